@@ -3,23 +3,16 @@
 mod app;
 #[doc(hidden)]
 pub mod bench;
-mod cli;
 mod command;
-mod document;
-mod import;
 mod layout;
-mod lint;
 mod live;
-mod merge;
-mod project;
-mod refactor;
-mod rehearsal;
-mod schema;
-mod search;
 #[cfg(test)]
 mod testing;
 mod ui;
 mod workbench;
 
+/// Does what the program's arguments ask: a subcommand, or with none, the editor.
 #[doc(hidden)]
-pub use cli::run;
+pub fn run() -> std::process::ExitCode {
+    treewright_cli::run(app::run)
+}

@@ -7,11 +7,15 @@ use std::path::{Path, PathBuf};
 use egui::{Event, Key, Modifiers, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
+use serde_json::json;
 use tempfile::TempDir;
+use treewright_model::format::write_tree;
+use treewright_model::{Json, Name};
+use treewright_project::fixtures::with_files;
+use treewright_project::storage::Home;
 
 use crate::app::App;
 use crate::command::Command;
-use crate::project::Home;
 use crate::workbench::{Waker, Workbench};
 
 /// A folder with these files. It is given an empty catalog if it has none, which makes it a project.
@@ -57,7 +61,7 @@ impl Editor {
     /// On a copy of the samples, with `path` open.
     pub fn samples(path: &str) -> Self {
         let folder: TempDir = TempDir::new().unwrap();
-        crate::project::copy_samples(folder.path()).unwrap();
+        treewright_project::storage::copy_samples(folder.path()).unwrap();
         Self::on(folder, path)
     }
 
@@ -152,5 +156,40 @@ impl Deref for Editor {
 impl DerefMut for Editor {
     fn deref_mut(&mut self) -> &mut Self::Target {
         &mut self.harness
+    }
+}
+
+pub fn workbench_on(tree: Json) -> (TempDir, Workbench) {
+    with_files(tree, workbench)
+}
+
+/// The editor on a Sequence `root` of these children, with the first one selected.
+pub fn editor_on(blackboard: Json, children: Json) -> Editor {
+    let first: Option<Name> = children[0]["id"].as_str().map(Name::from);
+    let root: Json = json!({ "id": "root", "type": "Sequence", "children": children });
+    let mut editor: Editor = with_files(json!({ "blackboard": blackboard, "root": root }), Editor::new);
+    editor.apply(Command::Select(vec![first.unwrap_or("root".into())]));
+    editor
+}
+
+impl Editor {
+    /// The open tree as its file would hold it.
+    pub fn tree_json(&self) -> Json {
+        serde_json::from_str(&write_tree(self.workbench().active_tree().unwrap())).unwrap()
+    }
+
+    /// A child of the open tree's root, as its file would hold it.
+    pub fn child_json(&self, at: usize) -> Json {
+        self.tree_json()["root"]["children"][at].take()
+    }
+
+    /// Clicks a field and types over what it holds, a letter at a time.
+    pub fn fill(&mut self, label: &str, text: &str) {
+        self.click(label);
+        self.press("Ctrl+A");
+        for letter in text.chars() {
+            self.event(Event::Text(letter.to_string()));
+        }
+        self.settle();
     }
 }

@@ -1,6 +1,6 @@
 //! What can go wrong between a game and a running tree.
 
-use crate::model::{Type, Value};
+use treewright_model::{Type, Value};
 
 /// A call on an [`Instance`](crate::Instance) or a [`Group`](crate::Group) that was refused. Nothing has changed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

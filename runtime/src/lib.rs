@@ -31,19 +31,13 @@
 //! # Ok::<(), treewright_runtime::LoadError>(())
 //! ```
 
-// Much of the authored model is there for the editor alone, and needs no rustdoc for games.
-#![cfg_attr(not(feature = "tooling"), allow(dead_code, unused_imports), warn(missing_docs))]
+#![warn(missing_docs)]
 
-mod check;
-mod clock;
 mod error;
 mod exec;
-mod expr;
-mod format;
 mod inspect;
 mod instance;
 mod library;
-mod model;
 mod program;
 mod random;
 mod registry;
@@ -55,22 +49,14 @@ pub use exec::{Context, Wake};
 pub use inspect::*;
 pub use instance::{Instance, Key, RestoreReport, SavedInstance};
 pub use library::{Library, LoadError, Problem};
-pub use model::{Color, Entity, Value};
 pub use program::Program;
 pub use registry::{Action, Declaration, Failure, Game, Input, Output, Param, Registry, Status, Typed, ValueType};
 pub use state::Group;
 pub use trace::{KeyIndex, NodeIndex, Observer, Reason, TraceEvent};
+pub use treewright_model::{Color, Entity, Value};
 
-/// The authored data, its files and the checker, for the editor. It may change in any version.
-#[cfg(feature = "tooling")]
+/// A compiled tree's nodes and keys, for the simulator and the editor. It may change in any version.
 #[doc(hidden)]
-pub mod tooling {
-    pub use crate::check::{check_tree, check_with_embedded, embedded_trees};
-    pub use crate::clock::{clock_seconds, clock_units};
-    pub use crate::expr::{
-        EXPRESSION_FUNCTIONS, ExpressionError, ExpressionFault, check_expression, expression_keys, is_expression_name,
-    };
-    pub use crate::format::*;
-    pub use crate::model::*;
+pub mod outline {
     pub use crate::program::{Outline, OutlineKey, Watch};
 }

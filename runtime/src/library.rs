@@ -5,9 +5,10 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::check::embedded_trees;
-use crate::format::{FileKind, Parsed, list_files, read_file, read_tree};
-use crate::model::{Code, Diagnostic, Place, Sources, Tree};
+use treewright_model::check::embedded_trees;
+use treewright_model::format::{FileKind, Parsed, list_files, read_file, read_tree};
+use treewright_model::{Code, Diagnostic, Place, Sources, Tree};
+
 use crate::program::Program;
 use crate::registry::{Failure, Game, Registry};
 

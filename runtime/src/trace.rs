@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-
-use crate::model::Value;
+use treewright_model::Value;
 
 /// A node of a compiled program. Nodes are numbered from 0, parents before children.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

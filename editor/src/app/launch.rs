@@ -4,10 +4,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use egui::{Color32, Context, IconData, Pos2, Rect, ViewportBuilder, ViewportInfo, pos2};
+use treewright_project::storage::Home;
 
 use super::App;
-use crate::project::Home;
-use crate::ui::theme::{self, Colors};
+use crate::ui::theme::{
+    Colors, {self},
+};
 use crate::workbench::{Layout, Settings, Workbench};
 
 const SMALLEST_SIZE: [f32; 2] = [900.0, 560.0];

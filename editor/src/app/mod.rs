@@ -11,14 +11,13 @@ mod type_ahead;
 use std::time::Duration;
 
 use egui::{Context, Event, Id, OutputCommand, Ui, ViewportCommand};
-
 pub use launch::run;
+use treewright_project::document::display_name;
+use type_ahead::TypeAhead;
 
 use crate::command::{Command, FileCommand, Pane, Theme};
-use crate::document::display_name;
 use crate::ui::{Window, theme};
 use crate::workbench::{Dialog, Layout, Request, Waker, Workbench};
-use type_ahead::TypeAhead;
 
 pub struct App {
     pub workbench: Workbench,

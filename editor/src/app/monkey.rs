@@ -1,13 +1,12 @@
 //! Seeded random clicks, drags and keys on the whole editor.
 
-use egui::{
-    Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Vec2, accesskit::Action, pos2, vec2,
-};
+use egui::accesskit::Action;
+use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Vec2, pos2, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use fastrand::Rng;
+use treewright_project::storage::{parse, text_of};
 
 use crate::command::{Command, FileCommand, Question, Shortcut, entries};
-use crate::project::{parse, text_of};
 use crate::testing::Editor;
 
 const ACTIONS: usize = 120;

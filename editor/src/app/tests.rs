@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use egui::{Event, OutputCommand, ViewportCommand, ViewportEvent, ViewportId, pos2, vec2};
 use egui_kittest::kittest::Queryable;
-use treewright_runtime::tooling::Node;
+use treewright_model::Node;
+use treewright_sim::NodeStatus;
 
 use super::App;
 use crate::command::{Command, FileCommand, NodeCommand};
-use crate::rehearsal::NodeStatus;
 use crate::testing::Editor;
 use crate::workbench::debugger::RunView;
 

@@ -2,13 +2,13 @@
 
 use egui::{Event, Key};
 use tempfile::TempDir;
-use treewright_runtime::tooling::Node;
+use treewright_model::Node;
+use treewright_project::document::{Target, Transaction};
 
 use super::projects::{TREE, node_id, project};
 use super::window::Window;
 use super::{LIVE_BYTES, megabytes, milliseconds, percentile, print_heading};
 use crate::command::{Command, NodeCommand};
-use crate::document::{Target, Transaction};
 
 const NODES: usize = 10_000;
 const EDITS: usize = 100;

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
-use treewright_runtime::tooling::check_tree;
+use treewright_model::check::check_tree;
 
 use super::editing::rename;
 use super::projects::{TREE, project};

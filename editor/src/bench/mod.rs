@@ -6,7 +6,8 @@ mod loading;
 mod projects;
 mod window;
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 /// The heap in use, which the benchmark's allocator keeps current.

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use serde_json::json;
 use tempfile::TempDir;
-use treewright_runtime::tooling::{Json, KeyDecl, Node, Tree, Type, key_binding, write_tree};
+use treewright_model::format::write_tree;
+use treewright_model::{Json, KeyDecl, Node, Tree, Type, key_binding};
 
 pub const TREE: &str = "tree0.tree.json";
 const FAN_OUT: usize = 4;

@@ -7,10 +7,10 @@ use egui::{
     Context, Event, FullOutput, Key, Modifiers, MouseWheelUnit, Pos2, RawInput, Rect, TouchPhase, Vec2, ViewportId,
 };
 use tempfile::TempDir;
+use treewright_project::storage::Home;
 
 use crate::app::App;
 use crate::command::Command;
-use crate::project::Home;
 use crate::workbench::{Waker, Workbench};
 
 pub const FRAME_SECONDS: f64 = 1.0 / 60.0;

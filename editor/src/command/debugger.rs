@@ -1,11 +1,11 @@
 //! Commands that play, step and steer a run, and that run scenarios.
 
+use treewright_model::{Json, Name};
+use treewright_project::scenario::{Outcome, ScenarioFile};
 use treewright_runtime::Value;
-use treewright_runtime::tooling::{Json, Name};
+use treewright_sim::{Breakpoint, ExploreSettings, Position};
 
 use super::{Entry, Menu, Shortcut};
-use crate::rehearsal::scenario::Outcome;
-use crate::rehearsal::{Breakpoint, ExploreSettings, Position, ScenarioFile};
 
 /// An `address` or a `key` is as the tab of `file` sees it; an `id` is of a node in `file` itself.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use treewright_project::merge::{Conflict, Side};
+
 use super::{Entry, FileCommand, Menu, Question};
-use crate::merge::{Conflict, Side};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ExchangeCommand {

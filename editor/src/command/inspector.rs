@@ -1,10 +1,10 @@
 //! Commands of the palette, search and refactoring.
 
-use treewright_runtime::tooling::{Name, Node};
+use treewright_model::{Name, Node};
+use treewright_project::refactor::Declaration;
+use treewright_project::search::Subject;
 
 use super::{Command, Entry, Menu, NodeCommand, Pick, Shortcut};
-use crate::refactor::Declaration;
-use crate::search::Subject;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum InspectorCommand {

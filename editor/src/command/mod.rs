@@ -4,6 +4,7 @@ pub mod debugger;
 mod entry;
 pub mod exchange;
 mod file;
+mod fix;
 pub mod inspector;
 pub mod live;
 mod node;
@@ -13,8 +14,6 @@ mod window;
 
 use std::path::PathBuf;
 
-use treewright_runtime::tooling::Name;
-
 pub use debugger::*;
 pub use entry::{Entry, Menu, entries, entry_of};
 pub use exchange::*;
@@ -23,10 +22,10 @@ pub use inspector::*;
 pub use live::*;
 pub use node::{NodeCommand, Pick};
 pub use shortcut::Shortcut;
+use treewright_model::Name;
+use treewright_project::document::Transaction;
 pub use view::*;
 pub use window::{Pane, Theme, WindowCommand};
-
-use crate::document::Transaction;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {

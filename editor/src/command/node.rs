@@ -1,9 +1,9 @@
 //! Commands that change a tree's shape.
 
-use treewright_runtime::tooling::{Name, Node};
+use treewright_model::{Name, Node};
+use treewright_project::document::Target;
 
 use super::{Command, Entry, Menu, Shortcut};
-use crate::document::Target;
 
 /// Those that name no nodes act on the selection.
 #[derive(Clone, Debug, PartialEq)]

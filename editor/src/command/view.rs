@@ -1,6 +1,6 @@
 //! Commands of the outline and graph.
 
-use treewright_runtime::tooling::Name;
+use treewright_model::Name;
 
 use super::{Entry, Menu, Shortcut};
 use crate::layout::Camera;

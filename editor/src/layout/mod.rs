@@ -9,8 +9,7 @@ mod tidy;
 pub use camera::{Camera, Orientation, Projection};
 pub use rows::{Fold, Folds, Row, Rows};
 pub use tidy::{Place, Places, Region};
-
-use treewright_runtime::tooling::Sources;
+use treewright_model::Sources;
 
 /// One version of one tree with one set of folds. Nodes are named by their row in both views.
 #[derive(Default)]

@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use treewright_runtime::tooling::{MAX_LEVELS, MAX_NODES, Name, Node, Sources};
-
-use crate::document::address_prefix;
+use treewright_model::{MAX_LEVELS, MAX_NODES, Name, Node, Sources};
+use treewright_project::document::address_prefix;
 
 /// What the designer has opened and closed, by address.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

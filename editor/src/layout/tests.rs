@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use treewright_runtime::tooling::{EMBEDDED_TREE, Node, Sources, Tree};
+use treewright_model::{EMBEDDED_TREE, Node, Sources, Tree};
 
 use super::*;
 

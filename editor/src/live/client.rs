@@ -2,11 +2,13 @@
 
 use std::net::{Ipv4Addr, SocketAddr, TcpStream};
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{
+    Receiver, RecvTimeoutError, Sender, {self},
+};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use treewright_runtime::link_tooling::{
+use treewright_runtime::protocol::{
     Connection, MAX_MESSAGE_BYTES, PATIENCE, PROTOCOL_VERSION, ToEditor, ToGame, Unsent,
 };
 

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use treewright_runtime::link_tooling::RunningTree;
-use treewright_runtime::tooling::{Diagnostic, Loaded, Outline, load_files};
+use treewright_model::Diagnostic;
+use treewright_model::format::{Loaded, load_files};
+use treewright_runtime::outline::Outline;
+use treewright_runtime::protocol::RunningTree;
 use treewright_runtime::{KeyIndex, NodeIndex, Reason, TraceEvent, Value};
 
 /// Later than any game runs, and early enough for any clock arithmetic.

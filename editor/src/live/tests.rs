@@ -5,16 +5,18 @@ use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value as Json, json};
-use treewright_runtime::link_tooling::{Connection, ToEditor, ToGame};
-use treewright_runtime::tooling::Node;
+use treewright_model::Node;
+use treewright_project::document::Transaction;
+use treewright_runtime::protocol::{Connection, ToEditor, ToGame};
 use treewright_runtime::{Entity, Value};
+use treewright_sim::{Baseline, NodeStatus, Position};
 
 use super::test_game::{GameProcess, PATH, TREE, TestGame};
 use super::{LinkState, Mirror};
 use crate::command::{Command, DebuggerCommand, FileCommand, LiveCommand};
-use crate::document::Transaction;
-use crate::rehearsal::{Baseline, NodeStatus, Position};
-use crate::testing::{self, Editor};
+use crate::testing::{
+    Editor, {self},
+};
 use crate::workbench::Workbench;
 use crate::workbench::debugger::Run;
 

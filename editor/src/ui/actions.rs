@@ -3,7 +3,9 @@
 use egui::{Button, Context, Response, Ui};
 
 use super::theme::icon;
-use super::widgets::{self, IconButton};
+use super::widgets::{
+    IconButton, {self},
+};
 use crate::command::{Command, DebuggerCommand, Entry, entry_of};
 use crate::workbench::Workbench;
 

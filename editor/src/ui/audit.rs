@@ -1,15 +1,18 @@
 //! The catalog audit: how often each node type is used, and replacing one everywhere.
 
 use egui::{Align, Id, Layout, Rect, Response, ScrollArea, Sense, Ui, UiBuilder};
-use treewright_runtime::tooling::{Catalog, Name, NodeType, type_title};
+use treewright_model::format::type_title;
+use treewright_model::{Catalog, Name, NodeType};
+use treewright_project::search::{Query, Searchable, Subject, TypeUsage, audit};
+use treewright_project::text;
 
 use super::results::{Cursor, Row};
-use super::theme::{self, ROW_HEIGHT, icon, space};
+use super::theme::{
+    ROW_HEIGHT, icon, space, {self},
+};
 use super::values::{choose, column};
 use super::widgets::{empty_hint, icon_button, search_field};
 use crate::command::{Ask, Command, InspectorCommand};
-use crate::rehearsal::words;
-use crate::search::{Query, Searchable, Subject, TypeUsage, audit};
 use crate::workbench::Workbench;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -113,7 +116,7 @@ fn row(ui: &mut Ui, catalog: &Catalog, usage: &TypeUsage, commands: &mut Vec<Com
 fn details(usage: &TypeUsage, spec: Option<&NodeType>) -> String {
     let uses: String = match usage.nodes {
         0 => "never used".to_owned(),
-        nodes => format!("{} in {}", words::count(nodes, "use"), words::count(usage.trees, "tree")),
+        nodes => format!("{} in {}", text::count(nodes, "use"), text::count(usage.trees, "tree")),
     };
     let standing: &str = match spec {
         None => "not in the catalog",
@@ -149,10 +152,10 @@ fn replacement(ui: &mut Ui, catalog: &Catalog, title: &str, spec: Option<&NodeTy
 #[cfg(test)]
 mod tests {
     use serde_json::json;
+    use treewright_project::fixtures::MAIN;
 
     use crate::command::{Command, Pane};
-    use crate::refactor::fixtures::{MAIN, editor_on};
-    use crate::testing::Editor;
+    use crate::testing::{Editor, editor_on};
 
     #[test]
     fn every_use_of_a_deprecated_type_is_replaced_in_one_step() {

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use egui::{Align, Label, Layout, ScrollArea, Ui};
-use treewright_runtime::tooling::Tree;
+use treewright_model::Tree;
+use treewright_project::merge::{Conflict, Side, Wording, conflicts_in};
 
 use super::floating::floating;
-use super::theme::{self, space};
+use super::theme::{
+    space, {self},
+};
 use super::widgets;
 use crate::command::{Command, ExchangeCommand};
-use crate::merge::{Conflict, Side, Wording, conflicts_in};
 use crate::workbench::Workbench;
 
 const TALLEST_LIST: f32 = 210.0;
@@ -84,7 +86,7 @@ fn choice(ui: &mut Ui, commands: &mut Vec<Command>, path: &str, conflict: &Confl
 
 #[cfg(test)]
 mod tests {
-    use treewright_runtime::tooling::{built_ins, read_tree, write_tree};
+    use treewright_model::format::{built_ins, read_tree, write_tree};
 
     use super::*;
     use crate::testing::Editor;
@@ -99,7 +101,7 @@ mod tests {
 
     #[test]
     fn each_conflict_is_an_undoable_choice() {
-        let merged: Tree = crate::merge::merge(&waits(1, 1), &waits(2, 2), &waits(3, 3), built_ins());
+        let merged: Tree = treewright_project::merge::merge(&waits(1, 1), &waits(2, 2), &waits(3, 3), built_ins());
         let mut editor: Editor = Editor::new(&[("t.tree.json", &write_tree(&merged))]);
         assert!(editor.has("Seconds of 'Wait 2 s'"));
         editor.click("Use all theirs");

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use egui::{Id, ScrollArea, Ui};
 use indexmap::IndexMap;
-use treewright_runtime::tooling::{Json, Kind, Name, Node, NodeType, ParamSpec, Type, bound_key, type_title};
+use treewright_model::format::type_title;
+use treewright_model::{Json, Kind, Name, Node, NodeType, ParamSpec, Type, bound_key};
+use treewright_project::refactor::{Declaration, remove_placeholder, type_name_from};
 
 use super::dialogs::{buttons, heading, modal};
 use super::values::{TextField, ValueEditor, column, complaint, drop_down, field_row, fields_editor, focus_when_shown};
 use super::widgets::section_heading;
 use crate::command::{Ask, Command, InspectorCommand, Pick};
-use crate::refactor::{Declaration, remove_placeholder, type_name_from};
 use crate::workbench::{Request, Workbench};
 
 const KINDS: [(Kind, &str); 3] = [

@@ -1,12 +1,12 @@
 //! Asks what to call the tree that a branch is extracted to.
 
 use egui::{Id, Key, Ui};
-use treewright_runtime::tooling::node_label;
+use treewright_model::format::node_label;
+use treewright_project::document::{Outcome, check_new_path};
 
 use super::dialogs::{buttons, heading, modal};
 use super::values::{TextField, complaint, focus_when_shown};
 use crate::command::{Ask, Command, InspectorCommand};
-use crate::document::{Outcome, check_new_path};
 use crate::workbench::{Request, Workbench};
 
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! How the panels show a file.
 
-use treewright_runtime::tooling::FileKind;
+use treewright_model::format::FileKind;
 
 use super::theme::icon;
 

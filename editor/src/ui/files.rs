@@ -6,15 +6,18 @@ use std::path::{Path, PathBuf};
 use egui::{
     Align2, Color32, Id, Key, Modifiers, Rect, Response, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2,
 };
-use treewright_runtime::tooling::{Diagnostic, EMBEDDED_TREE, FileKind, Node};
+use treewright_model::format::FileKind;
+use treewright_model::{Diagnostic, EMBEDDED_TREE, Node};
+use treewright_project::document::display_name;
+use treewright_project::search::Subject;
 
 use super::actions::labelled_menu_item;
 use super::file_look::icon_of;
-use super::theme::{self, Colors, Look, RADIUS, ROW_HEIGHT, icon, space, text};
+use super::theme::{
+    Colors, Look, RADIUS, ROW_HEIGHT, icon, space, text, {self},
+};
 use super::widgets;
 use crate::command::{Ask, Command, FileCommand, Pane, Question};
-use crate::document::display_name;
-use crate::search::Subject;
 use crate::workbench::{Request, Workbench};
 
 const INDENT: f32 = 16.0;

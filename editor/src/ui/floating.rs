@@ -2,7 +2,9 @@
 
 use egui::{Align2, Frame, Ui, Vec2, Window};
 
-use super::theme::{self, space, text};
+use super::theme::{
+    space, text, {self},
+};
 
 const WIDTH: f32 = 440.0;
 /// Clears the status bar.

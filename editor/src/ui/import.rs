@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use egui::{Id, Key, ScrollArea, TextEdit, Ui};
 use indexmap::IndexMap;
+use treewright_import::{Plan, Remark};
 
 use super::dialogs::{buttons, heading, modal};
 use super::floating::floating;
-use super::theme::{self, space};
+use super::theme::{
+    space, {self},
+};
 use super::widgets;
 use crate::command::{Command, ExchangeCommand};
-use crate::import::{Plan, Remark};
 use crate::workbench::Workbench;
 use crate::workbench::exchange::ImportStage;
 

@@ -4,12 +4,14 @@ use egui::{
     Align, Align2, Button, Id, Key, Label, Layout, Rect, Response, RichText, ScrollArea, TextEdit, Ui, UiBuilder,
     Window, vec2,
 };
-use treewright_runtime::link_tooling::AgentEntry;
+use treewright_project::document::display_name;
+use treewright_runtime::protocol::AgentEntry;
 
-use super::theme::{self, Colors, Look, ROW_HEIGHT, icon, space};
+use super::theme::{
+    Colors, Look, ROW_HEIGHT, icon, space, {self},
+};
 use super::{actions, widgets};
 use crate::command::{Command, LiveCommand};
-use crate::document::display_name;
 use crate::live::LinkState;
 use crate::workbench::Workbench;
 

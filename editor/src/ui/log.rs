@@ -2,12 +2,14 @@
 
 use egui::{Color32, RichText, ScrollArea, TextWrapMode, Ui, WidgetInfo, WidgetType};
 use treewright_runtime::TraceEvent;
+use treewright_sim::{LogLine, Position, Sentence, words};
 
 use super::narration;
-use super::theme::{self, icon};
+use super::theme::{
+    icon, {self},
+};
 use super::widgets::empty_hint;
 use crate::command::{Command, DebuggerCommand};
-use crate::rehearsal::{LogLine, Position, Sentence, words};
 use crate::workbench::Workbench;
 use crate::workbench::debugger::Run;
 

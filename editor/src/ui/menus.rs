@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use egui::{Popup, Response, ScrollArea, Ui};
-use treewright_runtime::tooling::shortened;
+use treewright_model::shortened;
 
 use super::actions::labelled_menu_item;
 use crate::command::{Command, Entry, FileCommand, Menu, Question, entries};

@@ -4,10 +4,12 @@ use egui::{
     Color32, CursorIcon, Label, Popup, PopupCloseBehavior, Response, RichText, Sense, Ui, WidgetInfo, WidgetType,
 };
 use treewright_runtime::{KeyIndex, NodeIndex};
+use treewright_sim::{Link, NodeStatus, Position, Sentence, words};
 
-use super::theme::{self, space};
+use super::theme::{
+    space, {self},
+};
 use crate::command::{Command, DebuggerCommand};
-use crate::rehearsal::{Link, NodeStatus, Position, Sentence, words};
 use crate::workbench::Workbench;
 use crate::workbench::debugger::Run;
 

@@ -1,11 +1,11 @@
 //! The fields of a stub's outcome, and the number field that they and the scenario editor use.
 
 use egui::{Id, Ui};
-use treewright_runtime::tooling::{Json, Kind, NodeType, ParamSpec, Type, type_title};
+use treewright_model::format::type_title;
+use treewright_model::{Json, Kind, NodeType, ParamSpec, Type};
+use treewright_project::scenario::{Lasts, Outcome, ScenarioFile, Verdict};
 
 use super::values::{ValueEditor, column, drop_down, field_row};
-use crate::rehearsal::ScenarioFile;
-use crate::rehearsal::scenario::{Lasts, Outcome, Verdict};
 use crate::workbench::Workbench;
 
 /// A field for a number that is 0 or more.

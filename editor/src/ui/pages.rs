@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use egui::{Align2, Rect, Response, RichText, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
-use treewright_runtime::tooling::{Catalog, type_title};
+use treewright_model::Catalog;
+use treewright_model::format::type_title;
 
-use super::actions;
-use super::theme::{self, Colors, Look, RADIUS, icon, space, text};
-use super::widgets;
+use super::theme::{
+    Colors, Look, RADIUS, icon, space, text, {self},
+};
+use super::{actions, widgets};
 use crate::command::{Command, FileCommand, Pane, Question};
 use crate::workbench::Workbench;
 

@@ -1,16 +1,19 @@
 //! The project's errors and warnings, with their quick fixes.
 
 use egui::{Align, Layout, Popup, Rect, Response, ScrollArea, Sense, Ui, UiBuilder};
-use treewright_runtime::tooling::{Diagnostic, Place, node_label};
+use treewright_model::format::node_label;
+use treewright_model::{Diagnostic, Place};
+use treewright_project::document::display_name;
+use treewright_project::lint::{Fix, fixes};
+use treewright_project::text;
 
 use super::results::{Cursor, Row, fix_button, whereabouts};
-use super::theme::{self, ROW_HEIGHT, icon, space};
+use super::theme::{
+    ROW_HEIGHT, icon, space, {self},
+};
 use super::values::sentence;
 use super::widgets::{empty_hint, icon_button};
 use crate::command::{Ask, Command};
-use crate::document::display_name;
-use crate::lint::{Fix, fixes};
-use crate::rehearsal::words;
 use crate::workbench::Workbench;
 
 const LEAST_WIDTH_FOR_ONE_LINE: f32 = 900.0;
@@ -36,8 +39,8 @@ impl Panel {
             let errors: usize = self.listed.iter().filter(|problem| problem.is_error()).count();
             ui.weak(format!(
                 "{} · {}",
-                words::count(errors, "error"),
-                words::count(self.listed.len() - errors, "warning")
+                text::count(errors, "error"),
+                text::count(self.listed.len() - errors, "warning")
             ));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.checkbox(&mut self.hides_warnings, "Only errors");
@@ -93,7 +96,7 @@ fn row(ui: &mut Ui, workbench: &Workbench, problem: &Diagnostic, height: f32, co
     if let Some(fix) = first
         && ui.add(egui::Button::new(&fix.label).truncate()).on_hover_text(format!("Quick fix: {}", fix.label)).clicked()
     {
-        commands.extend(fix.commands);
+        commands.extend(fix.steps.into_iter().map(Command::from));
     }
 }
 
@@ -116,8 +119,7 @@ mod tests {
     use serde_json::json;
 
     use crate::command::{Command, Pane};
-    use crate::refactor::fixtures::editor_on;
-    use crate::testing::Editor;
+    use crate::testing::{Editor, editor_on};
 
     #[test]
     fn a_click_jumps_to_a_problem_and_another_mends_it() {

@@ -5,14 +5,16 @@ use std::sync::Arc;
 use egui::{
     Align2, Color32, Key, Modifiers, Rect, Response, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2,
 };
-use treewright_runtime::tooling::{Diagnostic, Node};
+use treewright_model::{Diagnostic, Node};
+use treewright_project::document::{Document, display_name};
+use treewright_project::lint::{Fix, fixes};
 
-use super::theme::{self, Colors, Look, RADIUS, ROW_HEIGHT, space, text};
+use super::theme::{
+    Colors, Look, RADIUS, ROW_HEIGHT, space, text, {self},
+};
 use super::values::sentence;
 use super::widgets::{named, paint_line};
 use crate::command::Command;
-use crate::document::{Document, display_name};
-use crate::lint::{Fix, fixes};
 use crate::workbench::Workbench;
 
 /// The marked row of a list.
@@ -142,6 +144,6 @@ pub fn fix_buttons(ui: &mut Ui, workbench: &Workbench, problem: &Diagnostic, com
 pub fn fix_button(ui: &mut Ui, fix: Fix, commands: &mut Vec<Command>) {
     let button = egui::Button::new((theme::icon::WRENCH, &fix.label)).wrap_mode(egui::TextWrapMode::Extend);
     if named(ui.add(button.stroke((1.0, theme::colors(ui).wire))), &fix.label).on_hover_text("Quick fix").clicked() {
-        commands.extend(fix.commands);
+        commands.extend(fix.steps.into_iter().map(Command::from));
     }
 }

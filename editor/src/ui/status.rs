@@ -1,12 +1,14 @@
 //! The status bar, and the notices that float above the graph's lower edge.
 
 use egui::{Align, Align2, Area, Button, Color32, Frame, Id, Layout, Order, Rect, Response, RichText, Ui, vec2};
-use treewright_runtime::tooling::Severity;
+use treewright_model::Severity;
+use treewright_project::text;
 
-use super::theme::{self, Colors, Look, icon, space};
+use super::theme::{
+    Colors, Look, icon, space, {self},
+};
 use super::{actions, widgets};
 use crate::command::{Command, FileCommand, Pane, WindowCommand};
-use crate::rehearsal::words;
 use crate::workbench::{Unsaved, Workbench};
 
 pub const HEIGHT: f32 = 26.0;
@@ -40,7 +42,7 @@ impl Panel {
             if unsaved.count() > 0 {
                 ui.add_space(space::M);
                 let look: Look = Look { icon: icon::FLOPPY_DISK, color: theme::colors(ui).warning };
-                link(ui, commands, look, &words::count(unsaved.count(), "unsaved file"), FileCommand::Save.into())
+                link(ui, commands, look, &text::count(unsaved.count(), "unsaved file"), FileCommand::Save.into())
                     .on_hover_ui(|ui| _ = ui.weak(unsaved.listing()));
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -51,7 +53,7 @@ impl Panel {
     }
 
     fn summary(&self, colors: &Colors) -> (Look, String) {
-        let (error, warning) = (words::count(self.errors, "error"), words::count(self.warnings, "warning"));
+        let (error, warning) = (text::count(self.errors, "error"), text::count(self.warnings, "warning"));
         match (self.errors, self.warnings) {
             (0, 0) => (Look { icon: icon::CHECK_CIRCLE, color: colors.success }, "No problems".to_owned()),
             (0, _) => (theme::severity_look(colors, Severity::Warning), warning),
@@ -75,7 +77,7 @@ fn facts(workbench: &Workbench) -> String {
         workbench
             .active_path()
             .and_then(|path| workbench.document().index(path))
-            .map(|tree| words::count(tree.len(), "node")),
+            .map(|tree| text::count(tree.len(), "node")),
         workbench.active_tree().map(|_| format!("{:.0}%", workbench.projection().camera.zoom * 100.0)),
         workbench.project_name(),
     ];

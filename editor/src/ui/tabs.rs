@@ -3,13 +3,19 @@
 use egui::{
     Align2, Color32, FontId, Rect, Response, Sense, Ui, UiBuilder, Vec2, WidgetInfo, WidgetType, accesskit, vec2,
 };
-use treewright_runtime::tooling::FileKind;
+use treewright_model::format::FileKind;
+use treewright_project::document::display_name;
 
-use super::actions::{self, labelled_menu_item};
-use super::theme::{self, Colors, icon, space, text};
-use super::widgets::{self, IconButton};
+use super::actions::{
+    labelled_menu_item, {self},
+};
+use super::theme::{
+    Colors, icon, space, text, {self},
+};
+use super::widgets::{
+    IconButton, {self},
+};
 use crate::command::{Command, FileCommand, Question, WindowCommand};
-use crate::document::display_name;
 use crate::workbench::{Tab, Workbench};
 
 pub const HEIGHT: f32 = 34.0;

@@ -1,15 +1,17 @@
 //! The bar that plays and steps a run, chooses its scenario, and says where it is.
 
 use egui::{Color32, Id, Label, Response, RichText, Ui};
+use treewright_project::document::display_name;
 use treewright_runtime::NodeIndex;
+use treewright_sim::{Hit, NodeStatus, words};
 
 use super::narration::status_color;
-use super::theme::{self, icon, space};
+use super::theme::{
+    icon, space, {self},
+};
 use super::values::{choice_button, choose, column};
 use super::widgets::{IconButton, primary_button, tooltip};
 use crate::command::{Command, DebuggerCommand, entry_of};
-use crate::document::display_name;
-use crate::rehearsal::{Hit, NodeStatus, words};
 use crate::workbench::Workbench;
 use crate::workbench::debugger::{Pause, Run};
 

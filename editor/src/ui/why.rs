@@ -3,17 +3,19 @@
 use std::collections::BTreeMap;
 
 use egui::{Color32, Id, Ui};
+use treewright_model::{Json, Kind, Name, NodeType, Type};
+use treewright_project::scenario::{NodeEvent, Outcome};
 use treewright_runtime::NodeIndex;
-use treewright_runtime::tooling::{Json, Kind, Name, NodeType, Type};
+use treewright_sim::{Breakpoint, NodeStatus, Sentence, is_stubbed};
 
 use super::actions::button;
-use super::theme::{self, icon, space};
+use super::theme::{
+    icon, space, {self},
+};
 use super::values::{ValueEditor, expression_editor, field_row};
 use super::widgets::{icon_button, section_heading, section_heading_with};
 use super::{narration, outcome};
 use crate::command::{Command, DebuggerCommand};
-use crate::rehearsal::scenario::{NodeEvent, Outcome};
-use crate::rehearsal::{Breakpoint, NodeStatus, Sentence, is_stubbed};
 use crate::workbench::debugger::{Control, RunView};
 use crate::workbench::{Located, Workbench};
 

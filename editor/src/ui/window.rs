@@ -1,12 +1,14 @@
 //! Lays the panels out in the window.
 
 use egui::{Align, CentralPanel, Frame, Margin, Panel, Rangef, Rect, Ui, UiBuilder};
+use treewright_project::document::Content;
 
 use super::docking::{Edge, adjustable, fill};
-use super::theme::{self, space};
+use super::theme::{
+    space, {self},
+};
 use super::*;
 use crate::command::{Command, Pane};
-use crate::document::Content;
 use crate::workbench::{Layout, Workbench};
 
 const TOP_BAR_HEIGHT: f32 = 44.0;

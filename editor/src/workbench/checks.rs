@@ -4,13 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use treewright_runtime::tooling::{Diagnostic, FileKind, Sources, check_tree};
+use treewright_model::check::check_tree;
+use treewright_model::format::FileKind;
+use treewright_model::{Diagnostic, Sources};
+use treewright_project::document::Content;
+use treewright_project::lint::lint_tree;
+use treewright_project::storage::{Job, on_all_cores, side_by_side};
+use treewright_sim::check_scenario;
 
 use super::Workbench;
-use crate::document::Content;
-use crate::lint::lint_tree;
-use crate::project::{Job, on_all_cores, side_by_side};
-use crate::rehearsal::check_scenario;
 
 /// More work than this goes to the background, so that it cannot hold up a frame.
 const MOST_FILES_IN_A_FRAME: usize = 24;

@@ -81,7 +81,7 @@ impl Workbench {
 pub(super) fn list_of_files<'a>(paths: impl IntoIterator<Item = &'a str>) -> String {
     const MOST_NAMED: usize = 4;
     let mut names: Vec<String> =
-        paths.into_iter().map(|path| format!("'{}'", crate::document::display_name(path))).collect();
+        paths.into_iter().map(|path| format!("'{}'", treewright_project::document::display_name(path))).collect();
     if names.len() > MOST_NAMED {
         let more: usize = names.drain(MOST_NAMED - 1..).count();
         names.push(format!("{more} more"));

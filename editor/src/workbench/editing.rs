@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use treewright_runtime::tooling::{Fragment, Name, Node, Tree, read_fragment, write_fragment};
+use treewright_model::format::{Fragment, read_fragment, write_fragment};
+use treewright_model::{Name, Node, Tree};
+use treewright_project::document::{
+    Content, Document, Edit, Step, Structure, Transaction, address_prefix, first_difference,
+};
 
 use super::{Outcome, Refusal, Request, Target, Workbench};
 use crate::command::{NodeCommand, Pick};
-use crate::document::{Content, Document, Edit, Step, Structure, Transaction, address_prefix, first_difference};
 
 impl Workbench {
     /// Applies a transaction as one undo step.

@@ -3,14 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use treewright_runtime::tooling::{Diagnostic, Tree};
+use treewright_import::{
+    Plan, {self},
+};
+use treewright_model::{Diagnostic, Tree};
+use treewright_project::document::{Outcome, Transaction};
+use treewright_project::merge::{Conflict, Side, resolve};
+use treewright_project::storage::Job;
 
 use super::Workbench;
 use crate::command::{Command, ExchangeCommand};
-use crate::document::{Outcome, Transaction};
-use crate::import::{self, Plan};
-use crate::merge::{Conflict, Side, resolve};
-use crate::project::Job;
 
 #[derive(Default)]
 pub enum ImportStage {

@@ -2,13 +2,14 @@
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use treewright_runtime::tooling::{FileKind, Tree, project_path};
+use treewright_model::Tree;
+use treewright_model::format::{FileKind, project_path};
+use treewright_project::document::{Content, Transaction, check_new_path, display_name};
+use treewright_project::storage::{copy_project, copy_samples, create_project};
 
 use super::dialogs::list_of_files;
 use super::{Choice, Dialog, Outcome, Prompt, Refusal, Workbench};
 use crate::command::{Command, ExchangeCommand, FileCommand, Question};
-use crate::document::{Content, Transaction, check_new_path, display_name};
-use crate::project::{copy_project, copy_samples, create_project};
 
 impl Workbench {
     pub(super) fn can_file(&self, command: &FileCommand) -> bool {
@@ -158,7 +159,11 @@ impl Workbench {
         }
         let moved = |old: String| (old.clone(), format!("{to}{}", &old[from.len()..]));
         let moves: Vec<(String, String)> = self.files_at(from).into_iter().map(moved).collect();
-        self.commit(crate::refactor::move_files(&self.document, format!("Rename '{}'", display_name(from)), &moves))?;
+        self.commit(treewright_project::refactor::move_files(
+            &self.document,
+            format!("Rename '{}'", display_name(from)),
+            &moves,
+        ))?;
         let (old, new, others) = (display_name(from), display_name(to), self.remark_on_other_files(from));
         self.notify(format!("'{old}' is now '{new}'. It moves on disk when you save.{others}"));
         Ok(())

@@ -2,16 +2,17 @@
 
 use std::time::Duration;
 
-use treewright_runtime::tooling::{Name, type_title};
+use treewright_model::Name;
+use treewright_model::format::type_title;
+use treewright_project::document::{Located, Outcome, Refusal, Transaction, address_prefix};
+use treewright_project::refactor::Draft;
+use treewright_project::search::{Habits, Subject, find_uses};
+use treewright_project::text;
 
 use super::dialogs::list_of_files;
 use super::{Choice, Request, Workbench};
 pub use crate::command::Ask;
 use crate::command::{InspectorCommand, Pane};
-use crate::document::{Located, Outcome, Refusal, Transaction, address_prefix};
-use crate::refactor::Draft;
-use crate::rehearsal::words;
-use crate::search::{Habits, Subject, find_uses};
 
 const HABITS: &str = "palette";
 const MOST_RECENT: usize = 12;
@@ -114,7 +115,7 @@ impl Workbench {
         if uses == 0 {
             return self.commit(delete);
         }
-        let text: String = format!("It is used by {}, which will stop working.", words::count(uses, "node"));
+        let text: String = format!("It is used by {}, which will stop working.", text::count(uses, "node"));
         let choice: Choice = Choice::new(title, text).option("Delete", [delete.into()]);
         self.ask(choice.option("Show its uses", [Ask::Uses(subject).into()]).option("Cancel", []));
         Ok(())

@@ -24,19 +24,18 @@ mod window;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use treewright_runtime::tooling::Name;
-
-pub use crate::document::{Located, Outcome, Refusal, Target};
-pub use crate::project::Waker;
 pub use dialogs::{Choice, Dialog, Prompt};
 pub use notices::Notice;
 pub use session::{Layout, Settings};
 pub use tabs::Tab;
+use treewright_model::Name;
+use treewright_project::document::Document;
+pub use treewright_project::document::{Located, Outcome, Refusal, Target};
+use treewright_project::storage::Home;
+pub use treewright_project::storage::Waker;
 pub use unsaved::Unsaved;
 
 use crate::command::{Command, Pane, Pick};
-use crate::document::Document;
-use crate::project::Home;
 
 /// A message to the panels or the window. It lasts one frame.
 #[derive(Clone, Debug, PartialEq)]

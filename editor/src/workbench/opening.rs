@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use treewright_runtime::tooling::{FileKind, project_path, project_root};
+use treewright_import::is_importable;
+use treewright_model::format::{FileKind, project_path, project_root};
+use treewright_project::document::Document;
+use treewright_project::storage::{FIRST_TREE, Job, Orphan, Reading, Watcher, copy_samples, scan};
 
 use super::checks::Checks;
 use super::syncing::Disk;
 use super::{Choice, Dialog, Outcome, Refusal, Request, Workbench};
 use crate::command::{Command, ExchangeCommand, FileCommand, Pane};
-use crate::document::Document;
-use crate::import::is_importable;
-use crate::project::{FIRST_TREE, Job, Orphan, Reading, Watcher, copy_samples, scan};
 
 const MOST_RECENT_PROJECTS: usize = 8;
 const SAMPLE_MISSION: &str = "intro.tree.json";

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use treewright_project::document::{Content, Transaction};
+use treewright_project::storage::{Job, Journal, Orphan, explain};
+
 use super::dialogs::list_of_files;
 use super::{Choice, Countdown, Outcome, Waker, Workbench};
 use crate::command::FileCommand;
-use crate::document::{Content, Transaction};
-use crate::project::{Job, Journal, Orphan, explain};
 
 const SECONDS_BETWEEN_WRITES: f64 = 1.0;
 

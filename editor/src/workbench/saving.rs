@@ -1,15 +1,18 @@
 //! Writes unsaved files. Whatever fails stays unsaved here and whole on disk.
 
 use std::fs;
-use std::io::{self, ErrorKind};
+use std::io::{
+    ErrorKind, {self},
+};
 use std::path::{Path, PathBuf};
 
-use treewright_runtime::tooling::{MAX_FILE_BYTES, project_path};
+use treewright_model::MAX_FILE_BYTES;
+use treewright_model::format::project_path;
+use treewright_project::document::{Content, Transaction, display_name};
+use treewright_project::storage::{Stamp, explain, text_of, write_atomically};
 
 use super::{Choice, Outcome, Refusal, Workbench};
 use crate::command::{FileCommand, Question};
-use crate::document::{Content, Transaction, display_name};
-use crate::project::{Stamp, explain, text_of, write_atomically};
 
 impl Workbench {
     pub(super) fn save(&mut self) -> Outcome {

@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use treewright_runtime::tooling::Json;
+use treewright_model::Json;
+use treewright_project::storage::{Home, Job, read_json, write_json};
 
 use super::tabs::Tabs;
 use super::window::SCALES;
 use super::{Countdown, Workbench};
 use crate::command::{Pane, Theme};
-use crate::project::{Home, Job, read_json, write_json};
 
 const SECONDS_BETWEEN_WRITES: f64 = 2.0;
 

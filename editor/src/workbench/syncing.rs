@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use treewright_project::document::{Content, Transaction, display_name};
+use treewright_project::storage::{Job, OnDisk, Reading, Stamp, Watcher, scan};
+
 use super::dialogs::list_of_files;
 use super::{Choice, Countdown, Dialog, Outcome, Workbench};
 use crate::command::{Command, FileCommand};
-use crate::document::{Content, Transaction, display_name};
-use crate::project::{Job, OnDisk, Reading, Stamp, Watcher, scan};
 
 /// Lets a program that writes in several steps finish first.
 const SECONDS_TO_SETTLE: f64 = 0.2;

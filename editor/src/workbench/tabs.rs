@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use treewright_runtime::tooling::{Name, Tree};
+use treewright_model::{Name, Tree};
+use treewright_project::document::{Document, display_name};
 
 use super::view::TabView;
 use super::{Located, Outcome, Request, Workbench};
 use crate::command::Pane;
-use crate::document::{Document, display_name};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]

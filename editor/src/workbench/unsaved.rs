@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use treewright_project::document::display_name;
+
 use super::Workbench;
 use super::dialogs::list_of_files;
-use crate::document::display_name;
 
 #[derive(Default)]
 pub struct Unsaved {

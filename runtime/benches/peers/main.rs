@@ -8,9 +8,8 @@ use std::cell::Cell;
 use std::hint::black_box;
 use std::time::Instant;
 
-use rayon::prelude::*;
-
 use contenders::{Bonsai, ByHand, Treewright};
+use rayon::prelude::*;
 use world::{Body, Contender, Workload};
 
 const AGENTS: usize = 10_000;

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use treewright_model::Value;
+use treewright_model::clock::{clock_seconds, clock_units};
+use treewright_model::expr::Fault;
+
 use super::Context;
-use crate::clock::{clock_seconds, clock_units};
-use crate::expr::Fault;
-use crate::model::Value;
 use crate::program::code::{Chore, Instruction};
 use crate::program::{Behaviour, Formula, Step};
 use crate::registry::{Failure, Game, Status};

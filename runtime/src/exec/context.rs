@@ -1,8 +1,9 @@
 //! What a game's node sees while it runs.
 
+use treewright_model::clock::clock_seconds;
+use treewright_model::{Entity, Value};
+
 use super::tracer::{MaybeTracer, Trace};
-use crate::clock::clock_seconds;
-use crate::model::{Entity, Value};
 use crate::program::code::{Code, NO_NODE};
 use crate::program::{Binding, Compiled, Plan};
 use crate::registry::{Cell, Failure, Game, Input, Leaf, Output, Status, Typed};
@@ -167,7 +168,6 @@ impl<'t, 'w, G: Game> Context<'t, 'w, G> {
 }
 
 /// For stubs, which learn their parameters from a catalog.
-#[cfg(feature = "tooling")]
 #[doc(hidden)]
 impl<G: Game> Context<'_, '_, G> {
     /// In clock units.

@@ -11,7 +11,9 @@ mod halt;
 mod tracer;
 mod wake;
 
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::ControlFlow::{
+    Break, Continue, {self},
+};
 
 pub use context::Context;
 pub(crate) use tracer::Tracer;

@@ -1,6 +1,7 @@
 //! Works out, without ticking, when a tick could next change anything.
 
-use crate::clock::clock_seconds;
+use treewright_model::clock::clock_seconds;
+
 use crate::program::{Behaviour, Plan, Step};
 use crate::state::{State, Strand};
 use crate::trace::NodeIndex;

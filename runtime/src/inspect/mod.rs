@@ -22,9 +22,9 @@ fn outline_of<G: Game>(instance: &Instance<G>) -> &Arc<Outline> {
 }
 
 /// The live link's messages and transport, for the editor. It may change in any version.
-#[cfg(all(feature = "link", feature = "tooling"))]
+#[cfg(feature = "link")]
 #[doc(hidden)]
-pub mod link_tooling {
+pub mod protocol {
     pub use super::link::connection::{Connection, MAX_MESSAGE_BYTES, PATIENCE, Unsent};
     pub use super::link::protocol::*;
 }

@@ -9,11 +9,11 @@ use std::fmt;
 
 pub use restore::RestoreReport;
 pub use save::SavedInstance;
+use treewright_model::clock::{clock_seconds, clock_units};
+use treewright_model::{Entity, Scope, Type, Value};
 
-use crate::clock::{clock_seconds, clock_units};
 use crate::error::Error;
 use crate::exec::{Context, Tracer, Wake};
-use crate::model::{Entity, Scope, Type, Value};
 use crate::program::{Plan, Program};
 use crate::registry::{Game, Status, Typed};
 use crate::state::{Group, State};

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use treewright_model::{Entity, Name, Value};
 
 use super::save::{RunningNode, Snapshot};
 use super::{Instance, SavedInstance};
 use crate::error::Error;
 use crate::exec::Context;
-use crate::model::{Entity, Name, Value};
 use crate::program::{Behaviour, Compiled, Plan, Program, Step};
 use crate::random::SplitMix64;
 use crate::registry::Game;

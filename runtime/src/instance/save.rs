@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use treewright_model::{Json, Name, Value};
 
 use super::Instance;
 use crate::error::Error;
-use crate::model::{Json, Name, Value};
 use crate::program::{Behaviour, Plan, Step};
 use crate::registry::{Cell, Game};
 use crate::state::{State, Strand};
@@ -116,7 +116,8 @@ pub(super) struct SavedEvent {
 }
 
 mod hexadecimal {
-    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
 
     pub fn serialize<S: Serializer>(number: &u64, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(&format_args!("{number:016x}"))

@@ -1,6 +1,6 @@
 //! What a node does, as the compiler and the engine tell nodes apart.
 
-use crate::model::{Kind, NodeType};
+use treewright_model::{Kind, NodeType};
 
 /// A pair of mirrored nodes is one variant: `goes_on` is the child's result that makes it go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use treewright_model::check::{Arg, File, Resolved, resolve_with_embedded};
+use treewright_model::{Diagnostic, KeyDecl, Kind, Name, Scope, Sources, Value};
+
 use super::outline::{Embedding, Outline, OutlineKey, Placed};
-use crate::check::{Arg, File, Resolved, resolve_with_embedded};
-use crate::model::{Diagnostic, KeyDecl, Kind, Name, Scope, Sources, Value};
 use crate::trace::{KeyIndex, NodeIndex};
 
 /// A checked file, in the form that all its embeddings share.

@@ -11,16 +11,16 @@ mod watch;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use assemble::{Hooks, assemble};
 pub(crate) use behaviour::Behaviour;
+use code::Code;
 pub use outline::{Outline, OutlineKey};
 pub(crate) use plan::{Binding, Formula, Plan, Step};
+use treewright_model::{Code as Problem, Diagnostic, Place, Sources};
 pub use watch::Watch;
 
-use crate::model::{Code as Problem, Diagnostic, Place, Sources};
 use crate::registry::{Game, Leaf, Registry};
 use crate::trace::{KeyIndex, NodeIndex};
-use assemble::{Hooks, assemble};
-use code::Code;
 
 /// A tree compiled against a game's node types. Clones share it.
 pub struct Program<G: Game>(pub(crate) Arc<Compiled<G>>);
@@ -78,7 +78,6 @@ impl<G: Game> Program<G> {
     }
 }
 
-#[cfg(feature = "tooling")]
 #[doc(hidden)]
 impl<G: Game> Program<G> {
     pub fn from_sources(sources: &Sources, registry: &Registry<G>, path: &str) -> Result<Self, Vec<Diagnostic>> {

@@ -1,11 +1,13 @@
 //! A tree with its embeddings inlined and its keys resolved to slots: what the indexes in a trace refer to.
 
+#![allow(missing_docs, reason = "hidden from the documented API")]
+
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
+use treewright_model::check::{Arg, Resolved};
+use treewright_model::{Diagnostic, KeyDecl, Name, Node, NodeType, Sources, Value};
 
-use crate::check::{Arg, Resolved};
-use crate::model::{Diagnostic, KeyDecl, Name, Node, NodeType, Sources, Value};
 use crate::trace::{KeyIndex, NodeIndex};
 
 /// The enabled nodes of a tree, parents before children. The same sources always give the same indexes.

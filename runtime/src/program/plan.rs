@@ -5,11 +5,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use treewright_model::check::{Arg, Resolved};
+use treewright_model::expr::Expression;
+use treewright_model::{ParamSpec, Role, Value};
 
 use super::{Behaviour, Outline};
-use crate::check::{Arg, Resolved};
-use crate::expr::Expression;
-use crate::model::{ParamSpec, Role, Value};
 use crate::trace::{KeyIndex, NodeIndex};
 
 #[derive(Debug)]

@@ -1,10 +1,13 @@
 //! Expressions that a debugger evaluates from outside a tree: breakpoint conditions and expectations.
 
+#![allow(missing_docs, reason = "hidden from the documented API")]
+
 use std::collections::BTreeMap;
 
+use treewright_model::expr::{Expression, ExpressionError, Fault, KeyTable, expression_keys};
+use treewright_model::{KeyDecl, Name, Type, Value};
+
 use super::Outline;
-use crate::expr::{Expression, ExpressionError, Fault, KeyTable, expression_keys};
-use crate::model::{KeyDecl, Name, Type, Value};
 use crate::trace::{KeyIndex, NodeIndex};
 
 #[derive(Debug)]

@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use treewright_model::Json;
 
 use super::Game;
 use crate::error::Error;
 use crate::exec::Context;
-use crate::model::Json;
 use crate::trace::{KeyIndex, Reason};
 
 /// Where a node, or a whole tree, stands after a tick.

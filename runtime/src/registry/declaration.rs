@@ -2,10 +2,11 @@
 
 use std::marker::PhantomData;
 
+use treewright_model::{Code, Kind, Name, NodeType, ParamSpec};
+
 use super::action::{Leaf, hook};
 use super::{Action, Failure, Game, Input, Output, Param, Registry, Status, Typed};
 use crate::exec::Context;
-use crate::model::{Code, Kind, Name, NodeType, ParamSpec};
 
 /// A node type being declared. It is registered by the call that gives its code:
 /// [`condition`](Self::condition), [`command`](Self::command), [`action`](Self::action),

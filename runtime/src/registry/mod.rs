@@ -7,16 +7,14 @@ mod typed;
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-
 pub use action::{Action, Failure, Status};
 pub(crate) use action::{Cell, Hook, Leaf};
 pub use declaration::Declaration;
+use indexmap::IndexMap;
 pub use param::{Input, Output, Param};
+use treewright_model::format::{built_ins, write_catalog};
+use treewright_model::{Catalog, Code, Diagnostic, EventSpec, Name, NodeType, ParamSpec, Place};
 pub use typed::{Typed, ValueType};
-
-use crate::format::{built_ins, write_catalog};
-use crate::model::{Catalog, Code, Diagnostic, EventSpec, Name, NodeType, ParamSpec, Place};
 
 /// Names what a game hands to its nodes on each tick. Implement it on an empty marker type.
 ///
@@ -84,7 +82,6 @@ impl<G: Game> Registry<G> {
     }
 
     /// Declares a type exactly as a catalog describes it. Its parameters are reached by position.
-    #[cfg(feature = "tooling")]
     #[doc(hidden)]
     pub fn described(&mut self, name: &str, node_type: &NodeType) -> Declaration<'_, G> {
         Declaration::new(self, name.into(), node_type.clone())

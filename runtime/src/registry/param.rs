@@ -2,8 +2,9 @@
 
 use std::marker::PhantomData;
 
+use treewright_model::{Name, ParamSpec};
+
 use super::{Typed, ValueType};
-use crate::model::{Name, ParamSpec};
 
 /// Describes a parameter of a node type, or a field of a record. It is required unless it has a default or is optional.
 #[derive(Clone, Debug)]

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use treewright_model::{Color, Entity, Name, ParamSpec, Type, Value};
+
 use super::Param;
-use crate::model::{Color, Entity, Name, ParamSpec, Type, Value};
 
 /// A type as designers see it. [`Typed::value_type`] gives the plain ones.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use treewright_model::Value;
+
 use super::State;
-use crate::model::Value;
 use crate::program::Plan;
 
 /// Everything about one event name.

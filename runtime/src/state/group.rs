@@ -9,10 +9,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use treewright_model::{Name, Scope, Type, Value};
 
 use super::State;
 use crate::error::Error;
-use crate::model::{Name, Scope, Type, Value};
 use crate::program::Plan;
 use crate::registry::Typed;
 use crate::trace::KeyIndex;

@@ -11,8 +11,8 @@ use std::sync::Arc;
 pub(crate) use events::Mailbox;
 pub use group::Group;
 pub(crate) use group::Membership;
+use treewright_model::Value;
 
-use crate::model::Value;
 use crate::program::{Binding, Formula, Plan};
 use crate::random::SplitMix64;
 use crate::registry::{Cell, Status};

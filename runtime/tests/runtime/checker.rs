@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
-use treewright_runtime::tooling::{Code, Diagnostic, KeyDecl, Node, Sources, Tree, check_tree, load_files};
+use treewright_model::check::check_tree;
+use treewright_model::format::load_files;
+use treewright_model::{Code, Diagnostic, KeyDecl, Node, Sources, Tree};
 
 use crate::stage::{branch, leaf, library, node, registry, tree};
 
@@ -166,8 +168,7 @@ fn an_edit_can_leave_a_tree_empty_too_deep_or_with_a_bad_default() {
         sources.trees.insert("t.tree.json".to_owned(), Arc::new(tree));
         check_tree(&sources, "t.tree.json").into_iter().map(|problem| problem.code).collect::<Vec<Code>>()
     };
-    let key: KeyDecl =
-        KeyDecl { default: Some(json!("three")), ..KeyDecl::new(treewright_runtime::tooling::Type::Int) };
+    let key: KeyDecl = KeyDecl { default: Some(json!("three")), ..KeyDecl::new(treewright_model::Type::Int) };
     assert_eq!(
         codes(Tree { blackboard: [("n".into(), key)].into(), ..Tree::default() }),
         [Code::TypeMismatch, Code::NoRoot]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
-use treewright_runtime::tooling::read_catalog;
+use treewright_model::format::read_catalog;
 use treewright_runtime::{
     Action, Entity, Error, Game, Group, Input, Instance, Library, Output, Param, Program, Reason, Registry, Status,
     TraceEvent, Value, ValueType, Wake,

@@ -5,7 +5,9 @@
 use std::collections::{HashMap, VecDeque};
 
 use serde_json::Value as Json;
-use treewright_runtime::Status::{self, Failure, Running, Success};
+use treewright_runtime::Status::{
+    Failure, Running, Success, {self},
+};
 
 use crate::generate::Dice;
 use crate::stage::Stage;

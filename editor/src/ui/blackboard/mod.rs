@@ -8,17 +8,19 @@ mod tests;
 use std::collections::BTreeSet;
 
 use egui::{Id, ScrollArea, Ui, vec2};
-use treewright_runtime::tooling::{KeyDecl, Name, Tree, Type};
+use row::{Columns, KeyRow};
+use treewright_model::{KeyDecl, Name, Tree, Type};
+use treewright_project::document::Transaction;
+use treewright_project::refactor::unused_key_name;
 
 use super::actions;
-use super::theme::{self, ROW_HEIGHT, icon, space};
+use super::theme::{
+    ROW_HEIGHT, icon, space, {self},
+};
 use super::values::{column, focus_when_shown};
 use super::widgets::empty_hint;
 use crate::command::{Ask, Command};
-use crate::document::Transaction;
-use crate::refactor::unused_key_name;
 use crate::workbench::{Request, Workbench};
-use row::{Columns, KeyRow};
 
 #[derive(Default)]
 pub struct Panel {

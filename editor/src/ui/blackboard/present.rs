@@ -1,13 +1,15 @@
 //! A key during a rehearsal or in a running game: its value now, its history and its breakpoint.
 
 use egui::{Id, Key, Popup, PopupCloseBehavior, Response, Ui};
+use treewright_model::{Json, ParamSpec};
 use treewright_runtime::Value;
-use treewright_runtime::tooling::{Json, ParamSpec};
 
 use super::row::{KeyRow, clearable};
 use crate::command::{Command, DebuggerCommand};
 use crate::ui::narration::key_history;
-use crate::ui::theme::{self, icon};
+use crate::ui::theme::{
+    icon, {self},
+};
 use crate::ui::values::ValueEditor;
 use crate::ui::widgets::IconButton;
 

@@ -3,17 +3,18 @@
 use std::sync::Arc;
 
 use egui::{Id, Ui};
-use treewright_runtime::tooling::{
-    Diagnostic, Json, KeyDecl, Name, ParamSpec, Place, Scope, Tree, Type, canonical_json,
-};
+use treewright_model::format::canonical_json;
+use treewright_model::{Diagnostic, Json, KeyDecl, Name, ParamSpec, Place, Scope, Tree, Type};
+use treewright_project::document::Transaction;
+use treewright_project::refactor::check_key_name;
+use treewright_project::search::{Subject, trees_sharing};
+use treewright_project::text;
 
 use crate::command::{Ask, Command, InspectorCommand};
-use crate::document::Transaction;
-use crate::refactor::check_key_name;
-use crate::rehearsal::words;
-use crate::search::{Subject, trees_sharing};
 use crate::ui::results::problem_notice;
-use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
+use crate::ui::theme::{
+    ROW_HEIGHT, icon, space, {self},
+};
 use crate::ui::values::{
     TextField, ValueEditor, column, drop_down, field_row, has_details, is_block, name_field, type_details, type_menu,
 };
@@ -235,8 +236,8 @@ pub fn clearable(ui: &mut Ui, editor: ValueEditor, has_value: bool, clear_label:
 /// Whether it was clicked.
 fn summary(ui: &mut Ui, value: Option<&Json>) -> bool {
     let words: String = match value {
-        Some(Json::Array(items)) => words::count(items.len(), "item"),
-        Some(Json::Object(fields)) => words::count(fields.len(), "field"),
+        Some(Json::Array(items)) => text::count(items.len(), "item"),
+        Some(Json::Object(fields)) => text::count(fields.len(), "field"),
         _ => "Not set".to_owned(),
     };
     ui.add(egui::Button::new(format!("{words}…")).truncate()).on_hover_text("Show or hide it").clicked()

@@ -1,10 +1,10 @@
 //! The blackboard panel, in the whole editor.
 
 use serde_json::json;
+use treewright_project::fixtures::MAIN;
 
 use crate::command::{Command, Pane};
-use crate::refactor::fixtures::{MAIN, editor_on};
-use crate::testing::Editor;
+use crate::testing::{Editor, editor_on};
 
 #[test]
 fn a_key_is_declared_retyped_scoped_and_deleted() {

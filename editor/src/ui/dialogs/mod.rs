@@ -5,7 +5,9 @@ mod shortcuts;
 
 use egui::{Align, Frame, Id, Key, Layout, Modal, Modifiers, Response, RichText, Ui};
 
-use super::theme::{self, ROW_HEIGHT, space, text};
+use super::theme::{
+    ROW_HEIGHT, space, text, {self},
+};
 use super::widgets;
 use crate::command::{Command, FileCommand};
 use crate::workbench::{Choice, Dialog, Workbench};

@@ -5,13 +5,15 @@ use std::time::{Duration, Instant};
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Button, Id, Key, Modifiers, Response, ScrollArea, TextEdit, Ui};
-use treewright_runtime::tooling::FileKind;
+use treewright_import;
+use treewright_model::format::FileKind;
 
 use super::{WIDTH, buttons, heading};
 use crate::command::{Command, FileCommand, Question};
-use crate::import;
 use crate::ui::file_look::icon_of;
-use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
+use crate::ui::theme::{
+    ROW_HEIGHT, icon, space, {self},
+};
 use crate::ui::widgets;
 use crate::workbench::{Prompt, Workbench};
 

@@ -1,11 +1,13 @@
 //! The list of keyboard shortcuts, made from the commands' entries.
 
 use egui::{Align, Layout, ScrollArea, Ui};
+use treewright_project::search::{Query, Searchable};
 
 use super::{buttons, heading};
 use crate::command::{Command, Entry, FileCommand, Menu, Shortcut, entries};
-use crate::search::{Query, Searchable};
-use crate::ui::theme::{self, space};
+use crate::ui::theme::{
+    space, {self},
+};
 use crate::ui::widgets;
 
 const COLUMN_WIDTH: f32 = 330.0;

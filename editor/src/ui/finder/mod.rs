@@ -5,16 +5,18 @@ mod results;
 mod tests;
 
 use egui::{Align2, Id, Key, Popup, Rect, RectAlign, Response, ScrollArea, Sense, Ui, vec2};
+use results::{Found, Mode, outline_order, search};
+use treewright_project::search::NodeFinder;
+use treewright_project::text;
 
 use super::results::{Cursor, Row};
-use super::theme::{self, ROW_HEIGHT, space};
+use super::theme::{
+    ROW_HEIGHT, space, {self},
+};
 use super::values::select;
 use super::widgets::search_field;
 use crate::command::{Ask, Command, entry_of};
-use crate::rehearsal::words;
-use crate::search::NodeFinder;
 use crate::workbench::{Request, Workbench};
-use results::{Found, Mode, outline_order, search};
 
 #[derive(Default)]
 pub struct Panel {
@@ -132,7 +134,7 @@ impl Panel {
                     "type part of a name, a value or a note".to_owned()
                 }
                 0 => "nothing found".to_owned(),
-                count => words::count(count, "result"),
+                count => text::count(count, "result"),
             };
             ui.label(theme::detail(format!("{} · {count}", self.mode.title())));
             let height: f32 = ROW_HEIGHT * self.found.len().min(MOST_IN_VIEW) as f32;

@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use treewright_runtime::tooling::{Name, Node, node_label, type_title};
+use treewright_model::format::{node_label, type_title};
+use treewright_model::{Name, Node};
+use treewright_project::document::{FileKind, display_name};
+use treewright_project::search::{NodeFinder, Query, Searchable, Subject, Use, find_uses};
 
 use crate::command::{Command, Entry, entries};
-use crate::document::{FileKind, display_name};
-use crate::search::{NodeFinder, Query, Searchable, Subject, Use, find_uses};
 use crate::ui::results::whereabouts;
-use crate::ui::theme::{self, Colors, Look, icon};
+use crate::ui::theme::{
+    Colors, Look, icon, {self},
+};
 use crate::workbench::Workbench;
 
 #[derive(Clone, Debug, Default, PartialEq)]

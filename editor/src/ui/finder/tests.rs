@@ -3,8 +3,7 @@
 use serde_json::json;
 
 use crate::command::ViewCommand;
-use crate::refactor::fixtures::editor_on;
-use crate::testing::Editor;
+use crate::testing::{Editor, editor_on};
 
 fn editor() -> Editor {
     let leg = |id: &str| json!({ "id": id, "type": "FlyAway", "name": format!("Leg {id}") });

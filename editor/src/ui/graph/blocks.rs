@@ -5,7 +5,9 @@ use egui::{Align2, Color32, Mesh, Painter, Rect, StrokeKind, Vec2};
 use super::canvas::{Canvas, Detail};
 use crate::layout::{Layout, Place, Region};
 use crate::ui::nodes::Scene;
-use crate::ui::theme::{self, Look};
+use crate::ui::theme::{
+    Look, {self},
+};
 
 /// Of a huge selection or a flood of problems, only so many are marked on the bars, evenly spread.
 const MOST_MARKS: usize = 1000;

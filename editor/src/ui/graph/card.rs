@@ -8,15 +8,19 @@ use egui::{
     Align2, Color32, CursorIcon, FontId, Galley, Id, Painter, PointerButton, Pos2, Rect, Response, Sense, Shape,
     Stroke, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType, pos2, vec2,
 };
+use treewright_project::document::Target;
 
 use super::Panel;
 use super::canvas::{Canvas, Detail};
 use super::dragging::{Drag, Port};
 use crate::command::{Command, Pick, View, ViewCommand};
-use crate::document::Target;
 use crate::layout::{Fold, Orientation, Place};
-use crate::ui::nodes::{self, Facts, Gestures, NODE_SENSE};
-use crate::ui::theme::{self, Colors, icon, text};
+use crate::ui::nodes::{
+    Facts, Gestures, NODE_SENSE, {self},
+};
+use crate::ui::theme::{
+    Colors, icon, text, {self},
+};
 use crate::ui::widgets;
 
 const CORNER: f32 = 8.0;

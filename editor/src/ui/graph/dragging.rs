@@ -3,12 +3,12 @@
 use egui::epaint::CubicBezierShape;
 use egui::{Color32, Key, PointerButton, Pos2, Rect, Response, StrokeKind, Ui, Vec2};
 use indexmap::IndexSet;
-use treewright_runtime::tooling::Name;
+use treewright_model::Name;
+use treewright_project::document::{Outcome, Target};
 
 use super::Panel;
 use super::canvas::Canvas;
 use crate::command::{Command, Pick};
-use crate::document::{Outcome, Target};
 use crate::layout::{Layout, Place, Region};
 use crate::ui::nodes::{Cargo, Dropper, Scene, Spot};
 

@@ -12,15 +12,15 @@ mod wires;
 
 use std::sync::Arc;
 
+use canvas::{Canvas, Detail};
+use dragging::Drag;
 use egui::{CursorIcon, Id, PointerButton, Pos2, Rect, Response, Sense, Ui, UiBuilder, Vec2, accesskit};
-use treewright_runtime::tooling::Name;
+use treewright_model::Name;
 
 use super::nodes::{Cargo, Dropper, Gestures, NODE_SENSE, Renamer, Scene, edge_push};
 use crate::command::{Command, View, ViewCommand};
 use crate::layout::{Camera, Layout, Projection};
 use crate::workbench::Workbench;
-use canvas::{Canvas, Detail};
-use dragging::Drag;
 
 #[derive(Default)]
 pub struct Panel {

@@ -2,10 +2,10 @@
 
 use egui::{Event, Modifiers, MouseWheelUnit, PointerButton, Pos2, Rect, TouchPhase, Vec2, vec2};
 use egui_kittest::kittest::Queryable;
+use treewright_project::document::Target;
 
 use crate::command::View::Graph;
 use crate::command::{Command, Pick, ViewCommand};
-use crate::document::Target;
 use crate::layout::{Camera, Place};
 use crate::testing::Editor;
 use crate::ui::nodes::tests::*;
@@ -174,7 +174,7 @@ fn an_empty_tree_offers_its_first_node() {
     assert!(editor.has("Add the first node") && !editor.has("Minimap"));
     let middle: Pos2 = center(&editor, "Tree graph");
     carry(&mut editor, PointerButton::Primary, Pos2::new(700.0, 2.0), middle);
-    egui::DragAndDrop::set_payload(&editor.ctx, treewright_runtime::tooling::Node::new("", "Priority"));
+    egui::DragAndDrop::set_payload(&editor.ctx, treewright_model::Node::new("", "Priority"));
     release(&mut editor);
     assert_eq!(shape(&editor), "Priority");
 }

@@ -3,10 +3,11 @@
 use egui::{Align2, Color32, CursorIcon, Id, Pos2, Rect, Response, Sense, Ui, Vec2, WidgetInfo, WidgetType};
 
 use super::Facts;
-
 use crate::command::{Command, DebuggerCommand, Entry, ViewCommand, entry_of};
 use crate::layout::Fold;
-use crate::ui::theme::{self, Colors, Look, icon};
+use crate::ui::theme::{
+    Colors, Look, icon, {self},
+};
 use crate::ui::widgets;
 use crate::workbench::debugger::Control;
 

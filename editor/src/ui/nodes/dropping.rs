@@ -6,14 +6,17 @@ use std::time::Duration;
 use egui::{
     Align2, Color32, CursorIcon, DragAndDrop, Id, LayerId, Order, Painter, Pos2, Rect, StrokeKind, Ui, Vec2, vec2,
 };
-use treewright_runtime::tooling::{Name, Node, node_label};
+use treewright_model::format::node_label;
+use treewright_model::{Name, Node};
+use treewright_project::document::{Outcome, Refusal, Target};
+use treewright_project::text;
 
 use super::Scene;
 use crate::command::{Command, NodeCommand, ViewCommand};
-use crate::document::{Outcome, Refusal, Target};
 use crate::layout::Fold;
-use crate::rehearsal::words;
-use crate::ui::theme::{self, RADIUS, icon, space, text};
+use crate::ui::theme::{
+    RADIUS, icon, space, text, {self},
+};
 
 /// How long a drag rests on a folded branch before it opens.
 const SPRING_SECONDS: f64 = 0.8;
@@ -37,7 +40,7 @@ impl Cargo {
             Self::New(node) => title(node),
             Self::Nodes(nodes) => match nodes.as_slice() {
                 [only] => scene.workbench.locate(only).map(|located| title(located.node)).unwrap_or_default(),
-                several => words::count(several.len(), "node"),
+                several => text::count(several.len(), "node"),
             },
         }
     }

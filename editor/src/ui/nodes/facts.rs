@@ -1,14 +1,15 @@
 //! Everything that a row or a card says about its node.
 
 use egui::{Response, RichText, Ui, accesskit};
-use treewright_runtime::tooling::{
-    Catalog, Diagnostic, Name, Node, NodeType, Severity, caption, node_label, type_title,
-};
+use treewright_model::format::{caption, node_label, type_title};
+use treewright_model::{Catalog, Diagnostic, Name, Node, NodeType, Severity};
+use treewright_project::text;
 
 use super::Scene;
 use crate::layout::{Fold, Row};
-use crate::rehearsal::words;
-use crate::ui::theme::{self, Look, Status};
+use crate::ui::theme::{
+    Look, Status, {self},
+};
 
 pub struct Facts<'a> {
     pub scene: &'a Scene<'a>,
@@ -85,8 +86,8 @@ impl Facts<'_> {
         }
         let Some(node_type) = self.node_type else { return "Unknown type".to_owned() };
         let what: String = match node.embedded_path().and_then(|path| document.index(&path)) {
-            Some(inner) if node.name.is_empty() => format!("Embedded tree · {}", words::count(inner.len(), "node")),
-            Some(inner) => format!("{} · {}", caption(node, document.catalog()), words::count(inner.len(), "node")),
+            Some(inner) if node.name.is_empty() => format!("Embedded tree · {}", text::count(inner.len(), "node")),
+            Some(inner) => format!("{} · {}", caption(node, document.catalog()), text::count(inner.len(), "node")),
             None => [caption(node, document.catalog()), type_title(&node.type_name)]
                 .into_iter()
                 .find(|words| *words != self.title)

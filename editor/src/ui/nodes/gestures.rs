@@ -1,7 +1,7 @@
 //! Clicks, the start of drags, the context menu and keyboard focus, alike in both views.
 
 use egui::{DragAndDrop, EventFilter, Modifiers, PointerButton, Popup, Response, Sense, SetOpenCommand, Ui};
-use treewright_runtime::tooling::Name;
+use treewright_model::Name;
 
 use super::{Cargo, Facts, Scene, menu};
 use crate::command::{Command, View, ViewCommand};

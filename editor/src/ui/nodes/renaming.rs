@@ -2,11 +2,12 @@
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Frame, Id, Key, Margin, Rect, Response, TextEdit, Ui, UiBuilder};
-use treewright_runtime::tooling::{Name, caption};
+use treewright_model::Name;
+use treewright_model::format::caption;
+use treewright_project::document::Transaction;
 
 use super::{Facts, Scene};
 use crate::command::{Command, View, ViewCommand};
-use crate::document::Transaction;
 use crate::ui::theme::RADIUS;
 use crate::ui::widgets;
 

@@ -1,6 +1,6 @@
 //! What the debugger knows about the open tree's nodes, in the views' terms.
 
-use treewright_runtime::tooling::Name;
+use treewright_model::Name;
 
 use crate::ui::theme::Status;
 use crate::workbench::Workbench;

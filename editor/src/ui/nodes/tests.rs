@@ -1,11 +1,12 @@
 //! Gestures that both views share, each tried in both, and the helpers that the views' own tests use.
 
-use egui::{Event, Modifiers, PointerButton, Pos2, Rect, Vec2, accesskit::Role, vec2};
+use egui::accesskit::Role;
+use egui::{Event, Modifiers, PointerButton, Pos2, Rect, Vec2, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
-use treewright_runtime::tooling::Node;
+use treewright_model::Node;
+use treewright_project::document::{Target, Transaction};
 
 use crate::command::{Command, DebuggerCommand, View, ViewCommand};
-use crate::document::{Target, Transaction};
 use crate::testing::Editor;
 
 const TOP: &str = r#"{ "format": 1, "root": { "id": "r", "type": "Sequence", "name": "R", "children": [

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use treewright_runtime::tooling::{Kind, Name, Sources};
+use treewright_model::{Kind, Name, Sources};
+use treewright_project::refactor::type_name_from;
+use treewright_project::search::{Choice, Habits, TypeEntry, TypeIndex};
 
 use crate::command::Pick;
-use crate::refactor::type_name_from;
-use crate::search::{Choice, Habits, TypeEntry, TypeIndex};
 use crate::workbench::Workbench;
 
 const FAVOURITES: &str = "Favourites";

@@ -6,6 +6,8 @@ mod rows;
 mod tests;
 
 use egui::{Area, Frame, Id, Key, Modifiers, Order, Pos2, Rect, Response, ScrollArea, Ui, Vec2, vec2};
+use listing::{Line, Listing};
+use rows::{HELP_HEIGHT, LineRow, paint_help};
 
 use super::results::{Cursor, Row};
 use super::theme::{ROW_HEIGHT, icon};
@@ -13,8 +15,6 @@ use super::values::{claim_focus, focus_when_shown};
 use super::widgets::{icon_button, search_field, section_heading_with};
 use crate::command::{Ask, Command, InspectorCommand, Pane, Pick};
 use crate::workbench::{Request, Workbench};
-use listing::{Line, Listing};
-use rows::{HELP_HEIGHT, LineRow, paint_help};
 
 const FLOATING_SIZE: Vec2 = vec2(300.0, 340.0);
 

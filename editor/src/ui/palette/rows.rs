@@ -2,13 +2,15 @@
 
 use egui::text::LayoutJob;
 use egui::{Label, Rect, Response, Sense, Ui, UiBuilder, Vec2, vec2};
-use treewright_runtime::tooling::type_title;
+use treewright_model::format::type_title;
+use treewright_project::search::TypeEntry;
 
 use super::listing::{Line, Listing};
 use crate::command::{Command, InspectorCommand};
-use crate::search::TypeEntry;
 use crate::ui::results::Row;
-use crate::ui::theme::{self, Colors, Look, ROW_HEIGHT, icon, space, text};
+use crate::ui::theme::{
+    Colors, Look, ROW_HEIGHT, icon, space, text, {self},
+};
 use crate::ui::widgets::{IconButton, named, paint_line};
 use crate::workbench::Workbench;
 

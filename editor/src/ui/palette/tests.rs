@@ -3,10 +3,10 @@
 use egui::{Pos2, vec2};
 use egui_kittest::kittest::Queryable;
 use serde_json::json;
+use treewright_project::fixtures::MAIN;
 
 use crate::command::{Ask, Command, View};
-use crate::refactor::fixtures::{MAIN, editor_on};
-use crate::testing::Editor;
+use crate::testing::{Editor, editor_on};
 use crate::ui::nodes::tests::{drag, rect};
 
 fn pick(editor: &mut Editor, shortcut: &str, typed: &str, confirm: &str) {

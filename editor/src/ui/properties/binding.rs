@@ -1,14 +1,16 @@
 //! Binding a parameter to a key or an event, and making one that is missing.
 
 use egui::{Response, RichText, Ui};
-use treewright_runtime::tooling::{Json, KeyDecl, Name, Type, key_binding};
+use treewright_model::{Json, KeyDecl, Name, Type, key_binding};
+use treewright_project::document::Transaction;
+use treewright_project::refactor::{check_key_name, declare_event, key_name_from, spec_of, unused_key_name};
 
 use super::param::Param;
 use super::selected::MIXED;
 use crate::command::Command;
-use crate::document::Transaction;
-use crate::refactor::{check_key_name, declare_event, key_name_from, spec_of, unused_key_name};
-use crate::ui::theme::{self, icon};
+use crate::ui::theme::{
+    icon, {self},
+};
 use crate::ui::values::{choice_button, choose_or_create, plain, starter, type_words};
 use crate::ui::widgets::IconButton;
 

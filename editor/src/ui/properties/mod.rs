@@ -7,22 +7,23 @@ mod selected;
 mod tests;
 
 use egui::{Id, Label, RichText, ScrollArea, Ui};
-use treewright_runtime::tooling::{
-    Diagnostic, Json, Name, Node, NodeType, ParamSpec, Place, Tree, Type, caption, type_title,
-};
+use param::Param;
+use selected::Selected;
+use treewright_model::format::{caption, type_title};
+use treewright_model::{Diagnostic, Json, Name, Node, NodeType, ParamSpec, Place, Tree, Type};
+use treewright_project::document::{Transaction, display_name};
+use treewright_project::refactor::Slot;
+use treewright_project::text;
 
 use super::actions;
 use super::results::problem_notice;
-use super::theme::{self, icon, space};
+use super::theme::{
+    icon, space, {self},
+};
 use super::values::{TextField, ValueEditor, field_row, is_block};
 use super::widgets::{empty_hint, icon_button, named, section_heading};
 use crate::command::{Ask, Command, InspectorCommand};
-use crate::document::{Transaction, display_name};
-use crate::refactor::Slot;
-use crate::rehearsal::words;
 use crate::workbench::{Request, Workbench};
-use param::Param;
-use selected::Selected;
 
 /// More nodes than this are not compared on every frame.
 const MOST_EDITED: usize = 1_000;
@@ -64,8 +65,8 @@ fn whole_tree(ui: &mut Ui, workbench: &Workbench, path: &str, tree: &Tree, comma
         ui.label(RichText::new(icon::TREE_STRUCTURE).size(theme::text::ICON).color(theme::colors(ui).embedded));
         ui.add(Label::new(RichText::new(display_name(path)).heading().strong()).truncate());
     });
-    let nodes: usize = workbench.document().index(path).map_or(0, |index| index.len());
-    ui.weak(format!("{} · {}", words::count(nodes, "node"), words::count(tree.blackboard.len(), "key")));
+    let nodes: usize = workbench.document().index(path).map_or(0, |index| index.node_count());
+    ui.weak(format!("{} · {}", text::count(nodes, "node"), text::count(tree.blackboard.len(), "key")));
     for problem in workbench.problems(path).iter().filter(|problem| problem.place == Place::File) {
         problem_notice(ui, workbench, problem, commands);
     }
@@ -85,7 +86,7 @@ fn title(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
     let words: String = match (type_name, selected.nodes.len()) {
         (Some(name), 1) => type_title(name),
         (Some(name), count) => format!("{} × {count}", type_title(name)),
-        (None, count) => words::count(count, "node"),
+        (None, count) => text::count(count, "node"),
     };
     ui.horizontal(|ui| {
         type_name.inspect(|name| _ = ui.label(theme::node_look(theme::colors(ui), name, spec).text()));

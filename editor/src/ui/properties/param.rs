@@ -1,12 +1,13 @@
 //! One parameter's row: its label, its editor, and the buttons that bind and reset it.
 
 use egui::{Id, Ui};
-use treewright_runtime::tooling::{Code, Diagnostic, EMBEDDED_TREE, Json, Place, Role, Type, bound_key, type_title};
+use treewright_model::format::type_title;
+use treewright_model::{Code, Diagnostic, EMBEDDED_TREE, Json, Place, Role, Type, bound_key};
+use treewright_project::document::Transaction;
+use treewright_project::refactor::Slot;
 
 use super::selected::{MIXED, Selected};
 use crate::command::Command;
-use crate::document::Transaction;
-use crate::refactor::Slot;
 use crate::ui::results::{fix_buttons, problem_notice};
 use crate::ui::theme::{ROW_HEIGHT, colors, icon, space};
 use crate::ui::values::{

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use egui::Id;
 use rustc_hash::FxHashSet;
-use treewright_runtime::tooling::{Diagnostic, Name, Node, Tree};
+use treewright_model::{Diagnostic, Name, Node, Tree};
+use treewright_project::document::{Located, Transaction, edit_nodes};
+use treewright_project::refactor::Slot;
 
-use crate::document::{Located, Transaction, edit_nodes};
-use crate::refactor::Slot;
 use crate::workbench::Workbench;
 
 /// What a field says when the nodes disagree.

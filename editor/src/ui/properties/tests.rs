@@ -1,10 +1,10 @@
 //! The property panel, in the whole editor.
 
 use serde_json::json;
+use treewright_project::fixtures::MAIN;
 
 use crate::command::Command;
-use crate::refactor::fixtures::{MAIN, editor_on};
-use crate::testing::Editor;
+use crate::testing::{Editor, editor_on};
 
 #[test]
 fn one_click_binds_to_a_new_or_fitting_key_and_one_resets() {

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use egui::{Id, Response, Ui};
-use treewright_runtime::tooling::{KeyDecl, Name, Type};
+use treewright_model::{KeyDecl, Name, Type};
+use treewright_project::scenario::{Claim, Expectation, NodeEvent, Spot, Verdict, When};
 
-use super::form::{self, Form, card, name_choice};
-use crate::rehearsal::scenario::{Claim, Expectation, NodeEvent, Spot, Verdict, When};
+use super::form::{
+    Form, card, name_choice, {self},
+};
 use crate::ui::outcome::Amount;
 use crate::ui::values::{choose, column, drop_down, expression_editor};
 

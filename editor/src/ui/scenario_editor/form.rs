@@ -3,12 +3,16 @@
 use std::collections::BTreeSet;
 
 use egui::{Id, Response, RichText, Ui};
-use treewright_runtime::tooling::{Name, NodeType, Outline, type_title};
+use treewright_model::format::type_title;
+use treewright_model::{Name, NodeType};
+use treewright_project::scenario::Spot;
+use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex};
+use treewright_sim::{event_names, is_stubbed, words};
 
-use crate::rehearsal::scenario::Spot;
-use crate::rehearsal::{event_names, is_stubbed, words};
-use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
+use crate::ui::theme::{
+    ROW_HEIGHT, icon, space, {self},
+};
 use crate::ui::values::{choice_button, choose, column, sentence};
 use crate::ui::widgets::{icon_button, section_heading_with};
 use crate::workbench::Workbench;

@@ -10,19 +10,23 @@ mod tests;
 use std::sync::Arc;
 
 use egui::{Frame, Id, RichText, ScrollArea, Ui};
-use treewright_runtime::tooling::{Json, Outline, ParamSpec, Type};
+use form::Form;
+use treewright_model::{Json, ParamSpec, Type};
+use treewright_project::document::{Transaction, display_name};
+use treewright_project::scenario::{ScenarioFile, Spot};
+use treewright_project::text;
+use treewright_runtime::outline::Outline;
+use treewright_sim::words;
 
 use super::actions::button;
 use super::narration::link;
 use super::outcome::Amount;
-use super::theme::{self, space, text};
+use super::theme::{
+    space, text, {self},
+};
 use super::values::{TextField, ValueEditor, field_row, sentence};
 use crate::command::{Command, DebuggerCommand};
-use crate::document::{Transaction, display_name};
-use crate::rehearsal::scenario::Spot;
-use crate::rehearsal::{ScenarioFile, words};
 use crate::workbench::Workbench;
-use form::Form;
 
 const WIDEST: f32 = 780.0;
 
@@ -96,7 +100,7 @@ fn heading(ui: &mut Ui, form: &Form, commands: &mut Vec<Command>) {
         let colors = theme::colors(ui);
         if judgement.failures.is_empty() {
             ui.label(
-                RichText::new(format!("Passes, in {}.", words::count(judgement.ticks as usize, "tick")))
+                RichText::new(format!("Passes, in {}.", text::count(judgement.ticks as usize, "tick")))
                     .color(colors.success),
             );
         }

@@ -1,11 +1,13 @@
 //! Edits stubs: what stands in for the game's leaves.
 
 use egui::{Id, Ui};
-use treewright_runtime::tooling::{Kind, Name, NodeType};
+use treewright_model::{Kind, Name, NodeType};
+use treewright_project::scenario::{Outcome, Spot, Stubs, Verdict};
+use treewright_sim::usual_outcomes;
 
-use super::form::{self, Form, Options, card, name_choice};
-use crate::rehearsal::scenario::{Outcome, Spot, Stubs, Verdict};
-use crate::rehearsal::usual_outcomes;
+use super::form::{
+    Form, Options, card, name_choice, {self},
+};
 use crate::ui::outcome;
 use crate::ui::theme::icon;
 use crate::ui::values::choose;

@@ -1,10 +1,10 @@
 //! A scenario is written through its forms alone.
 
 use serde_json::json;
+use treewright_project::scenario::ScenarioFile;
+use treewright_sim::fixtures::*;
 
 use crate::command::{Command, DebuggerCommand};
-use crate::rehearsal::ScenarioFile;
-use crate::rehearsal::fixtures::*;
 use crate::testing::Editor;
 
 fn pick(editor: &mut Editor, button: &str, option: &str) {

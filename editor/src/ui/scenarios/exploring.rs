@@ -1,16 +1,19 @@
 //! What exploring found, with a button to keep each finding as a scenario.
 
 use egui::{Color32, Id, RichText, ScrollArea, TextWrapMode, Ui};
+use treewright_project::document::display_name;
+use treewright_project::scenario::{ScenarioFile, Verdict};
+use treewright_project::text;
 use treewright_runtime::NodeIndex;
+use treewright_sim::{CAVEAT, Exploration, ExploreSettings};
 
 use crate::command::{Command, DebuggerCommand};
-use crate::document::display_name;
-use crate::rehearsal::scenario::Verdict;
-use crate::rehearsal::{CAVEAT, Exploration, ExploreSettings, ScenarioFile, words};
 use crate::ui::actions::button;
 use crate::ui::narration::link;
 use crate::ui::outcome::Amount;
-use crate::ui::theme::{self, icon, space};
+use crate::ui::theme::{
+    icon, space, {self},
+};
 use crate::ui::widgets::{empty_hint, named};
 use crate::workbench::Workbench;
 
@@ -84,7 +87,7 @@ fn findings(ui: &mut Ui, commands: &mut Vec<Command>, report: &Exploration) {
             keep(ui, commands, "Save", "soft-lock", &lock.finding.scenario);
             ui.style_mut().wrap_mode = Some(TextWrapMode::Wrap);
             let words: String =
-                format!("Soft-lock in {}: {}.", words::count(lock.finding.runs as usize, "run"), lock.message);
+                format!("Soft-lock in {}: {}.", text::count(lock.finding.runs as usize, "run"), lock.message);
             commands.extend(
                 ui.vertical(|ui| link(ui, RichText::new(words).color(colors.error)))
                     .inner

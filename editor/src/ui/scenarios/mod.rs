@@ -8,7 +8,9 @@ mod tests;
 use egui::{Label, ProgressBar, RichText, Ui};
 
 use super::actions::button;
-use super::theme::{self, space};
+use super::theme::{
+    space, {self},
+};
 use crate::command::{Command, DebuggerCommand};
 use crate::workbench::Workbench;
 use crate::workbench::debugger::Task;

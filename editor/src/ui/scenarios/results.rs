@@ -3,14 +3,18 @@
 use std::sync::Arc;
 
 use egui::{Color32, Label, RichText, ScrollArea, TextWrapMode, Ui};
-use treewright_runtime::tooling::{Diagnostic, Node, node_label};
+use treewright_model::format::node_label;
+use treewright_model::{Diagnostic, Node};
+use treewright_project::document::display_name;
+use treewright_project::scenario::ScenarioFile;
+use treewright_sim::{Failure, FileCoverage, Suite, Tested};
 
 use crate::command::{Command, DebuggerCommand};
-use crate::document::display_name;
-use crate::rehearsal::{Failure, FileCoverage, ScenarioFile, Suite, Tested};
 use crate::ui::actions::button;
 use crate::ui::narration::link;
-use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
+use crate::ui::theme::{
+    ROW_HEIGHT, icon, space, {self},
+};
 use crate::ui::values::sentence;
 use crate::ui::widgets::{empty_hint, icon_button};
 use crate::workbench::Workbench;

@@ -2,11 +2,11 @@
 
 use egui_kittest::kittest::Queryable;
 use serde_json::json;
-use treewright_runtime::tooling::Json;
+use treewright_model::Json;
+use treewright_sim::ExploreSettings;
+use treewright_sim::fixtures::*;
 
 use crate::command::DebuggerCommand;
-use crate::rehearsal::ExploreSettings;
-use crate::rehearsal::fixtures::*;
 use crate::testing::Editor;
 
 fn editor(root: Json, fields: Json) -> Editor {
@@ -61,7 +61,7 @@ fn a_soft_lock_that_exploring_finds_is_saved_as_a_scenario() {
     editor.click("Explore");
     wait_for_the_work(&mut editor);
     editor.get_by_label_contains("Soft-lock in 5 runs: 'door' waits for ever");
-    assert!(editor.has("100.0% still running") && editor.has(crate::rehearsal::CAVEAT));
+    assert!(editor.has("100.0% still running") && editor.has(treewright_sim::CAVEAT));
     editor.click("Save the soft-lock as a scenario");
     assert!(editor.workbench().document().scenario("scenarios/main-soft-lock.scenario.json").is_some());
 }

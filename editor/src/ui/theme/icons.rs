@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use egui::{Color32, RichText};
 use rustc_hash::FxHashMap;
-use treewright_runtime::tooling::{EMBEDDED_TREE, Kind, NodeType, Severity};
+use treewright_model::{EMBEDDED_TREE, Kind, NodeType, Severity};
+use treewright_sim::NodeStatus;
 
 use super::{Colors, icon};
-use crate::rehearsal::NodeStatus;
 
 /// An icon and its colour. Colour alone never carries a meaning.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,11 +5,11 @@ mod fonts;
 mod icons;
 mod style;
 
-pub use crate::rehearsal::NodeStatus as Status;
 pub use colors::Colors;
 pub use egui_phosphor::regular as icon;
 pub use fonts::{add_system_fallbacks, regular, semibold};
 pub use icons::{Look, node_look, severity_look};
+pub use treewright_sim::NodeStatus as Status;
 
 /// The spacing scale, in points.
 pub mod space {

@@ -2,9 +2,9 @@
 
 use egui::{Color32, Rangef, Rect, Ui};
 use treewright_runtime::NodeIndex;
+use treewright_sim::{NodeStatus, Recording, Span, words};
 
 use super::axis::Axis;
-use crate::rehearsal::{NodeStatus, Recording, Span, words};
 use crate::ui::narration::status_color;
 use crate::workbench::debugger::Run;
 

@@ -6,19 +6,21 @@ mod bars;
 mod tests;
 mod tools;
 
+use axis::{Axis, Window};
 use egui::{
     Align, Align2, Layout, Rangef, Rect, Response, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, pos2, vec2,
 };
 use treewright_runtime::NodeIndex;
+use treewright_sim::{Position, Recording, words};
 
 use super::narration;
-use super::theme::{self, Colors, RADIUS, ROW_HEIGHT, icon, space, text};
+use super::theme::{
+    Colors, RADIUS, ROW_HEIGHT, icon, space, text, {self},
+};
 use super::widgets::{IconButton, empty_hint, paint_line};
 use crate::command::{Command, DebuggerCommand};
-use crate::rehearsal::{Position, Recording, words};
 use crate::workbench::Workbench;
 use crate::workbench::debugger::Run;
-use axis::{Axis, Window};
 
 const BAR_ROW_HEIGHT: f32 = 22.0;
 

@@ -3,10 +3,10 @@
 use egui::{Event, PointerButton, Pos2, Rect};
 use egui_kittest::kittest::Queryable;
 use treewright_runtime::TraceEvent;
+use treewright_sim::NodeStatus;
+use treewright_sim::fixtures::{CATALOG, TREE, node, sentry, tree};
 
 use super::*;
-use crate::rehearsal::NodeStatus;
-use crate::rehearsal::fixtures::{CATALOG, TREE, node, sentry, tree};
 use crate::testing::Editor;
 
 fn editor() -> Editor {

@@ -1,14 +1,17 @@
 //! The buttons in the timeline's corner: following, sending events, the list of breakpoints, and keeping the run.
 
 use egui::{Popup, PopupCloseBehavior, Response, ScrollArea, Ui};
-use treewright_runtime::tooling::{Name, node_label};
+use treewright_model::Name;
+use treewright_model::format::node_label;
+use treewright_project::document::display_name;
+use treewright_sim::event_names;
 
 use crate::command::{Command, DebuggerCommand};
-use crate::document::display_name;
-use crate::rehearsal::event_names;
 use crate::ui::actions::{button, menu_item};
 use crate::ui::narration::link;
-use crate::ui::theme::{self, icon};
+use crate::ui::theme::{
+    icon, {self},
+};
 use crate::ui::values::choose;
 use crate::ui::widgets::{IconButton, icon_button};
 use crate::workbench::Workbench;

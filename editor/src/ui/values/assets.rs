@@ -8,11 +8,13 @@ use egui::{
     Align2, ColorImage, Context, Id, Image, Rect, Response, Sense, TextureHandle, TextureOptions, Ui, Vec2, WidgetInfo,
     WidgetType,
 };
-use treewright_runtime::tooling::{Json, ParamSpec, Type};
+use treewright_model::{Json, ParamSpec, Type};
+use treewright_project::document::FileKind;
 
 use super::{ValueEditor, choose, column, plain};
-use crate::document::FileKind;
-use crate::ui::theme::{self, RADIUS, ROW_HEIGHT, icon, space};
+use crate::ui::theme::{
+    RADIUS, ROW_HEIGHT, icon, space, {self},
+};
 use crate::ui::widgets::icon_button;
 
 const IMAGE_ENDINGS: [&str; 3] = ["png", "jpg", "jpeg"];

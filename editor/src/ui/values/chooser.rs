@@ -7,11 +7,13 @@ use egui::{
     Align2, Button, Context, Event, FontId, Id, Popup, PopupCloseBehavior, Rect, Response, RichText, ScrollArea, Sense,
     SetOpenCommand, StrokeKind, TextStyle, TextWrapMode, Ui, WidgetInfo, WidgetText, WidgetType, vec2,
 };
+use treewright_project::search::{Query, Searchable};
 
 use super::focus::{claim_focus, select};
-use crate::search::{Query, Searchable};
 use crate::ui::results::Cursor;
-use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
+use crate::ui::theme::{
+    ROW_HEIGHT, icon, space, {self},
+};
 use crate::ui::widgets::search_field;
 
 /// A field that shows the current choice.

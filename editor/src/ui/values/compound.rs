@@ -2,10 +2,13 @@
 
 use egui::{Align2, Button, CursorIcon, Id, Popup, Rect, Response, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use indexmap::IndexMap;
-use treewright_runtime::tooling::{Json, Name, ParamSpec, Type, type_title};
+use treewright_model::format::type_title;
+use treewright_model::{Json, Name, ParamSpec, Type};
 
 use super::{ValueEditor, assets, column, field_row, focus_when_shown, is_block, plain, starter};
-use crate::ui::theme::{self, ROW_HEIGHT, icon, space, text};
+use crate::ui::theme::{
+    ROW_HEIGHT, icon, space, text, {self},
+};
 use crate::ui::widgets::icon_button;
 
 /// A change to one item of a list.

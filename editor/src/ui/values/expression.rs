@@ -6,13 +6,16 @@ use std::ops::Range;
 use egui::text::LayoutJob;
 use egui::text_edit::TextEditOutput;
 use egui::{Button, EventFilter, Id, Key, Modifiers, Popup, Rect, Stroke, TextBuffer, TextEdit, TextFormat, Ui};
-use treewright_runtime::tooling::{KeyDecl, Name, Type, check_expression, expression_keys};
+use treewright_model::expr::{check_expression, expression_keys};
+use treewright_model::{KeyDecl, Name, Type};
 
 use super::focus::{claim_focus, select};
 use super::text::MARGIN;
 use super::{complaint, sentence, type_words};
 use crate::ui::results::Cursor;
-use crate::ui::theme::{self, Colors, space};
+use crate::ui::theme::{
+    Colors, space, {self},
+};
 use crate::ui::widgets::named;
 
 /// What can be written besides keys, each with a reminder of its use.

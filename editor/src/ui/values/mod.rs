@@ -20,13 +20,16 @@ pub use expression::{expression_editor, expression_error};
 pub use focus::{claim_focus, focus_when_shown, select};
 use serde_json::json;
 pub use text::{TextField, name_field};
+use treewright_model::format::type_title;
+use treewright_model::{Json, ParamSpec, Type};
+use treewright_project::document::display_name;
 use treewright_runtime::Value;
-use treewright_runtime::tooling::{Json, ParamSpec, Type, type_title};
 pub use types::{fields_editor, has_details, type_details, type_menu, type_words};
 
-use super::theme::{self, ROW_HEIGHT, space};
+use super::theme::{
+    ROW_HEIGHT, space, {self},
+};
 use super::widgets::{named, paint_line};
-use crate::document::display_name;
 use crate::workbench::Workbench;
 
 /// Edits one literal.

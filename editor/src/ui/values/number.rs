@@ -2,12 +2,14 @@
 
 use egui::{CursorIcon, Id, Rect, Response, Sense, Ui};
 use serde_json::json;
-use treewright_runtime::tooling::{Json, ParamSpec, Type};
+use treewright_model::{Json, ParamSpec, Type};
 
 use super::focus::select;
 use super::text::{Shown, TextField};
 use super::{ValueEditor, column, complaint, plain};
-use crate::ui::theme::{self, space};
+use crate::ui::theme::{
+    space, {self},
+};
 
 /// Reads a number with a decimal point or a decimal comma.
 pub fn parse(typed: &str) -> Option<f64> {

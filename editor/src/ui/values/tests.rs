@@ -3,11 +3,11 @@
 use egui::{Pos2, vec2};
 use egui_kittest::kittest::Queryable;
 use serde_json::json;
-use treewright_runtime::tooling::{Json, Type};
+use treewright_model::{Json, Type};
+use treewright_project::fixtures::{MAIN, file_text};
 
 use crate::command::Command;
-use crate::refactor::fixtures::{MAIN, editor_on, file_text};
-use crate::testing::Editor;
+use crate::testing::{Editor, editor_on};
 
 fn drag(editor: &mut Editor, label: &str, by: egui::Vec2) {
     let from: Pos2 = editor.get_all_by_label(label).last().unwrap().rect().center();

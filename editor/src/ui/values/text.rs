@@ -4,10 +4,10 @@ use std::cell::Cell;
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Color32, Id, Key, Margin, Response, RichText, TextBuffer, TextEdit, TextStyle, Ui};
+use treewright_project::refactor::key_name_from;
 
 use super::complaint;
 use super::focus::{claim_focus, select};
-use crate::refactor::key_name_from;
 use crate::ui::widgets::named;
 
 pub(super) const MARGIN: Margin = Margin::symmetric(8, 4);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::{Button, Id, Ui};
 use indexmap::IndexMap;
-use treewright_runtime::tooling::{Name, ParamSpec, Type};
+use treewright_model::{Name, ParamSpec, Type};
 
 use super::{TextField, choice_button, choose, column, field_row, focus_when_shown, name_field};
 use crate::ui::theme::{ROW_HEIGHT, icon, space};

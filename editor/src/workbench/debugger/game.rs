@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use treewright_runtime::tooling::{Name, Outline};
+use treewright_model::Name;
+use treewright_project::scenario::NodeEvent;
+use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex, TraceEvent, Value};
+use treewright_sim::{Baseline, Position, Recording};
 
 use super::DebuggerState;
 use super::run::{Feed, Pause, Run};
-use crate::rehearsal::scenario::NodeEvent;
-use crate::rehearsal::{Baseline, Position, Recording};
 
 /// What the debugger asks of the game.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,13 +1,15 @@
 //! What the designer does to a run by hand. In a rehearsal it is recorded, and drops whatever came after the cursor.
 
-use treewright_runtime::tooling::{Json, Name, ParamSpec};
+use treewright_model::{Json, Name, ParamSpec};
+use treewright_project::document::{Outcome, Refusal};
+use treewright_project::scenario::{
+    Entry, Lasts, Verdict, {self},
+};
 use treewright_runtime::{NodeIndex, Value};
+use treewright_sim::{Position, stand_in};
 
 use super::run::{Feed, Run};
 use super::{LiveRequest, RunView, Workbench};
-use crate::document::{Outcome, Refusal};
-use crate::rehearsal::scenario::{self, Entry, Lasts, Verdict};
-use crate::rehearsal::{Position, stand_in};
 
 fn stub_name(view: &RunView, node: NodeIndex) -> Name {
     format!("#{}", view.run.outline().address(node)).into()

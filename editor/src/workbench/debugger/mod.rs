@@ -12,17 +12,16 @@ mod view;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use treewright_runtime::tooling::{Diagnostic, Name};
-
 pub use game::LiveRequest;
 pub use run::{Pause, Run};
 pub use scenarios::{Dated, Task};
+use treewright_model::{Diagnostic, Name};
+use treewright_project::document::Outcome;
+use treewright_sim::{Breakpoint, Breakpoints, Exploration, ExploreSettings, Suite, words};
 pub use view::{Control, RunView};
 
 use super::Workbench;
 use crate::command::DebuggerCommand;
-use crate::document::Outcome;
-use crate::rehearsal::{Breakpoint, Breakpoints, Exploration, ExploreSettings, Suite, words};
 
 /// The name under which the user's breakpoints are remembered.
 const BREAKPOINTS: &str = "breakpoints";

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use treewright_model::{Diagnostic, Name};
+use treewright_project::document::{Outcome, Refusal, display_name};
+use treewright_project::scenario::ScenarioFile;
 use treewright_runtime::NodeIndex;
-use treewright_runtime::tooling::{Diagnostic, Name};
+use treewright_sim::{Position, Recording, Session, Stage};
 
 use super::run::{Feed, Run};
 use super::{LiveRequest, Workbench};
 use crate::command::{Command, Pane};
-use crate::document::{Outcome, Refusal, display_name};
-use crate::rehearsal::{Position, Recording, ScenarioFile, Session, Stage};
 
 /// A frame that took longer than this was a stall, not time to play through.
 const LONGEST_FRAME: f64 = 0.25;

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use treewright_runtime::tooling::{Catalog, Outline};
+use treewright_model::Catalog;
+use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
-
-use super::game::Game;
-use crate::rehearsal::{
+use treewright_sim::{
     Armed, Breakpoints, Hit, Moment, Narrator, Outside, Position, Recording, Sentence, Session, lifecycle,
 };
+
+use super::game::Game;
 
 /// How long one frame may spend playing, whatever the speed.
 const FRAME_BUDGET: Duration = Duration::from_millis(10);

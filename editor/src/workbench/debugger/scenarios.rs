@@ -3,13 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use treewright_runtime::tooling::{Diagnostic, FileKind, Name, Sources};
+use treewright_model::format::FileKind;
+use treewright_model::{Diagnostic, Name, Sources};
+use treewright_project::document::{Outcome, Refusal, Transaction, display_name};
+use treewright_project::scenario::ScenarioFile;
+use treewright_project::storage::Job;
+use treewright_sim::{Exploration, ExploreSettings, Explorer, Progress, Stage, Suite};
 
 use super::Workbench;
 use crate::command::{Command, Pane};
-use crate::document::{Outcome, Refusal, Transaction, display_name};
-use crate::project::Job;
-use crate::rehearsal::{Exploration, ExploreSettings, Explorer, Progress, ScenarioFile, Stage, Suite};
 
 enum Finished {
     Suite(Suite),

@@ -2,14 +2,14 @@
 
 use serde_json::json;
 use tempfile::TempDir;
+use treewright_project::document::Transaction;
+use treewright_project::scenario::NodeEvent;
 use treewright_runtime::{TraceEvent, Value};
+use treewright_sim::fixtures::*;
+use treewright_sim::{Baseline, Hit, NodeStatus, Position};
 
 use super::*;
 use crate::command::{Command, DebuggerCommand as Do};
-use crate::document::Transaction;
-use crate::rehearsal::fixtures::*;
-use crate::rehearsal::scenario::NodeEvent;
-use crate::rehearsal::{Baseline, Hit, NodeStatus, Position};
 
 const SCENARIO: &str = "s.scenario.json";
 

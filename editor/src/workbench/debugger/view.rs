@@ -1,10 +1,11 @@
 //! A run as one tab sees it. The tab may hold the running tree itself, or a tree that it embeds.
 
-use treewright_runtime::tooling::{Kind, Name, Outline, Type};
+use treewright_model::{Kind, Name, Type};
+use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
+use treewright_sim::{Activation, NodeStatus, event_heard};
 
 use super::Run;
-use crate::rehearsal::{Activation, NodeStatus, event_heard};
 
 /// What a click on a node's status does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

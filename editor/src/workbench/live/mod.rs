@@ -5,13 +5,13 @@ mod relay;
 
 use std::time::Duration;
 
-use treewright_runtime::link_tooling::{AgentEntry, ToGame};
+use treewright_project::document::Outcome;
+use treewright_runtime::protocol::{AgentEntry, ToGame};
 use treewright_runtime::{Entity, Link};
 
 use super::debugger::Run;
 use super::{Waker, Workbench};
 use crate::command::LiveCommand;
-use crate::document::Outcome;
 use crate::live::{Client, LinkState, Mirror};
 
 /// The name under which the user's port is remembered.

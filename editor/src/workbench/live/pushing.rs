@@ -3,11 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use treewright_runtime::link_tooling::ToGame;
-use treewright_runtime::tooling::{Outline, Tree, embedded_trees, write_tree};
+use treewright_model::Tree;
+use treewright_model::check::embedded_trees;
+use treewright_model::format::write_tree;
+use treewright_project::document::{Content, Outcome, Transaction, check_new_path};
+use treewright_runtime::outline::Outline;
+use treewright_runtime::protocol::ToGame;
 
 use super::{LiveState, Workbench};
-use crate::document::{Content, Outcome, Transaction, check_new_path};
 
 /// The name under which the user's choice is remembered.
 const PUSH_ON_SAVE: &str = "push on save";

@@ -3,16 +3,17 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use treewright_runtime::link_tooling::{AgentEntry, Moment, NodeBreakpoint, RunningTree, ToEditor, ToGame};
-use treewright_runtime::tooling::{Outline, shortened};
+use treewright_model::shortened;
+use treewright_project::document::display_name;
+use treewright_project::scenario::NodeEvent;
+use treewright_runtime::outline::Outline;
+use treewright_runtime::protocol::{AgentEntry, Moment, NodeBreakpoint, RunningTree, ToEditor, ToGame};
 use treewright_runtime::{Entity, KeyIndex, NodeIndex};
+use treewright_sim::Baseline;
 
 use super::{Watched, Workbench};
 use crate::command::Command;
-use crate::document::display_name;
 use crate::live::{Client, Heard, Mirror};
-use crate::rehearsal::Baseline;
-use crate::rehearsal::scenario::NodeEvent;
 use crate::workbench::debugger::LiveRequest;
 
 /// How much of a frame a flood of messages may take.

@@ -1,9 +1,11 @@
 //! Changes to a tree's shape.
 
-use treewright_runtime::tooling::{Json, MAX_LEVELS};
+use treewright_model::{Json, MAX_LEVELS};
 
 use super::*;
-use crate::command::NodeCommand::{self, *};
+use crate::command::NodeCommand::{
+    *, {self},
+};
 use crate::workbench::{Request, Target};
 
 const ORIGINAL: &str = "Sequence(a Inverter(b) Selector(c d) patrol)";

@@ -1,10 +1,10 @@
 //! Making, moving and opening files and projects.
 
-use treewright_runtime::tooling::Code;
+use treewright_model::Code;
+use treewright_project::storage::Home;
 
 use super::*;
 use crate::command::{NodeCommand, Theme, WindowCommand};
-use crate::project::Home;
 use crate::workbench::Waker;
 
 fn tabs(workbench: &Workbench) -> Vec<&str> {
@@ -49,7 +49,7 @@ fn a_rename_of_letter_case_alone_keeps_the_file() {
     answer(&mut workbench, Question::Rename(None), "Main").unwrap();
     workbench.apply(FileCommand::Save);
     assert_eq!(on_disk(&workbench, "Main.tree.json"), before);
-    assert!(!treewright_runtime::tooling::list_files(folder.path()).contains(&MAIN.to_owned()));
+    assert!(!treewright_model::format::list_files(folder.path()).contains(&MAIN.to_owned()));
 }
 
 #[test]

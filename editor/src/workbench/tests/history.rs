@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
-use treewright_runtime::tooling::{KeyDecl, Type, list_files};
+use treewright_model::format::list_files;
+use treewright_model::{KeyDecl, Type};
+use treewright_project::document::Transaction;
+use treewright_project::storage::text_of;
 
 use super::*;
 use crate::command::NodeCommand;
-use crate::document::Transaction;
-use crate::project::text_of;
 use crate::workbench::Target;
 
 fn set_seconds(seconds: u32) -> Transaction {
@@ -108,7 +109,7 @@ fn random_command(workbench: &Workbench, rng: &mut Rng) -> Command {
             Transaction::new("Note").merging("note").edit_node(file, id, move |node| node.note.clone_from(&word)).into()
         }
         24 => {
-            let key = move |tree: &mut treewright_runtime::tooling::Tree| {
+            let key = move |tree: &mut treewright_model::Tree| {
                 drop(tree.blackboard.insert(type_name.clone(), KeyDecl::new(Type::Int)))
             };
             Transaction::new("Declare").edit_tree(file, key).into()

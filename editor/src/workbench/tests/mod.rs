@@ -2,13 +2,15 @@
 
 mod editing;
 mod files;
+mod fixes;
 mod history;
 mod safety;
 
 use std::fs;
 use std::time::{Duration, Instant};
 
-use treewright_runtime::tooling::{Name, Node, read_tree, write_tree};
+use treewright_model::format::{read_tree, write_tree};
+use treewright_model::{Name, Node};
 
 use super::{Dialog, Workbench};
 use crate::command::{Command, FileCommand, Question};

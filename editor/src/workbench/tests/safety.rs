@@ -1,8 +1,9 @@
 //! Nothing is lost to a crash, a failed save or another program.
 
+use treewright_project::document::Content;
+
 use super::*;
 use crate::command::NodeCommand;
-use crate::document::Content;
 use crate::workbench::Request;
 
 const EDITED: &str = "Sequence(a Inverter(b) patrol)";

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use treewright_runtime::tooling::{Name, Node};
+use treewright_model::{Name, Node};
+use treewright_project::document::address_prefix;
 
-use crate::document::address_prefix;
 use crate::layout::{Fold, Folds, Layout};
 use crate::workbench::Workbench;
 

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use treewright_runtime::tooling::{Name, Severity};
+use treewright_model::{Name, Severity};
+use treewright_project::merge::conflicts_in;
 
 use crate::layout::Layout;
-use crate::merge::conflicts_in;
 use crate::workbench::Workbench;
 
 pub struct Marks {

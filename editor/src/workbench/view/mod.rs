@@ -8,14 +8,13 @@ use std::cell::RefCell;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-use treewright_runtime::tooling::Name;
-
 pub use marks::Marks;
+use serde::{Deserialize, Serialize};
+use treewright_model::Name;
+use treewright_project::document::Outcome;
 
 use super::{Request, Workbench};
 use crate::command::{Command, Pane, View, ViewCommand};
-use crate::document::Outcome;
 use crate::layout::{Camera, Folds, Layout, Orientation, Place, Projection, Region};
 
 const ZOOM_STEP: f64 = 1.25;

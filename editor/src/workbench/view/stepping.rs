@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use treewright_runtime::tooling::Name;
+use treewright_model::Name;
 
 use crate::command::{Arrow, Command, View};
 use crate::layout::{Fold, Layout, Orientation};

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use treewright_runtime::{Library, Program, Registry};
 
-use crate::nodes::{self, Arena};
+use crate::nodes::{
+    Arena, {self},
+};
 
 pub struct Trees {
     registry: Registry<Arena>,

@@ -9,7 +9,9 @@ mod tests;
 mod watch;
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Display};
+use std::fmt::{
+    Display, {self},
+};
 use std::io;
 
 use self::door::Door;

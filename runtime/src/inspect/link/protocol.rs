@@ -2,11 +2,13 @@
 //!
 //! Both ends ignore message types, fields and trace events that they do not know, so adding any needs no new version.
 
+#![allow(missing_docs, reason = "hidden from the documented API")]
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize};
+use treewright_model::{Entity, Json, Name, Value};
 
-use crate::model::{Entity, Json, Name, Value};
 use crate::program::Outline;
 use crate::trace::{KeyIndex, NodeIndex, TraceEvent};
 

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
+use treewright_model::format::{write_catalog, write_tree};
+use treewright_model::{Name, Sources};
 
 use super::connection::{Connection, MAX_MESSAGE_BYTES, Unsent};
 use super::protocol::{GAME_CATALOG, Moment, NodeBreakpoint, RunningTree, ToEditor, ToGame};
-use crate::format::{write_catalog, write_tree};
 use crate::inspect::outline_of;
-use crate::model::{Name, Sources};
 use crate::program::Outline;
 use crate::{Entity, Game, Instance, KeyIndex, NodeIndex, TraceEvent, Value};
 

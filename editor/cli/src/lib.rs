@@ -1,0 +1,80 @@
+//! The command line: with no subcommand it opens the editor, and each subcommand has a file here.
+
+mod check;
+mod diff;
+mod explore;
+mod fmt;
+mod import;
+mod junit;
+mod merge;
+mod new;
+mod rehearsing;
+mod run;
+mod selection;
+mod terminal;
+mod test;
+mod versions;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use treewright_model::closest_name;
+
+const EXIT_CODES: &str = "Exit codes: 0 fine; 1 errors in the files, a failed expectation, a conflict or a \
+                          difference; 2 wrong usage or a missing file.";
+
+/// A behaviour-tree editor and debugger for game designers.
+#[derive(Parser)]
+#[command(name = "treewright", version, args_conflicts_with_subcommands = true, after_help = EXIT_CODES)]
+struct Arguments {
+    /// The project or file to open in the editor. Without it: the last project, or the samples.
+    path: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    New(new::Args),
+    Check(check::Args),
+    Fmt(fmt::Args),
+    Run(run::Args),
+    Test(test::Args),
+    Explore(explore::Args),
+    Import(import::Args),
+    Diff(diff::Args),
+    Merge(merge::Args),
+}
+
+/// Does what the program's arguments ask. With no subcommand, that is `open_editor`.
+pub fn run(open_editor: fn(Option<PathBuf>) -> ExitCode) -> ExitCode {
+    if let Some(code) = std::env::args_os().nth(1).and_then(|first| refuse_unknown(Path::new(&first))) {
+        return code;
+    }
+    let arguments: Arguments = Arguments::parse();
+    match arguments.command {
+        None => open_editor(arguments.path),
+        Some(Command::New(args)) => new::execute(args),
+        Some(Command::Check(args)) => check::execute(args),
+        Some(Command::Fmt(args)) => fmt::execute(args),
+        Some(Command::Run(args)) => run::execute(args),
+        Some(Command::Test(args)) => test::execute(args),
+        Some(Command::Explore(args)) => explore::execute(args),
+        Some(Command::Import(args)) => import::execute(args),
+        Some(Command::Diff(args)) => diff::execute(args),
+        Some(Command::Merge(args)) => merge::execute(args),
+    }
+}
+
+/// Refuses a first argument that is no option, subcommand or file. Clap would take it for a path, and blame the next.
+fn refuse_unknown(first: &Path) -> Option<ExitCode> {
+    let (word, commands): (String, clap::Command) = (first.display().to_string(), Arguments::command());
+    if word.starts_with('-') || word == "help" || commands.find_subcommand(&word).is_some() || first.exists() {
+        return None;
+    }
+    Some(match closest_name(&word, commands.get_subcommands().map(clap::Command::get_name)) {
+        Some(meant) => terminal::misuse(format!("there is no file or command '{word}'; did you mean '{meant}'?")),
+        None => terminal::missing(first),
+    })
+}

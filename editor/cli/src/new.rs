@@ -1,0 +1,23 @@
+//! `treewright new`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use treewright_project::storage::copy_samples;
+
+use super::terminal;
+
+/// Start a project with a copy of the samples
+#[derive(clap::Args)]
+pub struct Args {
+    /// A new or empty folder
+    dir: PathBuf,
+}
+
+pub fn execute(Args { dir }: Args) -> ExitCode {
+    if let Err(cause) = copy_samples(&dir) {
+        return terminal::failure(cause);
+    }
+    terminal::print(format!("Created a project. Open it with: treewright \"{}\"", dir.display()));
+    ExitCode::SUCCESS
+}

@@ -1,0 +1,157 @@
+//! `treewright run`
+
+use std::io::{
+    BufWriter, Write, {self},
+};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use serde_json::{Map, json};
+use treewright_model::Json;
+use treewright_model::format::FileKind;
+use treewright_project::text;
+use treewright_runtime::outline::Outline;
+use treewright_runtime::{NodeIndex, Reason, TraceEvent, Value};
+use treewright_sim::{Simulation, words};
+
+use super::rehearsing::Cast;
+use super::selection::select;
+use super::terminal;
+
+/// Run a scenario, or a tree with default stubs, and print its trace
+#[derive(clap::Args)]
+pub struct Args {
+    /// A *.scenario.json or *.tree.json file.
+    file: PathBuf,
+    /// Print one JSON object a line; the last is the result.
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn execute(Args { file, json }: Args) -> ExitCode {
+    if file.is_dir() || (file.exists() && FileKind::of(&file) == Some(FileKind::Catalog)) {
+        return terminal::misuse(format!("{} is not a scenario or a tree", file.display()));
+    }
+    let (root, files) = match select(&[file]).map(|mut selection| selection.pop_first().unwrap_or_default()) {
+        Ok(selected) => selected,
+        Err(code) => return code,
+    };
+    let Some(file) = files.first() else { return ExitCode::FAILURE };
+    let cast: Cast = Cast::load(&root, &[file], false);
+    let Some((stage, scenario)) = cast.stage(file) else { return ExitCode::FAILURE };
+    match Simulation::of(stage, file, scenario).map(|simulation| play(simulation, json)) {
+        Ok(Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => {
+            terminal::failure(format!("cannot print the trace: {error}"))
+        }
+        Ok(_) => ExitCode::SUCCESS,
+        Err(problems) => {
+            cast.report(&problems);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Prints each tick as it is run, so a long run takes no memory.
+fn play(mut simulation: Simulation, as_json: bool) -> io::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    let mut events: Vec<TraceEvent> = Vec::new();
+    while !simulation.is_over() {
+        simulation.step(&mut events);
+        let (tick, outline): (u32, &Outline) = (simulation.tick(), &simulation.stage().outline);
+        let seconds: f64 = simulation.script().clock.seconds(tick);
+        for line in events.iter().filter_map(|event| Line::of(outline, event)) {
+            let text: String =
+                if as_json { line.json(outline, tick, seconds) } else { line.words(outline, tick, seconds) };
+            writeln!(out, "{text}")?;
+        }
+    }
+    let (result, ticks): (&str, u32) = (simulation.result().word(), simulation.tick());
+    if as_json {
+        writeln!(out, "{}", json!({ "result": result, "ticks": ticks }))?;
+    } else {
+        let time: String = words::time(simulation.script().clock.seconds(ticks));
+        writeln!(out, "Result: {result} after {} ({time})", text::count(ticks as usize, "tick"))?;
+    }
+    out.flush()
+}
+
+/// One event, with names in place of numbers.
+struct Line {
+    node: Option<NodeIndex>,
+    event: &'static str,
+    details: Vec<(&'static str, Json)>,
+}
+
+impl Line {
+    fn of(outline: &Outline, event: &TraceEvent) -> Option<Self> {
+        let of_node = |node: &NodeIndex, event: &'static str, details| Self { node: Some(*node), event, details };
+        let named = |name: &str, payload: &Option<Value>| {
+            [("name", name.into())]
+                .into_iter()
+                .chain(payload.as_ref().map(|value| ("payload", value.to_json())))
+                .collect()
+        };
+        Some(match event {
+            TraceEvent::Start { node } => of_node(node, "start", Vec::new()),
+            TraceEvent::Begin { node } => of_node(node, "begin", Vec::new()),
+            TraceEvent::Success { node } => of_node(node, "success", Vec::new()),
+            TraceEvent::Failure { node, reason } => of_node(
+                node,
+                "failure",
+                reason.iter().map(|reason| ("reason", in_words(outline, reason).into())).collect(),
+            ),
+            TraceEvent::Halt { node, by } => {
+                of_node(node, "halt", by.iter().map(|by| ("by", outline.address(*by).into())).collect())
+            }
+            TraceEvent::Call { node, inputs } => of_node(
+                node,
+                "call",
+                vec![("inputs", inputs.iter().map(|(name, value)| (&**name, value.to_json())).collect())],
+            ),
+            TraceEvent::Write { node, key, value } => {
+                let value: Json = value.as_ref().map(Value::to_json).unwrap_or_default();
+                Self {
+                    node: *node,
+                    event: "write",
+                    details: vec![("key", outline.key_address(*key).into()), ("value", value)],
+                }
+            }
+            TraceEvent::Log { node, message } => of_node(node, "log", vec![("message", (**message).into())]),
+            TraceEvent::Emit { node, event, payload } => of_node(node, "emit", named(event, payload)),
+            TraceEvent::Deliver { event, payload } => {
+                Self { node: None, event: "deliver", details: named(event, payload) }
+            }
+            _ => return None,
+        })
+    }
+
+    fn json(self, outline: &Outline, tick: u32, seconds: f64) -> String {
+        let mut object: Map<String, Json> = Map::new();
+        object.insert("tick".to_owned(), tick.into());
+        object.extend(self.node.map(|node| ("node".to_owned(), outline.address(node).into())));
+        object.insert("event".to_owned(), self.event.into());
+        object.insert("time".to_owned(), seconds.into());
+        object.extend(self.details.into_iter().map(|(name, value)| (name.to_owned(), value)));
+        Json::Object(object).to_string()
+    }
+
+    fn words(self, outline: &Outline, tick: u32, seconds: f64) -> String {
+        let mut text: String = format!("{tick:>5} {:>9}  {:<8}", words::time(seconds), self.event);
+        if let Some(node) = self.node {
+            let indent: String = "  ".repeat(outline.depth(node));
+            text += &format!("{indent}{} [{}]", words::title(outline, node), outline.address(node));
+        }
+        for (name, value) in self.details.iter().filter(|(_, value)| value.as_object().is_none_or(|it| !it.is_empty()))
+        {
+            text += &format!("  {name}: {}", value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+        }
+        terminal::harmless(&text)
+    }
+}
+
+fn in_words(outline: &Outline, reason: &Reason) -> String {
+    match reason {
+        Reason::Unset(key) => format!("'{}' is not set", outline.key_address(*key)),
+        other => words::reason(other),
+    }
+}

@@ -1,0 +1,137 @@
+//! `run`, `test` and `explore`.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+/// A guard who walks, and then waits for a door that opens only if the walk went well.
+fn project() -> TempDir {
+    let walk: Value = json!({ "id": "go", "type": "Sequence", "children": [
+        { "id": "walk", "type": "Walk", "name": "Walk <&> \u{1b}[31m" },
+        { "id": "unlock", "type": "Set", "params": { "key": { "$key": "open" }, "value": "true" } }] });
+    let root: Value = json!({ "id": "root", "type": "Sequence", "children": [
+        { "id": "try", "type": "AlwaysSucceed", "children": [walk] },
+        { "id": "door", "type": "WaitUntil", "params": { "condition": "open" } }] });
+    let folder: TempDir = TempDir::new().unwrap();
+    write(&folder, "game.nodes.json", json!({ "nodes": { "Walk": { "kind": "action" } } }));
+    write(
+        &folder,
+        "guard.tree.json",
+        json!({ "blackboard": { "open": { "type": "bool", "default": false } }, "root": root }),
+    );
+    folder
+}
+
+fn write(folder: &TempDir, name: &str, mut contents: Value) {
+    contents["format"] = 1.into();
+    fs::write(folder.path().join(name), format!("{contents:#}")).unwrap();
+}
+
+fn scenario(folder: &TempDir, name: &str, mut fields: Value) {
+    fields["tree"] = "guard.tree.json".into();
+    write(folder, &format!("{name}.scenario.json"), fields);
+}
+
+fn command(folder: &TempDir, arguments: &str) -> Command {
+    let mut command: Command = Command::new(env!("CARGO_BIN_EXE_treewright-cli"));
+    command.current_dir(folder.path()).args(arguments.split(' '));
+    command
+}
+
+/// What it prints, and then what it prints as errors.
+#[track_caller]
+fn run(folder: &TempDir, arguments: &str, code: i32) -> String {
+    let output = command(folder, arguments).output().unwrap();
+    let printed: String = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert_eq!(output.status.code(), Some(code), "{printed}");
+    printed
+}
+
+#[test]
+fn run_prints_a_trace_that_ends_with_the_result() {
+    let folder: TempDir = project();
+    let printed: String = run(&folder, "run guard.tree.json --json", 0);
+    let lines: Vec<Value> = printed.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let of_walk =
+        lines.iter().filter(|line| line["node"] == "walk").map(|line| format!("{} {}", line["tick"], line["event"]));
+    assert_eq!(of_walk.collect::<Vec<String>>(), [r#"1 "start""#, r#"1 "call""#, r#"1 "begin""#, r#"11 "success""#]);
+    assert_eq!(printed.lines().last(), Some(r#"{"result":"success","ticks":11}"#));
+    let plain: String = run(&folder, "run guard.tree.json", 0);
+    assert!(plain.ends_with("Result: success after 11 ticks (1.0 s)\n") && !plain.contains('\u{1b}'), "{plain}");
+}
+
+#[test]
+fn run_streams_and_stops_when_its_reader_does() {
+    let folder: TempDir = project();
+    let root: Value = json!({ "type": "Repeat", "children": [{ "type": "Succeed" }] });
+    write(&folder, "guard.tree.json", json!({ "root": root }));
+    scenario(&folder, "endless", json!({ "max_ticks": 1_000_000_000 }));
+    let mut child = command(&folder, "run endless.scenario.json --json").stdout(Stdio::piped()).spawn().unwrap();
+    assert_eq!(BufReader::new(child.stdout.take().unwrap()).lines().take(3).count(), 3);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn run_refuses_errors_with_their_lines_but_not_warnings_or_other_files_faults() {
+    let folder: TempDir = project();
+    fs::write(folder.path().join("broken.tree.json"), "{").unwrap();
+    scenario(&folder, "odd", json!({ "colour": "red", "expect": [{ "result": "failure" }] }));
+    assert!(run(&folder, "run odd.scenario.json", 0).contains("warning: unknown field \"colour\""));
+    scenario(&folder, "typo", json!({ "stubs": { "Wolk": [{ "result": "success" }] } }));
+    assert!(
+        run(&folder, "run typo.scenario.json", 1)
+            .starts_with("typo.scenario.json:3: error: there is no node type 'Wolk'")
+    );
+    write(&folder, "lost.scenario.json", json!({ "tree": "gaurd.tree.json" }));
+    assert!(run(&folder, "run lost.scenario.json", 1).contains("did you mean 'guard.tree.json'?"));
+    assert!(run(&folder, "run broken.tree.json", 1).starts_with("broken.tree.json:1: error"));
+    for misuse in ["run absent.tree.json", "run .", "run game.nodes.json"] {
+        run(&folder, misuse, 2);
+    }
+}
+
+#[test]
+fn test_reports_failures_errors_coverage_and_junit() {
+    let folder: TempDir = project();
+    assert!(run(&folder, "test .", 2).contains("holds no scenarios"));
+    let trips: Value = json!({ "Walk": [{ "result": "failure" }] });
+    scenario(&folder, "stuck", json!({ "stubs": trips, "expect": [{ "result": "running" }] }));
+    let printed: String = run(&folder, "test . --coverage", 0);
+    assert!(
+        printed.contains("(node unlock, line ") && printed.contains("Coverage: 5 of 6 nodes reached (83%)"),
+        "{printed}"
+    );
+
+    scenario(&folder, "slow", json!({ "expect": [{ "node": "walk", "event": "success", "by": 0.5 }] }));
+    scenario(&folder, "vague", json!({ "expect": [{ "node": "nobody", "event": "start", "never": true }] }));
+    let printed: String = run(&folder, "test . --junit out/results.xml", 1);
+    assert!(printed.contains("to succeed by 0.5 s, but it did not until 1.0 s (tick 11)"), "{printed}");
+    assert!(
+        printed.contains("ERROR vague.scenario.json") && printed.ends_with("3 scenarios: 1 passed, 2 failed\n"),
+        "{printed}"
+    );
+
+    let xml: String = fs::read_to_string(folder.path().join("out/results.xml")).unwrap();
+    assert!(xml.contains(r#"tests="3" failures="1" errors="1""#) && xml.contains("Walk &lt;&amp;&gt; "), "{xml}");
+    assert!(!xml.contains('\u{1b}'));
+    let mut reader = quick_xml::Reader::from_str(&xml);
+    while reader.read_event().unwrap() != quick_xml::events::Event::Eof {}
+}
+
+#[test]
+fn explore_finds_a_soft_lock_and_saves_a_scenario_that_fails_until_it_is_mended() {
+    let folder: TempDir = project();
+    let printed: String = run(&folder, "explore guard.tree.json --runs 60 --seconds 20 --save found", 1);
+    assert!(printed.contains("soft-lock at node door") && printed.contains("cannot prove"), "{printed}");
+    assert!(run(&folder, "test found", 1).contains("it was still running at the end"));
+
+    let path = folder.path().join("guard.tree.json");
+    fs::write(&path, fs::read_to_string(&path).unwrap().replace(r#""default": false"#, r#""default": true"#)).unwrap();
+    run(&folder, "test found", 0);
+    assert!(run(&folder, "explore . --runs 60 --seconds 20", 0).contains("no soft-lock found"));
+    run(&folder, "explore . --runs 0", 2);
+    assert!(run(&folder, "explore . --save ../elsewhere", 2).contains("outside the project"));
+}

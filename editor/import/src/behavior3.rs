@@ -1,0 +1,293 @@
+//! Reads the JSON of behavior3: a tree, a project, a list of custom nodes, or the editor's `.b3` file.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use treewright_model::format::{JsonDocument, JsonRef, canonical_json, read_json, type_title};
+use treewright_model::{Code, Diagnostic, Json, Kind, MAX_LEVELS, Name, NodeType, ParamSpec, Type};
+
+use super::draft::{Draft, DraftTree, Given, Sharing, Step, What, type_of};
+use super::{Input, is_generic_title, problem_at};
+
+/// How many bytes of nodes may be copied because several parents share them.
+const MOST_COPIED: usize = 2 << 20;
+/// The fields of a node that are understood. Its place on the canvas is not kept.
+const NODE_FIELDS: [&str; 10] =
+    ["id", "name", "category", "title", "description", "properties", "parameters", "display", "child", "children"];
+
+/// Adds the trees and custom nodes of `inputs` to `draft`.
+pub fn read(inputs: &[Input], draft: &mut Draft) -> Result<(), Vec<Diagnostic>> {
+    let parse = |input: &Input| read_json(&input.name, &input.bytes).into_result();
+    let documents: Vec<JsonDocument> = inputs.iter().map(parse).collect::<Result<_, _>>()?;
+    let mut trees: Vec<(&Input, JsonRef, bool)> = Vec::new();
+    for (input, document) in inputs.iter().zip(&documents) {
+        let top: JsonRef = document.root().get("data").filter(|data| data.is_object()).unwrap_or(document.root());
+        let own: Vec<JsonRef> = match top.get("trees") {
+            Some(listed) => listed.items().collect(),
+            None => top.get("nodes").filter(|_| top.get("format").is_none()).map(|_| top).into_iter().collect(),
+        };
+        let lists = own.iter().chain([&top]).filter_map(|holder| holder.get("custom_nodes")).chain([top]);
+        let custom: Vec<(Name, NodeType)> = lists.flat_map(JsonRef::items).filter_map(custom_node).collect();
+        if own.is_empty() && custom.is_empty() {
+            let cause: &str = match top.get("format") {
+                Some(_) => "this is a Treewright file already: open it, or copy it into the project",
+                None => "this is not a behavior3 file: it has no \"trees\", \"nodes\" or \"custom_nodes\"",
+            };
+            return Err(vec![problem_at(Code::Format, &input.name, top.line(), cause)]);
+        }
+        draft.declared.extend(custom);
+        trees.extend(own.iter().map(|tree| (input, *tree, top.get("trees").is_none())));
+    }
+    let tree_ids: BTreeSet<&str> = trees.iter().map(|(_, tree, _)| text(*tree, "id")).collect();
+    for (input, tree, is_alone) in trees {
+        let root: Step = TreeReader::new(tree, &tree_ids, &draft.declared)
+            .read(tree)
+            .map_err(|(code, line, cause)| vec![problem_at(code, &input.name, line, cause)])?;
+        let title: &str = Some(text(tree, "title")).filter(|title| !is_generic_title(title)).unwrap_or_default();
+        let description: [&str; 2] = [if is_alone { title } else { "" }, text(tree, "description")];
+        draft.trees.push(DraftTree {
+            id: text(tree, "id").to_owned(),
+            title: if is_alone || title.is_empty() { input.stem() } else { title.to_owned() },
+            description: description.join("\n").trim().to_owned(),
+            is_main: true,
+            root,
+        });
+    }
+    Ok(())
+}
+
+fn text<'a>(object: JsonRef<'a>, field: &str) -> &'a str {
+    object.get(field).and_then(JsonRef::as_str).unwrap_or_default()
+}
+
+/// Ids are text, but some tools write numbers.
+fn id_of(value: JsonRef) -> Option<String> {
+    value.as_str().map(str::to_owned).or_else(|| value.as_f64().map(|number| number.to_string()))
+}
+
+/// `properties`, over the older `parameters`.
+fn properties(holder: JsonRef) -> BTreeMap<Name, Json> {
+    let entries =
+        ["parameters", "properties"].into_iter().filter_map(|field| holder.get(field)).flat_map(JsonRef::entries);
+    entries.filter(|(_, value)| !value.is_null()).map(|(name, value)| (name.into(), value.to_json())).collect()
+}
+
+fn kind_of(holder: JsonRef) -> Option<Kind> {
+    Kind::ALL.into_iter().find(|kind| kind.word() == text(holder, "category"))
+}
+
+fn custom_node(custom: JsonRef) -> Option<(Name, NodeType)> {
+    let name: &str =
+        Some(text(custom, "name")).filter(|name| !name.is_empty() && text(custom, "category") != "tree")?;
+    let param = |default: Json| match default {
+        Json::String(text) if text.is_empty() => ParamSpec { optional: true, ..ParamSpec::new(Type::String) },
+        default if Type::Any.read(&default).is_err() => ParamSpec { optional: true, ..ParamSpec::default() },
+        default => ParamSpec { value_type: type_of(&default), default: Some(default), ..ParamSpec::default() },
+    };
+    let mut node_type: NodeType = NodeType {
+        kind: kind_of(custom).unwrap_or_default(),
+        help: text(custom, "description").to_owned(),
+        caption: Some(text(custom, "title")).filter(|title| *title != name).unwrap_or_default().to_owned(),
+        params: properties(custom).into_iter().map(|(name, default)| (name, param(default))).collect(),
+        ..NodeType::default()
+    };
+    node_type.caption = node_type.caption.replace('<', "{").replace('>', "}");
+    Some((name.into(), node_type))
+}
+
+type Fault = (Code, u32, String);
+
+struct TreeReader<'a> {
+    nodes: BTreeMap<String, JsonRef<'a>>,
+    tree_ids: &'a BTreeSet<&'a str>,
+    custom: &'a BTreeMap<Name, NodeType>,
+    visited: BTreeSet<String>,
+    ancestors: Vec<String>,
+    copied: usize,
+}
+
+fn child_ids(node: JsonRef) -> impl Iterator<Item = String> {
+    node.get("children").into_iter().flat_map(JsonRef::items).chain(node.get("child")).filter_map(id_of)
+}
+
+impl<'a> TreeReader<'a> {
+    fn new(tree: JsonRef<'a>, tree_ids: &'a BTreeSet<&'a str>, custom: &'a BTreeMap<Name, NodeType>) -> Self {
+        let mut nodes: BTreeMap<String, JsonRef> = BTreeMap::new();
+        if let Some(all) = tree.get("nodes") {
+            nodes.extend(all.entries().map(|(id, node)| (id.to_owned(), node)));
+            nodes.extend(all.items().filter_map(|node| Some((id_of(node.get("id")?)?, node))));
+        }
+        Self { nodes, tree_ids, custom, visited: BTreeSet::new(), ancestors: Vec::new(), copied: 0 }
+    }
+
+    fn read(mut self, tree: JsonRef) -> Result<Step, Fault> {
+        let mut root: Step = match tree.get("root").and_then(id_of).filter(|id| !id.is_empty()) {
+            Some(id) => self.branch(&id)?,
+            None => Step::leaf("Sequence").remark("Nothing is attached to the root of the original."),
+        };
+        let detached: Vec<Step> = self.detached()?;
+        if !detached.is_empty() && !root.is_built_in(&["Sequence", "Selector", "ReactiveSequence", "Priority"]) {
+            root = Step::parent("Sequence", vec![root]);
+        }
+        root.children.extend(detached);
+        for (name, value) in properties(tree) {
+            root.remarks.push(format!("The tree's property {name} = {value} has no equal here."));
+        }
+        Ok(root)
+    }
+
+    /// The branches that the root does not reach, disabled. Rings of nodes, which have no top, come last.
+    fn detached(&mut self) -> Result<Vec<Step>, Fault> {
+        let children: BTreeSet<String> = self.nodes.values().copied().flat_map(child_ids).collect();
+        let mut ids: Vec<String> = self.nodes.keys().cloned().collect();
+        ids.sort_by_key(|id| children.contains(id));
+        let mut branches: Vec<Step> = Vec::new();
+        for id in ids {
+            if !self.visited.contains(&id) {
+                let branch: Step = self.branch(&id)?.remark("This is not attached to the root, so it is disabled.");
+                branches.push(Step { disabled: true, ..branch });
+            }
+        }
+        Ok(branches)
+    }
+
+    fn branch(&mut self, id: &str) -> Result<Step, Fault> {
+        let Some(node) = self.nodes.get(id).copied().filter(|_| !self.ancestors.iter().any(|above| above == id)) else {
+            return Ok(Step::leaf("Fail").remark(format!("The node '{id}' is missing, or would contain itself.")));
+        };
+        self.enter(id, node)?;
+        let mut children: Vec<Step> = Vec::new();
+        for child in child_ids(node) {
+            children.push(self.branch(&child)?);
+        }
+        self.ancestors.pop();
+        Ok(self.step(node, children))
+    }
+
+    fn enter(&mut self, id: &str, node: JsonRef) -> Result<(), Fault> {
+        if !self.visited.insert(id.to_owned()) {
+            self.copied += node.to_json().to_string().len();
+        }
+        self.ancestors.push(id.to_owned());
+        let (code, cause): (Code, String) = match () {
+            () if text(node, "name").is_empty() => (Code::Format, format!("the node '{id}' has no \"name\"")),
+            () if self.ancestors.len() > MAX_LEVELS => {
+                (Code::Limit, format!("the tree is deeper than the limit of {MAX_LEVELS} levels"))
+            }
+            () if self.copied > MOST_COPIED => {
+                (Code::Limit, "nodes that several parents share multiply past the limit of 2 MiB".to_owned())
+            }
+            () => return Ok(()),
+        };
+        Err((code, node.line(), cause))
+    }
+
+    fn step(&self, node: JsonRef, mut children: Vec<Step>) -> Step {
+        let (name, title): (&str, &str) = (text(node, "name"), text(node, "title"));
+        let mut given: BTreeMap<Name, Json> = properties(node);
+        let custom: Option<&NodeType> = self.custom.get(name);
+        let label: String = given.iter().fold(title.to_owned(), |label, (property, value)| {
+            label.replacen(&format!("<{property}>"), &value.as_str().map_or(value.to_string(), str::to_owned), 1)
+        });
+        let is_tree: bool = text(node, "category") == "tree" || self.tree_ids.contains(name) || is_uuid(name);
+        let equal: Option<Step> = if is_tree && children.is_empty() {
+            let title: String = if title.is_empty() { name } else { title }.to_owned();
+            Some(Step::new(What::Subtree { id: name.to_owned(), title, sharing: Sharing::Nothing }, Vec::new()))
+        } else {
+            custom.is_none().then(|| equivalent(name, &mut given, &mut children)).flatten()
+        };
+        let mut step: Step = match equal {
+            Some(step) => given.iter().fold(step, |step, (property, value)| {
+                step.remark(format!("The property {property} = {value} has no equal here."))
+            }),
+            None => foreign(node, given, children, custom.is_some()),
+        };
+        let is_usual_caption = |custom: &NodeType| custom.caption == title.replace('<', "{").replace('>', "}");
+        if !is_usual_title(name, title) && !custom.is_some_and(is_usual_caption) {
+            step.name = label;
+        }
+        step.notes.push(text(node, "description").to_owned());
+        for (field, value) in node.entries().filter(|(field, _)| !NODE_FIELDS.contains(field)) {
+            step.remarks.push(format!("The field \"{field}\": {} has no equal here.", value.to_json()));
+        }
+        step
+    }
+}
+
+/// behavior3's editor calls a subtree by its id.
+fn is_uuid(name: &str) -> bool {
+    name.len() == 36
+        && name.split('-').count() == 5
+        && name.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
+}
+
+/// Whether a title only repeats the type, as the editor's own do.
+fn is_usual_title(name: &str, title: &str) -> bool {
+    const USUAL: [&str; 4] =
+        ["Repeat <maxLoop>x", "Max <maxTime>ms", "Wait <milliseconds>ms", "Limit <maxLoop> Activations"];
+    title == name || USUAL.contains(&title) || title.eq_ignore_ascii_case(&type_title(name))
+}
+
+fn foreign(node: JsonRef, given: BTreeMap<Name, Json>, children: Vec<Step>, is_custom: bool) -> Step {
+    let name: &str = text(node, "name");
+    let mut step: Step = Step::new(What::Foreign(name.into(), kind_of(node)), children);
+    for (property, value) in given {
+        match Type::Any.read(&value) {
+            Ok(_) if value.get("$key").is_none() => step.params.push((property, Given::Literal(value))),
+            _ => step.remarks.push(format!("The property {property} = {value} has no equal here.")),
+        }
+    }
+    match name {
+        "Wait" if !is_custom => {
+            step.remark("This Wait has no number of milliseconds, so it is taken for the game's own.")
+        }
+        "Limiter" if !is_custom => step.remark("No built-in node does what Limiter does, so the game must provide it."),
+        _ => step,
+    }
+}
+
+/// Our nodes for one of behavior3's. They take its `children`, and the properties that they use.
+fn equivalent(name: &str, given: &mut BTreeMap<Name, Json>, children: &mut Vec<Step>) -> Option<Step> {
+    let number =
+        |property: &str| given.get(property).map(|value| value.as_f64().or_else(|| value.as_str()?.parse().ok()));
+    let seconds = |property: &str| {
+        let milliseconds: f64 = number(property)??;
+        (milliseconds.is_finite() && milliseconds >= 0.0)
+            .then(|| Given::Literal(canonical_json(&(milliseconds / 1000.0).into())))
+    };
+    // No limit, 0 and -1 all mean forever.
+    let rounds = || {
+        let limit: f64 = number("maxLoop").unwrap_or(Some(0.0))?;
+        Some((limit > 0.0 && limit < 1e15).then(|| Given::Literal((limit.ceil() as i64).into())))
+    };
+    let (mut step, used): (Step, &str) = match (name, children.len()) {
+        ("Sequence", _) => (Step::leaf("ReactiveSequence"), ""),
+        ("Priority", _) => (Step::leaf("Priority"), ""),
+        ("MemSequence", _) => (Step::leaf("Sequence"), ""),
+        ("MemPriority", _) => (Step::leaf("Selector"), ""),
+        ("Succeeder", 0) => (Step::leaf("Succeed"), ""),
+        ("Failer", 0) => (Step::leaf("Fail"), ""),
+        ("Runner", 0) => (Step::leaf("Idle"), ""),
+        ("Error", 0) => {
+            (Step::leaf("Fail").remark("The original gives an error, a result that is a failure here."), "")
+        }
+        ("Wait", 0) if given.is_empty() => (Step::leaf("Wait").with("seconds", Given::Literal(0.into())), ""),
+        ("Wait", 0) => (Step::leaf("Wait").with("seconds", seconds("milliseconds")?), "milliseconds"),
+        ("Inverter", ..=1) => (Step::leaf("Inverter"), ""),
+        ("MaxTime", ..=1) => (Step::leaf("Timeout").with("seconds", seconds("maxTime")?), "maxTime"),
+        ("RepeatUntilFailure" | "Repeater", ..=1) => (Step::looping("Repeat", rounds()?, Vec::new()), "maxLoop"),
+        ("RepeatUntilSuccess", ..=1) => (Step::looping("Retry", rounds()?, Vec::new()), "maxLoop"),
+        _ => return None,
+    };
+    given.remove(used);
+    step.children = std::mem::take(children);
+    if step.children.is_empty() && step.is_built_in(&["Inverter", "Timeout", "Repeat", "Retry"]) {
+        step.children.push(Step::leaf("Fail").remark("The original has no child here, which is an error."));
+    }
+    if name == "Repeater" {
+        step.children = vec![Step::parent("AlwaysSucceed", std::mem::take(&mut step.children))];
+        let is_counted: bool = step.param("count").is_some();
+        step.remarks
+            .extend(is_counted.then(|| "The original gives the result of its last round; this succeeds.".into()));
+    }
+    Some(step)
+}

@@ -1,0 +1,92 @@
+//! Where each imported tree goes, and the placeholders for trees that are called but not supplied.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use treewright_model::format::FileKind;
+use treewright_model::{Node, Tree};
+
+use super::draft::{Draft, What};
+
+const PLACEHOLDER: &str = "Placeholder for the tree ";
+/// In bytes, well inside what file systems allow.
+const LONGEST_NAME: usize = 120;
+
+pub fn placeholder(id: &str, title: &str) -> Tree {
+    let root: Node = Node {
+        name: format!("Placeholder: {title} is missing"),
+        note: "This tree is called but was not supplied. Import it into this folder, or build it here.".to_owned(),
+        ..Node::new("missing", "Fail")
+    };
+    Tree { description: format!("{PLACEHOLDER}{id}"), root: Some(Arc::new(root)), ..Tree::default() }
+}
+
+/// The id of the tree that this one stands in for, if it is a placeholder that nobody has built on.
+pub fn stands_in_for(tree: &Tree) -> Option<&str> {
+    let is_untouched: bool = tree.root.as_ref().is_some_and(|root| root.id == "missing" && root.type_name == "Fail");
+    tree.description.strip_prefix(PLACEHOLDER).filter(|_| is_untouched)
+}
+
+pub struct Paths {
+    /// For each of the draft's trees.
+    pub of_trees: IndexSet<String>,
+    /// For each id that is called.
+    pub by_id: BTreeMap<String, String>,
+    /// The placeholders that are new, by path.
+    pub missing: BTreeMap<String, Tree>,
+}
+
+pub fn assign(draft: &Draft, existing: &BTreeMap<String, Arc<Tree>>) -> Paths {
+    let waiting: BTreeMap<&str, &String> =
+        existing.iter().filter_map(|(path, tree)| Some((stands_in_for(tree)?, path))).collect();
+    let mut names: FileNames = FileNames::default();
+    let mut paths: Paths = Paths { of_trees: IndexSet::new(), by_id: BTreeMap::new(), missing: BTreeMap::new() };
+    for tree in &draft.trees {
+        let awaited = waiting.get(tree.id.as_str()).filter(|path| names.taken.insert(path.to_lowercase()));
+        let path: String = awaited.map_or_else(|| names.next(&tree.title), |path| (*path).clone());
+        paths.by_id.entry(tree.id.clone()).or_insert_with(|| path.clone());
+        paths.of_trees.insert(path);
+    }
+    for step in draft.trees.iter().flat_map(|tree| tree.root.all()) {
+        if let What::Subtree { id, title, .. } = &step.what
+            && !paths.by_id.contains_key(id)
+        {
+            let path: String = waiting.get(id.as_str()).map_or_else(|| names.next(title), |path| (*path).clone());
+            if !existing.contains_key(&path) {
+                paths.missing.insert(path.clone(), placeholder(id, title));
+            }
+            paths.by_id.insert(id.clone(), path);
+        }
+    }
+    paths
+}
+
+/// Makes names that every system accepts, and that differ by more than letter case.
+#[derive(Default)]
+struct FileNames {
+    taken: BTreeSet<String>,
+    tries: BTreeMap<String, usize>,
+}
+
+impl FileNames {
+    fn next(&mut self, title: &str) -> String {
+        let is_plain = |letter: char| letter.is_alphanumeric() || letter == '-' || letter == '_';
+        let words = title.split(|letter: char| !is_plain(letter)).filter(|word| !word.is_empty());
+        let mut stem: String = words.collect::<Vec<&str>>().join("_");
+        stem.truncate(stem.floor_char_boundary(LONGEST_NAME));
+        let device: String = stem.to_lowercase().trim_end_matches(|digit: char| digit.is_ascii_digit()).to_owned();
+        if matches!(device.as_str(), "con" | "prn" | "aux" | "nul" | "com" | "lpt") || stem.is_empty() {
+            stem += "_tree";
+        }
+        let tries: &mut usize = self.tries.entry(stem.to_lowercase()).or_default();
+        loop {
+            *tries += 1;
+            let suffix: String = if *tries == 1 { String::new() } else { format!("_{tries}") };
+            let path: String = format!("{stem}{suffix}{}", FileKind::Tree.ending());
+            if self.taken.insert(path.to_lowercase()) {
+                return path;
+            }
+        }
+    }
+}

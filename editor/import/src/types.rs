@@ -1,0 +1,224 @@
+//! Settles the game's node types: from what the files declare, how trees use them, and what the project has.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use treewright_model::format::type_title;
+use treewright_model::{Catalog, Json, Kind, Name, Node, NodeType, ParamSpec, Tree, Type, bound_key};
+
+use super::draft::{Draft, Given, Step, What, guess, type_of};
+
+/// What one node asks of its type.
+struct Usage<'a> {
+    children: usize,
+    kind: Option<Kind>,
+    params: Vec<(&'a Name, Argument)>,
+}
+
+enum Argument {
+    Literal(Given),
+    /// A key of this type; those that are still to be declared fit anything.
+    Key(Type),
+}
+
+impl<'a> Usage<'a> {
+    fn of_step(step: &'a Step, kind: Option<Kind>) -> Self {
+        let argument = |given: &Given| match given {
+            Given::Key(_) => Argument::Key(Type::Any),
+            literal => Argument::Literal(literal.clone()),
+        };
+        let params = step.params.iter().map(|(name, given)| (name, argument(given))).collect();
+        Self { children: step.children.len(), kind, params }
+    }
+
+    fn of_node(node: &'a Node, tree: &Tree) -> Self {
+        let argument = |value: &Json| match bound_key(value) {
+            Some(key) => Argument::Key(tree.blackboard.get(key).map(|key| key.value_type.clone()).unwrap_or_default()),
+            None => Argument::Literal(Given::Literal(value.clone())),
+        };
+        let params = node.params.iter().map(|(name, value)| (name, argument(value))).collect();
+        Self { children: node.children.len(), kind: None, params }
+    }
+
+    fn fits(&self, node_type: &NodeType) -> bool {
+        let is_given = |name: &Name| self.params.iter().any(|(given, _)| *given == name);
+        node_type.child_count("").contains(&self.children)
+            && node_type.params.iter().all(|(name, spec)| !spec.is_required() || is_given(name))
+            && self.params.iter().all(|(name, given)| node_type.params.get(*name).is_some_and(|spec| given.fits(spec)))
+    }
+}
+
+impl Argument {
+    /// Untyped text that only a declaration can show to be of this type, such as `+33` for a number.
+    fn doubtful_as(&self, wanted: &Type) -> Option<&str> {
+        let Self::Literal(Given::Text(text)) = self else { return None };
+        let is_plain: bool = wanted.is_number() || *wanted == Type::Bool;
+        (is_plain && guess(text).is_string() || *wanted == Type::Bool && guess(text).is_number()).then_some(text)
+    }
+
+    fn fits(&self, spec: &ParamSpec) -> bool {
+        match self {
+            Self::Literal(given) => {
+                !spec.output && given.as_literal(&spec.value_type).is_some_and(|literal| spec.read(&literal).is_ok())
+            }
+            Self::Key(held) if spec.output => held.accepts(&spec.value_type),
+            Self::Key(held) => spec.value_type.accepts(held),
+        }
+    }
+}
+
+/// The outcome: what each of the other tool's types is called here, and the catalog that declares them.
+#[derive(Default)]
+pub struct Types {
+    pub names: BTreeMap<Name, Name>,
+    pub catalog: Catalog,
+    pub remarks: Vec<String>,
+}
+
+/// `project` is every type that the project knows; `imported` holds those that earlier imports made, which may be
+/// widened as long as the `kept` trees still fit them.
+pub fn settle(draft: &Draft, project: &Catalog, imported: Catalog, kept: &[&Arc<Tree>]) -> Types {
+    let mut usages: BTreeMap<&Name, Vec<Usage>> = draft.declared.keys().map(|name| (name, Vec::new())).collect();
+    for step in draft.trees.iter().flat_map(|tree| tree.root.all()) {
+        if let What::Foreign(name, kind) = &step.what {
+            usages.entry(name).or_default().push(Usage::of_step(step, *kind));
+        }
+    }
+    let mut earlier: BTreeMap<&Name, Vec<Usage>> = BTreeMap::new();
+    for (tree, node) in kept.iter().flat_map(|tree| tree.nodes().map(move |node| (tree, node))) {
+        earlier.entry(&node.type_name).or_default().push(Usage::of_node(node, tree));
+    }
+    let mut types: Types = Types { catalog: imported, ..Types::default() };
+    let mut inferred: Vec<Name> = Vec::new();
+    for (foreign, uses) in &usages {
+        let declared: Option<&NodeType> = draft.declared.get(*foreign);
+        let kind: Kind = declared.map_or_else(|| kind_by_use(uses), |declared| declared.kind);
+        let is_free = |name: &Name| match project.nodes.get(name) {
+            _ if name != *foreign && usages.contains_key(name) => false,
+            Some(real) if !types.catalog.nodes.contains_key(name) => {
+                !real.built_in && uses.iter().all(|usage| usage.fits(real))
+            }
+            _ => true,
+        };
+        let renamed = |number: usize| match number {
+            0 => (*foreign).clone(),
+            1 => format!("{foreign}{}", type_title(kind.word())).into(),
+            _ => format!("{foreign}{number}").into(),
+        };
+        let name: Name = (0..).map(renamed).find(is_free).unwrap_or_default();
+        if name != **foreign {
+            types.remarks.push(format!("'{foreign}' is called '{name}' here, because another type has its name."));
+        }
+        types.names.insert((*foreign).clone(), name.clone());
+        if types.catalog.nodes.contains_key(&name) || !project.nodes.contains_key(&name) {
+            inferred.extend((declared.is_none() && !types.catalog.nodes.contains_key(&name)).then(|| name.clone()));
+            let all: Vec<&Usage> = uses.iter().chain(earlier.get(&name).into_iter().flatten()).collect();
+            types.declare(name, foreign, kind, declared, &all);
+        }
+    }
+    if !inferred.is_empty() {
+        let list: String = inferred.join(", ");
+        types
+            .remarks
+            .push(format!("These are not declared, so their kinds and parameters come from their use: {list}."));
+    }
+    types
+}
+
+fn kind_by_use(uses: &[Usage]) -> Kind {
+    uses.iter().find_map(|usage| usage.kind).unwrap_or(match uses.iter().map(|usage| usage.children).max() {
+        None | Some(0) => Kind::Action,
+        Some(1) => Kind::Decorator,
+        Some(_) => Kind::Composite,
+    })
+}
+
+impl Types {
+    fn declare(&mut self, name: Name, foreign: &str, kind: Kind, declared: Option<&NodeType>, uses: &[&Usage]) {
+        let fresh = || NodeType { kind, category: "Imported".to_owned(), ..NodeType::default() };
+        let mut node_type: NodeType = self.catalog.nodes.remove(&name).map_or_else(fresh, Arc::unwrap_or_clone);
+        if let Some(declared) = declared {
+            // What was made a command or a condition by hand stays one.
+            if !(declared.kind == Kind::Action && node_type.kind.is_leaf()) {
+                node_type.kind = declared.kind;
+            }
+            node_type.params.extend(declared.params.clone());
+            for (own, new) in [(&mut node_type.help, &declared.help), (&mut node_type.caption, &declared.caption)] {
+                own.push_str(if own.is_empty() { new } else { "" });
+            }
+        }
+        if !uses.iter().all(|usage| node_type.child_count("").contains(&usage.children)) {
+            node_type.kind =
+                if uses.iter().all(|usage| usage.children == 1) { Kind::Decorator } else { Kind::Composite };
+            self.remarks.push(format!("'{name}' is now a {}, to fit the children it has.", node_type.kind.word()));
+        }
+        if node_type.caption.is_empty() && name != foreign {
+            node_type.caption = type_title(foreign);
+        }
+        let mut arguments: indexmap::IndexMap<&Name, Vec<&Argument>> = indexmap::IndexMap::new();
+        for (param, argument) in uses.iter().flat_map(|usage| &usage.params) {
+            arguments.entry(param).or_default().push(argument);
+        }
+        for (param, given) in arguments {
+            let spec: &mut ParamSpec = node_type.params.entry(param.clone()).or_insert_with(|| inferred_param(&given));
+            if let Some(change) = widen(spec, &given) {
+                self.remarks.push(format!("'{param}' of '{name}' {change}, to fit the values that it is given."));
+            }
+            for text in
+                given.iter().filter_map(|each| each.doubtful_as(&spec.value_type)).filter(|_| declared.is_none())
+            {
+                let sort: String = spec.value_type.in_words();
+                self.remarks.push(format!("\"{text}\" is read as {sort}, which '{param}' of '{name}' already takes."));
+            }
+        }
+        if !node_type.kind.is_leaf() && node_type.simulate_as.is_none() {
+            let stand_in: &str = stand_in_for(&name, node_type.kind);
+            node_type.simulate_as = Some(stand_in.into());
+            self.remarks.push(format!("Rehearsals run '{name}' as a {stand_in}; \"simulate_as\" can say otherwise."));
+        }
+        self.catalog.nodes.insert(name, Arc::new(node_type));
+    }
+}
+
+/// The narrowest parameter that takes all these.
+fn inferred_param(given: &[&Argument]) -> ParamSpec {
+    let guessed = given.iter().find_map(|argument| match argument {
+        Argument::Literal(literal) => literal.as_literal(&Type::Any).as_ref().map(type_of),
+        Argument::Key(_) => None,
+    });
+    let candidates = guessed.into_iter().flat_map(|first| [first, Type::Float, Type::String]);
+    let optional = |value_type: Type| ParamSpec { optional: true, ..ParamSpec::new(value_type) };
+    let fitting = candidates.map(optional).find(|spec| {
+        given.iter().all(|argument| argument.fits(spec) && argument.doubtful_as(&spec.value_type).is_none())
+    });
+    fitting.unwrap_or_else(|| optional(Type::Any))
+}
+
+/// Loosens `spec` until it takes all these, and says how if it had to.
+fn widen(spec: &mut ParamSpec, given: &[&Argument]) -> Option<String> {
+    let fits = |spec: &ParamSpec| given.iter().all(|argument| argument.fits(spec));
+    if fits(spec) {
+        return None;
+    }
+    if spec.output && given.iter().any(|argument| matches!(argument, Argument::Literal(_))) {
+        (spec.output, spec.optional) = (false, true);
+        widen(spec, given);
+        return Some("is now an input".to_owned());
+    }
+    (spec.min, spec.max) = (None, None);
+    spec.value_type = if spec.value_type == Type::Int { Type::Float } else { Type::Any };
+    if !fits(spec) {
+        spec.value_type = Type::Any;
+    }
+    Some(format!("now takes {}", if spec.value_type == Type::Any { "any value" } else { "any number" }))
+}
+
+/// The built-in that a game's composite most likely resembles. A `Sequence` of one passes its child's result on.
+fn stand_in_for(name: &str, kind: Kind) -> &'static str {
+    let mentions = |words: &[&str]| kind == Kind::Composite && words.iter().any(|word| name.contains(word));
+    match () {
+        () if mentions(&["Parallel"]) => "Parallel",
+        () if mentions(&["Fallback", "Selector", "Priority", "Recovery", "RoundRobin", "TryCatch"]) => "Selector",
+        () => "Sequence",
+    }
+}

@@ -1,0 +1,98 @@
+//! What one file of a project holds.
+
+use std::sync::Arc;
+
+use treewright_model::format::FileKind;
+use treewright_model::{Catalog, Node, Tree};
+
+use crate::scenario::ScenarioFile;
+
+/// A path without its ending: `ai/guard`.
+pub fn display_name(path: &str) -> &str {
+    FileKind::of(path).and_then(|kind| path.strip_suffix(kind.ending())).unwrap_or(path)
+}
+
+#[derive(Clone, Debug)]
+pub enum Content {
+    Tree(Arc<Tree>),
+    Catalog(Arc<Catalog>),
+    Scenario(Arc<ScenarioFile>),
+    /// It could not be parsed, so the editor never changes it.
+    Unreadable,
+}
+
+impl Content {
+    pub fn kind(&self) -> Option<FileKind> {
+        match self {
+            Self::Tree(_) => Some(FileKind::Tree),
+            Self::Catalog(_) => Some(FileKind::Catalog),
+            Self::Scenario(_) => Some(FileKind::Scenario),
+            Self::Unreadable => None,
+        }
+    }
+
+    pub fn as_tree(&self) -> Option<&Arc<Tree>> {
+        if let Self::Tree(tree) = self { Some(tree) } else { None }
+    }
+
+    pub fn as_catalog(&self) -> Option<&Arc<Catalog>> {
+        if let Self::Catalog(catalog) = self { Some(catalog) } else { None }
+    }
+
+    pub fn as_scenario(&self) -> Option<&Arc<ScenarioFile>> {
+        if let Self::Scenario(scenario) = self { Some(scenario) } else { None }
+    }
+}
+
+/// By content, but shared branches are not entered, so comparing two versions costs what was edited.
+impl PartialEq for Content {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Tree(left), Self::Tree(right)) => Arc::ptr_eq(left, right) || same_tree(left, right),
+            (Self::Catalog(left), Self::Catalog(right)) => Arc::ptr_eq(left, right) || left == right,
+            (Self::Scenario(left), Self::Scenario(right)) => Arc::ptr_eq(left, right) || left == right,
+            (Self::Unreadable, Self::Unreadable) => true,
+            _ => false,
+        }
+    }
+}
+
+fn same_tree(left: &Tree, right: &Tree) -> bool {
+    let Tree { description, blackboard, root, extras } = left;
+    (description, blackboard, extras) == (&right.description, &right.blackboard, &right.extras)
+        && same_branches(root.as_slice(), right.root.as_slice())
+}
+
+fn same_branches(left: &[Arc<Node>], right: &[Arc<Node>]) -> bool {
+    left.len() == right.len()
+        && left.iter().zip(right).all(|(left, right)| {
+            Arc::ptr_eq(left, right) || (same_fields(left, right) && same_branches(&left.children, &right.children))
+        })
+}
+
+/// Whether two nodes are equal apart from their children.
+pub(super) fn same_fields(left: &Node, right: &Node) -> bool {
+    let Node { id, type_name, name, note, disabled, weight, params, extras, children: _ } = left;
+    (id, type_name, name, note) == (&right.id, &right.type_name, &right.name, &right.note)
+        && (disabled, weight, params, extras) == (&right.disabled, &right.weight, &right.params, &right.extras)
+}
+
+macro_rules! content_from {
+    ($variant:ident, $held:ty) => {
+        impl From<Arc<$held>> for Content {
+            fn from(held: Arc<$held>) -> Self {
+                Self::$variant(held)
+            }
+        }
+
+        impl From<$held> for Content {
+            fn from(held: $held) -> Self {
+                Self::$variant(Arc::new(held))
+            }
+        }
+    };
+}
+
+content_from!(Tree, Tree);
+content_from!(Catalog, Catalog);
+content_from!(Scenario, ScenarioFile);

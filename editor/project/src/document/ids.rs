@@ -1,0 +1,34 @@
+//! Random node ids, which keep two designers' additions apart in a merge.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use treewright_model::{Name, Node, Tree};
+
+const ID_LENGTH: usize = 6;
+
+/// Makes ids that one tree does not have yet.
+pub struct IdMaker {
+    taken: FxHashSet<Name>,
+}
+
+impl IdMaker {
+    pub fn for_tree(tree: &Tree) -> Self {
+        Self { taken: tree.nodes().map(|node| node.id.clone()).collect() }
+    }
+
+    pub fn fresh(&mut self) -> Name {
+        loop {
+            let id: Name = std::iter::repeat_with(|| fastrand::digit(36)).take(ID_LENGTH).collect();
+            if self.taken.insert(id.clone()) {
+                return id;
+            }
+        }
+    }
+
+    /// A copy of a branch with a fresh id for every node.
+    pub fn copy(&mut self, node: &Node) -> Arc<Node> {
+        let children: Vec<Arc<Node>> = node.children.iter().map(|child| self.copy(child)).collect();
+        Arc::new(Node { id: self.fresh(), children, ..node.clone() })
+    }
+}

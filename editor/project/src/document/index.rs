@@ -1,0 +1,70 @@
+//! Finds a tree's nodes, and their parents, by id.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use treewright_model::{Name, Node, Tree};
+
+struct Entry {
+    node: Arc<Node>,
+    parent: Option<u32>,
+    position: u32,
+}
+
+/// One version of one tree, flattened with parents before children.
+#[derive(Default)]
+pub struct TreeIndex {
+    entries: Vec<Entry>,
+    by_id: FxHashMap<Name, u32>,
+}
+
+impl TreeIndex {
+    pub fn new(tree: &Tree) -> Self {
+        let mut index: Self = Self::default();
+        if let Some(root) = &tree.root {
+            index.add(root, None, 0);
+        }
+        index.by_id = index.entries.iter().zip(0..).map(|(entry, at)| (entry.node.id.clone(), at)).collect();
+        index
+    }
+
+    fn add(&mut self, node: &Arc<Node>, parent: Option<u32>, position: u32) {
+        let at: u32 = self.entries.len() as u32;
+        self.entries.push(Entry { node: node.clone(), parent, position });
+        for (child, position) in node.children.iter().zip(0..) {
+            self.add(child, Some(at), position);
+        }
+    }
+
+    fn entry(&self, id: &str) -> Option<&Entry> {
+        self.order(id).map(|at| &self.entries[at])
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn node(&self, id: &str) -> Option<&Arc<Node>> {
+        self.entry(id).map(|entry| &entry.node)
+    }
+
+    pub fn parent(&self, id: &str) -> Option<&Arc<Node>> {
+        self.ancestors(id).next()
+    }
+
+    /// Where the node stands among its parent's children.
+    pub fn position(&self, id: &str) -> Option<usize> {
+        self.entry(id).map(|entry| entry.position as usize)
+    }
+
+    /// Where the node stands in the whole tree, read from the top.
+    pub fn order(&self, id: &str) -> Option<usize> {
+        self.by_id.get(id).map(|at| *at as usize)
+    }
+
+    /// From the parent up to the root.
+    pub fn ancestors<'a>(&'a self, id: &str) -> impl Iterator<Item = &'a Arc<Node>> + use<'a> {
+        let above = |entry: &Entry| entry.parent.map(|at| &self.entries[at as usize]);
+        std::iter::successors(self.entry(id).and_then(above), move |entry| above(entry)).map(|entry| &entry.node)
+    }
+}

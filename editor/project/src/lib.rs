@@ -1,0 +1,15 @@
+//! A project's files, on disk and in memory, and what is done to them: edits, refactors, lints, searches and merges.
+//!
+//! This crate serves the editor and the command line, and may change in any version.
+
+pub mod document;
+#[cfg(feature = "fixtures")]
+pub mod fixtures;
+pub mod lint;
+pub mod merge;
+pub mod refactor;
+pub mod scenario;
+mod schema;
+pub mod search;
+pub mod storage;
+pub mod text;

@@ -1,0 +1,188 @@
+//! A conflict, as a merged tree keeps it in its `"conflicts"` field until someone chooses a side.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use treewright_model::format::{CONFLICTS_FIELD, type_title};
+use treewright_model::{Catalog, Json, Name, Tree, bound_key, shortened};
+
+use super::flat::Flat;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Side {
+    #[default]
+    Ours,
+    Theirs,
+}
+
+impl Side {
+    pub fn other(self) -> Self {
+        if self == Self::Ours { Self::Theirs } else { Self::Ours }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Conflict {
+    #[serde(flatten)]
+    pub(super) about: About,
+    /// The side that the tree has meanwhile.
+    pub in_use: Side,
+    /// Each side's value; `null` if it has none.
+    pub(super) ours: Json,
+    pub(super) theirs: Json,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "about", rename_all = "snake_case")]
+pub enum About {
+    /// The description, or an unknown field of the file.
+    File {
+        field: Name,
+    },
+    Key {
+        key: Name,
+    },
+    /// A node's name, note, weight or the like.
+    Field {
+        node: Name,
+        field: Name,
+    },
+    Param {
+        node: Name,
+        param: Name,
+    },
+    /// A node's type together with its parameters.
+    Type {
+        node: Name,
+    },
+    /// The order of a node's children.
+    Order {
+        node: Name,
+    },
+    /// Where some nodes belong. The values say in words what each side did.
+    /// The side that is not in use is reached by placing and removing these.
+    Structure {
+        node: Name,
+        place: Vec<Placement>,
+        remove: Vec<Name>,
+        /// The types, with their parameters, that go with those children.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        types: BTreeMap<Name, Json>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Placement {
+    pub id: Name,
+    /// Empty for the root.
+    pub parent: Name,
+    /// The sibling before it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after: Option<Name>,
+    /// The node without its children, for when the tree does not have it.
+    pub node: Json,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<String>,
+}
+
+fn stored(tree: &Tree) -> &[Json] {
+    tree.extras.fields.get(CONFLICTS_FIELD).and_then(Json::as_array).map_or(&[], Vec::as_slice)
+}
+
+/// The unresolved conflicts of a tree.
+pub fn conflicts_in(tree: &Tree) -> Vec<Conflict> {
+    stored(tree).iter().filter_map(|entry| Conflict::deserialize(entry).ok()).collect()
+}
+
+/// Replaces the tree's conflicts. Entries that this version does not understand stay.
+pub fn store_conflicts(tree: &mut Tree, conflicts: &[Conflict]) {
+    let unknown = stored(tree).iter().filter(|entry| Conflict::deserialize(*entry).is_err()).cloned();
+    let entries: Vec<Json> =
+        conflicts.iter().filter_map(|each| serde_json::to_value(each).ok()).chain(unknown).collect();
+    if !entries.is_empty() {
+        tree.extras.fields.insert(CONFLICTS_FIELD, entries);
+    } else if !stored(tree).is_empty() {
+        tree.extras.fields.remove(CONFLICTS_FIELD);
+    }
+}
+
+/// A value as a sentence shows it.
+pub fn shown(value: &Json) -> String {
+    const LONGEST: usize = 200;
+    let text: String = match bound_key(value) {
+        Some(key) => format!("the key {key}"),
+        None if value.is_null() => "nothing".to_owned(),
+        None => value.to_string(),
+    };
+    shortened(&text, LONGEST).into_owned()
+}
+
+/// A conflict in a designer's words.
+pub struct Wording {
+    pub title: String,
+    pub ours: String,
+    pub theirs: String,
+}
+
+impl Conflict {
+    pub(super) fn new(about: About, ours: Json, theirs: Json) -> Self {
+        Self { about, in_use: Side::Ours, ours, theirs }
+    }
+
+    /// The node to look at.
+    pub fn node(&self) -> Option<&Name> {
+        match &self.about {
+            About::File { .. } | About::Key { .. } => None,
+            About::Field { node, .. }
+            | About::Param { node, .. }
+            | About::Type { node }
+            | About::Order { node }
+            | About::Structure { node, .. } => Some(node),
+        }
+    }
+
+    /// The words for each of a tree's `conflicts`.
+    pub fn describe(conflicts: &[Self], tree: &Tree, catalog: &Catalog) -> Vec<Wording> {
+        if conflicts.is_empty() {
+            return Vec::new();
+        }
+        let flat: Flat = Flat::of(tree);
+        conflicts.iter().map(|conflict| conflict.wording(&flat, catalog)).collect()
+    }
+
+    fn wording(&self, flat: &Flat, catalog: &Catalog) -> Wording {
+        let label: String = self.node().map(|node| flat.quoted(node, catalog)).unwrap_or_default();
+        let title: String = match &self.about {
+            About::File { field } => format!("The tree's {field}"),
+            About::Key { key } => format!("The key '{key}'"),
+            About::Field { field, .. } | About::Param { param: field, .. } => {
+                format!("{} of {label}", type_title(field))
+            }
+            About::Type { .. } => format!("The type of {label}"),
+            About::Order { .. } => format!("The order under {label}"),
+            About::Structure { .. } => format!("What becomes of {label}"),
+        };
+        let value = |value: &Json| match (&self.about, value) {
+            (About::Structure { .. }, Json::String(words)) => words.clone(),
+            (About::Order { .. }, Json::Array(ids)) => {
+                ids.iter().filter_map(Json::as_str).map(|id| flat.tagged(id, catalog)).collect::<Vec<_>>().join(", ")
+            }
+            (About::Type { .. }, _) => {
+                format!("{}{}", value["type"].as_str().unwrap_or_default(), listed(" with ", &value["params"]))
+            }
+            (About::Key { .. }, Json::Null) => "removed".to_owned(),
+            (About::Key { .. }, _) => listed("", value),
+            _ => shown(value),
+        };
+        Wording { title, ours: value(&self.ours), theirs: value(&self.theirs) }
+    }
+}
+
+/// The fields of an object, after `lead` if there are any.
+pub fn listed(lead: &str, object: &Json) -> String {
+    let fields = object.as_object().into_iter().flatten().map(|(name, value)| format!("{name} {}", shown(value)));
+    Some(fields.collect::<Vec<String>>().join(", "))
+        .filter(|list| !list.is_empty())
+        .map_or(String::new(), |list| format!("{lead}{list}"))
+}

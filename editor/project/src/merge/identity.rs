@@ -1,0 +1,69 @@
+//! Finds where nodes that have no written id cannot be told apart between versions.
+//!
+//! Reading numbers such nodes by parent, type and position, so adding, removing or swapping one hands its siblings'
+//! ids to other nodes.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use treewright_model::{Catalog, Name, Tree};
+
+use super::flat::{Flat, TOP};
+
+/// A tree as it was read.
+#[derive(Default)]
+pub struct Version {
+    pub tree: Tree,
+    /// The ids that its file does not hold.
+    pub made_ids: BTreeSet<Name>,
+}
+
+/// Siblings of one type whose ids may mean different nodes in two versions.
+struct Doubt<'a> {
+    parent: &'a str,
+    ids: BTreeSet<&'a str>,
+}
+
+fn doubts<'a>(old: &Flat<'a>, new: &Flat<'a>, made: [&BTreeSet<Name>; 2]) -> Vec<Doubt<'a>> {
+    let mut families: BTreeMap<(&str, &str), [Vec<&str>; 2]> = BTreeMap::new();
+    for (at, flat) in [old, new].into_iter().enumerate() {
+        // An id that only one version holds may have been written down after it had shifted.
+        for node in flat.tree.nodes().filter(|node| made.iter().any(|made| made.contains(&node.id))) {
+            families.entry((flat.parent(&node.id).unwrap_or(TOP), &node.type_name)).or_default()[at].push(&node.id);
+        }
+    }
+    let doubt = |((parent, _), [before, after]): ((&'a str, &str), [Vec<&'a str>; 2])| {
+        let is_sure: bool = before == after
+            && match before.iter().filter(|id| old.node(id) != new.node(id)).count() {
+                0 => true,
+                1 => before.len() == 1 || old.children(parent).eq(new.children(parent)),
+                _ => false,
+            };
+        (!is_sure).then(|| Doubt { parent, ids: before.into_iter().chain(after).collect() })
+    };
+    families.into_iter().filter_map(doubt).collect()
+}
+
+/// Whether a diff of these may take one node for another.
+pub fn may_mistake_nodes(old: &Version, new: &Version) -> bool {
+    let (before, after): (Flat, Flat) = (Flat::of(&old.tree), Flat::of(&new.tree));
+    let is_shared = |id: &&str| before.node(id).is_some() && after.node(id).is_some();
+    doubts(&before, &after, [&old.made_ids, &new.made_ids]).iter().any(|doubt| doubt.ids.iter().any(is_shared))
+}
+
+/// A place ("under 'Ambush'") where a merge might apply one side's change to the wrong node.
+pub fn unsafe_place(base: &Version, ours: &Version, theirs: &Version, catalog: &Catalog) -> Option<String> {
+    if ours.tree.root == theirs.tree.root || [base, ours, theirs].iter().all(|each| each.made_ids.is_empty()) {
+        return None;
+    }
+    let old: Flat = Flat::of(&base.tree);
+    [(ours, theirs), (theirs, ours)].into_iter().find_map(|(side, other)| {
+        let (new, other): (Flat, Flat) = (Flat::of(&side.tree), Flat::of(&other.tree));
+        let is_touched = |doubt: &Doubt| {
+            doubt.ids.iter().any(|id| old.node(id) != other.node(id))
+                || doubt.ids.len() > 1 && !old.children(doubt.parent).eq(other.children(doubt.parent))
+        };
+        let doubt: Doubt = doubts(&old, &new, [&base.made_ids, &side.made_ids]).into_iter().find(is_touched)?;
+        let id: &str = doubt.ids.first()?;
+        Some(if old.node(id).is_some() { &old } else { &new }.position(id, catalog))
+    })
+}

@@ -1,0 +1,104 @@
+//! The values that a node takes: its type's parameters and, for an embedding, those of its tree.
+
+use std::sync::Arc;
+
+use treewright_model::expr::check_expression;
+use treewright_model::format::canonical_json;
+use treewright_model::{Json, KeyDecl, Name, Node, ParamSpec, Role, Scope, Sources, Tree, Type, bound_key, named_key};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slot {
+    pub name: Name,
+    /// It is a parameter of the embedded tree, and so an entry of the node's `keys`.
+    pub is_argument: bool,
+    /// With the type that the node's other parameters imply.
+    pub spec: ParamSpec,
+}
+
+impl Slot {
+    /// Those of a node of `tree`, in the order to show them.
+    pub fn all(sources: &Sources, tree: &Tree, node: &Node) -> Vec<Self> {
+        let params = sources.catalog.nodes.get(&node.type_name).into_iter().flat_map(|spec| &spec.params);
+        let own = params.filter(|(_, spec)| spec.role != Role::Keys).map(|(name, spec)| {
+            let value_type: Type = implied_type(sources, tree, node, name).unwrap_or_else(|| spec.value_type.clone());
+            Self { name: name.clone(), is_argument: false, spec: ParamSpec { value_type, ..spec.clone() } }
+        });
+        let inner: Option<&Arc<Tree>> = node.embedded_path().and_then(|path| sources.trees.get(&path));
+        let parameters =
+            inner.into_iter().flat_map(|tree| &tree.blackboard).filter(|(_, key)| key.scope == Scope::Parameter);
+        own.chain(parameters.map(|(name, key)| Self { name: name.clone(), is_argument: true, spec: spec_of(key) }))
+            .collect()
+    }
+
+    /// A value that the node has and nothing asks for.
+    pub fn stray(name: &str, is_argument: bool) -> Self {
+        Self { name: name.into(), is_argument, spec: ParamSpec::default() }
+    }
+
+    /// The parameter of the node that holds it.
+    pub fn param(&self) -> &str {
+        if self.is_argument { "keys" } else { &self.name }
+    }
+
+    pub fn get<'a>(&self, node: &'a Node) -> Option<&'a Json> {
+        let param: &Json = node.params.get(self.param())?;
+        if self.is_argument { param.get(self.name.as_str()) } else { Some(param) }
+    }
+
+    /// `null` takes the value away.
+    pub fn set(&self, node: &mut Node, value: &Json) {
+        let mut value: Json = canonical_json(value);
+        if self.is_argument {
+            let mut given = node.params.get("keys").and_then(Json::as_object).cloned().unwrap_or_default();
+            given.insert(self.name.to_string(), value);
+            given.retain(|_, value| !value.is_null());
+            value = if given.is_empty() { Json::Null } else { Json::Object(given) };
+        }
+        if value.is_null() {
+            node.params.remove(self.param());
+        } else {
+            node.params.insert(self.param(), value);
+        }
+    }
+
+    /// The key that `value` binds this to.
+    pub fn key_in<'a>(&self, value: &'a Json) -> Option<&'a str> {
+        if self.spec.output { named_key(value) } else { bound_key(value) }
+    }
+
+    pub fn fits(&self, key: &KeyDecl) -> bool {
+        let (own, held): (&Type, &Type) = (&self.spec.value_type, &key.value_type);
+        if self.spec.output { held.accepts(own) } else { own.accepts(held) }
+    }
+}
+
+/// How to edit a value of this key.
+pub fn spec_of(key: &KeyDecl) -> ParamSpec {
+    ParamSpec {
+        default: key.default.clone(),
+        optional: true,
+        help: key.help.clone(),
+        ..ParamSpec::new(key.value_type.clone())
+    }
+}
+
+/// What a built-in's untyped parameter should be, given its others.
+fn implied_type(sources: &Sources, tree: &Tree, node: &Node, param: &str) -> Option<Type> {
+    let held = |key: &str| Some(tree.blackboard.get(key)?.value_type.clone());
+    let written_to = |param: &str| held(named_key(node.params.get(param)?)?);
+    match (node.type_name.as_str(), param) {
+        ("Set", "value") => written_to("key"),
+        ("Set", "key") if written_to("key").is_none() => {
+            check_expression(node.params.get("value")?.as_str()?, &tree.blackboard).ok()
+        }
+        ("ForEach", "list") => written_to("item").map(Type::list_of),
+        ("ForEach", "item") => match held(bound_key(node.params.get("list")?)?)? {
+            Type::List(item) => Some(item.value_type.clone()),
+            _ => None,
+        },
+        ("Emit" | "OnEvent" | "WaitForEvent", "payload") => {
+            Some(sources.catalog.events.get(node.params.get("event")?.as_str()?)?.payload.as_ref()?.value_type.clone())
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,222 @@
+//! One `*.scenario.json` file: what stands in for the game, what happens when, and what should come of it.
+
+mod read;
+mod write;
+
+use std::collections::BTreeMap;
+
+pub use read::{read_catalog_stub, read_scenario};
+use treewright_model::{Extras, Fields, Json, Name, Place, plain_path};
+pub use write::write_scenario;
+
+/// Outcomes by what they stand in for: a node type, or `#` and a node's address.
+pub type Stubs = BTreeMap<Name, Vec<Outcome>>;
+
+/// Keys and nodes are named by address: `speed`, or `m2d8/speed` inside the tree that node `m2d8` embeds.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ScenarioFile {
+    pub description: String,
+    /// Relative to the project.
+    pub tree: String,
+    pub dt: Option<f64>,
+    pub seed: Option<u64>,
+    pub max_ticks: Option<u32>,
+    /// The values that keys start with; `null` unsets one.
+    pub blackboard: Fields,
+    pub stubs: Stubs,
+    pub timeline: Vec<Entry>,
+    pub expect: Vec<Expectation>,
+    pub extras: Extras,
+}
+
+impl ScenarioFile {
+    pub const DEFAULT_DT: f64 = 0.1;
+    pub const DEFAULT_SEED: u64 = 1;
+    pub const DEFAULT_MAX_TICKS: u32 = 600;
+    /// The most that any count of ticks may be.
+    pub const MOST_TICKS: u32 = 1_000_000_000;
+
+    /// Plays `tree` with the default stubs.
+    pub fn new(tree: impl Into<String>) -> Self {
+        Self { tree: tree.into(), ..Self::default() }
+    }
+
+    /// The project path of the tree, with `/` and no `.` steps.
+    pub fn tree_path(&self) -> String {
+        plain_path(&self.tree)
+    }
+
+    /// Whether the two differ in nothing but their descriptions, lengths and expectations.
+    pub fn plays_like(&self, other: &Self) -> bool {
+        (&self.tree, self.dt, self.seed, &self.blackboard) == (&other.tree, other.dt, other.seed, &other.blackboard)
+            && (&self.stubs, &self.timeline) == (&other.stubs, &other.timeline)
+    }
+
+    pub fn dt(&self) -> f64 {
+        self.dt.unwrap_or(Self::DEFAULT_DT)
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or(Self::DEFAULT_SEED)
+    }
+
+    pub fn max_ticks(&self) -> u32 {
+        self.max_ticks.unwrap_or(Self::DEFAULT_MAX_TICKS)
+    }
+}
+
+/// A part of a scenario that a problem can be about.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Spot {
+    Tree,
+    Dt,
+    Key(Name),
+    Stub(Name),
+    Entry(usize),
+    Expectation(usize),
+}
+
+impl Spot {
+    pub fn place(&self) -> Place {
+        Place::Key(match self {
+            Self::Tree => "tree".into(),
+            Self::Dt => "dt".into(),
+            Self::Key(key) => format!("blackboard/{key}").into(),
+            Self::Stub(name) => format!("stubs/{name}").into(),
+            Self::Entry(index) => format!("timeline/{index}").into(),
+            Self::Expectation(index) => format!("expect/{index}").into(),
+        })
+    }
+}
+
+/// How a stub, or a whole run, turns out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Verdict {
+    #[default]
+    Success,
+    Failure,
+    Running,
+}
+
+impl Verdict {
+    pub const ALL: [Self; 3] = [Self::Success, Self::Failure, Self::Running];
+    pub const ENDINGS: [Self; 2] = [Self::Success, Self::Failure];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Success => "success",
+            Self::Failure => "failure",
+            Self::Running => "running",
+        }
+    }
+}
+
+/// What one start of a stubbed leaf does.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outcome {
+    pub result: Verdict,
+    pub lasts: Lasts,
+    /// Values for output parameters, by parameter name.
+    pub set: Fields,
+    pub extras: Extras,
+}
+
+impl Outcome {
+    pub fn new(result: Verdict, lasts: Lasts) -> Self {
+        Self { result, lasts, ..Self::default() }
+    }
+}
+
+/// How long a stubbed action runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Lasts {
+    #[default]
+    NoTime,
+    Ticks(u32),
+    Seconds(f64),
+}
+
+/// What the game does just before the first tick at or after `at` seconds.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Entry {
+    pub at: f64,
+    /// New values of keys; `null` unsets one.
+    pub set: Fields,
+    pub event: Option<Name>,
+    /// What `event` carries.
+    pub payload: Option<Json>,
+    pub stubs: Stubs,
+    /// Running actions to end now, named as stubs are.
+    pub finish: BTreeMap<Name, Verdict>,
+    pub extras: Extras,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expectation {
+    pub claim: Claim,
+    pub extras: Extras,
+}
+
+impl From<Claim> for Expectation {
+    fn from(claim: Claim) -> Self {
+        Self { claim, extras: Extras::default() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Claim {
+    /// How the run ends.
+    Result(Verdict),
+    /// An expression over the tree's keys that is true at the end.
+    Check(String),
+    /// Something happens to the node at this address.
+    Node { node: Name, event: NodeEvent, when: When },
+    /// The tree emits this event.
+    Emit { event: Name, when: When },
+}
+
+/// The part of a run that an expectation looks at, and how often its event must happen there.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct When {
+    /// From this many seconds on.
+    pub after: Option<f64>,
+    /// Up to and including this many seconds.
+    pub by: Option<f64>,
+    pub never: bool,
+    /// Exactly this often; with none, at least once.
+    pub times: Option<u32>,
+}
+
+/// The moments in a node's life that expectations and breakpoints can name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NodeEvent {
+    #[default]
+    Start,
+    Success,
+    Failure,
+    Halt,
+}
+
+impl NodeEvent {
+    pub const ALL: [Self; 4] = [Self::Start, Self::Success, Self::Failure, Self::Halt];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Start => "start",
+            Self::Success => "success",
+            Self::Failure => "failure",
+            Self::Halt => "halt",
+        }
+    }
+
+    /// Completes "It …".
+    pub fn verb(self) -> &'static str {
+        match self {
+            Self::Start => "starts",
+            Self::Success => "succeeds",
+            Self::Failure => "fails",
+            Self::Halt => "is halted",
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! Reads `*.scenario.json`.
+
+use treewright_model::format::{FileReader, JsonRef, Parsed, read_authored};
+use treewright_model::{Code, Diagnostic, Fields, Json, Name, Place, Type};
+
+use super::{Claim, Entry, Expectation, Lasts, NodeEvent, Outcome, ScenarioFile, Spot, Stubs, Verdict, When};
+
+pub(super) const SCENARIO_FIELDS: [&str; 10] =
+    ["format", "description", "tree", "dt", "seed", "max_ticks", "blackboard", "stubs", "timeline", "expect"];
+pub(super) const OUTCOME_FIELDS: [&str; 4] = ["result", "ticks", "seconds", "set"];
+pub(super) const ENTRY_FIELDS: [&str; 6] = ["at", "set", "event", "payload", "stubs", "finish"];
+
+/// The fields that an expectation of this form can have.
+pub(super) fn claim_fields(claim: &Claim) -> &'static [&'static str] {
+    match claim {
+        Claim::Result(_) => &["result"],
+        Claim::Check(_) => &["check"],
+        Claim::Node { .. } => &["node", "event", "after", "by", "never", "times"],
+        Claim::Emit { .. } => &["emit", "after", "by", "never", "times"],
+    }
+}
+
+pub fn read_scenario(file: &str, bytes: &[u8]) -> Parsed<ScenarioFile> {
+    read_authored(file, bytes, |reader, root| {
+        let mut scenario: ScenarioFile = ScenarioFile::default();
+        for (name, at) in given(root) {
+            reader.place = Place::File;
+            read_field(reader, &mut scenario, name, at);
+        }
+        reader.place = Place::File;
+        if root.get("tree").is_none_or(JsonRef::is_null) {
+            reader.report(reader.error(
+                Code::Format,
+                root,
+                "the scenario needs a \"tree\": the path of the tree to run",
+            ));
+        }
+        scenario.extras = reader.extras(root, &SCENARIO_FIELDS);
+        Some(scenario)
+    })
+}
+
+/// Reads the `stub` of a catalog entry.
+pub fn read_catalog_stub(stub: &Json) -> Result<Vec<Outcome>, String> {
+    let text: String = serde_json::json!({ "format": 1, "stub": stub }).to_string();
+    let parsed: Parsed<Vec<Outcome>> =
+        read_authored("", text.as_bytes(), |reader, root| Some(outcomes(reader, root.get("stub")?)));
+    let first_error = |problems: Vec<Diagnostic>| problems.into_iter().find(Diagnostic::is_error);
+    parsed.into_result().map_err(|problems| first_error(problems).map(|problem| problem.message).unwrap_or_default())
+}
+
+/// The fields of an object that are not `null`.
+fn given(object: JsonRef<'_>) -> impl Iterator<Item = (&str, JsonRef<'_>)> {
+    object.entries().filter(|(_, value)| !value.is_null())
+}
+
+fn read_field(reader: &mut FileReader, scenario: &mut ScenarioFile, name: &str, at: JsonRef) {
+    match name {
+        "description" => scenario.description = reader.text(at).to_owned(),
+        "tree" => {
+            reader.enter(Spot::Tree.place(), at);
+            scenario.tree = reader.text(at).replace('\\', "/");
+        }
+        "dt" => {
+            reader.enter(Spot::Dt.place(), at);
+            scenario.dt = reader.number(at);
+        }
+        "seed" => scenario.seed = whole(reader, at, u64::MAX),
+        "max_ticks" => scenario.max_ticks = count(reader, at),
+        "blackboard" => {
+            at.entries().for_each(|(key, value)| reader.enter(Spot::Key(key.into()).place(), value));
+            scenario.blackboard = fields(reader, at);
+        }
+        "stubs" => {
+            at.entries().for_each(|(stub, value)| reader.enter(Spot::Stub(stub.into()).place(), value));
+            scenario.stubs = stubs(reader, at);
+        }
+        "timeline" => {
+            for (index, item) in reader.items(at).enumerate() {
+                reader.enter(Spot::Entry(index).place(), item);
+                scenario.timeline.extend(entry(reader, item));
+            }
+        }
+        "expect" => {
+            for item in reader.items(at) {
+                reader.enter(Spot::Expectation(scenario.expect.len()).place(), item);
+                scenario.expect.extend(expectation(reader, item));
+            }
+        }
+        _ => {}
+    }
+}
+
+fn whole(reader: &mut FileReader, at: JsonRef, most: u64) -> Option<u64> {
+    let literal: Json = reader.literal(at);
+    let number: Option<u64> = literal.as_u64().filter(|number| *number <= most);
+    if number.is_none() {
+        let range: String = format!("must be a whole number from 0 to {most}, not {literal}");
+        reader.reject(at, &Type::Int.read(&literal).err().unwrap_or(range));
+    }
+    number
+}
+
+fn count(reader: &mut FileReader, at: JsonRef) -> Option<u32> {
+    whole(reader, at, ScenarioFile::MOST_TICKS.into()).map(|number| number as u32)
+}
+
+fn seconds(reader: &mut FileReader, at: JsonRef) -> Option<f64> {
+    let seconds: f64 = reader.number(at)?;
+    if seconds < 0.0 {
+        let message: String = format!("\"{}\" must be 0 or more, not {seconds}", at.name().unwrap_or_default());
+        reader.report(reader.error(Code::BadValue, at, message));
+    }
+    Some(seconds)
+}
+
+fn fields(reader: &mut FileReader, at: JsonRef) -> Fields {
+    reader.entries(at).map(|(name, value)| (name, reader.literal(value))).collect()
+}
+
+fn stubs(reader: &mut FileReader, at: JsonRef) -> Stubs {
+    reader.entries(at).map(|(name, value)| (Name::from(name), outcomes(reader, value))).collect()
+}
+
+/// A single outcome need not be in a list.
+fn outcomes(reader: &mut FileReader, at: JsonRef) -> Vec<Outcome> {
+    if at.is_object() {
+        return outcome(reader, at).into_iter().collect();
+    }
+    reader.items(at).filter_map(|item| outcome(reader, item)).collect()
+}
+
+/// Reports an object that lacks the field `name`.
+fn required<'a>(reader: &mut FileReader, object: JsonRef<'a>, name: &str, message: &str) -> Option<JsonRef<'a>> {
+    let found: Option<JsonRef> = object.get(name).filter(|value| !value.is_null());
+    if found.is_none() {
+        reader.lose(reader.error(Code::Format, object, message));
+    }
+    found
+}
+
+fn outcome(reader: &mut FileReader, at: JsonRef) -> Option<Outcome> {
+    reader.object(at)?;
+    let mut outcome: Outcome = Outcome::default();
+    required(reader, at, "result", "an outcome needs a \"result\": success, failure or running");
+    for (name, value) in given(at) {
+        match name {
+            "result" => outcome.result = reader.choice(value, &Verdict::ALL, Verdict::word).unwrap_or_default(),
+            "ticks" | "seconds" if outcome.lasts != Lasts::NoTime => {
+                reader.reject(value, "is one too many: give \"ticks\" or \"seconds\", not both");
+            }
+            "ticks" => outcome.lasts = count(reader, value).map(Lasts::Ticks).unwrap_or_default(),
+            "seconds" => outcome.lasts = seconds(reader, value).map(Lasts::Seconds).unwrap_or_default(),
+            "set" => outcome.set = fields(reader, value),
+            _ => {}
+        }
+    }
+    Some(Outcome { extras: reader.extras(at, &OUTCOME_FIELDS), ..outcome })
+}
+
+fn entry(reader: &mut FileReader, at: JsonRef) -> Option<Entry> {
+    reader.object(at)?;
+    let mut entry: Entry = Entry::default();
+    required(reader, at, "at", "a timeline entry needs \"at\": its time in seconds");
+    for (name, value) in given(at) {
+        match name {
+            "at" => entry.at = seconds(reader, value).unwrap_or_default(),
+            "set" => entry.set = fields(reader, value),
+            "event" => entry.event = Some(reader.text(value).into()),
+            "payload" => entry.payload = Some(reader.literal(value)),
+            "stubs" => entry.stubs = stubs(reader, value),
+            "finish" => {
+                for (action, result) in reader.entries(value) {
+                    let result: Option<Verdict> = reader.choice(result, &Verdict::ENDINGS, Verdict::word);
+                    entry.finish.extend(result.map(|result| (action.into(), result)));
+                }
+            }
+            _ => {}
+        }
+    }
+    if entry.payload.is_some() && entry.event.is_none() {
+        reader.report(reader.error(Code::Format, at, "a \"payload\" needs an \"event\" to carry it"));
+    }
+    Some(Entry { extras: reader.extras(at, &ENTRY_FIELDS), ..entry })
+}
+
+fn expectation(reader: &mut FileReader, at: JsonRef) -> Option<Expectation> {
+    const FORMS: [&str; 4] = ["node", "emit", "result", "check"];
+    reader.object(at)?;
+    let Some((form, subject)) = given(at).find(|(name, _)| FORMS.contains(name)) else {
+        reader.lose(reader.error(Code::Format, at, "an expectation needs \"result\", \"check\", \"node\" or \"emit\""));
+        return None;
+    };
+    let claim: Claim = match form {
+        "result" => Claim::Result(reader.choice(subject, &Verdict::ALL, Verdict::word)?),
+        "check" => Claim::Check(reader.text(subject).to_owned()),
+        "emit" => Claim::Emit { event: reader.text(subject).into(), when: when(reader, at) },
+        _ => {
+            let needs: &str = "an expectation of a node needs an \"event\": start, success, failure or halt";
+            let event: JsonRef = required(reader, at, "event", needs)?;
+            let event: NodeEvent = reader.choice(event, &NodeEvent::ALL, NodeEvent::word)?;
+            Claim::Node { node: reader.text(subject).into(), event, when: when(reader, at) }
+        }
+    };
+    // Passing a test while ignoring half of what it says would be worse than refusing it.
+    let is_of_other_form = |name: &str| FORMS.contains(&name) || ["after", "by", "never", "times"].contains(&name);
+    for (name, value) in given(at).filter(|(name, _)| is_of_other_form(name) && !claim_fields(&claim).contains(name)) {
+        reader.report(reader.error(Code::Format, value, format!("\"{name}\" cannot go with \"{form}\"")));
+    }
+    Some(Expectation { extras: reader.extras(at, claim_fields(&claim)), claim })
+}
+
+fn when(reader: &mut FileReader, at: JsonRef) -> When {
+    let mut when: When = When::default();
+    for (name, value) in given(at) {
+        match name {
+            "after" => when.after = seconds(reader, value),
+            "by" => when.by = seconds(reader, value),
+            "never" => when.never = reader.flag(value),
+            "times" => when.times = count(reader, value),
+            _ => {}
+        }
+    }
+    if when.never && when.times.is_some_and(|times| times > 0) {
+        reader.report(reader.error(Code::Format, at, "\"never\" and \"times\" contradict each other"));
+    }
+    when
+}

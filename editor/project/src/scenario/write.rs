@@ -1,0 +1,107 @@
+//! Writes `*.scenario.json` in canonical form.
+
+use treewright_model::format::JsonWriter;
+use treewright_model::{FORMAT_VERSION, Fields, Json};
+
+use super::read::{ENTRY_FIELDS, OUTCOME_FIELDS, SCENARIO_FIELDS, claim_fields};
+use super::{Claim, Entry, Expectation, Lasts, Outcome, ScenarioFile, Stubs, When};
+
+pub fn write_scenario(scenario: &ScenarioFile) -> String {
+    let mut writer: JsonWriter = JsonWriter::default();
+    writer.comments(&scenario.extras.comments).object(false, |writer| {
+        writer.name("format").literal(&FORMAT_VERSION.into());
+        writer.extra_fields(&scenario.extras, &SCENARIO_FIELDS);
+        writer.text_field("description", &scenario.description);
+        text(writer, "tree", &scenario.tree);
+        writer.number_field("dt", scenario.dt);
+        writer.literal_field("seed", scenario.seed.map(Json::from).as_ref());
+        writer.number_field("max_ticks", scenario.max_ticks.map(f64::from));
+        fields(writer, "blackboard", &scenario.blackboard);
+        stubs(writer, &scenario.stubs);
+        list(writer, "timeline", &scenario.timeline, entry);
+        list(writer, "expect", &scenario.expect, expectation);
+    });
+    writer.finish()
+}
+
+/// A field that is written even when it is empty.
+fn text(writer: &mut JsonWriter, name: &str, text: &str) {
+    writer.name(name).literal(&text.into());
+}
+
+fn list<T>(writer: &mut JsonWriter, name: &str, items: &[T], write: fn(&mut JsonWriter, &T)) {
+    if !items.is_empty() {
+        writer.name(name).list(false, |writer| items.iter().for_each(|item| write(writer, item)));
+    }
+}
+
+fn fields(writer: &mut JsonWriter, name: &str, fields: &Fields) {
+    if !fields.is_empty() {
+        writer
+            .name(name)
+            .object(false, |writer| fields.iter().for_each(|(key, value)| writer.name(key).literal(value)));
+    }
+}
+
+fn stubs(writer: &mut JsonWriter, stubs: &Stubs) {
+    if !stubs.is_empty() {
+        writer.name("stubs").object(false, |writer| {
+            for (name, outcomes) in stubs {
+                writer.name(name).list(false, |writer| outcomes.iter().for_each(|each| outcome(writer, each)));
+            }
+        });
+    }
+}
+
+fn outcome(writer: &mut JsonWriter, outcome: &Outcome) {
+    writer.comments(&outcome.extras.comments).object(outcome.set.is_empty(), |writer| {
+        text(writer, "result", outcome.result.word());
+        match outcome.lasts {
+            Lasts::NoTime => {}
+            Lasts::Ticks(ticks) => writer.number_field("ticks", Some(ticks.into())),
+            Lasts::Seconds(seconds) => writer.number_field("seconds", Some(seconds)),
+        }
+        fields(writer, "set", &outcome.set);
+        writer.extra_fields(&outcome.extras, &OUTCOME_FIELDS);
+    });
+}
+
+fn entry(writer: &mut JsonWriter, entry: &Entry) {
+    writer.comments(&entry.extras.comments).object(entry.stubs.is_empty() && entry.set.iter().len() < 2, |writer| {
+        writer.number_field("at", Some(entry.at));
+        fields(writer, "set", &entry.set);
+        if let Some(event) = &entry.event {
+            text(writer, "event", event);
+        }
+        writer.literal_field("payload", entry.payload.as_ref());
+        stubs(writer, &entry.stubs);
+        fields(writer, "finish", &entry.finish.iter().map(|(name, end)| (name.clone(), end.word().into())).collect());
+        writer.extra_fields(&entry.extras, &ENTRY_FIELDS);
+    });
+}
+
+fn expectation(writer: &mut JsonWriter, expectation: &Expectation) {
+    writer.comments(&expectation.extras.comments).object(true, |writer| {
+        match &expectation.claim {
+            Claim::Result(result) => text(writer, "result", result.word()),
+            Claim::Check(expression) => text(writer, "check", expression),
+            Claim::Node { node, event, when } => {
+                text(writer, "node", node);
+                text(writer, "event", event.word());
+                window(writer, when);
+            }
+            Claim::Emit { event, when } => {
+                text(writer, "emit", event);
+                window(writer, when);
+            }
+        }
+        writer.extra_fields(&expectation.extras, claim_fields(&expectation.claim));
+    });
+}
+
+fn window(writer: &mut JsonWriter, when: &When) {
+    writer.number_field("after", when.after);
+    writer.number_field("by", when.by);
+    writer.flag_field("never", when.never);
+    writer.number_field("times", when.times.map(f64::from));
+}

@@ -1,0 +1,58 @@
+//! The node reference, written from the built-in catalog.
+
+use treewright_model::format::built_ins;
+use treewright_model::{Kind, NodeType, ParamSpec, Role};
+
+const INTRODUCTION: &str = "\
+# Built-in nodes
+
+<!-- Generated from runtime/src/format/built_ins.json. Edit that file, then see editor/src/schema/mod.rs. -->
+
+These node types exist in every project; the game adds its own through [catalogs](formats.md#catalogs).
+[Execution](execution.md) has the exact rules. A parameter takes a value or a blackboard key unless its row says otherwise.
+";
+
+pub fn page() -> String {
+    let mut page: String = INTRODUCTION.to_owned();
+    for kind in Kind::ALL {
+        let (title, about): (&str, &str) = match kind {
+            Kind::Composite => ("Composites", "A composite decides which of its children run."),
+            Kind::Decorator => ("Decorators", "A decorator has exactly one child."),
+            Kind::Condition => ("Conditions", "A condition answers at once."),
+            Kind::Command => ("Commands", "A command acts and finishes at once."),
+            Kind::Action => ("Actions", "An action can take many ticks."),
+        };
+        page += &format!("\n## {title}\n\n{about}\n");
+        let of_kind = built_ins().nodes.iter().filter(|(_, node_type)| node_type.kind == kind);
+        page.extend(of_kind.map(|(name, node_type)| section(name, node_type)));
+    }
+    page
+}
+
+fn section(name: &str, node_type: &NodeType) -> String {
+    let header: &str = "\n| Parameter | Takes | Meaning |\n| --- | --- | --- |\n";
+    let rows: String = node_type
+        .params
+        .iter()
+        .map(|(name, spec)| format!("| `{name}` | {} | {} |\n", takes(spec), spec.help))
+        .collect();
+    format!("\n### {name}\n\n{}\n{}{rows}", node_type.help, if rows.is_empty() { "" } else { header })
+}
+
+fn takes(spec: &ParamSpec) -> String {
+    let what: String = match spec.role {
+        _ if spec.output => "a key to write".to_owned(),
+        Role::Expression => "an expression".to_owned(),
+        Role::Event => "a name, not a key".to_owned(),
+        _ if spec.value_type.word() == "tree" => "a tree's path, not a key".to_owned(),
+        Role::Value | Role::Keys => spec.value_type.in_words(),
+    };
+    let remarks: [Option<String>; 5] = [
+        (!spec.unit.is_empty()).then(|| format!("in {}", spec.unit)),
+        spec.min.map(|min| format!("at least {min}")),
+        spec.max.map(|max| format!("at most {max}")),
+        spec.default.as_ref().map(|default| format!("{default} if left out")),
+        spec.optional.then(|| "optional".to_owned()),
+    ];
+    [what].into_iter().chain(remarks.into_iter().flatten()).collect::<Vec<String>>().join(", ")
+}

@@ -1,0 +1,164 @@
+//! The palette's search over node types and the project's own trees.
+
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+use treewright_model::format::type_title;
+use treewright_model::{EMBEDDED_TREE, Kind, Name, Node, Sources};
+
+use super::fuzzy::{Match, Query, Searchable};
+
+/// Something that the palette can add.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Choice {
+    Type(Name),
+    /// A tree to embed, by its path.
+    Tree(String),
+}
+
+impl Choice {
+    /// What favourites and recent use remember it by.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Type(name) => name,
+            Self::Tree(path) => path,
+        }
+    }
+
+    /// A node of this type, still without an id.
+    pub fn node(&self) -> Node {
+        let mut node: Node = Node::new("", self.type_name());
+        if let Self::Tree(path) = self {
+            node.params.insert("tree", path.as_str());
+        }
+        node
+    }
+
+    pub fn type_name(&self) -> &str {
+        match self {
+            Self::Type(name) => name,
+            Self::Tree(_) => EMBEDDED_TREE,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct TypeEntry {
+    pub choice: Choice,
+    pub title: String,
+    pub kind: Kind,
+    pub category: String,
+    pub help: String,
+    pub keywords: Vec<String>,
+    pub deprecated: bool,
+    text: Searchable,
+}
+
+impl TypeEntry {
+    fn new(choice: Choice, title: String, kind: Kind, category: &str, help: &str, keywords: &[String]) -> Self {
+        let category: &str = if category.is_empty() { "Other" } else { category };
+        Self {
+            text: Searchable::new(&title, keywords, category, help),
+            choice,
+            title,
+            kind,
+            category: category.to_owned(),
+            help: help.to_owned(),
+            keywords: keywords.to_vec(),
+            deprecated: false,
+        }
+    }
+}
+
+/// What a designer tends to pick.
+#[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Habits {
+    pub favourites: Vec<Name>,
+    /// The latest first.
+    pub recent: Vec<Name>,
+}
+
+impl Habits {
+    pub fn is_favourite(&self, choice: &Choice) -> bool {
+        self.favourites.iter().any(|name| name == choice.name())
+    }
+
+    fn age(&self, choice: &Choice) -> usize {
+        self.recent.iter().position(|name| name == choice.name()).unwrap_or(usize::MAX)
+    }
+}
+
+/// Everything that can be added, by category and then title.
+#[derive(Clone, Debug, Default)]
+pub struct TypeIndex {
+    pub entries: Vec<TypeEntry>,
+}
+
+impl TypeIndex {
+    pub fn new(sources: &Sources) -> Self {
+        let types = sources.catalog.nodes.iter().map(|(name, spec)| {
+            let (choice, title): (Choice, String) = (Choice::Type(name.clone()), type_title(name));
+            let entry: TypeEntry = TypeEntry::new(choice, title, spec.kind, &spec.category, &spec.help, &spec.keywords);
+            TypeEntry { deprecated: spec.deprecated, ..entry }
+        });
+        let trees = sources.trees.iter().map(|(path, tree)| {
+            let title: String = path.trim_end_matches(".tree.json").to_owned();
+            TypeEntry::new(Choice::Tree(path.clone()), title, Kind::Action, "Your trees", &tree.description, &[])
+        });
+        let mut entries: Vec<TypeEntry> = types.chain(trees).collect();
+        // Every tree starts with a composite, so their category comes first.
+        let first: &str = sources.catalog.nodes.get("Sequence").map_or("", |spec| &spec.category);
+        entries.sort_by_cached_key(|entry| (entry.category != first, entry.category.clone(), entry.title.clone()));
+        Self { entries }
+    }
+
+    /// The positions of the entries that fit and match, best first, each with the keyword that it matched by.
+    pub fn search(&self, typed: &str, habits: &Habits, fits: impl Fn(usize) -> bool) -> Vec<(usize, Option<usize>)> {
+        let mut query: Query = Query::new(typed);
+        let fitting = self.entries.iter().enumerate().filter(|(at, _)| fits(*at));
+        let mut found: Vec<(usize, Match)> =
+            fitting.filter_map(|(at, entry)| Some((at, query.score(&entry.text)?))).collect();
+        found.sort_by_cached_key(|(at, matched)| {
+            let entry: &TypeEntry = &self.entries[*at];
+            let habit: (bool, usize) = (!habits.is_favourite(&entry.choice), habits.age(&entry.choice));
+            (Reverse(matched.score), entry.deprecated, habit, entry.title.len())
+        });
+        found.into_iter().map(|(at, matched)| (at, matched.keyword)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::fixtures::sources;
+
+    fn titles(index: &TypeIndex, typed: &str, habits: &Habits) -> Vec<String> {
+        index.search(typed, habits, |_| true).iter().map(|(at, _)| index.entries[*at].title.clone()).collect()
+    }
+
+    #[test]
+    fn ranks_by_match_then_favourites_then_recent_use() {
+        let index: TypeIndex = TypeIndex::new(&sources([("ai/fly-in", json!({}))]));
+        assert_eq!(titles(&index, "fly", &Habits::default()), ["Fly to", "Fly away", "Fly in formation", "ai/fly-in"]);
+        let (favourites, recent): ([Name; 2], [Name; 1]) =
+            (["FlyInFormation".into(), "ai/fly-in.tree.json".into()], ["FlyAway".into()]);
+        let habits: Habits = Habits { favourites: favourites.into(), recent: recent.into() };
+        assert_eq!(titles(&index, "fly", &habits), ["Fly in formation", "Fly away", "Fly to", "ai/fly-in"]);
+    }
+
+    #[test]
+    fn an_exact_name_comes_first_and_only_what_fits_is_offered() {
+        let index: TypeIndex = TypeIndex::new(&sources([]));
+        let recent: [Name; 1] = ["WaitUntil".into()];
+        assert_eq!(
+            titles(&index, "wait", &Habits { favourites: Vec::new(), recent: recent.into() })[..2],
+            ["Wait", "Wait until"]
+        );
+        assert_eq!(titles(&index, "sequnece", &Habits::default())[0], "Sequence");
+        let decorators = index.search("", &Habits::default(), |at| index.entries[at].kind == Kind::Decorator);
+        assert!(decorators.len() > 5 && decorators.iter().all(|(at, _)| index.entries[*at].kind == Kind::Decorator));
+    }
+}

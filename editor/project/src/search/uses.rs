@@ -1,0 +1,120 @@
+//! Where a key, a node type or a tree is used.
+
+use std::sync::Arc;
+
+use treewright_model::expr::expression_keys;
+use treewright_model::{Json, Name, Node, Scope, Sources, Type};
+
+use super::{Access, visit_keys};
+use crate::scenario::{Claim, ScenarioFile};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Subject {
+    Key { file: String, key: Name },
+    Type(Name),
+    Tree(String),
+}
+
+impl Subject {
+    /// Whether a scenario runs this tree, stubs this type, or sets or checks this key of its own tree.
+    pub fn is_named_in(&self, sources: &Sources, scenario: &ScenarioFile) -> bool {
+        match self {
+            Self::Tree(path) => scenario.tree_path() == *path,
+            Self::Type(name) => {
+                scenario.stubs.contains_key(name)
+                    || scenario.timeline.iter().any(|entry| entry.stubs.contains_key(name))
+            }
+            Self::Key { file, key } => {
+                let mut sets = scenario.timeline.iter().map(|entry| &entry.set).chain([&scenario.blackboard]);
+                let is_checked: bool = scenario.expect.iter().any(|expectation| {
+                    matches!(&expectation.claim, Claim::Check(text) if expression_keys(text).into_iter().any(|span| text[span] == **key))
+                });
+                (is_checked || sets.any(|set| set.get(key).is_some()))
+                    && trees_sharing(sources, file, key).contains(&scenario.tree_path().as_str())
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Use {
+    pub file: String,
+    pub node: Arc<Node>,
+    /// What the node does with the subject, such as "reads".
+    pub verb: &'static str,
+}
+
+/// The nodes that use `subject`, by file and then in outline order.
+pub fn find_uses(sources: &Sources, subject: &Subject) -> Vec<Use> {
+    let sharing: Vec<&str> = match subject {
+        Subject::Key { file, key } => trees_sharing(sources, file, key),
+        _ => Vec::new(),
+    };
+    let mut uses: Vec<Use> = Vec::new();
+    for (path, tree) in &sources.trees {
+        let shares_key: bool = sharing.contains(&path.as_str());
+        for node in tree.nodes() {
+            let verb: Option<&'static str> = match subject {
+                Subject::Key { key, .. } if shares_key => access_to(sources, node, key),
+                Subject::Key { file, key } => {
+                    let is_given: bool = node.params.get("keys").is_some_and(|given| given.get(key.as_str()).is_some());
+                    (is_given && node.embedded_path().as_ref() == Some(file)).then_some("gives")
+                }
+                Subject::Type(name) => (node.type_name == *name).then_some(""),
+                Subject::Tree(used) if node.embedded_path().as_ref() == Some(used) => Some("embeds"),
+                Subject::Tree(used) => node.params.iter().any(|(_, value)| holds_path(value, used)).then_some("names"),
+            };
+            uses.extend(verb.map(|verb| Use { file: path.clone(), node: node.clone(), verb }));
+        }
+    }
+    uses
+}
+
+/// The trees in which `key` is the same key as in `file`: that one, and for a shared or group key all that declare it so.
+pub fn trees_sharing<'a>(sources: &'a Sources, file: &str, key: &str) -> Vec<&'a str> {
+    let scope_in = |path: &str| Some(sources.trees.get(path)?.blackboard.get(key)?.scope);
+    let wide: Option<Scope> = scope_in(file).filter(|scope| matches!(scope, Scope::Shared | Scope::Group));
+    sources
+        .trees
+        .keys()
+        .map(String::as_str)
+        .filter(|path| *path == file || wide.is_some() && scope_in(path) == wide)
+        .collect()
+}
+
+fn access_to(sources: &Sources, node: &Node, key: &str) -> Option<&'static str> {
+    let mut accesses: Vec<Access> = Vec::new();
+    visit_keys(node, &sources.catalog, |named, access| accesses.extend((named == key).then_some(access)));
+    let verbs = [(Access::Writes, "writes"), (Access::Passes, "passes"), (Access::Reads, "reads")];
+    verbs.into_iter().find(|(access, _)| accesses.contains(access)).map(|(_, verb)| verb)
+}
+
+fn holds_path(value: &Json, path: &str) -> bool {
+    match value {
+        Json::Array(items) => items.iter().any(|item| holds_path(item, path)),
+        Json::Object(fields) => fields.values().any(|field| holds_path(field, path)),
+        _ => Type::Tree.read(value).is_ok_and(|read| read.to_string() == path),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::fixtures::mission;
+
+    #[test]
+    fn finds_every_kind_of_use() {
+        let sources: Sources = mission().sources;
+        let listed = |subject: Subject| -> Json {
+            find_uses(&sources, &subject).iter().map(|each| format!("{} {}", each.node.id, each.verb)).collect()
+        };
+        let key = |file: &str, key: &str| Subject::Key { file: format!("{file}.tree.json"), key: key.into() };
+        assert_eq!(listed(key("main", "pace")), json!(["check reads", "set writes", "embed passes"]));
+        assert_eq!(listed(key("ai/patrol", "speed")), json!(["fly reads", "embed gives"]));
+        assert_eq!(listed(key("main", "alarm")), json!(["calm reads", "check reads"]));
+        assert_eq!(listed(Subject::Tree("ai/patrol.tree.json".into())), json!(["embed embeds", "spawn names"]));
+        assert_eq!(listed(Subject::Type("Check".into())), json!(["calm ", "check "]));
+    }
+}

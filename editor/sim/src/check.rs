@@ -1,0 +1,52 @@
+//! What is wrong with a scenario, given the project that it is in.
+
+use treewright_model::{Catalog, Code, Diagnostic, Place, Sources, closest_name};
+use treewright_project::scenario::{ScenarioFile, Spot};
+use treewright_runtime::outline::Outline;
+
+use super::clock::Clock;
+use super::script::{Resolver, Script};
+use super::stage::{is_stubbed, usual_outcomes};
+
+/// The problems of the scenario itself. Its names cannot be looked up in a tree that has errors of its own.
+pub fn check_scenario(sources: &Sources, file: &str, scenario: &ScenarioFile) -> Vec<Diagnostic> {
+    match Outline::build(sources, &scenario.tree_path()) {
+        Ok(outline) => resolve(&outline, sources, file, scenario).1,
+        Err(_) => missing_tree(sources, file, scenario).into_iter().chain(bad_dt(file, scenario)).collect(),
+    }
+}
+
+/// The problems of the `stub` fields in one catalog file.
+pub fn check_stubs(catalog: &Catalog, file: &str) -> Vec<Diagnostic> {
+    let leaves = catalog.nodes.iter().filter(|(_, spec)| is_stubbed(spec));
+    let faults = leaves.filter_map(|(name, spec)| Some((name, usual_outcomes(name, spec).err()?)));
+    faults
+        .map(|(name, message)| Diagnostic::error(Code::BadValue, file, Place::NodeType(name.clone()), message))
+        .collect()
+}
+
+pub fn missing_tree(sources: &Sources, file: &str, scenario: &ScenarioFile) -> Option<Diagnostic> {
+    let path: String = scenario.tree_path();
+    (!sources.trees.contains_key(&path)).then(|| {
+        let same_name = |other: &&str| other.rsplit('/').next() == path.rsplit('/').next();
+        let trees = || sources.trees.keys().map(String::as_str);
+        let meant: Option<&str> = trees().find(same_name).or_else(|| closest_name(&path, trees()));
+        let message: String = format!("there is no tree '{path}'");
+        Diagnostic::error(Code::MissingTree, file, Spot::Tree.place(), message).about(&path, meant)
+    })
+}
+
+/// The script leaves out whatever has a problem.
+pub fn resolve(outline: &Outline, sources: &Sources, file: &str, scenario: &ScenarioFile) -> (Script, Vec<Diagnostic>) {
+    let mut resolver: Resolver = Resolver::new(outline, sources, file, Clock::new(scenario.dt()).unwrap_or_default());
+    let script: Script = resolver.script(scenario);
+    (script, bad_dt(file, scenario).into_iter().chain(resolver.problems).collect())
+}
+
+fn bad_dt(file: &str, scenario: &ScenarioFile) -> Option<Diagnostic> {
+    Clock::new(scenario.dt()).is_none().then(|| {
+        let (least, most, given): (f64, f64, f64) = (Clock::SHORTEST_DT, Clock::LONGEST_DT, scenario.dt());
+        let message: String = format!("\"dt\" must be from {least} to {most} seconds, not {given}");
+        Diagnostic::error(Code::BadValue, file, Spot::Dt.place(), message)
+    })
+}

@@ -1,0 +1,48 @@
+//! A true-or-false expression that is judged from outside the tree.
+
+use std::sync::Arc;
+
+use treewright_model::Type;
+use treewright_runtime::outline::{Outline, Watch};
+use treewright_runtime::{KeyIndex, NodeIndex, Value};
+
+#[derive(Clone, Debug)]
+pub struct Condition {
+    text: Arc<str>,
+    watch: Arc<Watch>,
+}
+
+impl Condition {
+    /// Over the keys of the top tree.
+    pub fn at_top(outline: &Outline, text: &str) -> Result<Self, String> {
+        Self::new(outline, None, text)
+    }
+
+    /// Over the keys of the tree that holds `node`.
+    pub fn at_node(outline: &Outline, node: NodeIndex, text: &str) -> Result<Self, String> {
+        Self::new(outline, Some(node), text)
+    }
+
+    fn new(outline: &Outline, node: Option<NodeIndex>, text: &str) -> Result<Self, String> {
+        let watch: Watch = Watch::new(outline, node, text).map_err(|error| error.message)?;
+        if !Type::Bool.accepts(&watch.result) {
+            return Err(format!("it must be true or false, but it is {}", watch.result.in_words()));
+        }
+        Ok(Self { text: text.into(), watch: Arc::new(watch) })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn keys(&self) -> Vec<KeyIndex> {
+        self.watch.keys().collect()
+    }
+
+    /// The error says why there is no answer.
+    pub fn holds(&self, value_of: impl Fn(KeyIndex) -> Option<Value>) -> Result<bool, String> {
+        let mut values: Vec<Option<Value>> = vec![None; self.watch.keys().max().map_or(0, |key| key.0 as usize + 1)];
+        self.watch.keys().for_each(|key| values[key.0 as usize] = value_of(key));
+        self.watch.evaluate(&values).map(|value| value == Value::Bool(true))
+    }
+}

@@ -1,0 +1,73 @@
+//! Takes out of a random scenario all that its finding does not need.
+
+use treewright_project::scenario::{Lasts, Outcome, ScenarioFile, Stubs};
+
+/// `shows` says whether a candidate still has the finding; `scenario` does.
+pub fn shrink(scenario: ScenarioFile, shows: impl Fn(&ScenarioFile) -> bool) -> ScenarioFile {
+    let mut shrinker = Shrinker { best: scenario, shows, attempts_left: MOST_ATTEMPTS };
+    for _ in 0..2 {
+        shrinker.drop_runs(|it| it.timeline.len(), |it, range| _ = it.timeline.drain(range));
+        shrinker.drop_runs(|it| it.stubs.len(), |it, range| it.stubs = without(&it.stubs, range));
+        shrinker.drop_runs(
+            |it| it.blackboard.iter().len(),
+            |it, range| {
+                let kept = it.blackboard.iter().enumerate().filter(|(at, _)| !range.contains(at));
+                it.blackboard = kept.map(|(_, (key, value))| (key.clone(), value.clone())).collect();
+            },
+        );
+    }
+    for name in shrinker.best.stubs.keys().cloned().collect::<Vec<_>>() {
+        while shrinker.best.stubs[&name].len() > 1 && shrinker.attempt(|it| _ = it.stubs.get_mut(&name).map(Vec::pop)) {
+        }
+        shrinker.attempt(|it| it.stubs.get_mut(&name).into_iter().flatten().for_each(plain));
+    }
+    shrinker.attempt(|it| it.seed = None);
+    shrinker.best
+}
+
+/// Each attempt is a whole run, so a huge tree settles for a scenario that is less than minimal.
+const MOST_ATTEMPTS: u32 = 600;
+
+struct Shrinker<F> {
+    best: ScenarioFile,
+    shows: F,
+    attempts_left: u32,
+}
+
+impl<F: Fn(&ScenarioFile) -> bool> Shrinker<F> {
+    fn attempt(&mut self, change: impl FnOnce(&mut ScenarioFile)) -> bool {
+        let Some(left) = self.attempts_left.checked_sub(1) else { return false };
+        self.attempts_left = left;
+        let mut candidate: ScenarioFile = self.best.clone();
+        change(&mut candidate);
+        let keeps: bool = (self.shows)(&candidate);
+        if keeps {
+            self.best = candidate;
+        }
+        keeps
+    }
+
+    /// Tries to drop all of a list, then its halves, and so on down to single items, from the back.
+    fn drop_runs(&mut self, len: fn(&ScenarioFile) -> usize, drop: fn(&mut ScenarioFile, std::ops::Range<usize>)) {
+        let mut size: usize = len(&self.best).next_power_of_two();
+        while size > 0 {
+            let mut end: usize = len(&self.best);
+            while end > 0 {
+                let start: usize = end.saturating_sub(size);
+                self.attempt(|candidate| drop(candidate, start..end));
+                end = start;
+            }
+            size /= 2;
+        }
+    }
+}
+
+fn without(stubs: &Stubs, range: std::ops::Range<usize>) -> Stubs {
+    let kept = stubs.iter().enumerate().filter(|(at, _)| !range.contains(at));
+    kept.map(|(_, (name, outcomes))| (name.clone(), outcomes.clone())).collect()
+}
+
+fn plain(outcome: &mut Outcome) {
+    let lasts: Lasts = if matches!(outcome.lasts, Lasts::Seconds(_)) { Lasts::Seconds(1.0) } else { outcome.lasts };
+    *outcome = Outcome::new(outcome.result, lasts);
+}

@@ -1,0 +1,65 @@
+//! Carries a recording over to an edited tree, whose nodes and keys have other numbers.
+
+use std::sync::Arc;
+
+use treewright_runtime::outline::Outline;
+use treewright_runtime::{KeyIndex, NodeIndex, Reason, TraceEvent, Value};
+
+use super::{Baseline, Recording, roots_by_file};
+
+impl Recording {
+    /// Carries the past over to an edited tree. Nodes and keys are matched by address; the rest are dropped.
+    pub fn move_to(&mut self, outline: Arc<Outline>) {
+        let old: Arc<Outline> = Arc::clone(&self.outline);
+        let nodes: Vec<Option<NodeIndex>> = old.nodes().map(|node| outline.find(&old.address(node))).collect();
+        let keys: Vec<Option<KeyIndex>> =
+            (0..old.keys().len() as u32).map(|key| outline.find_key(&old.key_address(KeyIndex(key)))).collect();
+        let same_nodes: bool = nodes.iter().copied().eq(outline.nodes().map(Some));
+        if same_nodes && keys.iter().copied().eq((0..outline.keys().len() as u32).map(|at| Some(KeyIndex(at)))) {
+            (self.roots, self.outline) = (roots_by_file(&outline), outline);
+            return;
+        }
+        let new_node = |node: NodeIndex| nodes[node.0 as usize];
+        let new_key = |key: KeyIndex| keys[key.0 as usize];
+        let mut values: Vec<Option<Value>> = outline.keys().iter().map(|key| key.initial.clone()).collect();
+        for (key, value) in keys.iter().zip(&self.baseline.values) {
+            if let Some(key) = key {
+                values[key.0 as usize].clone_from(value);
+            }
+        }
+        let running: Vec<NodeIndex> = self.baseline.running.iter().copied().filter_map(new_node).collect();
+        let baseline: Baseline = Baseline { seconds: self.baseline.seconds, running, values };
+        let past: Self = std::mem::replace(self, Self::starting_after(self.first_tick, outline, baseline));
+        for packed in past.ticks {
+            let kept: Vec<TraceEvent> =
+                packed.unpack().into_iter().filter_map(|event| renumbered(event, &new_node, &new_key)).collect();
+            self.push(packed.seconds, &kept);
+        }
+    }
+}
+
+/// `event` with other numbers for its nodes and keys, or `None` if what it is about has none.
+pub fn renumbered(
+    mut event: TraceEvent,
+    new_node: &impl Fn(NodeIndex) -> Option<NodeIndex>,
+    new_key: &impl Fn(KeyIndex) -> Option<KeyIndex>,
+) -> Option<TraceEvent> {
+    match &mut event {
+        TraceEvent::Start { node }
+        | TraceEvent::Begin { node }
+        | TraceEvent::Success { node }
+        | TraceEvent::Call { node, .. }
+        | TraceEvent::Log { node, .. }
+        | TraceEvent::Emit { node, .. } => *node = new_node(*node)?,
+        TraceEvent::Failure { node, reason } => {
+            *node = new_node(*node)?;
+            if let Some(Reason::Unset(key)) = reason {
+                *reason = new_key(*key).map(Reason::Unset);
+            }
+        }
+        TraceEvent::Halt { node, by } => (*node, *by) = (new_node(*node)?, by.and_then(new_node)),
+        TraceEvent::Write { node, key, .. } => (*node, *key) = (node.and_then(new_node), new_key(*key)?),
+        _ => {}
+    }
+    Some(event)
+}

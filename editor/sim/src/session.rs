@@ -1,0 +1,228 @@
+//! A rehearsal that the designer takes part in: it can be rewound, changed by hand, edited and kept as a scenario.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use treewright_model::{Diagnostic, Kind};
+use treewright_project::scenario::{Claim, Entry, Expectation, NodeEvent, Outcome, ScenarioFile, Verdict, When};
+use treewright_runtime::outline::Outline;
+use treewright_runtime::{KeyIndex, NodeIndex, TraceEvent, Value};
+
+use super::clock::Clock;
+use super::recording::{Baseline, Recording};
+use super::script::{Resolver, Script};
+use super::simulation::Simulation;
+use super::stage::Stage;
+
+/// The ticks between snapshots, at first. It doubles whenever there are too many.
+const FIRST_INTERVAL: u32 = 64;
+/// How many of the run's steps a saved scenario expects.
+const MOST_MILESTONES: usize = 12;
+
+struct Snapshot {
+    simulation: Simulation,
+    /// Taken at a change, so the ticks after it cannot be replayed from an earlier one.
+    is_pinned: bool,
+}
+
+/// Each method that moves the run keeps `recording` in step with it.
+pub struct Session {
+    scenario: Arc<ScenarioFile>,
+    /// What the designer did, oldest first, each with the tick that it followed.
+    by_hand: Vec<(u32, Entry)>,
+    /// The run after the last recorded tick.
+    head: Simulation,
+    snapshots: Vec<Snapshot>,
+    interval: u32,
+    /// The past state that was last asked for, since the panels ask again in every frame.
+    visited: RefCell<Option<Simulation>>,
+    events: Vec<TraceEvent>,
+}
+
+impl Session {
+    pub fn start(
+        stage: Arc<Stage>,
+        file: &str,
+        scenario: Arc<ScenarioFile>,
+    ) -> Result<(Self, Recording), Vec<Diagnostic>> {
+        let head: Simulation = Simulation::of(stage, file, &scenario)?;
+        let baseline: Baseline = Baseline { values: head.values(), ..Baseline::default() };
+        let recording: Recording = Recording::new(Arc::clone(&head.stage().outline), baseline);
+        let snapshots: Vec<Snapshot> = vec![Snapshot { simulation: head.clone(), is_pinned: true }];
+        let interval: u32 = FIRST_INTERVAL;
+        Ok((
+            Self {
+                scenario,
+                by_hand: Vec::new(),
+                head,
+                snapshots,
+                interval,
+                visited: RefCell::new(None),
+                events: Vec::new(),
+            },
+            recording,
+        ))
+    }
+
+    pub fn scenario(&self) -> &Arc<ScenarioFile> {
+        &self.scenario
+    }
+
+    pub fn stage(&self) -> &Arc<Stage> {
+        self.head.stage()
+    }
+
+    pub fn clock(&self) -> Clock {
+        self.head.script().clock
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.head.result() != Verdict::Running
+    }
+
+    /// What the designer did, oldest first, each with the tick that it followed.
+    pub fn by_hand(&self) -> &[(u32, Entry)] {
+        &self.by_hand
+    }
+
+    /// The value that the designer gave `key` after `tick`, if any.
+    pub fn written_by_hand(&self, tick: u32, key: KeyIndex) -> Option<Option<Value>> {
+        let outline: &Outline = &self.stage().outline;
+        let entries = self.by_hand.iter().rev().filter(|(after, _)| *after == tick);
+        let literal = entries.filter_map(|(_, entry)| entry.set.get(&outline.key_address(key))).next()?;
+        Some(outline.key(key).declaration.value_type.read(literal).ok())
+    }
+
+    /// Runs and records one more tick, unless the tree has finished.
+    pub fn advance(&mut self, recording: &mut Recording) -> bool {
+        if self.is_finished() {
+            return false;
+        }
+        self.head.step(&mut self.events);
+        recording.push(self.clock().seconds(self.head.tick()), &self.events);
+        if self.head.tick().is_multiple_of(self.interval) {
+            self.snapshots.push(Snapshot { simulation: self.head.clone(), is_pinned: false });
+            self.thin_out(recording.first_tick());
+        }
+        true
+    }
+
+    fn thin_out(&mut self, first_tick: u32) {
+        let forgotten: usize = self.snapshots.partition_point(|snapshot| snapshot.simulation.tick() <= first_tick);
+        self.snapshots.drain(..forgotten.saturating_sub(1));
+        let outline: &Outline = &self.stage().outline;
+        let most: usize = (500_000 / (1 + outline.nodes().len() + outline.keys().len())).clamp(16, 128);
+        if self.snapshots.iter().filter(|snapshot| !snapshot.is_pinned).count() > most {
+            self.interval = self.interval.saturating_mul(2);
+            self.snapshots[0].is_pinned = true;
+            self.snapshots.retain(|each| each.is_pinned || each.simulation.tick().is_multiple_of(self.interval));
+        }
+    }
+
+    /// The run as it was after `tick`.
+    fn at(&self, tick: u32) -> Simulation {
+        if tick >= self.head.tick() {
+            return self.head.clone();
+        }
+        let earlier: usize = self.snapshots.partition_point(|snapshot| snapshot.simulation.tick() <= tick);
+        let snapshot: &Simulation = &self.snapshots[earlier.saturating_sub(1)].simulation;
+        let nearer: Option<Simulation> = self.visited.take().filter(|it| (snapshot.tick()..=tick).contains(&it.tick()));
+        let mut simulation: Simulation = nearer.unwrap_or_else(|| snapshot.clone());
+        let mut events: Vec<TraceEvent> = Vec::new();
+        while simulation.tick() < tick {
+            simulation.step(&mut events);
+        }
+        self.visited.replace(Some(simulation.clone()));
+        simulation
+    }
+
+    /// What the game's leaf `node` will do when it next starts after `tick`.
+    pub fn next_outcome(&self, tick: u32, node: NodeIndex) -> Option<Outcome> {
+        let simulation: Simulation = self.at(tick);
+        let node: NodeIndex = simulation.stage().outline.find(&self.stage().outline.address(node))?;
+        simulation.next_act(node).map(|act| act.outcome)
+    }
+
+    /// Drops everything after `tick`, so that the run goes on from there with `stage`, which may be an edited tree.
+    pub fn rewind(&mut self, recording: &mut Recording, tick: u32, stage: Arc<Stage>) {
+        self.head = self.at(tick);
+        self.by_hand.retain(|(after, _)| *after <= tick);
+        recording.truncate(tick);
+        if !Arc::ptr_eq(recording.outline(), &stage.outline) {
+            recording.move_to(Arc::clone(&stage.outline));
+        }
+        self.go_on_with(stage);
+    }
+
+    fn go_on_with(&mut self, stage: Arc<Stage>) {
+        // What the scenario says about a node that has just been deleted is passed over.
+        let script: Script =
+            Resolver::new(&stage.outline, &stage.sources, "", self.clock()).script(&self.with_changes());
+        self.head.switch_to(stage, Arc::new(script));
+        self.visited.take();
+        self.snapshots.retain(|snapshot| snapshot.simulation.tick() < self.head.tick());
+        self.snapshots.push(Snapshot { simulation: self.head.clone(), is_pinned: true });
+    }
+
+    /// Does `entry` by hand after `tick`, and drops what came later.
+    pub fn intervene(&mut self, recording: &mut Recording, tick: u32, mut entry: Entry) -> Result<(), String> {
+        let stage: Arc<Stage> = Arc::clone(self.stage());
+        entry.at = self.clock().seconds(tick + 1);
+        let mut resolver: Resolver = Resolver::new(&stage.outline, &stage.sources, "", self.clock());
+        resolver.cue(&entry);
+        if let Some(problem) = resolver.problems.into_iter().find(Diagnostic::is_error) {
+            return Err(problem.message);
+        }
+        self.by_hand.retain(|(after, _)| *after <= tick);
+        match self.by_hand.last_mut() {
+            Some((after, last)) if *after == tick && entry.event.is_none() => {
+                entry.set.iter().for_each(|(key, value)| last.set.insert(key.clone(), value.clone()));
+                last.stubs.extend(entry.stubs);
+                last.finish.extend(entry.finish);
+            }
+            _ => self.by_hand.push((tick, entry)),
+        }
+        self.rewind(recording, tick, stage);
+        Ok(())
+    }
+
+    /// Takes an edited scenario, and plays it up to `tick` with what the designer did by hand.
+    pub fn replay(&mut self, recording: &mut Recording, tick: u32, mut fresh: (Self, Recording)) {
+        let (session, replayed) = &mut fresh;
+        let clock: Clock = session.clock();
+        let tick: u32 = if tick == 0 { 0 } else { clock.last_tick_by(self.clock().seconds(tick)) };
+        let retimed = self.by_hand.drain(..).map(|(_, entry)| (clock.ticks_for(entry.at), entry));
+        session.by_hand = retimed.filter(|(after, _)| *after <= tick).collect();
+        session.go_on_with(Arc::clone(session.stage()));
+        while replayed.last_tick() < tick && session.advance(replayed) {}
+        (*self, *recording) = fresh;
+    }
+
+    fn with_changes(&self) -> ScenarioFile {
+        let mut scenario: ScenarioFile = ScenarioFile::clone(&self.scenario);
+        scenario.timeline.extend(self.by_hand.iter().map(|(_, entry)| entry.clone()));
+        scenario
+    }
+
+    /// The run so far as a scenario, which expects its result and its first steps.
+    pub fn to_scenario(&self, recording: &Recording) -> ScenarioFile {
+        let (clock, outline): (Clock, &Outline) = (self.clock(), &self.stage().outline);
+        let mut scenario: ScenarioFile = self.with_changes();
+        scenario.timeline.sort_by_key(|entry| clock.ticks_for(entry.at));
+        let milestone = |leaf: &NodeIndex| {
+            let is_step: bool =
+                outline.node_type(*leaf).kind == Kind::Action || outline.source(*leaf).type_name == "Emit";
+            let by: Option<f64> = Some(clock.seconds(recording.spans(*leaf).first().filter(|_| is_step)?.first));
+            let when: When = When { by, ..When::default() };
+            Some(Claim::Node { node: outline.address(*leaf).into(), event: NodeEvent::Start, when })
+        };
+        let milestones = recording.leaves().iter().filter_map(milestone).take(MOST_MILESTONES);
+        let expect = [Claim::Result(self.head.result())].into_iter().chain(milestones).map(Expectation::from).collect();
+        ScenarioFile { description: String::new(), max_ticks: Some(self.head.tick()), expect, ..scenario }
+    }
+
+    /// Whether the run has played one version of the tree throughout, as its scenario will.
+    pub fn has_one_tree(&self) -> bool {
+        self.snapshots.iter().all(|snapshot| Arc::ptr_eq(snapshot.simulation.stage(), self.stage()))
+    }
+}

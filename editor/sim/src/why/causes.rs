@@ -1,0 +1,233 @@
+//! Follows a start or an ending back through its tick to the leaf, key or timer that caused it.
+
+use treewright_project::scenario::NodeEvent;
+use treewright_runtime::{KeyIndex, NodeIndex, Reason, TraceEvent};
+
+use super::{Link, Narrator, Outside};
+use crate::recording::{KeyChange, Moment, NodeStatus, Position, lifecycle};
+use crate::stubs::STUB_FAILED;
+use crate::words;
+
+/// More keys than this make a sentence hard to read.
+const MOST_KEYS: usize = 3;
+
+/// The events of one tick, as far as the moment has seen them.
+struct Tick {
+    number: u32,
+    events: Vec<TraceEvent>,
+}
+
+impl Tick {
+    /// The starts and endings before index `end`, latest first.
+    fn back_from(&self, end: usize) -> impl Iterator<Item = (usize, NodeIndex, NodeEvent)> {
+        let indexed = |(at, event): (usize, &TraceEvent)| lifecycle(event).map(|(node, kind)| (at, node, kind));
+        self.events[..end].iter().enumerate().rev().filter_map(indexed)
+    }
+
+    fn last(&self, node: NodeIndex, is_start: bool) -> Option<usize> {
+        let found = self
+            .back_from(self.events.len())
+            .find(|(_, each, kind)| *each == node && (*kind == NodeEvent::Start) == is_start);
+        found.map(|(at, ..)| at)
+    }
+}
+
+impl Narrator<'_> {
+    fn tick(&self, number: u32, moment: &Moment) -> Tick {
+        let mut events: Vec<TraceEvent> = self.recording.events(number);
+        if number == moment.position.tick {
+            events.truncate(moment.position.step as usize);
+        }
+        Tick { number, events }
+    }
+
+    /// ", when 'Pan camera' succeeded": what led to the start of `node`.
+    pub(super) fn trigger(&mut self, node: NodeIndex, number: u32, moment: &Moment) {
+        let tick: Tick = self.tick(number, moment);
+        if let Some(start) = tick.last(node, true) {
+            self.trigger_in(&tick, node, start);
+        }
+    }
+
+    fn trigger_in(&mut self, tick: &Tick, node: NodeIndex, start: usize) {
+        let mut top: NodeIndex = node;
+        for (at, earlier, event) in tick.back_from(start) {
+            let parent: Option<NodeIndex> = self.outline.parent(top);
+            let follows_sibling: bool = self.outline.parent(earlier) == parent
+                && parent.is_some_and(|parent| self.type_name(parent) != "Parallel");
+            match event {
+                NodeEvent::Start if Some(earlier) == parent && self.type_name(earlier) == "Guard" => {
+                    self.say(", when ");
+                    self.name(earlier);
+                    self.say(" let it through");
+                    return self.keys_read(earlier, " because ", Position::after(tick.number, at));
+                }
+                NodeEvent::Start if Some(earlier) == parent => top = earlier,
+                NodeEvent::Success | NodeEvent::Failure if follows_sibling => {
+                    self.say(", when ");
+                    return self.outcome(tick, at);
+                }
+                _ => {}
+            }
+        }
+        match self.outline.parent(top) {
+            None => self.say(", when the tree started"),
+            Some(parent) => {
+                self.say(", when ");
+                self.name(parent);
+                self.say(if self.type_name(parent) == "Delay" { " had waited" } else { " started it" });
+            }
+        }
+    }
+
+    /// What follows "Failed at 2.0 s".
+    pub(super) fn ending_of(&mut self, node: NodeIndex, number: u32, moment: &Moment) {
+        let tick: Tick = self.tick(number, moment);
+        let Some(at) = tick.last(node, false) else { return };
+        let origin: usize = self.origin(&tick, at);
+        if origin == at {
+            self.reason(&tick, at, ", because ");
+        } else {
+            self.say(": ");
+            self.outcome(&tick, origin);
+        }
+    }
+
+    /// "'Has ammo' failed because ammo is 0": the ending of `node`, told from where it began.
+    pub(super) fn outcome_of(&mut self, node: NodeIndex, number: u32, moment: &Moment) {
+        let tick: Tick = self.tick(number, moment);
+        match tick.last(node, false) {
+            Some(at) => self.outcome(&tick, at),
+            None => {
+                self.name(node);
+                self.say(" ended before the recording began");
+            }
+        }
+    }
+
+    fn outcome(&mut self, tick: &Tick, at: usize) {
+        let origin: usize = self.origin(tick, at);
+        let Some((node, event)) = lifecycle(&tick.events[origin]) else { return };
+        self.name(node);
+        self.say(if event == NodeEvent::Halt { " was " } else { " " });
+        self.say(NodeStatus::after(event).word());
+        self.reason(tick, origin, " because ");
+    }
+
+    /// The ending that the one at `at` merely passes on.
+    fn origin(&self, tick: &Tick, mut at: usize) -> usize {
+        while let TraceEvent::Success { node } | TraceEvent::Failure { node, reason: None } = tick.events[at]
+            && let Some((earlier, child, event)) = tick.back_from(at).find(|(.., event)| *event != NodeEvent::Halt)
+            && event != NodeEvent::Start
+            && self.outline.parent(child) == Some(node)
+        {
+            at = earlier;
+        }
+        at
+    }
+
+    /// Says `lead` and why the ending at `at` came about, if there is anything to say.
+    fn reason(&mut self, tick: &Tick, at: usize, lead: &str) {
+        let position: Position = Position::after(tick.number, at);
+        match &tick.events[at] {
+            TraceEvent::Success { node } => match self.type_name(*node) {
+                "Check" | "WaitUntil" => self.keys_read(*node, lead, position),
+                "OnEvent" | "WaitForEvent" => self.say(&format!("{lead}the event {} arrived", self.event_of(*node))),
+                "Once" => self.say(&format!("{lead}it runs only once")),
+                _ => {}
+            },
+            TraceEvent::Failure { node, reason: Some(reason) } => self.failure(*node, reason, lead, position),
+            TraceEvent::Failure { node, reason: None } => self.plain_failure(*node, lead, position),
+            TraceEvent::Halt { node, by: Some(by) } => {
+                self.say(lead);
+                self.halted_by(tick, at, *node, *by);
+            }
+            TraceEvent::Halt { by: None, .. } => self.say(&match self.outside {
+                Outside::Game => format!("{lead}the game stopped it"),
+                Outside::Rehearsal { .. } => format!("{lead}the tree was edited"),
+            }),
+            _ => {}
+        }
+    }
+
+    fn failure(&mut self, node: NodeIndex, reason: &Reason, lead: &str, position: Position) {
+        match reason {
+            Reason::ConditionFalse if !self.outline.keys_read(node).is_empty() => self.keys_read(node, lead, position),
+            Reason::Unset(key) => {
+                self.say(lead);
+                self.key_state(*key, position);
+            }
+            Reason::Other(cause) if **cause != *STUB_FAILED => self.say(&format!(" ({cause})")),
+            other => self.say(&format!("{lead}{}", words::reason(other))),
+        }
+    }
+
+    fn plain_failure(&mut self, node: NodeIndex, lead: &str, position: Position) {
+        let is_built_in: bool = self.outline.node_type(node).built_in;
+        match self.outside {
+            _ if self.type_name(node) == "Fail" => self.say(&format!("{lead}it always does")),
+            _ if is_built_in => self.say(&format!("{lead}it had nothing to run")),
+            Outside::Rehearsal { .. } => self.say(&format!("{lead}{STUB_FAILED}")),
+            Outside::Game => {
+                self.say(&format!("{lead}the game said so"));
+                self.keys_read(node, "; ", position);
+            }
+        }
+    }
+
+    fn halted_by(&mut self, tick: &Tick, at: usize, node: NodeIndex, by: NodeIndex) {
+        if !self.outline.contains(by, node) {
+            self.name(by);
+            self.say(" took over");
+            let start = tick.back_from(at).find(|(_, each, event)| *each == by && *event == NodeEvent::Start);
+            if let Some((start, ..)) = start {
+                self.trigger_in(tick, by, start);
+            }
+            return;
+        }
+        // An ancestor halts its children just before it ends, or because another of its children has come first.
+        let next = (at..tick.events.len())
+            .filter_map(|later| Some((later, lifecycle(&tick.events[later])?)))
+            .find(|(_, (_, event))| *event != NodeEvent::Halt);
+        match next {
+            Some((ending, (ended, event))) if ended == by && event != NodeEvent::Start => self.outcome(tick, ending),
+            _ => {
+                self.name(by);
+                self.say(" stopped it");
+            }
+        }
+    }
+
+    /// Says `lead` and the state of the keys that `node` reads, if it reads any.
+    pub(super) fn keys_read(&mut self, node: NodeIndex, lead: &str, position: Position) {
+        for (count, key) in self.outline.keys_read(node).iter().take(MOST_KEYS).enumerate() {
+            self.say(if count == 0 { lead } else { ", and " });
+            self.key_state(*key, position);
+        }
+    }
+
+    /// "ammo is 0, set by 'Fire' at 12.4 s"
+    fn key_state(&mut self, key: KeyIndex, position: Position) {
+        self.key(key);
+        self.say(&format!(" is {}", words::value(self.recording.value(key, position).as_ref())));
+        if let Some(change) = self.recording.changes_of(key, position).next() {
+            self.say(if change.value.is_some() { ", set by " } else { ", cleared by " });
+            self.writer(key, &change);
+            self.say(" at ");
+            self.time(change.position);
+        }
+    }
+
+    pub(super) fn key(&mut self, key: KeyIndex) {
+        self.sentence.link(self.outline.key(key).name.to_string(), Link::Key(key));
+    }
+
+    pub(super) fn writer(&mut self, key: KeyIndex, change: &KeyChange) {
+        match (change.writer, self.outside) {
+            (Some(node), _) => self.name(node),
+            (None, Outside::Game) => self.say("the game"),
+            (None, Outside::Rehearsal { by_hand }) if by_hand(change.position.tick, key) => self.say("you"),
+            (None, Outside::Rehearsal { .. }) => self.say("the scenario"),
+        }
+    }
+}

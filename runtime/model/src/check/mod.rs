@@ -1,0 +1,89 @@
+//! The one checker behind the editor, the command line and the game.
+//!
+//! Checking a file also resolves it: the compiler starts from what the checker read, so the two cannot disagree.
+
+mod embedding;
+mod nodes;
+mod params;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use crate::expr::Expression;
+use crate::{Diagnostic, Name, Node, NodeType, Sources, Tree, Value};
+
+/// The problems of one tree file, with those that its embeddings cause: cycles, limits and clashing shared keys.
+pub fn check_tree(sources: &Sources, path: &str) -> Vec<Diagnostic> {
+    let mut problems: Vec<Diagnostic> = nodes::resolve_file(sources, path, false).1;
+    problems.extend(embedding::check_embeddings(sources, path));
+    problems
+}
+
+/// The problems of a tree and of every tree that it embeds. It can run if none is an error.
+pub fn check_with_embedded(sources: &Sources, path: &str) -> Vec<Diagnostic> {
+    resolve_with_embedded(sources, path).1
+}
+
+/// `path` and every tree that it embeds in an enabled branch, however indirectly, that `sources` has.
+pub fn embedded_trees(sources: &Sources, path: &str) -> Vec<String> {
+    let mut found: Vec<String> = vec![path.to_owned()];
+    let mut seen: BTreeSet<String> = found.iter().cloned().collect();
+    let mut next: usize = 0;
+    while let Some(file) = found.get(next) {
+        let roots = sources.trees.get(file).and_then(|tree| tree.root.as_deref());
+        let mut pending: Vec<&Node> = roots.into_iter().collect();
+        while let Some(node) = pending.pop() {
+            if !node.disabled {
+                let embedded: Option<String> = node.embedded_path();
+                found.extend(embedded.filter(|inner| sources.trees.contains_key(inner) && seen.insert(inner.clone())));
+                pending.extend(node.children.iter().rev().map(Arc::as_ref));
+            }
+        }
+        next += 1;
+    }
+    found
+}
+
+pub fn resolve_with_embedded(sources: &Sources, path: &str) -> (BTreeMap<String, File>, Vec<Diagnostic>) {
+    let mut files: BTreeMap<String, File> = BTreeMap::new();
+    let mut problems: Vec<Diagnostic> = Vec::new();
+    for each in embedded_trees(sources, path) {
+        let (file, found) = nodes::resolve_file(sources, &each, true);
+        problems.extend(found);
+        files.insert(each, file);
+    }
+    problems.extend(embedding::check_embeddings(sources, path));
+    (files, problems)
+}
+
+/// A checked tree file. It is complete only if the check found no error.
+#[derive(Debug, Default)]
+pub struct File {
+    pub tree: Arc<Tree>,
+    /// `None` if the root is disabled.
+    pub root: Option<Arc<Resolved>>,
+    /// Each key's default, in name order.
+    pub defaults: Vec<Option<Value>>,
+}
+
+/// An enabled node, with its type looked up and its parameters read.
+#[derive(Debug)]
+pub struct Resolved {
+    pub source: Arc<Node>,
+    pub node_type: Arc<NodeType>,
+    /// One for each of the type's parameters, in its order.
+    pub args: Box<[Arg]>,
+    /// `None` stands for a disabled child.
+    pub children: Box<[Option<Arc<Resolved>>]>,
+}
+
+/// What a node gives for a parameter. Keys are numbered within their file, in name order.
+#[derive(Clone, Debug)]
+pub enum Arg {
+    Absent,
+    Literal(Value),
+    Key(u32),
+    Expression(Arc<Expression>),
+    /// For an `EmbeddedTree`: what it gives to each parameter key of its tree.
+    Keys(BTreeMap<Name, Arg>),
+}

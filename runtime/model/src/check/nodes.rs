@@ -1,0 +1,151 @@
+//! Checks one file's keys and the shape of its tree.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Arg, File, Resolved};
+use crate::expr::{Expression, KeyTable};
+use crate::{
+    Code, Diagnostic, KeyDecl, MAX_LEVELS, Name, Node, NodeType, Place, Severity, Sources, Type, Value, closest_name,
+};
+
+/// Looking for a close name is slow, so a file full of slips gets suggestions only for its first ones.
+const SUGGESTIONS_PER_FILE: usize = 100;
+
+pub(super) struct Checker<'a> {
+    pub sources: &'a Sources,
+    pub file: &'a str,
+    pub keys: KeyTable<'a>,
+    /// Files repeat their conditions, so recent texts are not parsed again.
+    pub expressions: FxHashMap<String, (Arc<Expression>, Type)>,
+    /// The catalog's types that the file has used so far; a hash is quicker than the catalog's order.
+    types: FxHashMap<&'a str, &'a Arc<NodeType>>,
+    keeps_nodes: bool,
+    problems: Vec<Diagnostic>,
+    /// Inside a disabled branch, where nothing is an error because nothing runs.
+    disabled: bool,
+    suggestions_left: usize,
+}
+
+/// Without `keeps_nodes` the file comes back with no root, which is quicker.
+pub(super) fn resolve_file(sources: &Sources, path: &str, keeps_nodes: bool) -> (File, Vec<Diagnostic>) {
+    let Some(tree) = sources.trees.get(path) else {
+        let problem: Diagnostic = Diagnostic::error(Code::MissingTree, path, Place::File, "there is no such tree");
+        return (
+            File::default(),
+            vec![problem.about(path, closest_name(path, sources.trees.keys().map(String::as_str)))],
+        );
+    };
+    let mut checker: Checker<'_> = Checker {
+        sources,
+        file: path,
+        keys: KeyTable::new(&tree.blackboard),
+        expressions: FxHashMap::default(),
+        types: FxHashMap::default(),
+        keeps_nodes,
+        problems: Vec::new(),
+        disabled: false,
+        suggestions_left: SUGGESTIONS_PER_FILE,
+    };
+    let defaults: Vec<Option<Value>> = tree.blackboard.iter().map(|(name, key)| checker.key(name, key)).collect();
+    if tree.root.is_none() {
+        checker.error(Code::NoRoot, Place::File, "the tree is empty: it needs a root node".to_owned());
+    }
+    let root: Option<Arc<Resolved>> = tree.root.as_ref().and_then(|root| checker.branch(root, 1));
+    (File { tree: tree.clone(), root, defaults }, checker.problems)
+}
+
+impl<'a> Checker<'a> {
+    pub fn report(&mut self, mut problem: Diagnostic) {
+        if self.disabled {
+            problem.severity = Severity::Warning;
+        }
+        self.problems.push(problem);
+    }
+
+    pub fn error(&mut self, code: Code, place: Place, message: String) {
+        self.report(Diagnostic::error(code, self.file, place, message));
+    }
+
+    /// Reports that `name` was not found, suggesting the closest of `candidates`.
+    pub fn not_found<'c>(&mut self, problem: Diagnostic, name: &str, candidates: impl IntoIterator<Item = &'c str>) {
+        let suggestion: Option<&str> = self.suggestions_left.checked_sub(1).and_then(|left| {
+            self.suggestions_left = left;
+            closest_name(name, candidates)
+        });
+        self.report(problem.about(name, suggestion));
+    }
+
+    fn key(&mut self, name: &Name, key: &KeyDecl) -> Option<Value> {
+        let place = || Place::Key(name.clone());
+        if name.is_empty() || name.contains(['/', ':']) {
+            self.error(
+                Code::BadValue,
+                place(),
+                format!("'{name}' cannot name a key: it is empty or has '/' or ':' in it"),
+            );
+        }
+        let read: Result<Value, String> = key.value_type.read(key.default.as_ref().filter(|given| !given.is_null())?);
+        read.map_err(|cause| self.error(Code::TypeMismatch, place(), format!("the default of key '{name}' {cause}")))
+            .ok()
+    }
+
+    fn branch(&mut self, node: &Arc<Node>, level: usize) -> Option<Arc<Resolved>> {
+        if level > MAX_LEVELS {
+            if !self.problems.iter().rev().take(1).any(|last| last.code == Code::Limit) {
+                let message: String = format!("the tree is deeper than the limit of {MAX_LEVELS} levels");
+                self.problems.push(Diagnostic::error(Code::Limit, self.file, Place::Node(node.id.clone()), message));
+            }
+            return None;
+        }
+        let was_disabled: bool = self.disabled;
+        self.disabled |= node.disabled;
+        let typed: Option<(&'a Arc<NodeType>, Box<[Arg]>)> = self.node(node);
+        let keeps_nodes: bool = self.keeps_nodes;
+        let children = node.children.iter().map(|child| self.branch(child, level + 1));
+        let children: Box<[Option<Arc<Resolved>>]> = children.filter(|_| keeps_nodes).collect();
+        self.disabled = was_disabled;
+        let (node_type, args) = typed.filter(|_| keeps_nodes && !node.disabled)?;
+        Some(Arc::new(Resolved { source: node.clone(), node_type: node_type.clone(), args, children }))
+    }
+
+    fn node_type(&mut self, name: &str) -> Option<&'a Arc<NodeType>> {
+        self.types.get(name).copied().or_else(|| {
+            let (name, node_type) = self.sources.catalog.nodes.get_key_value(name)?;
+            self.types.insert(name, node_type);
+            Some(node_type)
+        })
+    }
+
+    fn node(&mut self, node: &Node) -> Option<(&'a Arc<NodeType>, Box<[Arg]>)> {
+        let (name, place) = (&node.type_name, || Place::Node(node.id.clone()));
+        if let Some(weight) = node.weight.filter(|weight| !(weight.is_finite() && *weight >= 0.0)) {
+            self.error(Code::BadValue, place(), format!("a weight must be at least 0, not {weight}"));
+        }
+        let sources: &Sources = self.sources;
+        let Some(node_type) = self.node_type(name) else {
+            let problem =
+                Diagnostic::error(Code::UnknownType, self.file, place(), format!("unknown node type '{name}'"));
+            self.not_found(problem, name, sources.catalog.nodes.keys().map(Name::as_str));
+            return None;
+        };
+        if node_type.deprecated {
+            let suggestion: Option<Name> = node_type.replaced_by.clone();
+            let advice: String = suggestion.iter().map(|instead| format!("; use '{instead}' instead")).collect();
+            let problem =
+                Diagnostic::warning(Code::Deprecated, self.file, place(), format!("'{name}' is deprecated{advice}"));
+            self.report(Diagnostic { subject: Some(name.clone()), suggestion, ..problem });
+        }
+        let (allowed, count) = (node_type.child_count(name), node.children.len());
+        if !allowed.contains(&count) {
+            let wanted: String = match allowed.into_inner() {
+                (_, 0) => "cannot have children".to_owned(),
+                (_, 1) => "needs exactly one child".to_owned(),
+                (fewest, most) => format!("needs {fewest} or {most} children"),
+            };
+            self.error(Code::ChildCount, place(), format!("'{name}' {wanted}, but has {count}"));
+        }
+        Some((node_type, self.params(node, node_type)))
+    }
+}

@@ -1,0 +1,260 @@
+//! Checks a node's parameters and turns them into arguments.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::Arg;
+use super::nodes::Checker;
+use crate::expr::{Expression, ExpressionError, ExpressionFault, expression_keys};
+use crate::{
+    Code, Diagnostic, Json, KeyDecl, Name, Node, NodeType, ParamSpec, Place, Role, Scope, Sources, Tree, Type, Value,
+    bound_key, named_key,
+};
+
+/// Few enough to stay in the processor's cache.
+const REMEMBERED_EXPRESSIONS: usize = 256;
+
+/// One parameter of one node.
+#[derive(Clone, Copy)]
+struct Site<'a> {
+    node: &'a Node,
+    param: &'a str,
+}
+
+impl Site<'_> {
+    fn place(self) -> Place {
+        Place::Param(self.node.id.clone(), self.param.into())
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub fn params(&mut self, node: &Node, node_type: &NodeType) -> Box<[Arg]> {
+        for (param, _) in node.params.iter().filter(|(param, _)| !node_type.params.contains_key(*param)) {
+            let message: String = format!("'{}' has no parameter '{param}'", node.type_name);
+            let problem = Diagnostic::error(Code::UnknownParam, self.file, Site { node, param }.place(), message);
+            self.not_found(problem, param, node_type.params.keys().map(Name::as_str));
+        }
+        let args: Box<[Arg]> = node_type
+            .params
+            .iter()
+            .map(|(param, spec)| self.param(Site { node, param }, spec, node_type.built_in).unwrap_or(Arg::Absent))
+            .collect();
+        if let ("RandomWait", [Arg::Literal(min), Arg::Literal(max)]) = (node.type_name.as_str(), &*args)
+            && min.as_number() > max.as_number()
+        {
+            let place: Place = Site { node, param: "max" }.place();
+            self.error(Code::BadValue, place, format!("'max' must be at least 'min' ({min}), not {max}"));
+        }
+        args
+    }
+
+    fn param(&mut self, site: Site<'_>, spec: &ParamSpec, built_in: bool) -> Option<Arg> {
+        let written: Option<&Json> = site.node.params.get(site.param).filter(|given| !given.is_null());
+        if spec.role == Role::Keys {
+            return self.embedded_keys(site, written);
+        }
+        let Some(given) = written.or(spec.default.as_ref()) else {
+            let is_target: bool = built_in && matches!(site.param, "key" | "item");
+            if spec.is_required() || is_target {
+                let message: String = format!("'{}' needs its parameter '{}'", site.node.type_name, site.param);
+                self.error(Code::MissingParam, site.place(), message);
+            }
+            return None;
+        };
+        let implied: Option<Type> = built_in.then(|| self.implied_type(site)).flatten();
+        let wanted: &Type = implied.as_ref().unwrap_or(&spec.value_type);
+        match (spec.role, bound_key(given), given) {
+            _ if spec.output => self.output(site, given, wanted),
+            (Role::Event, _, _) => self.event(site, given),
+            (_, Some(_), _) if built_in && *wanted == Type::Tree && implied.is_none() => {
+                self.error(Code::BadValue, site.place(), "the tree to embed must be a path, not a key".to_owned());
+                None
+            }
+            (_, Some(key), _) => self.input(site, key, wanted),
+            (Role::Expression, _, Json::String(text)) => self.expression(site, text, wanted),
+            _ => {
+                let read: Result<Value, String> = if implied.is_some() { wanted.read(given) } else { spec.read(given) };
+                let refuse = |cause: String| {
+                    let code: Code = if wanted.read(given).is_ok() { Code::BadValue } else { Code::TypeMismatch };
+                    self.error(code, site.place(), format!("'{}' {cause}", site.param));
+                };
+                read.map_err(refuse).map(Arg::Literal).ok()
+            }
+        }
+    }
+
+    /// The type that a built-in's parameter takes from the node's other parameters.
+    fn implied_type(&self, site: Site<'_>) -> Option<Type> {
+        let key_type = |param: &str| -> Option<&Type> {
+            Some(&self.keys.get(named_key(site.node.params.get(param)?)?)?.1.value_type)
+        };
+        match (site.node.type_name.as_str(), site.param) {
+            (_, "condition") => Some(Type::Bool),
+            ("Set", "value") => key_type("key").cloned(),
+            ("ForEach", "list") => key_type("item").cloned().map(Type::list_of),
+            (_, "payload") => {
+                let event = self.sources.catalog.events.get(site.node.params.get("event")?.as_str()?)?;
+                event.payload.as_ref().map(|payload| payload.value_type.clone())
+            }
+            _ => None,
+        }
+    }
+
+    fn declared(&mut self, site: Site<'_>, key: &str) -> Option<(u32, &'a KeyDecl)> {
+        let found: Option<(u32, &KeyDecl)> = self.keys.get(key);
+        if found.is_none() {
+            let message: String = format!("the key '{key}' is not declared on this tree's blackboard");
+            let tree: Option<&Arc<Tree>> = self.sources.trees.get(self.file);
+            let names = tree.into_iter().flat_map(|tree| tree.blackboard.keys()).map(Name::as_str);
+            self.not_found(Diagnostic::error(Code::UndeclaredKey, self.file, site.place(), message), key, names);
+        }
+        found
+    }
+
+    fn input(&mut self, site: Site<'_>, key: &str, wanted: &Type) -> Option<Arg> {
+        let (number, declared) = self.declared(site, key)?;
+        if !wanted.accepts(&declared.value_type) {
+            self.key_mismatch(site, "takes", wanted, key, declared);
+        }
+        Some(Arg::Key(number))
+    }
+
+    fn output(&mut self, site: Site<'_>, given: &Json, produced: &Type) -> Option<Arg> {
+        let Some(key) = named_key(given) else {
+            let message: String = format!("'{}' is written by the node, so it must name a key", site.param);
+            self.error(Code::TypeMismatch, site.place(), message);
+            return None;
+        };
+        let (number, declared) = self.declared(site, key)?;
+        if !declared.value_type.accepts(produced) {
+            self.key_mismatch(site, "gives", produced, key, declared);
+        }
+        Some(Arg::Key(number))
+    }
+
+    fn key_mismatch(&mut self, site: Site<'_>, verb: &str, needed: &Type, key: &str, declared: &KeyDecl) {
+        let (param, needed, held) = (site.param, needed.in_words(), declared.value_type.in_words());
+        let message: String = format!("type mismatch: '{param}' {verb} {needed}, but the key '{key}' holds {held}");
+        self.report(Diagnostic::error(Code::TypeMismatch, self.file, site.place(), message).about(key, None));
+    }
+
+    fn event(&mut self, site: Site<'_>, given: &Json) -> Option<Arg> {
+        let Some(event) = given.as_str().filter(|event| !event.is_empty()) else {
+            self.error(Code::BadValue, site.place(), format!("'{}' must be the name of an event", site.param));
+            return None;
+        };
+        let sources: &Sources = self.sources;
+        if !sources.catalog.events.contains_key(event) {
+            let message: String = format!("no catalog declares the event '{event}'");
+            let problem: Diagnostic = Diagnostic::warning(Code::UndeclaredEvent, self.file, site.place(), message);
+            self.not_found(problem, event, sources.catalog.events.keys().map(Name::as_str));
+        }
+        Some(Arg::Literal(Value::Text(event.into())))
+    }
+
+    fn expression(&mut self, site: Site<'_>, text: &str, wanted: &Type) -> Option<Arg> {
+        let (expression, result) = match self.parse(text) {
+            Ok(parsed) => parsed,
+            Err(error) => {
+                // The parser stops at the first undeclared key; a designer wants to hear of them all.
+                let mut names: Vec<&str> = match error.fault {
+                    ExpressionFault::Type => expression_keys(text).into_iter().map(|span| &text[span]).collect(),
+                    _ => Vec::new(),
+                };
+                names.sort_unstable();
+                names.dedup();
+                if names.into_iter().filter(|name| self.declared(site, name).is_none()).count() == 0 {
+                    let code: Code = match error.fault {
+                        ExpressionFault::Syntax => Code::BadExpression,
+                        ExpressionFault::Type => Code::TypeMismatch,
+                        ExpressionFault::TooDeep => Code::Limit,
+                    };
+                    self.error(
+                        code,
+                        site.place(),
+                        format!("in the expression for '{}': {}", site.param, error.message),
+                    );
+                }
+                return None;
+            }
+        };
+        // A constant is judged by its value: 'calm' fits an enum that has it, and 7 fits an entity.
+        let constant: Option<Value> = expression.keys.is_empty().then(|| expression.evaluate(&|_| None).ok()).flatten();
+        let fits: bool = match &constant {
+            Some(value) => wanted.admit(value.clone()).is_some(),
+            None => wanted.accepts(&result),
+        };
+        if !fits {
+            let found: String = constant.map_or_else(|| result.in_words(), |value| value.to_json().to_string());
+            let message: String = format!("type mismatch: '{}' must be {}, not {found}", site.param, wanted.in_words());
+            self.error(Code::TypeMismatch, site.place(), message);
+        }
+        Some(Arg::Expression(expression))
+    }
+
+    fn parse(&mut self, text: &str) -> Result<(Arc<Expression>, Type), ExpressionError> {
+        if let Some(known) = self.expressions.get(text) {
+            return Ok(known.clone());
+        }
+        let (expression, result) = Expression::parse(text, &self.keys)?;
+        if self.expressions.len() == REMEMBERED_EXPRESSIONS {
+            self.expressions.clear();
+        }
+        Ok(self.expressions.entry(text.to_owned()).or_insert((Arc::new(expression), result)).clone())
+    }
+
+    fn embedded_tree(&mut self, node: &Node) -> Option<(String, &'a Tree)> {
+        let (sources, path): (&Sources, String) = (self.sources, node.embedded_path()?);
+        let Some(tree) = sources.trees.get(&path) else {
+            let place: Place = Site { node, param: "tree" }.place();
+            if path.split('/').any(|step| step == "..") {
+                let message: String =
+                    format!("the path '{path}' must start at the project's folder and cannot use '..'");
+                self.error(Code::MissingTree, place, message);
+                return None;
+            }
+            let message: String = format!("the embedded tree '{path}' is missing");
+            let problem: Diagnostic = Diagnostic::error(Code::MissingTree, self.file, place, message);
+            self.not_found(problem, &path, sources.trees.keys().map(String::as_str));
+            return None;
+        };
+        Some((path, tree))
+    }
+
+    fn embedded_keys(&mut self, site: Site<'_>, written: Option<&Json>) -> Option<Arg> {
+        let (path, tree) = self.embedded_tree(site.node)?;
+        let Some(given) = written?.as_object() else {
+            self.error(
+                Code::TypeMismatch,
+                site.place(),
+                "'keys' must give a value or key for each parameter".to_owned(),
+            );
+            return None;
+        };
+        let mut args: BTreeMap<Name, Arg> = BTreeMap::new();
+        for (name, value) in given.iter().filter(|(_, value)| !value.is_null()) {
+            let inner: Option<&KeyDecl> = tree.blackboard.get(name.as_str());
+            let Some(key) = inner.filter(|key| key.scope == Scope::Parameter) else {
+                let remark: &str = if inner.is_some() { " (that key's scope is not 'parameter')" } else { "" };
+                let message: String = format!("'{path}' has no parameter '{name}'{remark}");
+                let parameters = tree.blackboard.iter().filter(|(_, key)| key.scope == Scope::Parameter);
+                let problem: Diagnostic = Diagnostic::error(Code::UnknownParam, self.file, site.place(), message);
+                self.not_found(problem, name, parameters.map(|(name, _)| name.as_str()));
+                continue;
+            };
+            if let Some(outer) = bound_key(value) {
+                let Some((outer_number, declared)) = self.declared(site, outer) else { continue };
+                if !key.value_type.accepts(&declared.value_type) {
+                    self.key_mismatch(site, &format!("gives '{name}', which takes"), &key.value_type, outer, declared);
+                }
+                args.insert(name.into(), Arg::Key(outer_number));
+                continue;
+            }
+            match key.value_type.read(value) {
+                Ok(literal) => drop(args.insert(name.into(), Arg::Literal(literal))),
+                Err(cause) => self.error(Code::TypeMismatch, site.place(), format!("'{name}' {cause}")),
+            }
+        }
+        Some(Arg::Keys(args))
+    }
+}

@@ -1,0 +1,183 @@
+//! Evaluation. It never allocates or panics, and uses only operations that IEEE 754 defines exactly.
+
+use std::cmp::Ordering;
+
+use super::{Expression, Function, Operator, Term};
+use crate::Value;
+
+/// Why an expression has no value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// This key of the expression's file is unset.
+    Unset(u32),
+    /// Only a key of type `any` gets this far with the wrong type.
+    WrongType,
+    Other(&'static str),
+}
+
+const OVERFLOW: Fault = Fault::Other("the result is too large (overflow)");
+const DIVISION_BY_ZERO: Fault = Fault::Other("division by zero");
+
+impl Expression {
+    /// `read` gives the current value of a key, by its number in the expression's file.
+    pub fn evaluate<'v>(&self, read: &impl Fn(u32) -> Option<&'v Value>) -> Result<Value, Fault> {
+        self.root.evaluate(read)
+    }
+
+    pub fn test<'v>(&self, read: &impl Fn(u32) -> Option<&'v Value>) -> Result<bool, Fault> {
+        self.root.test(read)
+    }
+}
+
+impl Term {
+    fn test<'v>(&self, read: &impl Fn(u32) -> Option<&'v Value>) -> Result<bool, Fault> {
+        match self.evaluate(read)? {
+            Value::Bool(flag) => Ok(flag),
+            _ => Err(Fault::WrongType),
+        }
+    }
+
+    fn evaluate<'v>(&self, read: &impl Fn(u32) -> Option<&'v Value>) -> Result<Value, Fault> {
+        match self {
+            Self::Constant(value) => Ok(value.clone()),
+            Self::Key(key) => read(*key).cloned().ok_or(Fault::Unset(*key)),
+            Self::IsSet(key) => Ok(Value::Bool(read(*key).is_some())),
+            Self::Not(operand) => Ok(Value::Bool(!operand.test(read)?)),
+            Self::Logic { decisive, operands } => {
+                for operand in operands {
+                    if operand.test(read)? == *decisive {
+                        return Ok(Value::Bool(*decisive));
+                    }
+                }
+                Ok(Value::Bool(!decisive))
+            }
+            Self::Chain(first, rest) => rest.iter().try_fold(first.evaluate(read)?, |left, (operator, right)| {
+                operator.apply(&left, &right.evaluate(read)?)
+            }),
+            Self::Call(function, arguments) => {
+                let (first, rest) = arguments.split_first().ok_or(Fault::WrongType)?;
+                let first: Value = first.evaluate(read)?;
+                if rest.is_empty() {
+                    return function.of_one(&first);
+                }
+                rest.iter().try_fold(first, |left, right| function.of_two(&left, &right.evaluate(read)?))
+            }
+        }
+    }
+}
+
+impl Function {
+    fn of_one(self, value: &Value) -> Result<Value, Fault> {
+        match (self, value) {
+            (Self::Len, Value::List(items)) => Ok(Value::Int(items.len() as i64)),
+            (Self::Len, Value::Text(text)) => Ok(Value::Int(text.chars().count() as i64)),
+            (Self::Abs, Value::Int(number)) => number.checked_abs().map(Value::Int).ok_or(OVERFLOW),
+            (Self::Abs, Value::Float(number)) => Ok(Value::Float(number.abs())),
+            _ => Err(Fault::WrongType),
+        }
+    }
+
+    fn of_two(self, left: &Value, right: &Value) -> Result<Value, Fault> {
+        match (self, left, right) {
+            (Self::Distance, Value::Vec2(from), Value::Vec2(to)) => distance(from, to),
+            (Self::Distance, Value::Vec3(from), Value::Vec3(to)) => distance(from, to),
+            (Self::Min, Value::Int(left), Value::Int(right)) => Ok(Value::Int(*left.min(right))),
+            (Self::Max, Value::Int(left), Value::Int(right)) => Ok(Value::Int(*left.max(right))),
+            (Self::Min | Self::Max, _, _) => {
+                let (left, right): (f64, f64) = (number(left)?, number(right)?);
+                Ok(Value::Float(if (right < left) == (self == Self::Min) { right } else { left }))
+            }
+            _ => Err(Fault::WrongType),
+        }
+    }
+}
+
+impl Operator {
+    fn apply(self, left: &Value, right: &Value) -> Result<Value, Fault> {
+        let verdict: bool = match self {
+            Self::Equal => equal(left, right),
+            Self::NotEqual => !equal(left, right),
+            Self::Less => order(left, right).ok_or(Fault::WrongType)?.is_lt(),
+            Self::LessOrEqual => order(left, right).ok_or(Fault::WrongType)?.is_le(),
+            Self::Greater => order(left, right).ok_or(Fault::WrongType)?.is_gt(),
+            Self::GreaterOrEqual => order(left, right).ok_or(Fault::WrongType)?.is_ge(),
+            _ => return self.arithmetic(left, right),
+        };
+        Ok(Value::Bool(verdict))
+    }
+
+    fn arithmetic(self, left: &Value, right: &Value) -> Result<Value, Fault> {
+        use Operator::{Add, Divide, Multiply, Subtract};
+        match (self, left, right) {
+            (_, Value::Int(left), Value::Int(right)) if self != Divide => self.on_ints(*left, *right).map(Value::Int),
+            (Add | Subtract, Value::Vec2(left), Value::Vec2(right)) => self.on_axes(*left, *right).map(Value::Vec2),
+            (Add | Subtract, Value::Vec3(left), Value::Vec3(right)) => self.on_axes(*left, *right).map(Value::Vec3),
+            (Multiply | Divide, Value::Vec2(axes), scale) | (Multiply, scale, Value::Vec2(axes)) => {
+                self.on_axes(*axes, [number(scale)?; 2]).map(Value::Vec2)
+            }
+            (Multiply | Divide, Value::Vec3(axes), scale) | (Multiply, scale, Value::Vec3(axes)) => {
+                self.on_axes(*axes, [number(scale)?; 3]).map(Value::Vec3)
+            }
+            _ => self.on_floats(number(left)?, number(right)?).map(Value::Float),
+        }
+    }
+
+    fn on_ints(self, left: i64, right: i64) -> Result<i64, Fault> {
+        match self {
+            Self::Add => left.checked_add(right),
+            Self::Subtract => left.checked_sub(right),
+            Self::Multiply => left.checked_mul(right),
+            _ if right == 0 => return Err(DIVISION_BY_ZERO),
+            _ => left.checked_rem(right),
+        }
+        .ok_or(OVERFLOW)
+    }
+
+    fn on_floats(self, left: f64, right: f64) -> Result<f64, Fault> {
+        finite(match self {
+            Self::Add => left + right,
+            Self::Subtract => left - right,
+            Self::Multiply => left * right,
+            _ if right == 0.0 => return Err(DIVISION_BY_ZERO),
+            Self::Divide => left / right,
+            _ => left % right,
+        })
+    }
+
+    fn on_axes<const N: usize>(self, mut left: [f64; N], right: [f64; N]) -> Result<[f64; N], Fault> {
+        for (axis, other) in left.iter_mut().zip(right) {
+            *axis = self.on_floats(*axis, other)?;
+        }
+        Ok(left)
+    }
+}
+
+fn number(value: &Value) -> Result<f64, Fault> {
+    value.as_number().ok_or(Fault::WrongType)
+}
+
+/// Adding zero turns -0 into 0, which is what a designer expects to read.
+fn finite(number: f64) -> Result<f64, Fault> {
+    if number.is_finite() { Ok(number + 0.0) } else { Err(OVERFLOW) }
+}
+
+fn distance(from: &[f64], to: &[f64]) -> Result<Value, Fault> {
+    finite(from.iter().zip(to).map(|(from, to)| (from - to) * (from - to)).sum::<f64>().sqrt()).map(Value::Float)
+}
+
+fn order(left: &Value, right: &Value) -> Option<Ordering> {
+    match (left, right) {
+        (Value::Int(left), Value::Int(right)) => Some(left.cmp(right)),
+        (Value::Text(left), Value::Text(right)) => Some(left.cmp(right)),
+        _ => left.as_number()?.partial_cmp(&right.as_number()?),
+    }
+}
+
+fn equal(left: &Value, right: &Value) -> bool {
+    match (left, right) {
+        (Value::Entity(entity), Value::Int(id)) | (Value::Int(id), Value::Entity(entity)) => {
+            u64::try_from(*id) == Ok(entity.0)
+        }
+        _ => order(left, right).map_or_else(|| left == right, Ordering::is_eq),
+    }
+}

@@ -1,0 +1,80 @@
+//! The node types of the runtime itself, and how a project's catalogs join them.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use super::catalog_file::read_catalog;
+use crate::{Catalog, Code, Diagnostic, EventSpec, Name, NodeType, Place, Role};
+
+pub(super) const BUILT_INS: &str = include_str!("built_ins.json");
+
+/// The built-in node types.
+pub fn built_ins() -> &'static Catalog {
+    static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
+        let mut catalog: Catalog = read_catalog("built_ins.json", BUILT_INS.as_bytes()).value.unwrap_or_default();
+        for node_type in catalog.nodes.values_mut().map(Arc::make_mut) {
+            node_type.built_in = true;
+            for (name, spec) in &mut node_type.params {
+                spec.role = match name.as_str() {
+                    "condition" | "value" => Role::Expression,
+                    "event" => Role::Event,
+                    "keys" => Role::Keys,
+                    _ => Role::Value,
+                };
+            }
+        }
+        catalog
+    });
+    &CATALOG
+}
+
+/// Joins catalogs, each with its path, to the built-ins.
+///
+/// A placeholder gives way to a real type of its name. Any other clash is an error, and the first type stays.
+pub fn merge_catalogs<'a>(catalogs: impl IntoIterator<Item = (&'a str, &'a Catalog)>) -> (Catalog, Vec<Diagnostic>) {
+    let mut merger: Merger = Merger { merged: built_ins().clone(), ..Merger::default() };
+    let catalogs: Vec<(&str, &Catalog)> = catalogs.into_iter().collect();
+    for placeholders in [false, true] {
+        for (file, catalog) in &catalogs {
+            let types = catalog.nodes.iter().filter(|(_, each)| !each.built_in && each.placeholder == placeholders);
+            types.for_each(|(name, node_type)| merger.add_type(file, name, node_type));
+        }
+    }
+    for (file, catalog) in &catalogs {
+        catalog.events.iter().for_each(|(name, event)| merger.add_event(file, name, event));
+    }
+    (merger.merged, merger.problems)
+}
+
+#[derive(Default)]
+struct Merger<'a> {
+    merged: Catalog,
+    /// The file that declares each type.
+    origins: BTreeMap<&'a str, &'a str>,
+    problems: Vec<Diagnostic>,
+}
+
+impl<'a> Merger<'a> {
+    fn add_type(&mut self, file: &'a str, name: &'a Name, node_type: &Arc<NodeType>) {
+        let Some(earlier) = self.merged.nodes.get(name) else {
+            self.merged.nodes.insert(name.clone(), node_type.clone());
+            self.origins.insert(name, file);
+            return;
+        };
+        let message: String = match self.origins.get(name.as_str()) {
+            None => format!("'{name}' is the name of a built-in node type; give this one another name"),
+            Some(_) if node_type.placeholder && !earlier.placeholder => return,
+            Some(origin) => format!("the node type '{name}' is also declared in {origin}; rename or remove one"),
+        };
+        self.problems.push(Diagnostic::error(Code::NameClash, file, Place::NodeType(name.clone()), message));
+    }
+
+    fn add_event(&mut self, file: &str, name: &Name, event: &EventSpec) {
+        let earlier: &EventSpec = self.merged.events.entry(name.clone()).or_insert_with(|| event.clone());
+        let payload = |event: &EventSpec| event.payload.as_ref().map(|payload| payload.value_type.clone());
+        if payload(earlier) != payload(event) {
+            let message: String = format!("the event '{name}' is declared in another catalog with another payload");
+            self.problems.push(Diagnostic::error(Code::NameClash, file, Place::File, message));
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! What a node says about itself: "Time out after 8 s".
+
+use super::writer::canonical_json;
+use crate::{Catalog, EMBEDDED_TREE, Json, Node, NodeType, ParamSpec, Type, bound_key, shortened};
+
+const LONGEST_VALUE: usize = 80;
+/// Stands for a value that is still to be given.
+const BLANK: &str = "…";
+
+/// The designer's name for a node, or else its caption.
+pub fn node_label(node: &Node, catalog: &Catalog) -> String {
+    if node.name.is_empty() { caption(node, catalog) } else { node.name.clone() }
+}
+
+/// The caption of the node's type with its parameters filled in, on one line.
+pub fn caption(node: &Node, catalog: &Catalog) -> String {
+    let Some(node_type) = catalog.nodes.get(&node.type_name) else { return type_title(&node.type_name) };
+    match built_in_caption(node).filter(|_| node_type.built_in).unwrap_or(&node_type.caption) {
+        "" => type_title(&node.type_name),
+        template => fill(template, node, node_type),
+    }
+}
+
+/// The built-ins whose wording depends on what is given.
+fn built_in_caption(node: &Node) -> Option<&'static str> {
+    let given = |name: &str| node.params.get(name).filter(|value| !value.is_null());
+    let is_one = |name: &str| given(name).and_then(Json::as_f64) == Some(1.0);
+    Some(match node.type_name.as_str() {
+        "Repeat" if given("count").is_none() => "Repeat forever",
+        "Repeat" if is_one("count") => "Repeat once",
+        "Retry" if given("attempts").is_none() => "Retry until it succeeds",
+        "Retry" if is_one("attempts") => "Try once",
+        "Parallel" if is_one("successes") => "Parallel, until one succeeds",
+        "Parallel" if given("successes").is_some() => "Parallel, until {successes} succeed",
+        EMBEDDED_TREE if given("tree").is_none() => "Embedded tree",
+        _ => return None,
+    })
+}
+
+fn fill(template: &str, node: &Node, node_type: &NodeType) -> String {
+    let mut text: String = String::new();
+    let mut rest: &str = template;
+    while let Some((before, (name, after))) = rest.split_once('{').and_then(|(a, b)| Some((a, b.split_once('}')?))) {
+        text += before;
+        rest = after;
+        let Some(spec) = node_type.params.get(name) else {
+            text.extend(["{", name, "}"]);
+            continue;
+        };
+        let value: Option<&Json> = node.params.get(name).or(spec.default.as_ref());
+        match value.and_then(Json::as_f64) {
+            Some(share) if node_type.built_in && name == "probability" => {
+                text += &format!("{}%", (share * 1e4).round() / 100.0);
+            }
+            _ => text += &value.map_or(BLANK.to_owned(), |value| shown(value, spec)),
+        }
+        // "Wait delay" reads better than "Wait delay s".
+        if value.and_then(bound_key).is_some() && !spec.unit.is_empty() {
+            let after_unit: Option<&str> = rest.strip_prefix(' ').and_then(|rest| rest.strip_prefix(&spec.unit));
+            rest = after_unit.filter(|rest| !rest.starts_with(char::is_alphanumeric)).unwrap_or(rest);
+        }
+    }
+    (text + rest).replace(char::is_control, " ")
+}
+
+fn shown(value: &Json, spec: &ParamSpec) -> String {
+    match (value, &spec.value_type) {
+        (Json::Null, _) => BLANK.to_owned(),
+        (Json::String(text), _) if text.is_empty() => BLANK.to_owned(),
+        (Json::String(path), Type::Tree | Type::Asset) => {
+            let file: &str = path.rsplit(['/', '\\']).next().unwrap_or(path);
+            shortened(file.trim_end_matches(".tree.json"), LONGEST_VALUE).into_owned()
+        }
+        (Json::String(text), _) => shortened(text, LONGEST_VALUE).into_owned(),
+        (Json::Array(axes), Type::Vec2 | Type::Vec3) if axes.len() <= 3 => {
+            format!("({})", axes.iter().map(|axis| canonical_json(axis).to_string()).collect::<Vec<_>>().join(", "))
+        }
+        (Json::Array(items), _) => format!("{} item{}", items.len(), if items.len() == 1 { "" } else { "s" }),
+        (Json::Object(_), _) => shortened(bound_key(value).unwrap_or("{…}"), LONGEST_VALUE).into_owned(),
+        (Json::Number(_), Type::Entity) => format!("#{}", canonical_json(value)),
+        (Json::Number(_) | Json::Bool(_), _) => canonical_json(value).to_string(),
+    }
+}
+
+/// A type's or a parameter's name in words: `FlyTo` is "Fly to", and `spawn_NPC` is "Spawn NPC".
+pub fn type_title(name: &str) -> String {
+    let letters: Vec<char> = name.chars().collect();
+    let mut title: String = String::with_capacity(name.len() + 4);
+    for (at, &letter) in letters.iter().enumerate() {
+        let before: char = if at == 0 { ' ' } else { letters[at - 1] };
+        let opens_word: bool = letter.is_uppercase() && letters.get(at + 1).is_some_and(|next| next.is_lowercase());
+        let is_gap: bool = letter == '_' || letter.is_whitespace() || letter.is_control();
+        let is_boundary: bool = opens_word && before.is_alphanumeric()
+            || (letter.is_uppercase() || letter.is_ascii_digit()) && before.is_lowercase();
+        if (is_gap || is_boundary) && !title.is_empty() && !title.ends_with(' ') {
+            title.push(' ');
+        }
+        match letter {
+            _ if is_gap => {}
+            _ if title.is_empty() => title.extend(letter.to_uppercase()),
+            _ if opens_word => title.extend(letter.to_lowercase()),
+            _ => title.push(letter),
+        }
+    }
+    if title.is_empty() { name.to_owned() } else { title.trim_end().to_owned() }
+}

@@ -1,0 +1,153 @@
+//! How files declare types, parameters and keys.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::json::JsonRef;
+use super::reader::FileReader;
+use super::writer::JsonWriter;
+use crate::{Code, Extras, Json, KeyDecl, Name, ParamSpec, Scope, Type};
+
+const KEY_FIELDS: [&str; 5] = ["type", "default", "scope", "external", "help"];
+const PARAM_FIELDS: [&str; 10] =
+    ["type", "default", "optional", "output", "min", "max", "unit", "multiline", "extensions", "help"];
+
+/// `common`, and the field that completes this type.
+fn known_fields(common: &[&'static str], value_type: &Type) -> Vec<&'static str> {
+    let detail: &[&str] = match value_type {
+        Type::Enum(_) => &["values"],
+        Type::List(_) => &["item"],
+        Type::Record(_) => &["fields"],
+        _ => &[],
+    };
+    [common, detail].concat()
+}
+
+impl FileReader {
+    /// The type in a declaration, for which its bare word will do too.
+    fn value_type(&mut self, at: JsonRef) -> Type {
+        let word: Option<JsonRef> =
+            if at.as_str().is_some() { Some(at) } else { self.object(at).and_then(|at| at.get("type")) };
+        let word: Option<&str> = word.and_then(|word| self.choice(word, &Type::WORDS, |word| word));
+        match word.and_then(Type::from_word).unwrap_or_default() {
+            Type::Enum(_) => {
+                let values: Vec<Name> = at.get("values").map(|values| self.texts(values)).unwrap_or_default();
+                Type::Enum(values.into())
+            }
+            Type::List(_) => Type::List(Arc::new(at.get("item").map(|item| self.param(item)).unwrap_or_default())),
+            Type::Record(_) => {
+                Type::Record(Arc::new(at.get("fields").map(|fields| self.params(fields)).unwrap_or_default()))
+            }
+            plain => plain,
+        }
+    }
+
+    fn default_of(&mut self, at: JsonRef) -> Option<Json> {
+        at.get("default").map(|default| self.literal(default)).filter(|default| !default.is_null())
+    }
+
+    pub(super) fn params(&mut self, at: JsonRef) -> IndexMap<Name, ParamSpec> {
+        self.entries(at).map(|(name, spec)| (name.into(), self.param(spec))).collect()
+    }
+
+    pub(super) fn param(&mut self, at: JsonRef) -> ParamSpec {
+        if !self.accepts_depth(at) {
+            return ParamSpec::default();
+        }
+        let mut spec: ParamSpec = ParamSpec::new(self.value_type(at));
+        spec.default = self.default_of(at);
+        for (name, value) in at.entries() {
+            match name {
+                "optional" => spec.optional = self.flag(value),
+                "output" => spec.output = self.flag(value),
+                "min" => spec.min = self.number(value),
+                "max" => spec.max = self.number(value),
+                "unit" => spec.unit = self.text(value).to_owned(),
+                "multiline" => spec.multiline = self.flag(value),
+                "extensions" => spec.extensions = self.texts(value),
+                "help" => spec.help = self.text(value).to_owned(),
+                _ => {}
+            }
+        }
+        spec.extras = self.extras(at, &known_fields(&PARAM_FIELDS, &spec.value_type));
+        self.check_param(at, &spec);
+        spec
+    }
+
+    fn check_param(&mut self, at: JsonRef, spec: &ParamSpec) {
+        let name: &str = at.name().unwrap_or_default();
+        if spec.min.zip(spec.max).is_some_and(|(min, max)| min > max) {
+            self.report(self.error(Code::BadValue, at, format!("the \"min\" of '{name}' is above its \"max\"")));
+        } else if let Some(Err(cause)) = spec.default.as_ref().map(|default| spec.read(default)) {
+            self.report(self.error(Code::BadValue, at, format!("the default of '{name}' {cause}")));
+        }
+    }
+
+    pub(super) fn key(&mut self, at: JsonRef) -> KeyDecl {
+        let mut key: KeyDecl = KeyDecl::new(self.value_type(at));
+        key.default = self.default_of(at);
+        for (name, value) in at.entries() {
+            match name {
+                "scope" => key.scope = self.choice(value, &Scope::ALL, Scope::word).unwrap_or_default(),
+                "external" => key.external = self.flag(value),
+                "help" => key.help = self.text(value).to_owned(),
+                _ => {}
+            }
+        }
+        key.extras = self.extras(at, &known_fields(&KEY_FIELDS, &key.value_type));
+        key
+    }
+}
+
+impl JsonWriter {
+    /// A declaration takes one line, unless it holds other declarations.
+    fn declaration(&mut self, name: &str, value_type: &Type, extras: &Extras, rest: impl FnOnce(&mut Self)) {
+        let is_nested: bool = match value_type {
+            Type::List(item) => **item != ParamSpec::default(),
+            Type::Record(fields) => !fields.is_empty(),
+            _ => false,
+        };
+        self.comments(&extras.comments).name(name).object(!is_nested, |writer| {
+            writer.text_field("type", value_type.word());
+            match value_type {
+                Type::Enum(values) => writer.texts_field("values", values),
+                Type::List(item) if is_nested => writer.param("item", item),
+                Type::Record(fields) => writer.params("fields", fields),
+                _ => {}
+            }
+            rest(writer);
+        });
+    }
+
+    pub(super) fn params(&mut self, name: &str, params: &IndexMap<Name, ParamSpec>) {
+        if !params.is_empty() {
+            self.name(name).object(false, |writer| params.iter().for_each(|(name, spec)| writer.param(name, spec)));
+        }
+    }
+
+    pub(super) fn param(&mut self, name: &str, spec: &ParamSpec) {
+        self.declaration(name, &spec.value_type, &spec.extras, |writer| {
+            writer.literal_field("default", spec.default.as_ref());
+            writer.flag_field("optional", spec.optional);
+            writer.flag_field("output", spec.output);
+            writer.number_field("min", spec.min);
+            writer.number_field("max", spec.max);
+            writer.text_field("unit", &spec.unit);
+            writer.flag_field("multiline", spec.multiline);
+            writer.texts_field("extensions", &spec.extensions);
+            writer.text_field("help", &spec.help);
+            writer.extra_fields(&spec.extras, &known_fields(&PARAM_FIELDS, &spec.value_type));
+        });
+    }
+
+    pub(super) fn key(&mut self, name: &str, key: &KeyDecl) {
+        self.declaration(name, &key.value_type, &key.extras, |writer| {
+            writer.literal_field("default", key.default.as_ref());
+            writer.text_field("scope", if key.scope == Scope::Local { "" } else { key.scope.word() });
+            writer.flag_field("external", key.external);
+            writer.text_field("help", &key.help);
+            writer.extra_fields(&key.extras, &known_fields(&KEY_FIELDS, &key.value_type));
+        });
+    }
+}

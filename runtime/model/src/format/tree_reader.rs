@@ -1,0 +1,222 @@
+//! Reads `*.tree.json`, and the pieces of a tree that travel on the clipboard.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::json::JsonRef;
+use super::parsed::Parsed;
+use super::reader::{FileReader, read_authored, read_object};
+use crate::{
+    Code, Diagnostic, EMBEDDED_TREE, Extras, Fields, Json, KeyDecl, MAX_LEVELS, MAX_NODES, Name, Node, Place, Severity,
+    Tree, shortened,
+};
+
+pub(super) const TREE_FIELDS: [&str; 4] = ["format", "description", "blackboard", "root"];
+pub(super) const NODE_FIELDS: [&str; 8] = ["id", "type", "name", "note", "disabled", "weight", "params", "children"];
+
+/// The field in which a merge leaves its conflicts. It stays among a tree's extras, since only the editor reads it.
+pub const CONFLICTS_FIELD: &str = "conflicts";
+
+/// Branches of a tree, with the keys that they use.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Fragment {
+    pub nodes: Vec<Arc<Node>>,
+    pub blackboard: BTreeMap<Name, KeyDecl>,
+}
+
+/// Reads a tree. A node whose id is missing, unusable or taken gets a new one, the same on every reading.
+pub fn read_tree(file: &str, bytes: &[u8]) -> Parsed<Tree> {
+    read_authored(file, bytes, |reader, top| {
+        let root: Vec<JsonRef> = top.get("root").filter(|root| !root.is_null()).into_iter().collect();
+        Some(Tree {
+            root: read_branches(reader, &root)?.pop(),
+            blackboard: read_blackboard(reader, top),
+            description: top.get("description").map(|text| reader.text(text).to_owned()).unwrap_or_default(),
+            extras: read_tree_extras(reader, top),
+        })
+    })
+}
+
+/// Reads what [`write_fragment`](super::write_fragment) wrote, the text of a whole tree, or that of one node.
+pub fn read_fragment(text: &str) -> Result<Fragment, Vec<Diagnostic>> {
+    let parsed: Parsed<Fragment> = read_object("clipboard", text.as_bytes(), |reader, top| {
+        if top.get("type").is_some() {
+            return Some(Fragment { nodes: read_branches(reader, &[top])?, ..Fragment::default() });
+        }
+        reader.accepts_format(top).then_some(())?;
+        let listed = top.get("nodes").into_iter().flat_map(JsonRef::items);
+        let branches: Vec<JsonRef> = listed.chain(top.get("root")).collect();
+        if branches.is_empty() {
+            reader.reject(top, "holds no nodes");
+        }
+        Some(Fragment { nodes: read_branches(reader, &branches)?, blackboard: read_blackboard(reader, top) })
+    });
+    parsed.into_result()
+}
+
+fn read_tree_extras(reader: &mut FileReader, top: JsonRef) -> Extras {
+    let mut extras: Extras = reader.extras(top, &[&TREE_FIELDS[..], &[CONFLICTS_FIELD]].concat());
+    if let Some(at) = top.get(CONFLICTS_FIELD) {
+        extras.fields.insert(CONFLICTS_FIELD, reader.literal(at));
+        for conflict in at.items() {
+            let place: Place =
+                conflict.get("node").and_then(JsonRef::as_str).map_or(Place::File, |id| Place::Node(id.into()));
+            let message: &str = "a merge left a conflict here; choose a side of it in the editor, and save";
+            reader.report(Diagnostic {
+                severity: Severity::Warning,
+                place,
+                ..reader.error(Code::Format, conflict, message)
+            });
+        }
+    }
+    extras
+}
+
+fn read_blackboard(reader: &mut FileReader, top: JsonRef) -> BTreeMap<Name, KeyDecl> {
+    let mut keys: BTreeMap<Name, KeyDecl> = BTreeMap::new();
+    for (name, at) in top.get("blackboard").map(|keys| reader.entries(keys)).into_iter().flatten() {
+        reader.place = Place::Key(name.into());
+        reader.lines.insert(reader.place.clone(), at.line());
+        if reader.accepts_depth(at) {
+            keys.insert(name.into(), reader.key(at));
+        }
+    }
+    reader.place = Place::File;
+    keys
+}
+
+/// `None` when a limit is passed.
+fn read_branches(reader: &mut FileReader, branches: &[JsonRef]) -> Option<Vec<Arc<Node>>> {
+    let mut nodes: NodeReader = NodeReader { reader, count: 0, taken: Default::default(), made: Default::default() };
+    branches.iter().try_for_each(|branch| nodes.survey(*branch, 1))?;
+    let read: Vec<Arc<Node>> = branches.iter().filter_map(|branch| nodes.node(*branch, "")).collect();
+    reader.place = Place::File;
+    Some(read)
+}
+
+/// An id is text, but people also write plain numbers.
+fn written_id<'a>(node: JsonRef<'a>) -> Option<&'a str> {
+    node.get("id").and_then(|id| id.as_str().or(id.digits())).filter(|id| !id.is_empty())
+}
+
+struct NodeReader<'a> {
+    reader: &'a mut FileReader,
+    count: usize,
+    taken: FxHashSet<Name>,
+    /// How many ids have been tried for each parent and type.
+    made: FxHashMap<u64, u64>,
+}
+
+impl NodeReader<'_> {
+    /// Holds the tree to the limits before any node is built, and reserves the ids that are written.
+    fn survey(&mut self, at: JsonRef, level: usize) -> Option<()> {
+        self.count += 1;
+        let passed: Option<String> = match () {
+            () if level > MAX_LEVELS => Some(format!("the tree is deeper than the limit of {MAX_LEVELS} levels")),
+            () if self.count > MAX_NODES => Some(format!("the tree is larger than the limit of {MAX_NODES} nodes")),
+            () => None,
+        };
+        if let Some(cause) = passed {
+            self.reader.lose(self.reader.error(Code::Limit, at, cause));
+            return None;
+        }
+        self.taken.extend(written_id(at).map(Name::from));
+        for child in at.get("children").into_iter().flat_map(JsonRef::items) {
+            self.survey(child, level + 1)?;
+        }
+        Some(())
+    }
+
+    fn node(&mut self, at: JsonRef, parent: &str) -> Option<Arc<Node>> {
+        self.reader.object(at)?;
+        let mut node: Node = self.own_fields(at, parent);
+        if let Some(children) = at.get("children") {
+            for child in self.reader.items(children) {
+                node.children.extend(self.node(child, &node.id));
+                self.reader.place = Place::Node(node.id.clone());
+            }
+        }
+        node.extras = self.reader.extras(at, &NODE_FIELDS);
+        Some(Arc::new(node))
+    }
+
+    fn own_fields(&mut self, at: JsonRef, parent: &str) -> Node {
+        let type_name: &str = at.get("type").and_then(JsonRef::as_str).unwrap_or_default();
+        let mut node: Node = Node::new(self.id(at, parent, type_name), type_name);
+        let reader: &mut FileReader = self.reader;
+        for (name, value) in at.entries() {
+            match name {
+                "id" if value.digits().is_some() => {}
+                "id" | "type" => _ = reader.text(value),
+                "name" => node.name = reader.text(value).to_owned(),
+                "note" => node.note = reader.text(value).to_owned(),
+                "disabled" => node.disabled = reader.flag(value),
+                "weight" => node.weight = reader.number(value),
+                "params" => node.params = read_params(reader, &node.id, value),
+                _ => {}
+            }
+        }
+        if type_name.is_empty() {
+            reader.report(reader.error(Code::Format, at, "a node needs a \"type\", such as \"Sequence\""));
+        }
+        if let Some(Json::String(path)) = node.params.get_mut("tree").filter(|_| type_name == EMBEDDED_TREE) {
+            *path = path.replace('\\', "/");
+        }
+        node
+    }
+
+    /// Settles the node's id, and makes the node the place of what is reported next.
+    fn id(&mut self, at: JsonRef, parent: &str, type_name: &str) -> Name {
+        let written: Option<&str> = written_id(at);
+        let fault: Option<(Code, String)> = written.and_then(|id| self.id_fault(id));
+        let id: Name = match written {
+            Some(id) if fault.is_none() => id.into(),
+            _ => self.fresh_id(parent, type_name),
+        };
+        self.reader.place = Place::Node(id.clone());
+        self.reader.lines.insert(self.reader.place.clone(), at.get("type").unwrap_or(at).line());
+        if let Some((code, cause)) = fault {
+            self.reader.report(self.reader.error(code, at.get("id").unwrap_or(at), cause));
+        }
+        id
+    }
+
+    fn id_fault(&self, id: &str) -> Option<(Code, String)> {
+        if id.contains('/') {
+            return Some((Code::Format, format!("the id '{}' may not contain '/'", shortened(id, 60))));
+        }
+        let line: u32 = self.reader.lines.line(&Place::Node(id.into()))?;
+        Some((Code::DuplicateId, format!("duplicate id '{}': the node on line {line} has it too", shortened(id, 60))))
+    }
+
+    /// Made from the parent's id and the type, so that edits elsewhere in the file leave it alone.
+    /// Saved games refer to these ids, so the recipe must never change.
+    fn fresh_id(&mut self, parent: &str, type_name: &str) -> Name {
+        const LETTERS: &[u8; 32] = b"abcdefghijkmnpqrstuvwxyz23456789";
+        let fnv = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        let parent = parent.bytes().take(64);
+        let seed: u64 = parent.chain([0]).chain(type_name.bytes()).fold(0xcbf2_9ce4_8422_2325, fnv);
+        let tries: &mut u64 = self.made.entry(seed).or_default();
+        loop {
+            *tries += 1;
+            let hash: u64 = tries.to_le_bytes().into_iter().fold(seed, fnv);
+            let id: Name = (0..6).map(|at| char::from(LETTERS[(hash >> (59 - 5 * at)) as usize % 32])).collect();
+            if self.taken.insert(id.clone()) {
+                self.reader.lines.made_ids.push(id.clone());
+                return id;
+            }
+        }
+    }
+}
+
+fn read_params(reader: &mut FileReader, id: &Name, at: JsonRef) -> Fields {
+    let entries = reader.entries(at);
+    entries
+        .map(|(name, value)| {
+            reader.lines.insert(Place::Param(id.clone(), name.into()), value.line());
+            (name, reader.literal(value))
+        })
+        .collect()
+}

@@ -1,0 +1,67 @@
+//! Writes `*.tree.json`, and the pieces of a tree that travel on the clipboard.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::tree_reader::{Fragment, NODE_FIELDS, TREE_FIELDS};
+use super::writer::JsonWriter;
+use crate::{FORMAT_VERSION, KeyDecl, Name, Node, Tree};
+
+/// The canonical text of a tree.
+pub fn write_tree(tree: &Tree) -> String {
+    let mut writer: JsonWriter = JsonWriter::default();
+    writer.comments(&tree.extras.comments).object(false, |writer| {
+        writer.name("format").literal(&FORMAT_VERSION.into());
+        writer.text_field("description", &tree.description);
+        writer.extra_fields(&tree.extras, &TREE_FIELDS);
+        write_blackboard(writer, &tree.blackboard);
+        if let Some(root) = &tree.root {
+            write_node(writer.comments(&root.extras.comments).name("root"), root);
+        }
+    });
+    writer.finish()
+}
+
+pub fn write_fragment(fragment: &Fragment) -> String {
+    let mut writer: JsonWriter = JsonWriter::default();
+    writer.object(false, |writer| {
+        writer.name("format").literal(&FORMAT_VERSION.into());
+        write_blackboard(writer, &fragment.blackboard);
+        write_nodes(writer, "nodes", &fragment.nodes);
+    });
+    writer.finish()
+}
+
+fn write_blackboard(writer: &mut JsonWriter, keys: &BTreeMap<Name, KeyDecl>) {
+    if !keys.is_empty() {
+        writer.name("blackboard").object(false, |writer| keys.iter().for_each(|(name, key)| writer.key(name, key)));
+    }
+}
+
+fn write_nodes(writer: &mut JsonWriter, name: &str, nodes: &[Arc<Node>]) {
+    if !nodes.is_empty() {
+        writer.name(name).list(false, |writer| {
+            for node in nodes {
+                write_node(writer.comments(&node.extras.comments), node);
+            }
+        });
+    }
+}
+
+fn write_node(writer: &mut JsonWriter, node: &Node) {
+    writer.object(false, |writer| {
+        writer.text_field("id", &node.id);
+        writer.text_field("type", &node.type_name);
+        writer.text_field("name", &node.name);
+        writer.text_field("note", &node.note);
+        writer.flag_field("disabled", node.disabled);
+        writer.number_field("weight", node.weight);
+        if !node.params.is_empty() {
+            writer.name("params").object(false, |writer| {
+                node.params.iter().for_each(|(name, value)| writer.name(name).literal(value));
+            });
+        }
+        writer.extra_fields(&node.extras, &NODE_FIELDS);
+        write_nodes(writer, "children", &node.children);
+    });
+}
