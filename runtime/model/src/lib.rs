@@ -2,6 +2,7 @@
 //!
 //! Games use `treewright-runtime`, which re-exports what they need. The rest of this crate may change in any version.
 
+mod address;
 mod catalog;
 pub mod check;
 pub mod clock;
@@ -9,14 +10,17 @@ mod diagnostic;
 pub mod expr;
 mod fields;
 pub mod format;
+mod project_path;
 mod sources;
 mod tree;
 mod types;
 mod value;
 
+pub use address::Address;
 pub use catalog::{Catalog, EventSpec, Kind, NodeType, ParamSpec, Role};
 pub use diagnostic::{Code, Diagnostic, Place, Severity, closest_name, shortened};
 pub use fields::{Extras, Fields};
+pub use project_path::ProjectPath;
 pub use sources::Sources;
 pub use tree::{EMBEDDED_TREE, KeyDecl, Node, Scope, Tree, bound_key, key_binding, named_key, plain_path};
 pub use types::Type;
