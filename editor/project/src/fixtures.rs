@@ -6,7 +6,7 @@ use serde_json::json;
 use treewright_model::format::load_files;
 use treewright_model::{Json, Sources};
 
-use crate::refactor::Draft;
+use crate::refactor::WorkingCopy;
 use crate::scenario::read_scenario;
 
 pub fn catalog() -> Json {
@@ -42,7 +42,7 @@ pub fn sources<const N: usize>(trees: [(&str, Json); N]) -> Sources {
 }
 
 /// A mission that uses its keys and its embedded tree in every way there is, with a scenario.
-pub fn mission() -> Draft {
+pub fn mission() -> WorkingCopy {
     let main: Json = json!({
         "blackboard": {
             "pace": { "type": "float", "default": 2.0 },
@@ -78,7 +78,7 @@ pub fn mission() -> Draft {
                    { "node": "embed/set", "event": "success", "times": 2 },
                    { "node": "embed", "event": "success", "times": 2, "by": 0.45 }] }));
     let scenario = read_scenario("main.scenario.json", scenario.as_bytes()).value.expect("a valid scenario");
-    Draft {
+    WorkingCopy {
         sources: sources([("main", main), ("ai/patrol", patrol)]),
         scenarios: [("main.scenario.json".to_owned(), Arc::new(scenario))].into(),
     }

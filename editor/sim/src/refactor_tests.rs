@@ -7,21 +7,21 @@ use treewright_model::check::check_tree;
 use treewright_model::format::{FileKind, list_files, load_folder, write_tree};
 use treewright_model::{Diagnostic, Json, Name, Node, Scope, Tree};
 use treewright_project::fixtures::{MAIN, mission, sources};
-use treewright_project::refactor::{Draft, unused_key_name};
+use treewright_project::refactor::{WorkingCopy, unused_key_name};
 use treewright_project::scenario::{read_scenario, write_scenario};
 
 use crate::{Progress, Suite};
 
 const PATROL: &str = "ai/patrol.tree.json";
 
-fn assert_sound(draft: &Draft) {
+fn assert_sound(draft: &WorkingCopy) {
     let problems: Vec<Diagnostic> =
         draft.sources.trees.keys().flat_map(|path| check_tree(&draft.sources, path)).collect();
     assert_eq!(problems, []);
     assert_scenarios_pass(draft, "");
 }
 
-fn assert_scenarios_pass(draft: &Draft, change: &str) {
+fn assert_scenarios_pass(draft: &WorkingCopy, change: &str) {
     let scenarios: Vec<_> = draft.scenarios.clone().into_iter().collect();
     let suite: Suite = Suite::run(&draft.sources, &scenarios, &Progress::default()).unwrap();
     for (path, tested) in &suite.results {
@@ -29,17 +29,17 @@ fn assert_scenarios_pass(draft: &Draft, change: &str) {
     }
 }
 
-fn param(draft: &Draft, file: &str, id: &str, name: &str) -> Json {
+fn param(draft: &WorkingCopy, file: &str, id: &str, name: &str) -> Json {
     draft.node(file, id).unwrap().params.get(name).cloned().unwrap_or_default()
 }
 
-fn scenario(draft: &Draft) -> Json {
+fn scenario(draft: &WorkingCopy) -> Json {
     serde_json::from_str(&write_scenario(&draft.scenarios["main.scenario.json"])).unwrap()
 }
 
 #[test]
 fn renaming_a_key_updates_bindings_outputs_expressions_and_scenarios() {
-    let mut draft: Draft = mission();
+    let mut draft: WorkingCopy = mission();
     assert_sound(&draft);
     let patrol: Arc<Tree> = draft.tree(PATROL).unwrap();
     draft.rename_key(MAIN, "pace", "tempo").unwrap();
@@ -53,7 +53,7 @@ fn renaming_a_key_updates_bindings_outputs_expressions_and_scenarios() {
 
 #[test]
 fn renaming_follows_a_keys_scope() {
-    let mut draft: Draft = mission();
+    let mut draft: WorkingCopy = mission();
     for (old, new) in [("speed", "knots"), ("laps", "rounds"), ("alarm", "alert")] {
         draft.rename_key(PATROL, old, new).unwrap();
     }
@@ -76,7 +76,7 @@ fn a_name_that_is_taken_or_unusable_is_refused() {
 
 #[test]
 fn moving_a_tree_updates_embeddings_values_and_scenarios() {
-    let mut draft: Draft = mission();
+    let mut draft: WorkingCopy = mission();
     draft.redirect(&[(PATROL, "ships/round.tree.json"), (MAIN, "act-1.tree.json")].into());
     assert_eq!(param(&draft, MAIN, "embed", "tree"), "ships/round.tree.json");
     assert_eq!(param(&draft, MAIN, "spawn", "brain"), "ships/round.tree.json");
@@ -85,7 +85,7 @@ fn moving_a_tree_updates_embeddings_values_and_scenarios() {
 
 #[test]
 fn extracting_makes_parameters_of_the_keys_and_readdresses_scenarios() {
-    let mut draft: Draft = mission();
+    let mut draft: WorkingCopy = mission();
     let outer: Name = draft.extract(MAIN, "twice", "loop.tree.json").unwrap();
     let inner: Name = draft.extract(PATROL, "root", "body.tree.json").unwrap();
     assert_eq!(param(&draft, MAIN, &outer, "keys"), json!({ "pace": { "$key": "pace" } }));
@@ -99,7 +99,7 @@ fn extracting_makes_parameters_of_the_keys_and_readdresses_scenarios() {
 
 #[test]
 fn inlining_brings_keys_along_and_resets_those_that_are_written() {
-    let mut draft: Draft = mission();
+    let mut draft: WorkingCopy = mission();
     let id: Name = draft.inline(MAIN, "embed").unwrap();
     let branch: Arc<Node> = draft.node(MAIN, &id).unwrap();
     let steps: Vec<&str> = branch.children.iter().map(|step| step.type_name.as_str()).collect();
@@ -119,7 +119,7 @@ fn inlining_brings_keys_along_and_resets_those_that_are_written() {
 #[test]
 fn inlining_an_extracted_branch_gives_the_first_file_back() {
     for id in ["root", "check", "set", "twice", "embed"] {
-        let (before, mut draft): (Draft, Draft) = (mission(), mission());
+        let (before, mut draft): (WorkingCopy, WorkingCopy) = (mission(), mission());
         let embedding: Name = draft.extract(MAIN, id, "part.tree.json").unwrap();
         draft.inline(MAIN, &embedding).unwrap();
         assert_eq!(write_tree(&draft.tree(MAIN).unwrap()), write_tree(&before.tree(MAIN).unwrap()), "{id}");
@@ -131,7 +131,7 @@ fn inlining_an_extracted_branch_gives_the_first_file_back() {
 fn replacing_a_type_keeps_the_parameters_that_fit() {
     let travel: Json = json!({ "id": "go", "type": "Travel", "params": { "speed": 9, "style": "loose" } });
     let root: Json = json!({ "root": { "type": "Sequence", "children": [travel] } });
-    let mut draft: Draft = Draft { sources: sources([("main", root)]), ..Draft::default() };
+    let mut draft: WorkingCopy = WorkingCopy { sources: sources([("main", root)]), ..WorkingCopy::default() };
     draft.replace_type("Travel", "FlyTo").unwrap();
     assert_eq!((param(&draft, MAIN, "go", "speed"), param(&draft, MAIN, "go", "style")), (json!(9), Json::Null));
     assert_sound(&draft);
@@ -142,7 +142,7 @@ fn replacing_a_type_keeps_the_parameters_that_fit() {
 fn the_samples_scenarios_still_pass_after_random_refactorings() {
     let folder: tempfile::TempDir = tempfile::TempDir::new().unwrap();
     treewright_project::storage::copy_samples(folder.path()).unwrap();
-    let mut draft = Draft { sources: load_folder(folder.path()).sources, ..Draft::default() };
+    let mut draft = WorkingCopy { sources: load_folder(folder.path()).sources, ..WorkingCopy::default() };
     for path in list_files(folder.path()).into_iter().filter(|path| FileKind::of(path) == Some(FileKind::Scenario)) {
         let scenario = read_scenario(&path, &std::fs::read(folder.path().join(&path)).unwrap()).into_result().unwrap();
         draft.scenarios.insert(path, Arc::new(scenario));

@@ -2,7 +2,7 @@
 
 use treewright_model::{Name, Node};
 use treewright_project::refactor::Declaration;
-use treewright_project::search::Subject;
+use treewright_project::search::Symbol;
 
 use super::{Command, Entry, Menu, NodeCommand, Pick, Shortcut};
 
@@ -41,7 +41,7 @@ pub enum Ask {
     FindInTree,
     FindNext,
     FindPrevious,
-    Uses(Subject),
+    Uses(Symbol),
     /// Gives the keyboard to this parameter of the selection, or else to the first that needs a value.
     EditParam(Option<Name>),
     NewKey,

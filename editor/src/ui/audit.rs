@@ -3,7 +3,7 @@
 use egui::{Align, Id, Layout, Rect, Response, ScrollArea, Sense, Ui, UiBuilder};
 use treewright_model::format::type_title;
 use treewright_model::{Catalog, Name, NodeType};
-use treewright_project::search::{Query, Searchable, Subject, TypeUsage, audit};
+use treewright_project::search::{Query, Searchable, Symbol, TypeUsage, audit};
 use treewright_project::text;
 
 use super::results::{Cursor, Row};
@@ -97,7 +97,7 @@ fn row(ui: &mut Ui, catalog: &Catalog, usage: &TypeUsage, commands: &mut Vec<Com
     row.reserved = BUTTONS_WIDTH;
     let response: Response = row.show(ui, ROW_HEIGHT, Sense::click()).on_hover_text("Find its uses");
     if response.clicked() {
-        commands.push(Ask::Uses(Subject::Type(usage.name.clone())).into());
+        commands.push(Ask::Uses(Symbol::Type(usage.name.clone())).into());
     }
     let corner: Rect =
         response.rect.with_min_x(response.rect.right() - BUTTONS_WIDTH).shrink2(egui::vec2(space::S, 1.0));

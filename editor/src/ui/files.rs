@@ -9,7 +9,7 @@ use egui::{
 use treewright_model::format::FileKind;
 use treewright_model::{Diagnostic, EMBEDDED_TREE, Node};
 use treewright_project::document::display_name;
-use treewright_project::search::Subject;
+use treewright_project::search::Symbol;
 
 use super::actions::labelled_menu_item;
 use super::file_look::icon_of;
@@ -279,7 +279,7 @@ fn context_menu(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>,
     item("Delete", FileCommand::Delete(row.path.clone()));
     ui.separator();
     if row.kind == Some(FileKind::Tree) {
-        labelled_menu_item(ui, workbench, commands, "Find uses", Ask::Uses(Subject::Tree(row.path.clone())));
+        labelled_menu_item(ui, workbench, commands, "Find uses", Ask::Uses(Symbol::Tree(row.path.clone())));
     }
     if let Some(root) = workbench.root()
         && ui.button("Copy full path").clicked()

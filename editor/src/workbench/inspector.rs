@@ -5,8 +5,8 @@ use std::time::Duration;
 use treewright_model::Name;
 use treewright_model::format::type_title;
 use treewright_project::document::{Located, Outcome, Refusal, Transaction, address_prefix};
-use treewright_project::refactor::Draft;
-use treewright_project::search::{Habits, Subject, find_uses};
+use treewright_project::refactor::WorkingCopy;
+use treewright_project::search::{PaletteHistory, Symbol, find_uses};
 use treewright_project::text;
 
 use super::dialogs::list_of_files;
@@ -20,12 +20,12 @@ const MOST_RECENT: usize = 12;
 #[derive(Default)]
 pub struct InspectorState {
     /// Recalled on the first frame of a project.
-    habits: Option<Habits>,
+    habits: Option<PaletteHistory>,
 }
 
 impl Workbench {
-    pub fn habits(&self) -> &Habits {
-        static NONE: Habits = Habits { favourites: Vec::new(), recent: Vec::new() };
+    pub fn habits(&self) -> &PaletteHistory {
+        static NONE: PaletteHistory = PaletteHistory { favourites: Vec::new(), recent: Vec::new() };
         self.inspector.habits.as_ref().unwrap_or(&NONE)
     }
 
@@ -35,16 +35,16 @@ impl Workbench {
             InspectorCommand::FindUsesOfSelected => {
                 let node = self.selected_node()?.node;
                 self.ask_panels(Ask::Uses(
-                    node.embedded_path().map_or(Subject::Type(node.type_name.clone()), Subject::Tree),
+                    node.embedded_path().map_or(Symbol::Type(node.type_name.clone()), Symbol::Tree),
                 ));
             }
             InspectorCommand::FindUsesOfTree => {
-                self.ask_panels(Ask::Uses(Subject::Tree(self.active_path().ok_or("Open a tree first.")?.to_owned())));
+                self.ask_panels(Ask::Uses(Symbol::Tree(self.active_path().ok_or("Open a tree first.")?.to_owned())));
             }
             InspectorCommand::Extract(path) => {
                 self.replace_selected("Extract to a new tree", |draft, file, id| draft.extract(file, id, &path))?;
             }
-            InspectorCommand::Inline => self.replace_selected("Inline embedded tree", Draft::inline)?,
+            InspectorCommand::Inline => self.replace_selected("Inline embedded tree", WorkingCopy::inline)?,
             InspectorCommand::RenameKey { file, old, new } => {
                 let before: u64 = self.document.revision();
                 self.refactor(format!("Rename {old}"), |draft| draft.rename_key(&file, &old, &new))?;
@@ -107,7 +107,7 @@ impl Workbench {
     }
 
     fn delete_key(&mut self, file: &str, key: Name) -> Outcome {
-        let subject: Subject = Subject::Key { file: file.to_owned(), key: key.clone() };
+        let subject: Symbol = Symbol::Key { file: file.to_owned(), key: key.clone() };
         let uses: usize = find_uses(self.document.sources(), &subject).iter().filter(|at| at.file == file).count();
         let title: String = format!("Delete the key '{key}'?");
         let delete: Transaction =
@@ -128,9 +128,9 @@ impl Workbench {
     fn refactor<T>(
         &mut self,
         label: String,
-        change: impl FnOnce(&mut Draft) -> Result<T, String>,
+        change: impl FnOnce(&mut WorkingCopy) -> Result<T, String>,
     ) -> Result<T, Refusal> {
-        let mut draft: Draft = Draft::of(self.document());
+        let mut draft: WorkingCopy = WorkingCopy::of(self.document());
         let result: T = change(&mut draft)?;
         self.commit(draft.record(self.document(), Transaction::new(label)))?;
         Ok(result)
@@ -140,7 +140,7 @@ impl Workbench {
     fn replace_selected(
         &mut self,
         label: &str,
-        change: impl FnOnce(&mut Draft, &str, &str) -> Result<Name, String>,
+        change: impl FnOnce(&mut WorkingCopy, &str, &str) -> Result<Name, String>,
     ) -> Outcome {
         let Located { file, node } = self.selected_node()?;
         let (file, id): (String, Name) = (file.to_owned(), node.id.clone());
@@ -159,8 +159,8 @@ impl Workbench {
         });
     }
 
-    fn change_habits(&mut self, change: impl FnOnce(&mut Habits)) {
-        let mut habits: Habits = self.recall(HABITS);
+    fn change_habits(&mut self, change: impl FnOnce(&mut PaletteHistory)) {
+        let mut habits: PaletteHistory = self.recall(HABITS);
         change(&mut habits);
         self.remember(HABITS, &habits);
         self.inspector.habits = Some(habits);

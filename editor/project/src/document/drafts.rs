@@ -9,7 +9,7 @@ use treewright_model::{Name, Node, Tree};
 
 use super::branches::{edit_nodes, replace_nodes};
 use super::target::Slot;
-use super::{Document, Edit, IdMaker, Refusal, Transaction, address_prefix};
+use super::{Document, Edit, IdGenerator, Refusal, Transaction, address_prefix};
 
 /// A node that an edit is about.
 pub struct Chosen<'a> {
@@ -78,7 +78,7 @@ impl<'a> Drafts<'a> {
             let mut children: Vec<Arc<Node>> = tree.root.iter().cloned().collect();
             splice(&mut children);
             tree.root = if children.len() > 1 {
-                Some(Arc::new(Node { children, ..Node::new(IdMaker::for_tree(tree).fresh(), "Sequence") }))
+                Some(Arc::new(Node { children, ..Node::new(IdGenerator::for_tree(tree).fresh(), "Sequence") }))
             } else {
                 children.pop()
             };

@@ -8,11 +8,11 @@ use treewright_model::{Name, Node, Tree};
 const ID_LENGTH: usize = 6;
 
 /// Makes ids that one tree does not have yet.
-pub struct IdMaker {
+pub struct IdGenerator {
     taken: FxHashSet<Name>,
 }
 
-impl IdMaker {
+impl IdGenerator {
     pub fn for_tree(tree: &Tree) -> Self {
         Self { taken: tree.nodes().map(|node| node.id.clone()).collect() }
     }

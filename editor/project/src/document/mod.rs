@@ -21,7 +21,7 @@ pub use branches::{edit_nodes, first_difference, replace_nodes, retyped};
 pub use content::{Content, display_name};
 use history::History;
 pub use history::Step;
-pub use ids::IdMaker;
+pub use ids::IdGenerator;
 pub use index::TreeIndex;
 pub use paths::check_new_path;
 pub use refusal::{Outcome, Refusal};

@@ -10,7 +10,7 @@ use super::branches::{height, retyped};
 use super::carried::keys_used;
 use super::drafts::{Chosen, Drafts};
 use super::target::Slot;
-use super::{Document, IdMaker, Located, Outcome, Refusal, Target, Transaction, TreeIndex};
+use super::{Document, IdGenerator, Located, Outcome, Refusal, Target, Transaction, TreeIndex};
 
 /// The tree at `top`, with its embedded trees in place. An edit goes to the file that holds the node.
 #[derive(Clone, Copy)]
@@ -93,7 +93,7 @@ impl<'a> Structure<'a> {
         let needs_sequence: bool = slot.parent.is_none() && at_top.len() + fragment.nodes.len() > 1;
         let tallest: usize = fragment.nodes.iter().chain(at_top).map(|node| height(node)).max().unwrap_or(0);
         self.check_depth(slot.file, slot.parent, tallest + usize::from(needs_sequence))?;
-        let mut ids: IdMaker = IdMaker::for_tree(tree);
+        let mut ids: IdGenerator = IdGenerator::for_tree(tree);
         fragment.nodes.iter_mut().for_each(|node| *node = ids.copy(node));
         let label: String = self.label(verb, fragment.nodes.iter());
         let selection: Vec<Name> = drafts.insert(&slot, fragment);
@@ -146,7 +146,7 @@ impl<'a> Structure<'a> {
         let leaves_gap = |each: &&Chosen| each.is_under(slot.file, slot.parent) && each.position < slot.position;
         slot.position -= chosen.iter().filter(leaves_gap).count();
         let mut drafts: Drafts = self.drafts();
-        let mut ids: IdMaker = IdMaker::for_tree(drafts.tree(slot.file));
+        let mut ids: IdGenerator = IdGenerator::for_tree(drafts.tree(slot.file));
         let mut fragment: Fragment = self.fragment_of(&chosen);
         for (branch, _) in fragment.nodes.iter_mut().zip(&chosen).filter(|(_, each)| each.file != slot.file) {
             *branch = ids.copy(branch);
@@ -213,13 +213,14 @@ impl<'a> Structure<'a> {
         let chosen: Vec<Chosen> = self.branches(addresses)?;
         let mut drafts: Drafts = self.drafts();
         let mut selection: Vec<Name> = Vec::new();
-        let mut ids: FxHashMap<&str, IdMaker> = FxHashMap::default();
+        let mut ids: FxHashMap<&str, IdGenerator> = FxHashMap::default();
         let mut wrappers: FxHashMap<(&str, Name), Arc<Node>> = FxHashMap::default();
         for group in chosen.chunks(if self.most_children(type_name) == 1 { 1 } else { chosen.len() }) {
             let first: &Chosen = &group[0];
             let mut children: Vec<Arc<Node>> = group.iter().map(|each| each.node.clone()).collect();
             let weight: Option<f64> = Arc::make_mut(&mut children[0]).weight.take();
-            let id: Name = ids.entry(first.file).or_insert_with(|| IdMaker::for_tree(drafts.tree(first.file))).fresh();
+            let id: Name =
+                ids.entry(first.file).or_insert_with(|| IdGenerator::for_tree(drafts.tree(first.file))).fresh();
             selection.push(first.neighbour(&id));
             let wrapper: Node = Node { children, weight, ..Node::new(id, type_name) };
             self.check_depth(first.file, first.parent, height(&wrapper))?;

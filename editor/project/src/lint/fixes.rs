@@ -7,8 +7,8 @@ use treewright_model::format::{canonical_json, type_title};
 use treewright_model::{Code, Diagnostic, Json, KeyDecl, Name, Node, Place, Role, Tree, Type, closest_name};
 
 use super::{BLOCKING_WAIT, CHECKED_ONCE, MISSING_ASSET, NEVER_SET, ON_PURPOSE, REPEATED, UNREACHABLE, UNUSED_KEY};
-use crate::document::{Document, IdMaker, Transaction, display_name, edit_nodes, retyped};
-use crate::refactor::{Slot, declare_event};
+use crate::document::{Document, IdGenerator, Transaction, display_name, edit_nodes, retyped};
+use crate::refactor::{NodeParam, declare_event};
 use crate::search::rename_keys;
 
 #[derive(Clone, Debug)]
@@ -97,8 +97,8 @@ impl Fixer<'_> {
         self.edit_tree(label, move |tree| tree.blackboard.get_mut(&key).into_iter().for_each(&edit));
     }
 
-    fn set(&mut self, label: &str, node: &Node, slot: &Slot, value: Json) {
-        let slot: Slot = slot.clone();
+    fn set(&mut self, label: &str, node: &Node, slot: &NodeParam, value: Json) {
+        let slot: NodeParam = slot.clone();
         self.edit_node(label, &node.id, move |node| slot.set(node, &value));
     }
 
@@ -144,7 +144,7 @@ impl Fixer<'_> {
         let label: &str =
             if most == 0 { "Put it in a Sequence with its children" } else { "Put the extra children in a Sequence" };
         self.edit_tree(label, move |tree| {
-            let fresh: Name = IdMaker::for_tree(tree).fresh();
+            let fresh: Name = IdGenerator::for_tree(tree).fresh();
             edit_nodes(
                 tree,
                 |node| node.id == id,
@@ -212,13 +212,13 @@ impl Fixer<'_> {
 
     fn param(&mut self, node: &Node, param: &Name) {
         let problem: &Diagnostic = self.problem;
-        let slots: Vec<Slot> = Slot::all(self.document.sources(), self.tree, node);
+        let slots: Vec<NodeParam> = NodeParam::all(self.document.sources(), self.tree, node);
         let names_subject =
-            |slot: &Slot| slot.get(node).and_then(|value| slot.key_in(value)) == problem.subject.as_deref();
-        let slot: Option<&Slot> =
+            |slot: &NodeParam| slot.get(node).and_then(|value| slot.key_in(value)) == problem.subject.as_deref();
+        let slot: Option<&NodeParam> =
             slots.iter().find(|slot| slot.param() == param && (!slot.is_argument || names_subject(slot)));
         match (problem.code, &problem.subject, slot) {
-            (Code::UnknownParam, Some(name), _) => self.unknown_param(node, Slot::stray(name, name != param)),
+            (Code::UnknownParam, Some(name), _) => self.unknown_param(node, NodeParam::undeclared(name, name != param)),
             (Code::UndeclaredKey, Some(key), _) => self.undeclared_key(node, slot, key),
             (Code::UndeclaredEvent, Some(event), Some(slot)) => {
                 self.use_suggestion(node, slot);
@@ -250,16 +250,17 @@ impl Fixer<'_> {
         }
     }
 
-    fn use_suggestion(&mut self, node: &Node, slot: &Slot) {
+    fn use_suggestion(&mut self, node: &Node, slot: &NodeParam) {
         if let Some(meant) = &self.problem.suggestion {
             self.set(&format!("Use '{}'", display_name(meant)), node, slot, meant.as_str().into());
         }
     }
 
-    fn unknown_param(&mut self, node: &Node, stray: Slot) {
-        let meant: Option<Slot> = self.problem.suggestion.as_ref().map(|meant| Slot::stray(meant, stray.is_argument));
+    fn unknown_param(&mut self, node: &Node, stray: NodeParam) {
+        let meant: Option<NodeParam> =
+            self.problem.suggestion.as_ref().map(|meant| NodeParam::undeclared(meant, stray.is_argument));
         if let Some((meant, value)) = meant.filter(|meant| meant.get(node).is_none()).zip(stray.get(node).cloned()) {
-            let stray: Slot = stray.clone();
+            let stray: NodeParam = stray.clone();
             self.edit_node(&format!("Rename to '{}'", meant.name), &node.id, move |node| {
                 stray.set(node, &Json::Null);
                 meant.set(node, &value);
@@ -268,7 +269,7 @@ impl Fixer<'_> {
         self.set(&format!("Remove '{}'", stray.name), node, &stray, Json::Null);
     }
 
-    fn undeclared_key(&mut self, node: &Node, slot: Option<&Slot>, key: &Name) {
+    fn undeclared_key(&mut self, node: &Node, slot: Option<&NodeParam>, key: &Name) {
         if let Some(meant) = self.problem.suggestion.clone() {
             let (catalog, slip) = (self.document.sources().catalog.clone(), key.clone());
             self.edit_node(&format!("Use '{meant}'"), &node.id, move |node| {
@@ -317,7 +318,7 @@ impl Fixer<'_> {
         });
     }
 
-    fn bad_value(&mut self, node: &Node, slot: &Slot) {
+    fn bad_value(&mut self, node: &Node, slot: &NodeParam) {
         let (Some(given), Role::Value) = (slot.get(node), slot.spec.role) else { return };
         let number: Option<f64> = given.as_f64().or_else(|| given.as_str()?.trim().replace(',', ".").parse().ok());
         let in_range: Option<f64> =

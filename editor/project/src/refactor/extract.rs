@@ -7,11 +7,11 @@ use rustc_hash::FxHashSet;
 use treewright_model::{EMBEDDED_TREE, Json, KeyDecl, Name, Node, Scope, Tree, key_binding};
 
 use super::scenarios::Named;
-use super::{Draft, replace_node};
-use crate::document::{IdMaker, display_name};
+use super::{WorkingCopy, replace_node};
+use crate::document::{IdGenerator, display_name};
 use crate::search::visit_keys;
 
-impl Draft {
+impl WorkingCopy {
     /// Moves the branch at `id` to the new tree `path` and embeds that in its place. Returns the embedding's id.
     ///
     /// The keys that the branch uses become parameters that alias them, so it behaves as before.
@@ -25,7 +25,7 @@ impl Draft {
             name: branch.name.clone(),
             weight: branch.weight,
             disabled: branch.disabled,
-            ..Node::new(IdMaker::for_tree(&tree).fresh(), EMBEDDED_TREE)
+            ..Node::new(IdGenerator::for_tree(&tree).fresh(), EMBEDDED_TREE)
         };
         embedding.params.insert("tree", path);
         let parameters = blackboard.iter().filter(|(_, key)| key.scope == Scope::Parameter);

@@ -6,14 +6,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use treewright_model::{Json, KeyDecl, Name, Node, Scope, Tree, bound_key, key_binding};
 
 use super::scenarios::Named;
-use super::{Draft, edited, replace_node, unused_key_name};
-use crate::document::{IdMaker, display_name};
+use super::{WorkingCopy, edited, replace_node, unused_key_name};
+use crate::document::{IdGenerator, display_name};
 use crate::search::{Access, rename_keys, visit_keys};
 
 /// New names by old.
 type Renames = FxHashMap<Name, Name>;
 
-impl Draft {
+impl WorkingCopy {
     /// Puts the nodes and keys of the tree that `id` embeds in its place, and returns the id of the new branch.
     ///
     /// An embedding resets its own keys each time it starts, so the branch begins by resetting those that it writes.
@@ -69,7 +69,7 @@ impl Draft {
 
 /// Node ids for the copy: the inner tree's own, except where the outer tree has them too.
 struct Ids {
-    maker: IdMaker,
+    maker: IdGenerator,
     inner: FxHashSet<Name>,
     renames: Renames,
 }
@@ -77,7 +77,7 @@ struct Ids {
 impl Ids {
     fn new(outer: &Tree, inner: &Tree) -> Self {
         let inner: FxHashSet<Name> = inner.nodes().map(|node| node.id.clone()).collect();
-        let mut ids: Self = Self { maker: IdMaker::for_tree(outer), inner, renames: Renames::default() };
+        let mut ids: Self = Self { maker: IdGenerator::for_tree(outer), inner, renames: Renames::default() };
         for node in outer.nodes() {
             if ids.inner.contains(&node.id) {
                 let fresh: Name = ids.fresh();

@@ -3,17 +3,17 @@
 mod extract;
 mod inline;
 mod names;
+mod node_param;
 mod placeholders;
 mod rename;
 mod scenarios;
-mod slots;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use names::{check_key_name, key_name_from, unused_key_name};
+pub use node_param::{NodeParam, spec_of};
 pub use placeholders::{Declaration, declare_event, remove_placeholder, type_name_from};
-pub use slots::{Slot, spec_of};
 use treewright_model::{Node, Sources, Tree};
 
 use crate::document::{Document, Transaction, display_name, replace_nodes};
@@ -21,12 +21,12 @@ use crate::scenario::ScenarioFile;
 
 /// A cheap copy of a project's trees and scenarios. After an error it is to be thrown away.
 #[derive(Clone, Debug, Default)]
-pub struct Draft {
+pub struct WorkingCopy {
     pub sources: Sources,
     pub scenarios: BTreeMap<String, Arc<ScenarioFile>>,
 }
 
-impl Draft {
+impl WorkingCopy {
     pub fn of(document: &Document) -> Self {
         let scenarios = document.scenarios().map(|(path, scenario)| (path.to_owned(), scenario.clone())).collect();
         Self { sources: document.sources().clone(), scenarios }
@@ -72,7 +72,7 @@ impl Draft {
 
 /// Renames or moves files, each from the first path to the second. Whatever names a tree follows it.
 pub fn move_files(document: &Document, label: String, moves: &[(String, String)]) -> Transaction {
-    let mut draft: Draft = Draft::of(document);
+    let mut draft: WorkingCopy = WorkingCopy::of(document);
     let trees = moves.iter().filter(|(from, _)| document.tree(from).is_some());
     draft.redirect(&trees.map(|(from, to)| (from.as_str(), to.as_str())).collect());
     let edits: Transaction = draft.record(document, Transaction::new(label));

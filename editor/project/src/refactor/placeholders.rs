@@ -5,7 +5,7 @@ use std::sync::Arc;
 use treewright_model::{Catalog, Json, Name, NodeType};
 
 use super::scenarios::rename_stubs;
-use super::{Draft, edit_shared};
+use super::{WorkingCopy, edit_shared};
 use crate::document::{Document, Transaction};
 
 /// The game rewrites its own catalog, so a designer's declarations get a file to themselves.
@@ -36,7 +36,7 @@ impl Declaration {
     pub fn transaction(&self, document: &Document) -> Result<Transaction, String> {
         self.check(document.catalog())?;
         let (path, mut catalog): (&str, Catalog) = home_of(document, self.was.as_deref());
-        let mut draft: Draft = Draft::of(document);
+        let mut draft: WorkingCopy = WorkingCopy::of(document);
         if let Some(was) = &self.was {
             catalog.nodes.remove(was);
             self.update_uses(&mut draft, was);
@@ -45,7 +45,7 @@ impl Declaration {
         Ok(draft.record(document, Transaction::new(format!("Declare {}", self.name)).put(path, catalog)))
     }
 
-    fn update_uses(&self, draft: &mut Draft, was: &Name) {
+    fn update_uses(&self, draft: &mut WorkingCopy, was: &Name) {
         draft.edit_all_nodes(|node| {
             if node.type_name == *was {
                 node.type_name = self.name.clone();

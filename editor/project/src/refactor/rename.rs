@@ -8,11 +8,11 @@ use treewright_model::format::FileKind;
 use treewright_model::{Catalog, Fields, Json, Name, Node, Scope, Sources, Tree, plain_path};
 
 use super::scenarios::{Named, rename_stubs};
-use super::{Draft, check_key_name, edit_nodes, edit_shared};
+use super::{WorkingCopy, check_key_name, edit_nodes, edit_shared};
 use crate::document::{display_name, retyped};
 use crate::search::{rename_keys, trees_sharing};
 
-impl Draft {
+impl WorkingCopy {
     /// Renames a key of `file` wherever it is the same key: in other trees, embedding nodes and scenarios too.
     pub fn rename_key(&mut self, file: &str, old: &str, new: &str) -> Result<(), String> {
         let before: Sources = self.sources.clone();

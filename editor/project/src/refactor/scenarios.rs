@@ -5,7 +5,7 @@ use std::mem;
 
 use treewright_model::{Fields, Name, Sources};
 
-use super::{Draft, edit_shared};
+use super::{WorkingCopy, edit_shared};
 use crate::scenario::{Claim, ScenarioFile};
 use crate::search::rename_in_expression;
 
@@ -16,7 +16,7 @@ pub enum Named {
     Key,
 }
 
-impl Draft {
+impl WorkingCopy {
     /// Offers `rewrite` each tree that an address leads through, with the rest of the address from there, and takes
     /// the first new rest that it gives. Call it before changing the trees.
     pub(super) fn readdress(&mut self, rewrite: impl Fn(&str, &str, Named) -> Option<String>) {

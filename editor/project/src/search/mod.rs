@@ -11,5 +11,5 @@ pub use audit::{TypeUsage, audit};
 pub use fuzzy::{Query, Searchable};
 pub use keys::{Access, rename_in_expression, rename_keys, visit_keys};
 pub use nodes::NodeFinder;
-pub use types::{Choice, Habits, TypeEntry, TypeIndex};
-pub use uses::{Subject, Use, find_uses, trees_sharing};
+pub use types::{PaletteHistory, PaletteItem, TypeEntry, TypeIndex};
+pub use uses::{Symbol, Use, find_uses, trees_sharing};

@@ -10,13 +10,13 @@ use super::fuzzy::{Match, Query, Searchable};
 
 /// Something that the palette can add.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Choice {
+pub enum PaletteItem {
     Type(Name),
     /// A tree to embed, by its path.
     Tree(String),
 }
 
-impl Choice {
+impl PaletteItem {
     /// What favourites and recent use remember it by.
     pub fn name(&self) -> &str {
         match self {
@@ -44,7 +44,7 @@ impl Choice {
 
 #[derive(Clone, Debug)]
 pub struct TypeEntry {
-    pub choice: Choice,
+    pub choice: PaletteItem,
     pub title: String,
     pub kind: Kind,
     pub category: String,
@@ -55,7 +55,7 @@ pub struct TypeEntry {
 }
 
 impl TypeEntry {
-    fn new(choice: Choice, title: String, kind: Kind, category: &str, help: &str, keywords: &[String]) -> Self {
+    fn new(choice: PaletteItem, title: String, kind: Kind, category: &str, help: &str, keywords: &[String]) -> Self {
         let category: &str = if category.is_empty() { "Other" } else { category };
         Self {
             text: Searchable::new(&title, keywords, category, help),
@@ -73,18 +73,18 @@ impl TypeEntry {
 /// What a designer tends to pick.
 #[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Habits {
+pub struct PaletteHistory {
     pub favourites: Vec<Name>,
     /// The latest first.
     pub recent: Vec<Name>,
 }
 
-impl Habits {
-    pub fn is_favourite(&self, choice: &Choice) -> bool {
+impl PaletteHistory {
+    pub fn is_favourite(&self, choice: &PaletteItem) -> bool {
         self.favourites.iter().any(|name| name == choice.name())
     }
 
-    fn age(&self, choice: &Choice) -> usize {
+    fn age(&self, choice: &PaletteItem) -> usize {
         self.recent.iter().position(|name| name == choice.name()).unwrap_or(usize::MAX)
     }
 }
@@ -98,13 +98,13 @@ pub struct TypeIndex {
 impl TypeIndex {
     pub fn new(sources: &Sources) -> Self {
         let types = sources.catalog.nodes.iter().map(|(name, spec)| {
-            let (choice, title): (Choice, String) = (Choice::Type(name.clone()), type_title(name));
+            let (choice, title): (PaletteItem, String) = (PaletteItem::Type(name.clone()), type_title(name));
             let entry: TypeEntry = TypeEntry::new(choice, title, spec.kind, &spec.category, &spec.help, &spec.keywords);
             TypeEntry { deprecated: spec.deprecated, ..entry }
         });
         let trees = sources.trees.iter().map(|(path, tree)| {
             let title: String = path.trim_end_matches(".tree.json").to_owned();
-            TypeEntry::new(Choice::Tree(path.clone()), title, Kind::Action, "Your trees", &tree.description, &[])
+            TypeEntry::new(PaletteItem::Tree(path.clone()), title, Kind::Action, "Your trees", &tree.description, &[])
         });
         let mut entries: Vec<TypeEntry> = types.chain(trees).collect();
         // Every tree starts with a composite, so their category comes first.
@@ -114,7 +114,12 @@ impl TypeIndex {
     }
 
     /// The positions of the entries that fit and match, best first, each with the keyword that it matched by.
-    pub fn search(&self, typed: &str, habits: &Habits, fits: impl Fn(usize) -> bool) -> Vec<(usize, Option<usize>)> {
+    pub fn search(
+        &self,
+        typed: &str,
+        habits: &PaletteHistory,
+        fits: impl Fn(usize) -> bool,
+    ) -> Vec<(usize, Option<usize>)> {
         let mut query: Query = Query::new(typed);
         let fitting = self.entries.iter().enumerate().filter(|(at, _)| fits(*at));
         let mut found: Vec<(usize, Match)> =
@@ -135,17 +140,20 @@ mod tests {
     use super::*;
     use crate::fixtures::sources;
 
-    fn titles(index: &TypeIndex, typed: &str, habits: &Habits) -> Vec<String> {
+    fn titles(index: &TypeIndex, typed: &str, habits: &PaletteHistory) -> Vec<String> {
         index.search(typed, habits, |_| true).iter().map(|(at, _)| index.entries[*at].title.clone()).collect()
     }
 
     #[test]
     fn ranks_by_match_then_favourites_then_recent_use() {
         let index: TypeIndex = TypeIndex::new(&sources([("ai/fly-in", json!({}))]));
-        assert_eq!(titles(&index, "fly", &Habits::default()), ["Fly to", "Fly away", "Fly in formation", "ai/fly-in"]);
+        assert_eq!(
+            titles(&index, "fly", &PaletteHistory::default()),
+            ["Fly to", "Fly away", "Fly in formation", "ai/fly-in"]
+        );
         let (favourites, recent): ([Name; 2], [Name; 1]) =
             (["FlyInFormation".into(), "ai/fly-in.tree.json".into()], ["FlyAway".into()]);
-        let habits: Habits = Habits { favourites: favourites.into(), recent: recent.into() };
+        let habits: PaletteHistory = PaletteHistory { favourites: favourites.into(), recent: recent.into() };
         assert_eq!(titles(&index, "fly", &habits), ["Fly in formation", "Fly away", "Fly to", "ai/fly-in"]);
     }
 
@@ -154,11 +162,11 @@ mod tests {
         let index: TypeIndex = TypeIndex::new(&sources([]));
         let recent: [Name; 1] = ["WaitUntil".into()];
         assert_eq!(
-            titles(&index, "wait", &Habits { favourites: Vec::new(), recent: recent.into() })[..2],
+            titles(&index, "wait", &PaletteHistory { favourites: Vec::new(), recent: recent.into() })[..2],
             ["Wait", "Wait until"]
         );
-        assert_eq!(titles(&index, "sequnece", &Habits::default())[0], "Sequence");
-        let decorators = index.search("", &Habits::default(), |at| index.entries[at].kind == Kind::Decorator);
+        assert_eq!(titles(&index, "sequnece", &PaletteHistory::default())[0], "Sequence");
+        let decorators = index.search("", &PaletteHistory::default(), |at| index.entries[at].kind == Kind::Decorator);
         assert!(decorators.len() > 5 && decorators.iter().all(|(at, _)| index.entries[*at].kind == Kind::Decorator));
     }
 }

@@ -9,13 +9,13 @@ use super::{Access, visit_keys};
 use crate::scenario::{Claim, ScenarioFile};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Subject {
+pub enum Symbol {
     Key { file: String, key: Name },
     Type(Name),
     Tree(String),
 }
 
-impl Subject {
+impl Symbol {
     /// Whether a scenario runs this tree, stubs this type, or sets or checks this key of its own tree.
     pub fn is_named_in(&self, sources: &Sources, scenario: &ScenarioFile) -> bool {
         match self {
@@ -45,9 +45,9 @@ pub struct Use {
 }
 
 /// The nodes that use `subject`, by file and then in outline order.
-pub fn find_uses(sources: &Sources, subject: &Subject) -> Vec<Use> {
+pub fn find_uses(sources: &Sources, subject: &Symbol) -> Vec<Use> {
     let sharing: Vec<&str> = match subject {
-        Subject::Key { file, key } => trees_sharing(sources, file, key),
+        Symbol::Key { file, key } => trees_sharing(sources, file, key),
         _ => Vec::new(),
     };
     let mut uses: Vec<Use> = Vec::new();
@@ -55,14 +55,14 @@ pub fn find_uses(sources: &Sources, subject: &Subject) -> Vec<Use> {
         let shares_key: bool = sharing.contains(&path.as_str());
         for node in tree.nodes() {
             let verb: Option<&'static str> = match subject {
-                Subject::Key { key, .. } if shares_key => access_to(sources, node, key),
-                Subject::Key { file, key } => {
+                Symbol::Key { key, .. } if shares_key => access_to(sources, node, key),
+                Symbol::Key { file, key } => {
                     let is_given: bool = node.params.get("keys").is_some_and(|given| given.get(key.as_str()).is_some());
                     (is_given && node.embedded_path().as_ref() == Some(file)).then_some("gives")
                 }
-                Subject::Type(name) => (node.type_name == *name).then_some(""),
-                Subject::Tree(used) if node.embedded_path().as_ref() == Some(used) => Some("embeds"),
-                Subject::Tree(used) => node.params.iter().any(|(_, value)| holds_path(value, used)).then_some("names"),
+                Symbol::Type(name) => (node.type_name == *name).then_some(""),
+                Symbol::Tree(used) if node.embedded_path().as_ref() == Some(used) => Some("embeds"),
+                Symbol::Tree(used) => node.params.iter().any(|(_, value)| holds_path(value, used)).then_some("names"),
             };
             uses.extend(verb.map(|verb| Use { file: path.clone(), node: node.clone(), verb }));
         }
@@ -107,14 +107,14 @@ mod tests {
     #[test]
     fn finds_every_kind_of_use() {
         let sources: Sources = mission().sources;
-        let listed = |subject: Subject| -> Json {
+        let listed = |subject: Symbol| -> Json {
             find_uses(&sources, &subject).iter().map(|each| format!("{} {}", each.node.id, each.verb)).collect()
         };
-        let key = |file: &str, key: &str| Subject::Key { file: format!("{file}.tree.json"), key: key.into() };
+        let key = |file: &str, key: &str| Symbol::Key { file: format!("{file}.tree.json"), key: key.into() };
         assert_eq!(listed(key("main", "pace")), json!(["check reads", "set writes", "embed passes"]));
         assert_eq!(listed(key("ai/patrol", "speed")), json!(["fly reads", "embed gives"]));
         assert_eq!(listed(key("main", "alarm")), json!(["calm reads", "check reads"]));
-        assert_eq!(listed(Subject::Tree("ai/patrol.tree.json".into())), json!(["embed embeds", "spawn names"]));
-        assert_eq!(listed(Subject::Type("Check".into())), json!(["calm ", "check "]));
+        assert_eq!(listed(Symbol::Tree("ai/patrol.tree.json".into())), json!(["embed embeds", "spawn names"]));
+        assert_eq!(listed(Symbol::Type("Check".into())), json!(["calm ", "check "]));
     }
 }

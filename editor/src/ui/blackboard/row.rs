@@ -7,7 +7,7 @@ use treewright_model::format::canonical_json;
 use treewright_model::{Diagnostic, Json, KeyDecl, Name, ParamSpec, Place, Scope, Tree, Type};
 use treewright_project::document::Transaction;
 use treewright_project::refactor::check_key_name;
-use treewright_project::search::{Subject, trees_sharing};
+use treewright_project::search::{Symbol, trees_sharing};
 use treewright_project::text;
 
 use crate::command::{Ask, Command, InspectorCommand};
@@ -175,7 +175,7 @@ impl KeyRow<'_> {
         ui.spacing_mut().item_spacing.x = 0.0;
         self.history_button(ui, commands);
         if icon_button(ui, icon::MAGNIFYING_GLASS, &format!("Find uses of {}", self.name)).clicked() {
-            commands.push(Ask::Uses(Subject::Key { file: self.file.to_owned(), key: self.name.clone() }).into());
+            commands.push(Ask::Uses(Symbol::Key { file: self.file.to_owned(), key: self.name.clone() }).into());
         }
         if icon_button(ui, icon::TRASH, &format!("Delete {}", self.name)).clicked() {
             commands.push(InspectorCommand::DeleteKey { file: self.file.to_owned(), key: self.name.clone() }.into());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use treewright_model::format::{node_label, type_title};
 use treewright_model::{Name, Node};
 use treewright_project::document::{FileKind, display_name};
-use treewright_project::search::{NodeFinder, Query, Searchable, Subject, Use, find_uses};
+use treewright_project::search::{NodeFinder, Query, Searchable, Symbol, Use, find_uses};
 
 use crate::command::{Command, Entry, entries};
 use crate::ui::results::whereabouts;
@@ -20,7 +20,7 @@ pub enum Mode {
     #[default]
     Anything,
     InTree,
-    Uses(Subject),
+    Uses(Symbol),
 }
 
 impl Mode {
@@ -28,9 +28,9 @@ impl Mode {
         match self {
             Self::Anything => "Search anything".to_owned(),
             Self::InTree => "Find in this tree".to_owned(),
-            Self::Uses(Subject::Key { key, .. }) => format!("Uses of {key}"),
-            Self::Uses(Subject::Type(name)) => format!("Uses of {}", type_title(name)),
-            Self::Uses(Subject::Tree(path)) => format!("Uses of {}", display_name(path)),
+            Self::Uses(Symbol::Key { key, .. }) => format!("Uses of {key}"),
+            Self::Uses(Symbol::Type(name)) => format!("Uses of {}", type_title(name)),
+            Self::Uses(Symbol::Tree(path)) => format!("Uses of {}", display_name(path)),
         }
     }
 }

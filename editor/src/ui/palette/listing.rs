@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, Hash};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use treewright_model::{Kind, Name, Sources};
 use treewright_project::refactor::type_name_from;
-use treewright_project::search::{Choice, Habits, TypeEntry, TypeIndex};
+use treewright_project::search::{PaletteHistory, PaletteItem, TypeEntry, TypeIndex};
 
 use crate::command::Pick;
 use crate::workbench::Workbench;
@@ -55,7 +55,7 @@ impl Listing {
     }
 
     pub fn refresh(&mut self, workbench: &Workbench, pick: &Pick, typed: &str) {
-        let (document, habits): (_, &Habits) = (workbench.document(), workbench.habits());
+        let (document, habits): (_, &PaletteHistory) = (workbench.document(), workbench.habits());
         let place = (workbench.active_path(), workbench.primary(), workbench.selection().len(), format!("{pick:?}"));
         if !is_stale(&mut self.lines_stamp, (document.revision(), place, typed, habits, &self.toggled)) {
             return;
@@ -87,9 +87,9 @@ impl Listing {
         let mut verdicts: FxHashMap<(Kind, usize), bool> = FxHashMap::default();
         let catalog = workbench.document().catalog();
         let fits = |entry: &TypeEntry| match (&entry.choice, pick) {
-            (Choice::Tree(path), _) => matches!(pick, Pick::Add(_)) && !self.enclosing.contains(path),
-            (Choice::Type(_), Pick::Add(_)) => true,
-            (Choice::Type(name), _) => {
+            (PaletteItem::Tree(path), _) => matches!(pick, Pick::Add(_)) && !self.enclosing.contains(path),
+            (PaletteItem::Type(_), Pick::Add(_)) => true,
+            (PaletteItem::Type(name), _) => {
                 let most: usize = catalog.nodes.get(name).map_or(0, |spec| *spec.child_count(name).end());
                 *verdicts.entry((entry.kind, most)).or_insert_with(|| match pick {
                     Pick::Wrap => workbench.can_wrap(name).is_ok(),
@@ -100,7 +100,7 @@ impl Listing {
         self.index.entries.iter().map(fits).collect()
     }
 
-    fn search(&self, typed: &str, fitting: &[bool], habits: &Habits) -> Vec<Line> {
+    fn search(&self, typed: &str, fitting: &[bool], habits: &PaletteHistory) -> Vec<Line> {
         self.index
             .search(typed, habits, |at| fitting[at])
             .into_iter()
@@ -108,7 +108,7 @@ impl Listing {
             .collect()
     }
 
-    fn browse(&self, fitting: &[bool], habits: &Habits) -> Vec<Line> {
+    fn browse(&self, fitting: &[bool], habits: &PaletteHistory) -> Vec<Line> {
         const MOST_SHOWN_UNFOLDED: usize = 30;
         let entries: &[TypeEntry] = &self.index.entries;
         let offered: Vec<usize> = (0..entries.len()).filter(|at| fitting[*at] && !entries[*at].deprecated).collect();

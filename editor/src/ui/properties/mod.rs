@@ -12,7 +12,7 @@ use selected::Selected;
 use treewright_model::format::{caption, type_title};
 use treewright_model::{Diagnostic, Json, Name, Node, NodeType, ParamSpec, Place, Tree, Type};
 use treewright_project::document::{Transaction, display_name};
-use treewright_project::refactor::Slot;
+use treewright_project::refactor::NodeParam;
 use treewright_project::text;
 
 use super::actions;
@@ -110,8 +110,8 @@ fn title(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
 }
 
 fn nodes(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
-    let slots: Vec<Slot> = selected.slots();
-    let strays: Vec<Slot> = selected.strays(&slots);
+    let slots: Vec<NodeParam> = selected.slots();
+    let strays: Vec<NodeParam> = selected.strays(&slots);
     // The problems of a parameter that has a field of its own are shown there.
     let has_field = |problem: &Diagnostic| slots.iter().any(|slot| param::concerns(problem, slot));
     for problem in selected.problems.iter().filter(|problem| !has_field(problem)) {
@@ -120,7 +120,7 @@ fn nodes(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
     ui.add_space(space::XS);
     name(ui, selected, if slots.iter().any(|slot| slot.name == "name") { "Node name" } else { "Name" }, commands);
     let wanted: Option<&Name> = asked_for(selected, &slots);
-    let (blocks, lines): (Vec<&Slot>, Vec<&Slot>) = slots.iter().partition(|slot| is_block(&slot.spec));
+    let (blocks, lines): (Vec<&NodeParam>, Vec<&NodeParam>) = slots.iter().partition(|slot| is_block(&slot.spec));
     for slot in lines.into_iter().chain(blocks) {
         Param::new(selected, slot).show(ui, wanted == Some(&slot.name), commands);
     }
@@ -143,14 +143,14 @@ fn nodes(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
 }
 
 /// The parameter that a command wants the keyboard in.
-fn asked_for<'a>(selected: &Selected, slots: &'a [Slot]) -> Option<&'a Name> {
+fn asked_for<'a>(selected: &Selected, slots: &'a [NodeParam]) -> Option<&'a Name> {
     let asked: &Option<Name> = selected.workbench.requests().iter().find_map(|request| match request {
         Request::Inspector(Ask::EditParam(param)) => Some(param),
         _ => None,
     })?;
     let node: &Node = selected.primary().node;
-    let has_problem = |slot: &Slot| selected.problems.iter().any(|problem| param::concerns(problem, slot));
-    let urgency = |slot: &&Slot| match asked {
+    let has_problem = |slot: &NodeParam| selected.problems.iter().any(|problem| param::concerns(problem, slot));
+    let urgency = |slot: &&NodeParam| match asked {
         Some(param) => (slot.param() != param, false),
         None => (!has_problem(slot), !(slot.get(node).is_none() && (slot.spec.output || slot.spec.is_required()))),
     };

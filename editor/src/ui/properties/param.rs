@@ -4,7 +4,7 @@ use egui::{Id, Ui};
 use treewright_model::format::type_title;
 use treewright_model::{Code, Diagnostic, EMBEDDED_TREE, Json, Place, Role, Type, bound_key};
 use treewright_project::document::Transaction;
-use treewright_project::refactor::Slot;
+use treewright_project::refactor::NodeParam;
 
 use super::selected::{MIXED, Selected};
 use crate::command::Command;
@@ -18,7 +18,7 @@ use crate::ui::widgets::{icon_button, section_heading_with};
 
 pub struct Param<'a> {
     pub selected: &'a Selected<'a>,
-    pub slot: &'a Slot,
+    pub slot: &'a NodeParam,
     pub title: String,
     pub id: Id,
     pub value: Option<&'a Json>,
@@ -27,12 +27,12 @@ pub struct Param<'a> {
 }
 
 /// Whether a problem is shown under this parameter's field.
-pub fn concerns(problem: &Diagnostic, slot: &Slot) -> bool {
+pub fn concerns(problem: &Diagnostic, slot: &NodeParam) -> bool {
     matches!(&problem.place, Place::Param(_, param) if !slot.is_argument && *param == slot.name)
 }
 
 impl<'a> Param<'a> {
-    pub fn new(selected: &'a Selected<'a>, slot: &'a Slot) -> Self {
+    pub fn new(selected: &'a Selected<'a>, slot: &'a NodeParam) -> Self {
         let common: Option<Option<&Json>> = selected.common(|node| slot.get(node));
         let id: Id = selected.id.with((slot.is_argument, &slot.name));
         Self { selected, slot, title: type_title(&slot.name), id, value: common.flatten(), is_mixed: common.is_none() }
@@ -127,7 +127,7 @@ impl<'a> Param<'a> {
     }
 
     pub fn set(&self, value: Json) -> Transaction {
-        let slot: Slot = self.slot.clone();
+        let slot: NodeParam = self.slot.clone();
         self.selected.edit(&format!("Set {}", self.title.to_lowercase()), move |node| slot.set(node, &value))
     }
 
@@ -148,14 +148,15 @@ impl<'a> Param<'a> {
     }
 
     fn is_stray(&self) -> bool {
-        *self.slot == Slot::stray(&self.slot.name, self.slot.is_argument) && !self.selected.slots().contains(self.slot)
+        *self.slot == NodeParam::undeclared(&self.slot.name, self.slot.is_argument)
+            && !self.selected.slots().contains(self.slot)
     }
 
     fn reset_button(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
         if self.can_reset() {
             let (glyph, verb): (&str, &str) =
                 if self.is_stray() { (icon::TRASH, "Remove") } else { (icon::ARROW_COUNTER_CLOCKWISE, "Reset") };
-            let (label, slot): (String, Slot) = (format!("{verb} {}", self.title), self.slot.clone());
+            let (label, slot): (String, NodeParam) = (format!("{verb} {}", self.title), self.slot.clone());
             if icon_button(ui, glyph, &label).clicked() {
                 commands.push(self.selected.edit(&label, move |node| slot.set(node, &Json::Null)).into());
             }

@@ -7,7 +7,7 @@ use egui::Id;
 use rustc_hash::FxHashSet;
 use treewright_model::{Diagnostic, Name, Node, Tree};
 use treewright_project::document::{Located, Transaction, edit_nodes};
-use treewright_project::refactor::Slot;
+use treewright_project::refactor::NodeParam;
 
 use crate::workbench::Workbench;
 
@@ -53,13 +53,13 @@ impl<'a> Selected<'a> {
     }
 
     /// The parameters that all the nodes have.
-    pub fn slots(&self) -> Vec<Slot> {
+    pub fn slots(&self) -> Vec<NodeParam> {
         let (document, primary) = (self.workbench.document(), self.primary());
-        let mut slots: Vec<Slot> = Slot::all(document.sources(), self.tree, primary.node);
+        let mut slots: Vec<NodeParam> = NodeParam::all(document.sources(), self.tree, primary.node);
         for located in &self.nodes[..self.nodes.len() - 1] {
             let tree: &Tree = document.tree(located.file).map_or(self.tree, |tree| tree);
-            let others: Vec<Slot> = Slot::all(document.sources(), tree, located.node);
-            let shape = |slot: &Slot| {
+            let others: Vec<NodeParam> = NodeParam::all(document.sources(), tree, located.node);
+            let shape = |slot: &NodeParam| {
                 (slot.name.clone(), slot.is_argument, slot.spec.role, slot.spec.output, slot.spec.value_type.clone())
             };
             slots.retain(|slot| others.iter().any(|other| shape(other) == shape(slot)));
@@ -68,13 +68,13 @@ impl<'a> Selected<'a> {
     }
 
     /// The values of a single node that `slots` has no place for.
-    pub fn strays(&self, slots: &[Slot]) -> Vec<Slot> {
+    pub fn strays(&self, slots: &[NodeParam]) -> Vec<NodeParam> {
         let [Located { node, .. }] = &self.nodes[..] else { return Vec::new() };
         let arguments =
             node.params.get("keys").and_then(|given| given.as_object()).filter(|_| node.embedded_path().is_some());
         let own = node.params.iter().filter(|(name, _)| *name != "keys" || arguments.is_none());
-        let given = own.map(|(name, _)| Slot::stray(name, false));
-        let given = given.chain(arguments.into_iter().flatten().map(|(name, _)| Slot::stray(name, true)));
+        let given = own.map(|(name, _)| NodeParam::undeclared(name, false));
+        let given = given.chain(arguments.into_iter().flatten().map(|(name, _)| NodeParam::undeclared(name, true)));
         given
             .filter(|stray| {
                 !slots.iter().any(|slot| (&slot.name, slot.is_argument) == (&stray.name, stray.is_argument))

@@ -7,7 +7,7 @@ use treewright_model::format::canonical_json;
 use treewright_model::{Json, KeyDecl, Name, Node, ParamSpec, Role, Scope, Sources, Tree, Type, bound_key, named_key};
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Slot {
+pub struct NodeParam {
     pub name: Name,
     /// It is a parameter of the embedded tree, and so an entry of the node's `keys`.
     pub is_argument: bool,
@@ -15,7 +15,7 @@ pub struct Slot {
     pub spec: ParamSpec,
 }
 
-impl Slot {
+impl NodeParam {
     /// Those of a node of `tree`, in the order to show them.
     pub fn all(sources: &Sources, tree: &Tree, node: &Node) -> Vec<Self> {
         let params = sources.catalog.nodes.get(&node.type_name).into_iter().flat_map(|spec| &spec.params);
@@ -31,7 +31,7 @@ impl Slot {
     }
 
     /// A value that the node has and nothing asks for.
-    pub fn stray(name: &str, is_argument: bool) -> Self {
+    pub fn undeclared(name: &str, is_argument: bool) -> Self {
         Self { name: name.into(), is_argument, spec: ParamSpec::default() }
     }
 
