@@ -48,7 +48,7 @@ fn a_tree_is_built_from_nothing_saved_reopened_and_stepped() {
     );
     assert!(editor.has("Stand guard") && editor.has("No problems"));
     editor.press("F10");
-    let run: RunView = editor.workbench().debugger.view("missions/first.tree.json").unwrap();
+    let run: RunView = editor.workbench().debugger().view("missions/first.tree.json").unwrap();
     let statuses: Vec<NodeStatus> = nodes.iter().filter_map(|node| run.status(&node.id)).collect();
     assert_eq!(statuses, [NodeStatus::Running, NodeStatus::Succeeded, NodeStatus::Running]);
 }

@@ -53,7 +53,7 @@ fn activities(nodes: usize) -> [Sample; 6] {
     let playing_far: Sample = sample(window, |_, _| ());
     look_at_leaves(window, 1.0);
     let playing: Sample = sample(window, |_, _| ());
-    assert!(window.workbench().debugger.run().is_some_and(|run| run.is_playing()));
+    assert!(window.workbench().debugger().run().is_some_and(|run| run.is_playing()));
     [scrolling, panning, panning_far, zoomed_out, playing, playing_far]
 }
 

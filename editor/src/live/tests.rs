@@ -36,15 +36,15 @@ fn update_until(workbench: &mut Workbench, mut is_done: impl FnMut(&Workbench) -
 }
 
 fn runs(workbench: &Workbench, id: &str) -> bool {
-    workbench.debugger.view(PATH).and_then(|view| view.status(id)) == Some(NodeStatus::Running)
+    workbench.debugger().view(PATH).and_then(|view| view.status(id)) == Some(NodeStatus::Running)
 }
 
 fn is_playing(workbench: &Workbench) -> bool {
-    workbench.debugger.run().is_some_and(|run| run.is_playing())
+    workbench.debugger().run().is_some_and(|run| run.is_playing())
 }
 
 fn last_tick(workbench: &Workbench) -> u32 {
-    workbench.debugger.run().unwrap().recording().last_tick()
+    workbench.debugger().run().unwrap().recording().last_tick()
 }
 
 fn set_alarm(is_on: bool) -> DebuggerCommand {
@@ -61,7 +61,7 @@ fn in_two_processes_it_attaches_breaks_reloads_and_outlives_a_killed_game() {
     let (_folder, mut workbench) = testing::workbench(&[(PATH, TREE)]);
     workbench.apply(LiveCommand::Attach(game.port));
     update_until(&mut workbench, |workbench| runs(workbench, "rest"));
-    assert_eq!((workbench.live.agents().len(), workbench.live.watched().unwrap().name.as_str()), (2, "North"));
+    assert_eq!((workbench.live().agents().len(), workbench.live().watched().unwrap().name.as_str()), (2, "North"));
 
     workbench.apply(DebuggerCommand::ToggleBreakpointOn { file: PATH.to_owned(), id: "fight".into() });
     workbench.apply(set_alarm(true));
@@ -76,20 +76,20 @@ fn in_two_processes_it_attaches_breaks_reloads_and_outlives_a_killed_game() {
     workbench.apply(DebuggerCommand::PlayPause);
 
     workbench.apply(replace_rest("Idle"));
-    update_until(&mut workbench, |workbench| workbench.live.differing_trees() == [PATH]);
+    update_until(&mut workbench, |workbench| workbench.live().differing_trees() == [PATH]);
     workbench.apply(FileCommand::Save);
     update_until(&mut workbench, |workbench| runs(workbench, "nap"));
-    assert!(workbench.live.differing_trees().is_empty());
+    assert!(workbench.live().differing_trees().is_empty());
 
     let port: u16 = game.port;
     drop(game);
-    update_until(&mut workbench, |workbench| matches!(workbench.live.link(), Some(LinkState::Disconnected(_))));
-    assert!(runs(&workbench, "nap") && !workbench.debugger.has_game());
+    update_until(&mut workbench, |workbench| matches!(workbench.live().link(), Some(LinkState::Disconnected(_))));
+    assert!(runs(&workbench, "nap") && !workbench.debugger().has_game());
 
     // The new game starts from its own copy of the tree.
     let _game: GameProcess = GameProcess::start(port);
-    update_until(&mut workbench, |workbench| workbench.debugger.has_game());
-    assert_eq!(workbench.live.differing_trees(), [PATH]);
+    update_until(&mut workbench, |workbench| workbench.debugger().has_game());
+    assert_eq!(workbench.live().differing_trees(), [PATH]);
 }
 
 #[test]
@@ -120,7 +120,9 @@ fn the_window_attaches_lists_agents_and_says_when_the_game_has_gone() {
     play_until(&mut editor, &|editor| {
         editor.workbench().notices().iter().any(|notice| notice.text == "Game: Reloaded.")
     });
-    play_until(&mut editor, &|editor| editor.workbench().debugger.has_game() && !editor.has("Take the game's version"));
+    play_until(&mut editor, &|editor| {
+        editor.workbench().debugger().has_game() && !editor.has("Take the game's version")
+    });
 
     drop(game);
     eventually(|| {
@@ -147,7 +149,7 @@ fn a_tree_that_the_game_refuses_is_reported_and_stopping_lets_the_game_go_on() {
     update_until(&mut workbench, |_| !game.frame());
     workbench.apply(DebuggerCommand::Stop);
     update_until(&mut workbench, |_| game.frame());
-    assert!(workbench.live.is_connected() && workbench.live.watched().is_none());
+    assert!(workbench.live().is_connected() && workbench.live().watched().is_none());
 }
 
 #[test]
@@ -180,7 +182,7 @@ fn a_peer_that_is_no_game_is_named_and_tried_again() {
         stream.write_all(answer.as_bytes()).unwrap();
         update_until(
             &mut workbench,
-            |workbench| matches!(workbench.live.link(), Some(LinkState::Disconnected(cause)) if cause.contains(said)),
+            |workbench| matches!(workbench.live().link(), Some(LinkState::Disconnected(cause)) if cause.contains(said)),
         );
     }
 }
@@ -232,11 +234,15 @@ fn replay(workbench: &mut Workbench, messages: &[Json]) -> Option<()> {
         match message? {
             ToEditor::State { seconds, running, values, .. } => {
                 mirror.start_from(seconds, &running, &values).ok()?;
-                workbench.debugger.attach(mirror.outline.clone(), String::new(), Baseline { seconds, running, values });
+                workbench.debugger_mut().attach(
+                    mirror.outline.clone(),
+                    String::new(),
+                    Baseline { seconds, running, values },
+                );
             }
             ToEditor::Tick { seconds, events, .. } => {
                 mirror.follow_tick(seconds, &events).ok()?;
-                workbench.debugger.feed(seconds, &events);
+                workbench.debugger_mut().feed(seconds, &events);
             }
             _ => {}
         }
@@ -257,12 +263,12 @@ fn fuzzed_messages_are_refused_or_safe_to_step_through_and_explain() {
         refused += usize::from(replay(&mut workbench, &messages).is_none());
         for _ in 0..20 {
             workbench.apply(DebuggerCommand::BackNode);
-            let run: &Run = workbench.debugger.run().unwrap();
+            let run: &Run = workbench.debugger().run().unwrap();
             for node in run.outline().nodes() {
                 assert_ne!(run.narrate(|narrator| narrator.explain(node, run.moment())).to_string(), "");
             }
         }
-        workbench.debugger.take_live_requests();
+        workbench.debugger_mut().take_live_requests();
     }
     assert!((100..550).contains(&refused), "{refused}");
 }

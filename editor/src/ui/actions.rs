@@ -83,8 +83,8 @@ pub fn labelled_menu_item(
 /// For a switch whose state may not show anywhere else.
 fn is_switched_on(workbench: &Workbench, command: &Command) -> Option<bool> {
     match command {
-        Command::Debugger(DebuggerCommand::ToggleFollow) => Some(workbench.debugger.follows()),
-        Command::Debugger(DebuggerCommand::ToggleCoverage) => Some(workbench.debugger.shows_coverage()),
+        Command::Debugger(DebuggerCommand::ToggleFollow) => Some(workbench.debugger().follows()),
+        Command::Debugger(DebuggerCommand::ToggleCoverage) => Some(workbench.debugger().shows_coverage()),
         _ => None,
     }
 }

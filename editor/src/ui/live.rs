@@ -28,11 +28,11 @@ pub struct Panel {
 
 impl Panel {
     pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
-        if !workbench.live.is_window_open {
+        if !workbench.live().is_window_open {
             self.port = None;
             return;
         }
-        if workbench.live.link().is_none() && ui.input(|input| input.key_pressed(Key::Escape)) {
+        if workbench.live().link().is_none() && ui.input(|input| input.key_pressed(Key::Escape)) {
             commands.push(LiveCommand::ToggleWindow.into());
         }
         let screen: Rect = ui.ctx().content_rect();
@@ -51,11 +51,11 @@ impl Panel {
                     commands.push(LiveCommand::ToggleWindow.into());
                 }
             });
-            match workbench.live.link() {
+            match workbench.live().link() {
                 None => self.attach_form(ui, workbench, commands),
                 Some(link) => connection(ui, workbench, commands, link),
             }
-            if workbench.live.is_connected() {
+            if workbench.live().is_connected() {
                 self.agents(ui, workbench, commands);
                 ui.separator();
                 pushing(ui, workbench, commands);
@@ -92,7 +92,7 @@ impl Panel {
 
     fn agents(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let (agents, watched): (&[AgentEntry], Option<&AgentEntry>) =
-            (workbench.live.agents(), workbench.live.watched());
+            (workbench.live().agents(), workbench.live().watched());
         if agents.len() > VISIBLE_AGENTS || !self.query.is_empty() {
             widgets::search_field(ui, Id::new("agent search"), &mut self.query, "Find an agent");
         }
@@ -122,7 +122,7 @@ impl Panel {
             }
             Some(watched) => format!("Watching {}.", watched.name),
         };
-        let unlisted: usize = workbench.live.unlisted_agents();
+        let unlisted: usize = workbench.live().unlisted_agents();
         for line in [hint].into_iter().chain((unlisted > 0).then(|| format!("{unlisted} more are not listed."))) {
             ui.label(theme::detail(line));
         }
@@ -180,7 +180,7 @@ fn connection(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, l
 }
 
 fn pushing(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
-    if let [first, rest @ ..] = workbench.live.differing_trees() {
+    if let [first, rest @ ..] = workbench.live().differing_trees() {
         let others: String = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
         theme::notice_frame(theme::colors(ui).warning).show(ui, |ui| {
             ui.set_width(ui.available_width());
@@ -204,9 +204,9 @@ fn pushing(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
 
 /// Says how the link stands, from the middle of the status bar, while its window is hidden too.
 pub fn status_mark(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
-    let Some(link) = workbench.live.link() else { return };
+    let Some(link) = workbench.live().link() else { return };
     let (mut look, mut words): (Look, String) = describe(theme::colors(ui), link);
-    if !workbench.live.differing_trees().is_empty() {
+    if !workbench.live().differing_trees().is_empty() {
         look.color = theme::colors(ui).warning;
         words += ", which runs another version";
     }

@@ -23,7 +23,7 @@ pub struct Panel {
 
 impl Panel {
     pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
-        let Some(run) = workbench.debugger.run().filter(|run| !run.recording().log().is_empty()) else {
+        let Some(run) = workbench.debugger().run().filter(|run| !run.recording().log().is_empty()) else {
             return empty_hint(
                 ui,
                 icon::SCROLL,

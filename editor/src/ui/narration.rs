@@ -22,7 +22,7 @@ pub fn status_color(ui: &Ui, status: NodeStatus) -> Color32 {
 
 /// Selects a node of the run: in the open tab if that shows it, and otherwise in the running tree's.
 pub fn reveal(workbench: &Workbench, run: &Run, node: NodeIndex) -> Command {
-    let here = workbench.active_path().and_then(|path| Some((path, workbench.debugger.view(path)?.address(node)?)));
+    let here = workbench.active_path().and_then(|path| Some((path, workbench.debugger().view(path)?.address(node)?)));
     let (file, address) = here.unwrap_or_else(|| (run.outline().path(), run.outline().address(node).into()));
     Command::Reveal { file: file.to_owned(), address: Some(address) }
 }
@@ -38,7 +38,7 @@ pub fn link(ui: &mut Ui, text: impl Into<RichText>) -> Response {
 
 /// Lays the parts out in `ui`, which must run from left to right.
 pub fn parts(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, sentence: &Sentence, color: Color32) {
-    let Some(run) = workbench.debugger.run() else { return };
+    let Some(run) = workbench.debugger().run() else { return };
     ui.spacing_mut().item_spacing.x = 0.0;
     for (text, target) in &sentence.parts {
         let text: RichText = RichText::new(text.replace(['\n', '\r'], " ")).color(color);
@@ -71,14 +71,14 @@ pub fn paragraph(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>
 
 /// Who wrote the key `name` of `file`, and when, up to the moment that is shown.
 pub fn key_history(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, file: &str, name: &str) {
-    match workbench.debugger.view(file).and_then(|view| view.key(name)) {
+    match workbench.debugger().view(file).and_then(|view| view.key(name)) {
         Some(key) => history(ui, workbench, commands, key),
         None => _ = ui.weak("Play the tree to see who writes this key."),
     }
 }
 
 fn history(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, key: KeyIndex) {
-    let Some(run) = workbench.debugger.run() else { return };
+    let Some(run) = workbench.debugger().run() else { return };
     let mut changes = run.recording().changes_of(key, run.moment().position);
     for (number, change) in changes.by_ref().take(HISTORY_LENGTH).enumerate() {
         let sentence: Sentence = run.narrate(|narrator| narrator.key_change(key, &change));

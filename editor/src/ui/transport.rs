@@ -71,7 +71,7 @@ fn step_button(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, 
 }
 
 fn speed(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
-    let current: f64 = workbench.debugger.speed();
+    let current: f64 = workbench.debugger().speed();
     let button: Response = choice_button(ui, Id::new("speed"), "Speed", format!("{current}×").into());
     let options = || SPEEDS.map(|speed| (speed, format!("{speed}×"))).to_vec();
     commands.extend(choose(&button, Some(&current), options).map(|speed| DebuggerCommand::SetSpeed(speed).into()));

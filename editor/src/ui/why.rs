@@ -34,7 +34,7 @@ impl Panel {
     pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let (Some(file), [address]) = (workbench.active_path(), workbench.selection()) else { return };
         ui.push_id("why", |ui| {
-            if let Some(view) = workbench.debugger.view(file) {
+            if let Some(view) = workbench.debugger().view(file) {
                 match view.node(address) {
                     Some(node) => Subject { view, node, file: file.to_owned(), address: address.clone() }
                         .show(ui, workbench, commands),
@@ -64,7 +64,7 @@ impl Subject<'_> {
         let sentence: Sentence = self.view.run.narrate(|narrator| narrator.explain(self.node, self.view.run.moment()));
         notice(ui, color, |ui| narration::paragraph(ui, workbench, commands, &sentence, color));
         if let Some(event) = self.view.event_of(self.node) {
-            let is_heard: bool = self.view.run.can_be_steered() || workbench.debugger.has_game();
+            let is_heard: bool = self.view.run.can_be_steered() || workbench.debugger().has_game();
             ui.add_enabled_ui(is_heard, |ui| send(ui, workbench, commands, event));
         } else if let Some(control) = self.view.control(&self.address) {
             ui.horizontal_wrapped(|ui| self.controls(ui, workbench, commands, control));
@@ -140,7 +140,7 @@ fn send(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, event: 
 }
 
 fn breakpoint(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, located: &Located) {
-    let Some(stored) = workbench.debugger.breakpoints().on_node(located.file, &located.node.id) else { return };
+    let Some(stored) = workbench.debugger().breakpoints().on_node(located.file, &located.node.id) else { return };
     let mut edited: Breakpoint = stored.clone();
     if section_heading_with(ui, "Pause when it", |ui| icon_button(ui, icon::X, "Remove the breakpoint").clicked()) {
         edited.events.clear();

@@ -99,57 +99,63 @@ fn check(sources: &Sources, root: Option<&Path>, path: String, content: Option<C
 impl Workbench {
     /// Errors first.
     pub fn problems(&self, path: &str) -> &[Diagnostic] {
-        self.checks.shown.get(path).map_or(&[], Vec::as_slice)
+        self.project.checks.shown.get(path).map_or(&[], Vec::as_slice)
     }
 
     /// File by file.
     pub fn all_problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.checks.shown.values().flatten()
+        self.project.checks.shown.values().flatten()
     }
 
     pub fn problems_revision(&self) -> u64 {
-        self.checks.revision
+        self.project.checks.revision
     }
 
     pub fn is_checking(&self) -> bool {
-        self.checks.job.is_running()
+        self.project.checks.job.is_running()
     }
 
     /// Until it ends, no problem is known.
     pub fn is_first_check_running(&self) -> bool {
-        self.is_checking() && self.checks.findings.is_empty()
+        self.is_checking() && self.project.checks.findings.is_empty()
     }
 
     /// The trees and scenarios that name a tree.
     pub(super) fn users_of<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a String> {
-        self.checks.findings.iter().filter(move |(_, finding)| finding.uses.contains(path)).map(|(user, _)| user)
+        self.project
+            .checks
+            .findings
+            .iter()
+            .filter(move |(_, finding)| finding.uses.contains(path))
+            .map(|(user, _)| user)
     }
 
     pub(super) fn refresh_checks(&mut self) {
-        if let Some(findings) = self.checks.job.poll() {
+        if let Some(findings) = self.project.checks.job.poll() {
             self.accept(findings);
         }
-        if self.checks.changed.is_empty() || self.is_checking() {
+        if self.project.checks.changed.is_empty() || self.is_checking() {
             return;
         }
-        let affected: BTreeSet<String> = self.checks.take_affected();
+        let affected: BTreeSet<String> = self.project.checks.take_affected();
         let is_quick: bool = affected.len() <= MOST_FILES_IN_A_FRAME
-            && self.checks.cost(&affected).is_some_and(|cost| cost <= MOST_NODES_IN_A_FRAME);
+            && self.project.checks.cost(&affected).is_some_and(|cost| cost <= MOST_NODES_IN_A_FRAME);
         let files: Vec<(String, Option<Content>)> =
-            affected.into_iter().map(|path| (path.clone(), self.document.content(&path).cloned())).collect();
-        let (sources, root): (Sources, Option<PathBuf>) = (self.document.sources().clone(), self.root.clone());
+            affected.into_iter().map(|path| (path.clone(), self.project.document.content(&path).cloned())).collect();
+        let (sources, root): (Sources, Option<PathBuf>) =
+            (self.project.document.sources().clone(), self.project.root.clone());
         let check_file = move |(path, content)| check(&sources, root.as_deref(), path, content);
         if is_quick {
             self.accept(files.into_iter().map(check_file).collect());
         } else {
-            self.checks.job =
+            self.project.checks.job =
                 Job::start(self.waker(), || on_all_cores(|| files.into_par_iter().map(check_file).collect()));
         }
     }
 
     pub(super) fn finish_checks(&mut self) {
         self.refresh_checks();
-        while let Some(findings) = self.checks.job.wait() {
+        while let Some(findings) = self.project.checks.job.wait() {
             self.accept(findings);
             self.refresh_checks();
         }
@@ -157,9 +163,9 @@ impl Workbench {
 
     fn accept(&mut self, findings: Vec<(String, Finding)>) {
         for (path, finding) in findings {
-            match self.document.content(&path) {
-                Some(_) => self.checks.findings.insert(path.clone(), finding),
-                None => self.checks.findings.remove(&path),
+            match self.project.document.content(&path) {
+                Some(_) => self.project.checks.findings.insert(path.clone(), finding),
+                None => self.project.checks.findings.remove(&path),
             };
             self.publish_problems(&path);
         }
@@ -168,9 +174,10 @@ impl Workbench {
     /// What the reader found, and line numbers, hold only while the file is as it is on disk.
     pub(super) fn publish_problems(&mut self, path: &str) {
         let mut problems: Vec<Diagnostic> =
-            self.checks.findings.get(path).map(|finding| finding.problems.clone()).unwrap_or_default();
-        problems.extend(self.document.catalog_problems().iter().filter(|problem| problem.file == path).cloned());
-        if let Some(on_disk) = self.disk.found(path).filter(|_| !self.document.is_unsaved(path)) {
+            self.project.checks.findings.get(path).map(|finding| finding.problems.clone()).unwrap_or_default();
+        problems
+            .extend(self.project.document.catalog_problems().iter().filter(|problem| problem.file == path).cloned());
+        if let Some(on_disk) = self.project.disk.found(path).filter(|_| !self.project.document.is_unsaved(path)) {
             problems.iter_mut().for_each(|problem| on_disk.lines.locate(problem));
             problems.splice(0..0, on_disk.problems.iter().cloned());
         }
@@ -178,11 +185,11 @@ impl Workbench {
         if problems == self.problems(path) {
             return;
         }
-        self.checks.revision += 1;
+        self.project.checks.revision += 1;
         if problems.is_empty() {
-            self.checks.shown.remove(path);
+            self.project.checks.shown.remove(path);
         } else {
-            self.checks.shown.insert(path.to_owned(), problems);
+            self.project.checks.shown.insert(path.to_owned(), problems);
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::command::{NodeCommand, Pick};
 impl Workbench {
     /// Applies a transaction as one undo step.
     pub fn commit(&mut self, transaction: Transaction) -> Outcome {
-        if let Some(step) = self.document.commit(transaction)? {
+        if let Some(step) = self.project.document.commit(transaction)? {
             self.follow(&step);
         }
         Ok(())
@@ -22,22 +22,22 @@ impl Workbench {
 
     /// Ends a drag or a typed value, so that the next change is a new undo step.
     pub fn seal(&mut self) {
-        self.document.seal();
+        self.project.document.seal();
     }
 
     fn follow(&mut self, step: &Step) {
         for (from, to) in &step.renames {
-            self.tabs.follow_rename(from, to);
-            self.disk.follow_rename(from, to);
+            self.project.tabs.follow_rename(from, to);
+            self.project.disk.follow_rename(from, to);
             self.debugger_follows_rename(from, to);
         }
-        self.tabs.prune(&self.document);
-        self.checks.invalidate(step.changes.keys().cloned());
+        self.project.tabs.prune(&self.project.document);
+        self.project.checks.invalidate(step.changes.keys().cloned());
     }
 
     /// Undoes or redoes, and shows what that changed. If that is not all in view, a notice says what was `done`.
     pub(super) fn travel(&mut self, go: fn(&mut Document) -> Option<Step>, done: &str) {
-        let Some(step) = go(&mut self.document) else { return };
+        let Some(step) = go(&mut self.project.document) else { return };
         let embedded: Option<(String, String)> = self.embedding_of_selection();
         self.follow(&step);
         let active: Option<(String, String)> = self.active_path().map(|path| (path.to_owned(), String::new()));
@@ -47,8 +47,9 @@ impl Workbench {
         }
         let elsewhere = || {
             let mut files = step.changes.keys().filter(|_| step.renames.is_empty());
-            let file: &String =
-                files.find(|file| self.document.tree(file).is_some() || self.document.scenario(file).is_some())?;
+            let file: &String = files.find(|file| {
+                self.project.document.tree(file).is_some() || self.project.document.scenario(file).is_some()
+            })?;
             self.activate(file).ok().map(|()| (file.clone(), String::new()))
         };
         let Some((file, prefix)) = in_view.or_else(elsewhere) else { return };
@@ -70,8 +71,8 @@ impl Workbench {
     }
 
     fn structure(&self) -> Result<Structure<'_>, Refusal> {
-        let top: Option<&str> = self.active_path().filter(|path| self.document.tree(path).is_some());
-        Ok(Structure { document: &self.document, top: top.ok_or("Open a tree first.")? })
+        let top: Option<&str> = self.active_path().filter(|path| self.project.document.tree(path).is_some());
+        Ok(Structure { document: &self.project.document, top: top.ok_or("Open a tree first.")? })
     }
 
     /// Where a new node goes when no place is named: in the selected node if it has room, otherwise after it.

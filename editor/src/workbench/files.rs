@@ -15,12 +15,12 @@ impl Workbench {
     pub(super) fn can_file(&self, command: &FileCommand) -> bool {
         match command {
             FileCommand::Ask(Question::NewTree(_) | Question::CopyProject) | FileCommand::Save => {
-                self.root.is_some() && !self.is_loading()
+                self.project.root.is_some() && !self.is_loading()
             }
             FileCommand::Ask(Question::SaveAs | Question::Rename(None)) => {
-                self.active_path().and_then(|path| self.document.content(path)?.kind()).is_some()
+                self.active_path().and_then(|path| self.project.document.content(path)?.kind()).is_some()
             }
-            FileCommand::OfferRevert => !self.document.unsaved_paths().is_empty(),
+            FileCommand::OfferRevert => !self.project.document.unsaved_paths().is_empty(),
             _ => true,
         }
     }
@@ -33,7 +33,9 @@ impl Workbench {
             FileCommand::Dismiss => self.dismiss_dialog(),
             FileCommand::Save => self.save()?,
             FileCommand::SaveAs(file) => self.save_as(&file)?,
-            FileCommand::Revert => self.revert(self.document.unsaved_paths().clone(), "Revert unsaved changes")?,
+            FileCommand::Revert => {
+                self.revert(self.project.document.unsaved_paths().clone(), "Revert unsaved changes")?
+            }
             FileCommand::OfferRevert => self.offer_revert(),
             FileCommand::Restore(path) => self.revert([path.clone()], &format!("Restore '{}'", display_name(&path)))?,
             FileCommand::Delete(path) => self.delete(&path)?,
@@ -52,7 +54,7 @@ impl Workbench {
         let (name, ending): (&str, &str) = path.split_at(display_name(path).len());
         let numbered = (2..).map(|number: u32| format!("{name}{suffix}-{number}{ending}"));
         let mut candidates = std::iter::once(format!("{name}{suffix}{ending}")).chain(numbered);
-        candidates.find(|path| self.document.content(path).is_none()).unwrap_or_default()
+        candidates.find(|path| self.project.document.content(path).is_none()).unwrap_or_default()
     }
 
     fn prompt(&mut self, question: Question) {
@@ -60,7 +62,7 @@ impl Workbench {
             Question::Rename(None) => Question::Rename(self.active_path().map(str::to_owned)),
             other => other,
         };
-        let root: PathBuf = self.root.clone().unwrap_or_default();
+        let root: PathBuf = self.project.root.clone().unwrap_or_default();
         let suggestion: String = match &question {
             Question::NewTree(folder) => {
                 display_name(&self.free_path(&format!("{folder}new-tree.tree.json"), "")).to_owned()
@@ -115,7 +117,7 @@ impl Workbench {
     }
 
     fn new_tree(&mut self, path: &str) -> Outcome {
-        check_new_path(path, self.document.paths())?;
+        check_new_path(path, self.project.document.paths())?;
         self.commit(Transaction::new(format!("Create '{}'", display_name(path))).put(path, Tree::default()))?;
         self.open_file(path)
     }
@@ -137,7 +139,8 @@ impl Workbench {
         let open: &str = self.active_path().unwrap_or_default();
         let file: PathBuf = self.typed_path(&with_ending(text.trim_matches('"'), FileKind::of(open)));
         let inside: Option<String> = self.root().and_then(|root| project_path(root, &file));
-        let is_taken: bool = file.exists() || inside.as_ref().is_some_and(|path| self.document.content(path).is_some());
+        let is_taken: bool =
+            file.exists() || inside.as_ref().is_some_and(|path| self.project.document.content(path).is_some());
         if !is_taken || inside.as_deref() == Some(open) {
             return self.save_as(&file);
         }
@@ -150,7 +153,7 @@ impl Workbench {
     fn files_at(&self, path: &str) -> Vec<String> {
         let is_within =
             |file: &&str| file.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-        self.document.paths().filter(is_within).map(str::to_owned).collect()
+        self.project.document.paths().filter(is_within).map(str::to_owned).collect()
     }
 
     fn move_files(&mut self, from: &str, to: &str) -> Outcome {
@@ -160,7 +163,7 @@ impl Workbench {
         let moved = |old: String| (old.clone(), format!("{to}{}", &old[from.len()..]));
         let moves: Vec<(String, String)> = self.files_at(from).into_iter().map(moved).collect();
         self.commit(treewright_project::refactor::move_files(
-            &self.document,
+            &self.project.document,
             format!("Rename '{}'", display_name(from)),
             &moves,
         ))?;
@@ -176,7 +179,7 @@ impl Workbench {
     }
 
     fn duplicate(&mut self, path: &str) -> Outcome {
-        let content: Content = self.document.content(path).cloned().ok_or("That file is gone.")?;
+        let content: Content = self.project.document.content(path).cloned().ok_or("That file is gone.")?;
         let copy: String = self.free_path(path, "-copy");
         self.commit(Transaction::new(format!("Duplicate '{}'", display_name(path))).put(&copy, content))?;
         self.activate(&copy)

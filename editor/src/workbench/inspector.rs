@@ -26,7 +26,7 @@ pub struct InspectorState {
 impl Workbench {
     pub fn habits(&self) -> &PaletteHistory {
         static NONE: PaletteHistory = PaletteHistory { favourites: Vec::new(), recent: Vec::new() };
-        self.inspector.habits.as_ref().unwrap_or(&NONE)
+        self.project.inspector.habits.as_ref().unwrap_or(&NONE)
     }
 
     pub(super) fn apply_inspector(&mut self, command: InspectorCommand) -> Outcome {
@@ -46,13 +46,13 @@ impl Workbench {
             }
             InspectorCommand::Inline => self.replace_selected("Inline embedded tree", WorkingCopy::inline)?,
             InspectorCommand::RenameKey { file, old, new } => {
-                let before: u64 = self.document.revision();
+                let before: u64 = self.project.document.revision();
                 self.refactor(format!("Rename {old}"), |draft| draft.rename_key(&file, &old, &new))?;
                 self.report_reach(before, &format!("Renamed '{old}' to '{new}'"));
             }
             InspectorCommand::DeleteKey { file, key } => self.delete_key(&file, key)?,
             InspectorCommand::ReplaceType { old, new } => {
-                let before: u64 = self.document.revision();
+                let before: u64 = self.project.document.revision();
                 self.refactor(format!("Replace every {}", type_title(&old)), |draft| draft.replace_type(&old, &new))?;
                 self.report_reach(before, &format!("Replaced every {} with {}", type_title(&old), type_title(&new)));
             }
@@ -84,8 +84,8 @@ impl Workbench {
     }
 
     pub(super) fn update_inspector(&mut self, _dt: f64) -> Option<Duration> {
-        if self.inspector.habits.is_none() && self.root().is_some() {
-            self.inspector.habits = Some(self.recall(HABITS));
+        if self.project.inspector.habits.is_none() && self.root().is_some() {
+            self.project.inspector.habits = Some(self.recall(HABITS));
         }
         None
     }
@@ -100,7 +100,7 @@ impl Workbench {
     /// Names the files that changed after revision `before`, unless that is only the open one.
     fn report_reach(&mut self, before: u64, done: &str) {
         let changed: Vec<&str> =
-            self.document.paths().filter(|path| self.document.file_revision(path) > before).collect();
+            self.project.document.paths().filter(|path| self.project.document.file_revision(path) > before).collect();
         if changed.iter().any(|path| Some(*path) != self.active_path()) {
             self.notify(format!("{done} in {}. Undo takes it all back.", list_of_files(changed)));
         }
@@ -108,7 +108,8 @@ impl Workbench {
 
     fn delete_key(&mut self, file: &str, key: Name) -> Outcome {
         let subject: Symbol = Symbol::Key { file: file.to_owned(), key: key.clone() };
-        let uses: usize = find_uses(self.document.sources(), &subject).iter().filter(|at| at.file == file).count();
+        let uses: usize =
+            find_uses(self.project.document.sources(), &subject).iter().filter(|at| at.file == file).count();
         let title: String = format!("Delete the key '{key}'?");
         let delete: Transaction =
             Transaction::new(format!("Delete {key}")).edit_tree(file, move |tree| _ = tree.blackboard.remove(&key));
@@ -163,6 +164,6 @@ impl Workbench {
         let mut habits: PaletteHistory = self.recall(HABITS);
         change(&mut habits);
         self.remember(HABITS, &habits);
-        self.inspector.habits = Some(habits);
+        self.project.inspector.habits = Some(habits);
     }
 }

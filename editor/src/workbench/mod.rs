@@ -10,6 +10,7 @@ pub mod inspector;
 pub mod live;
 mod notices;
 mod opening;
+mod project;
 mod recovery;
 mod saving;
 mod session;
@@ -21,7 +22,7 @@ mod unsaved;
 pub mod view;
 mod window;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 pub use dialogs::{Choice, Dialog, Prompt};
@@ -54,26 +55,17 @@ pub enum Request {
 
 #[derive(Default)]
 pub struct Workbench {
-    pub view: view::ViewState,
-    pub inspector: inspector::InspectorState,
-    pub debugger: debugger::DebuggerState,
-    pub live: live::LiveState,
     pub exchange: exchange::ExchangeState,
     pub settings: Settings,
-    root: Option<PathBuf>,
-    document: Document,
-    tabs: tabs::Tabs,
-    checks: checks::Checks,
-    disk: syncing::Disk,
+    project: project::OpenProject,
     opening: opening::Opening,
-    recovery: recovery::Recovery,
-    session: session::Keeper,
+    session: session::SessionWriter,
     dialogs: Vec<Dialog>,
     notices: Vec<Notice>,
     requests: Vec<Request>,
     /// What was last copied here, while it is known to be on the system's clipboard.
     clipboard: Option<String>,
-    /// With none, nothing is kept between runs.
+    /// Per-user folders. `None` turns off settings, sessions and crash recovery.
     home: Option<Home>,
     waker: Waker,
 }
@@ -85,7 +77,7 @@ impl Workbench {
 
     /// The project's folder.
     pub fn root(&self) -> Option<&Path> {
-        self.root.as_deref()
+        self.project.root.as_deref()
     }
 
     /// The name of the project's folder.
@@ -94,7 +86,24 @@ impl Workbench {
     }
 
     pub fn document(&self) -> &Document {
-        &self.document
+        &self.project.document
+    }
+
+    pub fn view(&self) -> &view::ViewState {
+        &self.project.view
+    }
+
+    pub fn debugger(&self) -> &debugger::DebuggerState {
+        &self.project.debugger
+    }
+
+    #[cfg(test)]
+    pub fn debugger_mut(&mut self) -> &mut debugger::DebuggerState {
+        &mut self.project.debugger
+    }
+
+    pub fn live(&self) -> &live::LiveState {
+        &self.project.live
     }
 
     pub fn waker(&self) -> Waker {
@@ -157,8 +166,8 @@ impl Workbench {
     /// Whether a command's menu item is enabled. It is cheap; applying the command may still refuse.
     pub fn can(&self, command: &Command) -> bool {
         match command {
-            Command::Undo => self.document.undo_label().is_some(),
-            Command::Redo => self.document.redo_label().is_some(),
+            Command::Undo => self.project.document.undo_label().is_some(),
+            Command::Redo => self.project.document.redo_label().is_some(),
             Command::OpenEmbedded(address) => self.embedded_at(address.as_ref()).is_some(),
             Command::Back => self.way_back().is_some(),
             Command::Pick(Pick::Add(_)) => self.active_tree().is_some(),

@@ -1,29 +1,21 @@
 //! Opens a project, off the window's thread, and leaves the one before it.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use treewright_import::is_importable;
 use treewright_model::format::{FileKind, project_path, project_root};
-use treewright_project::document::Document;
-use treewright_project::storage::{FIRST_TREE, Job, Orphan, Reading, Watcher, copy_samples, scan};
+use treewright_project::storage::{FIRST_TREE, Job, Orphan, copy_samples};
 
-use super::checks::Checks;
-use super::syncing::Disk;
+use super::project::{OpenProject, ProjectFiles};
 use super::{Choice, Dialog, Outcome, Refusal, Request, Workbench};
 use crate::command::{Command, ExchangeCommand, FileCommand, Pane};
 
-const MOST_RECENT_PROJECTS: usize = 8;
+const MAX_RECENT_PROJECTS: usize = 8;
 const SAMPLE_MISSION: &str = "intro.tree.json";
-
-pub(super) struct Opened {
-    watcher: Option<Watcher>,
-    files: Vec<(String, Option<Reading>)>,
-}
 
 #[derive(Default)]
 pub(super) struct Opening {
-    job: Job<Opened>,
+    job: Job<ProjectFiles>,
     /// The file to show once the project is loaded.
     file: Option<String>,
 }
@@ -41,7 +33,7 @@ impl Workbench {
         if let Some(path) = path {
             self.apply(Command::OpenPath(path));
         }
-        if self.root.is_none() {
+        if self.project.root.is_none() {
             match usual.map_or_else(|| self.samples(), Ok) {
                 Ok(root) => self.apply(Command::OpenPath(root)),
                 Err(refusal) => self.warn(refusal.0),
@@ -81,7 +73,7 @@ impl Workbench {
             );
         }
         let root: PathBuf = project_root(path);
-        let is_open: bool = self.root.as_ref() == Some(&root);
+        let is_open: bool = self.project.root.as_ref() == Some(&root);
         if !is_open && !self.may_leave(Command::OpenPath(path.to_owned())) {
             return Ok(());
         }
@@ -119,24 +111,13 @@ impl Workbench {
     fn begin_loading(&mut self, root: PathBuf) {
         self.write_session();
         self.flush_journal();
-        self.recovery = Default::default();
-        self.document = Document::new([], self.document.revision());
-        self.checks = Checks::after(&self.checks);
-        self.disk = Disk::default();
+        self.project = OpenProject::loading(root.clone(), &self.project);
         self.dialogs.clear();
         self.settings.recent_projects.retain(|recent| *recent != root);
         self.settings.recent_projects.insert(0, root.clone());
-        self.settings.recent_projects.truncate(MOST_RECENT_PROJECTS);
-        self.root = Some(root.clone());
-        self.tabs = Default::default();
-        self.reset_panels();
-        let waker: super::Waker = self.waker();
-        let load = move || Opened { watcher: Watcher::start(&root, waker), files: scan(&root, BTreeMap::new()) };
-        self.opening.job = Job::start(self.waker(), load);
-    }
-
-    fn reset_panels(&mut self) {
-        (self.view, self.inspector, self.debugger, self.live) = Default::default();
+        self.settings.recent_projects.truncate(MAX_RECENT_PROJECTS);
+        let waker = self.waker();
+        self.opening.job = Job::start(self.waker(), move || ProjectFiles::read(&root, waker));
     }
 
     pub(super) fn update_opening(&mut self) {
@@ -151,14 +132,8 @@ impl Workbench {
         }
     }
 
-    fn take_project(&mut self, Opened { watcher, files }: Opened) {
-        self.disk.watcher = watcher;
-        let contents =
-            files.into_iter().filter_map(|(path, reading)| Some((path.clone(), self.disk.note(&path, reading)?)));
-        self.document = Document::new(contents, self.document.revision());
-        self.checks.invalidate(self.document.paths().map(str::to_owned));
-        self.restore_session();
-        self.reset_panels();
+    fn take_project(&mut self, files: ProjectFiles) {
+        self.project = OpenProject::loaded(&self.project, files, self.read_session());
         self.show_opened();
         self.write_session();
         self.offer_recovery();

@@ -27,65 +27,67 @@ pub(super) struct Recovery {
 
 impl Workbench {
     fn journal_state(&self) -> (u64, usize) {
-        (self.document.revision(), self.document.unsaved_paths().len())
+        (self.project.document.revision(), self.project.document.unsaved_paths().len())
     }
 
     pub(super) fn update_recovery(&mut self, dt: f64) -> Option<Duration> {
-        if let Some(result) = self.recovery.job.poll() {
+        if let Some(result) = self.project.recovery.job.poll() {
             self.note_journal_result(result);
         }
-        if self.recovery.delay.advance(dt) && !self.recovery.job.is_running() {
+        if self.project.recovery.delay.advance(dt) && !self.project.recovery.job.is_running() {
             self.write_journal(self.waker());
         }
-        let has_work: bool = self.recovery.journal.is_some() || !self.document.unsaved_paths().is_empty();
-        if has_work && self.recovery.written != self.journal_state() {
-            self.recovery.delay.start(SECONDS_BETWEEN_WRITES);
+        let has_work: bool =
+            self.project.recovery.journal.is_some() || !self.project.document.unsaved_paths().is_empty();
+        if has_work && self.project.recovery.written != self.journal_state() {
+            self.project.recovery.delay.start(SECONDS_BETWEEN_WRITES);
         }
-        self.recovery.delay.remaining()
+        self.project.recovery.delay.remaining()
     }
 
     /// Brings the journal up to date before it returns. Gives whether the unsaved work is safe.
     pub fn flush_journal(&mut self) -> bool {
-        self.recovery.job.wait();
+        self.project.recovery.job.wait();
         self.write_journal(Waker::default());
-        self.recovery.job.wait().is_some_and(|result| result.is_ok()) || self.document.unsaved_paths().is_empty()
+        self.project.recovery.job.wait().is_some_and(|result| result.is_ok())
+            || self.project.document.unsaved_paths().is_empty()
     }
 
     fn write_journal(&mut self, waker: Waker) {
-        self.recovery.written = self.journal_state();
-        let Some((home, root)) = self.home.as_ref().zip(self.root.clone()) else { return };
-        let paths = self.document.unsaved_paths().iter();
+        self.project.recovery.written = self.journal_state();
+        let Some((home, root)) = self.home.as_ref().zip(self.project.root.clone()) else { return };
+        let paths = self.project.document.unsaved_paths().iter();
         let unsaved: Vec<(String, Option<Content>)> =
-            paths.map(|path| (path.clone(), self.document.content(path).cloned())).collect();
+            paths.map(|path| (path.clone(), self.project.document.content(path).cloned())).collect();
         if unsaved.is_empty() {
-            self.recovery.journal.take().inspect(|journal| journal.discard());
+            self.project.recovery.journal.take().inspect(|journal| journal.discard());
             return;
         }
         let folder: PathBuf = home.recovery_folder();
-        match self.recovery.journal.clone().map_or_else(|| Journal::create(&folder).map(Arc::new), Ok) {
+        match self.project.recovery.journal.clone().map_or_else(|| Journal::create(&folder).map(Arc::new), Ok) {
             Ok(journal) => {
-                self.recovery.journal = Some(journal.clone());
-                self.recovery.job = Job::start(waker, move || journal.write(root, &unsaved));
+                self.project.recovery.journal = Some(journal.clone());
+                self.project.recovery.job = Job::start(waker, move || journal.write(root, &unsaved));
             }
             Err(error) => self.note_journal_result(Err(error)),
         }
     }
 
     fn note_journal_result(&mut self, result: io::Result<()>) {
-        if let (Err(error), false) = (&result, self.recovery.has_failed) {
+        if let (Err(error), false) = (&result, self.project.recovery.has_failed) {
             self.warn(format!(
                 "Unsaved work cannot be kept safe from a crash, because {}. Save often.",
                 explain(error)
             ));
         }
-        self.recovery.has_failed = result.is_err();
+        self.project.recovery.has_failed = result.is_err();
     }
 
     pub(super) fn offer_recovery(&mut self) {
         let mut orphans = self.home.iter().flat_map(|home| Orphan::all(&home.recovery_folder()));
         let Some(orphan) = orphans.find(|orphan| Some(orphan.root()) == self.root()) else { return };
         let files: String = list_of_files(orphan.paths());
-        self.recovery.offered = Some(orphan);
+        self.project.recovery.offered = Some(orphan);
         self.ask(
             Choice::new("Restore unsaved work?", format!("Treewright closed with unsaved changes to {files}."))
                 .option("Restore", [FileCommand::Recover(true).into()])
@@ -95,11 +97,11 @@ impl Workbench {
 
     /// Restoring is one undo step, and writes nothing to the project.
     pub(super) fn recover(&mut self, is_wanted: bool) -> Outcome {
-        let Some(orphan) = self.recovery.offered.take() else { return Ok(()) };
+        let Some(orphan) = self.project.recovery.offered.take() else { return Ok(()) };
         if is_wanted {
             let mut transaction: Transaction = Transaction::new("Restore unsaved work");
             for (path, content) in orphan.files() {
-                let is_locked: bool = matches!(self.document.content(path), Some(Content::Unreadable));
+                let is_locked: bool = matches!(self.project.document.content(path), Some(Content::Unreadable));
                 transaction = match content {
                     Some(content) if is_locked => transaction.put(self.free_path(path, "-restored"), content),
                     Some(content) => transaction.put(path, content),
@@ -108,9 +110,9 @@ impl Workbench {
                 };
             }
             self.commit(transaction)?;
-            let restored: Option<&str> = orphan.paths().find(|path| self.document.tree(path).is_some());
+            let restored: Option<&str> = orphan.paths().find(|path| self.project.document.tree(path).is_some());
             if let Some(path) =
-                restored.filter(|_| !self.active_path().is_some_and(|open| self.document.is_unsaved(open)))
+                restored.filter(|_| !self.active_path().is_some_and(|open| self.project.document.is_unsaved(open)))
             {
                 self.open_file(path)?;
             }

@@ -16,13 +16,13 @@ use crate::command::{FileCommand, Question};
 
 impl Workbench {
     pub(super) fn save(&mut self) -> Outcome {
-        self.save_files(self.document.unsaved_paths().iter().cloned().collect())
+        self.save_files(self.project.document.unsaved_paths().iter().cloned().collect())
     }
 
     /// A file that changed on disk meanwhile raises a question first, and nothing is written.
     fn save_files(&mut self, mut paths: Vec<String>) -> Outcome {
-        let root: PathBuf = self.root.clone().ok_or("Open a project first.")?;
-        self.document.seal();
+        let root: PathBuf = self.project.root.clone().ok_or("Open a project first.")?;
+        self.project.document.seal();
         let report: String = self.unsaved_among(&paths.iter().cloned().collect()).report();
         self.match_letter_case(&root, &paths);
         let waiting: usize = self.dialogs.len();
@@ -31,10 +31,10 @@ impl Workbench {
             return Ok(());
         }
         // Deletions come last, so that a moved file is never missing from both places.
-        paths.sort_by_key(|path| self.document.content(path).is_none());
+        paths.sort_by_key(|path| self.project.document.content(path).is_none());
         let mut failures: Vec<String> = Vec::new();
         for path in &paths {
-            if (failures.is_empty() || self.document.content(path).is_some())
+            if (failures.is_empty() || self.project.document.content(path).is_some())
                 && let Err(error) = self.write_file(&root, path)
             {
                 failures.push(format!("{path}: {}.", explain(&error)));
@@ -53,30 +53,34 @@ impl Workbench {
     /// Where letter case does not count, writing `Guard` and then deleting `guard` would delete both.
     fn match_letter_case(&mut self, root: &Path, paths: &[String]) {
         let (kept, deleted): (Vec<&String>, Vec<&String>) =
-            paths.iter().partition(|path| self.document.content(path).is_some());
+            paths.iter().partition(|path| self.project.document.content(path).is_some());
         for old in deleted {
-            let is_renamed =
-                |new: &&&String| new.to_lowercase() == old.to_lowercase() && self.document.saved_content(new).is_none();
+            let is_renamed = |new: &&&String| {
+                new.to_lowercase() == old.to_lowercase() && self.project.document.saved_content(new).is_none()
+            };
             let Some(new) = kept.iter().find(is_renamed) else { continue };
             let stamp: Option<Stamp> = Stamp::of(&root.join(old));
             if stamp == Stamp::of(&root.join(new)) && fs::rename(root.join(old), root.join(new)).is_ok() {
-                self.document.mark_saved(new, self.document.saved_content(old).cloned());
-                self.document.mark_saved(old, None);
-                self.disk.note_written(new, stamp);
-                self.disk.note_written(old, stamp);
+                self.project.document.mark_saved(new, self.project.document.saved_content(old).cloned());
+                self.project.document.mark_saved(old, None);
+                self.project.disk.note_written(new, stamp);
+                self.project.disk.note_written(old, stamp);
             }
         }
     }
 
     fn write_file(&mut self, root: &Path, path: &str) -> io::Result<()> {
-        if !self.document.is_unsaved(path) {
-            self.disk.note_written(path, self.document.content(path).and_then(|_| Stamp::of(&root.join(path))));
+        if !self.project.document.is_unsaved(path) {
+            self.project
+                .disk
+                .note_written(path, self.project.document.content(path).and_then(|_| Stamp::of(&root.join(path))));
             return Ok(());
         }
-        let (file, content): (PathBuf, Option<Content>) = (root.join(path), self.document.content(path).cloned());
-        if matches!(self.document.saved_content(path), Some(Content::Unreadable)) {
+        let (file, content): (PathBuf, Option<Content>) =
+            (root.join(path), self.project.document.content(path).cloned());
+        if matches!(self.project.document.saved_content(path), Some(Content::Unreadable)) {
             return Err(io::Error::other("the file on disk cannot be read, so it is left as it is"));
-        } else if self.disk.found(path).is_some_and(|found| found.is_damaged) {
+        } else if self.project.disk.found(path).is_some_and(|found| found.is_damaged) {
             let backup: PathBuf = back_up(&file)?;
             self.warn(format!("Parts of {path} could not be read. The old file is kept as {}.", backup.display()));
         }
@@ -84,8 +88,8 @@ impl Workbench {
             Some(content) => write_content(&file, content)?,
             None => remove(root, &file)?,
         }
-        self.disk.note_written(path, Stamp::of(&file));
-        self.document.mark_saved(path, content);
+        self.project.disk.note_written(path, Stamp::of(&file));
+        self.project.document.mark_saved(path, content);
         Ok(())
     }
 
@@ -104,7 +108,7 @@ impl Workbench {
     /// Within the project, the tab and the unsaved changes go to the new file, and the old one stays as saved.
     pub(super) fn save_as(&mut self, file: &Path) -> Outcome {
         let old: String = self.active_path().ok_or("Open a file first.")?.to_owned();
-        let content: Content = self.document.content(&old).cloned().ok_or("Open a file first.")?;
+        let content: Content = self.project.document.content(&old).cloned().ok_or("Open a file first.")?;
         let Some(new) = self.root().and_then(|root| project_path(root, file)) else {
             write_content(file, &content).map_err(|error| could_not_save(file, &error))?;
             self.notify(format!("Saved a copy as {}.", file.display()));
@@ -113,7 +117,7 @@ impl Workbench {
         if new != old {
             self.sync_file(&new);
             let label: String = format!("Save as '{}'", display_name(&new));
-            let transaction: Transaction = match self.document.saved_content(&old).cloned() {
+            let transaction: Transaction = match self.project.document.saved_content(&old).cloned() {
                 Some(saved) => Transaction::new(label).delete(&new).rename(&old, &new).put(&old, saved),
                 None => Transaction::new(label).delete(&new).rename(&old, &new),
             };
@@ -125,9 +129,9 @@ impl Workbench {
 
     /// Writes the unsaved work into a copy of the project, and leaves this project's files as they were saved.
     pub(super) fn save_into_copy(&mut self, copy: &Path) -> Outcome {
-        let unsaved: Vec<String> = self.document.unsaved_paths().iter().cloned().collect();
+        let unsaved: Vec<String> = self.project.document.unsaved_paths().iter().cloned().collect();
         for (path, file) in unsaved.iter().map(|path| (path, copy.join(path))) {
-            let written: io::Result<()> = match self.document.content(path) {
+            let written: io::Result<()> = match self.project.document.content(path) {
                 Some(content) => write_content(&file, content),
                 None => remove(copy, &file),
             };

@@ -78,22 +78,21 @@ impl Settings {
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-struct Session {
-    tabs: Tabs,
-    memory: BTreeMap<String, Json>,
+pub(super) struct Session {
+    pub tabs: Tabs,
+    pub memory: BTreeMap<String, Json>,
 }
 
 /// Writes the settings and the session soon after they may have changed.
 #[derive(Default)]
-pub(super) struct Keeper {
-    memory: BTreeMap<String, Json>,
+pub(super) struct SessionWriter {
     delay: Countdown,
     job: Job<()>,
     /// Each file's last content, so that it is not written again.
     written: BTreeMap<PathBuf, Json>,
 }
 
-impl Keeper {
+impl SessionWriter {
     pub fn touch(&mut self) {
         self.delay.start(SECONDS_BETWEEN_WRITES);
     }
@@ -102,11 +101,11 @@ impl Keeper {
 impl Workbench {
     /// What [`Self::remember`] last stored for this user and project.
     pub fn recall<T: DeserializeOwned + Default>(&self, key: &str) -> T {
-        self.session.memory.get(key).and_then(|stored| T::deserialize(stored).ok()).unwrap_or_default()
+        self.project.memory.get(key).and_then(|stored| T::deserialize(stored).ok()).unwrap_or_default()
     }
 
     pub fn remember<T: Serialize + ?Sized>(&mut self, key: &str, value: &T) {
-        self.session.memory.insert(key.to_owned(), serde_json::to_value(value).unwrap_or_default());
+        self.project.memory.insert(key.to_owned(), serde_json::to_value(value).unwrap_or_default());
         self.session.touch();
     }
 
@@ -121,10 +120,8 @@ impl Workbench {
         Some(self.home.as_ref()?.session_file(self.root().filter(|_| !self.is_loading())?))
     }
 
-    pub(super) fn restore_session(&mut self) {
-        let session: Session = self.session_file().and_then(|file| read_json(&file)).unwrap_or_default();
-        (self.tabs, self.session.memory) = (session.tabs, session.memory);
-        self.tabs.prune(&self.document);
+    pub(super) fn read_session(&self) -> Session {
+        self.session_file().and_then(|file| read_json(&file)).unwrap_or_default()
     }
 
     pub(super) fn update_session(&mut self, dt: f64) -> Option<Duration> {
@@ -137,7 +134,7 @@ impl Workbench {
     /// Losing these files loses no work, so a failure to write them is not reported.
     pub(super) fn write_session(&mut self) {
         let Some(home) = &self.home else { return };
-        let session: Session = Session { tabs: self.tabs.clone(), memory: self.session.memory.clone() };
+        let session: Session = Session { tabs: self.project.tabs.clone(), memory: self.project.memory.clone() };
         let settings = (Some(home.settings_file()), serde_json::to_value(&self.settings));
         let files: Vec<(PathBuf, Json)> = [settings, (self.session_file(), serde_json::to_value(session))]
             .into_iter()

@@ -62,35 +62,36 @@ impl Disk {
 impl Workbench {
     /// Looks at the disk soon. The window asks for this when it gets the focus, as not every disk can be watched.
     pub fn rescan(&mut self) {
-        self.disk.delay.start(SECONDS_TO_SETTLE);
+        self.project.disk.delay.start(SECONDS_TO_SETTLE);
     }
 
     pub(super) fn update_disk(&mut self, dt: f64) -> Option<Duration> {
-        let root: PathBuf = self.root.clone().filter(|_| !self.is_loading())?;
-        if let Some(mut files) = self.disk.job.poll() {
+        let root: PathBuf = self.project.root.clone().filter(|_| !self.is_loading())?;
+        if let Some(mut files) = self.project.disk.job.poll() {
             // A file that has changed again since is left for the next scan.
             files.retain(|(path, reading)| reading.as_ref().map(|read| read.stamp) == Stamp::of(&root.join(path)));
             self.take_readings(files);
             // An asset may have come or gone.
-            self.checks.invalidate(self.document.sources().trees.keys().cloned());
+            self.project.checks.invalidate(self.project.document.sources().trees.keys().cloned());
         }
-        if self.disk.job.is_running() {
+        if self.project.disk.job.is_running() {
             return None;
         }
-        if self.disk.delay.advance(dt) {
-            let known = |(path, stamp): (&String, &Stamp)| (path.clone(), self.disk.found(path).map(|_| *stamp));
-            let stamps: BTreeMap<String, Option<Stamp>> = self.disk.stamps.iter().map(known).collect();
-            self.disk.job = Job::start(self.waker(), move || scan(&root, stamps));
-        } else if self.disk.watcher.as_ref().is_some_and(Watcher::take_touch) {
+        if self.project.disk.delay.advance(dt) {
+            let known =
+                |(path, stamp): (&String, &Stamp)| (path.clone(), self.project.disk.found(path).map(|_| *stamp));
+            let stamps: BTreeMap<String, Option<Stamp>> = self.project.disk.stamps.iter().map(known).collect();
+            self.project.disk.job = Job::start(self.waker(), move || scan(&root, stamps));
+        } else if self.project.disk.watcher.as_ref().is_some_and(Watcher::take_touch) {
             self.rescan();
         }
-        self.disk.delay.remaining()
+        self.project.disk.delay.remaining()
     }
 
     /// Takes in a change to one file now, without waiting for the watcher.
     pub(super) fn sync_file(&mut self, path: &str) {
-        let Some(root) = &self.root else { return };
-        if Stamp::of(&root.join(path)) != self.disk.stamps.get(path).copied() {
+        let Some(root) = &self.project.root else { return };
+        if Stamp::of(&root.join(path)) != self.project.disk.stamps.get(path).copied() {
             self.take_readings(vec![(path.to_owned(), Reading::of(root, path))]);
         }
     }
@@ -98,11 +99,13 @@ impl Workbench {
     fn take_readings(&mut self, files: Vec<(String, Option<Reading>)>) {
         let mut reloads: Vec<(String, Option<Content>)> = Vec::new();
         for (path, reading) in files {
-            let is_known: bool = reading.as_ref().map(|read| read.stamp) == self.disk.stamps.get(&path).copied();
-            let theirs: Option<Content> = self.disk.note(&path, reading);
-            if is_known || theirs.as_ref() == self.document.saved_content(&path) {
+            let is_known: bool =
+                reading.as_ref().map(|read| read.stamp) == self.project.disk.stamps.get(&path).copied();
+            let theirs: Option<Content> = self.project.disk.note(&path, reading);
+            if is_known || theirs.as_ref() == self.project.document.saved_content(&path) {
                 self.publish_problems(&path);
-            } else if self.document.is_unsaved(&path) && theirs.as_ref() != self.document.content(&path) {
+            } else if self.project.document.is_unsaved(&path) && theirs.as_ref() != self.project.document.content(&path)
+            {
                 self.ask_whose_version(&path, theirs);
             } else {
                 reloads.push((path, theirs));
@@ -110,7 +113,7 @@ impl Workbench {
         }
         for (is_gone, verb) in [(false, "changed"), (true, "deleted or moved")] {
             let paths = reloads.iter().filter(|(_, theirs)| theirs.is_none() == is_gone).map(|(path, _)| path.as_str());
-            let files: String = list_of_files(paths.filter(|path| self.document.content(path).is_some()));
+            let files: String = list_of_files(paths.filter(|path| self.project.document.content(path).is_some()));
             if !files.is_empty() {
                 self.notify(format!("Another program {verb} {files}. You now see what is on disk."));
             }
@@ -120,9 +123,9 @@ impl Workbench {
 
     fn reload(&mut self, files: Vec<(String, Option<Content>)>) {
         if !files.is_empty() {
-            self.checks.invalidate(files.iter().map(|(path, _)| path.clone()));
-            self.document.reload(files);
-            self.tabs.prune(&self.document);
+            self.project.checks.invalidate(files.iter().map(|(path, _)| path.clone()));
+            self.project.document.reload(files);
+            self.project.tabs.prune(&self.project.document);
         }
     }
 
@@ -134,7 +137,7 @@ impl Workbench {
         let ask = |what: &str, then: &str| {
             Choice::new(&title, format!("Another program {what}, and you have unsaved changes to it. {then}"))
         };
-        let choice: Choice = match (&theirs, self.document.content(path)) {
+        let choice: Choice = match (&theirs, self.project.document.content(path)) {
             (Some(Content::Unreadable), _) => ask("left this file unreadable", "Treewright will not write over it.")
                 .option("Keep mine as a copy", settle(true, true))
                 .option("Drop mine", settle(false, true)),
@@ -149,7 +152,7 @@ impl Workbench {
                 if mine.is_some() { choice.option("Keep both", settle(true, true)) } else { choice }
             }
         };
-        self.document.mark_saved(path, theirs);
+        self.project.document.mark_saved(path, theirs);
         self.dialogs.retain(|open| !matches!(open, Dialog::Choice(earlier) if earlier.title == title));
         self.ask(choice);
     }
@@ -159,7 +162,7 @@ impl Workbench {
         if !keep_theirs {
             return Ok(());
         }
-        if let Some(mine) = self.document.content(path).filter(|_| keep_mine).cloned() {
+        if let Some(mine) = self.project.document.content(path).filter(|_| keep_mine).cloned() {
             let copy: String = self.free_path(path, "-mine");
             self.commit(Transaction::new(format!("Keep a copy of '{}'", display_name(path))).put(&copy, mine))?;
             self.notify(format!("Your version is now '{}'.", display_name(&copy)));
@@ -170,7 +173,7 @@ impl Workbench {
     pub(super) fn revert(&mut self, paths: impl IntoIterator<Item = String>, label: &str) -> Outcome {
         let mut transaction: Transaction = Transaction::new(label);
         for path in paths {
-            match self.document.saved_content(&path).cloned() {
+            match self.project.document.saved_content(&path).cloned() {
                 Some(Content::Unreadable) => self.reload(vec![(path, Some(Content::Unreadable))]),
                 Some(saved) => transaction = transaction.put(path, saved),
                 None => transaction = transaction.delete(path),

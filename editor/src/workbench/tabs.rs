@@ -61,15 +61,15 @@ impl Tabs {
 
 impl Workbench {
     pub fn tabs(&self) -> &[Tab] {
-        &self.tabs.open
+        &self.project.tabs.open
     }
 
     pub fn tab(&self) -> Option<&Tab> {
-        self.tabs.open.get(self.tabs.active?)
+        self.project.tabs.open.get(self.project.tabs.active?)
     }
 
     pub fn tab_mut(&mut self) -> Option<&mut Tab> {
-        self.tabs.open.get_mut(self.tabs.active?)
+        self.project.tabs.open.get_mut(self.project.tabs.active?)
     }
 
     pub fn active_path(&self) -> Option<&str> {
@@ -77,7 +77,7 @@ impl Workbench {
     }
 
     pub fn active_tree(&self) -> Option<&Arc<Tree>> {
-        self.document.tree(self.active_path()?)
+        self.project.document.tree(self.active_path()?)
     }
 
     pub fn selection(&self) -> &[Name] {
@@ -90,12 +90,12 @@ impl Workbench {
 
     /// The node at an address in the open tree.
     pub fn locate(&self, address: &str) -> Option<Located<'_>> {
-        self.document.resolve(self.active_path()?, address)
+        self.project.document.resolve(self.active_path()?, address)
     }
 
     pub(super) fn select(&mut self, mut addresses: Vec<Name>) {
         addresses.retain(|address| self.locate(address).is_some());
-        self.document.seal();
+        self.project.document.seal();
         if let Some(tab) = self.tab_mut() {
             tab.selection = addresses;
         }
@@ -119,11 +119,16 @@ impl Workbench {
 
     /// Makes a file's tab the active one. A new tab has its root selected.
     pub(super) fn activate(&mut self, path: &str) -> Outcome {
-        self.document.content(path).ok_or_else(|| format!("The project has no '{}'.", display_name(path)))?;
-        self.tabs.active = self.tabs.position(path).or_else(|| {
-            let root: Option<Name> = self.document.tree(path).and_then(|tree| Some(tree.root.as_ref()?.id.clone()));
-            self.tabs.open.push(Tab { path: path.to_owned(), selection: root.into_iter().collect(), ..Tab::default() });
-            Some(self.tabs.open.len() - 1)
+        self.project.document.content(path).ok_or_else(|| format!("The project has no '{}'.", display_name(path)))?;
+        self.project.tabs.active = self.project.tabs.position(path).or_else(|| {
+            let root: Option<Name> =
+                self.project.document.tree(path).and_then(|tree| Some(tree.root.as_ref()?.id.clone()));
+            self.project.tabs.open.push(Tab {
+                path: path.to_owned(),
+                selection: root.into_iter().collect(),
+                ..Tab::default()
+            });
+            Some(self.project.tabs.open.len() - 1)
         });
         Ok(())
     }
@@ -163,7 +168,7 @@ impl Workbench {
     /// The file that [`Command::Back`](crate::command::Command::Back) returns to.
     pub fn way_back(&self) -> Option<&str> {
         let (file, _): &(String, Name) = self.tab()?.opened_from.as_ref()?;
-        self.document.tree(file).map(|_| file.as_str())
+        self.project.document.tree(file).map(|_| file.as_str())
     }
 
     pub(super) fn go_back(&mut self) -> Outcome {

@@ -18,17 +18,17 @@ pub struct Unsaved {
 
 impl Workbench {
     pub fn unsaved(&self) -> Unsaved {
-        self.unsaved_among(self.document.unsaved_paths())
+        self.unsaved_among(self.project.document.unsaved_paths())
     }
 
     pub(super) fn unsaved_among(&self, paths: &BTreeSet<String>) -> Unsaved {
         let (mut gone, present): (BTreeSet<&String>, BTreeSet<&String>) =
-            paths.iter().partition(|path| self.document.content(path).is_none());
+            paths.iter().partition(|path| self.project.document.content(path).is_none());
         let mut unsaved: Unsaved = Unsaved::default();
         for path in present {
-            if self.document.saved_content(path).is_some() {
+            if self.project.document.saved_content(path).is_some() {
                 unsaved.changed.push(path.clone());
-            } else if let Some(old) = self.disk.origin(path).filter(|old| gone.remove(old)) {
+            } else if let Some(old) = self.project.disk.origin(path).filter(|old| gone.remove(old)) {
                 unsaved.moved.push((old.clone(), path.clone()));
             } else {
                 unsaved.created.push(path.clone());

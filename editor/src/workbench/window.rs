@@ -26,7 +26,7 @@ impl Workbench {
     }
 
     pub(super) fn apply_window(&mut self, command: WindowCommand) {
-        let count: usize = self.tabs.open.len();
+        let count: usize = self.project.tabs.open.len();
         match command {
             WindowCommand::CloseTab(path) => {
                 let path: Option<String> = path.or_else(|| self.active_path().map(str::to_owned));
@@ -34,9 +34,12 @@ impl Workbench {
             }
             WindowCommand::CloseOtherTabs(path) => self.close_tabs(|tab| tab.path != path),
             WindowCommand::MoveTab { from, to } => self.move_tab(from, to),
-            WindowCommand::NextTab => self.tabs.active = self.tabs.active.map_or(0, |at| at + 1).checked_rem(count),
+            WindowCommand::NextTab => {
+                self.project.tabs.active = self.project.tabs.active.map_or(0, |at| at + 1).checked_rem(count)
+            }
             WindowCommand::PreviousTab => {
-                self.tabs.active = (self.tabs.active.unwrap_or(0) + count).saturating_sub(1).checked_rem(count);
+                self.project.tabs.active =
+                    (self.project.tabs.active.unwrap_or(0) + count).saturating_sub(1).checked_rem(count);
             }
             WindowCommand::ToggleBottomPanel => self.settings.layout.is_bottom_open ^= true,
             WindowCommand::SwitchTheme => {
@@ -45,7 +48,7 @@ impl Workbench {
             WindowCommand::LargerInterface => self.set_scale(self.settings.scale + 0.1),
             WindowCommand::SmallerInterface => self.set_scale(self.settings.scale - 0.1),
             WindowCommand::NormalInterface => self.set_scale(1.0),
-            WindowCommand::Welcome => self.tabs.active = None,
+            WindowCommand::Welcome => self.project.tabs.active = None,
             WindowCommand::Shortcuts => self.open_dialog(Dialog::Shortcuts),
             WindowCommand::DismissNotice(at) if at < self.notices.len() => drop(self.notices.remove(at)),
             WindowCommand::DismissNotice(_) => {}
@@ -54,18 +57,18 @@ impl Workbench {
 
     fn close_tabs(&mut self, closes: impl Fn(&Tab) -> bool) {
         let closing = self.tabs().iter().filter(|tab| closes(tab)).map(|tab| tab.path.as_str());
-        let unsaved: String = list_of_files(closing.filter(|path| self.document.is_unsaved(path)));
-        self.tabs.retain(|tab| !closes(tab));
+        let unsaved: String = list_of_files(closing.filter(|path| self.project.document.is_unsaved(path)));
+        self.project.tabs.retain(|tab| !closes(tab));
         if !unsaved.is_empty() {
             self.notify(format!("Your changes to {unsaved} are kept, and not saved yet."));
         }
     }
 
     fn move_tab(&mut self, from: usize, to: usize) {
-        if from.max(to) < self.tabs.open.len() {
-            let tab: Tab = self.tabs.open.remove(from);
-            self.tabs.open.insert(to, tab);
-            self.tabs.active = Some(to);
+        if from.max(to) < self.project.tabs.open.len() {
+            let tab: Tab = self.project.tabs.open.remove(from);
+            self.project.tabs.open.insert(to, tab);
+            self.project.tabs.active = Some(to);
         }
     }
 

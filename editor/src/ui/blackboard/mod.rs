@@ -52,7 +52,7 @@ impl Panel {
             ui.vertical_centered(|ui| actions::button(ui, workbench, commands, "New key", Ask::NewKey));
             return;
         }
-        let columns: Columns = Columns::new(ui.available_width() - space::M, workbench.debugger.view(file).is_some());
+        let columns: Columns = Columns::new(ui.available_width() - space::M, workbench.debugger().view(file).is_some());
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = space::S;
             add(ui, commands);

@@ -23,7 +23,7 @@ struct Typed {
 impl KeyRow<'_> {
     /// `None` unless a run has this key; then its value, unless it is unset.
     pub fn present_value(&self) -> Option<Option<Json>> {
-        let run = self.workbench.debugger.view(self.file).filter(|run| run.has_key(self.name))?;
+        let run = self.workbench.debugger().view(self.file).filter(|run| run.has_key(self.name))?;
         Some(run.value(self.name).as_ref().map(Value::to_json))
     }
 
@@ -51,7 +51,7 @@ impl KeyRow<'_> {
     }
 
     pub fn history_button(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        if self.workbench.debugger.view(self.file).is_none() {
+        if self.workbench.debugger().view(self.file).is_none() {
             return;
         }
         let label: String = format!("History of {}", self.name);
@@ -68,7 +68,7 @@ impl KeyRow<'_> {
     }
 
     fn has_breakpoint(&self) -> bool {
-        self.workbench.debugger.has_key_breakpoint(self.file, self.name)
+        self.workbench.debugger().has_key_breakpoint(self.file, self.name)
     }
 
     pub fn breakpoint_switch(&self, ui: &mut Ui, commands: &mut Vec<Command>) {

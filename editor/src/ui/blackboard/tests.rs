@@ -53,15 +53,18 @@ fn during_a_run_the_present_value_is_edited_and_the_file_is_not() {
     editor.press("F10");
     editor.apply(Command::Show(Pane::Blackboard));
     editor.fill("Value of ammo", "12");
-    assert_eq!(editor.workbench().debugger.view(MAIN).unwrap().value("ammo"), Some(treewright_runtime::Value::Int(0)));
+    assert_eq!(
+        editor.workbench().debugger().view(MAIN).unwrap().value("ammo"),
+        Some(treewright_runtime::Value::Int(0))
+    );
     editor.press("Enter");
     editor.press("F10");
-    assert_eq!(editor.workbench().debugger.view(MAIN).unwrap().running(), ["root", "b"]);
+    assert_eq!(editor.workbench().debugger().view(MAIN).unwrap().running(), ["root", "b"]);
     assert!(editor.workbench().document().unsaved_paths().is_empty());
     editor.click("History of ammo");
     assert!(editor.has("At the start: 0"));
     editor.click("Pause when ammo changes");
-    assert!(editor.workbench().debugger.has_key_breakpoint(MAIN, "ammo"));
+    assert!(editor.workbench().debugger().has_key_breakpoint(MAIN, "ammo"));
 }
 
 #[test]

@@ -63,7 +63,7 @@ impl Panel {
         if self.renamer.finish(ui, &scene, commands) {
             whole.request_focus();
         }
-        let is_focused: bool = workbench.view.focused == View::Graph;
+        let is_focused: bool = workbench.view().focused == View::Graph;
         let just_focused: bool = is_focused && !std::mem::replace(&mut self.was_focused, true);
         self.was_focused = is_focused;
         self.clicked_node = gestures.clicked_node;
@@ -73,7 +73,7 @@ impl Panel {
     /// Moves the camera before anything is drawn, so that the picture keeps up with the pointer.
     fn aim_camera(&mut self, ui: &Ui, scene: &Scene, area: Rect, commands: &mut Vec<Command>) -> Canvas {
         let (workbench, size): (&Workbench, [f64; 2]) = (scene.workbench, [area.width().into(), area.height().into()]);
-        if size != workbench.view.graph_size {
+        if size != workbench.view().graph_size {
             commands.push(ViewCommand::Resize(size).into());
         }
         let kept: Option<Camera> = workbench.tab().and_then(|tab| tab.view.camera);

@@ -65,8 +65,8 @@ impl Gestures {
 
     /// Shows the menu, and keeps egui's focus and the workbench's focused view in step. `whole` is the view itself.
     pub fn finish(self, ui: &Ui, scene: &Scene, whole: &Response, take_focus: bool, commands: &mut Vec<Command>) {
-        let is_focused_view: bool = scene.workbench.view.focused == self.view;
-        let is_renaming: bool = scene.workbench.view.renaming.is_some();
+        let is_focused_view: bool = scene.workbench.view().focused == self.view;
+        let is_renaming: bool = scene.workbench.view().renaming.is_some();
         if self.was_used || (take_focus && !is_renaming) {
             whole.request_focus();
         }

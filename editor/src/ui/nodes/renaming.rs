@@ -28,7 +28,7 @@ impl Renamer {
     /// Shows the field in `rect` if this node is being renamed in this view, and says whether it is.
     pub fn show(&mut self, ui: &mut Ui, view: View, facts: &Facts, rect: Rect) -> bool {
         let workbench = facts.scene.workbench;
-        if workbench.view.focused != view || workbench.view.renaming.as_ref() != Some(&facts.address) {
+        if workbench.view().focused != view || workbench.view().renaming.as_ref() != Some(&facts.address) {
             return false;
         }
         let (node, file, id) = (&facts.row.node, facts.scene.rows().file(facts.index), Id::new(("rename", view)));

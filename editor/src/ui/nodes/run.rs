@@ -13,7 +13,7 @@ pub struct Run<'a> {
 
 impl<'a> Run<'a> {
     pub fn new(workbench: &'a Workbench, path: &str) -> Self {
-        Self { view: workbench.debugger.view(path) }
+        Self { view: workbench.debugger().view(path) }
     }
 
     pub fn status(&self, address: &str) -> Option<Status> {

@@ -320,7 +320,7 @@ fn coverage_shades_what_no_scenario_reached() {
     let mut editor: Editor = Editor::new(&files);
     editor.apply(DebuggerCommand::RunScenarios);
     editor.apply(DebuggerCommand::ToggleCoverage);
-    while editor.workbench().debugger.task().is_some() {
+    while editor.workbench().debugger().task().is_some() {
         editor.settle();
     }
     for view in [View::Outline, View::Graph] {
@@ -342,9 +342,9 @@ fn following_a_run_opens_the_embedded_tree_that_it_enters() {
 fn a_click_in_the_gutter_sets_and_clears_a_breakpoint() {
     in_both_views(|editor, view| {
         click_button(editor, view, "B", "Set a breakpoint on 'B'");
-        assert!(editor.workbench().debugger.has_breakpoint("top.tree.json", "b"));
+        assert!(editor.workbench().debugger().has_breakpoint("top.tree.json", "b"));
         click_button(editor, view, "B", "Clear the breakpoint on 'B'");
-        assert!(!editor.workbench().debugger.has_breakpoint("top.tree.json", "b"));
+        assert!(!editor.workbench().debugger().has_breakpoint("top.tree.json", "b"));
     });
 }
 

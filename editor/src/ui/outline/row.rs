@@ -79,7 +79,7 @@ fn paint_background(painter: &Painter, facts: &Facts, rect: Rect, is_hovered: bo
         painter.rect_filled(rect, RADIUS, fill);
     }
     let workbench = facts.scene.workbench;
-    if workbench.view.focused == View::Outline && workbench.primary() == Some(&facts.address) {
+    if workbench.view().focused == View::Outline && workbench.primary() == Some(&facts.address) {
         painter.rect_stroke(rect, RADIUS, (1.0, colors.accent.gamma_multiply(0.5)), StrokeKind::Inside);
     }
     if facts.is_current {

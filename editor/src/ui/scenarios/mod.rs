@@ -20,7 +20,7 @@ pub struct Panel {}
 
 impl Panel {
     pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
-        let is_exploring: bool = workbench.debugger.shows_exploring();
+        let is_exploring: bool = workbench.debugger().shows_exploring();
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = space::S;
             for (page, label) in [(false, "Tests"), (true, "Exploring")] {
@@ -29,7 +29,7 @@ impl Panel {
                 }
             }
             ui.separator();
-            match workbench.debugger.task() {
+            match workbench.debugger().task() {
                 Some(task) => progress(ui, workbench, commands, task),
                 None if is_exploring => exploring::tools(ui, workbench, commands),
                 None => results::tools(ui, workbench, commands),

@@ -37,7 +37,7 @@ pub struct Panel {
 
 impl Panel {
     pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
-        let Some(run) = workbench.debugger.run() else {
+        let Some(run) = workbench.debugger().run() else {
             *self = Self { shows_branches: self.shows_branches, ..Self::default() };
             let can_play: bool = workbench.can(&DebuggerCommand::PlayPause.into());
             let start: &str = if can_play { "Press Play (F5) or Step (F10)" } else { "Open a tree and play it" };
@@ -107,7 +107,7 @@ impl Panel {
     ) {
         let nodes: &[NodeIndex] =
             if self.shows_branches { run.recording().started() } else { run.recording().leaves() };
-        let view = workbench.active_path().and_then(|path| workbench.debugger.view(path));
+        let view = workbench.active_path().and_then(|path| workbench.debugger().view(path));
         let selected: Option<NodeIndex> = view.zip(workbench.primary()).and_then(|(view, address)| view.node(address));
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut area: ScrollArea = ScrollArea::vertical().auto_shrink(false);

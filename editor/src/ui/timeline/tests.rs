@@ -14,7 +14,7 @@ fn editor() -> Editor {
 }
 
 fn run(editor: &Editor) -> &Run {
-    editor.workbench().debugger.run().unwrap()
+    editor.workbench().debugger().run().unwrap()
 }
 
 fn trace(editor: &Editor) -> Vec<Vec<TraceEvent>> {
@@ -78,7 +78,7 @@ fn scrubbing_shows_the_past_and_a_change_there_goes_on_from_it() {
     assert!(editor.has("Paused · tick 11 · 1.0 s") && editor.has("walk timeline"));
     click_ruler(&mut editor, 0.3);
     assert!(editor.has("Paused · tick 4 · 0.3 s"));
-    assert_eq!(editor.workbench().debugger.view(TREE).unwrap().status("aim"), Some(NodeStatus::Running));
+    assert_eq!(editor.workbench().debugger().view(TREE).unwrap().status("aim"), Some(NodeStatus::Running));
     editor.click("sees timeline");
     editor.click("Flip the answer");
     assert!(editor.has("flee timeline") && !editor.has("walk timeline"));
@@ -121,7 +121,10 @@ fn an_event_is_sent_by_hand_with_a_payload() {
     editor.type_text("12");
     editor.click("Send hit");
     assert!(editor.has("Succeeded at 0.1 s, after 0.1 s, because the event hit arrived."));
-    assert_eq!(editor.workbench().debugger.view(TREE).unwrap().value("ammo"), Some(treewright_runtime::Value::Int(12)));
+    assert_eq!(
+        editor.workbench().debugger().view(TREE).unwrap().value("ammo"),
+        Some(treewright_runtime::Value::Int(12))
+    );
 }
 
 #[test]

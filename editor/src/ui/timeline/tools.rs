@@ -19,7 +19,7 @@ use crate::workbench::debugger::Run;
 
 pub fn show(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, run: &Run) {
     if ui
-        .add(IconButton::new(icon::CROSSHAIR, "Follow the running node").selected(workbench.debugger.follows()))
+        .add(IconButton::new(icon::CROSSHAIR, "Follow the running node").selected(workbench.debugger().follows()))
         .clicked()
     {
         commands.push(DebuggerCommand::ToggleFollow.into());
@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, run
 }
 
 fn breakpoints(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
-    let (document, all) = (workbench.document(), workbench.debugger.breakpoints());
+    let (document, all) = (workbench.document(), workbench.debugger().breakpoints());
     ui.set_min_width(280.0);
     if all.is_empty() {
         ui.weak("No breakpoints. Select a node and press F9.");

@@ -17,13 +17,13 @@ fn stub_name(view: &RunView, node: NodeIndex) -> Name {
 
 impl Workbench {
     fn running_node(&self, file: &str, address: &str) -> Result<(RunView<'_>, NodeIndex), Refusal> {
-        let view: RunView = self.debugger.view(file).ok_or("Play this tree first.")?;
+        let view: RunView = self.project.debugger.view(file).ok_or("Play this tree first.")?;
         let node: NodeIndex = view.node(address).ok_or("That node is not part of the run.")?;
         Ok((view, node))
     }
 
     fn intervene(&mut self, entry: Entry) -> Outcome {
-        let run: &mut Run = self.debugger.run.as_mut().ok_or("Play a tree first.")?;
+        let run: &mut Run = self.project.debugger.run.as_mut().ok_or("Play a tree first.")?;
         let (tick, is_finished): (u32, bool) = (run.tick(), !run.can_be_steered());
         let Feed::Rehearsal(session) = &mut run.feed else { return Err("Only a rehearsal can do that.".into()) };
         if is_finished {
@@ -36,7 +36,7 @@ impl Workbench {
 
     /// While paused, a click would otherwise seem to do nothing.
     fn show_the_effect(&mut self) {
-        if let Some(run) = self.debugger.run.as_mut().filter(|run| !run.is_playing) {
+        if let Some(run) = self.project.debugger.run.as_mut().filter(|run| !run.is_playing) {
             run.step_tick();
         }
     }
@@ -77,12 +77,12 @@ impl Workbench {
 
     pub(super) fn set_key(&mut self, file: &str, name: &str, value: Option<Value>) -> Outcome {
         self.catch_up_with_edits()?;
-        let view: RunView = self.debugger.view(file).ok_or("Play this tree first.")?;
+        let view: RunView = self.project.debugger.view(file).ok_or("Play this tree first.")?;
         let key = view.key(name).ok_or_else(|| format!("The run has no key '{name}'."))?;
         let mut entry: Entry = Entry::default();
         entry.set.insert(view.run.outline().key_address(key), value.as_ref().map(Value::to_json).unwrap_or_default());
-        if self.debugger.has_game() {
-            self.debugger.requests.push(LiveRequest::SetKey(key, value));
+        if self.project.debugger.has_game() {
+            self.project.debugger.requests.push(LiveRequest::SetKey(key, value));
             return Ok(());
         }
         self.intervene(entry)
@@ -91,10 +91,10 @@ impl Workbench {
     pub(super) fn post(&mut self, event: Name, payload: Option<Json>) -> Outcome {
         self.catch_up_with_edits()?;
         let payload: Option<Json> = payload.or_else(|| self.stand_in_payload(&event));
-        if self.debugger.has_game() {
+        if self.project.debugger.has_game() {
             let value = self.payload_spec(&event).zip(payload).map(|(spec, literal)| spec.read(&literal)).transpose();
             let value: Option<Value> = value.map_err(|cause| format!("The payload {cause}."))?;
-            self.debugger.requests.push(LiveRequest::Post(event, value));
+            self.project.debugger.requests.push(LiveRequest::Post(event, value));
             return Ok(());
         }
         self.intervene(Entry { event: Some(event), payload, ..Entry::default() })?;
@@ -103,7 +103,7 @@ impl Workbench {
     }
 
     fn payload_spec(&self, event: &str) -> Option<&ParamSpec> {
-        self.debugger.run()?.catalog().events.get(event)?.payload.as_ref()
+        self.project.debugger.run()?.catalog().events.get(event)?.payload.as_ref()
     }
 
     fn stand_in_payload(&self, event: &str) -> Option<Json> {

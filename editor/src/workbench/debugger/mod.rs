@@ -142,17 +142,19 @@ impl Workbench {
         self.recall_breakpoints();
         match command {
             Do::PlayPause => self.play_or_pause()?,
-            Do::Stop => self.debugger.stop(),
+            Do::Stop => self.project.debugger.stop(),
             Do::Restart => self.restart()?,
             Do::StepTick => self.step_forwards(Run::step_tick)?,
             Do::StepNode => self.step_forwards(Run::step_node)?,
             Do::StepChange => self.step_to_change()?,
-            Do::BackTick => self.debugger.move_cursor(Run::back_tick),
-            Do::BackNode => self.debugger.move_cursor(Run::back_node),
-            Do::BackChange => self.debugger.move_cursor(Run::back_change),
-            Do::Seek(position) => self.debugger.move_cursor(|run| run.seek(position)),
-            Do::SetSpeed(speed) => self.debugger.speed = Some(speed).filter(|speed| speed.is_finite() && *speed > 0.0),
-            Do::ToggleFollow => self.debugger.follows ^= true,
+            Do::BackTick => self.project.debugger.move_cursor(Run::back_tick),
+            Do::BackNode => self.project.debugger.move_cursor(Run::back_node),
+            Do::BackChange => self.project.debugger.move_cursor(Run::back_change),
+            Do::Seek(position) => self.project.debugger.move_cursor(|run| run.seek(position)),
+            Do::SetSpeed(speed) => {
+                self.project.debugger.speed = Some(speed).filter(|speed| speed.is_finite() && *speed > 0.0)
+            }
+            Do::ToggleFollow => self.project.debugger.follows ^= true,
 
             Do::ToggleBreakpoint => self.toggle_breakpoints(self.selected_ids()),
             Do::ToggleBreakpointOn { file, id } => self.toggle_breakpoints(vec![(file, id)]),
@@ -177,8 +179,8 @@ impl Workbench {
             Do::RunScenarios => self.run_scenarios(),
             Do::ToggleCoverage => self.toggle_coverage(),
             Do::Explore => self.explore()?,
-            Do::SetExploreSettings(settings) => self.debugger.explore_settings = settings,
-            Do::Cancel => self.debugger.task = None,
+            Do::SetExploreSettings(settings) => self.project.debugger.explore_settings = settings,
+            Do::Cancel => self.project.debugger.task = None,
         }
         self.follow_run();
         Ok(())
@@ -194,17 +196,17 @@ impl Workbench {
             Do::BackTick | Do::BackNode | Do::BackChange => {
                 run.is_some_and(|run| run.tick() > run.recording.first_tick())
             }
-            Do::Stop | Do::Seek(_) => self.debugger.run.is_some(),
+            Do::Stop | Do::Seek(_) => self.project.debugger.run.is_some(),
             Do::ToggleBreakpoint => !self.selection().is_empty(),
-            Do::ClearBreakpoints => !self.debugger.breakpoints.is_empty(),
+            Do::ClearBreakpoints => !self.project.debugger.breakpoints.is_empty(),
             Do::SaveAsScenario => {
-                self.debugger.run().is_some_and(|run| run.session().is_some() && run.recording.last_tick() > 0)
+                self.project.debugger.run().is_some_and(|run| run.session().is_some() && run.recording.last_tick() > 0)
             }
             Do::NewScenario | Do::Explore => has_tree,
             Do::RunScenarios | Do::ToggleCoverage => {
-                self.document().scenarios().next().is_some() || self.debugger.shows_coverage
+                self.document().scenarios().next().is_some() || self.project.debugger.shows_coverage
             }
-            Do::Cancel => self.debugger.task.is_some(),
+            Do::Cancel => self.project.debugger.task.is_some(),
             _ => true,
         }
     }
@@ -219,16 +221,19 @@ impl Workbench {
     fn step_to_change(&mut self) -> Outcome {
         let mut is_found: bool = true;
         self.step_forwards(|run| is_found = run.step_change())?;
-        if let Some(run) = self.debugger.run().filter(|run| !is_found && run.session().is_some() && !run.is_over()) {
+        if let Some(run) =
+            self.project.debugger.run().filter(|run| !is_found && run.session().is_some() && !run.is_over())
+        {
             self.notify(format!("Nothing changed up to {}.", words::time(run.seconds())));
         }
         Ok(())
     }
 
     fn toggle_coverage(&mut self) {
-        self.debugger.shows_coverage ^= true;
-        let is_current: bool = self.debugger.suite().is_some_and(|suite| suite.revision == self.document().revision());
-        if self.debugger.shows_coverage && !is_current {
+        self.project.debugger.shows_coverage ^= true;
+        let is_current: bool =
+            self.project.debugger.suite().is_some_and(|suite| suite.revision == self.document().revision());
+        if self.project.debugger.shows_coverage && !is_current {
             self.run_scenarios();
         }
     }
@@ -238,22 +243,22 @@ impl Workbench {
         self.recall_breakpoints();
         self.edit_breakpoints(|all| all.follow_rename(from, to));
         let renamed = |path: String| if path == from { to.to_owned() } else { path };
-        let chosen = std::mem::take(&mut self.debugger.chosen).into_iter();
-        self.debugger.chosen = chosen.map(|(tree, scenario)| (renamed(tree), renamed(scenario))).collect();
-        self.debugger.run.take_if(|run| run.session().is_some() && run.outline().path() == from);
-        self.debugger.run.iter_mut().for_each(|run| run.scenario = run.scenario.take().map(renamed));
+        let chosen = std::mem::take(&mut self.project.debugger.chosen).into_iter();
+        self.project.debugger.chosen = chosen.map(|(tree, scenario)| (renamed(tree), renamed(scenario))).collect();
+        self.project.debugger.run.take_if(|run| run.session().is_some() && run.outline().path() == from);
+        self.project.debugger.run.iter_mut().for_each(|run| run.scenario = run.scenario.take().map(renamed));
     }
 
     fn recall_breakpoints(&mut self) {
-        if !std::mem::replace(&mut self.debugger.has_recalled, true) {
-            self.debugger.breakpoints = self.recall(BREAKPOINTS);
+        if !std::mem::replace(&mut self.project.debugger.has_recalled, true) {
+            self.project.debugger.breakpoints = self.recall(BREAKPOINTS);
         }
     }
 
     fn edit_breakpoints(&mut self, edit: impl FnOnce(&mut Breakpoints)) {
-        edit(&mut self.debugger.breakpoints);
-        self.debugger.arm();
-        let breakpoints: Breakpoints = self.debugger.breakpoints.clone();
+        edit(&mut self.project.debugger.breakpoints);
+        self.project.debugger.arm();
+        let breakpoints: Breakpoints = self.project.debugger.breakpoints.clone();
         self.remember(BREAKPOINTS, &breakpoints);
     }
 
@@ -264,7 +269,7 @@ impl Workbench {
 
     /// Removes the nodes' breakpoints if all have one, and otherwise gives each one.
     fn toggle_breakpoints(&mut self, nodes: Vec<(String, Name)>) {
-        let all_have_one: bool = nodes.iter().all(|(file, id)| self.debugger.has_breakpoint(file, id));
+        let all_have_one: bool = nodes.iter().all(|(file, id)| self.project.debugger.has_breakpoint(file, id));
         self.edit_breakpoints(|all| {
             for (file, id) in nodes {
                 let kept: Breakpoint = all.on_node(&file, &id).cloned().unwrap_or_default();

@@ -37,7 +37,7 @@ impl Workbench {
         if self.document().scenario(tree).is_some() {
             return Some(tree);
         }
-        let path: &str = self.debugger.chosen.get(tree)?;
+        let path: &str = self.project.debugger.chosen.get(tree)?;
         self.document().scenario(path).is_some_and(|scenario| scenario.tree_path() == tree).then_some(path)
     }
 
@@ -54,15 +54,16 @@ impl Workbench {
                 self.apply(Command::Show(Pane::Problems));
                 cannot_play(&problems)
             })?;
-        self.debugger.stop();
-        let run: Run = Run::new(recording, Feed::Rehearsal(Box::new(session)), scenario, &self.debugger.breakpoints);
-        Ok(self.debugger.run.insert(run))
+        self.project.debugger.stop();
+        let run: Run =
+            Run::new(recording, Feed::Rehearsal(Box::new(session)), scenario, &self.project.debugger.breakpoints);
+        Ok(self.project.debugger.run.insert(run))
     }
 
     fn start_open_tree(&mut self) -> Result<&mut Run, Refusal> {
         let tree: String = self.tree_to_play().ok_or("Open a tree to play it.")?;
         let scenario: Option<String> = self.chosen_scenario().map(str::to_owned);
-        self.debugger.chosen.extend(scenario.clone().map(|path| (tree.clone(), path)));
+        self.project.debugger.chosen.extend(scenario.clone().map(|path| (tree.clone(), path)));
         if self.active_path() != Some(&tree) {
             self.dispatch(Command::OpenFile(tree.clone()))?;
         }
@@ -76,7 +77,10 @@ impl Workbench {
                 path != run.outline().path() && Some(path) != run.scenario() && run.recording.roots_in(path).is_empty()
             })
         };
-        self.debugger.run().filter(|run| run.is_playing || self.debugger.has_game() || !is_elsewhere(run))
+        self.project
+            .debugger
+            .run()
+            .filter(|run| run.is_playing || self.project.debugger.has_game() || !is_elsewhere(run))
     }
 
     /// The run to move forwards: the one that is shown, with any edits, or else a new one of the open tree.
@@ -86,11 +90,11 @@ impl Workbench {
             Some(run) if run.is_mid_tick() => {}
             Some(_) => self.catch_up_with_edits()?,
         }
-        self.debugger.run.as_mut().ok_or_else(|| "Play a tree first.".into())
+        self.project.debugger.run.as_mut().ok_or_else(|| "Play a tree first.".into())
     }
 
     pub(super) fn restart(&mut self) -> Outcome {
-        let again = self.debugger.run().filter(|run| run.session().is_some());
+        let again = self.project.debugger.run().filter(|run| run.session().is_some());
         let run: &mut Run = match again.map(|run| (run.outline().path().to_owned(), run.scenario.clone())) {
             Some((tree, scenario)) if self.document().tree(&tree).is_some() => self.start_run(&tree, scenario)?,
             _ => self.start_open_tree()?,
@@ -101,13 +105,13 @@ impl Workbench {
     }
 
     pub(super) fn play_or_pause(&mut self) -> Outcome {
-        let is_playing: bool = self.debugger.run().is_some_and(Run::is_playing);
-        if self.debugger.ask_game(if is_playing { LiveRequest::Pause } else { LiveRequest::Resume }) {
+        let is_playing: bool = self.project.debugger.run().is_some_and(Run::is_playing);
+        if self.project.debugger.ask_game(if is_playing { LiveRequest::Pause } else { LiveRequest::Resume }) {
             return Ok(());
         }
         match self.shown_run() {
             Some(run) if run.is_over() || run.game().is_some() => return self.restart(),
-            Some(_) if is_playing => self.debugger.run.iter_mut().for_each(|run| run.is_playing = false),
+            Some(_) if is_playing => self.project.debugger.run.iter_mut().for_each(|run| run.is_playing = false),
             _ => {
                 let run: &mut Run = self.run_to_advance()?;
                 run.is_playing = true;
@@ -118,17 +122,17 @@ impl Workbench {
     }
 
     pub(super) fn step_forwards(&mut self, step: impl FnOnce(&mut Run)) -> Outcome {
-        let is_at_end: bool = self.debugger.run().is_some_and(Run::is_at_end);
-        if !(is_at_end && self.debugger.ask_game(LiveRequest::Step)) {
+        let is_at_end: bool = self.project.debugger.run().is_some_and(Run::is_at_end);
+        if !(is_at_end && self.project.debugger.ask_game(LiveRequest::Step)) {
             self.run_to_advance()?;
-            self.debugger.move_cursor(step);
+            self.project.debugger.move_cursor(step);
         }
         Ok(())
     }
 
     /// Applies edits of the tree or the scenario to a rehearsal, at its cursor.
     pub(super) fn catch_up_with_edits(&mut self) -> Outcome {
-        let Some((run, session)) = self.debugger.run().and_then(|run| Some((run, run.session()?))) else {
+        let Some((run, session)) = self.project.debugger.run().and_then(|run| Some((run, run.session()?))) else {
             return Ok(());
         };
         let (tree, tick): (String, u32) = (run.outline().path().to_owned(), run.tick());
@@ -143,7 +147,7 @@ impl Workbench {
             Some(_) => self.rehearse(&tree, run.scenario()).map(|fresh| Change::Scenario(Box::new(fresh))),
             None => Stage::build(self.document().sources(), &tree).map(Change::Tree),
         };
-        let Some(run) = &mut self.debugger.run else { return Ok(()) };
+        let Some(run) = &mut self.project.debugger.run else { return Ok(()) };
         let Feed::Rehearsal(session) = &mut run.feed else { return Ok(()) };
         let position: Position = match change {
             Ok(Change::Tree(stage)) => {
@@ -160,37 +164,37 @@ impl Workbench {
             }
         };
         run.seek(position);
-        self.debugger.arm();
+        self.project.debugger.arm();
         Ok(())
     }
 
     /// Plays one frame's worth, and says when the next tick is due.
     pub(super) fn play_frame(&mut self, dt: f64) -> Option<Duration> {
-        let run: &mut Run = self.debugger.run.as_mut()?;
+        let run: &mut Run = self.project.debugger.run.as_mut()?;
         if let Some(goal) = run.goal {
             run.skip_to(goal);
             return Some(Duration::ZERO);
         }
-        self.debugger.run().filter(|run| run.is_playing && run.session().is_some())?;
+        self.project.debugger.run().filter(|run| run.is_playing && run.session().is_some())?;
         if let Err(Refusal(cause)) = self.catch_up_with_edits() {
             self.warn(cause);
             return None;
         }
-        let speed: f64 = self.debugger.speed();
-        let left: f64 = self.debugger.run.as_mut()?.play_for(dt.min(LONGEST_FRAME) * speed) / speed;
+        let speed: f64 = self.project.debugger.speed();
+        let left: f64 = self.project.debugger.run.as_mut()?.play_for(dt.min(LONGEST_FRAME) * speed) / speed;
         Some(Duration::from_secs_f64(left.clamp(0.0, LONGEST_FRAME / 2.0)))
     }
 
     /// Scrolls to the node that the run has stopped at or, if following, to the leaf that started last.
     pub(super) fn follow_run(&mut self) {
-        let Some(run) = self.debugger.run() else { return };
+        let Some(run) = self.project.debugger.run() else { return };
         let node: Option<NodeIndex> =
-            (self.debugger.follows || run.moment().current().is_some()).then(|| run.newest_node()).flatten();
-        let view = self.active_path().and_then(|path| self.debugger.view(path));
+            (self.project.debugger.follows || run.moment().current().is_some()).then(|| run.newest_node()).flatten();
+        let view = self.active_path().and_then(|path| self.project.debugger.view(path));
         let address: Option<Name> = node.zip(view).and_then(|(node, view)| view.address(node));
-        if address != self.debugger.followed {
+        if address != self.project.debugger.followed {
             address.iter().for_each(|address| self.scroll_to(address));
-            self.debugger.followed = address;
+            self.project.debugger.followed = address;
         }
     }
 }

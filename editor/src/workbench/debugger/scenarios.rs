@@ -51,7 +51,7 @@ fn file_stem(path: &str) -> &str {
 
 impl Workbench {
     pub(super) fn show_scenarios(&mut self, is_exploring: bool) {
-        self.debugger.shows_exploring = is_exploring;
+        self.project.debugger.shows_exploring = is_exploring;
         self.apply(Command::Show(Pane::Scenarios));
     }
 
@@ -59,8 +59,8 @@ impl Workbench {
         let shown: Option<String> = self.shown_run().map(|run| run.outline().path().to_owned());
         let tree: String = shown.clone().or(self.tree_to_play()).ok_or("Open a tree first.")?;
         match &scenario {
-            Some(path) => self.debugger.chosen.insert(tree.clone(), path.clone()),
-            None => self.debugger.chosen.remove(&tree),
+            Some(path) => self.project.debugger.chosen.insert(tree.clone(), path.clone()),
+            None => self.project.debugger.chosen.remove(&tree),
         };
         if shown.is_some() {
             self.start_run(&tree, scenario)?;
@@ -72,7 +72,7 @@ impl Workbench {
         let tree: String =
             self.document().scenario(&path).ok_or("That scenario is no longer in the project.")?.tree_path();
         self.start_run(&tree, Some(path.clone()))?.skip_to(tick);
-        self.debugger.chosen.insert(tree.clone(), path);
+        self.project.debugger.chosen.insert(tree.clone(), path);
         self.apply(Command::Reveal { file: tree, address: node });
         Ok(())
     }
@@ -83,7 +83,7 @@ impl Workbench {
     }
 
     pub(super) fn save_as_scenario(&mut self) -> Outcome {
-        let run = self.debugger.run().ok_or("Play a tree first.")?;
+        let run = self.project.debugger.run().ok_or("Play a tree first.")?;
         let session = run.session().ok_or("Only a rehearsal can be saved as a scenario.")?;
         let (scenario, has_one_tree): (ScenarioFile, bool) =
             (session.to_scenario(run.recording()), session.has_one_tree());
@@ -122,7 +122,7 @@ impl Workbench {
         let (sources, progress): (Sources, Arc<Progress>) = (self.document().sources().clone(), Arc::default());
         let shared: Arc<Progress> = Arc::clone(&progress);
         let job: Job<Option<Finished>> = Job::start(self.waker(), move || work(&sources, &shared));
-        self.debugger.task = Some(Task { label, total, progress, job, revision: self.document().revision() });
+        self.project.debugger.task = Some(Task { label, total, progress, job, revision: self.document().revision() });
     }
 
     pub(super) fn run_scenarios(&mut self) {
@@ -139,7 +139,7 @@ impl Workbench {
         let file: String = self.chosen_scenario().unwrap_or(&tree).to_owned();
         let base: Arc<ScenarioFile> =
             self.document().scenario(&file).cloned().unwrap_or_else(|| ScenarioFile::new(&tree).into());
-        let settings: ExploreSettings = self.debugger.explore_settings;
+        let settings: ExploreSettings = self.project.debugger.explore_settings;
         self.start_task("Exploring", settings.runs, move |sources, progress| {
             match Stage::build(sources, &tree).and_then(|stage| Explorer::new(stage, &file, &base, settings)) {
                 Ok(explorer) => explorer.run(progress).map(Ok),
@@ -153,15 +153,17 @@ impl Workbench {
 
     /// Takes the result of the background work, or says when to show its progress again.
     pub(super) fn poll_task(&mut self) -> Option<Duration> {
-        let task: &mut Task = self.debugger.task.as_mut()?;
+        let task: &mut Task = self.project.debugger.task.as_mut()?;
         let revision: u64 = task.revision;
         match task.job.poll() {
             None if task.job.is_running() => return Some(Duration::from_millis(100)),
-            Some(Some(Finished::Suite(value))) => self.debugger.suite = Some(Dated { value, revision }),
-            Some(Some(Finished::Exploration(value))) => self.debugger.exploration = Some(Dated { value, revision }),
+            Some(Some(Finished::Suite(value))) => self.project.debugger.suite = Some(Dated { value, revision }),
+            Some(Some(Finished::Exploration(value))) => {
+                self.project.debugger.exploration = Some(Dated { value, revision })
+            }
             _ => self.warn("The work stopped before it had a result."),
         }
-        self.debugger.task = None;
+        self.project.debugger.task = None;
         Some(Duration::ZERO)
     }
 }

@@ -23,11 +23,11 @@ fn open() -> (TempDir, Workbench) {
 }
 
 fn run(workbench: &Workbench) -> &Run {
-    workbench.debugger.run().unwrap()
+    workbench.project.debugger.run().unwrap()
 }
 
 fn status(workbench: &Workbench, address: &str) -> Option<NodeStatus> {
-    workbench.debugger.view(TREE).unwrap().status(address)
+    workbench.project.debugger.view(TREE).unwrap().status(address)
 }
 
 fn current(workbench: &Workbench) -> String {
@@ -80,7 +80,7 @@ fn breakpoints_pause_at_their_event_if_their_condition_holds() {
     break_on(&mut workbench, "aim", NodeEvent::Success, "ammo == 1");
     play(&mut workbench, 30);
     assert_eq!(current(&workbench), "11 aim success");
-    assert_eq!(workbench.debugger.view(TREE).unwrap().value("ammo"), Some(Value::Int(1)));
+    assert_eq!(workbench.project.debugger.view(TREE).unwrap().value("ammo"), Some(Value::Int(1)));
     workbench.apply(Do::ToggleKeyBreakpoint { file: TREE.to_owned(), key: "ammo".into() });
     play(&mut workbench, 30);
     assert!(matches!((run(&workbench).tick(), run(&workbench).pause()), (11, Some(Pause::Breakpoint(Hit::Key(_))))));
@@ -95,9 +95,9 @@ fn an_embedded_trees_tab_and_breakpoints_work_through_the_embedding() {
     workbench.apply(Command::OpenFile("outer.tree.json".to_owned()));
     play(&mut workbench, 30);
     assert_eq!(current(&workbench), "3 inner/aim start");
-    assert!(workbench.debugger.view(TREE).unwrap().is_current("aim"));
+    assert!(workbench.project.debugger.view(TREE).unwrap().is_current("aim"));
     workbench.try_apply(Do::SetKey { file: TREE.to_owned(), key: "ammo".into(), value: Some(Value::Int(9)) }).unwrap();
-    let ammo = |file: &str| workbench.debugger.view(file).unwrap().value("ammo");
+    let ammo = |file: &str| workbench.project.debugger.view(file).unwrap().value("ammo");
     assert_eq!((ammo(TREE), ammo("outer.tree.json")), (Some(Value::Int(9)), Some(Value::Int(2))));
 }
 
@@ -164,12 +164,12 @@ fn breakpoints_move_with_their_file_and_are_there_after_a_restart() {
     let (folder, mut workbench) = open();
     break_on(&mut workbench, "aim", NodeEvent::Start, "");
     workbench.apply(Transaction::new("Move").rename(TREE, "moved.tree.json"));
-    assert!(workbench.debugger.has_breakpoint("moved.tree.json", "aim"));
+    assert!(workbench.project.debugger.has_breakpoint("moved.tree.json", "aim"));
     workbench.apply(Command::Undo);
     workbench.close();
     let mut reopened: Workbench = crate::testing::open(folder.path(), TREE);
     reopened.update(0.0);
-    assert!(reopened.debugger.has_breakpoint(TREE, "aim"));
+    assert!(reopened.project.debugger.has_breakpoint(TREE, "aim"));
 }
 
 #[test]
@@ -178,13 +178,16 @@ fn a_games_ticks_are_shown_and_its_breakpoint_conditions_are_judged_here() {
     let (_, source) = played(stage(sentry()), scenario(json!({})), 12);
     let (outline, values) = (source.outline().clone(), source.values(Position::end_of(0)));
     break_on(&mut workbench, "aim", NodeEvent::Success, "ammo == 1");
-    workbench.debugger.attach(outline.clone(), "Sentry".to_owned(), Baseline { values, ..Baseline::default() });
+    workbench.project.debugger.attach(outline.clone(), "Sentry".to_owned(), Baseline { values, ..Baseline::default() });
     let nodes = vec![(outline.find("aim").unwrap(), NodeEvent::Success)];
-    assert_eq!(workbench.debugger.take_live_requests(), [LiveRequest::Breakpoints { nodes, keys: Vec::new() }]);
+    assert_eq!(workbench.project.debugger.take_live_requests(), [LiveRequest::Breakpoints { nodes, keys: Vec::new() }]);
     let ticks: Vec<Vec<TraceEvent>> = (1..=11).map(|tick| source.events(tick)).collect();
-    ticks.iter().zip(0..).for_each(|(events, count)| workbench.debugger.feed(f64::from(count) * 0.1, events));
+    ticks.iter().zip(0..).for_each(|(events, count)| workbench.project.debugger.feed(f64::from(count) * 0.1, events));
     assert_eq!(current(&workbench), "11 aim success");
-    assert_eq!(workbench.debugger.take_live_requests(), [LiveRequest::Resume]);
+    assert_eq!(workbench.project.debugger.take_live_requests(), [LiveRequest::Resume]);
     [Do::StepTick, Do::StepTick, Do::PlayPause, Do::Stop].into_iter().for_each(|command| workbench.apply(command));
-    assert_eq!(workbench.debugger.take_live_requests(), [LiveRequest::Step, LiveRequest::Resume, LiveRequest::Detach]);
+    assert_eq!(
+        workbench.project.debugger.take_live_requests(),
+        [LiveRequest::Step, LiveRequest::Resume, LiveRequest::Detach]
+    );
 }

@@ -77,16 +77,16 @@ impl LiveState {
 impl Workbench {
     /// The port in use, or else the last one.
     pub fn live_port(&self) -> u16 {
-        self.live.client.as_ref().map(Client::port).or_else(|| self.recall(PORT)).unwrap_or(FIRST_PORT)
+        self.project.live.client.as_ref().map(Client::port).or_else(|| self.recall(PORT)).unwrap_or(FIRST_PORT)
     }
 
     pub(super) fn apply_live(&mut self, command: LiveCommand) -> Outcome {
         match command {
-            LiveCommand::ToggleWindow => self.live.is_window_open ^= true,
+            LiveCommand::ToggleWindow => self.project.live.is_window_open ^= true,
             LiveCommand::Attach(port) => self.attach_to_game(port)?,
             LiveCommand::Detach => self.detach_from_game(),
             LiveCommand::Watch(agent) => self.watch_agent(agent)?,
-            LiveCommand::Resume => self.live.send(&ToGame::Resume)?,
+            LiveCommand::Resume => self.project.live.send(&ToGame::Resume)?,
             LiveCommand::Push => self.push_open_trees()?,
             LiveCommand::SetPushOnSave(is_on) => self.set_push_on_save(is_on),
             LiveCommand::TakeGamesTrees => self.take_games_trees()?,
@@ -98,27 +98,29 @@ impl Workbench {
         match command {
             LiveCommand::ToggleWindow | LiveCommand::SetPushOnSave(_) => self.root().is_some(),
             LiveCommand::Attach(port) => *port != 0,
-            LiveCommand::Detach => self.live.client.is_some(),
-            LiveCommand::Watch(_) => self.live.is_connected(),
-            LiveCommand::Resume => self.live.is_paused && !self.debugger.has_game(),
+            LiveCommand::Detach => self.project.live.client.is_some(),
+            LiveCommand::Watch(_) => self.project.live.is_connected(),
+            LiveCommand::Resume => self.project.live.is_paused && !self.project.debugger.has_game(),
             LiveCommand::Push => {
-                self.live.is_connected() && (self.active_tree().is_some() || self.live.mirror().is_some())
+                self.project.live.is_connected()
+                    && (self.active_tree().is_some() || self.project.live.mirror().is_some())
             }
-            LiveCommand::TakeGamesTrees => !self.live.differing_trees().is_empty(),
+            LiveCommand::TakeGamesTrees => !self.project.live.differing_trees().is_empty(),
         }
     }
 
     pub(super) fn update_live(&mut self, _dt: f64) -> Option<Duration> {
-        self.live.client.as_ref()?;
+        self.project.live.client.as_ref()?;
         // The designer stopped the run, or began a rehearsal in its place.
-        let is_replaced: bool = self.debugger.run().and_then(Run::game).is_none();
-        if self.live.watched.take_if(|watched| watched.is_shown && is_replaced).is_some() {
-            let _ =
-                [ToGame::Watch { agent: None }, ToGame::Resume].iter().try_for_each(|message| self.live.send(message));
+        let is_replaced: bool = self.project.debugger.run().and_then(Run::game).is_none();
+        if self.project.live.watched.take_if(|watched| watched.is_shown && is_replaced).is_some() {
+            let _ = [ToGame::Watch { agent: None }, ToGame::Resume]
+                .iter()
+                .try_for_each(|message| self.project.live.send(message));
         }
         let has_more: bool = self.relay();
         self.update_pushing();
-        let is_waiting: bool = self.live.client.as_ref().is_some_and(Client::is_shaking_hands);
+        let is_waiting: bool = self.project.live.client.as_ref().is_some_and(Client::is_shaking_hands);
         has_more.then_some(Duration::ZERO).or(is_waiting.then_some(Duration::from_secs(1)))
     }
 
@@ -130,24 +132,24 @@ impl Workbench {
         let waker: Waker = self.waker();
         let client: Client =
             Client::start(port, move || waker.wake()).map_err(|error| format!("Cannot attach: {error}."))?;
-        (self.live.client, self.live.picks_agent) = (Some(client), true);
+        (self.project.live.client, self.project.live.picks_agent) = (Some(client), true);
         self.remember(PORT, &port);
         Ok(())
     }
 
     /// The game goes on by itself, and what it sent can still be looked through.
     fn detach_from_game(&mut self) {
-        self.live = LiveState { is_window_open: self.live.is_window_open, ..LiveState::default() };
-        self.debugger.detach();
-        self.debugger.take_live_requests();
+        self.project.live = LiveState { is_window_open: self.project.live.is_window_open, ..LiveState::default() };
+        self.project.debugger.detach();
+        self.project.debugger.take_live_requests();
     }
 
     fn watch_agent(&mut self, id: Entity) -> Outcome {
-        let listed: Option<&AgentEntry> = self.live.agents.iter().find(|agent| agent.id == id);
+        let listed: Option<&AgentEntry> = self.project.live.agents.iter().find(|agent| agent.id == id);
         let agent: AgentEntry = listed.ok_or("That agent is no longer in the game.")?.clone();
-        self.live.send(&ToGame::Watch { agent: Some(id) })?;
-        self.debugger.detach();
-        self.live.watched = Some(Watched { agent, is_asked_for: true, is_shown: false, mirror: None });
+        self.project.live.send(&ToGame::Watch { agent: Some(id) })?;
+        self.project.debugger.detach();
+        self.project.live.watched = Some(Watched { agent, is_asked_for: true, is_shown: false, mirror: None });
         Ok(())
     }
 }

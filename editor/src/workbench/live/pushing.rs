@@ -48,16 +48,17 @@ impl Workbench {
     }
 
     pub(super) fn note_saved_trees(&mut self) {
-        self.live.pushing.saved = self.saved_trees().map(|(path, tree)| (path.to_owned(), tree.clone())).collect();
+        self.project.live.pushing.saved =
+            self.saved_trees().map(|(path, tree)| (path.to_owned(), tree.clone())).collect();
     }
 
     pub(super) fn update_pushing(&mut self) {
         self.compare_with_game();
-        if !self.live.is_connected() || self.is_loading() {
+        if !self.project.live.is_connected() || self.is_loading() {
             return;
         }
         let is_known = |path: &str, tree: &Arc<Tree>| {
-            self.live.pushing.saved.get(path).is_some_and(|known| Arc::ptr_eq(known, tree))
+            self.project.live.pushing.saved.get(path).is_some_and(|known| Arc::ptr_eq(known, tree))
         };
         let changed = self.saved_trees().filter(|(path, tree)| !is_known(path, tree));
         let files: BTreeMap<String, String> = changed.map(|(path, tree)| (path.to_owned(), write_tree(tree))).collect();
@@ -66,19 +67,25 @@ impl Workbench {
         }
         self.note_saved_trees();
         if self.pushes_on_save()
-            && let Err(refusal) = self.live.send(&ToGame::Push { files })
+            && let Err(refusal) = self.project.live.send(&ToGame::Push { files })
         {
             self.warn(refusal.0);
         }
     }
 
     fn compare_with_game(&mut self) {
-        let Some(outline) = self.live.mirror().map(|mirror| mirror.outline.clone()) else {
-            (self.live.pushing.differing, self.live.pushing.compared) = Default::default();
+        let Some(outline) = self.project.live.mirror().map(|mirror| mirror.outline.clone()) else {
+            (self.project.live.pushing.differing, self.project.live.pushing.compared) = Default::default();
             return;
         };
         let revision: u64 = self.document().revision();
-        if self.live.pushing.compared.as_ref().is_some_and(|(at, with)| *at == revision && Arc::ptr_eq(with, &outline))
+        if self
+            .project
+            .live
+            .pushing
+            .compared
+            .as_ref()
+            .is_some_and(|(at, with)| *at == revision && Arc::ptr_eq(with, &outline))
         {
             return;
         }
@@ -86,26 +93,26 @@ impl Workbench {
             self.document().tree(path).is_some_and(|ours| ours == theirs || write_tree(ours) == write_tree(theirs))
         };
         let differing = outline.sources().trees.iter().filter(|(path, tree)| !is_same(path, tree));
-        self.live.pushing.differing = differing.map(|(path, _)| path.clone()).collect();
-        self.live.pushing.compared = Some((revision, outline));
+        self.project.live.pushing.differing = differing.map(|(path, _)| path.clone()).collect();
+        self.project.live.pushing.compared = Some((revision, outline));
     }
 
     pub(super) fn push_open_trees(&mut self) -> Outcome {
-        let tops = self.active_path().into_iter().chain(self.live.differing_trees().iter().map(String::as_str));
+        let tops = self.active_path().into_iter().chain(self.project.live.differing_trees().iter().map(String::as_str));
         let paths: BTreeSet<String> = tops.flat_map(|path| embedded_trees(self.document().sources(), path)).collect();
         let text_of = |path: String| self.document().tree(&path).map(|tree| (path, write_tree(tree)));
         let files: BTreeMap<String, String> = paths.into_iter().filter_map(text_of).collect();
         if files.is_empty() {
             return Err("Open a tree to push it.".into());
         }
-        self.live.send(&ToGame::Push { files })
+        self.project.live.send(&ToGame::Push { files })
     }
 
     pub(super) fn take_games_trees(&mut self) -> Outcome {
-        let outline: Arc<Outline> = self.live.mirror().ok_or("Choose an agent first.")?.outline.clone();
+        let outline: Arc<Outline> = self.project.live.mirror().ok_or("Choose an agent first.")?.outline.clone();
         let mut transaction: Transaction = Transaction::new("Take the game's trees");
         for (path, tree) in
-            outline.sources().trees.iter().filter(|(path, _)| self.live.differing_trees().contains(path))
+            outline.sources().trees.iter().filter(|(path, _)| self.project.live.differing_trees().contains(path))
         {
             // The game chose the path, so it may lead anywhere.
             if self.document().tree(path).is_none() {

@@ -26,13 +26,13 @@ impl Workbench {
         let began: Instant = Instant::now();
         while began.elapsed() < FRAME_BUDGET {
             self.send_requests();
-            match self.live.client.as_mut().and_then(Client::poll) {
+            match self.project.live.client.as_mut().and_then(Client::poll) {
                 None => return false,
                 Some(Heard::Connected) => self.note_saved_trees(),
                 Some(Heard::Disconnected) => self.lose_game(),
                 Some(Heard::Message(message)) => {
                     if let Err(cause) = self.hear(message) {
-                        self.live.client.iter_mut().for_each(|client| _ = client.hang_up(cause.clone()));
+                        self.project.live.client.iter_mut().for_each(|client| _ = client.hang_up(cause.clone()));
                         self.lose_game();
                     }
                 }
@@ -42,9 +42,9 @@ impl Workbench {
     }
 
     fn send_requests(&mut self) {
-        for request in self.debugger.take_live_requests() {
-            let (Some(run), Some(agent)) = (self.debugger.run(), self.live.watched()) else { continue };
-            let sent = message_for(request, agent.id, run.outline()).map(|message| self.live.send(&message));
+        for request in self.project.debugger.take_live_requests() {
+            let (Some(run), Some(agent)) = (self.project.debugger.run(), self.project.live.watched()) else { continue };
+            let sent = message_for(request, agent.id, run.outline()).map(|message| self.project.live.send(&message));
             if let Some(Err(refusal)) = sent {
                 self.warn(refusal.0);
             }
@@ -52,17 +52,18 @@ impl Workbench {
     }
 
     fn lose_game(&mut self) {
-        (self.live.agents, self.live.agent_count, self.live.is_paused) = (Vec::new(), 0, false);
-        if let Some(watched) = &mut self.live.watched {
+        (self.project.live.agents, self.project.live.agent_count, self.project.live.is_paused) = (Vec::new(), 0, false);
+        if let Some(watched) = &mut self.project.live.watched {
             (watched.is_asked_for, watched.mirror) = (false, None);
         }
-        self.debugger.detach();
+        self.project.debugger.detach();
     }
 
     /// An error means that the game cannot be believed.
     fn hear(&mut self, message: ToEditor) -> Result<(), String> {
-        let watched: Option<Entity> = self.live.watched().map(|agent| agent.id);
-        let mirror: Option<&mut Mirror> = self.live.watched.as_mut().and_then(|watched| watched.mirror.as_mut());
+        let watched: Option<Entity> = self.project.live.watched().map(|agent| agent.id);
+        let mirror: Option<&mut Mirror> =
+            self.project.live.watched.as_mut().and_then(|watched| watched.mirror.as_mut());
         match (message, mirror) {
             (ToEditor::Agents { agents, total }, _) => self.list_agents(agents, total),
             (ToEditor::Tree(tree), _) if watched == Some(tree.agent) => self.mirror_tree(&tree),
@@ -73,15 +74,15 @@ impl Workbench {
             }
             (ToEditor::Tick { agent, seconds, events }, Some(mirror)) if watched == Some(agent) => {
                 mirror.follow_tick(seconds, &events)?;
-                self.debugger.feed(seconds, &events);
+                self.project.debugger.feed(seconds, &events);
             }
             (ToEditor::Keys { agent, changes }, Some(mirror)) if watched == Some(agent) => {
                 mirror.follow_keys(&changes)?;
-                self.debugger.feed_keys(&changes);
+                self.project.debugger.feed_keys(&changes);
             }
             (ToEditor::Paused { paused }, _) => {
-                self.live.is_paused = paused;
-                self.debugger.set_live_paused(paused);
+                self.project.live.is_paused = paused;
+                self.project.debugger.set_live_paused(paused);
             }
             (ToEditor::Notice { text, error }, _) => {
                 let text: String = format!("Game: {}", shortened(&text, LONGEST_NOTICE));
@@ -93,17 +94,17 @@ impl Workbench {
     }
 
     fn list_agents(&mut self, agents: Vec<AgentEntry>, total: usize) {
-        (self.live.agents, self.live.agent_count) = (agents, total);
-        let picks_agent: bool = std::mem::take(&mut self.live.picks_agent);
-        let is_wanted = |agent: &&AgentEntry| match &self.live.watched {
+        (self.project.live.agents, self.project.live.agent_count) = (agents, total);
+        let picks_agent: bool = std::mem::take(&mut self.project.live.picks_agent);
+        let is_wanted = |agent: &&AgentEntry| match &self.project.live.watched {
             Some(watched) => !watched.is_asked_for && **agent == watched.agent,
             None => picks_agent && self.active_path() == Some(&agent.tree),
         };
-        let Some(id) = self.live.agents.iter().find(is_wanted).map(|agent| agent.id) else { return };
-        match &mut self.live.watched {
+        let Some(id) = self.project.live.agents.iter().find(is_wanted).map(|agent| agent.id) else { return };
+        match &mut self.project.live.watched {
             Some(watched) => {
                 watched.is_asked_for = true;
-                let _ = self.live.send(&ToGame::Watch { agent: Some(id) });
+                let _ = self.project.live.send(&ToGame::Watch { agent: Some(id) });
             }
             None => _ = self.watch_agent(id),
         }
@@ -113,17 +114,17 @@ impl Workbench {
         let mirror: Option<Mirror> = Mirror::new(tree)
             .inspect_err(|cause| self.warn(format!("Cannot show '{}': {cause}.", display_name(&tree.path))))
             .ok();
-        self.debugger.detach();
-        if let Some(watched) = &mut self.live.watched {
+        self.project.debugger.detach();
+        if let Some(watched) = &mut self.project.live.watched {
             watched.mirror = mirror;
         }
     }
 
     fn show_agent(&mut self, outline: Arc<Outline>, baseline: Baseline) {
-        let Some(Watched { agent, is_shown, .. }) = &mut self.live.watched else { return };
+        let Some(Watched { agent, is_shown, .. }) = &mut self.project.live.watched else { return };
         let is_new: bool = !std::mem::replace(is_shown, true);
-        self.debugger.attach(outline.clone(), agent.name.clone(), baseline);
-        self.debugger.set_live_paused(self.live.is_paused);
+        self.project.debugger.attach(outline.clone(), agent.name.clone(), baseline);
+        self.project.debugger.set_live_paused(self.project.live.is_paused);
         if is_new && self.document().tree(outline.path()).is_some() {
             self.apply(Command::OpenFile(outline.path().to_owned()));
         }

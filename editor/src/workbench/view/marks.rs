@@ -30,7 +30,7 @@ impl Marks {
 impl Workbench {
     pub fn marks(&self) -> Arc<Marks> {
         let (layout, problems_revision): (Arc<Layout>, u64) = (self.layout(), self.problems_revision());
-        let mut cache = self.view.marks.borrow_mut();
+        let mut cache = self.project.view.marks.borrow_mut();
         cache.take_if(|old| {
             !Arc::ptr_eq(&old.layout, &layout)
                 || old.problems_revision != problems_revision

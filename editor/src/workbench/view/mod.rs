@@ -61,7 +61,7 @@ impl Workbench {
     pub fn layout(&self) -> Arc<Layout> {
         let Some(tab) = self.tab() else { return Arc::default() };
         let revision: u64 = self.document().revision();
-        let mut cache = self.view.layout.borrow_mut();
+        let mut cache = self.project.view.layout.borrow_mut();
         cache.take_if(|old| {
             old.revision != revision || old.path != tab.path || !Arc::ptr_eq(&old.folds, &tab.view.folds)
         });
@@ -81,7 +81,12 @@ impl Workbench {
     /// The active tab's camera, in the graph's present size.
     pub fn projection(&self) -> Projection {
         let camera: Option<Camera> = self.tab().and_then(|tab| tab.view.camera);
-        Projection::new(camera, self.graph_options().orientation, self.view.graph_size, self.layout().places.bounds())
+        Projection::new(
+            camera,
+            self.graph_options().orientation,
+            self.project.view.graph_size,
+            self.layout().places.bounds(),
+        )
     }
 
     /// Brings a node into sight in both views, without selecting it.
@@ -92,7 +97,7 @@ impl Workbench {
 
     pub(super) fn apply_view(&mut self, command: ViewCommand) -> Outcome {
         match command {
-            ViewCommand::Focus(view) => self.view.focused = view,
+            ViewCommand::Focus(view) => self.project.view.focused = view,
             ViewCommand::Step(arrow) => self.step_selection(arrow),
             ViewCommand::Extend(arrow) => self.extend_selection(arrow),
             ViewCommand::Jump(rows) => self.jump_selection(rows),
@@ -102,7 +107,7 @@ impl Workbench {
             ViewCommand::FoldAll => self.fold_all(),
             ViewCommand::UnfoldAll => self.unfold_all(),
             ViewCommand::Rename => self.start_renaming(),
-            ViewCommand::EndRename => self.view.renaming = None,
+            ViewCommand::EndRename => self.project.view.renaming = None,
             ViewCommand::Fit => self.fit_graph(Some(self.layout().places.bounds())),
             ViewCommand::FitSelection => self.fit_graph(self.selected_region()),
             ViewCommand::ZoomIn => self.zoom_graph(ZOOM_STEP),
@@ -114,7 +119,7 @@ impl Workbench {
                 self.remember(GRAPH_OPTIONS, &GraphOptions { hide_minimap: !options.hide_minimap, ..options });
             }
             ViewCommand::MoveCamera(camera) => self.set_camera(Some(camera)),
-            ViewCommand::Resize(size) => self.view.graph_size = size,
+            ViewCommand::Resize(size) => self.project.view.graph_size = size,
         }
         Ok(())
     }
@@ -130,21 +135,21 @@ impl Workbench {
 
     pub(super) fn update_view(&mut self, _dt: f64) -> Option<Duration> {
         // Undo, or a change of tab, can take away the node that is being renamed.
-        if self.view.renaming.as_ref().is_some_and(|address| self.locate(address).is_none()) {
-            self.view.renaming = None;
+        if self.project.view.renaming.as_ref().is_some_and(|address| self.locate(address).is_none()) {
+            self.project.view.renaming = None;
         }
         None
     }
 
     fn start_renaming(&mut self) {
         let Some(address) = self.primary().cloned() else { return };
-        match self.view.focused {
+        match self.project.view.focused {
             View::Outline => self.apply(Command::Show(Pane::Outline)),
             View::Graph if self.projection().camera.zoom < 0.5 => self.zoom_graph(1.0 / self.projection().camera.zoom),
             View::Graph => {}
         }
         self.scroll_to(&address);
-        self.view.renaming = Some(address);
+        self.project.view.renaming = Some(address);
     }
 
     fn set_camera(&mut self, camera: Option<Camera>) {

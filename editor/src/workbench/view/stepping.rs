@@ -25,7 +25,7 @@ impl Workbench {
     }
 
     fn way_of(&self, arrow: Arrow) -> Way {
-        let is_outline: bool = self.view.focused == View::Outline;
+        let is_outline: bool = self.project.view.focused == View::Outline;
         let is_top_down: bool = !is_outline && self.graph_options().orientation == Orientation::TopDown;
         let sideways = if is_outline { Way::Rows } else { Way::Cards };
         match (arrow, is_top_down) {
@@ -53,7 +53,7 @@ impl Workbench {
         let (way, layout): (Way, Arc<Layout>) = (self.way_of(arrow), self.layout());
         match (way, self.primary_row().map(|row| (row, layout.rows[row].fold))) {
             (Way::In, Some((row, Fold::Closed))) => self.set_open(&[layout.rows.address(row)], true, false),
-            (Way::Out, Some((row, Fold::Open))) if self.view.focused == View::Outline => {
+            (Way::Out, Some((row, Fold::Open))) if self.project.view.focused == View::Outline => {
                 self.set_open(&[layout.rows.address(row)], false, false);
             }
             _ => self.go_to_rows(self.row_towards(way).into_iter().collect()),
