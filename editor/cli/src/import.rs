@@ -3,9 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use treewright_import::{
-    Effect, Plan, {self},
-};
+use treewright_import::{self, Effect, Plan};
 use treewright_project::text;
 
 use super::terminal;
@@ -31,7 +29,7 @@ pub fn execute(Args { files, out, force }: Args) -> ExitCode {
     if let Some(folder) = files.iter().find(|file| file.is_dir()) {
         return terminal::misuse(format!("{} is a folder; name the files to import", folder.display()));
     }
-    let plan: Plan = match import::plan(&files, &out) {
+    let plan: Plan = match treewright_import::plan(&files, &out) {
         Ok(plan) => plan,
         Err(problems) => {
             problems.iter().for_each(terminal::print_error);

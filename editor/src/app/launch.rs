@@ -7,9 +7,7 @@ use egui::{Color32, Context, IconData, Pos2, Rect, ViewportBuilder, ViewportInfo
 use treewright_project::storage::Home;
 
 use super::App;
-use crate::ui::theme::{
-    Colors, {self},
-};
+use crate::ui::theme::{self, Colors};
 use crate::workbench::{Layout, Settings, Workbench};
 
 const SMALLEST_SIZE: [f32; 2] = [900.0, 560.0];

@@ -14,9 +14,7 @@ use treewright_sim::{Baseline, NodeStatus, Position};
 use super::test_game::{GameProcess, PATH, TREE, TestGame};
 use super::{LinkState, Mirror};
 use crate::command::{Command, DebuggerCommand, FileCommand, LiveCommand};
-use crate::testing::{
-    Editor, {self},
-};
+use crate::testing::{self, Editor};
 use crate::workbench::Workbench;
 use crate::workbench::debugger::Run;
 

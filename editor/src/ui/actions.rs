@@ -3,9 +3,7 @@
 use egui::{Button, Context, Response, Ui};
 
 use super::theme::icon;
-use super::widgets::{
-    IconButton, {self},
-};
+use super::widgets::{self, IconButton};
 use crate::command::{Command, DebuggerCommand, Entry, entry_of};
 use crate::workbench::Workbench;
 

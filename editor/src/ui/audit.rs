@@ -7,9 +7,7 @@ use treewright_project::search::{Query, Searchable, Symbol, TypeUsage, audit};
 use treewright_project::text;
 
 use super::results::{Cursor, Row};
-use super::theme::{
-    ROW_HEIGHT, icon, space, {self},
-};
+use super::theme::{self, ROW_HEIGHT, icon, space};
 use super::values::{choose, column};
 use super::widgets::{empty_hint, icon_button, search_field};
 use crate::command::{Ask, Command, InspectorCommand};

@@ -7,9 +7,7 @@ use treewright_model::Tree;
 use treewright_project::merge::{Conflict, Side, Wording, conflicts_in};
 
 use super::floating::floating;
-use super::theme::{
-    space, {self},
-};
+use super::theme::{self, space};
 use super::widgets;
 use crate::command::{Command, ExchangeCommand};
 use crate::workbench::Workbench;

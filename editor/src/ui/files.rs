@@ -13,9 +13,7 @@ use treewright_project::search::Symbol;
 
 use super::actions::labelled_menu_item;
 use super::file_look::icon_of;
-use super::theme::{
-    Colors, Look, RADIUS, ROW_HEIGHT, icon, space, text, {self},
-};
+use super::theme::{self, Colors, Look, RADIUS, ROW_HEIGHT, icon, space, text};
 use super::widgets;
 use crate::command::{Ask, Command, FileCommand, Pane, Question};
 use crate::workbench::{Request, Workbench};

@@ -2,9 +2,7 @@
 
 use egui::{Align2, Frame, Ui, Vec2, Window};
 
-use super::theme::{
-    space, text, {self},
-};
+use super::theme::{self, space, text};
 
 const WIDTH: f32 = 440.0;
 /// Clears the status bar.

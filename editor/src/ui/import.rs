@@ -8,9 +8,7 @@ use treewright_import::{Plan, Remark};
 
 use super::dialogs::{buttons, heading, modal};
 use super::floating::floating;
-use super::theme::{
-    space, {self},
-};
+use super::theme::{self, space};
 use super::widgets;
 use crate::command::{Command, ExchangeCommand};
 use crate::workbench::Workbench;

@@ -7,9 +7,7 @@ use egui::{
 use treewright_project::document::display_name;
 use treewright_runtime::protocol::AgentEntry;
 
-use super::theme::{
-    Colors, Look, ROW_HEIGHT, icon, space, {self},
-};
+use super::theme::{self, Colors, Look, ROW_HEIGHT, icon, space};
 use super::{actions, widgets};
 use crate::command::{Command, LiveCommand};
 use crate::live::LinkState;

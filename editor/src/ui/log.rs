@@ -5,9 +5,7 @@ use treewright_runtime::TraceEvent;
 use treewright_sim::{LogLine, Position, Sentence, words};
 
 use super::narration;
-use super::theme::{
-    icon, {self},
-};
+use super::theme::{self, icon};
 use super::widgets::empty_hint;
 use crate::command::{Command, DebuggerCommand};
 use crate::workbench::Workbench;

@@ -6,9 +6,7 @@ use egui::{
 use treewright_runtime::{KeyIndex, NodeIndex};
 use treewright_sim::{Link, NodeStatus, Position, Sentence, words};
 
-use super::theme::{
-    space, {self},
-};
+use super::theme::{self, space};
 use crate::command::{Command, DebuggerCommand};
 use crate::workbench::Workbench;
 use crate::workbench::debugger::Run;
@@ -17,7 +15,7 @@ use crate::workbench::debugger::Run;
 const HISTORY_LENGTH: usize = 12;
 
 pub fn status_color(ui: &Ui, status: NodeStatus) -> Color32 {
-    status.look(theme::colors(ui)).color
+    theme::status_look(theme::colors(ui), status).color
 }
 
 /// Selects a node of the run: in the open tab if that shows it, and otherwise in the running tree's.

@@ -6,9 +6,7 @@ use egui::{Align2, Rect, Response, RichText, ScrollArea, Sense, Ui, UiBuilder, W
 use treewright_model::Catalog;
 use treewright_model::format::type_title;
 
-use super::theme::{
-    Colors, Look, RADIUS, icon, space, text, {self},
-};
+use super::theme::{self, Colors, Look, RADIUS, icon, space, text};
 use super::{actions, widgets};
 use crate::command::{Command, FileCommand, Pane, Question};
 use crate::workbench::Workbench;

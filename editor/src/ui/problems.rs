@@ -8,9 +8,7 @@ use treewright_project::lint::{Fix, fixes};
 use treewright_project::text;
 
 use super::results::{Cursor, Row, fix_button, whereabouts};
-use super::theme::{
-    ROW_HEIGHT, icon, space, {self},
-};
+use super::theme::{self, ROW_HEIGHT, icon, space};
 use super::values::sentence;
 use super::widgets::{empty_hint, icon_button};
 use crate::command::{Ask, Command};

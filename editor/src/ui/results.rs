@@ -9,9 +9,7 @@ use treewright_model::{Diagnostic, Node};
 use treewright_project::document::{Document, display_name};
 use treewright_project::lint::{Fix, fixes};
 
-use super::theme::{
-    Colors, Look, RADIUS, ROW_HEIGHT, space, text, {self},
-};
+use super::theme::{self, Colors, Look, RADIUS, ROW_HEIGHT, space, text};
 use super::values::sentence;
 use super::widgets::{named, paint_line};
 use crate::command::Command;

@@ -4,9 +4,7 @@ use egui::{Align, Align2, Area, Button, Color32, Frame, Id, Layout, Order, Rect,
 use treewright_model::Severity;
 use treewright_project::text;
 
-use super::theme::{
-    Colors, Look, icon, space, {self},
-};
+use super::theme::{self, Colors, Look, icon, space};
 use super::{actions, widgets};
 use crate::command::{Command, FileCommand, Pane, WindowCommand};
 use crate::workbench::{Unsaved, Workbench};
@@ -77,7 +75,7 @@ fn facts(workbench: &Workbench) -> String {
         workbench
             .active_path()
             .and_then(|path| workbench.document().index(path))
-            .map(|tree| text::count(tree.len(), "node")),
+            .map(|tree| text::count(tree.node_count(), "node")),
         workbench.active_tree().map(|_| format!("{:.0}%", workbench.projection().camera.zoom * 100.0)),
         workbench.project_name(),
     ];

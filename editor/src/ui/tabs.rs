@@ -6,15 +6,9 @@ use egui::{
 use treewright_model::format::FileKind;
 use treewright_project::document::display_name;
 
-use super::actions::{
-    labelled_menu_item, {self},
-};
-use super::theme::{
-    Colors, icon, space, text, {self},
-};
-use super::widgets::{
-    IconButton, {self},
-};
+use super::actions::{self, labelled_menu_item};
+use super::theme::{self, Colors, icon, space, text};
+use super::widgets::{self, IconButton};
 use crate::command::{Command, FileCommand, Question, WindowCommand};
 use crate::workbench::{Tab, Workbench};
 

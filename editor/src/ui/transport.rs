@@ -6,9 +6,7 @@ use treewright_runtime::NodeIndex;
 use treewright_sim::{Hit, NodeStatus, words};
 
 use super::narration::status_color;
-use super::theme::{
-    icon, space, {self},
-};
+use super::theme::{self, icon, space};
 use super::values::{choice_button, choose, column};
 use super::widgets::{IconButton, primary_button, tooltip};
 use crate::command::{Command, DebuggerCommand, entry_of};

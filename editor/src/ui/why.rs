@@ -9,9 +9,7 @@ use treewright_runtime::NodeIndex;
 use treewright_sim::{Breakpoint, NodeStatus, Sentence, is_stubbed};
 
 use super::actions::button;
-use super::theme::{
-    icon, space, {self},
-};
+use super::theme::{self, icon, space};
 use super::values::{ValueEditor, expression_editor, field_row};
 use super::widgets::{icon_button, section_heading, section_heading_with};
 use super::{narration, outcome};

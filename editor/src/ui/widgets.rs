@@ -8,9 +8,7 @@ use egui::{
     StrokeKind, TextEdit, Ui, Vec2, Widget, WidgetInfo, WidgetType, accesskit, vec2,
 };
 
-use super::theme::{
-    Colors, RADIUS, ROW_HEIGHT, icon, space, text, {self},
-};
+use super::theme::{self, Colors, RADIUS, ROW_HEIGHT, icon, space, text};
 
 /// A square button that shows an icon. Its label is its tooltip and its name for screen readers.
 #[must_use = "show it with `ui.add`"]

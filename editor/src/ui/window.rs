@@ -4,9 +4,7 @@ use egui::{Align, CentralPanel, Frame, Margin, Panel, Rangef, Rect, Ui, UiBuilde
 use treewright_project::document::Content;
 
 use super::docking::{Edge, adjustable, fill};
-use super::theme::{
-    space, {self},
-};
+use super::theme::{self, space};
 use super::*;
 use crate::command::{Command, Pane};
 use crate::workbench::{Layout, Workbench};

@@ -3,9 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use treewright_import::{
-    Plan, {self},
-};
+use treewright_import::Plan;
 use treewright_model::{Diagnostic, Tree};
 use treewright_project::document::{Outcome, Transaction};
 use treewright_project::merge::{Conflict, Side, resolve};
@@ -56,7 +54,7 @@ impl Workbench {
             }
             ExchangeCommand::Import { file, folder } => {
                 self.exchange.show_errors(Vec::new());
-                self.exchange.planning = Job::start(self.waker(), move || import::plan(&[file], &folder));
+                self.exchange.planning = Job::start(self.waker(), move || treewright_import::plan(&[file], &folder));
             }
             ExchangeCommand::ConfirmImport => {
                 if let ImportStage::Confirming(plan) = std::mem::take(&mut self.exchange.import) {
@@ -92,7 +90,7 @@ impl Workbench {
         if self.is_project(&plan.folder) {
             plan.files.iter().for_each(|file| self.sync_file(&file.path));
         }
-        let first = plan.files.first().filter(|file| file.path != import::CATALOG);
+        let first = plan.files.first().filter(|file| file.path != treewright_import::CATALOG);
         self.apply(Command::OpenPath(plan.folder.join(first.map_or("", |file| &file.path))));
         self.exchange.import = ImportStage::Done(plan);
     }

@@ -1,9 +1,7 @@
 //! Writes unsaved files. Whatever fails stays unsaved here and whole on disk.
 
 use std::fs;
-use std::io::{
-    ErrorKind, {self},
-};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use treewright_model::MAX_FILE_BYTES;

@@ -14,9 +14,7 @@ use treewright_project::document::Transaction;
 use treewright_project::refactor::unused_key_name;
 
 use super::actions;
-use super::theme::{
-    ROW_HEIGHT, icon, space, {self},
-};
+use super::theme::{self, ROW_HEIGHT, icon, space};
 use super::values::{column, focus_when_shown};
 use super::widgets::empty_hint;
 use crate::command::{Ask, Command};

@@ -7,9 +7,7 @@ use treewright_runtime::Value;
 use super::row::{KeyRow, clearable};
 use crate::command::{Command, DebuggerCommand};
 use crate::ui::narration::key_history;
-use crate::ui::theme::{
-    icon, {self},
-};
+use crate::ui::theme::{self, icon};
 use crate::ui::values::ValueEditor;
 use crate::ui::widgets::IconButton;
 

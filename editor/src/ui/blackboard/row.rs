@@ -12,9 +12,7 @@ use treewright_project::text;
 
 use crate::command::{Ask, Command, InspectorCommand};
 use crate::ui::results::problem_notice;
-use crate::ui::theme::{
-    ROW_HEIGHT, icon, space, {self},
-};
+use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
 use crate::ui::values::{
     TextField, ValueEditor, column, drop_down, field_row, has_details, is_block, name_field, type_details, type_menu,
 };

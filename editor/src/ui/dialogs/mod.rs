@@ -5,9 +5,7 @@ mod shortcuts;
 
 use egui::{Align, Frame, Id, Key, Layout, Modal, Modifiers, Response, RichText, Ui};
 
-use super::theme::{
-    ROW_HEIGHT, space, text, {self},
-};
+use super::theme::{self, ROW_HEIGHT, space, text};
 use super::widgets;
 use crate::command::{Command, FileCommand};
 use crate::workbench::{Choice, Dialog, Workbench};

@@ -5,15 +5,12 @@ use std::time::{Duration, Instant};
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Button, Id, Key, Modifiers, Response, ScrollArea, TextEdit, Ui};
-use treewright_import;
 use treewright_model::format::FileKind;
 
 use super::{WIDTH, buttons, heading};
 use crate::command::{Command, FileCommand, Question};
 use crate::ui::file_look::icon_of;
-use crate::ui::theme::{
-    ROW_HEIGHT, icon, space, {self},
-};
+use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
 use crate::ui::widgets;
 use crate::workbench::{Prompt, Workbench};
 
@@ -204,7 +201,7 @@ impl Field {
         let dialog = rfd::FileDialog::new().set_directory(workbench.typed_path(folder)).set_file_name(name);
         let opened: Instant = Instant::now();
         let chosen: Option<PathBuf> = pick(match question {
-            Question::Import => dialog.add_filter("Other tools' files", &import::ENDINGS),
+            Question::Import => dialog.add_filter("Other tools' files", &treewright_import::ENDINGS),
             _ => dialog.add_filter("Treewright files", &["json"]),
         });
         // A missing dialog looks like Cancel, only faster than a hand.
@@ -219,7 +216,7 @@ fn listing(folder: &Path, start: &str, question: &Question) -> Vec<(String, Opti
         let name: String = entry.file_name().into_string().ok()?;
         let kind: Option<FileKind> = match question {
             Question::Open => FileKind::of(&name),
-            Question::Import => import::is_importable(Path::new(&name)).then_some(FileKind::Tree),
+            Question::Import => treewright_import::is_importable(Path::new(&name)).then_some(FileKind::Tree),
             _ => None,
         };
         let is_wanted: bool = !name.starts_with('.') && name.to_lowercase().starts_with(&start.to_lowercase());

@@ -5,9 +5,7 @@ use treewright_project::search::{Query, Searchable};
 
 use super::{buttons, heading};
 use crate::command::{Command, Entry, FileCommand, Menu, Shortcut, entries};
-use crate::ui::theme::{
-    space, {self},
-};
+use crate::ui::theme::{self, space};
 use crate::ui::widgets;
 
 const COLUMN_WIDTH: f32 = 330.0;

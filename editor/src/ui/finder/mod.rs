@@ -10,9 +10,7 @@ use treewright_project::search::NodeFinder;
 use treewright_project::text;
 
 use super::results::{Cursor, Row};
-use super::theme::{
-    ROW_HEIGHT, space, {self},
-};
+use super::theme::{self, ROW_HEIGHT, space};
 use super::values::select;
 use super::widgets::search_field;
 use crate::command::{Ask, Command, entry_of};

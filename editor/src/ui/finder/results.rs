@@ -9,9 +9,7 @@ use treewright_project::search::{NodeFinder, Query, Searchable, Symbol, Use, fin
 
 use crate::command::{Command, Entry, entries};
 use crate::ui::results::whereabouts;
-use crate::ui::theme::{
-    Colors, Look, icon, {self},
-};
+use crate::ui::theme::{self, Colors, Look, icon};
 use crate::workbench::Workbench;
 
 #[derive(Clone, Debug, Default, PartialEq)]

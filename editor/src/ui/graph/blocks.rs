@@ -5,9 +5,7 @@ use egui::{Align2, Color32, Mesh, Painter, Rect, StrokeKind, Vec2};
 use super::canvas::{Canvas, Detail};
 use crate::layout::{Layout, Place, Region};
 use crate::ui::nodes::Scene;
-use crate::ui::theme::{
-    Look, {self},
-};
+use crate::ui::theme::{self, Look};
 
 /// Of a huge selection or a flood of problems, only so many are marked on the bars, evenly spread.
 const MOST_MARKS: usize = 1000;
@@ -25,7 +23,8 @@ fn paint_block(painter: &Painter, scene: &Scene, canvas: &Canvas, row: usize) {
     let (colors, node) = (scene.colors, &scene.rows()[row].node);
     let node_type = scene.workbench.document().catalog().nodes.get(&node.type_name);
     let look: Look = theme::node_look(colors, &node.type_name, node_type.map(AsRef::as_ref));
-    let status: Option<Look> = scene.run.status(&scene.rows().address(row)).map(|status| status.look(colors));
+    let status: Option<Look> =
+        scene.run.status(&scene.rows().address(row)).map(|status| theme::status_look(colors, status));
     let problem: Option<Look> = scene.marks.problems.get(&row).map(|severity| theme::severity_look(colors, *severity));
     let is_faint: bool =
         scene.rows()[row].disabled || scene.workbench.debugger().is_uncovered(scene.rows().file(row), &node.id);

@@ -15,12 +15,8 @@ use super::canvas::{Canvas, Detail};
 use super::dragging::{Drag, Port};
 use crate::command::{Command, Pick, View, ViewCommand};
 use crate::layout::{Fold, Orientation, Place};
-use crate::ui::nodes::{
-    Facts, Gestures, NODE_SENSE, {self},
-};
-use crate::ui::theme::{
-    Colors, icon, text, {self},
-};
+use crate::ui::nodes::{self, Facts, Gestures, NODE_SENSE};
+use crate::ui::theme::{self, Colors, icon, text};
 use crate::ui::widgets;
 
 const CORNER: f32 = 8.0;
@@ -157,7 +153,7 @@ fn show_badges(ui: &Ui, id: Id, facts: &Facts, canvas: &Canvas, card: Rect, comm
 fn paint_frame(painter: &Painter, facts: &Facts, rect: Rect, zoom: f32, is_hovered: bool) {
     let (colors, corner): (&Colors, f32) = (facts.scene.colors, CORNER * zoom);
     let outline: Stroke = match (facts.status, facts.problem) {
-        (Some(status), _) => Stroke::new(1.5, status.look(colors).color),
+        (Some(status), _) => Stroke::new(1.5, theme::status_look(colors, status).color),
         (None, Some(severity)) => Stroke::new(1.0, theme::severity_look(colors, severity).color.gamma_multiply(0.7)),
         _ if is_hovered => Stroke::new(1.0, colors.wire),
         _ if facts.scene.rows().is_embedded(facts.index) => Stroke::new(1.0, colors.embedded.gamma_multiply(0.4)),

@@ -7,9 +7,7 @@ use crate::command::{Command, Entry, Pick, ViewCommand, entry_of};
 use crate::layout::Orientation;
 use crate::ui::nodes::Scene;
 use crate::ui::theme::{RADIUS, ROW_HEIGHT, icon, space};
-use crate::ui::widgets::{
-    IconButton, {self},
-};
+use crate::ui::widgets::{self, IconButton};
 
 pub fn show(ui: &mut Ui, scene: &Scene, canvas: &Canvas, commands: &mut Vec<Command>) {
     let turn: &str = match canvas.projection.orientation {

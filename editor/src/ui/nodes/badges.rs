@@ -5,9 +5,7 @@ use egui::{Align2, Color32, CursorIcon, Id, Pos2, Rect, Response, Sense, Ui, Vec
 use super::Facts;
 use crate::command::{Command, DebuggerCommand, Entry, ViewCommand, entry_of};
 use crate::layout::Fold;
-use crate::ui::theme::{
-    Colors, Look, icon, {self},
-};
+use crate::ui::theme::{self, Colors, Look, icon};
 use crate::ui::widgets;
 use crate::workbench::debugger::Control;
 
@@ -20,7 +18,7 @@ fn badges(facts: &Facts) -> Vec<Badge> {
     let mark = |icon: &'static str, color: Color32| Look { icon, color };
     let (file, address) = (|| facts.scene.path.to_owned(), || facts.address.clone());
     let finish = |success: bool| DebuggerCommand::Finish { file: file(), address: address(), success }.into();
-    let status: Option<Look> = facts.status.map(|status| status.look(colors));
+    let status: Option<Look> = facts.status.map(|status| theme::status_look(colors, status));
     let mut badges: Vec<Badge> = match facts.scene.run.control(&facts.address) {
         Some(Control::Flip) => {
             let flip: Command = DebuggerCommand::Flip { file: file(), address: address() }.into();

@@ -9,14 +9,12 @@ use egui::{
 use treewright_model::format::node_label;
 use treewright_model::{Name, Node};
 use treewright_project::document::{Outcome, Refusal, Target};
-use treewright_project::text;
+use treewright_project::text::count;
 
 use super::Scene;
 use crate::command::{Command, NodeCommand, ViewCommand};
 use crate::layout::Fold;
-use crate::ui::theme::{
-    RADIUS, icon, space, text, {self},
-};
+use crate::ui::theme::{self, RADIUS, icon, space, text};
 
 /// How long a drag rests on a folded branch before it opens.
 const SPRING_SECONDS: f64 = 0.8;
@@ -40,7 +38,7 @@ impl Cargo {
             Self::New(node) => title(node),
             Self::Nodes(nodes) => match nodes.as_slice() {
                 [only] => scene.workbench.locate(only).map(|located| title(located.node)).unwrap_or_default(),
-                several => text::count(several.len(), "node"),
+                several => count(several.len(), "node"),
             },
         }
     }

@@ -7,9 +7,7 @@ use treewright_project::text;
 
 use super::Scene;
 use crate::layout::{Fold, Row};
-use crate::ui::theme::{
-    Look, Status, {self},
-};
+use crate::ui::theme::{self, Look, Status};
 
 pub struct Facts<'a> {
     pub scene: &'a Scene<'a>,
@@ -86,8 +84,12 @@ impl Facts<'_> {
         }
         let Some(node_type) = self.node_type else { return "Unknown type".to_owned() };
         let what: String = match node.embedded_path().and_then(|path| document.index(&path)) {
-            Some(inner) if node.name.is_empty() => format!("Embedded tree · {}", text::count(inner.len(), "node")),
-            Some(inner) => format!("{} · {}", caption(node, document.catalog()), text::count(inner.len(), "node")),
+            Some(inner) if node.name.is_empty() => {
+                format!("Embedded tree · {}", text::count(inner.node_count(), "node"))
+            }
+            Some(inner) => {
+                format!("{} · {}", caption(node, document.catalog()), text::count(inner.node_count(), "node"))
+            }
             None => [caption(node, document.catalog()), type_title(&node.type_name)]
                 .into_iter()
                 .find(|words| *words != self.title)

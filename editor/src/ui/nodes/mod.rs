@@ -18,9 +18,7 @@ pub use facts::Facts;
 pub use gestures::{Gestures, NODE_SENSE};
 pub use renaming::Renamer;
 
-use super::theme::{
-    Colors, {self},
-};
+use super::theme::{self, Colors};
 use crate::layout::{Layout, Rows};
 use crate::workbench::view::Marks;
 use crate::workbench::{Request, Workbench};

@@ -10,12 +10,8 @@ use egui::{
 use super::{GUTTER, Grid};
 use crate::command::{Command, View};
 use crate::layout::Fold;
-use crate::ui::nodes::{
-    Facts, Gestures, NODE_SENSE, Renamer, {self},
-};
-use crate::ui::theme::{
-    Colors, RADIUS, Status, icon, space, text, {self},
-};
+use crate::ui::nodes::{self, Facts, Gestures, NODE_SENSE, Renamer};
+use crate::ui::theme::{self, Colors, RADIUS, Status, icon, space, text};
 use crate::ui::widgets;
 
 pub(super) fn show(

@@ -8,9 +8,7 @@ use treewright_project::search::TypeEntry;
 use super::listing::{Line, Listing};
 use crate::command::{Command, InspectorCommand};
 use crate::ui::results::Row;
-use crate::ui::theme::{
-    Colors, Look, ROW_HEIGHT, icon, space, text, {self},
-};
+use crate::ui::theme::{self, Colors, Look, ROW_HEIGHT, icon, space, text};
 use crate::ui::widgets::{IconButton, named, paint_line};
 use crate::workbench::Workbench;
 

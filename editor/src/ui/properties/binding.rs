@@ -8,9 +8,7 @@ use treewright_project::refactor::{check_key_name, declare_event, key_name_from,
 use super::param::Param;
 use super::selected::MIXED;
 use crate::command::Command;
-use crate::ui::theme::{
-    icon, {self},
-};
+use crate::ui::theme::{self, icon};
 use crate::ui::values::{choice_button, choose_or_create, plain, starter, type_words};
 use crate::ui::widgets::IconButton;
 

@@ -17,9 +17,7 @@ use treewright_project::text;
 
 use super::actions;
 use super::results::problem_notice;
-use super::theme::{
-    icon, space, {self},
-};
+use super::theme::{self, icon, space};
 use super::values::{TextField, ValueEditor, field_row, is_block};
 use super::widgets::{empty_hint, icon_button, named, section_heading};
 use crate::command::{Ask, Command, InspectorCommand};

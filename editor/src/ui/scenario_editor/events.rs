@@ -4,14 +4,10 @@ use egui::{Id, Response, Ui};
 use treewright_model::{Fields, Json, Kind, Name, ParamSpec};
 use treewright_project::scenario::{Entry, Spot, Verdict};
 
-use super::form::{
-    Form, Options, card, name_choice, removable, {self},
-};
+use super::form::{self, Form, Options, card, name_choice, removable};
 use super::stubs;
 use crate::ui::outcome::Amount;
-use crate::ui::theme::{
-    icon, {self},
-};
+use crate::ui::theme::{self, icon};
 use crate::ui::values::{ValueEditor, choose, column, drop_down, form_label, starter};
 use crate::ui::widgets::icon_button;
 

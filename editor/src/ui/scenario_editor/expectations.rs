@@ -6,9 +6,7 @@ use egui::{Id, Response, Ui};
 use treewright_model::{KeyDecl, Name, Type};
 use treewright_project::scenario::{Claim, Expectation, NodeEvent, Spot, Verdict, When};
 
-use super::form::{
-    Form, card, name_choice, {self},
-};
+use super::form::{self, Form, card, name_choice};
 use crate::ui::outcome::Amount;
 use crate::ui::values::{choose, column, drop_down, expression_editor};
 

@@ -10,9 +10,7 @@ use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex};
 use treewright_sim::{event_names, is_stubbed, words};
 
-use crate::ui::theme::{
-    ROW_HEIGHT, icon, space, {self},
-};
+use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
 use crate::ui::values::{choice_button, choose, column, sentence};
 use crate::ui::widgets::{icon_button, section_heading_with};
 use crate::workbench::Workbench;

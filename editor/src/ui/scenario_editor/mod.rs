@@ -14,16 +14,14 @@ use form::Form;
 use treewright_model::{Json, ParamSpec, Type};
 use treewright_project::document::{Transaction, display_name};
 use treewright_project::scenario::{ScenarioFile, Spot};
-use treewright_project::text;
+use treewright_project::text::count;
 use treewright_runtime::outline::Outline;
 use treewright_sim::words;
 
 use super::actions::button;
 use super::narration::link;
 use super::outcome::Amount;
-use super::theme::{
-    space, text, {self},
-};
+use super::theme::{self, space, text};
 use super::values::{TextField, ValueEditor, field_row, sentence};
 use crate::command::{Command, DebuggerCommand};
 use crate::workbench::Workbench;
@@ -100,8 +98,7 @@ fn heading(ui: &mut Ui, form: &Form, commands: &mut Vec<Command>) {
         let colors = theme::colors(ui);
         if judgement.failures.is_empty() {
             ui.label(
-                RichText::new(format!("Passes, in {}.", text::count(judgement.ticks as usize, "tick")))
-                    .color(colors.success),
+                RichText::new(format!("Passes, in {}.", count(judgement.ticks as usize, "tick"))).color(colors.success),
             );
         }
         for failure in &judgement.failures {

@@ -5,9 +5,7 @@ use treewright_model::{Kind, Name, NodeType};
 use treewright_project::scenario::{Outcome, Spot, Stubs, Verdict};
 use treewright_sim::usual_outcomes;
 
-use super::form::{
-    Form, Options, card, name_choice, {self},
-};
+use super::form::{self, Form, Options, card, name_choice};
 use crate::ui::outcome;
 use crate::ui::theme::icon;
 use crate::ui::values::choose;

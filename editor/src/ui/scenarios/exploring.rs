@@ -11,9 +11,7 @@ use crate::command::{Command, DebuggerCommand};
 use crate::ui::actions::button;
 use crate::ui::narration::link;
 use crate::ui::outcome::Amount;
-use crate::ui::theme::{
-    icon, space, {self},
-};
+use crate::ui::theme::{self, icon, space};
 use crate::ui::widgets::{empty_hint, named};
 use crate::workbench::Workbench;
 

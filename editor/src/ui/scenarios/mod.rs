@@ -8,9 +8,7 @@ mod tests;
 use egui::{Label, ProgressBar, RichText, Ui};
 
 use super::actions::button;
-use super::theme::{
-    space, {self},
-};
+use super::theme::{self, space};
 use crate::command::{Command, DebuggerCommand};
 use crate::workbench::Workbench;
 use crate::workbench::debugger::Task;

@@ -12,9 +12,7 @@ use treewright_sim::{Failure, FileCoverage, Suite, Tested};
 use crate::command::{Command, DebuggerCommand};
 use crate::ui::actions::button;
 use crate::ui::narration::link;
-use crate::ui::theme::{
-    ROW_HEIGHT, icon, space, {self},
-};
+use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
 use crate::ui::values::sentence;
 use crate::ui::widgets::{empty_hint, icon_button};
 use crate::workbench::Workbench;

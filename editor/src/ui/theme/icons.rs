@@ -23,14 +23,12 @@ impl Look {
     }
 }
 
-impl NodeStatus {
-    pub fn look(self, colors: &Colors) -> Look {
-        match self {
-            Self::Running => Look { icon: icon::PLAY_CIRCLE, color: colors.running },
-            Self::Succeeded => Look { icon: icon::CHECK_CIRCLE, color: colors.success },
-            Self::Failed => Look { icon: icon::X_CIRCLE, color: colors.failure },
-            Self::Halted => Look { icon: icon::STOP_CIRCLE, color: colors.halted },
-        }
+pub fn status_look(colors: &Colors, status: NodeStatus) -> Look {
+    match status {
+        NodeStatus::Running => Look { icon: icon::PLAY_CIRCLE, color: colors.running },
+        NodeStatus::Succeeded => Look { icon: icon::CHECK_CIRCLE, color: colors.success },
+        NodeStatus::Failed => Look { icon: icon::X_CIRCLE, color: colors.failure },
+        NodeStatus::Halted => Look { icon: icon::STOP_CIRCLE, color: colors.halted },
     }
 }
 

@@ -8,7 +8,7 @@ mod style;
 pub use colors::Colors;
 pub use egui_phosphor::regular as icon;
 pub use fonts::{add_system_fallbacks, regular, semibold};
-pub use icons::{Look, node_look, severity_look};
+pub use icons::{Look, node_look, severity_look, status_look};
 pub use treewright_sim::NodeStatus as Status;
 
 /// The spacing scale, in points.

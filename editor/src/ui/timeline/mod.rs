@@ -14,9 +14,7 @@ use treewright_runtime::NodeIndex;
 use treewright_sim::{Position, Recording, words};
 
 use super::narration;
-use super::theme::{
-    Colors, RADIUS, ROW_HEIGHT, icon, space, text, {self},
-};
+use super::theme::{self, Colors, RADIUS, ROW_HEIGHT, icon, space, text};
 use super::widgets::{IconButton, empty_hint, paint_line};
 use crate::command::{Command, DebuggerCommand};
 use crate::workbench::Workbench;

@@ -12,9 +12,7 @@ use treewright_model::{Json, ParamSpec, Type};
 use treewright_project::document::FileKind;
 
 use super::{ValueEditor, choose, column, plain};
-use crate::ui::theme::{
-    RADIUS, ROW_HEIGHT, icon, space, {self},
-};
+use crate::ui::theme::{self, RADIUS, ROW_HEIGHT, icon, space};
 use crate::ui::widgets::icon_button;
 
 const IMAGE_ENDINGS: [&str; 3] = ["png", "jpg", "jpeg"];

@@ -11,9 +11,7 @@ use treewright_project::search::{Query, Searchable};
 
 use super::focus::{claim_focus, select};
 use crate::ui::results::Cursor;
-use crate::ui::theme::{
-    ROW_HEIGHT, icon, space, {self},
-};
+use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
 use crate::ui::widgets::search_field;
 
 /// A field that shows the current choice.

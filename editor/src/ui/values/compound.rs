@@ -6,9 +6,7 @@ use treewright_model::format::type_title;
 use treewright_model::{Json, Name, ParamSpec, Type};
 
 use super::{ValueEditor, assets, column, field_row, focus_when_shown, is_block, plain, starter};
-use crate::ui::theme::{
-    ROW_HEIGHT, icon, space, text, {self},
-};
+use crate::ui::theme::{self, ROW_HEIGHT, icon, space, text};
 use crate::ui::widgets::icon_button;
 
 /// A change to one item of a list.

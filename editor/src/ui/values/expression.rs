@@ -13,9 +13,7 @@ use super::focus::{claim_focus, select};
 use super::text::MARGIN;
 use super::{complaint, sentence, type_words};
 use crate::ui::results::Cursor;
-use crate::ui::theme::{
-    Colors, space, {self},
-};
+use crate::ui::theme::{self, Colors, space};
 use crate::ui::widgets::named;
 
 /// What can be written besides keys, each with a reminder of its use.

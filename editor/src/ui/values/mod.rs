@@ -26,9 +26,7 @@ use treewright_project::document::display_name;
 use treewright_runtime::Value;
 pub use types::{fields_editor, has_details, type_details, type_menu, type_words};
 
-use super::theme::{
-    ROW_HEIGHT, space, {self},
-};
+use super::theme::{self, ROW_HEIGHT, space};
 use super::widgets::{named, paint_line};
 use crate::workbench::Workbench;
 

@@ -7,9 +7,7 @@ use treewright_model::{Json, ParamSpec, Type};
 use super::focus::select;
 use super::text::{Shown, TextField};
 use super::{ValueEditor, column, complaint, plain};
-use crate::ui::theme::{
-    space, {self},
-};
+use crate::ui::theme::{self, space};
 
 /// Reads a number with a decimal point or a decimal comma.
 pub fn parse(typed: &str) -> Option<f64> {

@@ -2,9 +2,7 @@
 
 use treewright_model::{Json, Name, ParamSpec};
 use treewright_project::document::{Outcome, Refusal};
-use treewright_project::scenario::{
-    Entry, Lasts, Verdict, {self},
-};
+use treewright_project::scenario::{self, Entry, Lasts, Verdict};
 use treewright_runtime::{NodeIndex, Value};
 use treewright_sim::{Position, stand_in};
 

@@ -74,8 +74,7 @@ impl<'a> RunView<'a> {
 
     /// The addresses of the running nodes, parents first.
     pub fn running(&self) -> Vec<Name> {
-        let inside =
-            self.run.moment().running().iter().filter(|node| self.outline().contains(self.project.root, **node));
+        let inside = self.run.moment().running().iter().filter(|node| self.outline().contains(self.root, **node));
         inside.filter_map(|node| self.address(*node)).collect()
     }
 
@@ -103,7 +102,7 @@ impl<'a> RunView<'a> {
 
     pub fn key(&self, name: &str) -> Option<KeyIndex> {
         self.outline()
-            .key_seen_by(self.project.root, name)
+            .key_seen_by(self.root, name)
             .or_else(|| self.outline().find_key(&format!("{}{name}", self.prefix)))
     }
 

@@ -3,9 +3,7 @@
 use treewright_model::{Json, MAX_LEVELS};
 
 use super::*;
-use crate::command::NodeCommand::{
-    *, {self},
-};
+use crate::command::NodeCommand::{self, *};
 use crate::workbench::{Request, Target};
 
 const ORIGINAL: &str = "Sequence(a Inverter(b) Selector(c d) patrol)";

@@ -73,7 +73,7 @@ fn each_quick_fix_mends_its_problem_in_one_step() {
             problems(&workbench).iter().flat_map(|problem| fixes(workbench.document(), problem)).collect();
         let fix: &Fix =
             offered.iter().find(|fix| fix.label == label).unwrap_or_else(|| panic!("{label} in {offered:?}"));
-        fix.steps.iter().for_each(|step| workbench.try_apply(step.clone().into()).unwrap());
+        fix.steps.iter().for_each(|step| workbench.try_apply(step.clone()).unwrap());
         assert_eq!(problems(&workbench), [], "{label}");
         workbench.apply(crate::command::Command::Undo);
         assert!(workbench.document().unsaved_paths().is_empty(), "{label}");
