@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use treewright_model::format::{FileKind, project_root};
 use treewright_project::document::display_name;
-use treewright_project::scenario::{ScenarioFile, Verdict, write_scenario};
+use treewright_project::scenario::{FinalStatus, ScenarioFile, write_scenario};
 use treewright_project::text;
 use treewright_sim::{CAVEAT, Exploration, ExploreSettings, Explorer, Progress, words};
 
@@ -76,16 +76,21 @@ pub fn execute(Args { paths, runs, seed, seconds, save }: Args) -> ExitCode {
 
 /// Whether it is free of soft-locks; `None` after an error, which has been reported.
 fn explore(cast: &Cast, file: &str, settings: ExploreSettings, save: Option<&Path>) -> Option<bool> {
-    let (stage, scenario) = cast.stage(file)?;
-    let explorer: Explorer = Explorer::new(stage, file, scenario, settings).inspect_err(|it| cast.report(it)).ok()?;
+    let (compiled, scenario) = cast.compiled(file)?;
+    let explorer: Explorer =
+        Explorer::new(compiled, file, scenario, settings).inspect_err(|it| cast.report(it)).ok()?;
     let report: Exploration = explorer.run(&Progress::default())?;
     let (runs, time): (String, String) = (text::count(settings.runs as usize, "run"), words::time(settings.seconds));
     terminal::print(format!("{}: {runs} of up to {time}, seed {}", cast.shown(file), settings.seed));
-    let [success, failure, running] = Verdict::ALL.map(|result| report.share(report.runs_ending(result)));
+    let [success, failure, running] = FinalStatus::ALL.map(|result| report.share(report.runs_ending(result)));
     terminal::print(format!("  success {success}, failure {failure}, still running {running}"));
-    let outline = &report.stage.outline;
+    let outline = &report.compiled.outline;
     for node in &report.unreached {
-        terminal::print(format!("  never reached: '{}' (node {})", report.stage.title(*node), outline.address(*node)));
+        terminal::print(format!(
+            "  never reached: '{}' (node {})",
+            report.compiled.title(*node),
+            outline.address(*node)
+        ));
     }
     for lock in &report.soft_locks {
         let runs: String = text::count(lock.finding.runs as usize, "run");
@@ -95,7 +100,7 @@ fn explore(cast: &Cast, file: &str, settings: ExploreSettings, save: Option<&Pat
         terminal::print("  no soft-lock found");
     }
     let failing =
-        report.endings.iter().filter(|(result, _)| *result == Verdict::Failure).map(|(_, it)| ("failure", it));
+        report.endings.iter().filter(|(result, _)| *result == FinalStatus::Failure).map(|(_, it)| ("failure", it));
     for (kind, finding) in report.soft_locks.iter().map(|lock| ("soft-lock", &lock.finding)).chain(failing) {
         let Some(folder) = save else { break };
         let written: io::Result<PathBuf> = save_finding(folder, kind, &finding.scenario);

@@ -43,7 +43,7 @@ pub fn execute(Args { files, out, force }: Args) -> ExitCode {
             "nothing was written, because of what exists already: {list}; --force overwrites it"
         ));
     }
-    if let Err(cause) = plan.carry_out() {
+    if let Err(cause) = plan.apply() {
         return terminal::failure(cause);
     }
     print_report(&plan);

@@ -7,7 +7,7 @@ use treewright_model::Diagnostic;
 use treewright_model::check::embedded_trees;
 use treewright_model::format::{FileKind, Loaded, Parsed, load_folder, load_trees, read_file};
 use treewright_project::scenario::{ScenarioFile, read_scenario};
-use treewright_sim::{Stage, check_scenario, missing_tree};
+use treewright_sim::{CompiledTree, check_scenario, missing_tree};
 
 use super::terminal;
 
@@ -64,20 +64,20 @@ impl<'a> Cast<'a> {
     }
 
     /// The compiled tree of `file`. Its problems go to standard error, and with any error there is none.
-    pub fn stage(&self, file: &str) -> Option<(Arc<Stage>, &ScenarioFile)> {
+    pub fn compiled(&self, file: &str) -> Option<(Arc<CompiledTree>, &ScenarioFile)> {
         let problems: Vec<Diagnostic> = self.reading_problems(file);
         self.report(&problems);
         let scenario: &ScenarioFile = self.scenario(file).filter(|_| !problems.iter().any(Diagnostic::is_error))?;
         let sources = &self.loaded.sources;
-        let stage: Result<Arc<Stage>, Vec<Diagnostic>> = match missing_tree(sources, file, scenario) {
+        let compiled: Result<Arc<CompiledTree>, Vec<Diagnostic>> = match missing_tree(sources, file, scenario) {
             Some(problem) => Err(vec![problem]),
-            None => Stage::build(sources, &scenario.tree_path()),
+            None => CompiledTree::build(sources, &scenario.tree_path()),
         };
-        let stage: Arc<Stage> = stage.inspect_err(|problems| self.report(problems)).ok()?;
+        let compiled: Arc<CompiledTree> = compiled.inspect_err(|problems| self.report(problems)).ok()?;
         let is_plain: bool = FileKind::of(file) != Some(FileKind::Scenario);
         let problems: Vec<Diagnostic> = if is_plain { Vec::new() } else { check_scenario(sources, file, scenario) };
         self.report(&problems);
-        (!problems.iter().any(Diagnostic::is_error)).then_some((stage, scenario))
+        (!problems.iter().any(Diagnostic::is_error)).then_some((compiled, scenario))
     }
 
     /// A problem with its line, and its file as one would type it.

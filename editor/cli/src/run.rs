@@ -38,8 +38,8 @@ pub fn execute(Args { file, json }: Args) -> ExitCode {
     };
     let Some(file) = files.first() else { return ExitCode::FAILURE };
     let cast: Cast = Cast::load(&root, &[file], false);
-    let Some((stage, scenario)) = cast.stage(file) else { return ExitCode::FAILURE };
-    match Simulation::of(stage, file, scenario).map(|simulation| play(simulation, json)) {
+    let Some((compiled, scenario)) = cast.compiled(file) else { return ExitCode::FAILURE };
+    match Simulation::of(compiled, file, scenario).map(|simulation| play(simulation, json)) {
         Ok(Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => {
             terminal::failure(format!("cannot print the trace: {error}"))
         }
@@ -57,7 +57,7 @@ fn play(mut simulation: Simulation, as_json: bool) -> io::Result<()> {
     let mut events: Vec<TraceEvent> = Vec::new();
     while !simulation.is_over() {
         simulation.step(&mut events);
-        let (tick, outline): (u32, &Outline) = (simulation.tick(), &simulation.stage().outline);
+        let (tick, outline): (u32, &Outline) = (simulation.tick(), &simulation.compiled().outline);
         let seconds: f64 = simulation.script().clock.seconds(tick);
         for line in events.iter().filter_map(|event| Line::of(outline, event)) {
             let text: String =

@@ -80,13 +80,11 @@ fn test_project(root: &Path, files: &[&String], with_coverage: bool) -> Vec<Case
     for file in files {
         let tested = suite.results.get(*file);
         let broken = |problems: &[Diagnostic]| Fault::Error(problems.iter().map(|it| cast.describe(it)).collect());
-        let fault: Option<Fault> = match tested.map(|tested| &tested.judgement) {
+        let fault: Option<Fault> = match tested.map(|tested| &tested.run) {
             None => Some(broken(&errors(file))),
             Some(Err(problems)) => Some(broken(problems)),
-            Some(Ok(judgement)) if judgement.failures.is_empty() => None,
-            Some(Ok(judgement)) => {
-                Some(Fault::Failure(judgement.failures.iter().map(|it| it.message.clone()).collect()))
-            }
+            Some(Ok(run)) if run.failures.is_empty() => None,
+            Some(Ok(run)) => Some(Fault::Failure(run.failures.iter().map(|it| it.message.clone()).collect())),
         };
         let case: Case = Case { name: cast.shown(file), took: tested.map(|it| it.took).unwrap_or_default(), fault };
         terminal::print(format!("{:<5} {}", case.fault.as_ref().map_or("ok", Fault::word), case.name));

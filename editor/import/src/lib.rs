@@ -204,7 +204,7 @@ impl Plan {
     }
 
     /// Writes every file, the [`replaced`](Self::replaced) ones too.
-    pub fn carry_out(&self) -> Result<(), String> {
+    pub fn apply(&self) -> Result<(), String> {
         self.files.iter().rev().filter(|file| file.effect != Effect::Keeps).try_for_each(|file| {
             let path: PathBuf = self.folder.join(&file.path);
             write_atomically(&path, file.text.as_bytes())

@@ -79,8 +79,8 @@ impl Breakpoints {
     }
 
     /// Finds the breakpoints in one compiled tree.
-    pub fn arm(&self, outline: &Outline) -> Armed {
-        let mut armed: Armed = Armed::default();
+    pub fn arm(&self, outline: &Outline) -> ArmedBreakpoints {
+        let mut armed: ArmedBreakpoints = ArmedBreakpoints::default();
         if self.is_empty() {
             return armed;
         }
@@ -106,12 +106,12 @@ pub enum Hit {
 }
 
 #[derive(Default)]
-pub struct Armed {
+pub struct ArmedBreakpoints {
     nodes: FxHashMap<(NodeIndex, NodeEvent), Option<Condition>>,
     keys: FxHashSet<KeyIndex>,
 }
 
-impl Armed {
+impl ArmedBreakpoints {
     pub fn nodes(&self) -> Vec<(NodeIndex, NodeEvent)> {
         self.nodes.keys().copied().collect()
     }

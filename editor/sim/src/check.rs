@@ -1,12 +1,12 @@
 //! What is wrong with a scenario, given the project that it is in.
 
 use treewright_model::{Catalog, Code, Diagnostic, Place, Sources, closest_name};
-use treewright_project::scenario::{ScenarioFile, Spot};
+use treewright_project::scenario::{ScenarioFile, ScenarioPart};
 use treewright_runtime::outline::Outline;
 
 use super::clock::Clock;
+use super::compiled::{default_outcomes, is_stubbed};
 use super::script::{Resolver, Script};
-use super::stage::{is_stubbed, usual_outcomes};
 
 /// The problems of the scenario itself. Its names cannot be looked up in a tree that has errors of its own.
 pub fn check_scenario(sources: &Sources, file: &str, scenario: &ScenarioFile) -> Vec<Diagnostic> {
@@ -19,7 +19,7 @@ pub fn check_scenario(sources: &Sources, file: &str, scenario: &ScenarioFile) ->
 /// The problems of the `stub` fields in one catalog file.
 pub fn check_stubs(catalog: &Catalog, file: &str) -> Vec<Diagnostic> {
     let leaves = catalog.nodes.iter().filter(|(_, spec)| is_stubbed(spec));
-    let faults = leaves.filter_map(|(name, spec)| Some((name, usual_outcomes(name, spec).err()?)));
+    let faults = leaves.filter_map(|(name, spec)| Some((name, default_outcomes(name, spec).err()?)));
     faults
         .map(|(name, message)| Diagnostic::error(Code::BadValue, file, Place::NodeType(name.clone()), message))
         .collect()
@@ -32,7 +32,7 @@ pub fn missing_tree(sources: &Sources, file: &str, scenario: &ScenarioFile) -> O
         let trees = || sources.trees.keys().map(String::as_str);
         let meant: Option<&str> = trees().find(same_name).or_else(|| closest_name(&path, trees()));
         let message: String = format!("there is no tree '{path}'");
-        Diagnostic::error(Code::MissingTree, file, Spot::Tree.place(), message).about(&path, meant)
+        Diagnostic::error(Code::MissingTree, file, ScenarioPart::Tree.place(), message).about(&path, meant)
     })
 }
 
@@ -47,6 +47,6 @@ fn bad_dt(file: &str, scenario: &ScenarioFile) -> Option<Diagnostic> {
     Clock::new(scenario.dt()).is_none().then(|| {
         let (least, most, given): (f64, f64, f64) = (Clock::SHORTEST_DT, Clock::LONGEST_DT, scenario.dt());
         let message: String = format!("\"dt\" must be from {least} to {most} seconds, not {given}");
-        Diagnostic::error(Code::BadValue, file, Spot::Dt.place(), message)
+        Diagnostic::error(Code::BadValue, file, ScenarioPart::Dt.place(), message)
     })
 }

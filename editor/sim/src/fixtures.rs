@@ -8,7 +8,7 @@ use treewright_model::format::{Loaded, load_files};
 use treewright_model::{Json, Sources};
 use treewright_project::scenario::{ScenarioFile, read_scenario};
 
-use super::{Recording, Session, Stage};
+use super::{CompiledTree, Recording, Session};
 
 pub const TREE: &str = "main.tree.json";
 
@@ -78,8 +78,8 @@ pub fn project(trees: &[(&str, String)]) -> Sources {
     loaded.sources
 }
 
-pub fn stage(root: Json) -> Arc<Stage> {
-    Stage::build(&project(&[(TREE, tree(root))]), TREE).unwrap()
+pub fn compiled(root: Json) -> Arc<CompiledTree> {
+    CompiledTree::build(&project(&[(TREE, tree(root))]), TREE).unwrap()
 }
 
 /// The text of a scenario for [`TREE`] with these fields.
@@ -93,8 +93,8 @@ pub fn scenario(fields: Json) -> ScenarioFile {
 }
 
 /// A session that has been played for `ticks`, or to its end.
-pub fn played(stage: Arc<Stage>, scenario: ScenarioFile, ticks: u32) -> (Session, Recording) {
-    let (mut session, mut recording): (Session, Recording) = Session::start(stage, "", Arc::new(scenario)).unwrap();
+pub fn played(compiled: Arc<CompiledTree>, scenario: ScenarioFile, ticks: u32) -> (Session, Recording) {
+    let (mut session, mut recording): (Session, Recording) = Session::start(compiled, "", Arc::new(scenario)).unwrap();
     while recording.last_tick() < ticks && session.advance(&mut recording) {}
     (session, recording)
 }

@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use treewright_model::Name;
-use treewright_project::scenario::{NodeEvent, Verdict, When};
+use treewright_project::scenario::{FinalStatus, NodeEvent, Occurrences};
 use treewright_runtime::{NodeIndex, TraceEvent};
 
 use super::clock::Clock;
+use super::compiled::CompiledTree;
 use super::condition::Condition;
 use super::progress::Progress;
 use super::recording::lifecycle;
 use super::script::Test;
 use super::simulation::Simulation;
-use super::stage::Stage;
 use super::words;
 
 /// An expectation that was not met.
@@ -27,7 +27,7 @@ pub struct Failure {
 }
 
 #[derive(Clone, Debug)]
-pub struct Judgement {
+pub struct TestRun {
     pub ticks: u32,
     pub failures: Vec<Failure>,
     /// By node index, whether the node ever started.
@@ -45,7 +45,7 @@ struct Tally {
 }
 
 impl Tally {
-    fn note(&mut self, tick: u32, when: &When, clock: Clock) {
+    fn note(&mut self, tick: u32, when: &Occurrences, clock: Clock) {
         if when.after.is_some_and(|after| tick <= clock.ticks_for(after)) {
             self.last_before = Some(tick);
         } else if when.by.is_some_and(|by| tick > clock.last_tick_by(by)) {
@@ -59,15 +59,15 @@ impl Tally {
     }
 }
 
-fn exact_count(when: &When) -> Option<u32> {
+fn exact_count(when: &Occurrences) -> Option<u32> {
     if when.never { Some(0) } else { when.times }
 }
 
 /// `None` if it was cancelled.
-pub fn judge(mut simulation: Simulation, progress: &Progress) -> Option<Judgement> {
+pub fn judge(mut simulation: Simulation, progress: &Progress) -> Option<TestRun> {
     let script = Arc::clone(simulation.script());
     let mut tallies: Vec<Tally> = vec![Tally::default(); script.tests.len()];
-    let mut started: Vec<bool> = vec![false; simulation.stage().outline.nodes().len()];
+    let mut started: Vec<bool> = vec![false; simulation.compiled().outline.nodes().len()];
     let mut events: Vec<TraceEvent> = Vec::new();
     while !simulation.is_over() {
         if progress.is_cancelled() {
@@ -89,13 +89,13 @@ pub fn judge(mut simulation: Simulation, progress: &Progress) -> Option<Judgemen
     let failure = |(test, tally): (&Test, &Tally)| {
         let (message, tick): (String, u32) = ending.unmet(test, tally)?;
         let node: Option<NodeIndex> = if let Test::Node { node, .. } = test { *node } else { None };
-        Some(Failure { message, tick, node: node.map(|node| simulation.stage().outline.address(node).into()) })
+        Some(Failure { message, tick, node: node.map(|node| simulation.compiled().outline.address(node).into()) })
     };
     let failures: Vec<Failure> = script.tests.iter().zip(&tallies).filter_map(failure).collect();
-    Some(Judgement { ticks: simulation.tick(), failures, started })
+    Some(TestRun { ticks: simulation.tick(), failures, started })
 }
 
-fn matching<'a>(test: &'a Test, happened: &TraceEvent) -> Option<&'a When> {
+fn matching<'a>(test: &'a Test, happened: &TraceEvent) -> Option<&'a Occurrences> {
     match (test, happened) {
         (Test::Emit { event, when }, TraceEvent::Emit { event: emitted, .. }) => (**event == **emitted).then_some(when),
         (Test::Node { node: Some(node), event, when }, _) => (lifecycle(happened)? == (*node, *event)).then_some(when),
@@ -134,25 +134,25 @@ impl Ending<'_> {
     }
 
     fn name(&self, node: NodeIndex) -> String {
-        let stage: &Stage = self.simulation.stage();
-        format!("'{}' (node {})", stage.title(node), stage.outline.address(node))
+        let compiled: &CompiledTree = self.simulation.compiled();
+        format!("'{}' (node {})", compiled.title(node), compiled.outline.address(node))
     }
 
     fn at(&self, tick: u32) -> String {
         format!("{} (tick {tick})", words::time(self.simulation.script().clock.seconds(tick)))
     }
 
-    fn wrong_result(&self, expected: Verdict) -> Option<String> {
+    fn wrong_result(&self, expected: FinalStatus) -> Option<String> {
         let wanted: &str = match expected {
             _ if expected == self.simulation.result() => return None,
-            Verdict::Success => "succeed",
-            Verdict::Failure => "fail",
-            Verdict::Running => "keep running",
+            FinalStatus::Success => "succeed",
+            FinalStatus::Failure => "fail",
+            FinalStatus::Running => "keep running",
         };
         let happened: String = match self.simulation.result() {
-            Verdict::Success => "succeeded".to_owned(),
-            Verdict::Failure => "failed".to_owned(),
-            Verdict::Running => match self.simulation.running_nodes().last() {
+            FinalStatus::Success => "succeeded".to_owned(),
+            FinalStatus::Failure => "failed".to_owned(),
+            FinalStatus::Running => match self.simulation.running_nodes().last() {
                 Some(leaf) => format!("was still running {}", self.name(*leaf)),
                 None => "was still running".to_owned(),
             },
@@ -163,7 +163,7 @@ impl Ending<'_> {
     fn false_check(&self, condition: &Condition) -> Option<String> {
         let state = |key| {
             let value: String = words::value(self.simulation.value(key).as_ref());
-            format!("{} is {value}", self.simulation.stage().outline.key_address(key))
+            format!("{} is {value}", self.simulation.compiled().outline.key_address(key))
         };
         let happened: String = match condition.holds(|key| self.simulation.value(key)) {
             Ok(true) => return None,
@@ -178,7 +178,7 @@ impl Ending<'_> {
         &self,
         subject: &str,
         verb: &str,
-        when: &When,
+        when: &Occurrences,
         tally: &Tally,
         instead: &str,
     ) -> Option<(String, u32)> {

@@ -25,7 +25,7 @@ fn assert_scenarios_pass(draft: &WorkingCopy, change: &str) {
     let scenarios: Vec<_> = draft.scenarios.clone().into_iter().collect();
     let suite: Suite = Suite::run(&draft.sources, &scenarios, &Progress::default()).unwrap();
     for (path, tested) in &suite.results {
-        assert!(tested.has_passed(), "{change}, {path}: {:?}", tested.judgement);
+        assert!(tested.has_passed(), "{change}, {path}: {:?}", tested.run);
     }
 }
 

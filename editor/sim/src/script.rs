@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use treewright_model::{Code, Diagnostic, Fields, Json, Kind, Name, NodeType, Severity, Sources, Type, closest_name};
-use treewright_project::scenario::{Claim, Entry, Lasts, NodeEvent, Outcome, ScenarioFile, Spot, Stubs, Verdict, When};
+use treewright_project::scenario::{
+    Assertion, FinalStatus, NodeEvent, Occurrences, Outcome, ScenarioFile, ScenarioPart, StubDuration, Stubs,
+    TimelineEntry,
+};
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
 
@@ -23,7 +26,7 @@ pub enum Target {
 /// What one start of a leaf does.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Act {
-    pub result: Verdict,
+    pub result: FinalStatus,
     /// How many ticks it runs for first.
     pub ticks: u32,
     pub outputs: Vec<(Name, Value)>,
@@ -38,23 +41,23 @@ pub struct Cue {
     pub writes: Vec<(KeyIndex, Option<Value>)>,
     pub event: Option<(Name, Option<Value>)>,
     pub stubs: Vec<(Target, Arc<[Act]>)>,
-    pub finish: Vec<(Target, Verdict)>,
+    pub finish: Vec<(Target, FinalStatus)>,
 }
 
 /// An expectation, ready to be judged.
 #[derive(Clone, Debug)]
 pub enum Test {
-    Result(Verdict),
+    Result(FinalStatus),
     Check(Condition),
     /// `node` is `None` for one that is disabled.
     Node {
         node: Option<NodeIndex>,
         event: NodeEvent,
-        when: When,
+        when: Occurrences,
     },
     Emit {
         event: Name,
-        when: When,
+        when: Occurrences,
     },
 }
 
@@ -77,7 +80,7 @@ pub struct Resolver<'a> {
     outline: &'a Outline,
     file: &'a str,
     clock: Clock,
-    spot: Spot,
+    part: ScenarioPart,
     used_types: BTreeSet<&'a str>,
     pub problems: Vec<Diagnostic>,
 }
@@ -85,13 +88,13 @@ pub struct Resolver<'a> {
 impl<'a> Resolver<'a> {
     pub fn new(outline: &'a Outline, sources: &'a Sources, file: &'a str, clock: Clock) -> Self {
         let used_types: BTreeSet<&str> = outline.nodes().map(|node| outline.source(node).type_name.as_str()).collect();
-        Self { sources, outline, file, clock, spot: Spot::Tree, used_types, problems: Vec::new() }
+        Self { sources, outline, file, clock, part: ScenarioPart::Tree, used_types, problems: Vec::new() }
     }
 
     pub fn script(&mut self, scenario: &ScenarioFile) -> Script {
         let mut opening: Cue = Cue::default();
         for (key, literal) in scenario.blackboard.iter() {
-            self.spot = Spot::Key(key.clone());
+            self.part = ScenarioPart::Key(key.clone());
             let write: Option<(KeyIndex, Option<Value>)> = self.write(key, literal);
             if write.as_ref().is_some_and(|(slot, _)| self.is_reset(*slot)) {
                 let advice: &str = "set it in the timeline, once that tree runs";
@@ -100,24 +103,24 @@ impl<'a> Resolver<'a> {
             opening.writes.extend(write);
         }
         for (name, outcomes) in &scenario.stubs {
-            self.spot = Spot::Stub(name.clone());
+            self.part = ScenarioPart::Stub(name.clone());
             opening.stubs.extend(self.stub(name, outcomes));
         }
         let mut cues: Vec<Cue> = Vec::new();
         for (index, entry) in scenario.timeline.iter().enumerate() {
-            self.spot = Spot::Entry(index);
+            self.part = ScenarioPart::TimelineEntry(index);
             cues.push(self.cue(entry));
         }
         cues.sort_by_key(|cue| cue.tick);
         let mut tests: Vec<Test> = Vec::new();
         for (index, expectation) in scenario.expect.iter().enumerate() {
-            self.spot = Spot::Expectation(index);
-            tests.extend(self.test(&expectation.claim, scenario));
+            self.part = ScenarioPart::Expectation(index);
+            tests.extend(self.test(&expectation.assertion, scenario));
         }
         Script { clock: self.clock, seed: scenario.seed(), max_ticks: scenario.max_ticks(), opening, cues, tests }
     }
 
-    pub fn cue(&mut self, entry: &Entry) -> Cue {
+    pub fn cue(&mut self, entry: &TimelineEntry) -> Cue {
         let writes = |this: &mut Self, set: &Fields| set.iter().filter_map(|(key, to)| this.write(key, to)).collect();
         let stubs =
             |this: &mut Self, all: &Stubs| all.iter().filter_map(|(name, each)| this.stub(name, each)).collect();
@@ -131,12 +134,12 @@ impl<'a> Resolver<'a> {
     }
 
     fn error<T>(&mut self, code: Code, message: String) -> Option<T> {
-        self.problems.push(Diagnostic::error(code, self.file, self.spot.place(), message));
+        self.problems.push(Diagnostic::error(code, self.file, self.part.place(), message));
         None
     }
 
     fn warning<T>(&mut self, message: String) -> Option<T> {
-        self.problems.push(Diagnostic::warning(Code::Advice("idle"), self.file, self.spot.place(), message));
+        self.problems.push(Diagnostic::warning(Code::Advice("idle"), self.file, self.part.place(), message));
         None
     }
 
@@ -147,7 +150,7 @@ impl<'a> Resolver<'a> {
         let in_embedding: Option<&str> = known().find(|address| address.rsplit('/').next() == Some(name));
         let meant: Option<&str> = in_embedding.or_else(|| closest_name(name, known()));
         let problem: Diagnostic =
-            Diagnostic::error(Code::BadValue, self.file, self.spot.place(), format!("{what} '{name}'"));
+            Diagnostic::error(Code::BadValue, self.file, self.part.place(), format!("{what} '{name}'"));
         self.problems.push(problem.about(name, meant));
         None
     }
@@ -282,26 +285,26 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn test(&mut self, claim: &Claim, scenario: &ScenarioFile) -> Option<Test> {
-        if let Claim::Node { when, .. } | Claim::Emit { when, .. } = claim {
+    fn test(&mut self, assertion: &Assertion, scenario: &ScenarioFile) -> Option<Test> {
+        if let Assertion::Node { when, .. } | Assertion::Emit { when, .. } = assertion {
             self.check_window(when, scenario)?;
         }
-        match claim {
-            Claim::Result(result) => Some(Test::Result(*result)),
-            Claim::Check(text) => match Condition::at_top(self.outline, text) {
+        match assertion {
+            Assertion::Result(result) => Some(Test::Result(*result)),
+            Assertion::Check(text) => match Condition::at_top(self.outline, text) {
                 Ok(condition) => Some(Test::Check(condition)),
                 Err(cause) => {
                     self.error(Code::BadExpression, format!("in the check '{text}': {}", self.check_fault(text, cause)))
                 }
             },
-            Claim::Node { node, event, when } => {
+            Assertion::Node { node, event, when } => {
                 Some(Test::Node { node: self.node(node)?, event: *event, when: *when })
             }
-            Claim::Emit { event, when } => Some(Test::Emit { event: self.known_event(event)?, when: *when }),
+            Assertion::Emit { event, when } => Some(Test::Emit { event: self.known_event(event)?, when: *when }),
         }
     }
 
-    fn check_window(&mut self, when: &When, scenario: &ScenarioFile) -> Option<()> {
+    fn check_window(&mut self, when: &Occurrences, scenario: &ScenarioFile) -> Option<()> {
         let after: f64 = when.after.unwrap_or(0.0);
         if when.by.is_some_and(|by| by < after) {
             return self.error(Code::BadValue, "'by' is earlier than 'after', which leaves no time".to_owned());
@@ -334,12 +337,12 @@ pub fn acts(outcomes: &[Outcome], spec: &NodeType, clock: Clock) -> Result<Arc<[
 }
 
 fn act(outcome: &Outcome, spec: &NodeType, clock: Clock) -> Result<Act, String> {
-    let ticks: u32 = match outcome.lasts {
-        Lasts::NoTime => 0,
-        Lasts::Ticks(ticks) => ticks,
-        Lasts::Seconds(seconds) => clock.ticks_for(seconds),
+    let ticks: u32 = match outcome.duration {
+        StubDuration::Instant => 0,
+        StubDuration::Ticks(ticks) => ticks,
+        StubDuration::Seconds(seconds) => clock.ticks_for(seconds),
     };
-    if spec.kind != Kind::Action && (ticks > 0 || outcome.result == Verdict::Running) {
+    if spec.kind != Kind::Action && (ticks > 0 || outcome.result == FinalStatus::Running) {
         return Err(format!("is for a {}, which finishes at once and cannot keep running", spec.kind.word()));
     }
     let output = |(name, literal): (&Name, &Json)| match spec.params.get(name).filter(|param| param.output) {

@@ -4,15 +4,17 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use treewright_model::{Diagnostic, Kind};
-use treewright_project::scenario::{Claim, Entry, Expectation, NodeEvent, Outcome, ScenarioFile, Verdict, When};
+use treewright_project::scenario::{
+    Assertion, Expectation, FinalStatus, NodeEvent, Occurrences, Outcome, ScenarioFile, TimelineEntry,
+};
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex, TraceEvent, Value};
 
 use super::clock::Clock;
+use super::compiled::CompiledTree;
 use super::recording::{Baseline, Recording};
 use super::script::{Resolver, Script};
 use super::simulation::Simulation;
-use super::stage::Stage;
 
 /// The ticks between snapshots, at first. It doubles whenever there are too many.
 const FIRST_INTERVAL: u32 = 64;
@@ -29,7 +31,7 @@ struct Snapshot {
 pub struct Session {
     scenario: Arc<ScenarioFile>,
     /// What the designer did, oldest first, each with the tick that it followed.
-    by_hand: Vec<(u32, Entry)>,
+    interventions: Vec<(u32, TimelineEntry)>,
     /// The run after the last recorded tick.
     head: Simulation,
     snapshots: Vec<Snapshot>,
@@ -41,19 +43,19 @@ pub struct Session {
 
 impl Session {
     pub fn start(
-        stage: Arc<Stage>,
+        compiled: Arc<CompiledTree>,
         file: &str,
         scenario: Arc<ScenarioFile>,
     ) -> Result<(Self, Recording), Vec<Diagnostic>> {
-        let head: Simulation = Simulation::of(stage, file, &scenario)?;
+        let head: Simulation = Simulation::of(compiled, file, &scenario)?;
         let baseline: Baseline = Baseline { values: head.values(), ..Baseline::default() };
-        let recording: Recording = Recording::new(Arc::clone(&head.stage().outline), baseline);
+        let recording: Recording = Recording::new(Arc::clone(&head.compiled().outline), baseline);
         let snapshots: Vec<Snapshot> = vec![Snapshot { simulation: head.clone(), is_pinned: true }];
         let interval: u32 = FIRST_INTERVAL;
         Ok((
             Self {
                 scenario,
-                by_hand: Vec::new(),
+                interventions: Vec::new(),
                 head,
                 snapshots,
                 interval,
@@ -68,8 +70,8 @@ impl Session {
         &self.scenario
     }
 
-    pub fn stage(&self) -> &Arc<Stage> {
-        self.head.stage()
+    pub fn compiled(&self) -> &Arc<CompiledTree> {
+        self.head.compiled()
     }
 
     pub fn clock(&self) -> Clock {
@@ -77,18 +79,18 @@ impl Session {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.head.result() != Verdict::Running
+        self.head.result() != FinalStatus::Running
     }
 
     /// What the designer did, oldest first, each with the tick that it followed.
-    pub fn by_hand(&self) -> &[(u32, Entry)] {
-        &self.by_hand
+    pub fn interventions(&self) -> &[(u32, TimelineEntry)] {
+        &self.interventions
     }
 
     /// The value that the designer gave `key` after `tick`, if any.
-    pub fn written_by_hand(&self, tick: u32, key: KeyIndex) -> Option<Option<Value>> {
-        let outline: &Outline = &self.stage().outline;
-        let entries = self.by_hand.iter().rev().filter(|(after, _)| *after == tick);
+    pub fn manual_write(&self, tick: u32, key: KeyIndex) -> Option<Option<Value>> {
+        let outline: &Outline = &self.compiled().outline;
+        let entries = self.interventions.iter().rev().filter(|(after, _)| *after == tick);
         let literal = entries.filter_map(|(_, entry)| entry.set.get(&outline.key_address(key))).next()?;
         Some(outline.key(key).declaration.value_type.read(literal).ok())
     }
@@ -110,7 +112,7 @@ impl Session {
     fn thin_out(&mut self, first_tick: u32) {
         let forgotten: usize = self.snapshots.partition_point(|snapshot| snapshot.simulation.tick() <= first_tick);
         self.snapshots.drain(..forgotten.saturating_sub(1));
-        let outline: &Outline = &self.stage().outline;
+        let outline: &Outline = &self.compiled().outline;
         let most: usize = (500_000 / (1 + outline.nodes().len() + outline.keys().len())).clamp(16, 128);
         if self.snapshots.iter().filter(|snapshot| !snapshot.is_pinned).count() > most {
             self.interval = self.interval.saturating_mul(2);
@@ -139,50 +141,50 @@ impl Session {
     /// What the game's leaf `node` will do when it next starts after `tick`.
     pub fn next_outcome(&self, tick: u32, node: NodeIndex) -> Option<Outcome> {
         let simulation: Simulation = self.at(tick);
-        let node: NodeIndex = simulation.stage().outline.find(&self.stage().outline.address(node))?;
+        let node: NodeIndex = simulation.compiled().outline.find(&self.compiled().outline.address(node))?;
         simulation.next_act(node).map(|act| act.outcome)
     }
 
-    /// Drops everything after `tick`, so that the run goes on from there with `stage`, which may be an edited tree.
-    pub fn rewind(&mut self, recording: &mut Recording, tick: u32, stage: Arc<Stage>) {
+    /// Drops everything after `tick`, so that the run goes on from there with `compiled`, which may be an edited tree.
+    pub fn rewind(&mut self, recording: &mut Recording, tick: u32, compiled: Arc<CompiledTree>) {
         self.head = self.at(tick);
-        self.by_hand.retain(|(after, _)| *after <= tick);
+        self.interventions.retain(|(after, _)| *after <= tick);
         recording.truncate(tick);
-        if !Arc::ptr_eq(recording.outline(), &stage.outline) {
-            recording.move_to(Arc::clone(&stage.outline));
+        if !Arc::ptr_eq(recording.outline(), &compiled.outline) {
+            recording.move_to(Arc::clone(&compiled.outline));
         }
-        self.go_on_with(stage);
+        self.go_on_with(compiled);
     }
 
-    fn go_on_with(&mut self, stage: Arc<Stage>) {
+    fn go_on_with(&mut self, compiled: Arc<CompiledTree>) {
         // What the scenario says about a node that has just been deleted is passed over.
         let script: Script =
-            Resolver::new(&stage.outline, &stage.sources, "", self.clock()).script(&self.with_changes());
-        self.head.switch_to(stage, Arc::new(script));
+            Resolver::new(&compiled.outline, &compiled.sources, "", self.clock()).script(&self.with_changes());
+        self.head.switch_to(compiled, Arc::new(script));
         self.visited.take();
         self.snapshots.retain(|snapshot| snapshot.simulation.tick() < self.head.tick());
         self.snapshots.push(Snapshot { simulation: self.head.clone(), is_pinned: true });
     }
 
     /// Does `entry` by hand after `tick`, and drops what came later.
-    pub fn intervene(&mut self, recording: &mut Recording, tick: u32, mut entry: Entry) -> Result<(), String> {
-        let stage: Arc<Stage> = Arc::clone(self.stage());
+    pub fn intervene(&mut self, recording: &mut Recording, tick: u32, mut entry: TimelineEntry) -> Result<(), String> {
+        let compiled: Arc<CompiledTree> = Arc::clone(self.compiled());
         entry.at = self.clock().seconds(tick + 1);
-        let mut resolver: Resolver = Resolver::new(&stage.outline, &stage.sources, "", self.clock());
+        let mut resolver: Resolver = Resolver::new(&compiled.outline, &compiled.sources, "", self.clock());
         resolver.cue(&entry);
         if let Some(problem) = resolver.problems.into_iter().find(Diagnostic::is_error) {
             return Err(problem.message);
         }
-        self.by_hand.retain(|(after, _)| *after <= tick);
-        match self.by_hand.last_mut() {
+        self.interventions.retain(|(after, _)| *after <= tick);
+        match self.interventions.last_mut() {
             Some((after, last)) if *after == tick && entry.event.is_none() => {
                 entry.set.iter().for_each(|(key, value)| last.set.insert(key.clone(), value.clone()));
                 last.stubs.extend(entry.stubs);
                 last.finish.extend(entry.finish);
             }
-            _ => self.by_hand.push((tick, entry)),
+            _ => self.interventions.push((tick, entry)),
         }
-        self.rewind(recording, tick, stage);
+        self.rewind(recording, tick, compiled);
         Ok(())
     }
 
@@ -191,38 +193,39 @@ impl Session {
         let (session, replayed) = &mut fresh;
         let clock: Clock = session.clock();
         let tick: u32 = if tick == 0 { 0 } else { clock.last_tick_by(self.clock().seconds(tick)) };
-        let retimed = self.by_hand.drain(..).map(|(_, entry)| (clock.ticks_for(entry.at), entry));
-        session.by_hand = retimed.filter(|(after, _)| *after <= tick).collect();
-        session.go_on_with(Arc::clone(session.stage()));
+        let retimed = self.interventions.drain(..).map(|(_, entry)| (clock.ticks_for(entry.at), entry));
+        session.interventions = retimed.filter(|(after, _)| *after <= tick).collect();
+        session.go_on_with(Arc::clone(session.compiled()));
         while replayed.last_tick() < tick && session.advance(replayed) {}
         (*self, *recording) = fresh;
     }
 
     fn with_changes(&self) -> ScenarioFile {
         let mut scenario: ScenarioFile = ScenarioFile::clone(&self.scenario);
-        scenario.timeline.extend(self.by_hand.iter().map(|(_, entry)| entry.clone()));
+        scenario.timeline.extend(self.interventions.iter().map(|(_, entry)| entry.clone()));
         scenario
     }
 
     /// The run so far as a scenario, which expects its result and its first steps.
     pub fn to_scenario(&self, recording: &Recording) -> ScenarioFile {
-        let (clock, outline): (Clock, &Outline) = (self.clock(), &self.stage().outline);
+        let (clock, outline): (Clock, &Outline) = (self.clock(), &self.compiled().outline);
         let mut scenario: ScenarioFile = self.with_changes();
         scenario.timeline.sort_by_key(|entry| clock.ticks_for(entry.at));
         let milestone = |leaf: &NodeIndex| {
             let is_step: bool =
                 outline.node_type(*leaf).kind == Kind::Action || outline.source(*leaf).type_name == "Emit";
             let by: Option<f64> = Some(clock.seconds(recording.spans(*leaf).first().filter(|_| is_step)?.first));
-            let when: When = When { by, ..When::default() };
-            Some(Claim::Node { node: outline.address(*leaf).into(), event: NodeEvent::Start, when })
+            let when: Occurrences = Occurrences { by, ..Occurrences::default() };
+            Some(Assertion::Node { node: outline.address(*leaf).into(), event: NodeEvent::Start, when })
         };
         let milestones = recording.leaves().iter().filter_map(milestone).take(MOST_MILESTONES);
-        let expect = [Claim::Result(self.head.result())].into_iter().chain(milestones).map(Expectation::from).collect();
+        let expect =
+            [Assertion::Result(self.head.result())].into_iter().chain(milestones).map(Expectation::from).collect();
         ScenarioFile { description: String::new(), max_ticks: Some(self.head.tick()), expect, ..scenario }
     }
 
     /// Whether the run has played one version of the tree throughout, as its scenario will.
     pub fn has_one_tree(&self) -> bool {
-        self.snapshots.iter().all(|snapshot| Arc::ptr_eq(snapshot.simulation.stage(), self.stage()))
+        self.snapshots.iter().all(|snapshot| Arc::ptr_eq(snapshot.simulation.compiled(), self.compiled()))
     }
 }

@@ -3,21 +3,21 @@
 use std::sync::Arc;
 
 use treewright_model::Diagnostic;
-use treewright_project::scenario::{ScenarioFile, Verdict};
+use treewright_project::scenario::{FinalStatus, ScenarioFile};
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{Entity, Instance, KeyIndex, NodeIndex, Reason, Status, TraceEvent, Value};
 
 use super::check::resolve;
+use super::compiled::CompiledTree;
 use super::recording::renumbered;
 use super::script::{Act, Cue, Script};
-use super::stage::Stage;
 use super::stubs::{Pretend, Stubs};
 
 const AGENT: Entity = Entity(0);
 
 #[derive(Clone)]
 pub struct Simulation {
-    stage: Arc<Stage>,
+    compiled: Arc<CompiledTree>,
     script: Arc<Script>,
     instance: Instance<Pretend>,
     stubs: Stubs,
@@ -27,24 +27,25 @@ pub struct Simulation {
 
 impl Simulation {
     /// Before its first tick. Fails with the errors of the scenario, which problems call `file`.
-    pub fn of(stage: Arc<Stage>, file: &str, scenario: &ScenarioFile) -> Result<Self, Vec<Diagnostic>> {
-        let (script, mut problems): (Script, Vec<Diagnostic>) = resolve(&stage.outline, &stage.sources, file, scenario);
+    pub fn of(compiled: Arc<CompiledTree>, file: &str, scenario: &ScenarioFile) -> Result<Self, Vec<Diagnostic>> {
+        let (script, mut problems): (Script, Vec<Diagnostic>) =
+            resolve(&compiled.outline, &compiled.sources, file, scenario);
         problems.retain(Diagnostic::is_error);
-        if problems.is_empty() { Ok(Self::new(stage, script)) } else { Err(problems) }
+        if problems.is_empty() { Ok(Self::new(compiled, script)) } else { Err(problems) }
     }
 
-    pub fn new(stage: Arc<Stage>, script: Script) -> Self {
+    pub fn new(compiled: Arc<CompiledTree>, script: Script) -> Self {
         let script: Arc<Script> = Arc::new(script);
-        let instance: Instance<Pretend> = Instance::new(&stage.program, script.seed);
-        let stubs: Stubs = Stubs::new(Arc::clone(&stage.outline), stage.usual_acts(script.clock));
+        let instance: Instance<Pretend> = Instance::new(&compiled.program, script.seed);
+        let stubs: Stubs = Stubs::new(Arc::clone(&compiled.outline), compiled.usual_acts(script.clock));
         let mut simulation: Self =
-            Self { stage, script: Arc::clone(&script), instance, stubs, carried_over: Vec::new() };
+            Self { compiled, script: Arc::clone(&script), instance, stubs, carried_over: Vec::new() };
         simulation.apply(&script.opening, &mut Vec::new());
         simulation
     }
 
-    pub fn stage(&self) -> &Arc<Stage> {
-        &self.stage
+    pub fn compiled(&self) -> &Arc<CompiledTree> {
+        &self.compiled
     }
 
     pub fn script(&self) -> &Arc<Script> {
@@ -56,17 +57,17 @@ impl Simulation {
         self.stubs.tick
     }
 
-    pub fn result(&self) -> Verdict {
+    pub fn result(&self) -> FinalStatus {
         match self.instance.status() {
-            Status::Success => Verdict::Success,
-            Status::Failure => Verdict::Failure,
-            Status::Running => Verdict::Running,
+            Status::Success => FinalStatus::Success,
+            Status::Failure => FinalStatus::Failure,
+            Status::Running => FinalStatus::Running,
         }
     }
 
     /// Whether the tree has finished, or has had the scenario's `max_ticks`.
     pub fn is_over(&self) -> bool {
-        self.result() != Verdict::Running || self.tick() >= self.script.max_ticks
+        self.result() != FinalStatus::Running || self.tick() >= self.script.max_ticks
     }
 
     pub fn value(&self, key: KeyIndex) -> Option<Value> {
@@ -74,7 +75,7 @@ impl Simulation {
     }
 
     pub fn values(&self) -> Vec<Option<Value>> {
-        (0..self.stage.outline.keys().len() as u32).map(|key| self.value(KeyIndex(key))).collect()
+        (0..self.compiled.outline.keys().len() as u32).map(|key| self.value(KeyIndex(key))).collect()
     }
 
     /// Parents before children.
@@ -130,14 +131,14 @@ impl Simulation {
         cue.finish.iter().for_each(|(target, result)| self.stubs.finish(target, *result));
     }
 
-    /// Goes on with another script, and with `stage`, which may be an edited version of the tree.
-    pub fn switch_to(&mut self, stage: Arc<Stage>, script: Arc<Script>) {
+    /// Goes on with another script, and with `compiled`, which may be an edited version of the tree.
+    pub fn switch_to(&mut self, compiled: Arc<CompiledTree>, script: Arc<Script>) {
         self.script = script;
-        if Arc::ptr_eq(&self.stage, &stage) {
+        if Arc::ptr_eq(&self.compiled, &compiled) {
             return;
         }
-        let old: Arc<Stage> = std::mem::replace(&mut self.stage, Arc::clone(&stage));
-        let (from, to): (&Outline, &Outline) = (&old.outline, &stage.outline);
+        let old: Arc<CompiledTree> = std::mem::replace(&mut self.compiled, Arc::clone(&compiled));
+        let (from, to): (&Outline, &Outline) = (&old.outline, &compiled.outline);
         let new_node = |node: NodeIndex| to.find(&from.address(node));
         let new_key = |key: KeyIndex| to.find_key(&from.key_address(key));
         let mut were_running: Vec<NodeIndex> = self.running_nodes().into_iter().filter_map(new_node).collect();
@@ -147,8 +148,8 @@ impl Simulation {
             new_key(key).into_iter().for_each(|new| old_values[new.0 as usize] = self.value(key));
         }
         // It fails only for an instance in a group.
-        _ = self.instance.reload(&stage.program, &mut self.stubs, AGENT);
-        self.stubs.move_to(Stubs::new(Arc::clone(&stage.outline), stage.usual_acts(self.script.clock)));
+        _ = self.instance.reload(&compiled.program, &mut self.stubs, AGENT);
+        self.stubs.move_to(Stubs::new(Arc::clone(&compiled.outline), compiled.usual_acts(self.script.clock)));
 
         let running: Vec<NodeIndex> = self.running_nodes();
         let earlier =

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use treewright_model::{Catalog, Kind, Name, ParamSpec, Type, named_key};
-use treewright_project::scenario::Verdict;
+use treewright_project::scenario::FinalStatus;
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{Action, Context, Failure, Game, NodeIndex, Registry, Status, Value};
 
+use super::placeholder::placeholder_value;
 use super::script::{Act, Target};
-use super::stand_in::stand_in;
 
 /// Stand-in entities are numbered from here, clear of the small numbers that designers type.
 const FIRST_ENTITY: u64 = 101;
@@ -31,7 +31,7 @@ struct Turn {
 struct Underway {
     turn: Turn,
     /// `Running` if it never ends.
-    result: Verdict,
+    result: FinalStatus,
     last_tick: u32,
 }
 
@@ -78,7 +78,7 @@ fn start(cx: &mut Context<'_, '_, Pretend>) -> Result<Status, Failure> {
     let node: NodeIndex = cx.node();
     let turn: Turn = cx.world.take_turn(node).ok_or("it has no stub")?;
     let Act { result, ticks, .. } = turn.acts[turn.number];
-    if result != Verdict::Running && ticks == 0 {
+    if result != FinalStatus::Running && ticks == 0 {
         return end(cx, &turn, result);
     }
     let last_tick: u32 = cx.world.tick.saturating_add(ticks);
@@ -89,7 +89,7 @@ fn start(cx: &mut Context<'_, '_, Pretend>) -> Result<Status, Failure> {
 fn go_on(cx: &mut Context<'_, '_, Pretend>) -> Result<Status, Failure> {
     let node: NodeIndex = cx.node();
     let Underway { result, last_tick, .. } = *cx.world.underway.get(&node).ok_or("its stub was lost")?;
-    if result == Verdict::Running || cx.world.tick < last_tick {
+    if result == FinalStatus::Running || cx.world.tick < last_tick {
         return Ok(Status::Running);
     }
     let underway: Underway = cx.world.underway.remove(&node).ok_or("its stub was lost")?;
@@ -97,7 +97,7 @@ fn go_on(cx: &mut Context<'_, '_, Pretend>) -> Result<Status, Failure> {
 }
 
 /// Writes the outputs, and gives the result.
-fn end(cx: &mut Context<'_, '_, Pretend>, turn: &Turn, result: Verdict) -> Result<Status, Failure> {
+fn end(cx: &mut Context<'_, '_, Pretend>, turn: &Turn, result: FinalStatus) -> Result<Status, Failure> {
     let (node, act): (NodeIndex, &Act) = (cx.node(), &turn.acts[turn.number]);
     if cx.world.outline.node_type(node).params.values().any(|param| param.output) {
         let outline: Arc<Outline> = Arc::clone(&cx.world.outline);
@@ -107,13 +107,13 @@ fn end(cx: &mut Context<'_, '_, Pretend>, turn: &Turn, result: Verdict) -> Resul
             let given: Option<Value> =
                 act.outputs.iter().find(|(output, _)| output == name).map(|(_, value)| value.clone());
             let made_up =
-                || (result == Verdict::Success).then(|| cx.world.stand_in_for(node, position, name, param))?;
+                || (result == FinalStatus::Success).then(|| cx.world.stand_in_for(node, position, name, param))?;
             if let Some(value) = given.or_else(made_up) {
                 cx.set_by_position(position, Some(value))?;
             }
         }
     }
-    Ok(Status::from(result == Verdict::Success))
+    Ok(Status::from(result == FinalStatus::Success))
 }
 
 impl Stubs {
@@ -168,7 +168,7 @@ impl Stubs {
     }
 
     /// Has the running actions that `target` names end in their next tick.
-    pub fn finish(&mut self, target: &Target, result: Verdict) {
+    pub fn finish(&mut self, target: &Target, result: FinalStatus) {
         for (node, underway) in &mut self.underway {
             if *target == Target::Node(*node) || *target == Target::Type(self.outline.source(*node).type_name.clone()) {
                 (underway.result, underway.last_tick) = (result, 0);
@@ -184,8 +184,8 @@ impl Stubs {
             self.entities_made += 1;
             FIRST_ENTITY + self.entities_made - 1
         });
-        let own: Option<Value> = stand_in(param, entity).and_then(|value| key_type.admit(value));
-        own.or_else(|| stand_in(&ParamSpec::new(key_type.clone()), entity))
+        let own: Option<Value> = placeholder_value(param, entity).and_then(|value| key_type.admit(value));
+        own.or_else(|| placeholder_value(&ParamSpec::new(key_type.clone()), entity))
     }
 
     /// Carries what is remembered over to `fresh`, which is for an edited tree. A node keeps its part if it keeps its type.

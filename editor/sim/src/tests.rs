@@ -10,7 +10,7 @@ use super::*;
 
 /// What happened to the node `id`, as "tick event".
 fn life(root: Json, fields: Json, id: &str) -> Vec<String> {
-    let (_, recording): (Session, Recording) = played(stage(root), scenario(fields), 12);
+    let (_, recording): (Session, Recording) = played(compiled(root), scenario(fields), 12);
     let node = recording.outline().find(id).unwrap();
     let events =
         (1..=recording.last_tick()).flat_map(|tick| recording.events(tick).into_iter().map(move |it| (tick, it)));
@@ -71,7 +71,7 @@ fn the_timeline_acts_just_before_the_first_tick_at_or_after_its_time() {
 fn outputs_get_what_the_stub_sets_or_a_stand_in() {
     let target_after = |fields: Json| {
         let spawn: Json = node("a", "Spawn", json!({ "ship": { "$key": "target" } }), &[]);
-        let (_, recording): (Session, Recording) = played(stage(spawn), scenario(fields), 1);
+        let (_, recording): (Session, Recording) = played(compiled(spawn), scenario(fields), 1);
         recording.value(recording.outline().find_key("target").unwrap(), Position::end_of(1))
     };
     assert_eq!(target_after(json!({})), Some(Value::Entity(Entity(101))));
@@ -86,7 +86,7 @@ fn outputs_get_what_the_stub_sets_or_a_stand_in() {
 fn a_games_branch_follows_simulate_as_or_is_refused() {
     assert_eq!(life(branch("limit", "Limit", &[leaf("a", "Follow")]), json!({}), "a"), ["1 start", "4 halt"]);
     let sources: Sources = project(&[(TREE, tree(branch("best", "Utility", &[leaf("a", "Walk")])))]);
-    let problems: Vec<Diagnostic> = Stage::build(&sources, TREE).err().unwrap();
+    let problems: Vec<Diagnostic> = CompiledTree::build(&sources, TREE).err().unwrap();
     assert_eq!(problems[0].code, Code::CannotSimulate);
     assert!(problems[0].message.contains("cannot simulate the game's composite 'Utility'"), "{problems:?}");
 }
@@ -188,15 +188,7 @@ fn a_failed_expectation_says_what_was_expected_what_happened_and_when() {
     let judged = |expectation: Json| {
         let scenarios = [("s".to_owned(), scenario(json!({ "max_ticks": 15, "expect": [expectation] })).into())];
         let mut suite: Suite = Suite::run(&sources, &scenarios, &Progress::default()).unwrap();
-        suite
-            .results
-            .remove("s")
-            .unwrap()
-            .judgement
-            .unwrap()
-            .failures
-            .pop()
-            .map(|it| format!("{}: {}", it.tick, it.message))
+        suite.results.remove("s").unwrap().run.unwrap().failures.pop().map(|it| format!("{}: {}", it.tick, it.message))
     };
     let cases: [(Json, &str); 7] = [
         (
@@ -238,7 +230,7 @@ fn the_samples_scenarios_pass_and_reach_every_node() {
     let suite: Suite = Suite::run(&sources, &scenarios, &Progress::default()).unwrap();
     assert!(suite.results.len() > 10 && suite.files.len() > 5);
     for (file, tested) in &suite.results {
-        assert!(tested.has_passed(), "{file}: {:?}", tested.judgement.as_ref().map(|judgement| &judgement.failures));
+        assert!(tested.has_passed(), "{file}: {:?}", tested.run.as_ref().map(|run| &run.failures));
     }
     for FileCoverage { file, missed, .. } in &suite.files {
         assert_eq!(missed.iter().map(|node| node.id.as_str()).collect::<Vec<&str>>(), [""; 0], "{file}");

@@ -3,7 +3,7 @@
 use egui::{Id, Ui};
 use treewright_model::format::type_title;
 use treewright_model::{Json, Kind, NodeType, ParamSpec, Type};
-use treewright_project::scenario::{Lasts, Outcome, ScenarioFile, Verdict};
+use treewright_project::scenario::{FinalStatus, Outcome, ScenarioFile, StubDuration};
 
 use super::values::{ValueEditor, column, drop_down, field_row};
 use crate::workbench::Workbench;
@@ -41,44 +41,44 @@ impl<'a> Amount<'a> {
         let value: Option<Json> = value.map(Json::from);
         let editor: ValueEditor = ValueEditor::new(workbench, self.id, self.label, &self.spec, value.as_ref());
         column(ui, width, |ui| editor.blank(self.blank).show(ui))
-            .map(|typed| typed.as_f64().map(|number| number.min(ScenarioFile::MOST_TICKS.into())))
+            .map(|typed| typed.as_f64().map(|number| number.min(ScenarioFile::MAX_TICKS.into())))
     }
 }
 
 /// The result and, for an action, how long it takes. `ui` must run from left to right.
 pub fn result_and_time(ui: &mut Ui, workbench: &Workbench, id: Id, kind: Kind, outcome: &mut Outcome) {
-    let results: &[(Verdict, &str)] = match kind {
-        Kind::Condition => &[(Verdict::Success, "Says yes"), (Verdict::Failure, "Says no")],
+    let results: &[(FinalStatus, &str)] = match kind {
+        Kind::Condition => &[(FinalStatus::Success, "Says yes"), (FinalStatus::Failure, "Says no")],
         Kind::Action => {
-            &[(Verdict::Success, "Succeeds"), (Verdict::Failure, "Fails"), (Verdict::Running, "Never ends")]
+            &[(FinalStatus::Success, "Succeeds"), (FinalStatus::Failure, "Fails"), (FinalStatus::Running, "Never ends")]
         }
-        _ => &[(Verdict::Success, "Succeeds"), (Verdict::Failure, "Fails")],
+        _ => &[(FinalStatus::Success, "Succeeds"), (FinalStatus::Failure, "Fails")],
     };
     if let Some(result) =
         column(ui, 104.0, |ui| drop_down(ui, id.with("result"), "Stub result", &outcome.result, results))
     {
         outcome.result = result;
-        if result == Verdict::Running || kind != Kind::Action {
-            outcome.lasts = Lasts::NoTime;
+        if result == FinalStatus::Running || kind != Kind::Action {
+            outcome.duration = StubDuration::Instant;
         }
     }
-    if kind != Kind::Action || outcome.result == Verdict::Running {
+    if kind != Kind::Action || outcome.result == FinalStatus::Running {
         return;
     }
     ui.weak("after");
     let (id, label): (Id, &str) = (id.with("lasts"), "Stub duration");
-    let changed: Option<Lasts> = match outcome.lasts {
-        Lasts::Ticks(ticks) => {
+    let changed: Option<StubDuration> = match outcome.duration {
+        StubDuration::Ticks(ticks) => {
             let typed = Amount::count(id, label, "ticks").show(ui, workbench, 80.0, Some(ticks.into()));
-            typed.map(|ticks| ticks.map_or(Lasts::NoTime, |ticks| Lasts::Ticks(ticks as u32)))
+            typed.map(|ticks| ticks.map_or(StubDuration::Instant, |ticks| StubDuration::Ticks(ticks as u32)))
         }
         other => {
-            let seconds: Option<f64> = if let Lasts::Seconds(seconds) = other { Some(seconds) } else { None };
+            let seconds: Option<f64> = if let StubDuration::Seconds(seconds) = other { Some(seconds) } else { None };
             let typed = Amount::seconds(id, label).show(ui, workbench, 64.0, seconds);
-            typed.map(|seconds| seconds.map_or(Lasts::NoTime, Lasts::Seconds))
+            typed.map(|seconds| seconds.map_or(StubDuration::Instant, StubDuration::Seconds))
         }
     };
-    outcome.lasts = changed.unwrap_or(outcome.lasts);
+    outcome.duration = changed.unwrap_or(outcome.duration);
 }
 
 /// A row for each output of `spec`. One that is left empty gets a stand-in value.

@@ -81,7 +81,7 @@ impl Workbench {
     }
 
     fn carry_out_import(&mut self, plan: Plan) {
-        if let Err(cause) = plan.carry_out() {
+        if let Err(cause) = plan.apply() {
             return match self.exchange.import {
                 ImportStage::Asking { .. } => self.exchange.show_errors(vec![cause]),
                 _ => self.warn(cause),

@@ -30,7 +30,7 @@ impl Project {
     /// Imports a file, after which the whole project must pass the checker.
     fn import(&self, name: &str, text: &str) -> Plan {
         let plan: Plan = plan(&[self.write(name, text)], &self.out()).unwrap();
-        plan.carry_out().unwrap();
+        plan.apply().unwrap();
         let loaded: Loaded = load_folder(&self.out());
         let problems = loaded.sources.trees.keys().flat_map(|path| check_tree(&loaded.sources, path));
         assert_eq!(problems.chain(loaded.problems.clone()).filter(Diagnostic::is_error).collect::<Vec<_>>(), []);

@@ -6,7 +6,7 @@ use std::mem;
 use treewright_model::{Fields, Name, Sources};
 
 use super::{WorkingCopy, edit_shared};
-use crate::scenario::{Claim, ScenarioFile};
+use crate::scenario::{Assertion, ScenarioFile};
 use crate::search::rename_in_expression;
 
 /// What the last step of an address names.
@@ -29,7 +29,7 @@ impl WorkingCopy {
                     Some(format!("#{}", moved(name.strip_prefix('#')?, Named::Node)?).into())
                 });
                 for expectation in &mut scenario.expect {
-                    if let Claim::Node { node, .. } = &mut expectation.claim {
+                    if let Assertion::Node { node, .. } = &mut expectation.assertion {
                         *node = moved(node, Named::Node).unwrap_or_else(|| node.clone());
                     }
                 }
@@ -63,7 +63,7 @@ fn rename_scenario_keys(scenario: &mut ScenarioFile, rename: &impl Fn(&str) -> O
     scenario.blackboard = renamed(&scenario.blackboard);
     scenario.timeline.iter_mut().for_each(|entry| entry.set = renamed(&entry.set));
     for expectation in &mut scenario.expect {
-        if let Claim::Check(text) = &mut expectation.claim {
+        if let Assertion::Check(text) = &mut expectation.assertion {
             *text = rename_in_expression(text, rename);
         }
     }

@@ -24,7 +24,7 @@ pub struct ScenarioFile {
     /// The values that keys start with; `null` unsets one.
     pub blackboard: Fields,
     pub stubs: Stubs,
-    pub timeline: Vec<Entry>,
+    pub timeline: Vec<TimelineEntry>,
     pub expect: Vec<Expectation>,
     pub extras: Extras,
 }
@@ -34,7 +34,7 @@ impl ScenarioFile {
     pub const DEFAULT_SEED: u64 = 1;
     pub const DEFAULT_MAX_TICKS: u32 = 600;
     /// The most that any count of ticks may be.
-    pub const MOST_TICKS: u32 = 1_000_000_000;
+    pub const MAX_TICKS: u32 = 1_000_000_000;
 
     /// Plays `tree` with the default stubs.
     pub fn new(tree: impl Into<String>) -> Self {
@@ -67,23 +67,23 @@ impl ScenarioFile {
 
 /// A part of a scenario that a problem can be about.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Spot {
+pub enum ScenarioPart {
     Tree,
     Dt,
     Key(Name),
     Stub(Name),
-    Entry(usize),
+    TimelineEntry(usize),
     Expectation(usize),
 }
 
-impl Spot {
+impl ScenarioPart {
     pub fn place(&self) -> Place {
         Place::Key(match self {
             Self::Tree => "tree".into(),
             Self::Dt => "dt".into(),
             Self::Key(key) => format!("blackboard/{key}").into(),
             Self::Stub(name) => format!("stubs/{name}").into(),
-            Self::Entry(index) => format!("timeline/{index}").into(),
+            Self::TimelineEntry(index) => format!("timeline/{index}").into(),
             Self::Expectation(index) => format!("expect/{index}").into(),
         })
     }
@@ -91,14 +91,14 @@ impl Spot {
 
 /// How a stub, or a whole run, turns out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Verdict {
+pub enum FinalStatus {
     #[default]
     Success,
     Failure,
     Running,
 }
 
-impl Verdict {
+impl FinalStatus {
     pub const ALL: [Self; 3] = [Self::Success, Self::Failure, Self::Running];
     pub const ENDINGS: [Self; 2] = [Self::Success, Self::Failure];
 
@@ -114,31 +114,31 @@ impl Verdict {
 /// What one start of a stubbed leaf does.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outcome {
-    pub result: Verdict,
-    pub lasts: Lasts,
+    pub result: FinalStatus,
+    pub duration: StubDuration,
     /// Values for output parameters, by parameter name.
     pub set: Fields,
     pub extras: Extras,
 }
 
 impl Outcome {
-    pub fn new(result: Verdict, lasts: Lasts) -> Self {
-        Self { result, lasts, ..Self::default() }
+    pub fn new(result: FinalStatus, duration: StubDuration) -> Self {
+        Self { result, duration, ..Self::default() }
     }
 }
 
 /// How long a stubbed action runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Lasts {
+pub enum StubDuration {
     #[default]
-    NoTime,
+    Instant,
     Ticks(u32),
     Seconds(f64),
 }
 
 /// What the game does just before the first tick at or after `at` seconds.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Entry {
+pub struct TimelineEntry {
     pub at: f64,
     /// New values of keys; `null` unsets one.
     pub set: Fields,
@@ -147,37 +147,37 @@ pub struct Entry {
     pub payload: Option<Json>,
     pub stubs: Stubs,
     /// Running actions to end now, named as stubs are.
-    pub finish: BTreeMap<Name, Verdict>,
+    pub finish: BTreeMap<Name, FinalStatus>,
     pub extras: Extras,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expectation {
-    pub claim: Claim,
+    pub assertion: Assertion,
     pub extras: Extras,
 }
 
-impl From<Claim> for Expectation {
-    fn from(claim: Claim) -> Self {
-        Self { claim, extras: Extras::default() }
+impl From<Assertion> for Expectation {
+    fn from(assertion: Assertion) -> Self {
+        Self { assertion, extras: Extras::default() }
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Claim {
+pub enum Assertion {
     /// How the run ends.
-    Result(Verdict),
+    Result(FinalStatus),
     /// An expression over the tree's keys that is true at the end.
     Check(String),
     /// Something happens to the node at this address.
-    Node { node: Name, event: NodeEvent, when: When },
+    Node { node: Name, event: NodeEvent, when: Occurrences },
     /// The tree emits this event.
-    Emit { event: Name, when: When },
+    Emit { event: Name, when: Occurrences },
 }
 
 /// The part of a run that an expectation looks at, and how often its event must happen there.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct When {
+pub struct Occurrences {
     /// From this many seconds on.
     pub after: Option<f64>,
     /// Up to and including this many seconds.

@@ -3,7 +3,10 @@
 use treewright_model::format::{FileReader, JsonRef, Parsed, read_authored};
 use treewright_model::{Code, Diagnostic, Fields, Json, Name, Place, Type};
 
-use super::{Claim, Entry, Expectation, Lasts, NodeEvent, Outcome, ScenarioFile, Spot, Stubs, Verdict, When};
+use super::{
+    Assertion, Expectation, FinalStatus, NodeEvent, Occurrences, Outcome, ScenarioFile, ScenarioPart, StubDuration,
+    Stubs, TimelineEntry,
+};
 
 pub(super) const SCENARIO_FIELDS: [&str; 10] =
     ["format", "description", "tree", "dt", "seed", "max_ticks", "blackboard", "stubs", "timeline", "expect"];
@@ -11,12 +14,12 @@ pub(super) const OUTCOME_FIELDS: [&str; 4] = ["result", "ticks", "seconds", "set
 pub(super) const ENTRY_FIELDS: [&str; 6] = ["at", "set", "event", "payload", "stubs", "finish"];
 
 /// The fields that an expectation of this form can have.
-pub(super) fn claim_fields(claim: &Claim) -> &'static [&'static str] {
-    match claim {
-        Claim::Result(_) => &["result"],
-        Claim::Check(_) => &["check"],
-        Claim::Node { .. } => &["node", "event", "after", "by", "never", "times"],
-        Claim::Emit { .. } => &["emit", "after", "by", "never", "times"],
+pub(super) fn assertion_fields(assertion: &Assertion) -> &'static [&'static str] {
+    match assertion {
+        Assertion::Result(_) => &["result"],
+        Assertion::Check(_) => &["check"],
+        Assertion::Node { .. } => &["node", "event", "after", "by", "never", "times"],
+        Assertion::Emit { .. } => &["emit", "after", "by", "never", "times"],
     }
 }
 
@@ -58,32 +61,32 @@ fn read_field(reader: &mut FileReader, scenario: &mut ScenarioFile, name: &str, 
     match name {
         "description" => scenario.description = reader.text(at).to_owned(),
         "tree" => {
-            reader.enter(Spot::Tree.place(), at);
+            reader.enter(ScenarioPart::Tree.place(), at);
             scenario.tree = reader.text(at).replace('\\', "/");
         }
         "dt" => {
-            reader.enter(Spot::Dt.place(), at);
+            reader.enter(ScenarioPart::Dt.place(), at);
             scenario.dt = reader.number(at);
         }
         "seed" => scenario.seed = whole(reader, at, u64::MAX),
         "max_ticks" => scenario.max_ticks = count(reader, at),
         "blackboard" => {
-            at.entries().for_each(|(key, value)| reader.enter(Spot::Key(key.into()).place(), value));
+            at.entries().for_each(|(key, value)| reader.enter(ScenarioPart::Key(key.into()).place(), value));
             scenario.blackboard = fields(reader, at);
         }
         "stubs" => {
-            at.entries().for_each(|(stub, value)| reader.enter(Spot::Stub(stub.into()).place(), value));
+            at.entries().for_each(|(stub, value)| reader.enter(ScenarioPart::Stub(stub.into()).place(), value));
             scenario.stubs = stubs(reader, at);
         }
         "timeline" => {
             for (index, item) in reader.items(at).enumerate() {
-                reader.enter(Spot::Entry(index).place(), item);
+                reader.enter(ScenarioPart::TimelineEntry(index).place(), item);
                 scenario.timeline.extend(entry(reader, item));
             }
         }
         "expect" => {
             for item in reader.items(at) {
-                reader.enter(Spot::Expectation(scenario.expect.len()).place(), item);
+                reader.enter(ScenarioPart::Expectation(scenario.expect.len()).place(), item);
                 scenario.expect.extend(expectation(reader, item));
             }
         }
@@ -102,7 +105,7 @@ fn whole(reader: &mut FileReader, at: JsonRef, most: u64) -> Option<u64> {
 }
 
 fn count(reader: &mut FileReader, at: JsonRef) -> Option<u32> {
-    whole(reader, at, ScenarioFile::MOST_TICKS.into()).map(|number| number as u32)
+    whole(reader, at, ScenarioFile::MAX_TICKS.into()).map(|number| number as u32)
 }
 
 fn seconds(reader: &mut FileReader, at: JsonRef) -> Option<f64> {
@@ -145,12 +148,12 @@ fn outcome(reader: &mut FileReader, at: JsonRef) -> Option<Outcome> {
     required(reader, at, "result", "an outcome needs a \"result\": success, failure or running");
     for (name, value) in given(at) {
         match name {
-            "result" => outcome.result = reader.choice(value, &Verdict::ALL, Verdict::word).unwrap_or_default(),
-            "ticks" | "seconds" if outcome.lasts != Lasts::NoTime => {
+            "result" => outcome.result = reader.choice(value, &FinalStatus::ALL, FinalStatus::word).unwrap_or_default(),
+            "ticks" | "seconds" if outcome.duration != StubDuration::Instant => {
                 reader.reject(value, "is one too many: give \"ticks\" or \"seconds\", not both");
             }
-            "ticks" => outcome.lasts = count(reader, value).map(Lasts::Ticks).unwrap_or_default(),
-            "seconds" => outcome.lasts = seconds(reader, value).map(Lasts::Seconds).unwrap_or_default(),
+            "ticks" => outcome.duration = count(reader, value).map(StubDuration::Ticks).unwrap_or_default(),
+            "seconds" => outcome.duration = seconds(reader, value).map(StubDuration::Seconds).unwrap_or_default(),
             "set" => outcome.set = fields(reader, value),
             _ => {}
         }
@@ -158,9 +161,9 @@ fn outcome(reader: &mut FileReader, at: JsonRef) -> Option<Outcome> {
     Some(Outcome { extras: reader.extras(at, &OUTCOME_FIELDS), ..outcome })
 }
 
-fn entry(reader: &mut FileReader, at: JsonRef) -> Option<Entry> {
+fn entry(reader: &mut FileReader, at: JsonRef) -> Option<TimelineEntry> {
     reader.object(at)?;
-    let mut entry: Entry = Entry::default();
+    let mut entry: TimelineEntry = TimelineEntry::default();
     required(reader, at, "at", "a timeline entry needs \"at\": its time in seconds");
     for (name, value) in given(at) {
         match name {
@@ -171,7 +174,7 @@ fn entry(reader: &mut FileReader, at: JsonRef) -> Option<Entry> {
             "stubs" => entry.stubs = stubs(reader, value),
             "finish" => {
                 for (action, result) in reader.entries(value) {
-                    let result: Option<Verdict> = reader.choice(result, &Verdict::ENDINGS, Verdict::word);
+                    let result: Option<FinalStatus> = reader.choice(result, &FinalStatus::ENDINGS, FinalStatus::word);
                     entry.finish.extend(result.map(|result| (action.into(), result)));
                 }
             }
@@ -181,7 +184,7 @@ fn entry(reader: &mut FileReader, at: JsonRef) -> Option<Entry> {
     if entry.payload.is_some() && entry.event.is_none() {
         reader.report(reader.error(Code::Format, at, "a \"payload\" needs an \"event\" to carry it"));
     }
-    Some(Entry { extras: reader.extras(at, &ENTRY_FIELDS), ..entry })
+    Some(TimelineEntry { extras: reader.extras(at, &ENTRY_FIELDS), ..entry })
 }
 
 fn expectation(reader: &mut FileReader, at: JsonRef) -> Option<Expectation> {
@@ -191,27 +194,29 @@ fn expectation(reader: &mut FileReader, at: JsonRef) -> Option<Expectation> {
         reader.lose(reader.error(Code::Format, at, "an expectation needs \"result\", \"check\", \"node\" or \"emit\""));
         return None;
     };
-    let claim: Claim = match form {
-        "result" => Claim::Result(reader.choice(subject, &Verdict::ALL, Verdict::word)?),
-        "check" => Claim::Check(reader.text(subject).to_owned()),
-        "emit" => Claim::Emit { event: reader.text(subject).into(), when: when(reader, at) },
+    let assertion: Assertion = match form {
+        "result" => Assertion::Result(reader.choice(subject, &FinalStatus::ALL, FinalStatus::word)?),
+        "check" => Assertion::Check(reader.text(subject).to_owned()),
+        "emit" => Assertion::Emit { event: reader.text(subject).into(), when: when(reader, at) },
         _ => {
             let needs: &str = "an expectation of a node needs an \"event\": start, success, failure or halt";
             let event: JsonRef = required(reader, at, "event", needs)?;
             let event: NodeEvent = reader.choice(event, &NodeEvent::ALL, NodeEvent::word)?;
-            Claim::Node { node: reader.text(subject).into(), event, when: when(reader, at) }
+            Assertion::Node { node: reader.text(subject).into(), event, when: when(reader, at) }
         }
     };
     // Passing a test while ignoring half of what it says would be worse than refusing it.
     let is_of_other_form = |name: &str| FORMS.contains(&name) || ["after", "by", "never", "times"].contains(&name);
-    for (name, value) in given(at).filter(|(name, _)| is_of_other_form(name) && !claim_fields(&claim).contains(name)) {
+    for (name, value) in
+        given(at).filter(|(name, _)| is_of_other_form(name) && !assertion_fields(&assertion).contains(name))
+    {
         reader.report(reader.error(Code::Format, value, format!("\"{name}\" cannot go with \"{form}\"")));
     }
-    Some(Expectation { extras: reader.extras(at, claim_fields(&claim)), claim })
+    Some(Expectation { extras: reader.extras(at, assertion_fields(&assertion)), assertion })
 }
 
-fn when(reader: &mut FileReader, at: JsonRef) -> When {
-    let mut when: When = When::default();
+fn when(reader: &mut FileReader, at: JsonRef) -> Occurrences {
+    let mut when: Occurrences = Occurrences::default();
     for (name, value) in given(at) {
         match name {
             "after" => when.after = seconds(reader, value),

@@ -3,8 +3,8 @@
 use treewright_model::format::JsonWriter;
 use treewright_model::{FORMAT_VERSION, Fields, Json};
 
-use super::read::{ENTRY_FIELDS, OUTCOME_FIELDS, SCENARIO_FIELDS, claim_fields};
-use super::{Claim, Entry, Expectation, Lasts, Outcome, ScenarioFile, Stubs, When};
+use super::read::{ENTRY_FIELDS, OUTCOME_FIELDS, SCENARIO_FIELDS, assertion_fields};
+use super::{Assertion, Expectation, Occurrences, Outcome, ScenarioFile, StubDuration, Stubs, TimelineEntry};
 
 pub fn write_scenario(scenario: &ScenarioFile) -> String {
     let mut writer: JsonWriter = JsonWriter::default();
@@ -56,17 +56,17 @@ fn stubs(writer: &mut JsonWriter, stubs: &Stubs) {
 fn outcome(writer: &mut JsonWriter, outcome: &Outcome) {
     writer.comments(&outcome.extras.comments).object(outcome.set.is_empty(), |writer| {
         text(writer, "result", outcome.result.word());
-        match outcome.lasts {
-            Lasts::NoTime => {}
-            Lasts::Ticks(ticks) => writer.number_field("ticks", Some(ticks.into())),
-            Lasts::Seconds(seconds) => writer.number_field("seconds", Some(seconds)),
+        match outcome.duration {
+            StubDuration::Instant => {}
+            StubDuration::Ticks(ticks) => writer.number_field("ticks", Some(ticks.into())),
+            StubDuration::Seconds(seconds) => writer.number_field("seconds", Some(seconds)),
         }
         fields(writer, "set", &outcome.set);
         writer.extra_fields(&outcome.extras, &OUTCOME_FIELDS);
     });
 }
 
-fn entry(writer: &mut JsonWriter, entry: &Entry) {
+fn entry(writer: &mut JsonWriter, entry: &TimelineEntry) {
     writer.comments(&entry.extras.comments).object(entry.stubs.is_empty() && entry.set.iter().len() < 2, |writer| {
         writer.number_field("at", Some(entry.at));
         fields(writer, "set", &entry.set);
@@ -82,24 +82,24 @@ fn entry(writer: &mut JsonWriter, entry: &Entry) {
 
 fn expectation(writer: &mut JsonWriter, expectation: &Expectation) {
     writer.comments(&expectation.extras.comments).object(true, |writer| {
-        match &expectation.claim {
-            Claim::Result(result) => text(writer, "result", result.word()),
-            Claim::Check(expression) => text(writer, "check", expression),
-            Claim::Node { node, event, when } => {
+        match &expectation.assertion {
+            Assertion::Result(result) => text(writer, "result", result.word()),
+            Assertion::Check(expression) => text(writer, "check", expression),
+            Assertion::Node { node, event, when } => {
                 text(writer, "node", node);
                 text(writer, "event", event.word());
                 window(writer, when);
             }
-            Claim::Emit { event, when } => {
+            Assertion::Emit { event, when } => {
                 text(writer, "emit", event);
                 window(writer, when);
             }
         }
-        writer.extra_fields(&expectation.extras, claim_fields(&expectation.claim));
+        writer.extra_fields(&expectation.extras, assertion_fields(&expectation.assertion));
     });
 }
 
-fn window(writer: &mut JsonWriter, when: &When) {
+fn window(writer: &mut JsonWriter, when: &Occurrences) {
     writer.number_field("after", when.after);
     writer.number_field("by", when.by);
     writer.flag_field("never", when.never);

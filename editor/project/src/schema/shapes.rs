@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use treewright_model::{FORMAT_VERSION, Json, Kind, Scope, Type};
 
-use crate::scenario::{NodeEvent, Verdict};
+use crate::scenario::{FinalStatus, NodeEvent};
 
 type Map<T> = BTreeMap<String, T>;
 
@@ -192,11 +192,11 @@ enum Stub {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[schemars(extend("enum" = Verdict::ALL.map(Verdict::word)))]
+#[schemars(extend("enum" = FinalStatus::ALL.map(FinalStatus::word)))]
 struct ResultWord(String);
 
 #[derive(Deserialize, JsonSchema)]
-#[schemars(extend("enum" = Verdict::ENDINGS.map(Verdict::word)))]
+#[schemars(extend("enum" = FinalStatus::ENDINGS.map(FinalStatus::word)))]
 struct EndingWord(String);
 
 #[derive(Deserialize, JsonSchema)]

@@ -6,7 +6,7 @@ use treewright_model::expr::expression_keys;
 use treewright_model::{Json, Name, Node, Scope, Sources, Type};
 
 use super::{Access, visit_keys};
-use crate::scenario::{Claim, ScenarioFile};
+use crate::scenario::{Assertion, ScenarioFile};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Symbol {
@@ -27,7 +27,7 @@ impl Symbol {
             Self::Key { file, key } => {
                 let mut sets = scenario.timeline.iter().map(|entry| &entry.set).chain([&scenario.blackboard]);
                 let is_checked: bool = scenario.expect.iter().any(|expectation| {
-                    matches!(&expectation.claim, Claim::Check(text) if expression_keys(text).into_iter().any(|span| text[span] == **key))
+                    matches!(&expectation.assertion, Assertion::Check(text) if expression_keys(text).into_iter().any(|span| text[span] == **key))
                 });
                 (is_checked || sets.any(|set| set.get(key).is_some()))
                     && trees_sharing(sources, file, key).contains(&scenario.tree_path().as_str())

@@ -8,8 +8,8 @@ use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex};
 
 use super::locks::LockFinder;
+use crate::compiled::listened_event;
 use crate::simulation::Simulation;
-use crate::stage::event_heard;
 
 /// What a node may do.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -64,7 +64,7 @@ pub struct Future<'a> {
 
 impl<'a> Future<'a> {
     fn tree(&self) -> &'a Outline {
-        &self.simulation.stage().simulated
+        &self.simulation.compiled().simulated
     }
 
     /// The value that the node's condition will always have, if it is settled.
@@ -73,7 +73,7 @@ impl<'a> Future<'a> {
     }
 
     pub fn may_hear(&self, node: NodeIndex) -> bool {
-        event_heard(self.tree().source(node)).is_none_or(|event| self.events.contains(event))
+        listened_event(self.tree().source(node)).is_none_or(|event| self.events.contains(event))
     }
 
     /// From where `node` is now, or from its start if it is not running.

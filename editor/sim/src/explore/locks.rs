@@ -10,10 +10,10 @@ use treewright_runtime::{KeyIndex, NodeIndex, Value};
 
 use super::future::{Future, May};
 use super::trial::{games_keys, parameters};
+use crate::compiled::{CompiledTree, listened_event};
 use crate::condition::Condition;
 use crate::script::{Cue, Script};
 use crate::simulation::Simulation;
-use crate::stage::{Stage, event_heard};
 use crate::words;
 
 /// What a locked node waits for.
@@ -35,21 +35,22 @@ pub struct Lock {
 
 impl Lock {
     /// "'Wait for the door' waits for ever: door_open is false, and nothing left can change it"
-    pub fn describe(&self, stage: &Stage) -> String {
+    pub fn describe(&self, compiled: &CompiledTree) -> String {
         let need = |need: &Need| match need {
             Need::Key(key, value) => {
-                let (name, value): (String, String) = (stage.outline.key_address(*key), words::value(value.as_ref()));
+                let (name, value): (String, String) =
+                    (compiled.outline.key_address(*key), words::value(value.as_ref()));
                 format!("{name} is {value}, and nothing left in the tree, the scenario or the game can change it")
             }
             Need::Event(event) => format!("no catalog declares the event {event}, so the game never sends it"),
         };
         let needs: Vec<String> = self.needs.iter().take(3).map(need).collect();
-        format!("'{}' waits for ever: {}", stage.title(self.node), needs.join("; "))
+        format!("'{}' waits for ever: {}", compiled.title(self.node), needs.join("; "))
     }
 }
 
 pub struct LockFinder {
-    stage: Arc<Stage>,
+    compiled: Arc<CompiledTree>,
     /// The scenario's own timeline, without a trial's random entries.
     script: Arc<Script>,
     /// Each condition as alternatives, each a list of parts that must all hold.
@@ -60,8 +61,8 @@ pub struct LockFinder {
 }
 
 impl LockFinder {
-    pub fn new(stage: &Arc<Stage>, script: &Arc<Script>) -> Self {
-        let outline: &Outline = &stage.simulated;
+    pub fn new(compiled: &Arc<CompiledTree>, script: &Arc<Script>) -> Self {
+        let outline: &Outline = &compiled.simulated;
         let condition = |node: NodeIndex| {
             let text: String = expression(outline, node, "condition")?;
             let all = |parts: &str| -> Option<Vec<Condition>> {
@@ -87,8 +88,8 @@ impl LockFinder {
         Self {
             conditions: built_ins().filter_map(condition).collect(),
             rewrites: built_ins().filter_map(rewrite).collect(),
-            games_keys: games_keys(stage).into_iter().chain(parameters(outline)).collect(),
-            stage: Arc::clone(stage),
+            games_keys: games_keys(compiled).into_iter().chain(parameters(outline)).collect(),
+            compiled: Arc::clone(compiled),
             script: Arc::clone(script),
         }
     }
@@ -109,7 +110,7 @@ impl LockFinder {
 
     /// The keys that an embedding resets as it starts.
     pub(super) fn own_keys(&self, embedding: NodeIndex) -> Vec<KeyIndex> {
-        let outline: &Outline = &self.stage.simulated;
+        let outline: &Outline = &self.compiled.simulated;
         let Some(root) = outline.children(embedding).next() else { return Vec::new() };
         let prefix: String = outline.address(embedding) + "/";
         let keys = outline.sources().trees[outline.file(root)].blackboard.keys();
@@ -140,7 +141,7 @@ impl LockFinder {
 
     /// For a node that waits, how it ends when its wait is over.
     fn way_out(&self, node: NodeIndex) -> Option<NodeEvent> {
-        let outline: &Outline = &self.stage.simulated;
+        let outline: &Outline = &self.compiled.simulated;
         let is_endless: bool = outline.source(node).params.is_empty();
         let holds_up_a_sequence = || {
             let is_not_last = |above: NodeIndex| {
@@ -184,7 +185,7 @@ impl LockFinder {
         };
         if answers.is_none() {
             future.loose.extend(&self.games_keys);
-            future.events.extend(self.stage.sources.catalog.events.keys().cloned());
+            future.events.extend(self.compiled.sources.catalog.events.keys().cloned());
         }
         loop {
             let known: usize = future.loose.len();
@@ -200,7 +201,7 @@ impl LockFinder {
 
     /// Each ancestor of `node`, with its child that holds `node`.
     fn path_up(&self, node: NodeIndex) -> impl Iterator<Item = (NodeIndex, NodeIndex)> {
-        self.stage.simulated.ancestry(node).skip(1).zip(self.stage.simulated.ancestry(node))
+        self.compiled.simulated.ancestry(node).skip(1).zip(self.compiled.simulated.ancestry(node))
     }
 
     /// The children of `above` that are ticked while `branch` runs.
@@ -210,8 +211,8 @@ impl LockFinder {
         branch: NodeIndex,
         running: &FxHashSet<NodeIndex>,
     ) -> impl Iterator<Item = NodeIndex> {
-        let type_name: &str = &self.stage.simulated.source(above).type_name;
-        self.stage.simulated.children(above).filter(move |child| match type_name {
+        let type_name: &str = &self.compiled.simulated.source(above).type_name;
+        self.compiled.simulated.children(above).filter(move |child| match type_name {
             "Parallel" => *child != branch && running.contains(child),
             "Priority" | "ReactiveSequence" => *child < branch,
             _ => false,
@@ -220,7 +221,7 @@ impl LockFinder {
 
     /// The settled keys and impossible events in the branches that decide whether `waiter` ends.
     fn needs(&self, future: &Future, waiter: NodeIndex) -> Vec<Need> {
-        let outline: &Outline = &self.stage.simulated;
+        let outline: &Outline = &self.compiled.simulated;
         let below = |top: NodeIndex| {
             (top.0..outline.nodes().len() as u32).map(NodeIndex).take_while(move |node| outline.contains(top, *node))
         };
@@ -237,7 +238,7 @@ impl LockFinder {
         for node in deciding {
             let keys: Vec<KeyIndex> = if future.truth(node).is_some() { outline.keys_read(node) } else { Vec::new() };
             let keys = keys.into_iter().filter(|key| !future.loose.contains(key));
-            let event: Option<&str> = event_heard(outline.source(node)).filter(|_| !future.may_hear(node));
+            let event: Option<&str> = listened_event(outline.source(node)).filter(|_| !future.may_hear(node));
             for need in keys
                 .map(|key| Need::Key(key, future.simulation.value(key)))
                 .chain(event.map(|it| Need::Event(it.into())))
@@ -252,7 +253,7 @@ impl LockFinder {
 
     /// Whether a `Timeout` or a `Parallel` above `waiter` can move on without it.
     fn is_overtaken(&self, future: &mut Future, waiter: NodeIndex) -> bool {
-        self.path_up(waiter).any(|(above, branch)| match self.stage.simulated.source(above).type_name.as_str() {
+        self.path_up(waiter).any(|(above, branch)| match self.compiled.simulated.source(above).type_name.as_str() {
             "Timeout" => true,
             "Parallel" => {
                 let others: May = future.parallel(above, true, Some(branch));
@@ -264,15 +265,15 @@ impl LockFinder {
 
     /// Whether `branch` would succeed with every key and event at its call. One that would not only watches for a loss.
     fn could_succeed(&self, future: &Future, branch: NodeIndex) -> bool {
-        let loose: FxHashSet<KeyIndex> = (0..self.stage.simulated.keys().len() as u32).map(KeyIndex).collect();
-        let events: FxHashSet<Name> = self.stage.events_heard().into_iter().collect();
+        let loose: FxHashSet<KeyIndex> = (0..self.compiled.simulated.keys().len() as u32).map(KeyIndex).collect();
+        let events: FxHashSet<Name> = self.compiled.listened_events().into_iter().collect();
         Future { loose, events, answers: None, ..*future }.onwards(branch).succeed
     }
 
     /// Whether a reactive ancestor may halt `waiter`.
     fn is_interrupted(&self, future: &mut Future, waiter: NodeIndex) -> bool {
         let running: &FxHashSet<NodeIndex> = future.running;
-        self.path_up(waiter).any(|(above, branch)| match self.stage.simulated.source(above).type_name.as_str() {
+        self.path_up(waiter).any(|(above, branch)| match self.compiled.simulated.source(above).type_name.as_str() {
             "Guard" => future.truth(above) != Some(true),
             "Priority" => {
                 self.beside(above, branch, running).map(|it| future.afresh(it)).any(|may| may.succeed || may.run)

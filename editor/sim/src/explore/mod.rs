@@ -13,15 +13,15 @@ use std::sync::Arc;
 use locks::{Lock, LockFinder};
 use rayon::prelude::*;
 use treewright_model::Diagnostic;
-use treewright_project::scenario::{Claim, NodeEvent, ScenarioFile, Verdict, When};
+use treewright_project::scenario::{Assertion, FinalStatus, NodeEvent, Occurrences, ScenarioFile};
 use treewright_runtime::{NodeIndex, TraceEvent};
 use trial::Dealer;
 
 use super::check::resolve;
+use super::compiled::CompiledTree;
 use super::progress::Progress;
 use super::recording::lifecycle;
 use super::simulation::Simulation;
-use super::stage::Stage;
 use super::words;
 
 /// What every report of an exploration says about itself.
@@ -59,10 +59,10 @@ pub struct SoftLock {
 }
 
 pub struct Report {
-    pub stage: Arc<Stage>,
+    pub compiled: Arc<CompiledTree>,
     pub settings: Settings,
     /// Each way in which some run ended.
-    pub endings: Vec<(Verdict, Finding)>,
+    pub endings: Vec<(FinalStatus, Finding)>,
     pub soft_locks: Vec<SoftLock>,
     /// The top node of each branch that no run reached.
     pub unreached: Vec<NodeIndex>,
@@ -74,14 +74,14 @@ impl Report {
         format!("{:.1}%", 100.0 * f64::from(runs) / f64::from(self.settings.runs.max(1)))
     }
 
-    pub fn runs_ending(&self, result: Verdict) -> u32 {
+    pub fn runs_ending(&self, result: FinalStatus) -> u32 {
         self.endings.iter().find(|(ending, _)| *ending == result).map_or(0, |(_, finding)| finding.runs)
     }
 }
 
 /// One trial, played.
 struct Played {
-    result: Verdict,
+    result: FinalStatus,
     ticks: u32,
     /// The first soft-lock, and the tick at which it was seen.
     lock: Option<(Lock, u32)>,
@@ -96,7 +96,7 @@ struct Count {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Sought {
-    Ending(Verdict),
+    Ending(FinalStatus),
     Lock(NodeIndex),
 }
 
@@ -121,7 +121,7 @@ impl Totals {
 
 /// Explores one tree, starting from a scenario's keys and timeline.
 pub struct Explorer {
-    stage: Arc<Stage>,
+    compiled: Arc<CompiledTree>,
     settings: Settings,
     dealer: Dealer,
     locks: LockFinder,
@@ -129,19 +129,19 @@ pub struct Explorer {
 
 impl Explorer {
     pub fn new(
-        stage: Arc<Stage>,
+        compiled: Arc<CompiledTree>,
         file: &str,
         base: &ScenarioFile,
         settings: Settings,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let start: Simulation = Simulation::of(Arc::clone(&stage), file, base)?;
+        let start: Simulation = Simulation::of(Arc::clone(&compiled), file, base)?;
         let dealer: Dealer = Dealer::new(&start, base, settings);
-        Ok(Self { locks: LockFinder::new(&stage, start.script()), dealer, stage, settings })
+        Ok(Self { locks: LockFinder::new(&compiled, start.script()), dealer, compiled, settings })
     }
 
     /// Uses every core. `None` if it was cancelled.
     pub fn run(&self, progress: &Progress) -> Option<Report> {
-        let empty = || Totals { counts: BTreeMap::new(), started: vec![false; self.stage.outline.nodes().len()] };
+        let empty = || Totals { counts: BTreeMap::new(), started: vec![false; self.compiled.outline.nodes().len()] };
         let play = |mut totals: Totals, run: u32| {
             let played: Played = self.play(&self.dealer.deal(run), &mut totals.started, progress)?;
             totals.count(Sought::Ending(played.result), Count { runs: 1, best: (played.ticks, run) });
@@ -158,8 +158,8 @@ impl Explorer {
 
     /// `None` if it was cancelled.
     fn play(&self, trial: &ScenarioFile, started: &mut [bool], progress: &Progress) -> Option<Played> {
-        let (script, _) = resolve(&self.stage.outline, &self.stage.sources, "", trial);
-        let mut simulation: Simulation = Simulation::new(Arc::clone(&self.stage), script);
+        let (script, _) = resolve(&self.compiled.outline, &self.compiled.sources, "", trial);
+        let mut simulation: Simulation = Simulation::new(Arc::clone(&self.compiled), script);
         let look_every: u32 = simulation.script().clock.ticks_for(LOOK_EVERY).max(1);
         let mut answers: Vec<Option<bool>> = vec![None; started.len()];
         let mut lock: Option<(Lock, u32)> = None;
@@ -183,12 +183,12 @@ impl Explorer {
     }
 
     fn report(&self, totals: &Totals, progress: &Progress) -> Option<Report> {
-        let outline = &self.stage.outline;
+        let outline = &self.compiled.outline;
         let reached = |node: NodeIndex| totals.started[node.0 as usize];
         let unreached = outline.nodes().filter(|node| !reached(*node) && outline.parent(*node).is_none_or(reached));
-        let (stage, settings): (Arc<Stage>, Settings) = (Arc::clone(&self.stage), self.settings);
+        let (compiled, settings): (Arc<CompiledTree>, Settings) = (Arc::clone(&self.compiled), self.settings);
         let mut report: Report =
-            Report { stage, settings, endings: Vec::new(), soft_locks: Vec::new(), unreached: unreached.collect() };
+            Report { compiled, settings, endings: Vec::new(), soft_locks: Vec::new(), unreached: unreached.collect() };
         for (sought, count) in &totals.counts {
             let (scenario, played): (ScenarioFile, Played) = self.reproduce(*sought, count.best, progress)?;
             let mut finding: Finding = Finding { runs: count.runs, scenario };
@@ -197,7 +197,7 @@ impl Explorer {
                 _ => {
                     finding.scenario.description =
                         format!("Found by exploring: a run whose result is {}.", played.result.word());
-                    finding.scenario.expect = vec![Claim::Result(played.result).into()];
+                    finding.scenario.expect = vec![Assertion::Result(played.result).into()];
                     report.endings.push((played.result, finding));
                 }
             }
@@ -217,7 +217,7 @@ impl Explorer {
         let allowed: u32 = ticks.saturating_mul(2).saturating_add(self.dealer.clock.ticks_for(30.0));
         trial.max_ticks = Some(allowed.min(trial.max_ticks()));
         let play = |trial: &ScenarioFile| {
-            let played: Played = self.play(trial, &mut vec![false; self.stage.outline.nodes().len()], progress)?;
+            let played: Played = self.play(trial, &mut vec![false; self.compiled.outline.nodes().len()], progress)?;
             let shows: bool = match sought {
                 Sought::Ending(result) => played.result == result,
                 Sought::Lock(node) => played.lock.as_ref().is_some_and(|(lock, _)| lock.node == node),
@@ -230,15 +230,15 @@ impl Explorer {
 
     fn soft_lock(&self, lock: &Lock, tick: u32, mut finding: Finding) -> SoftLock {
         let clock = self.dealer.clock;
-        let message: String = lock.describe(&self.stage);
+        let message: String = lock.describe(&self.compiled);
         let scenario: &mut ScenarioFile = &mut finding.scenario;
         let seen: f64 = clock.seconds(tick);
         scenario.timeline.retain(|entry| entry.at <= seen);
         scenario.max_ticks = Some(tick.saturating_add(clock.ticks_for(5.0)));
         scenario.description = format!("A soft-lock found by exploring. By {}, {message}.", words::time(seen));
-        let when: When = When { after: lock.ended_before.then_some(seen), ..When::default() };
-        let node = self.stage.outline.address(lock.node).into();
-        scenario.expect = vec![Claim::Node { node, event: lock.way_out, when }.into()];
+        let when: Occurrences = Occurrences { after: lock.ended_before.then_some(seen), ..Occurrences::default() };
+        let node = self.compiled.outline.address(lock.node).into();
+        scenario.expect = vec![Assertion::Node { node, event: lock.way_out, when }.into()];
         SoftLock { node: lock.node, message, finding }
     }
 }

@@ -1,6 +1,6 @@
 //! Takes out of a random scenario all that its finding does not need.
 
-use treewright_project::scenario::{Lasts, Outcome, ScenarioFile, Stubs};
+use treewright_project::scenario::{Outcome, ScenarioFile, StubDuration, Stubs};
 
 /// `shows` says whether a candidate still has the finding; `scenario` does.
 pub fn shrink(scenario: ScenarioFile, shows: impl Fn(&ScenarioFile) -> bool) -> ScenarioFile {
@@ -68,6 +68,10 @@ fn without(stubs: &Stubs, range: std::ops::Range<usize>) -> Stubs {
 }
 
 fn plain(outcome: &mut Outcome) {
-    let lasts: Lasts = if matches!(outcome.lasts, Lasts::Seconds(_)) { Lasts::Seconds(1.0) } else { outcome.lasts };
-    *outcome = Outcome::new(outcome.result, lasts);
+    let duration: StubDuration = if matches!(outcome.duration, StubDuration::Seconds(_)) {
+        StubDuration::Seconds(1.0)
+    } else {
+        outcome.duration
+    };
+    *outcome = Outcome::new(outcome.result, duration);
 }

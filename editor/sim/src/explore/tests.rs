@@ -9,13 +9,13 @@ use crate::fixtures::*;
 
 const QUICK: Settings = Settings { runs: 40, seed: 1, seconds: 12.0 };
 
-fn explore(stage: Arc<Stage>, base: &ScenarioFile, settings: Settings) -> Report {
-    Explorer::new(stage, "", base, settings).unwrap().run(&Progress::default()).unwrap()
+fn explore(compiled: Arc<CompiledTree>, base: &ScenarioFile, settings: Settings) -> Report {
+    Explorer::new(compiled, "", base, settings).unwrap().run(&Progress::default()).unwrap()
 }
 
 fn locked(root: Json, base: Json) -> Vec<String> {
-    let report: Report = explore(stage(root), &scenario(base), Settings { runs: 8, ..QUICK });
-    report.soft_locks.iter().map(|lock| report.stage.outline.address(lock.node)).collect()
+    let report: Report = explore(compiled(root), &scenario(base), Settings { runs: 8, ..QUICK });
+    report.soft_locks.iter().map(|lock| report.compiled.outline.address(lock.node)).collect()
 }
 
 fn door() -> Json {
@@ -34,19 +34,19 @@ fn mission() -> Json {
 
 #[test]
 fn it_finds_a_planted_soft_lock_and_a_small_scenario_that_reproduces_it() {
-    let report: Report = explore(stage(mission()), &ScenarioFile::new(TREE), QUICK);
+    let report: Report = explore(compiled(mission()), &ScenarioFile::new(TREE), QUICK);
     let [lock] = report.soft_locks.as_slice() else { panic!("{:?}", report.soft_locks) };
     assert!(lock.message.starts_with("'door' waits for ever: open is false"), "{}", lock.message);
     assert!(lock.finding.runs > 0 && lock.finding.runs < QUICK.runs / 2);
-    assert_eq!(Verdict::ALL.map(|result| report.runs_ending(result)).iter().sum::<u32>(), QUICK.runs);
-    assert_eq!(report.unreached, [report.stage.outline.find("cheer").unwrap()]);
+    assert_eq!(FinalStatus::ALL.map(|result| report.runs_ending(result)).iter().sum::<u32>(), QUICK.runs);
+    assert_eq!(report.unreached, [report.compiled.outline.find("cheer").unwrap()]);
 
     let small: &ScenarioFile = &lock.finding.scenario;
     assert_eq!(small.stubs.len() + small.timeline.len() + small.blackboard.iter().len(), 1);
     let passes = |scenario: &ScenarioFile| {
         let suite =
-            Suite::run(&report.stage.sources, &[("s".to_owned(), scenario.clone().into())], &Progress::default());
-        suite.unwrap().results["s"].judgement.as_ref().unwrap().failures.is_empty()
+            Suite::run(&report.compiled.sources, &[("s".to_owned(), scenario.clone().into())], &Progress::default());
+        suite.unwrap().results["s"].run.as_ref().unwrap().failures.is_empty()
     };
     assert!(!passes(small));
     assert!(report.endings.iter().all(|(_, finding)| passes(&finding.scenario)));
@@ -105,7 +105,7 @@ fn a_part_of_a_mission_may_wait_for_what_the_rest_of_it_sets() {
         let part: String = json!({ "format": 1, "blackboard": keys, "root": door() }).to_string();
         let whole: Json = if is_embedded { node("part", "EmbeddedTree", json!({ "tree": TREE }), &[]) } else { door() };
         let sources: Sources = project(&[(TREE, part), ("whole.tree.json", tree(whole))]);
-        explore(Stage::build(&sources, TREE).unwrap(), &ScenarioFile::new(TREE), QUICK).soft_locks.len()
+        explore(CompiledTree::build(&sources, TREE).unwrap(), &ScenarioFile::new(TREE), QUICK).soft_locks.len()
     };
     assert_eq!([waits_for("parameter", false), waits_for("shared", true), waits_for("shared", false)], [0, 0, 1]);
 }
@@ -120,10 +120,10 @@ fn on_random_trees_a_wait_that_is_called_locked_never_ends_by_itself() {
             &[branch("always", "AlwaysSucceed", &[random_branch(&mut fastrand::Rng::with_seed(seed), 3)])],
         );
         let explorer: Explorer =
-            Explorer::new(stage(root.clone()), "", &ScenarioFile::new(TREE), Settings { seed, ..QUICK }).unwrap();
+            Explorer::new(compiled(root.clone()), "", &ScenarioFile::new(TREE), Settings { seed, ..QUICK }).unwrap();
         let mut simulation: Simulation =
-            Simulation::of(Arc::clone(&explorer.stage), "", &explorer.dealer.deal(0)).unwrap();
-        let answers: Vec<Option<bool>> = vec![None; explorer.stage.outline.nodes().len()];
+            Simulation::of(Arc::clone(&explorer.compiled), "", &explorer.dealer.deal(0)).unwrap();
+        let answers: Vec<Option<bool>> = vec![None; explorer.compiled.outline.nodes().len()];
         let (mut locked, mut events): (Option<NodeIndex>, Vec<TraceEvent>) = (None, Vec::new());
         while !simulation.is_over() {
             simulation.step(&mut events);
@@ -144,7 +144,7 @@ fn on_random_trees_a_wait_that_is_called_locked_never_ends_by_itself() {
 fn the_same_seed_gives_the_same_report_on_any_number_of_threads() {
     let summary = |threads: usize| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let report: Report = pool.install(|| explore(stage(mission()), &ScenarioFile::new(TREE), QUICK));
+        let report: Report = pool.install(|| explore(compiled(mission()), &ScenarioFile::new(TREE), QUICK));
         format!("{:?} {:?}", report.endings, report.soft_locks)
     };
     assert_eq!(summary(1), summary(3));
@@ -156,7 +156,7 @@ fn the_samples_have_no_soft_lock() {
     for path in sources.trees.keys() {
         let settings: Settings = Settings { runs: 16, seed: 1, seconds: 120.0 };
         let report: Report = explore(
-            Stage::build(&sources, path).unwrap(),
+            CompiledTree::build(&sources, path).unwrap(),
             &ScenarioFile { dt: Some(0.5), ..ScenarioFile::new(path) },
             settings,
         );
@@ -180,7 +180,10 @@ fn it_finds_a_soft_lock_planted_in_the_sample_mission() {
     leg.blackboard.insert("planted".into(), flag);
     assert!(plant(Arc::make_mut(leg.root.as_mut().unwrap())));
     let base: ScenarioFile = ScenarioFile { dt: Some(0.5), ..ScenarioFile::new("convoy-escort.tree.json") };
-    let report: Report =
-        explore(Stage::build(&sources, &base.tree).unwrap(), &base, Settings { runs: 16, seed: 1, seconds: 120.0 });
+    let report: Report = explore(
+        CompiledTree::build(&sources, &base.tree).unwrap(),
+        &base,
+        Settings { runs: 16, seed: 1, seconds: 120.0 },
+    );
     assert!(report.soft_locks.iter().any(|lock| lock.message.contains("planted is false")), "{:?}", report.soft_locks);
 }

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use treewright_model::{Extras, Json, Kind, Name, NodeType, ParamSpec, Scope, Type};
-use treewright_project::scenario::{Entry, Lasts, Outcome, ScenarioFile, Verdict};
+use treewright_project::scenario::{FinalStatus, Outcome, ScenarioFile, StubDuration, TimelineEntry};
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
 
 use super::Settings;
 use crate::clock::Clock;
+use crate::compiled::CompiledTree;
+use crate::placeholder::placeholder_value;
 use crate::simulation::Simulation;
-use crate::stage::Stage;
-use crate::stand_in::stand_in;
 
 /// The most timeline entries in one trial.
 const MOST_ENTRIES: usize = 400;
@@ -36,7 +36,7 @@ struct Temper {
 
 pub struct Dealer {
     pub clock: Clock,
-    stage: Arc<Stage>,
+    compiled: Arc<CompiledTree>,
     base: ScenarioFile,
     settings: Settings,
     levers: Vec<Lever>,
@@ -48,9 +48,9 @@ pub struct Dealer {
 }
 
 /// The keys that the game may write while the tree runs, or that a tree which embeds this one may.
-pub fn games_keys(stage: &Stage) -> Vec<KeyIndex> {
-    let outline: &Outline = &stage.outline;
-    let nodes = || stage.sources.trees.values().flat_map(|tree| tree.nodes());
+pub fn games_keys(compiled: &CompiledTree) -> Vec<KeyIndex> {
+    let outline: &Outline = &compiled.outline;
+    let nodes = || compiled.sources.trees.values().flat_map(|tree| tree.nodes());
     let is_embedded: bool = nodes().any(|node| node.embedded_path().as_deref() == Some(outline.path()));
     let is_the_games = |key: &KeyIndex| {
         let declaration = &outline.key(*key).declaration;
@@ -69,18 +69,19 @@ pub fn parameters(outline: &Outline) -> Vec<KeyIndex> {
 
 impl Dealer {
     pub fn new(start: &Simulation, base: &ScenarioFile, settings: Settings) -> Self {
-        let (stage, clock): (Arc<Stage>, Clock) = (Arc::clone(start.stage()), start.script().clock);
-        let outline: &Outline = &stage.outline;
-        let mut levers: Vec<Lever> = games_keys(&stage).into_iter().map(Lever::Key).collect();
-        let heard = stage.events_heard().into_iter().filter(|event| stage.sources.catalog.events.contains_key(event));
+        let (compiled, clock): (Arc<CompiledTree>, Clock) = (Arc::clone(start.compiled()), start.script().clock);
+        let outline: &Outline = &compiled.outline;
+        let mut levers: Vec<Lever> = games_keys(&compiled).into_iter().map(Lever::Key).collect();
+        let heard =
+            compiled.listened_events().into_iter().filter(|event| compiled.sources.catalog.events.contains_key(event));
         levers.extend(heard.map(Lever::Event));
-        levers.extend(outline.nodes().filter(|node| stage.is_stubbed(*node)).map(Lever::Leaf));
+        levers.extend(outline.nodes().filter(|node| compiled.is_stubbed(*node)).map(Lever::Leaf));
         let parameters: Vec<KeyIndex> = parameters(outline);
         let (numbers, texts): (Vec<f64>, Vec<String>) = literals(outline);
-        let max_ticks: Option<u32> = Some(clock.ticks_for(settings.seconds).clamp(1, ScenarioFile::MOST_TICKS));
+        let max_ticks: Option<u32> = Some(clock.ticks_for(settings.seconds).clamp(1, ScenarioFile::MAX_TICKS));
         let base: ScenarioFile =
             ScenarioFile { max_ticks, expect: Vec::new(), extras: Extras::default(), ..base.clone() };
-        Self { clock, stage, base, settings, levers, parameters, numbers, texts }
+        Self { clock, compiled, base, settings, levers, parameters, numbers, texts }
     }
 
     /// Trial number `run`; the same every time.
@@ -94,8 +95,8 @@ impl Dealer {
         };
         let mut trial: ScenarioFile = ScenarioFile { seed: Some(rng.u64(..1_000_000)), ..self.base.clone() };
         for key in &self.parameters {
-            let address: String = self.stage.outline.key_address(*key);
-            let declared = self.stage.outline.key(*key);
+            let address: String = self.compiled.outline.key_address(*key);
+            let declared = self.compiled.outline.key(*key);
             if trial.blackboard.get(&address).is_none() && (declared.initial.is_none() || rng.bool()) {
                 trial
                     .blackboard
@@ -104,7 +105,7 @@ impl Dealer {
         }
         for lever in &self.levers {
             if matches!(lever, Lever::Leaf(_)) || (matches!(lever, Lever::Key(_)) && rng.u8(..4) == 0) {
-                let opening: Entry = self.pull(rng, temper, lever);
+                let opening: TimelineEntry = self.pull(rng, temper, lever);
                 trial.stubs.extend(opening.stubs);
                 trial.blackboard = trial
                     .blackboard
@@ -118,8 +119,8 @@ impl Dealer {
         trial
     }
 
-    fn fill_timeline(&self, rng: &mut Rng, temper: &Temper, timeline: &mut Vec<Entry>) {
-        let is_action = |lever: &Lever| matches!(lever, Lever::Leaf(node) if self.stage.outline.node_type(*node).kind != Kind::Condition);
+    fn fill_timeline(&self, rng: &mut Rng, temper: &Temper, timeline: &mut Vec<TimelineEntry>) {
+        let is_action = |lever: &Lever| matches!(lever, Lever::Leaf(node) if self.compiled.outline.node_type(*node).kind != Kind::Condition);
         // Some levers are left alone, or a lost mission would cut nearly every run short.
         let mut levers: Vec<&Lever> =
             self.levers.iter().filter(|lever| rng.u8(..8) < if is_action(lever) { 1 } else { 4 }).collect();
@@ -129,14 +130,14 @@ impl Dealer {
         for _ in 0..MOST_ENTRIES {
             at += rng.f64() * 2.0 * gap;
             let Some(lever) = rng.choice(&levers).filter(|_| at < self.settings.seconds) else { break };
-            timeline.push(Entry { at: tenths(at), ..self.pull(rng, temper, lever) });
+            timeline.push(TimelineEntry { at: tenths(at), ..self.pull(rng, temper, lever) });
         }
         timeline.sort_by(|left, right| left.at.total_cmp(&right.at));
     }
 
-    fn pull(&self, rng: &mut Rng, temper: &Temper, lever: &Lever) -> Entry {
-        let outline: &Outline = &self.stage.outline;
-        let mut entry: Entry = Entry::default();
+    fn pull(&self, rng: &mut Rng, temper: &Temper, lever: &Lever) -> TimelineEntry {
+        let outline: &Outline = &self.compiled.outline;
+        let mut entry: TimelineEntry = TimelineEntry::default();
         match lever {
             Lever::Key(key) => {
                 let declared = outline.key(*key);
@@ -148,7 +149,7 @@ impl Dealer {
                 );
             }
             Lever::Event(event) => {
-                let payload: Option<&ParamSpec> = self.stage.sources.catalog.events[event].payload.as_ref();
+                let payload: Option<&ParamSpec> = self.compiled.sources.catalog.events[event].payload.as_ref();
                 (entry.event, entry.payload) = (Some(event.clone()), payload.map(|spec| self.value(rng, temper, spec)));
             }
             Lever::Leaf(node) => {
@@ -161,18 +162,19 @@ impl Dealer {
     }
 
     fn outcome(&self, rng: &mut Rng, temper: &Temper, node: NodeIndex) -> Outcome {
-        let spec: &NodeType = self.stage.outline.node_type(node);
+        let spec: &NodeType = self.compiled.outline.node_type(node);
         let fails: bool =
             if spec.kind == Kind::Condition { rng.f64() >= temper.truth } else { rng.f64() < temper.mishap };
-        let usual: &[Outcome] = self.stage.usual_outcomes(node);
-        let mut outcome: Outcome = Outcome::new(if fails { Verdict::Failure } else { Verdict::Success }, Lasts::NoTime);
-        if !fails && usual.iter().all(|usual| usual.result == Verdict::Running) && rng.u8(..8) > 0 {
-            outcome.result = Verdict::Running;
+        let usual: &[Outcome] = self.compiled.default_outcomes(node);
+        let mut outcome: Outcome =
+            Outcome::new(if fails { FinalStatus::Failure } else { FinalStatus::Success }, StubDuration::Instant);
+        if !fails && usual.iter().all(|usual| usual.result == FinalStatus::Running) && rng.u8(..8) > 0 {
+            outcome.result = FinalStatus::Running;
         } else if spec.kind == Kind::Action && rng.u8(..16) > 0 {
-            outcome.lasts = Lasts::Seconds(tenths(0.1 + rng.f64() * temper.pace));
+            outcome.duration = StubDuration::Seconds(tenths(0.1 + rng.f64() * temper.pace));
         }
         for (name, output) in spec.params.iter().filter(|(_, param)| param.output && param.value_type != Type::Any) {
-            if !fails && self.stage.outline.source(node).params.get(name).is_some() {
+            if !fails && self.compiled.outline.source(node).params.get(name).is_some() {
                 let value: Json = self.value(rng, temper, output);
                 if !value.is_null() {
                     outcome.set.insert(name.clone(), value);
@@ -202,9 +204,11 @@ impl Dealer {
         };
         match spec.read(&value) {
             Ok(_) => value,
-            Err(_) => {
-                stand_in(spec, 1).as_ref().map(Value::to_json).filter(|it| spec.read(it).is_ok()).unwrap_or_default()
-            }
+            Err(_) => placeholder_value(spec, 1)
+                .as_ref()
+                .map(Value::to_json)
+                .filter(|it| spec.read(it).is_ok())
+                .unwrap_or_default(),
         }
     }
 }

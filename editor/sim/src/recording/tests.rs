@@ -3,11 +3,13 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use treewright_model::Json;
-use treewright_project::scenario::{Entry, Lasts, Outcome, ScenarioFile, Verdict, read_scenario, write_scenario};
+use treewright_project::scenario::{
+    FinalStatus, Outcome, ScenarioFile, StubDuration, TimelineEntry, read_scenario, write_scenario,
+};
 
 use super::*;
 use crate::fixtures::*;
-use crate::{Session, Simulation, Stage};
+use crate::{CompiledTree, Session, Simulation};
 
 fn trace(recording: &Recording) -> Vec<Vec<TraceEvent>> {
     (1..=recording.last_tick()).map(|tick| recording.events(tick)).collect()
@@ -19,26 +21,26 @@ fn contents(recording: &Recording) -> String {
     format!("{:?}", (trace(recording), spans, &recording.started, &recording.writes, &recording.changes))
 }
 
-fn random_entry(rng: &mut fastrand::Rng, at: f64) -> Entry {
+fn random_entry(rng: &mut fastrand::Rng, at: f64) -> TimelineEntry {
     let outcome = |rng: &mut fastrand::Rng, most: u32| {
-        Outcome::new(Verdict::ENDINGS[rng.usize(..2)], Lasts::Ticks(rng.u32(..=most)))
+        Outcome::new(FinalStatus::ENDINGS[rng.usize(..2)], StubDuration::Ticks(rng.u32(..=most)))
     };
-    let mut entry: Entry = Entry { at, ..Entry::default() };
+    let mut entry: TimelineEntry = TimelineEntry { at, ..TimelineEntry::default() };
     match rng.u8(..5) {
         0 => entry.set.insert("alert", rng.bool()),
         1 => entry.event = Some("alarm".into()),
         2 => _ = entry.stubs.insert("Sees".into(), (0..4).map(|_| outcome(rng, 0)).collect()),
         3 => _ = entry.stubs.insert("Walk".into(), (0..9).map(|_| outcome(rng, 12)).collect()),
-        _ => _ = entry.finish.insert("Walk".into(), Verdict::ENDINGS[rng.usize(..2)]),
+        _ => _ = entry.finish.insert("Walk".into(), FinalStatus::ENDINGS[rng.usize(..2)]),
     }
     entry
 }
 
-fn random_run(seed: u64) -> (fastrand::Rng, Arc<Stage>, ScenarioFile) {
+fn random_run(seed: u64) -> (fastrand::Rng, Arc<CompiledTree>, ScenarioFile) {
     let mut rng: fastrand::Rng = fastrand::Rng::with_seed(seed);
     let root: Json = branch("loop", "Repeat", &[branch("always", "AlwaysSucceed", &[random_branch(&mut rng, 3)])]);
-    let timeline: Vec<Entry> = (0..30).map(|number| random_entry(&mut rng, f64::from(number) * 0.5)).collect();
-    (rng, stage(root), ScenarioFile { seed: Some(seed), timeline, ..ScenarioFile::new(TREE) })
+    let timeline: Vec<TimelineEntry> = (0..30).map(|number| random_entry(&mut rng, f64::from(number) * 0.5)).collect();
+    (rng, compiled(root), ScenarioFile { seed: Some(seed), timeline, ..ScenarioFile::new(TREE) })
 }
 
 proptest! {
@@ -46,11 +48,11 @@ proptest! {
 
     #[test]
     fn rewinding_to_any_tick_and_going_on_gives_the_same_trace(seed: u64, ticks in prop::collection::vec(0..=150_u32, 4)) {
-        let (_, stage, scenario) = random_run(seed);
-        let (mut session, mut recording): (Session, Recording) = played(stage.clone(), scenario, 150);
+        let (_, compiled, scenario) = random_run(seed);
+        let (mut session, mut recording): (Session, Recording) = played(compiled.clone(), scenario, 150);
         let expected: String = contents(&recording);
         for tick in ticks {
-            session.rewind(&mut recording, tick, stage.clone());
+            session.rewind(&mut recording, tick, compiled.clone());
             prop_assert_eq!(recording.last_tick(), tick);
             (tick..150).for_each(|_| _ = session.advance(&mut recording));
             prop_assert_eq!(&contents(&recording), &expected);
@@ -59,9 +61,9 @@ proptest! {
 
     #[test]
     fn every_moment_shows_what_the_runtime_held_then(seed: u64) {
-        let (_, stage, scenario) = random_run(seed);
-        let mut simulation: Simulation = Simulation::of(stage.clone(), "", &scenario).unwrap();
-        let (_, recording): (Session, Recording) = played(stage, scenario, 100);
+        let (_, compiled, scenario) = random_run(seed);
+        let mut simulation: Simulation = Simulation::of(compiled.clone(), "", &scenario).unwrap();
+        let (_, recording): (Session, Recording) = played(compiled, scenario, 100);
         let mut events: Vec<TraceEvent> = Vec::new();
         for tick in 1..=100 {
             simulation.step(&mut events);
@@ -75,15 +77,15 @@ proptest! {
 
     #[test]
     fn what_was_done_by_hand_replays_to_the_identical_trace(seed: u64) {
-        let (mut rng, stage, scenario) = random_run(seed);
-        let (mut session, mut recording): (Session, Recording) = played(stage.clone(), ScenarioFile { dt: Some(1.0 / 60.0), ..scenario }, 1);
+        let (mut rng, compiled, scenario) = random_run(seed);
+        let (mut session, mut recording): (Session, Recording) = played(compiled.clone(), ScenarioFile { dt: Some(1.0 / 60.0), ..scenario }, 1);
         for _ in 0..15 {
             let tick: u32 = recording.last_tick().saturating_sub(rng.u32(..3) * 5);
             session.intervene(&mut recording, tick, random_entry(&mut rng, 0.0)).unwrap();
             (0..rng.u32(..4) * 9).for_each(|_| _ = session.advance(&mut recording));
         }
         let saved: ScenarioFile = read_scenario("", write_scenario(&session.to_scenario(&recording)).as_bytes()).value.unwrap();
-        let (_, replayed): (Session, Recording) = played(stage, saved.clone(), saved.max_ticks());
+        let (_, replayed): (Session, Recording) = played(compiled, saved.clone(), saved.max_ticks());
         prop_assert_eq!(trace(&replayed), trace(&recording));
     }
 }
@@ -98,7 +100,7 @@ fn busy_tree() -> Json {
 #[test]
 fn an_hour_of_busy_ticks_fits_the_budget() {
     const HOUR: usize = 60 * 3600;
-    let (_, recording): (Session, Recording) = played(stage(busy_tree()), ScenarioFile::new(TREE), 1000);
+    let (_, recording): (Session, Recording) = played(compiled(busy_tree()), ScenarioFile::new(TREE), 1000);
     assert!(recording.bytes * HOUR / 1000 < BUDGET_BYTES / 4, "{} bytes for 1000 ticks", recording.bytes);
     assert_eq!(
         recording.spans(NodeIndex(1)),
@@ -108,15 +110,15 @@ fn an_hour_of_busy_ticks_fits_the_budget() {
 
 #[test]
 fn past_its_budget_it_forgets_the_oldest_ticks_and_can_still_be_rewound() {
-    let stage: Arc<Stage> = stage(busy_tree());
-    let (mut session, mut recording): (Session, Recording) = played(stage.clone(), ScenarioFile::new(TREE), 0);
+    let compiled: Arc<CompiledTree> = compiled(busy_tree());
+    let (mut session, mut recording): (Session, Recording) = played(compiled.clone(), ScenarioFile::new(TREE), 0);
     recording.budget = 15_000;
     (0..500).for_each(|_| _ = session.advance(&mut recording));
-    let (first, ammo): (u32, KeyIndex) = (recording.first_tick(), stage.outline.find_key("ammo").unwrap());
+    let (first, ammo): (u32, KeyIndex) = (recording.first_tick(), compiled.outline.find_key("ammo").unwrap());
     assert!(first > 300 && recording.bytes <= 15_000);
     assert_eq!(recording.moment(Position::end_of(0)).running().len(), 2);
     assert_eq!(recording.value(ammo, Position::end_of(first)), Some(Value::Int(i64::from(first) + 2)));
-    session.rewind(&mut recording, first, stage);
+    session.rewind(&mut recording, first, compiled);
     session.advance(&mut recording);
     assert_eq!(recording.value(ammo, Position::end_of(first + 1)), Some(Value::Int(i64::from(first) + 3)));
 }
@@ -129,8 +131,8 @@ fn an_edited_tree_goes_on_from_the_cursor_with_its_past_kept() {
         &[leaf("gone", "Follow"), branch("steps", "Sequence", &[wait("first", 0.2), leaf("walk", "Walk")])],
     );
     let steps = [wait("first", 0.2), leaf("walk", "Walk"), leaf("new", "Say")];
-    let after: Arc<Stage> = stage(branch("root", "Parallel", &[branch("steps", "Sequence", &steps)]));
-    let (mut session, mut recording): (Session, Recording) = played(stage(before), ScenarioFile::new(TREE), 30);
+    let after: Arc<CompiledTree> = compiled(branch("root", "Parallel", &[branch("steps", "Sequence", &steps)]));
+    let (mut session, mut recording): (Session, Recording) = played(compiled(before), ScenarioFile::new(TREE), 30);
     session.rewind(&mut recording, 5, after.clone());
     while session.advance(&mut recording) {}
     let ticks = |id: &str| {
@@ -146,14 +148,14 @@ fn an_edited_tree_goes_on_from_the_cursor_with_its_past_kept() {
 #[test]
 fn a_command_repeated_on_every_tick_takes_one_line_of_the_log() {
     let (_, recording): (Session, Recording) =
-        played(stage(branch("loop", "Repeat", &[leaf("say", "Say")])), ScenarioFile::new(TREE), 50);
+        played(compiled(branch("loop", "Repeat", &[leaf("say", "Say")])), ScenarioFile::new(TREE), 50);
     assert_eq!(recording.log().iter().map(|line| (line.position.tick, line.last_tick)).collect::<Vec<_>>(), [(1, 50)]);
     assert_eq!(recording.change_after(1), None);
 }
 
 #[test]
 fn events_about_nothing_in_the_outline_are_left_out() {
-    let mut recording: Recording = Recording::new(stage(leaf("a", "Walk")).outline.clone(), Baseline::default());
+    let mut recording: Recording = Recording::new(compiled(leaf("a", "Walk")).outline.clone(), Baseline::default());
     let stray: [TraceEvent; 2] =
         [TraceEvent::Start { node: NodeIndex(9) }, TraceEvent::Write { node: None, key: KeyIndex(9), value: None }];
     recording.push(0.0, &stray);

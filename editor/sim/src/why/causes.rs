@@ -3,7 +3,7 @@
 use treewright_project::scenario::NodeEvent;
 use treewright_runtime::{KeyIndex, NodeIndex, Reason, TraceEvent};
 
-use super::{Link, Narrator, Outside};
+use super::{Environment, Explainer, Link};
 use crate::recording::{KeyChange, Moment, NodeStatus, Position, lifecycle};
 use crate::stubs::STUB_FAILED;
 use crate::words;
@@ -32,7 +32,7 @@ impl Tick {
     }
 }
 
-impl Narrator<'_> {
+impl Explainer<'_> {
     fn tick(&self, number: u32, moment: &Moment) -> Tick {
         let mut events: Vec<TraceEvent> = self.recording.events(number);
         if number == moment.position.tick {
@@ -142,9 +142,9 @@ impl Narrator<'_> {
                 self.say(lead);
                 self.halted_by(tick, at, *node, *by);
             }
-            TraceEvent::Halt { by: None, .. } => self.say(&match self.outside {
-                Outside::Game => format!("{lead}the game stopped it"),
-                Outside::Rehearsal { .. } => format!("{lead}the tree was edited"),
+            TraceEvent::Halt { by: None, .. } => self.say(&match self.environment {
+                Environment::Game => format!("{lead}the game stopped it"),
+                Environment::Rehearsal { .. } => format!("{lead}the tree was edited"),
             }),
             _ => {}
         }
@@ -164,11 +164,11 @@ impl Narrator<'_> {
 
     fn plain_failure(&mut self, node: NodeIndex, lead: &str, position: Position) {
         let is_built_in: bool = self.outline.node_type(node).built_in;
-        match self.outside {
+        match self.environment {
             _ if self.type_name(node) == "Fail" => self.say(&format!("{lead}it always does")),
             _ if is_built_in => self.say(&format!("{lead}it had nothing to run")),
-            Outside::Rehearsal { .. } => self.say(&format!("{lead}{STUB_FAILED}")),
-            Outside::Game => {
+            Environment::Rehearsal { .. } => self.say(&format!("{lead}{STUB_FAILED}")),
+            Environment::Game => {
                 self.say(&format!("{lead}the game said so"));
                 self.keys_read(node, "; ", position);
             }
@@ -223,11 +223,11 @@ impl Narrator<'_> {
     }
 
     pub(super) fn writer(&mut self, key: KeyIndex, change: &KeyChange) {
-        match (change.writer, self.outside) {
+        match (change.writer, self.environment) {
             (Some(node), _) => self.name(node),
-            (None, Outside::Game) => self.say("the game"),
-            (None, Outside::Rehearsal { by_hand }) if by_hand(change.position.tick, key) => self.say("you"),
-            (None, Outside::Rehearsal { .. }) => self.say("the scenario"),
+            (None, Environment::Game) => self.say("the game"),
+            (None, Environment::Rehearsal { by_hand }) if by_hand(change.position.tick, key) => self.say("you"),
+            (None, Environment::Rehearsal { .. }) => self.say("the scenario"),
         }
     }
 }

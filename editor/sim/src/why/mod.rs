@@ -15,7 +15,7 @@ use super::words;
 
 /// Who stands outside the tree, answering its leaves and writing its keys.
 #[derive(Clone, Copy)]
-pub enum Outside<'a> {
+pub enum Environment<'a> {
     Game,
     Rehearsal {
         /// Whether the designer, and not the scenario, wrote a key just before a tick.
@@ -24,16 +24,16 @@ pub enum Outside<'a> {
 }
 
 /// Puts one sentence about a recording into words.
-pub struct Narrator<'a> {
+pub struct Explainer<'a> {
     recording: &'a Recording,
     outline: &'a Outline,
-    outside: Outside<'a>,
+    environment: Environment<'a>,
     sentence: Sentence,
 }
 
-impl<'a> Narrator<'a> {
-    pub fn new(recording: &'a Recording, outside: Outside<'a>) -> Self {
-        Self { recording, outline: recording.outline(), outside, sentence: Sentence::default() }
+impl<'a> Explainer<'a> {
+    pub fn new(recording: &'a Recording, environment: Environment<'a>) -> Self {
+        Self { recording, outline: recording.outline(), environment, sentence: Sentence::default() }
     }
 
     /// Why `node` runs, succeeded, failed, was halted or has not been reached.

@@ -6,11 +6,11 @@ use treewright_model::Node;
 use treewright_model::format::type_title;
 use treewright_runtime::{KeyIndex, TraceEvent, Value};
 
-use super::{Link, Narrator, Sentence};
+use super::{Explainer, Link, Sentence};
 use crate::recording::KeyChange;
 use crate::words;
 
-impl Narrator<'_> {
+impl Explainer<'_> {
     /// "Set to 0 by 'Fire' at 12.4 s"
     pub fn key_change(mut self, key: KeyIndex, change: &KeyChange) -> Sentence {
         match &change.value {

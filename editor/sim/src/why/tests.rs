@@ -6,11 +6,11 @@ use treewright_model::Json;
 use super::*;
 use crate::fixtures::*;
 
-const REHEARSAL: Outside = Outside::Rehearsal { by_hand: &|_, _| false };
+const REHEARSAL: Environment = Environment::Rehearsal { by_hand: &|_, _| false };
 
 fn why(root: &Json, fields: &Json, tick: u32, id: &str) -> Sentence {
-    let (_, recording) = played(stage(root.clone()), scenario(fields.clone()), 40);
-    Narrator::new(&recording, REHEARSAL)
+    let (_, recording) = played(compiled(root.clone()), scenario(fields.clone()), 40);
+    Explainer::new(&recording, REHEARSAL)
         .explain(recording.outline().find(id).unwrap(), &recording.moment(Position::end_of(tick)))
 }
 
@@ -80,14 +80,14 @@ fn nodes_keys_and_times_are_links() {
 fn every_node_of_the_samples_has_a_sentence_at_every_change() {
     let (sources, scenarios) = samples();
     for (_, scenario) in scenarios.iter().filter(|(_, scenario)| !scenario.tree.contains("convoy")) {
-        let stage = crate::Stage::build(&sources, &scenario.tree).unwrap();
-        let (_, recording) = played(stage, (**scenario).clone(), 120);
+        let compiled = crate::CompiledTree::build(&sources, &scenario.tree).unwrap();
+        let (_, recording) = played(compiled, (**scenario).clone(), 120);
         for tick in std::iter::successors(Some(1), |tick| recording.change_after(*tick)) {
             for moment in
                 [Position::end_of(tick), Position { tick, step: 3 }].map(|position| recording.moment(position))
             {
                 for node in recording.outline().nodes() {
-                    let sentence: String = Narrator::new(&recording, REHEARSAL).explain(node, &moment).to_string();
+                    let sentence: String = Explainer::new(&recording, REHEARSAL).explain(node, &moment).to_string();
                     assert!(!sentence.ends_with(" .") && !sentence.contains("before the recording"), "{sentence}");
                 }
             }

@@ -2,7 +2,7 @@
 
 use egui::{Id, Response, Ui};
 use treewright_model::{Fields, Json, Kind, Name, ParamSpec};
-use treewright_project::scenario::{Entry, Spot, Verdict};
+use treewright_project::scenario::{FinalStatus, ScenarioPart, TimelineEntry};
 
 use super::form::{self, Form, Options, card, name_choice, removable};
 use super::stubs;
@@ -33,7 +33,7 @@ pub fn starting_keys(ui: &mut Ui, form: &Form, keys: &mut Fields) {
         keys.insert(key.clone(), first_value(form, &key));
     }
     for key in names(keys) {
-        if !card(ui, form, &Spot::Key(key.clone()), "Remove the key", |ui| {
+        if !card(ui, form, &ScenarioPart::Key(key.clone()), "Remove the key", |ui| {
             assignment(ui, form, form.id("keys"), keys, &key)
         }) {
             keys.remove(&key);
@@ -41,19 +41,21 @@ pub fn starting_keys(ui: &mut Ui, form: &Form, keys: &mut Fields) {
     }
 }
 
-pub fn timeline(ui: &mut Ui, form: &Form, entries: &mut Vec<Entry>) {
+pub fn timeline(ui: &mut Ui, form: &Form, entries: &mut Vec<TimelineEntry>) {
     let hint: &str = "What the game does, and when: it sets a key, sends an event, changes a stub or ends an action.";
     let add: Response = form::section(ui, "Timeline", "Add to the timeline", entries.is_empty().then_some(hint));
-    if let Some(deed) = choose(&add, None, || deeds(form, &Entry::default())) {
-        let mut entry: Entry =
-            Entry { at: entries.iter().map(|entry| entry.at).fold(0.0, f64::max).floor() + 1.0, ..Entry::default() };
+    if let Some(deed) = choose(&add, None, || deeds(form, &TimelineEntry::default())) {
+        let mut entry: TimelineEntry = TimelineEntry {
+            at: entries.iter().map(|entry| entry.at).fold(0.0, f64::max).floor() + 1.0,
+            ..TimelineEntry::default()
+        };
         add_deed(form, &mut entry, deed);
         entries.push(entry);
     }
     let mut number: usize = 0;
     entries.retain_mut(|each| {
         number += 1;
-        card(ui, form, &Spot::Entry(number - 1), "Remove the entry", |ui| {
+        card(ui, form, &ScenarioPart::TimelineEntry(number - 1), "Remove the entry", |ui| {
             entry(ui, form, form.id("timeline").with(number), each)
         })
     });
@@ -103,7 +105,7 @@ fn assignment(ui: &mut Ui, form: &Form, id: Id, keys: &mut Fields, key: &Name) {
 }
 
 /// What can be added to `entry`.
-fn deeds(form: &Form, entry: &Entry) -> Vec<(Deed, String)> {
+fn deeds(form: &Form, entry: &TimelineEntry) -> Vec<(Deed, String)> {
     let events: Options = if entry.event.is_none() { form.events() } else { Options::new() };
     let worded = |options: Options, deed: fn(Name) -> Deed, verb: &'static str| {
         options.into_iter().map(move |(name, words)| (deed(name), format!("{verb} {words}")))
@@ -115,16 +117,16 @@ fn deeds(form: &Form, entry: &Entry) -> Vec<(Deed, String)> {
         .collect()
 }
 
-fn add_deed(form: &Form, entry: &mut Entry, deed: Deed) {
+fn add_deed(form: &Form, entry: &mut TimelineEntry, deed: Deed) {
     match deed {
         Deed::Set(key) => entry.set.insert(key.clone(), first_value(form, &key)),
         Deed::Send(event) => (entry.payload, entry.event) = (payload_spec(form, &event).map(starter), Some(event)),
         Deed::Stub(name) => _ = entry.stubs.insert(name.clone(), stubs::first_outcomes(form, &name)),
-        Deed::Finish(name) => _ = entry.finish.insert(name, Verdict::Success),
+        Deed::Finish(name) => _ = entry.finish.insert(name, FinalStatus::Success),
     }
 }
 
-fn entry(ui: &mut Ui, form: &Form, id: Id, entry: &mut Entry) {
+fn entry(ui: &mut Ui, form: &Form, id: Id, entry: &mut TimelineEntry) {
     ui.horizontal_top(|ui| {
         if let Some(at) = Amount::seconds(id.with("at"), "Time").show(ui, form.workbench, 64.0, Some(entry.at)) {
             entry.at = at.unwrap_or_default();
@@ -136,7 +138,7 @@ fn entry(ui: &mut Ui, form: &Form, id: Id, entry: &mut Entry) {
     });
 }
 
-fn deed_rows(ui: &mut Ui, form: &Form, id: Id, entry: &mut Entry) {
+fn deed_rows(ui: &mut Ui, form: &Form, id: Id, entry: &mut TimelineEntry) {
     let count: usize = entry.set.iter().len() + entry.event.iter().len() + entry.stubs.len() + entry.finish.len();
     // The card's own button removes an entry's only deed.
     let row = |ui: &mut Ui, verb: &str, contents: &mut dyn FnMut(&mut Ui)| {
@@ -172,7 +174,7 @@ fn deed_rows(ui: &mut Ui, form: &Form, id: Id, entry: &mut Entry) {
     }
 }
 
-fn event(ui: &mut Ui, form: &Form, id: Id, entry: &mut Entry) {
+fn event(ui: &mut Ui, form: &Form, id: Id, entry: &mut TimelineEntry) {
     let Some(event) = entry.event.clone() else { return };
     if let Some(other) =
         name_choice(ui, (id.with("event"), "Event"), NAME_WIDTH, (&event, Some(event.to_string())), || form.events())
@@ -187,13 +189,14 @@ fn event(ui: &mut Ui, form: &Form, id: Id, entry: &mut Entry) {
     }
 }
 
-fn finish(ui: &mut Ui, form: &Form, id: Id, entry: &mut Entry, name: &Name) {
+fn finish(ui: &mut Ui, form: &Form, id: Id, entry: &mut TimelineEntry, name: &Name) {
     let actions = || form.targets(|spec| spec.kind == Kind::Action);
     let renamed: Option<Name> =
         name_choice(ui, (id, "Action to end"), NAME_WIDTH, (name, form.target_words(name)), actions);
-    let results: [(Verdict, &str); 2] = [(Verdict::Success, "as a success"), (Verdict::Failure, "as a failure")];
-    let result: Verdict = entry.finish.remove(name).unwrap_or_default();
-    let picked: Option<Verdict> =
+    let results: [(FinalStatus, &str); 2] =
+        [(FinalStatus::Success, "as a success"), (FinalStatus::Failure, "as a failure")];
+    let result: FinalStatus = entry.finish.remove(name).unwrap_or_default();
+    let picked: Option<FinalStatus> =
         column(ui, 120.0, |ui| drop_down(ui, id.with("result"), "How it ends", &result, &results));
     entry.finish.insert(renamed.unwrap_or_else(|| name.clone()), picked.unwrap_or(result));
 }

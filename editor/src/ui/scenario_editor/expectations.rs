@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use egui::{Id, Response, Ui};
 use treewright_model::{KeyDecl, Name, Type};
-use treewright_project::scenario::{Claim, Expectation, NodeEvent, Spot, Verdict, When};
+use treewright_project::scenario::{Assertion, Expectation, FinalStatus, NodeEvent, Occurrences, ScenarioPart};
 
 use super::form::{self, Form, card, name_choice};
 use crate::ui::outcome::Amount;
@@ -20,54 +20,63 @@ enum Often {
 pub fn section(ui: &mut Ui, form: &Form, expectations: &mut Vec<Expectation>) {
     let hint: Option<&str> = expectations.is_empty().then_some("With none, the scenario passes whatever happens.");
     let add: Response = form::section(ui, "Expectations", "Add an expectation", hint);
-    expectations.extend(choose(&add, None, || claims(form)).map(Expectation::from));
+    expectations.extend(choose(&add, None, || assertions(form)).map(Expectation::from));
     let mut number: usize = 0;
     expectations.retain_mut(|each| {
         number += 1;
         let id: Id = form.id("expect").with(number);
-        card(ui, form, &Spot::Expectation(number - 1), "Remove the expectation", |ui| {
-            claim(ui, form, id, &mut each.claim)
+        card(ui, form, &ScenarioPart::Expectation(number - 1), "Remove the expectation", |ui| {
+            assertion(ui, form, id, &mut each.assertion)
         })
     });
 }
 
-fn claims(form: &Form) -> Vec<(Claim, String)> {
-    let when: When = When::default();
-    let whole_run: [(Claim, String); 2] = [
-        (Claim::Result(Verdict::Success), "How the tree ends".to_owned()),
-        (Claim::Check("true".to_owned()), "The keys at the end".to_owned()),
+fn assertions(form: &Form) -> Vec<(Assertion, String)> {
+    let when: Occurrences = Occurrences::default();
+    let whole_run: [(Assertion, String); 2] = [
+        (Assertion::Result(FinalStatus::Success), "How the tree ends".to_owned()),
+        (Assertion::Check("true".to_owned()), "The keys at the end".to_owned()),
     ];
     let nodes =
-        form.nodes().into_iter().map(|(node, words)| (Claim::Node { node, event: NodeEvent::Start, when }, words));
+        form.nodes().into_iter().map(|(node, words)| (Assertion::Node { node, event: NodeEvent::Start, when }, words));
     let events = form
         .events()
         .into_iter()
-        .map(|(event, words)| (Claim::Emit { event, when }, format!("The tree emits {words}")));
+        .map(|(event, words)| (Assertion::Emit { event, when }, format!("The tree emits {words}")));
     whole_run.into_iter().chain(nodes).chain(events).collect()
 }
 
-fn claim(ui: &mut Ui, form: &Form, id: Id, claim: &mut Claim) {
+fn assertion(ui: &mut Ui, form: &Form, id: Id, assertion: &mut Assertion) {
     // One line if the window has room for it, and otherwise two.
     let is_wide: bool = ui.available_width() > 680.0;
-    let mut later: Option<&mut When> = None;
+    let mut later: Option<&mut Occurrences> = None;
     ui.horizontal(|ui| {
-        later = subject(ui, form, id, ui.available_width() - if is_wide { 480.0 } else { 110.0 }, claim);
+        later = subject(ui, form, id, ui.available_width() - if is_wide { 480.0 } else { 110.0 }, assertion);
         later.take_if(|_| is_wide).into_iter().for_each(|when| window(ui, form, id, when));
     });
     later.into_iter().for_each(|when| _ = ui.horizontal(|ui| window(ui, form, id, when)));
 }
 
 /// Gives the claim's time window, if it has one.
-fn subject<'a>(ui: &mut Ui, form: &Form, id: Id, name_width: f32, claim: &'a mut Claim) -> Option<&'a mut When> {
-    match claim {
-        Claim::Result(result) => {
+fn subject<'a>(
+    ui: &mut Ui,
+    form: &Form,
+    id: Id,
+    name_width: f32,
+    assertion: &'a mut Assertion,
+) -> Option<&'a mut Occurrences> {
+    match assertion {
+        Assertion::Result(result) => {
             ui.weak("The tree");
-            let results: [(Verdict, &str); 3] =
-                [(Verdict::Success, "succeeds"), (Verdict::Failure, "fails"), (Verdict::Running, "is still running")];
+            let results: [(FinalStatus, &str); 3] = [
+                (FinalStatus::Success, "succeeds"),
+                (FinalStatus::Failure, "fails"),
+                (FinalStatus::Running, "is still running"),
+            ];
             *result = column(ui, 140.0, |ui| drop_down(ui, id, "Expected result", result, &results)).unwrap_or(*result);
             None
         }
-        Claim::Check(text) => {
+        Assertion::Check(text) => {
             ui.weak("At the end");
             let keys: BTreeMap<Name, KeyDecl> = top_keys(form);
             let typed =
@@ -75,7 +84,7 @@ fn subject<'a>(ui: &mut Ui, form: &Form, id: Id, name_width: f32, claim: &'a mut
             typed.into_iter().for_each(|typed| *text = typed);
             None
         }
-        Claim::Node { node, event, when } => {
+        Assertion::Node { node, event, when } => {
             let picked: Option<Name> =
                 name_choice(ui, (id, "Node"), name_width, (node, form.node_words(node)), || form.nodes());
             picked.into_iter().for_each(|picked| *node = picked);
@@ -84,7 +93,7 @@ fn subject<'a>(ui: &mut Ui, form: &Form, id: Id, name_width: f32, claim: &'a mut
                 .unwrap_or(*event);
             Some(when)
         }
-        Claim::Emit { event, when } => {
+        Assertion::Emit { event, when } => {
             ui.weak("The tree emits");
             let picked: Option<Name> =
                 name_choice(ui, (id, "Event"), name_width, (event, Some(event.to_string())), || form.events());
@@ -101,10 +110,10 @@ fn top_keys(form: &Form) -> BTreeMap<Name, KeyDecl> {
     named.map(|(name, key)| (name, KeyDecl::clone(&outline.key(key).declaration))).collect()
 }
 
-fn window(ui: &mut Ui, form: &Form, id: Id, when: &mut When) {
+fn window(ui: &mut Ui, form: &Form, id: Id, when: &mut Occurrences) {
     let often: Often = match when {
-        When { never: true, .. } => Often::Never,
-        When { times: Some(_), .. } => Often::Exactly,
+        Occurrences { never: true, .. } => Often::Never,
+        Occurrences { times: Some(_), .. } => Often::Exactly,
         _ => Often::AtLeastOnce,
     };
     let choices: [(Often, &str); 3] =

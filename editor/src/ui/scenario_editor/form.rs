@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use egui::{Id, Response, RichText, Ui};
 use treewright_model::format::type_title;
 use treewright_model::{Name, NodeType};
-use treewright_project::scenario::Spot;
+use treewright_project::scenario::ScenarioPart;
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex};
 use treewright_sim::{event_names, is_stubbed, words};
@@ -29,8 +29,8 @@ impl Form<'_> {
         Id::new(("scenario", self.path, part))
     }
 
-    pub fn problems(&self, ui: &mut Ui, spot: &Spot) {
-        let place = spot.place();
+    pub fn problems(&self, ui: &mut Ui, part: &ScenarioPart) {
+        let place = part.place();
         for problem in self.workbench.problems(self.path).iter().filter(|problem| problem.place == place) {
             let color = theme::severity_look(theme::colors(ui), problem.severity).color;
             ui.label(RichText::new(sentence(&problem.message)).small().color(color));
@@ -108,10 +108,10 @@ pub fn removable(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) -> bo
 }
 
 /// An item of a section in a frame, with its problems. Says whether to keep it.
-pub fn card(ui: &mut Ui, form: &Form, spot: &Spot, remove_label: &str, contents: impl FnOnce(&mut Ui)) -> bool {
+pub fn card(ui: &mut Ui, form: &Form, part: &ScenarioPart, remove_label: &str, contents: impl FnOnce(&mut Ui)) -> bool {
     let framed = theme::inset_frame(ui).fill(theme::colors(ui).panel).show(ui, |ui| {
         let is_removed: bool = removable(ui, remove_label, contents);
-        form.problems(ui, spot);
+        form.problems(ui, part);
         !is_removed
     });
     framed.inner

@@ -13,7 +13,7 @@ use egui::{Frame, Id, RichText, ScrollArea, Ui};
 use form::Form;
 use treewright_model::{Json, ParamSpec, Type};
 use treewright_project::document::{Transaction, display_name};
-use treewright_project::scenario::{ScenarioFile, Spot};
+use treewright_project::scenario::{ScenarioFile, ScenarioPart};
 use treewright_project::text::count;
 use treewright_runtime::outline::Outline;
 use treewright_sim::words;
@@ -92,16 +92,12 @@ fn heading(ui: &mut Ui, form: &Form, commands: &mut Vec<Command>) {
         ui.add(egui::Label::new(RichText::new(name).font(theme::semibold(text::HEADING)).strong()).truncate());
     });
     let suite = workbench.debugger().suite().filter(|suite| suite.revision == workbench.document().revision());
-    if let Some(Ok(judgement)) =
-        suite.and_then(|suite| suite.value.results.get(form.path)).map(|tested| &tested.judgement)
-    {
+    if let Some(Ok(run)) = suite.and_then(|suite| suite.value.results.get(form.path)).map(|tested| &tested.run) {
         let colors = theme::colors(ui);
-        if judgement.failures.is_empty() {
-            ui.label(
-                RichText::new(format!("Passes, in {}.", count(judgement.ticks as usize, "tick"))).color(colors.success),
-            );
+        if run.failures.is_empty() {
+            ui.label(RichText::new(format!("Passes, in {}.", count(run.ticks as usize, "tick"))).color(colors.success));
         }
-        for failure in &judgement.failures {
+        for failure in &run.failures {
             let is_clicked: bool = link(ui, RichText::new(sentence(&failure.message)).color(colors.failure)).clicked();
             commands.extend(is_clicked.then(|| replay(failure.tick, failure.node.clone()).into()));
         }
@@ -120,10 +116,10 @@ fn settings(ui: &mut Ui, form: &Form, scenario: &mut ScenarioFile) {
     if let Some(Json::String(path)) = field_row(ui, "Tree", "The tree that it plays.", |ui| picker.show(ui)) {
         scenario.tree = path;
     }
-    form.problems(ui, &Spot::Tree);
+    form.problems(ui, &ScenarioPart::Tree);
     let help: &str = "The run ends sooner if the tree finishes. The seed decides the tree's random choices.";
     field_row(ui, "Runs for", help, |ui| ui.horizontal(|ui| timing(ui, workbench, id, scenario)));
-    form.problems(ui, &Spot::Dt);
+    form.problems(ui, &ScenarioPart::Dt);
 }
 
 fn timing(ui: &mut Ui, workbench: &Workbench, id: Id, scenario: &mut ScenarioFile) {

@@ -2,8 +2,8 @@
 
 use egui::{Id, Ui};
 use treewright_model::{Kind, Name, NodeType};
-use treewright_project::scenario::{Outcome, Spot, Stubs, Verdict};
-use treewright_sim::usual_outcomes;
+use treewright_project::scenario::{FinalStatus, Outcome, ScenarioPart, Stubs};
+use treewright_sim::default_outcomes;
 
 use super::form::{self, Form, Options, card, name_choice};
 use crate::ui::outcome;
@@ -19,7 +19,7 @@ pub fn section(ui: &mut Ui, form: &Form, stubs: &mut Stubs) {
         stubs.insert(name.clone(), first_outcomes(form, &name));
     }
     for name in stubs.keys().cloned().collect::<Vec<Name>>() {
-        if !card(ui, form, &Spot::Stub(name.clone()), "Remove the stub", |ui| {
+        if !card(ui, form, &ScenarioPart::Stub(name.clone()), "Remove the stub", |ui| {
             stub(ui, form, form.id("stubs"), stubs, &name)
         }) {
             stubs.remove(&name);
@@ -34,7 +34,7 @@ pub fn unused_targets(form: &Form, stubs: &Stubs) -> Options {
 /// A condition says no already, so its stub is most likely wanted for a yes.
 pub fn first_outcomes(form: &Form, name: &str) -> Vec<Outcome> {
     let spec: Option<&NodeType> = form.target_type(name).filter(|spec| spec.kind != Kind::Condition);
-    spec.and_then(|spec| usual_outcomes(name, spec).ok()).unwrap_or_else(|| vec![Outcome::default()])
+    spec.and_then(|spec| default_outcomes(name, spec).ok()).unwrap_or_else(|| vec![Outcome::default()])
 }
 
 /// The stub `name`: what it is for, and its outcomes in turn.
@@ -75,10 +75,10 @@ fn outcomes(ui: &mut Ui, form: &Form, id: Id, spec: &NodeType, list: &mut Vec<Ou
                 });
             }
         });
-        if each.result == Verdict::Success || !each.set.is_empty() {
+        if each.result == FinalStatus::Success || !each.set.is_empty() {
             outcome::outputs(ui, form.workbench, id.with(number), spec, each);
         }
     }
     removed.into_iter().for_each(|number| _ = list.remove(number));
-    list.extend(adds.then(|| list.last().map(|last| Outcome::new(last.result, last.lasts)).unwrap_or_default()));
+    list.extend(adds.then(|| list.last().map(|last| Outcome::new(last.result, last.duration)).unwrap_or_default()));
 }

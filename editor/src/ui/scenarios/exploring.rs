@@ -2,7 +2,7 @@
 
 use egui::{Color32, Id, RichText, ScrollArea, TextWrapMode, Ui};
 use treewright_project::document::display_name;
-use treewright_project::scenario::{ScenarioFile, Verdict};
+use treewright_project::scenario::{FinalStatus, ScenarioFile};
 use treewright_project::text;
 use treewright_runtime::NodeIndex;
 use treewright_sim::{CAVEAT, Exploration, ExploreSettings};
@@ -71,7 +71,7 @@ pub fn show(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
 }
 
 fn findings(ui: &mut Ui, commands: &mut Vec<Command>, report: &Exploration) {
-    let (colors, outline) = (theme::colors(ui), &report.stage.outline);
+    let (colors, outline) = (theme::colors(ui), &report.compiled.outline);
     let reveal = |node: NodeIndex| Command::Reveal {
         file: outline.path().to_owned(),
         address: Some(outline.address(node).into()),
@@ -99,7 +99,7 @@ fn findings(ui: &mut Ui, commands: &mut Vec<Command>, report: &Exploration) {
     }
     for node in report.unreached.iter().take(MOST_LISTED) {
         let words: RichText =
-            RichText::new(format!("Never reached: '{}'", report.stage.title(*node))).color(colors.warning);
+            RichText::new(format!("Never reached: '{}'", report.compiled.title(*node))).color(colors.warning);
         commands.extend(link(ui, words).clicked().then(|| reveal(*node)));
     }
     if report.unreached.len() > MOST_LISTED {
@@ -112,7 +112,7 @@ fn endings(ui: &mut Ui, commands: &mut Vec<Command>, report: &Exploration) {
     let colors = theme::colors(ui);
     let looks: [(&str, Color32); 3] =
         [("succeed", colors.success), ("fail", colors.failure), ("still running", colors.running)];
-    for (result, (words, color)) in Verdict::ALL.into_iter().zip(looks) {
+    for (result, (words, color)) in FinalStatus::ALL.into_iter().zip(looks) {
         ui.add_space(space::S);
         ui.label(RichText::new(format!("{} {words}", report.share(report.runs_ending(result)))).color(color));
         if let Some((_, finding)) = report.endings.iter().find(|(ending, _)| *ending == result) {

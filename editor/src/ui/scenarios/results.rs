@@ -7,7 +7,7 @@ use treewright_model::format::node_label;
 use treewright_model::{Diagnostic, Node};
 use treewright_project::document::display_name;
 use treewright_project::scenario::ScenarioFile;
-use treewright_sim::{Failure, FileCoverage, Suite, Tested};
+use treewright_sim::{Failure, FileCoverage, Suite, TestResult};
 
 use crate::command::{Command, DebuggerCommand};
 use crate::ui::actions::button;
@@ -18,7 +18,7 @@ use crate::ui::widgets::{empty_hint, icon_button};
 use crate::workbench::Workbench;
 
 enum Row<'a> {
-    Scenario(&'a str, &'a ScenarioFile, Option<&'a Tested>),
+    Scenario(&'a str, &'a ScenarioFile, Option<&'a TestResult>),
     Failure(&'a str, &'a Failure),
     Error(&'a Diagnostic),
     Missed(&'a str, &'a Arc<Node>),
@@ -52,11 +52,11 @@ fn rows(workbench: &Workbench) -> Vec<Row<'_>> {
     let suite: Option<&Suite> = workbench.debugger().suite().map(|suite| &suite.value);
     let (mut rows, mut fine): (Vec<Row>, Vec<Row>) = (Vec::new(), Vec::new());
     for (path, scenario) in workbench.document().scenarios() {
-        let tested: Option<&Tested> = suite.and_then(|suite| suite.results.get(path));
-        let list: &mut Vec<Row> = if tested.is_none_or(Tested::has_passed) { &mut fine } else { &mut rows };
+        let tested: Option<&TestResult> = suite.and_then(|suite| suite.results.get(path));
+        let list: &mut Vec<Row> = if tested.is_none_or(TestResult::has_passed) { &mut fine } else { &mut rows };
         list.push(Row::Scenario(path, scenario, tested));
-        match tested.map(|tested| &tested.judgement) {
-            Some(Ok(judgement)) => list.extend(judgement.failures.iter().map(|failure| Row::Failure(path, failure))),
+        match tested.map(|tested| &tested.run) {
+            Some(Ok(run)) => list.extend(run.failures.iter().map(|failure| Row::Failure(path, failure))),
             Some(Err(problems)) => list.extend(problems.iter().take(10).map(Row::Error)),
             None => {}
         }
@@ -97,7 +97,7 @@ fn row(ui: &mut Ui, workbench: &Workbench, row: &Row) -> Option<Command> {
         Row::Scenario(path, scenario, tested) => {
             let replay: DebuggerCommand = DebuggerCommand::ReplayTo { scenario: path.to_owned(), tick: 1, node: None };
             let plays: bool = icon_button(ui, icon::PLAY, &format!("Step through {}", display_name(path))).clicked();
-            ui.label(match tested.map(Tested::has_passed) {
+            ui.label(match tested.map(TestResult::has_passed) {
                 Some(true) => RichText::new(icon::CHECK_CIRCLE).color(colors.success),
                 Some(false) => RichText::new(icon::X_CIRCLE).color(colors.failure),
                 None => RichText::new(icon::CIRCLE_DASHED).weak(),

@@ -174,7 +174,7 @@ fn paint_grid(ui: &Ui, run: &Run, axis: &Axis, header: Rect, bottom: f32) {
         );
         ui.painter().vline(x, header.bottom()..=bottom, (1.0, colors.border));
     }
-    let by_hand = run.session().into_iter().flat_map(|session| session.by_hand());
+    let by_hand = run.session().into_iter().flat_map(|session| session.interventions());
     for x in by_hand.map(|(_, entry)| axis.x(entry.at)).filter(|x| axis.pixels.contains(*x)) {
         ui.painter().circle_filled(pos2(x, header.bottom() - space::XS), 3.0, colors.accent);
     }

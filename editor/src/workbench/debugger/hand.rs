@@ -2,9 +2,9 @@
 
 use treewright_model::{Json, Name, ParamSpec};
 use treewright_project::document::{Outcome, Refusal};
-use treewright_project::scenario::{self, Entry, Lasts, Verdict};
+use treewright_project::scenario::{self, FinalStatus, StubDuration, TimelineEntry};
 use treewright_runtime::{NodeIndex, Value};
-use treewright_sim::{Position, stand_in};
+use treewright_sim::{Position, placeholder_value};
 
 use super::run::{Feed, Run};
 use super::{LiveRequest, RunView, Workbench};
@@ -20,7 +20,7 @@ impl Workbench {
         Ok((view, node))
     }
 
-    fn intervene(&mut self, entry: Entry) -> Outcome {
+    fn intervene(&mut self, entry: TimelineEntry) -> Outcome {
         let run: &mut Run = self.project.debugger.run.as_mut().ok_or("Play a tree first.")?;
         let (tick, is_finished): (u32, bool) = (run.tick(), !run.can_be_steered());
         let Feed::Rehearsal(session) = &mut run.feed else { return Err("Only a rehearsal can do that.".into()) };
@@ -42,16 +42,16 @@ impl Workbench {
     pub(super) fn flip(&mut self, file: &str, address: &str) -> Outcome {
         self.catch_up_with_edits()?;
         let (view, node) = self.running_node(file, address)?;
-        let mut entry: Entry = Entry::default();
+        let mut entry: TimelineEntry = TimelineEntry::default();
         if let Some(key) = view.flag_of(node) {
             entry.set.insert(view.run.outline().key_address(key), view.run.value(key) != Some(Value::Bool(true)));
         } else if let Some(event) = view.event_of(node) {
             (entry.event, entry.payload) = (Some(event.into()), self.stand_in_payload(event));
         } else {
             let next = view.run.session().and_then(|session| session.next_outcome(view.run.tick(), node));
-            let says_yes: bool = next.is_some_and(|outcome| outcome.result == Verdict::Success);
-            let result: Verdict = if says_yes { Verdict::Failure } else { Verdict::Success };
-            entry.stubs.insert(stub_name(&view, node), vec![scenario::Outcome::new(result, Lasts::NoTime)]);
+            let says_yes: bool = next.is_some_and(|outcome| outcome.result == FinalStatus::Success);
+            let result: FinalStatus = if says_yes { FinalStatus::Failure } else { FinalStatus::Success };
+            entry.stubs.insert(stub_name(&view, node), vec![scenario::Outcome::new(result, StubDuration::Instant)]);
         }
         self.intervene(entry)?;
         self.show_the_effect();
@@ -61,8 +61,11 @@ impl Workbench {
     pub(super) fn finish(&mut self, file: &str, address: &str, success: bool) -> Outcome {
         self.catch_up_with_edits()?;
         let (view, node) = self.running_node(file, address)?;
-        let result: Verdict = if success { Verdict::Success } else { Verdict::Failure };
-        self.intervene(Entry { finish: [(stub_name(&view, node), result)].into(), ..Entry::default() })?;
+        let result: FinalStatus = if success { FinalStatus::Success } else { FinalStatus::Failure };
+        self.intervene(TimelineEntry {
+            finish: [(stub_name(&view, node), result)].into(),
+            ..TimelineEntry::default()
+        })?;
         self.show_the_effect();
         Ok(())
     }
@@ -70,14 +73,17 @@ impl Workbench {
     pub(super) fn set_stub(&mut self, file: &str, address: &str, outcome: scenario::Outcome) -> Outcome {
         self.catch_up_with_edits()?;
         let (view, node) = self.running_node(file, address)?;
-        self.intervene(Entry { stubs: [(stub_name(&view, node), vec![outcome])].into(), ..Entry::default() })
+        self.intervene(TimelineEntry {
+            stubs: [(stub_name(&view, node), vec![outcome])].into(),
+            ..TimelineEntry::default()
+        })
     }
 
     pub(super) fn set_key(&mut self, file: &str, name: &str, value: Option<Value>) -> Outcome {
         self.catch_up_with_edits()?;
         let view: RunView = self.project.debugger.view(file).ok_or("Play this tree first.")?;
         let key = view.key(name).ok_or_else(|| format!("The run has no key '{name}'."))?;
-        let mut entry: Entry = Entry::default();
+        let mut entry: TimelineEntry = TimelineEntry::default();
         entry.set.insert(view.run.outline().key_address(key), value.as_ref().map(Value::to_json).unwrap_or_default());
         if self.project.debugger.has_game() {
             self.project.debugger.requests.push(LiveRequest::SetKey(key, value));
@@ -95,7 +101,7 @@ impl Workbench {
             self.project.debugger.requests.push(LiveRequest::Post(event, value));
             return Ok(());
         }
-        self.intervene(Entry { event: Some(event), payload, ..Entry::default() })?;
+        self.intervene(TimelineEntry { event: Some(event), payload, ..TimelineEntry::default() })?;
         self.show_the_effect();
         Ok(())
     }
@@ -105,6 +111,6 @@ impl Workbench {
     }
 
     fn stand_in_payload(&self, event: &str) -> Option<Json> {
-        stand_in(self.payload_spec(event)?, 1).as_ref().map(Value::to_json)
+        placeholder_value(self.payload_spec(event)?, 1).as_ref().map(Value::to_json)
     }
 }

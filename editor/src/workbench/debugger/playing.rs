@@ -7,7 +7,7 @@ use treewright_model::{Diagnostic, Name};
 use treewright_project::document::{Outcome, Refusal, display_name};
 use treewright_project::scenario::ScenarioFile;
 use treewright_runtime::NodeIndex;
-use treewright_sim::{Position, Recording, Session, Stage};
+use treewright_sim::{CompiledTree, Position, Recording, Session};
 
 use super::run::{Feed, Run};
 use super::{LiveRequest, Workbench};
@@ -43,8 +43,8 @@ impl Workbench {
 
     fn rehearse(&self, tree: &str, scenario: Option<&str>) -> Result<(Session, Recording), Vec<Diagnostic>> {
         let given: Option<Arc<ScenarioFile>> = scenario.and_then(|path| self.document().scenario(path)).cloned();
-        let stage: Arc<Stage> = Stage::build(self.document().sources(), tree)?;
-        Session::start(stage, scenario.unwrap_or(tree), given.unwrap_or_else(|| Arc::new(ScenarioFile::new(tree))))
+        let compiled: Arc<CompiledTree> = CompiledTree::build(self.document().sources(), tree)?;
+        Session::start(compiled, scenario.unwrap_or(tree), given.unwrap_or_else(|| Arc::new(ScenarioFile::new(tree))))
     }
 
     /// Replaces the run with one that is before its first tick.
@@ -139,19 +139,19 @@ impl Workbench {
         let edited: Option<&Arc<ScenarioFile>> = run.scenario().and_then(|path| self.document().scenario(path));
         let edited: Option<&Arc<ScenarioFile>> =
             edited.filter(|it| !Arc::ptr_eq(it, session.scenario()) && !it.plays_like(session.scenario()));
-        if edited.is_none() && session.stage().is_built_from(self.document().sources()) {
+        if edited.is_none() && session.compiled().is_built_from(self.document().sources()) {
             return Ok(());
         }
         let tree: String = edited.map_or(tree, |scenario| scenario.tree_path());
         let change: Result<Change, Vec<Diagnostic>> = match edited {
             Some(_) => self.rehearse(&tree, run.scenario()).map(|fresh| Change::Scenario(Box::new(fresh))),
-            None => Stage::build(self.document().sources(), &tree).map(Change::Tree),
+            None => CompiledTree::build(self.document().sources(), &tree).map(Change::Tree),
         };
         let Some(run) = &mut self.project.debugger.run else { return Ok(()) };
         let Feed::Rehearsal(session) = &mut run.feed else { return Ok(()) };
         let position: Position = match change {
-            Ok(Change::Tree(stage)) => {
-                session.rewind(&mut run.recording, tick, stage);
+            Ok(Change::Tree(compiled)) => {
+                session.rewind(&mut run.recording, tick, compiled);
                 Position::end_of(tick)
             }
             Ok(Change::Scenario(fresh)) => {
@@ -200,6 +200,6 @@ impl Workbench {
 }
 
 enum Change {
-    Tree(Arc<Stage>),
+    Tree(Arc<CompiledTree>),
     Scenario(Box<(Session, Recording)>),
 }

@@ -7,7 +7,8 @@ use treewright_model::Catalog;
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
 use treewright_sim::{
-    Armed, Breakpoints, Hit, Moment, Narrator, Outside, Position, Recording, Sentence, Session, lifecycle,
+    ArmedBreakpoints, Breakpoints, Environment, Explainer, Hit, Moment, Position, Recording, Sentence, Session,
+    lifecycle,
 };
 
 use super::game::Game;
@@ -38,7 +39,7 @@ pub struct Run {
     pub(super) feed: Feed,
     /// The path of the scenario that is played.
     pub(super) scenario: Option<String>,
-    pub(super) armed: Armed,
+    pub(super) armed: ArmedBreakpoints,
     pub(super) is_playing: bool,
     pub(super) pause: Option<Pause>,
     /// The tick that it is being fast-forwarded to.
@@ -50,7 +51,7 @@ pub struct Run {
 
 impl Run {
     pub(super) fn new(recording: Recording, feed: Feed, scenario: Option<String>, breakpoints: &Breakpoints) -> Self {
-        let (moment, armed): (Moment, Armed) =
+        let (moment, armed): (Moment, ArmedBreakpoints) =
             (recording.moment(Position::end_of(0)), breakpoints.arm(recording.outline()));
         Self { recording, feed, scenario, armed, is_playing: false, pause: None, goal: None, moment, owed: 0.0 }
     }
@@ -137,19 +138,19 @@ impl Run {
     pub fn value(&self, key: KeyIndex) -> Option<Value> {
         let upcoming: Option<Option<Value>> = match &self.feed {
             _ if self.moment.position.is_inside_tick() && !self.is_at_end() => None,
-            Feed::Rehearsal(session) => session.written_by_hand(self.tick(), key),
+            Feed::Rehearsal(session) => session.manual_write(self.tick(), key),
             Feed::Game(game) => game.upcoming.get(&key).filter(|_| self.is_at_end()).cloned(),
         };
         upcoming.unwrap_or_else(|| self.recording.value(key, self.moment.position))
     }
 
-    pub fn narrate(&self, tell: impl FnOnce(Narrator) -> Sentence) -> Sentence {
+    pub fn narrate(&self, tell: impl FnOnce(Explainer) -> Sentence) -> Sentence {
         let by_hand = |tick: u32, key: KeyIndex| {
-            self.session().is_some_and(|session| session.written_by_hand(tick.saturating_sub(1), key).is_some())
+            self.session().is_some_and(|session| session.manual_write(tick.saturating_sub(1), key).is_some())
         };
-        let outside: Outside =
-            if self.session().is_some() { Outside::Rehearsal { by_hand: &by_hand } } else { Outside::Game };
-        tell(Narrator::new(&self.recording, outside))
+        let environment: Environment =
+            if self.session().is_some() { Environment::Rehearsal { by_hand: &by_hand } } else { Environment::Game };
+        tell(Explainer::new(&self.recording, environment))
     }
 
     pub(super) fn seek(&mut self, position: Position) {

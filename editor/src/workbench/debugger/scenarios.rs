@@ -8,7 +8,7 @@ use treewright_model::{Diagnostic, Name, Sources};
 use treewright_project::document::{Outcome, Refusal, Transaction, display_name};
 use treewright_project::scenario::ScenarioFile;
 use treewright_project::storage::Job;
-use treewright_sim::{Exploration, ExploreSettings, Explorer, Progress, Stage, Suite};
+use treewright_sim::{CompiledTree, Exploration, ExploreSettings, Explorer, Progress, Suite};
 
 use super::Workbench;
 use crate::command::{Command, Pane};
@@ -141,7 +141,9 @@ impl Workbench {
             self.document().scenario(&file).cloned().unwrap_or_else(|| ScenarioFile::new(&tree).into());
         let settings: ExploreSettings = self.project.debugger.explore_settings;
         self.start_task("Exploring", settings.runs, move |sources, progress| {
-            match Stage::build(sources, &tree).and_then(|stage| Explorer::new(stage, &file, &base, settings)) {
+            match CompiledTree::build(sources, &tree)
+                .and_then(|compiled| Explorer::new(compiled, &file, &base, settings))
+            {
                 Ok(explorer) => explorer.run(progress).map(Ok),
                 Err(problems) => Some(Err(problems)),
             }

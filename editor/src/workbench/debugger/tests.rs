@@ -175,7 +175,7 @@ fn breakpoints_move_with_their_file_and_are_there_after_a_restart() {
 #[test]
 fn a_games_ticks_are_shown_and_its_breakpoint_conditions_are_judged_here() {
     let (_folder, mut workbench) = open();
-    let (_, source) = played(stage(sentry()), scenario(json!({})), 12);
+    let (_, source) = played(compiled(sentry()), scenario(json!({})), 12);
     let (outline, values) = (source.outline().clone(), source.values(Position::end_of(0)));
     break_on(&mut workbench, "aim", NodeEvent::Success, "ammo == 1");
     workbench.project.debugger.attach(outline.clone(), "Sentry".to_owned(), Baseline { values, ..Baseline::default() });

@@ -3,7 +3,7 @@
 use treewright_model::{Kind, Name, Type};
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
-use treewright_sim::{Activation, NodeStatus, event_heard};
+use treewright_sim::{Activation, NodeStatus, listened_event};
 
 use super::Run;
 
@@ -97,7 +97,7 @@ impl<'a> RunView<'a> {
 
     /// The event that the node listens for.
     pub fn event_of(&self, node: NodeIndex) -> Option<&'a str> {
-        event_heard(self.outline().source(node))
+        listened_event(self.outline().source(node))
     }
 
     pub fn key(&self, name: &str) -> Option<KeyIndex> {

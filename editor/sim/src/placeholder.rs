@@ -4,7 +4,7 @@ use treewright_model::{ParamSpec, Type};
 use treewright_runtime::{Color, Entity, Value};
 
 /// A value that fits `spec`; an entity is number `entity`. Only an enum with no values has none.
-pub fn stand_in(spec: &ParamSpec, entity: u64) -> Option<Value> {
+pub fn placeholder_value(spec: &ParamSpec, entity: u64) -> Option<Value> {
     let number: f64 = 1.0_f64.max(spec.min.unwrap_or(f64::MIN)).min(spec.max.unwrap_or(f64::MAX));
     spec.default_value().or_else(|| {
         Some(match &spec.value_type {
@@ -17,10 +17,10 @@ pub fn stand_in(spec: &ParamSpec, entity: u64) -> Option<Value> {
             Type::Entity => Value::Entity(Entity(entity)),
             Type::Enum(names) => Value::Text(names.first()?.as_str().into()),
             Type::Color => Value::Color(Color([255; 4])),
-            Type::List(item) => Value::List(stand_in(item, entity).into_iter().collect()),
-            Type::Record(fields) => {
-                Value::record(fields.iter().filter_map(|(name, field)| Some((name.as_str(), stand_in(field, entity)?))))
-            }
+            Type::List(item) => Value::List(placeholder_value(item, entity).into_iter().collect()),
+            Type::Record(fields) => Value::record(
+                fields.iter().filter_map(|(name, field)| Some((name.as_str(), placeholder_value(field, entity)?))),
+            ),
         })
     })
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use treewright_model::format::built_ins;
 use treewright_model::{Catalog, Code, Diagnostic, Kind, Name, Node, NodeType, Place, Sources, Tree};
-use treewright_project::scenario::{Lasts, Outcome, Verdict, read_catalog_stub};
+use treewright_project::scenario::{FinalStatus, Outcome, StubDuration, read_catalog_stub};
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{NodeIndex, Program};
 
@@ -15,7 +15,7 @@ use super::script::{Act, acts};
 use super::stubs::{Pretend, registry};
 use super::words;
 
-pub struct Stage {
+pub struct CompiledTree {
     pub sources: Sources,
     /// The tree as it is written.
     pub outline: Arc<Outline>,
@@ -26,7 +26,7 @@ pub struct Stage {
     usual: BTreeMap<Name, Vec<Outcome>>,
 }
 
-impl Stage {
+impl CompiledTree {
     /// Fails with the errors that keep the tree from being rehearsed.
     pub fn build(sources: &Sources, path: &str) -> Result<Arc<Self>, Vec<Diagnostic>> {
         let compile = |sources: &Sources| Program::from_sources(sources, &registry(&sources.catalog), path);
@@ -46,7 +46,7 @@ impl Stage {
                 let fault = |message: String| {
                     vec![Diagnostic::error(Code::BadValue, outline.file(node), Place::Node(id.clone()), message)]
                 };
-                usual.insert(type_name.clone(), usual_outcomes(type_name, outline.node_type(node)).map_err(fault)?);
+                usual.insert(type_name.clone(), default_outcomes(type_name, outline.node_type(node)).map_err(fault)?);
             }
         }
         Ok(Arc::new(Self {
@@ -75,7 +75,7 @@ impl Stage {
         is_stubbed(self.outline.node_type(node))
     }
 
-    pub fn usual_outcomes(&self, node: NodeIndex) -> &[Outcome] {
+    pub fn default_outcomes(&self, node: NodeIndex) -> &[Outcome] {
         self.usual.get(&self.outline.source(node).type_name).map_or(&[], Vec::as_slice)
     }
 
@@ -87,12 +87,12 @@ impl Stage {
     }
 
     /// The events that the tree listens for.
-    pub fn events_heard(&self) -> BTreeSet<Name> {
-        self.outline.nodes().filter_map(|node| event_heard(self.outline.source(node))).map(Name::from).collect()
+    pub fn listened_events(&self) -> BTreeSet<Name> {
+        self.outline.nodes().filter_map(|node| listened_event(self.outline.source(node))).map(Name::from).collect()
     }
 }
 
-pub fn event_heard(node: &Node) -> Option<&str> {
+pub fn listened_event(node: &Node) -> Option<&str> {
     matches!(&*node.type_name, "OnEvent" | "WaitForEvent").then(|| node.params.get("event")?.as_str())?
 }
 
@@ -106,12 +106,12 @@ fn is_games_branch(spec: &NodeType) -> bool {
 }
 
 /// What the game's leaf `name` does when a scenario does not say.
-pub fn usual_outcomes(name: &str, spec: &NodeType) -> Result<Vec<Outcome>, String> {
+pub fn default_outcomes(name: &str, spec: &NodeType) -> Result<Vec<Outcome>, String> {
     let Some(stub) = &spec.stub else {
         return Ok(vec![match spec.kind {
-            Kind::Condition => Outcome::new(Verdict::Failure, Lasts::NoTime),
-            Kind::Command => Outcome::new(Verdict::Success, Lasts::NoTime),
-            _ => Outcome::new(Verdict::Success, Lasts::Seconds(1.0)),
+            Kind::Condition => Outcome::new(FinalStatus::Failure, StubDuration::Instant),
+            Kind::Command => Outcome::new(FinalStatus::Success, StubDuration::Instant),
+            _ => Outcome::new(FinalStatus::Success, StubDuration::Seconds(1.0)),
         }]);
     };
     let subject: String = format!("the catalog's stub for '{name}'");
