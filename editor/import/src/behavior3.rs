@@ -5,17 +5,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use treewright_model::format::{JsonDocument, JsonRef, canonical_json, read_json, type_title};
 use treewright_model::{Code, Diagnostic, Json, Kind, MAX_LEVELS, Name, NodeType, ParamSpec, Type};
 
-use super::draft::{Draft, DraftTree, Given, Sharing, Step, What, type_of};
-use super::{Input, is_generic_title, problem_at};
+use super::input::{Input, is_generic_title, problem_at};
+use super::ir::{ImportedNode, ImportedProject, ImportedTree, ParamValue, Sharing, TypeRef};
+use super::literals::type_of;
 
 /// How many bytes of nodes may be copied because several parents share them.
-const MOST_COPIED: usize = 2 << 20;
+const MAX_COPIED_BYTES: usize = 2 << 20;
 /// The fields of a node that are understood. Its place on the canvas is not kept.
 const NODE_FIELDS: [&str; 10] =
     ["id", "name", "category", "title", "description", "properties", "parameters", "display", "child", "children"];
 
-/// Adds the trees and custom nodes of `inputs` to `draft`.
-pub fn read(inputs: &[Input], draft: &mut Draft) -> Result<(), Vec<Diagnostic>> {
+/// Adds the trees and custom nodes of `inputs` to `imported`.
+pub fn read(inputs: &[Input], imported: &mut ImportedProject) -> Result<(), Vec<Diagnostic>> {
     let parse = |input: &Input| read_json(&input.name, &input.bytes).into_result();
     let documents: Vec<JsonDocument> = inputs.iter().map(parse).collect::<Result<_, _>>()?;
     let mut trees: Vec<(&Input, JsonRef, bool)> = Vec::new();
@@ -34,17 +35,17 @@ pub fn read(inputs: &[Input], draft: &mut Draft) -> Result<(), Vec<Diagnostic>> 
             };
             return Err(vec![problem_at(Code::Format, &input.name, top.line(), cause)]);
         }
-        draft.declared.extend(custom);
+        imported.declared.extend(custom);
         trees.extend(own.iter().map(|tree| (input, *tree, top.get("trees").is_none())));
     }
     let tree_ids: BTreeSet<&str> = trees.iter().map(|(_, tree, _)| text(*tree, "id")).collect();
     for (input, tree, is_alone) in trees {
-        let root: Step = TreeReader::new(tree, &tree_ids, &draft.declared)
+        let root: ImportedNode = TreeReader::new(&input.name, tree, &tree_ids, &imported.declared)
             .read(tree)
-            .map_err(|(code, line, cause)| vec![problem_at(code, &input.name, line, cause)])?;
+            .map_err(|problem| vec![problem])?;
         let title: &str = Some(text(tree, "title")).filter(|title| !is_generic_title(title)).unwrap_or_default();
         let description: [&str; 2] = [if is_alone { title } else { "" }, text(tree, "description")];
-        draft.trees.push(DraftTree {
+        imported.trees.push(ImportedTree {
             id: text(tree, "id").to_owned(),
             title: if is_alone || title.is_empty() { input.stem() } else { title.to_owned() },
             description: description.join("\n").trim().to_owned(),
@@ -94,9 +95,8 @@ fn custom_node(custom: JsonRef) -> Option<(Name, NodeType)> {
     Some((name.into(), node_type))
 }
 
-type Fault = (Code, u32, String);
-
 struct TreeReader<'a> {
+    file: &'a str,
     nodes: BTreeMap<String, JsonRef<'a>>,
     tree_ids: &'a BTreeSet<&'a str>,
     custom: &'a BTreeMap<Name, NodeType>,
@@ -105,28 +105,33 @@ struct TreeReader<'a> {
     copied: usize,
 }
 
-fn child_ids(node: JsonRef) -> impl Iterator<Item = String> {
-    node.get("children").into_iter().flat_map(JsonRef::items).chain(node.get("child")).filter_map(id_of)
+fn child_ids(original: JsonRef) -> impl Iterator<Item = String> {
+    original.get("children").into_iter().flat_map(JsonRef::items).chain(original.get("child")).filter_map(id_of)
 }
 
 impl<'a> TreeReader<'a> {
-    fn new(tree: JsonRef<'a>, tree_ids: &'a BTreeSet<&'a str>, custom: &'a BTreeMap<Name, NodeType>) -> Self {
+    fn new(
+        file: &'a str,
+        tree: JsonRef<'a>,
+        tree_ids: &'a BTreeSet<&'a str>,
+        custom: &'a BTreeMap<Name, NodeType>,
+    ) -> Self {
         let mut nodes: BTreeMap<String, JsonRef> = BTreeMap::new();
         if let Some(all) = tree.get("nodes") {
-            nodes.extend(all.entries().map(|(id, node)| (id.to_owned(), node)));
-            nodes.extend(all.items().filter_map(|node| Some((id_of(node.get("id")?)?, node))));
+            nodes.extend(all.entries().map(|(id, original)| (id.to_owned(), original)));
+            nodes.extend(all.items().filter_map(|original| Some((id_of(original.get("id")?)?, original))));
         }
-        Self { nodes, tree_ids, custom, visited: BTreeSet::new(), ancestors: Vec::new(), copied: 0 }
+        Self { file, nodes, tree_ids, custom, visited: BTreeSet::new(), ancestors: Vec::new(), copied: 0 }
     }
 
-    fn read(mut self, tree: JsonRef) -> Result<Step, Fault> {
-        let mut root: Step = match tree.get("root").and_then(id_of).filter(|id| !id.is_empty()) {
+    fn read(mut self, tree: JsonRef) -> Result<ImportedNode, Diagnostic> {
+        let mut root: ImportedNode = match tree.get("root").and_then(id_of).filter(|id| !id.is_empty()) {
             Some(id) => self.branch(&id)?,
-            None => Step::leaf("Sequence").remark("Nothing is attached to the root of the original."),
+            None => ImportedNode::leaf("Sequence").remark("Nothing is attached to the root of the original."),
         };
-        let detached: Vec<Step> = self.detached()?;
+        let detached: Vec<ImportedNode> = self.detached()?;
         if !detached.is_empty() && !root.is_built_in(&["Sequence", "Selector", "ReactiveSequence", "Priority"]) {
-            root = Step::parent("Sequence", vec![root]);
+            root = ImportedNode::parent("Sequence", vec![root]);
         }
         root.children.extend(detached);
         for (name, value) in properties(tree) {
@@ -135,81 +140,87 @@ impl<'a> TreeReader<'a> {
         Ok(root)
     }
 
-    /// The branches that the root does not reach, disabled. Rings of nodes, which have no top, come last.
-    fn detached(&mut self) -> Result<Vec<Step>, Fault> {
+    /// The branches that the root does not reach, disabled. Cycles, which have no top node, come last.
+    fn detached(&mut self) -> Result<Vec<ImportedNode>, Diagnostic> {
         let children: BTreeSet<String> = self.nodes.values().copied().flat_map(child_ids).collect();
         let mut ids: Vec<String> = self.nodes.keys().cloned().collect();
         ids.sort_by_key(|id| children.contains(id));
-        let mut branches: Vec<Step> = Vec::new();
+        let mut branches: Vec<ImportedNode> = Vec::new();
         for id in ids {
             if !self.visited.contains(&id) {
-                let branch: Step = self.branch(&id)?.remark("This is not attached to the root, so it is disabled.");
-                branches.push(Step { disabled: true, ..branch });
+                let branch: ImportedNode =
+                    self.branch(&id)?.remark("This is not attached to the root, so it is disabled.");
+                branches.push(ImportedNode { disabled: true, ..branch });
             }
         }
         Ok(branches)
     }
 
-    fn branch(&mut self, id: &str) -> Result<Step, Fault> {
-        let Some(node) = self.nodes.get(id).copied().filter(|_| !self.ancestors.iter().any(|above| above == id)) else {
-            return Ok(Step::leaf("Fail").remark(format!("The node '{id}' is missing, or would contain itself.")));
+    fn branch(&mut self, id: &str) -> Result<ImportedNode, Diagnostic> {
+        let Some(original) = self.nodes.get(id).copied().filter(|_| !self.ancestors.iter().any(|above| above == id))
+        else {
+            return Ok(
+                ImportedNode::leaf("Fail").remark(format!("The node '{id}' is missing, or would contain itself."))
+            );
         };
-        self.enter(id, node)?;
-        let mut children: Vec<Step> = Vec::new();
-        for child in child_ids(node) {
+        self.enter(id, original)?;
+        let mut children: Vec<ImportedNode> = Vec::new();
+        for child in child_ids(original) {
             children.push(self.branch(&child)?);
         }
         self.ancestors.pop();
-        Ok(self.step(node, children))
+        Ok(self.convert(original, children))
     }
 
-    fn enter(&mut self, id: &str, node: JsonRef) -> Result<(), Fault> {
+    fn enter(&mut self, id: &str, original: JsonRef) -> Result<(), Diagnostic> {
         if !self.visited.insert(id.to_owned()) {
-            self.copied += node.to_json().to_string().len();
+            self.copied += original.to_json().to_string().len();
         }
         self.ancestors.push(id.to_owned());
-        let (code, cause): (Code, String) = match () {
-            () if text(node, "name").is_empty() => (Code::Format, format!("the node '{id}' has no \"name\"")),
-            () if self.ancestors.len() > MAX_LEVELS => {
-                (Code::Limit, format!("the tree is deeper than the limit of {MAX_LEVELS} levels"))
-            }
-            () if self.copied > MOST_COPIED => {
-                (Code::Limit, "nodes that several parents share multiply past the limit of 2 MiB".to_owned())
-            }
-            () => return Ok(()),
+        let (code, cause) = if text(original, "name").is_empty() {
+            (Code::Format, format!("the node '{id}' has no \"name\""))
+        } else if self.ancestors.len() > MAX_LEVELS {
+            (Code::Limit, format!("the tree is deeper than the limit of {MAX_LEVELS} levels"))
+        } else if self.copied > MAX_COPIED_BYTES {
+            (Code::Limit, "nodes that several parents share multiply past the limit of 2 MiB".to_owned())
+        } else {
+            return Ok(());
         };
-        Err((code, node.line(), cause))
+        Err(problem_at(code, self.file, original.line(), cause))
     }
 
-    fn step(&self, node: JsonRef, mut children: Vec<Step>) -> Step {
-        let (name, title): (&str, &str) = (text(node, "name"), text(node, "title"));
-        let mut given: BTreeMap<Name, Json> = properties(node);
+    fn convert(&self, original: JsonRef, mut children: Vec<ImportedNode>) -> ImportedNode {
+        let (name, title): (&str, &str) = (text(original, "name"), text(original, "title"));
+        let mut given: BTreeMap<Name, Json> = properties(original);
         let custom: Option<&NodeType> = self.custom.get(name);
         let label: String = given.iter().fold(title.to_owned(), |label, (property, value)| {
             label.replacen(&format!("<{property}>"), &value.as_str().map_or(value.to_string(), str::to_owned), 1)
         });
-        let is_tree: bool = text(node, "category") == "tree" || self.tree_ids.contains(name) || is_uuid(name);
-        let equal: Option<Step> = if is_tree && children.is_empty() {
+        let is_tree: bool = text(original, "category") == "tree" || self.tree_ids.contains(name) || is_uuid(name);
+        let equal: Option<ImportedNode> = if is_tree && children.is_empty() {
             let title: String = if title.is_empty() { name } else { title }.to_owned();
-            Some(Step::new(What::Subtree { id: name.to_owned(), title, sharing: Sharing::Nothing }, Vec::new()))
+            Some(ImportedNode::new(
+                TypeRef::Subtree { id: name.to_owned(), title, sharing: Sharing::Nothing },
+                Vec::new(),
+            ))
         } else {
             custom.is_none().then(|| equivalent(name, &mut given, &mut children)).flatten()
         };
-        let mut step: Step = match equal {
-            Some(step) => given.iter().fold(step, |step, (property, value)| {
-                step.remark(format!("The property {property} = {value} has no equal here."))
+        let mut node: ImportedNode = match equal {
+            Some(node) => given.iter().fold(node, |node, (property, value)| {
+                node.remark(format!("The property {property} = {value} has no equal here."))
             }),
-            None => foreign(node, given, children, custom.is_some()),
+            None => foreign(original, given, children, custom.is_some()),
         };
         let is_usual_caption = |custom: &NodeType| custom.caption == title.replace('<', "{").replace('>', "}");
         if !is_usual_title(name, title) && !custom.is_some_and(is_usual_caption) {
-            step.name = label;
+            node.name = label;
         }
-        step.notes.push(text(node, "description").to_owned());
-        for (field, value) in node.entries().filter(|(field, _)| !NODE_FIELDS.contains(field)) {
-            step.remarks.push(format!("The field \"{field}\": {} has no equal here.", value.to_json()));
+        node.notes.push(text(original, "description").to_owned());
+        for (field, value) in original.entries().filter(|(field, _)| !NODE_FIELDS.contains(field)) {
+            node.remarks.push(format!("The field \"{field}\": {} has no equal here.", value.to_json()));
         }
-        step
+        node
     }
 }
 
@@ -227,67 +238,76 @@ fn is_usual_title(name: &str, title: &str) -> bool {
     title == name || USUAL.contains(&title) || title.eq_ignore_ascii_case(&type_title(name))
 }
 
-fn foreign(node: JsonRef, given: BTreeMap<Name, Json>, children: Vec<Step>, is_custom: bool) -> Step {
-    let name: &str = text(node, "name");
-    let mut step: Step = Step::new(What::Foreign(name.into(), kind_of(node)), children);
+fn foreign(
+    original: JsonRef,
+    given: BTreeMap<Name, Json>,
+    children: Vec<ImportedNode>,
+    is_custom: bool,
+) -> ImportedNode {
+    let name: &str = text(original, "name");
+    let mut node: ImportedNode = ImportedNode::new(TypeRef::Custom(name.into(), kind_of(original)), children);
     for (property, value) in given {
         match Type::Any.read(&value) {
-            Ok(_) if value.get("$key").is_none() => step.params.push((property, Given::Literal(value))),
-            _ => step.remarks.push(format!("The property {property} = {value} has no equal here.")),
+            Ok(_) if value.get("$key").is_none() => node.params.push((property, ParamValue::Literal(value))),
+            _ => node.remarks.push(format!("The property {property} = {value} has no equal here.")),
         }
     }
     match name {
         "Wait" if !is_custom => {
-            step.remark("This Wait has no number of milliseconds, so it is taken for the game's own.")
+            node.remark("This Wait has no number of milliseconds, so it is taken for the game's own.")
         }
-        "Limiter" if !is_custom => step.remark("No built-in node does what Limiter does, so the game must provide it."),
-        _ => step,
+        "Limiter" if !is_custom => node.remark("No built-in node does what Limiter does, so the game must provide it."),
+        _ => node,
     }
 }
 
-/// Our nodes for one of behavior3's. They take its `children`, and the properties that they use.
-fn equivalent(name: &str, given: &mut BTreeMap<Name, Json>, children: &mut Vec<Step>) -> Option<Step> {
+/// The built-in equivalent of a behavior3 node. It takes `children`, and removes the properties it uses from `given`.
+fn equivalent(name: &str, given: &mut BTreeMap<Name, Json>, children: &mut Vec<ImportedNode>) -> Option<ImportedNode> {
     let number =
         |property: &str| given.get(property).map(|value| value.as_f64().or_else(|| value.as_str()?.parse().ok()));
     let seconds = |property: &str| {
         let milliseconds: f64 = number(property)??;
         (milliseconds.is_finite() && milliseconds >= 0.0)
-            .then(|| Given::Literal(canonical_json(&(milliseconds / 1000.0).into())))
+            .then(|| ParamValue::Literal(canonical_json(&(milliseconds / 1000.0).into())))
     };
     // No limit, 0 and -1 all mean forever.
     let rounds = || {
         let limit: f64 = number("maxLoop").unwrap_or(Some(0.0))?;
-        Some((limit > 0.0 && limit < 1e15).then(|| Given::Literal((limit.ceil() as i64).into())))
+        Some((limit > 0.0 && limit < 1e15).then(|| ParamValue::Literal((limit.ceil() as i64).into())))
     };
-    let (mut step, used): (Step, &str) = match (name, children.len()) {
-        ("Sequence", _) => (Step::leaf("ReactiveSequence"), ""),
-        ("Priority", _) => (Step::leaf("Priority"), ""),
-        ("MemSequence", _) => (Step::leaf("Sequence"), ""),
-        ("MemPriority", _) => (Step::leaf("Selector"), ""),
-        ("Succeeder", 0) => (Step::leaf("Succeed"), ""),
-        ("Failer", 0) => (Step::leaf("Fail"), ""),
-        ("Runner", 0) => (Step::leaf("Idle"), ""),
+    let (mut node, used): (ImportedNode, &str) = match (name, children.len()) {
+        ("Sequence", _) => (ImportedNode::leaf("ReactiveSequence"), ""),
+        ("Priority", _) => (ImportedNode::leaf("Priority"), ""),
+        ("MemSequence", _) => (ImportedNode::leaf("Sequence"), ""),
+        ("MemPriority", _) => (ImportedNode::leaf("Selector"), ""),
+        ("Succeeder", 0) => (ImportedNode::leaf("Succeed"), ""),
+        ("Failer", 0) => (ImportedNode::leaf("Fail"), ""),
+        ("Runner", 0) => (ImportedNode::leaf("Idle"), ""),
         ("Error", 0) => {
-            (Step::leaf("Fail").remark("The original gives an error, a result that is a failure here."), "")
+            (ImportedNode::leaf("Fail").remark("The original gives an error, a result that is a failure here."), "")
         }
-        ("Wait", 0) if given.is_empty() => (Step::leaf("Wait").with("seconds", Given::Literal(0.into())), ""),
-        ("Wait", 0) => (Step::leaf("Wait").with("seconds", seconds("milliseconds")?), "milliseconds"),
-        ("Inverter", ..=1) => (Step::leaf("Inverter"), ""),
-        ("MaxTime", ..=1) => (Step::leaf("Timeout").with("seconds", seconds("maxTime")?), "maxTime"),
-        ("RepeatUntilFailure" | "Repeater", ..=1) => (Step::looping("Repeat", rounds()?, Vec::new()), "maxLoop"),
-        ("RepeatUntilSuccess", ..=1) => (Step::looping("Retry", rounds()?, Vec::new()), "maxLoop"),
+        ("Wait", 0) if given.is_empty() => {
+            (ImportedNode::leaf("Wait").with("seconds", ParamValue::Literal(0.into())), "")
+        }
+        ("Wait", 0) => (ImportedNode::leaf("Wait").with("seconds", seconds("milliseconds")?), "milliseconds"),
+        ("Inverter", ..=1) => (ImportedNode::leaf("Inverter"), ""),
+        ("MaxTime", ..=1) => (ImportedNode::leaf("Timeout").with("seconds", seconds("maxTime")?), "maxTime"),
+        ("RepeatUntilFailure" | "Repeater", ..=1) => {
+            (ImportedNode::looping("Repeat", rounds()?, Vec::new()), "maxLoop")
+        }
+        ("RepeatUntilSuccess", ..=1) => (ImportedNode::looping("Retry", rounds()?, Vec::new()), "maxLoop"),
         _ => return None,
     };
     given.remove(used);
-    step.children = std::mem::take(children);
-    if step.children.is_empty() && step.is_built_in(&["Inverter", "Timeout", "Repeat", "Retry"]) {
-        step.children.push(Step::leaf("Fail").remark("The original has no child here, which is an error."));
+    node.children = std::mem::take(children);
+    if node.children.is_empty() && node.is_built_in(&["Inverter", "Timeout", "Repeat", "Retry"]) {
+        node.children.push(ImportedNode::leaf("Fail").remark("The original has no child here, which is an error."));
     }
     if name == "Repeater" {
-        step.children = vec![Step::parent("AlwaysSucceed", std::mem::take(&mut step.children))];
-        let is_counted: bool = step.param("count").is_some();
-        step.remarks
-            .extend(is_counted.then(|| "The original gives the result of its last round; this succeeds.".into()));
+        node.children = vec![ImportedNode::parent("AlwaysSucceed", std::mem::take(&mut node.children))];
+        if node.param("count").is_some() {
+            node = node.remark("The original gives the result of its last round; this succeeds.");
+        }
     }
-    Some(step)
+    Some(node)
 }

@@ -1,14 +1,14 @@
-//! Builds the draft's trees, each after those that it embeds.
+//! Builds the imported trees, each after those that it embeds.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use treewright_model::{Catalog, EMBEDDED_TREE, Json, KeyDecl, Name, Node, ParamSpec, Scope, Tree, Type, key_binding};
 
-use super::draft::{Draft, DraftTree, Given, Sharing, Step, What};
-use super::keys::Keys;
-use super::paths::{Paths, stands_in_for};
-use super::script::{Expr, key_name};
+use super::ir::{ImportedNode, ImportedProject, ImportedTree, ParamValue, Sharing, TypeRef};
+use super::keys::{Access, KeyUses};
+use super::paths::{Paths, placeholder_id};
+use super::script::{Expr, ExprContext, key_name};
 
 /// Begins each line of a note that says how a node differs from the original.
 pub const REMARK_PREFIX: &str = "Import: ";
@@ -25,57 +25,63 @@ pub struct Builder<'a> {
     pub written: BTreeMap<String, BTreeSet<Name>>,
 }
 
-fn called_ids(tree: &DraftTree) -> impl Iterator<Item = &str> {
-    tree.root.all().filter_map(|step| if let What::Subtree { id, .. } = &step.what { Some(id.as_str()) } else { None })
+fn called_ids(tree: &ImportedTree) -> impl Iterator<Item = &str> {
+    tree.root
+        .descendants()
+        .filter_map(|source| if let TypeRef::Subtree { id, .. } = &source.type_ref { Some(id.as_str()) } else { None })
 }
 
-/// The draft's trees by number, the embedded ones first.
-fn inner_first(draft: &Draft) -> Vec<usize> {
+/// The indexes of the imported trees, the embedded ones first.
+fn callees_first(imported: &ImportedProject) -> Vec<usize> {
     let numbers: BTreeMap<&str, usize> =
-        draft.trees.iter().enumerate().rev().map(|(at, tree)| (&*tree.id, at)).collect();
-    let mut is_seen: Vec<bool> = vec![false; draft.trees.len()];
+        imported.trees.iter().enumerate().rev().map(|(at, tree)| (&*tree.id, at)).collect();
+    let mut is_seen: Vec<bool> = vec![false; imported.trees.len()];
     let mut order: Vec<usize> = Vec::new();
-    let mut pending: Vec<(usize, bool)> = (0..draft.trees.len()).rev().map(|number| (number, false)).collect();
+    let mut pending: Vec<(usize, bool)> = (0..imported.trees.len()).rev().map(|number| (number, false)).collect();
     while let Some((number, is_ready)) = pending.pop() {
         if is_ready {
             order.push(number);
         } else if !std::mem::replace(&mut is_seen[number], true) {
             pending.push((number, true));
-            pending.extend(called_ids(&draft.trees[number]).filter_map(|id| Some((*numbers.get(id)?, false))));
+            pending.extend(called_ids(&imported.trees[number]).filter_map(|id| Some((*numbers.get(id)?, false))));
         }
     }
     order
 }
 
-/// The keys that any tree reaches for on the topmost blackboard.
-fn global_keys(draft: &Draft) -> BTreeSet<Name> {
+/// The keys that any tree uses on the root blackboard, as `@key`.
+fn global_keys(imported: &ImportedProject) -> BTreeSet<Name> {
     let mut keys: Vec<&Name> = Vec::new();
-    for (_, given) in draft.trees.iter().flat_map(|tree| tree.root.all()).flat_map(|step| &step.params) {
+    for (_, given) in imported.trees.iter().flat_map(|tree| tree.root.descendants()).flat_map(|source| &source.params) {
         match given {
-            Given::Key(key) => keys.push(key),
-            Given::Condition(expression) | Given::Value(expression) => keys.extend(expression.keys()),
-            Given::Literal(_) | Given::Text(_) => {}
+            ParamValue::Key(key) => keys.push(key),
+            ParamValue::Condition(expression) | ParamValue::Value(expression) => keys.extend(expression.keys()),
+            ParamValue::Literal(_) | ParamValue::Text(_) => {}
         }
     }
     keys.into_iter().filter(|key| key.starts_with('@')).map(|key| key_name(key)).collect()
 }
 
 impl Builder<'_> {
-    pub fn build_all(&mut self, draft: &Draft) {
-        let called: BTreeSet<&str> = draft.trees.iter().flat_map(called_ids).collect();
-        let globals: BTreeSet<Name> = global_keys(draft);
+    pub fn build_all(&mut self, imported: &ImportedProject) {
+        let called: BTreeSet<&str> = imported.trees.iter().flat_map(called_ids).collect();
+        let globals: BTreeSet<Name> = global_keys(imported);
         self.built.extend(self.paths.missing.clone());
         for path in self.paths.by_id.values().filter(|path| !self.paths.of_trees.contains(*path)) {
-            let waiting = self.existing.get(path).filter(|tree| stands_in_for(tree).is_some());
-            self.built.extend(waiting.map(|tree| (path.clone(), Tree::clone(tree))));
+            let placeholders = self.existing.get(path).filter(|tree| placeholder_id(tree).is_some());
+            self.built.extend(placeholders.map(|tree| (path.clone(), Tree::clone(tree))));
         }
-        for number in inner_first(draft) {
-            let (tree, path): (&DraftTree, &String) = (&draft.trees[number], &self.paths.of_trees[number]);
-            let replaced: Option<&Arc<Tree>> = self.existing.get(path).filter(|old| stands_in_for(old).is_some());
-            let mut keys: Keys = Keys::default();
-            tree.root.all().for_each(|step| self.collect_keys(step, &mut keys));
-            // Those who called the placeholder still give these.
-            replaced.iter().flat_map(|old| old.blackboard.keys()).for_each(|key| keys.bind(key, &Type::Any, false));
+        for number in callees_first(imported) {
+            let (tree, path): (&ImportedTree, &String) = (&imported.trees[number], &self.paths.of_trees[number]);
+            let replaced: Option<&Arc<Tree>> = self.existing.get(path).filter(|old| placeholder_id(old).is_some());
+            let mut keys: KeyUses = KeyUses::default();
+            for source in tree.root.descendants() {
+                self.collect_keys(source, &mut keys);
+            }
+            // The placeholder's callers still pass these keys.
+            for key in replaced.iter().flat_map(|old| old.blackboard.keys()) {
+                keys.bind(key, &Type::Any, Access::Read);
+            }
             let is_main: bool = tree.is_main && replaced.is_none() && !called.contains(tree.id.as_str());
             let blackboard: BTreeMap<Name, KeyDecl> = keys.declare(&tree.root, is_main, &globals);
             let mut root: Node = self.node(&tree.root, &blackboard);
@@ -86,102 +92,118 @@ impl Builder<'_> {
         }
     }
 
-    /// The tree that a step calls, unless that tree is still waiting for this one.
+    /// The tree with this id, or `None` if calling it would be a cycle.
     fn callee(&self, id: &str) -> Option<(&String, &Tree)> {
         let path: &String = self.paths.by_id.get(id)?;
         let kept = || self.existing.get(path).filter(|_| !self.paths.of_trees.contains(path)).map(Arc::as_ref);
         Some((path, self.built.get(path).or_else(kept)?))
     }
 
-    /// What a step gives to the tree that it calls, by that tree's key.
-    fn arguments(&self, step: &Step, callee: &Tree) -> BTreeMap<Name, Given> {
-        let is_shared = |name: &Name| match step.what {
-            What::Subtree { sharing: Sharing::Public, .. } => !name.starts_with('_'),
-            _ => matches!(step.what, What::Subtree { sharing: Sharing::Everything, .. }),
+    /// The arguments of a subtree node, by the callee's key.
+    fn arguments(&self, source: &ImportedNode, callee: &Tree) -> BTreeMap<Name, ParamValue> {
+        let is_shared = |name: &Name| match source.type_ref {
+            TypeRef::Subtree { sharing: Sharing::Public, .. } => !name.starts_with('_'),
+            _ => matches!(source.type_ref, TypeRef::Subtree { sharing: Sharing::Everything, .. }),
         };
         let shared = callee.blackboard.iter().filter(|(name, key)| key.scope == Scope::Parameter && is_shared(name));
-        let explicit = step.params.iter().map(|(name, given)| (key_name(name), given.clone()));
-        shared.map(|(name, _)| (name.clone(), Given::Key(name.clone()))).chain(explicit).collect()
+        let explicit = source.params.iter().map(|(name, given)| (key_name(name), given.clone()));
+        shared.map(|(name, _)| (name.clone(), ParamValue::Key(name.clone()))).chain(explicit).collect()
     }
 
-    fn type_name(&self, step: &Step) -> Name {
-        match &step.what {
-            What::BuiltIn(name) => Name::new_static(name),
-            What::Foreign(name, _) => self.type_names.get(name).unwrap_or(name).clone(),
-            What::Subtree { .. } => EMBEDDED_TREE.into(),
+    fn type_name(&self, source: &ImportedNode) -> Name {
+        match &source.type_ref {
+            TypeRef::BuiltIn(name) => Name::new_static(name),
+            TypeRef::Custom(name, _) => self.type_names.get(name).unwrap_or(name).clone(),
+            TypeRef::Subtree { .. } => EMBEDDED_TREE.into(),
         }
     }
 
-    fn spec(&self, step: &Step, param: &str) -> Option<&ParamSpec> {
-        self.catalog.nodes.get(&self.type_name(step))?.params.get(param)
+    fn spec(&self, source: &ImportedNode, param: &str) -> Option<&ParamSpec> {
+        self.catalog.nodes.get(&self.type_name(source))?.params.get(param)
     }
 
-    fn collect_keys(&self, step: &Step, keys: &mut Keys) {
-        let What::Subtree { id, .. } = &step.what else {
-            let params = step.params.iter().filter_map(|(param, given)| Some((given, self.spec(step, param)?)));
-            return params.for_each(|(given, spec)| keys.give(step, given, spec));
+    fn collect_keys(&self, source: &ImportedNode, keys: &mut KeyUses) {
+        let TypeRef::Subtree { id, .. } = &source.type_ref else {
+            let params = source.params.iter().filter_map(|(param, given)| Some((given, self.spec(source, param)?)));
+            for (given, spec) in params {
+                keys.record_param(source, given, spec);
+            }
+            return;
         };
         let Some((path, callee)) = self.callee(id) else { return };
-        for (name, given) in self.arguments(step, callee) {
-            if let Given::Key(key) = given {
-                let is_written: bool = self.written.get(path).is_some_and(|written| written.contains(&name));
-                keys.bind(&key, callee.blackboard.get(&name).map_or(&Type::Any, |inner| &inner.value_type), is_written);
+        for (name, given) in self.arguments(source, callee) {
+            if let ParamValue::Key(key) = given {
+                let is_written = self.written.get(path).is_some_and(|written| written.contains(&name));
+                let access = if is_written { Access::Write } else { Access::Read };
+                keys.bind(&key, callee.blackboard.get(&name).map_or(&Type::Any, |inner| &inner.value_type), access);
             }
         }
     }
 
-    fn node(&mut self, step: &Step, keys: &BTreeMap<Name, KeyDecl>) -> Node {
-        let mut node: Node = self.childless_node(step, keys);
-        for child in &step.children {
+    fn node(&mut self, source: &ImportedNode, keys: &BTreeMap<Name, KeyDecl>) -> Node {
+        let mut node: Node = self.childless_node(source, keys);
+        for child in &source.children {
             node.children.push(Arc::new(self.node(child, keys)));
         }
         node
     }
 
-    fn childless_node(&mut self, step: &Step, keys: &BTreeMap<Name, KeyDecl>) -> Node {
-        let notes: Vec<&str> = step.notes.iter().map(String::as_str).filter(|note| !note.is_empty()).collect();
-        let mut node: Node = Node::new("", self.type_name(step));
-        (node.name, node.note, node.disabled) = (step.name.clone(), notes.join("\n"), step.disabled);
-        add_remarks(&mut node, step.remarks.iter());
-        if let What::Subtree { id, .. } = &step.what {
-            let remarks: Vec<String> = self.embed(step, id, keys, &mut node);
+    fn childless_node(&mut self, source: &ImportedNode, keys: &BTreeMap<Name, KeyDecl>) -> Node {
+        let notes: Vec<&str> = source.notes.iter().map(String::as_str).filter(|note| !note.is_empty()).collect();
+        let mut node: Node = Node::new("", self.type_name(source));
+        (node.name, node.note, node.disabled) = (source.name.clone(), notes.join("\n"), source.disabled);
+        add_remarks(&mut node, source.remarks.iter());
+        if let TypeRef::Subtree { id, .. } = &source.type_ref {
+            let remarks: Vec<String> = self.embed(source, id, keys, &mut node);
             add_remarks(&mut node, remarks.iter());
         } else {
-            node.params =
-                step.params.iter().map(|(name, given)| (name.clone(), self.value(step, name, given, keys))).collect();
+            node.params = source
+                .params
+                .iter()
+                .map(|(name, given)| (name.clone(), self.value(source, name, given, keys)))
+                .collect();
         }
         node
     }
 
-    fn value(&self, step: &Step, param: &str, given: &Given, keys: &BTreeMap<Name, KeyDecl>) -> Json {
-        let target: Option<&KeyDecl> = match step.param("key") {
-            Some(Given::Key(key)) if step.is_built_in(&["Set"]) => keys.get(&key_name(key)),
+    fn value(&self, source: &ImportedNode, param: &str, given: &ParamValue, keys: &BTreeMap<Name, KeyDecl>) -> Json {
+        let target: Option<&KeyDecl> = match source.param("key") {
+            Some(ParamValue::Key(key)) if source.is_built_in(&["Set"]) => keys.get(&key_name(key)),
             _ => None,
         };
         let wanted: Option<&Type> =
-            target.map(|key| &key.value_type).or(self.spec(step, param).map(|spec| &spec.value_type));
+            target.map(|key| &key.value_type).or(self.spec(source, param).map(|spec| &spec.value_type));
         match (given, given.as_literal(wanted.unwrap_or(&Type::Any))) {
-            (Given::Key(key), _) => key_binding(&key_name(key)),
-            (Given::Condition(condition), _) => condition.text(keys, true).into(),
-            (Given::Value(value), _) => value.text(keys, false).into(),
-            (_, Some(text @ Json::String(_))) if target.is_some() => Expr::Constant(text).text(keys, false).into(),
+            (ParamValue::Key(key), _) => key_binding(&key_name(key)),
+            (ParamValue::Condition(condition), _) => condition.text(keys, ExprContext::Condition).into(),
+            (ParamValue::Value(value), _) => value.text(keys, ExprContext::Value).into(),
+            (_, Some(text @ Json::String(_))) if target.is_some() => {
+                Expr::Constant(text).text(keys, ExprContext::Value).into()
+            }
             (_, literal) => literal.unwrap_or_default(),
         }
     }
 
     /// Gives an `EmbeddedTree` its parameters, and returns the remarks on it.
-    fn embed(&mut self, step: &Step, id: &str, keys: &BTreeMap<Name, KeyDecl>, node: &mut Node) -> Vec<String> {
+    fn embed(
+        &mut self,
+        source: &ImportedNode,
+        id: &str,
+        keys: &BTreeMap<Name, KeyDecl>,
+        node: &mut Node,
+    ) -> Vec<String> {
         node.params.insert("tree", self.paths.by_id.get(id).cloned().unwrap_or_default());
         let Some((path, callee)) = self.callee(id) else {
             node.disabled = true;
             return vec!["This would make a tree contain itself, so it is disabled, and is given no keys.".to_owned()];
         };
-        let (path, mut arguments): (String, BTreeMap<Name, Given>) = (path.clone(), self.arguments(step, callee));
+        let (path, mut arguments): (String, BTreeMap<Name, ParamValue>) =
+            (path.clone(), self.arguments(source, callee));
         // An earlier call may have given the tree a key that it never uses, and that this one lacks.
-        arguments.retain(|_, given| !matches!(given, Given::Key(key) if !keys.contains_key(&key_name(key))));
+        arguments.retain(|_, given| !matches!(given, ParamValue::Key(key) if !keys.contains_key(&key_name(key))));
         let mut remarks: Vec<String> = Vec::new();
-        if stands_in_for(callee).is_some() {
-            let shares_keys: bool = !matches!(step.what, What::Subtree { sharing: Sharing::Nothing, .. });
+        if placeholder_id(callee).is_some() {
+            let shares_keys: bool = !matches!(source.type_ref, TypeRef::Subtree { sharing: Sharing::Nothing, .. });
             let advice: &str =
                 if shares_keys { " To share keys with it, import it and then this file again." } else { "" };
             remarks.push(format!("The tree '{id}' was not supplied; {path} is a placeholder that fails.{advice}"));
@@ -206,11 +228,11 @@ impl Builder<'_> {
         remarks
     }
 
-    /// The value for one key of the tree at `path`, which is made to take it if it is ours to change.
-    fn pass(&mut self, path: &str, name: &Name, argument: &Given) -> Option<Json> {
+    /// The value for one key of the tree at `path`, whose key is added or widened to fit if this import builds it.
+    fn pass(&mut self, path: &str, name: &Name, argument: &ParamValue) -> Option<Json> {
         let value = |key: &KeyDecl| match argument {
             _ if key.scope != Scope::Parameter => None,
-            Given::Key(outer) => Some(key_binding(&key_name(outer))),
+            ParamValue::Key(outer) => Some(key_binding(&key_name(outer))),
             literal => literal.as_literal(&key.value_type),
         };
         let Some(callee) = self.built.get_mut(path) else {
@@ -225,9 +247,9 @@ impl Builder<'_> {
     }
 }
 
-fn described(argument: &Given) -> String {
+fn described(argument: &ParamValue) -> String {
     match argument {
-        Given::Key(key) => format!("the key '{key}'"),
+        ParamValue::Key(key) => format!("the key '{key}'"),
         literal => literal.as_literal(&Type::Any).unwrap_or_default().to_string(),
     }
 }

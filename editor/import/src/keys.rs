@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use treewright_model::expr::check_expression;
 use treewright_model::{Json, KeyDecl, Name, ParamSpec, Scope, Type};
 
-use super::draft::{Given, Step, guess, type_of};
-use super::script::{Expr, key_name};
+use super::ir::{ImportedNode, ParamValue};
+use super::literals::{guess_literal, type_of};
+use super::script::{Expr, ExprContext, key_name};
 
 /// How much a use says about a key's type. Stronger evidence overrules weaker.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
@@ -15,30 +16,36 @@ enum Evidence {
     None,
     /// It is tested for truth, as a number can be too.
     Tested,
-    /// It meets a constant.
+    /// It is compared or combined with a constant.
     Constant,
     /// It is bound to a typed parameter.
     Bound,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    Read,
+    Write,
 }
 
 #[derive(Default)]
 struct KeyUse {
     value_type: Type,
     evidence: Evidence,
-    /// The types that it meets, with all numbers as one.
-    met: BTreeSet<&'static str>,
+    /// The types that it is used as, with all numbers as one.
+    used_as: BTreeSet<&'static str>,
     is_written: bool,
     is_global: bool,
 }
 
-/// What is known of one tree's keys.
+/// The uses of one tree's keys.
 #[derive(Default)]
-pub struct Keys {
+pub struct KeyUses {
     uses: BTreeMap<Name, KeyUse>,
     pub remarks: BTreeSet<String>,
 }
 
-/// Scripts do their sums in floating point, so a whole constant says no more than "a number".
+/// Scripts calculate in floating point, so an integer constant also counts as a float.
 fn constant_type(constant: &Json) -> Type {
     if constant.is_number() { Type::Float } else { type_of(constant) }
 }
@@ -52,7 +59,7 @@ fn result_type(expression: &Expr) -> Type {
     }
 }
 
-impl Keys {
+impl KeyUses {
     fn note(&mut self, foreign: &str, evidence: Evidence, value_type: &Type) -> &mut KeyUse {
         let name: Name = key_name(foreign);
         if name != foreign.trim_start_matches('@') {
@@ -61,7 +68,7 @@ impl Keys {
         let key: &mut KeyUse = self.uses.entry(name).or_default();
         key.is_global |= foreign.starts_with('@');
         if *value_type != Type::Any && evidence > Evidence::Tested {
-            key.met.insert(if value_type.is_number() { "number" } else { value_type.word() });
+            key.used_as.insert(if value_type.is_number() { "number" } else { value_type.word() });
         }
         if *value_type != Type::Any && evidence > key.evidence {
             (key.evidence, key.value_type) = (evidence, value_type.clone());
@@ -72,45 +79,48 @@ impl Keys {
     }
 
     /// Records a key that is bound to a parameter, or to a key of an embedded tree.
-    pub fn bind(&mut self, foreign: &str, value_type: &Type, is_written: bool) {
-        self.note(foreign, Evidence::Bound, value_type).is_written |= is_written;
+    pub fn bind(&mut self, foreign: &str, value_type: &Type, access: Access) {
+        self.note(foreign, Evidence::Bound, value_type).is_written |= access == Access::Write;
     }
 
     /// Records what a node gives for a parameter.
-    pub fn give(&mut self, step: &Step, given: &Given, spec: &ParamSpec) {
+    pub fn record_param(&mut self, node: &ImportedNode, given: &ParamValue, spec: &ParamSpec) {
         match given {
-            Given::Key(key) => self.bind(key, &spec.value_type, spec.output),
-            Given::Condition(condition) => self.read(condition, true),
-            Given::Value(value) => self.read(value, false),
-            Given::Literal(_) | Given::Text(_) => {}
+            ParamValue::Key(key) => {
+                self.bind(key, &spec.value_type, if spec.output { Access::Write } else { Access::Read })
+            }
+            ParamValue::Condition(condition) => self.read(condition, ExprContext::Condition),
+            ParamValue::Value(value) => self.read(value, ExprContext::Value),
+            ParamValue::Literal(_) | ParamValue::Text(_) => {}
         }
-        if let Some(Given::Key(key)) = step.param("key").filter(|_| step.is_built_in(&["Set"])) {
+        if let Some(ParamValue::Key(key)) = node.param("key").filter(|_| node.is_built_in(&["Set"])) {
             match given {
-                Given::Value(value) => self.note(key, Evidence::Constant, &result_type(value)),
-                Given::Text(text) => self.note(key, Evidence::Constant, &constant_type(&guess(text))),
-                Given::Literal(literal) => self.note(key, Evidence::Constant, &constant_type(literal)),
+                ParamValue::Value(value) => self.note(key, Evidence::Constant, &result_type(value)),
+                ParamValue::Text(text) => self.note(key, Evidence::Constant, &constant_type(&guess_literal(text))),
+                ParamValue::Literal(literal) => self.note(key, Evidence::Constant, &constant_type(literal)),
                 _ => return,
             };
         }
     }
 
-    fn read(&mut self, expression: &Expr, is_condition: bool) {
-        let mut meets = |part: &Expr, evidence: Evidence, value_type: &Type| {
+    fn read(&mut self, expression: &Expr, context: ExprContext) {
+        let mut record = |part: &Expr, evidence: Evidence, value_type: &Type| {
             if let Expr::Key(key) | Expr::IsSet(key) = part {
                 self.note(key, evidence, if matches!(part, Expr::Key(_)) { value_type } else { &Type::Any });
             }
         };
-        meets(expression, Evidence::Tested, if is_condition { &Type::Bool } else { &Type::Any });
+        record(expression, Evidence::Tested, if context == ExprContext::Condition { &Type::Bool } else { &Type::Any });
         for part in expression.parts() {
             match part {
-                Expr::Not(inner) => meets(inner, Evidence::Tested, &Type::Bool),
-                Expr::Minus(inner) => meets(inner, Evidence::Constant, &Type::Float),
+                Expr::Not(inner) => record(inner, Evidence::Tested, &Type::Bool),
+                Expr::Minus(inner) => record(inner, Evidence::Constant, &Type::Float),
                 Expr::Binary("and" | "or", left, right) => {
-                    [left, right].into_iter().for_each(|side| meets(side, Evidence::Tested, &Type::Bool));
+                    record(left, Evidence::Tested, &Type::Bool);
+                    record(right, Evidence::Tested, &Type::Bool);
                 }
                 Expr::Binary(_, left, right) => {
-                    meets(left, Evidence::Constant, &result_type(right));
-                    meets(right, Evidence::Constant, &result_type(left));
+                    record(left, Evidence::Constant, &result_type(right));
+                    record(right, Evidence::Constant, &result_type(left));
                 }
                 _ => {}
             }
@@ -123,25 +133,27 @@ impl Keys {
 
     /// The keys of a main tree are its own, and those that `globals` names are shared with its subtrees.
     /// The keys of any other tree are parameters.
-    pub fn declare(&mut self, root: &Step, is_main: bool, globals: &BTreeSet<Name>) -> BTreeMap<Name, KeyDecl> {
+    pub fn declare(&mut self, root: &ImportedNode, is_main: bool, globals: &BTreeSet<Name>) -> BTreeMap<Name, KeyDecl> {
         let declaration = |(name, key): (&Name, &KeyUse)| {
-            let scope: Scope = match () {
-                () if key.is_global || is_main && globals.contains(name) => Scope::Shared,
-                () if is_main => Scope::Local,
-                () => Scope::Parameter,
+            let scope: Scope = if key.is_global || is_main && globals.contains(name) {
+                Scope::Shared
+            } else if is_main {
+                Scope::Local
+            } else {
+                Scope::Parameter
             };
-            // All who share a key must agree on its type.
+            // Every tree must declare a shared key with the same type.
             let value_type: Type = if scope == Scope::Shared { Type::Any } else { key.value_type.clone() };
             (name.clone(), KeyDecl { scope, external: is_main && !key.is_written, ..KeyDecl::new(value_type) })
         };
         let mut keys: BTreeMap<Name, KeyDecl> = self.uses.iter().map(declaration).collect();
-        for step in root.all() {
-            for name in misfits(step, &keys) {
+        for node in root.descendants() {
+            for name in mistyped_keys(node, &keys) {
                 keys.entry(name).or_default().value_type = Type::Any;
             }
         }
         for (name, _) in keys.iter().filter(|(_, key)| key.value_type == Type::Any && key.scope != Scope::Shared) {
-            if self.uses.get(name).is_some_and(|used| used.met.len() > 1) {
+            if self.uses.get(name).is_some_and(|used| used.used_as.len() > 1) {
                 self.remarks
                     .insert(format!("The key '{name}' is used with several types, and is no longer converted."));
             }
@@ -150,42 +162,46 @@ impl Keys {
     }
 }
 
-/// The keys of a step that have to take any value for it to pass the checker.
-fn misfits(step: &Step, keys: &BTreeMap<Name, KeyDecl>) -> Vec<Name> {
+/// The keys that must become `any` for this node to pass the checker.
+fn mistyped_keys(node: &ImportedNode, keys: &BTreeMap<Name, KeyDecl>) -> Vec<Name> {
     let type_of_key = |key: &str| keys.get(&key_name(key)).map(|key| key.value_type.clone()).unwrap_or_default();
-    let checked = |expression: &Expr, as_condition: bool| {
+    let checked = |expression: &Expr, context: ExprContext| {
         let own = expression.keys().map(|key| (key_name(key), KeyDecl::new(type_of_key(key))));
-        check_expression(&expression.text(keys, as_condition), &own.collect()).ok()
+        check_expression(&expression.text(keys, context), &own.collect()).ok()
     };
-    let mut misfits: Vec<&Name> = Vec::new();
-    if let Some(Given::Condition(condition)) = step.param("condition")
-        && !checked(condition, true).is_some_and(|result| Type::Bool.accepts(&result))
+    let mut mistyped_keys: Vec<&Name> = Vec::new();
+    if let Some(ParamValue::Condition(condition)) = node.param("condition")
+        && !checked(condition, ExprContext::Condition).is_some_and(|result| Type::Bool.accepts(&result))
     {
-        misfits.extend(condition.keys());
+        mistyped_keys.extend(condition.keys());
     }
-    let stored = |key: &str, value: &str| step.param(key).zip(step.param(value));
+    let stored = |key: &str, value: &str| node.param(key).zip(node.param(value));
     match (stored("key", "value"), stored("item", "list")) {
-        (Some((Given::Key(key), value)), _) if step.is_built_in(&["Set"]) => {
+        (Some((ParamValue::Key(key), value)), _) if node.is_built_in(&["Set"]) => {
             let wanted: Type = type_of_key(key);
             let found: Option<Type> = match value {
-                Given::Key(source) => Some(type_of_key(source)),
-                Given::Value(value) => checked(value, false).or_else(|| {
-                    misfits.extend(value.keys());
+                ParamValue::Key(source) => Some(type_of_key(source)),
+                ParamValue::Value(value) => checked(value, ExprContext::Value).or_else(|| {
+                    mistyped_keys.extend(value.keys());
                     None
                 }),
                 literal => literal.as_literal(&wanted).map(|_| Type::Any),
             };
-            misfits.extend((!found.is_some_and(|found| wanted.accepts(&found))).then_some(key));
+            if !found.is_some_and(|found| wanted.accepts(&found)) {
+                mistyped_keys.push(key);
+            }
         }
-        (_, Some((Given::Key(item), list))) if step.is_built_in(&["ForEach"]) => {
+        (_, Some((ParamValue::Key(item), list))) if node.is_built_in(&["ForEach"]) => {
             let wanted: Type = Type::list_of(type_of_key(item));
             let fits: bool = match list {
-                Given::Key(source) => wanted.accepts(&type_of_key(source)),
+                ParamValue::Key(source) => wanted.accepts(&type_of_key(source)),
                 literal => literal.as_literal(&wanted).is_some(),
             };
-            misfits.extend((!fits).then_some(item));
+            if !fits {
+                mistyped_keys.push(item);
+            }
         }
         _ => {}
     }
-    misfits.into_iter().map(|key| key_name(key)).collect()
+    mistyped_keys.into_iter().map(|key| key_name(key)).collect()
 }

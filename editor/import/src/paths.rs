@@ -7,11 +7,11 @@ use indexmap::IndexSet;
 use treewright_model::format::FileKind;
 use treewright_model::{Node, Tree};
 
-use super::draft::{Draft, What};
+use super::ir::{ImportedProject, TypeRef};
 
 const PLACEHOLDER: &str = "Placeholder for the tree ";
 /// In bytes, well inside what file systems allow.
-const LONGEST_NAME: usize = 120;
+const MAX_NAME_BYTES: usize = 120;
 
 pub fn placeholder(id: &str, title: &str) -> Tree {
     let root: Node = Node {
@@ -22,14 +22,14 @@ pub fn placeholder(id: &str, title: &str) -> Tree {
     Tree { description: format!("{PLACEHOLDER}{id}"), root: Some(Arc::new(root)), ..Tree::default() }
 }
 
-/// The id of the tree that this one stands in for, if it is a placeholder that nobody has built on.
-pub fn stands_in_for(tree: &Tree) -> Option<&str> {
+/// The id of the missing tree, if this one is its placeholder and has not been edited.
+pub fn placeholder_id(tree: &Tree) -> Option<&str> {
     let is_untouched: bool = tree.root.as_ref().is_some_and(|root| root.id == "missing" && root.type_name == "Fail");
     tree.description.strip_prefix(PLACEHOLDER).filter(|_| is_untouched)
 }
 
 pub struct Paths {
-    /// For each of the draft's trees.
+    /// For each imported tree.
     pub of_trees: IndexSet<String>,
     /// For each id that is called.
     pub by_id: BTreeMap<String, String>,
@@ -37,22 +37,22 @@ pub struct Paths {
     pub missing: BTreeMap<String, Tree>,
 }
 
-pub fn assign(draft: &Draft, existing: &BTreeMap<String, Arc<Tree>>) -> Paths {
-    let waiting: BTreeMap<&str, &String> =
-        existing.iter().filter_map(|(path, tree)| Some((stands_in_for(tree)?, path))).collect();
+pub fn assign(imported: &ImportedProject, existing: &BTreeMap<String, Arc<Tree>>) -> Paths {
+    let placeholders: BTreeMap<&str, &String> =
+        existing.iter().filter_map(|(path, tree)| Some((placeholder_id(tree)?, path))).collect();
     let mut names: FileNames = FileNames::default();
     let mut paths: Paths = Paths { of_trees: IndexSet::new(), by_id: BTreeMap::new(), missing: BTreeMap::new() };
-    for tree in &draft.trees {
-        let awaited = waiting.get(tree.id.as_str()).filter(|path| names.taken.insert(path.to_lowercase()));
+    for tree in &imported.trees {
+        let awaited = placeholders.get(tree.id.as_str()).filter(|path| names.taken.insert(path.to_lowercase()));
         let path: String = awaited.map_or_else(|| names.next(&tree.title), |path| (*path).clone());
         paths.by_id.entry(tree.id.clone()).or_insert_with(|| path.clone());
         paths.of_trees.insert(path);
     }
-    for step in draft.trees.iter().flat_map(|tree| tree.root.all()) {
-        if let What::Subtree { id, title, .. } = &step.what
+    for node in imported.trees.iter().flat_map(|tree| tree.root.descendants()) {
+        if let TypeRef::Subtree { id, title, .. } = &node.type_ref
             && !paths.by_id.contains_key(id)
         {
-            let path: String = waiting.get(id.as_str()).map_or_else(|| names.next(title), |path| (*path).clone());
+            let path: String = placeholders.get(id.as_str()).map_or_else(|| names.next(title), |path| (*path).clone());
             if !existing.contains_key(&path) {
                 paths.missing.insert(path.clone(), placeholder(id, title));
             }
@@ -74,7 +74,7 @@ impl FileNames {
         let is_plain = |letter: char| letter.is_alphanumeric() || letter == '-' || letter == '_';
         let words = title.split(|letter: char| !is_plain(letter)).filter(|word| !word.is_empty());
         let mut stem: String = words.collect::<Vec<&str>>().join("_");
-        stem.truncate(stem.floor_char_boundary(LONGEST_NAME));
+        stem.truncate(stem.floor_char_boundary(MAX_NAME_BYTES));
         let device: String = stem.to_lowercase().trim_end_matches(|digit: char| digit.is_ascii_digit()).to_owned();
         if matches!(device.as_str(), "con" | "prn" | "aux" | "nul" | "com" | "lpt") || stem.is_empty() {
             stem += "_tree";

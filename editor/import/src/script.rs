@@ -1,9 +1,11 @@
-//! BehaviorTree.CPP's scripts, as far as our expressions can say the same.
+//! Parses the subset of BehaviorTree.CPP's scripts that Treewright's expressions can represent.
 
 use std::collections::BTreeMap;
 
 use treewright_model::expr::{check_expression, is_expression_name};
 use treewright_model::{Json, KeyDecl, Name, Type};
+
+use super::literals::parse_literal;
 
 /// Keeps recursion shallow. Far more than any script written by hand.
 const MAX_TOKENS: usize = 300;
@@ -26,6 +28,13 @@ pub enum Expr {
     Binary(&'static str, Box<Expr>, Box<Expr>),
 }
 
+/// Where an expression stands, which decides whether a number is converted to a boolean.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ExprContext {
+    Condition,
+    Value,
+}
+
 /// `key := value`, or `key := condition ? value : otherwise`.
 pub struct Assignment {
     pub key: Name,
@@ -40,7 +49,7 @@ pub fn key_name(foreign: &str) -> Name {
     [bare, &plain].into_iter().find(|name| is_expression_name(name)).map_or(format!("key_{plain}").into(), Name::from)
 }
 
-fn strength(operator: &str) -> u8 {
+fn precedence(operator: &str) -> u8 {
     match operator {
         "or" => 1,
         "and" => 2,
@@ -82,31 +91,35 @@ impl Expr {
         self.parts().filter_map(|part| if let Self::Key(key) | Self::IsSet(key) = part { Some(key) } else { None })
     }
 
-    /// Our text for it. As a condition, a number is true unless it is 0.
-    pub fn text(&self, keys: &BTreeMap<Name, KeyDecl>, as_condition: bool) -> String {
-        self.text_within(0, keys, as_condition)
+    /// The text of the Treewright expression. As a condition, a number is true unless it is 0.
+    pub fn text(&self, keys: &BTreeMap<Name, KeyDecl>, context: ExprContext) -> String {
+        self.text_within(0, keys, context)
     }
 
-    fn text_within(&self, outer: u8, keys: &BTreeMap<Name, KeyDecl>, as_condition: bool) -> String {
+    fn text_within(&self, outer: u8, keys: &BTreeMap<Name, KeyDecl>, context: ExprContext) -> String {
         let (own, text): (u8, String) = match self {
-            _ if as_condition && self.is_number(keys) => (4, format!("{} != 0", self.text_within(5, keys, false))),
+            _ if context == ExprContext::Condition && self.is_number(keys) => {
+                (4, format!("{} != 0", self.text_within(5, keys, ExprContext::Value)))
+            }
             Self::Constant(Json::String(text)) => (9, format!("'{}'", text.replace('\\', "\\\\").replace('\'', "\\'"))),
             Self::Constant(other) => (9, other.to_string()),
             Self::Key(key) => (9, key_name(key).into()),
             Self::IsSet(key) => (9, format!("is_set({})", key_name(key))),
-            Self::Not(inner) => (3, format!("not {}", inner.text_within(9, keys, true))),
-            Self::Minus(inner) => (7, format!("-{}", inner.text_within(9, keys, false))),
-            Self::Abs(inner) => (9, format!("abs({})", inner.text(keys, false))),
+            Self::Not(inner) => (3, format!("not {}", inner.text_within(9, keys, ExprContext::Condition))),
+            Self::Minus(inner) => (7, format!("-{}", inner.text_within(9, keys, ExprContext::Value))),
+            Self::Abs(inner) => (9, format!("abs({})", inner.text(keys, ExprContext::Value))),
             Self::Binary(operator, left, right) => {
-                let own: u8 = strength(operator);
-                let left: String = left.text_within(own + u8::from(own == 4), keys, own < 3);
-                (own, format!("{left} {operator} {}", right.text_within(own + 1, keys, own < 3)))
+                let own: u8 = precedence(operator);
+                let operands =
+                    if matches!(*operator, "and" | "or") { ExprContext::Condition } else { ExprContext::Value };
+                let left: String = left.text_within(own + u8::from(own == 4), keys, operands);
+                (own, format!("{left} {operator} {}", right.text_within(own + 1, keys, operands)))
             }
         };
         if own < outer { format!("({text})") } else { text }
     }
 
-    /// The library's text for what one of its scripts said.
+    /// The text in BehaviorTree.CPP's script syntax.
     pub fn script(&self) -> String {
         let enclosed = |part: &Expr| match part {
             Self::Binary(..) => format!("({})", part.script()),
@@ -121,7 +134,7 @@ impl Expr {
             Self::Binary(operator, left, right) => {
                 format!("{} {} {}", enclosed(left), operator.replace("and", "&&").replace("or", "||"), enclosed(right))
             }
-            Self::Constant(_) | Self::IsSet(_) | Self::Abs(_) => self.text(&BTreeMap::new(), false),
+            Self::Constant(_) | Self::IsSet(_) | Self::Abs(_) => self.text(&BTreeMap::new(), ExprContext::Value),
         }
     }
 
@@ -130,16 +143,16 @@ impl Expr {
             Self::Constant(constant) => constant.is_number(),
             Self::Key(key) => keys.get(&key_name(key)).is_some_and(|key| key.value_type.is_number()),
             Self::Minus(_) | Self::Abs(_) => true,
-            Self::Binary(operator, ..) => strength(operator) > 4,
+            Self::Binary(operator, ..) => precedence(operator) > 4,
             Self::IsSet(_) | Self::Not(_) => false,
         }
     }
 
-    /// Itself, if there are keys with which it would be a valid expression of ours.
-    fn if_valid(self, as_condition: bool) -> Option<Self> {
+    /// `None` unless it type-checks with every key taken as `any`.
+    fn if_valid(self, context: ExprContext) -> Option<Self> {
         let keys: BTreeMap<Name, KeyDecl> = self.keys().map(|key| (key_name(key), KeyDecl::default())).collect();
-        let result: Type = check_expression(&self.text(&keys, as_condition), &keys).ok()?;
-        (!as_condition || Type::Bool.accepts(&result)).then_some(self)
+        let result: Type = check_expression(&self.text(&keys, context), &keys).ok()?;
+        (context == ExprContext::Value || Type::Bool.accepts(&result)).then_some(self)
     }
 }
 
@@ -148,7 +161,7 @@ pub fn read_condition(script: &str) -> Option<Expr> {
     let mut parser: Parser = Parser::new(script)?;
     let condition: Expr = parser.expression(0)?;
     while parser.take(";") {}
-    parser.tokens.is_empty().then(|| condition.if_valid(true))?
+    parser.tokens.is_empty().then(|| condition.if_valid(ExprContext::Condition))?
 }
 
 /// A script that only assigns.
@@ -186,7 +199,7 @@ fn token(text: &str) -> Option<(Token, usize)> {
         (_, "") => SYMBOLS.iter().find(|each| text.starts_with(**each)).map(|each| (Token::Symbol(each), each.len())),
         (_, "true" | "false") => constant((word == "true").into(), word.len()),
         _ if word.starts_with("0x") => constant(i64::from_str_radix(&word[2..], 16).ok()?.into(), word.len()),
-        _ if is_number => constant(super::draft::convert(word, &Type::Float)?, word.len()),
+        _ if is_number => constant(parse_literal(word, &Type::Float)?, word.len()),
         _ => Some((Token::Operand(Expr::Key(word.into())), word.len())),
     }
 }
@@ -218,8 +231,10 @@ impl Parser {
             return None;
         };
         let stored = |value: Expr| match operator {
-            ":=" | "=" => value.if_valid(false),
-            "+=" | "-=" | "*=" | "/=" => Expr::binary(&operator[..1], Expr::Key(key.clone()), value).if_valid(false),
+            ":=" | "=" => value.if_valid(ExprContext::Value),
+            "+=" | "-=" | "*=" | "/=" => {
+                Expr::binary(&operator[..1], Expr::Key(key.clone()), value).if_valid(ExprContext::Value)
+            }
             _ => None,
         };
         let first: Expr = self.expression(0)?;
@@ -228,7 +243,7 @@ impl Parser {
         }
         let value: Expr = stored(self.expression(0)?)?;
         let otherwise: Expr = self.take(":").then(|| stored(self.expression(0)?))??;
-        Some(Assignment { value, choice: Some((first.if_valid(true)?, otherwise)), key })
+        Some(Assignment { value, choice: Some((first.if_valid(ExprContext::Condition)?, otherwise)), key })
     }
 
     /// Operands joined by operators that bind more strongly than `outer`.
@@ -236,9 +251,9 @@ impl Parser {
         let mut left: Expr = self.operand()?;
         // `a < b < c` compares each neighbouring pair.
         let mut compared: Option<Expr> = None;
-        while let Some(operator) = self.next_operator().filter(|operator| strength(operator) > outer) {
+        while let Some(operator) = self.next_operator().filter(|operator| precedence(operator) > outer) {
             self.tokens.pop();
-            let right: Expr = self.expression(strength(operator))?;
+            let right: Expr = self.expression(precedence(operator))?;
             let is_comparison: bool = COMPARISONS.contains(&operator);
             let middle: Option<Expr> = std::mem::replace(&mut compared, is_comparison.then(|| right.clone()));
             left = match middle.filter(|_| is_comparison) {
@@ -254,7 +269,7 @@ impl Parser {
         match *self.tokens.last()? {
             Token::Symbol("&&") => Some("and"),
             Token::Symbol("||") => Some("or"),
-            Token::Symbol(symbol) if COMPARISONS.contains(&symbol) || strength(symbol) > 4 => Some(symbol),
+            Token::Symbol(symbol) if COMPARISONS.contains(&symbol) || precedence(symbol) > 4 => Some(symbol),
             _ => None,
         }
     }

@@ -1,4 +1,4 @@
-//! Settles the game's node types: from what the files declare, how trees use them, and what the project has.
+//! Resolves the game's node types from what the files declare, how trees use them, and what the project has.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -6,9 +6,10 @@ use std::sync::Arc;
 use treewright_model::format::type_title;
 use treewright_model::{Catalog, Json, Kind, Name, Node, NodeType, ParamSpec, Tree, Type, bound_key};
 
-use super::draft::{Draft, Given, Step, What, guess, type_of};
+use super::ir::{ImportedNode, ImportedProject, ParamValue, TypeRef};
+use super::literals::{guess_literal, type_of};
 
-/// What one node asks of its type.
+/// How one node uses its type.
 struct Usage<'a> {
     children: usize,
     kind: Option<Kind>,
@@ -16,25 +17,25 @@ struct Usage<'a> {
 }
 
 enum Argument {
-    Literal(Given),
+    Literal(ParamValue),
     /// A key of this type; those that are still to be declared fit anything.
     Key(Type),
 }
 
 impl<'a> Usage<'a> {
-    fn of_step(step: &'a Step, kind: Option<Kind>) -> Self {
-        let argument = |given: &Given| match given {
-            Given::Key(_) => Argument::Key(Type::Any),
+    fn of_imported(node: &'a ImportedNode, kind: Option<Kind>) -> Self {
+        let argument = |given: &ParamValue| match given {
+            ParamValue::Key(_) => Argument::Key(Type::Any),
             literal => Argument::Literal(literal.clone()),
         };
-        let params = step.params.iter().map(|(name, given)| (name, argument(given))).collect();
-        Self { children: step.children.len(), kind, params }
+        let params = node.params.iter().map(|(name, given)| (name, argument(given))).collect();
+        Self { children: node.children.len(), kind, params }
     }
 
     fn of_node(node: &'a Node, tree: &Tree) -> Self {
         let argument = |value: &Json| match bound_key(value) {
             Some(key) => Argument::Key(tree.blackboard.get(key).map(|key| key.value_type.clone()).unwrap_or_default()),
-            None => Argument::Literal(Given::Literal(value.clone())),
+            None => Argument::Literal(ParamValue::Literal(value.clone())),
         };
         let params = node.params.iter().map(|(name, value)| (name, argument(value))).collect();
         Self { children: node.children.len(), kind: None, params }
@@ -50,10 +51,11 @@ impl<'a> Usage<'a> {
 
 impl Argument {
     /// Untyped text that only a declaration can show to be of this type, such as `+33` for a number.
-    fn doubtful_as(&self, wanted: &Type) -> Option<&str> {
-        let Self::Literal(Given::Text(text)) = self else { return None };
+    fn ambiguous_text(&self, wanted: &Type) -> Option<&str> {
+        let Self::Literal(ParamValue::Text(text)) = self else { return None };
         let is_plain: bool = wanted.is_number() || *wanted == Type::Bool;
-        (is_plain && guess(text).is_string() || *wanted == Type::Bool && guess(text).is_number()).then_some(text)
+        (is_plain && guess_literal(text).is_string() || *wanted == Type::Bool && guess_literal(text).is_number())
+            .then_some(text)
     }
 
     fn fits(&self, spec: &ParamSpec) -> bool {
@@ -67,31 +69,36 @@ impl Argument {
     }
 }
 
-/// The outcome: what each of the other tool's types is called here, and the catalog that declares them.
+/// The new name of each of the other tool's types, and the catalog that declares them.
 #[derive(Default)]
-pub struct Types {
+pub struct ResolvedTypes {
     pub names: BTreeMap<Name, Name>,
     pub catalog: Catalog,
     pub remarks: Vec<String>,
 }
 
-/// `project` is every type that the project knows; `imported` holds those that earlier imports made, which may be
+/// `project` is every type that the project knows; `earlier_types` holds those that earlier imports made, which may be
 /// widened as long as the `kept` trees still fit them.
-pub fn settle(draft: &Draft, project: &Catalog, imported: Catalog, kept: &[&Arc<Tree>]) -> Types {
-    let mut usages: BTreeMap<&Name, Vec<Usage>> = draft.declared.keys().map(|name| (name, Vec::new())).collect();
-    for step in draft.trees.iter().flat_map(|tree| tree.root.all()) {
-        if let What::Foreign(name, kind) = &step.what {
-            usages.entry(name).or_default().push(Usage::of_step(step, *kind));
+pub fn resolve(
+    imported: &ImportedProject,
+    project: &Catalog,
+    earlier_types: Catalog,
+    kept: &[&Arc<Tree>],
+) -> ResolvedTypes {
+    let mut usages: BTreeMap<&Name, Vec<Usage>> = imported.declared.keys().map(|name| (name, Vec::new())).collect();
+    for node in imported.trees.iter().flat_map(|tree| tree.root.descendants()) {
+        if let TypeRef::Custom(name, kind) = &node.type_ref {
+            usages.entry(name).or_default().push(Usage::of_imported(node, *kind));
         }
     }
     let mut earlier: BTreeMap<&Name, Vec<Usage>> = BTreeMap::new();
     for (tree, node) in kept.iter().flat_map(|tree| tree.nodes().map(move |node| (tree, node))) {
         earlier.entry(&node.type_name).or_default().push(Usage::of_node(node, tree));
     }
-    let mut types: Types = Types { catalog: imported, ..Types::default() };
+    let mut types: ResolvedTypes = ResolvedTypes { catalog: earlier_types, ..ResolvedTypes::default() };
     let mut inferred: Vec<Name> = Vec::new();
     for (foreign, uses) in &usages {
-        let declared: Option<&NodeType> = draft.declared.get(*foreign);
+        let declared: Option<&NodeType> = imported.declared.get(*foreign);
         let kind: Kind = declared.map_or_else(|| kind_by_use(uses), |declared| declared.kind);
         let is_free = |name: &Name| match project.nodes.get(name) {
             _ if name != *foreign && usages.contains_key(name) => false,
@@ -111,7 +118,9 @@ pub fn settle(draft: &Draft, project: &Catalog, imported: Catalog, kept: &[&Arc<
         }
         types.names.insert((*foreign).clone(), name.clone());
         if types.catalog.nodes.contains_key(&name) || !project.nodes.contains_key(&name) {
-            inferred.extend((declared.is_none() && !types.catalog.nodes.contains_key(&name)).then(|| name.clone()));
+            if declared.is_none() && !types.catalog.nodes.contains_key(&name) {
+                inferred.push(name.clone());
+            }
             let all: Vec<&Usage> = uses.iter().chain(earlier.get(&name).into_iter().flatten()).collect();
             types.declare(name, foreign, kind, declared, &all);
         }
@@ -133,12 +142,12 @@ fn kind_by_use(uses: &[Usage]) -> Kind {
     })
 }
 
-impl Types {
+impl ResolvedTypes {
     fn declare(&mut self, name: Name, foreign: &str, kind: Kind, declared: Option<&NodeType>, uses: &[&Usage]) {
         let fresh = || NodeType { kind, category: "Imported".to_owned(), ..NodeType::default() };
         let mut node_type: NodeType = self.catalog.nodes.remove(&name).map_or_else(fresh, Arc::unwrap_or_clone);
         if let Some(declared) = declared {
-            // What was made a command or a condition by hand stays one.
+            // Keep a kind that the user has corrected to command or condition.
             if !(declared.kind == Kind::Action && node_type.kind.is_leaf()) {
                 node_type.kind = declared.kind;
             }
@@ -165,16 +174,17 @@ impl Types {
                 self.remarks.push(format!("'{param}' of '{name}' {change}, to fit the values that it is given."));
             }
             for text in
-                given.iter().filter_map(|each| each.doubtful_as(&spec.value_type)).filter(|_| declared.is_none())
+                given.iter().filter_map(|each| each.ambiguous_text(&spec.value_type)).filter(|_| declared.is_none())
             {
-                let sort: String = spec.value_type.in_words();
-                self.remarks.push(format!("\"{text}\" is read as {sort}, which '{param}' of '{name}' already takes."));
+                let type_name: String = spec.value_type.in_words();
+                self.remarks
+                    .push(format!("\"{text}\" is read as {type_name}, which '{param}' of '{name}' already takes."));
             }
         }
         if !node_type.kind.is_leaf() && node_type.simulate_as.is_none() {
-            let stand_in: &str = stand_in_for(&name, node_type.kind);
-            node_type.simulate_as = Some(stand_in.into());
-            self.remarks.push(format!("Rehearsals run '{name}' as a {stand_in}; \"simulate_as\" can say otherwise."));
+            let built_in: &str = guess_simulate_as(&name, node_type.kind);
+            node_type.simulate_as = Some(built_in.into());
+            self.remarks.push(format!("Rehearsals run '{name}' as a {built_in}; \"simulate_as\" can say otherwise."));
         }
         self.catalog.nodes.insert(name, Arc::new(node_type));
     }
@@ -189,7 +199,7 @@ fn inferred_param(given: &[&Argument]) -> ParamSpec {
     let candidates = guessed.into_iter().flat_map(|first| [first, Type::Float, Type::String]);
     let optional = |value_type: Type| ParamSpec { optional: true, ..ParamSpec::new(value_type) };
     let fitting = candidates.map(optional).find(|spec| {
-        given.iter().all(|argument| argument.fits(spec) && argument.doubtful_as(&spec.value_type).is_none())
+        given.iter().all(|argument| argument.fits(spec) && argument.ambiguous_text(&spec.value_type).is_none())
     });
     fitting.unwrap_or_else(|| optional(Type::Any))
 }
@@ -214,11 +224,13 @@ fn widen(spec: &mut ParamSpec, given: &[&Argument]) -> Option<String> {
 }
 
 /// The built-in that a game's composite most likely resembles. A `Sequence` of one passes its child's result on.
-fn stand_in_for(name: &str, kind: Kind) -> &'static str {
+fn guess_simulate_as(name: &str, kind: Kind) -> &'static str {
     let mentions = |words: &[&str]| kind == Kind::Composite && words.iter().any(|word| name.contains(word));
-    match () {
-        () if mentions(&["Parallel"]) => "Parallel",
-        () if mentions(&["Fallback", "Selector", "Priority", "Recovery", "RoundRobin", "TryCatch"]) => "Selector",
-        () => "Sequence",
+    if mentions(&["Parallel"]) {
+        "Parallel"
+    } else if mentions(&["Fallback", "Selector", "Priority", "Recovery", "RoundRobin", "TryCatch"]) {
+        "Selector"
+    } else {
+        "Sequence"
     }
 }

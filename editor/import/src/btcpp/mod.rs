@@ -4,6 +4,7 @@ mod conditions;
 mod library;
 mod models;
 mod nodes;
+mod syntax;
 mod xml;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -16,12 +17,12 @@ use treewright_model::format::read_file;
 use treewright_model::{Code, Diagnostic, Name};
 use xml::{Element, read_xml};
 
-use super::draft::{Draft, DraftTree, Step, What};
-use super::{Input, is_generic_title, problem_at};
+use super::input::{Input, is_generic_title, problem_at};
+use super::ir::{ImportedNode, ImportedProject, ImportedTree, TypeRef};
 
-/// How many files beside an imported one, of what size, are searched for the models that it lacks.
-const NEIGHBOURS_SEARCHED: usize = 200;
-const LARGEST_NEIGHBOUR: u64 = 2 << 20;
+/// Limits on the search for missing models among the files beside an imported one.
+const MAX_NEIGHBOURS: usize = 200;
+const MAX_NEIGHBOUR_BYTES: u64 = 2 << 20;
 
 struct Document {
     input: Input,
@@ -45,22 +46,24 @@ impl Document {
     }
 }
 
-/// Adds the trees and models of `inputs`, and of all that they include, to `draft`.
-pub fn read(inputs: Vec<Input>, draft: &mut Draft) -> Result<(), Diagnostic> {
-    let documents: Vec<Document> = read_documents(inputs, draft)?;
+/// Adds the trees and models of `inputs`, and of all that they include, to `imported`.
+pub fn read(inputs: Vec<Input>, imported: &mut ImportedProject) -> Result<(), Diagnostic> {
+    let documents: Vec<Document> = read_documents(inputs, imported)?;
     let mut models: Models = Models::default();
-    documents.iter().flat_map(|document| document.tagged("TreeNodesModel")).for_each(|list| models.add(list));
-    let mut trees: Vec<DraftTree> = read_trees(&documents, &models)?;
-    if borrow_models(&documents, &trees, &mut models, draft) {
+    for list in documents.iter().flat_map(|document| document.tagged("TreeNodesModel")) {
+        models.add(list);
+    }
+    let mut trees: Vec<ImportedTree> = read_trees(&documents, &models)?;
+    if load_neighbouring_models(&documents, &trees, &mut models, imported) {
         trees = read_trees(&documents, &models)?;
     }
-    draft.trees.extend(trees);
+    imported.trees.extend(trees);
     let own = models.nodes.into_iter().filter(|(name, _)| library::ports_of(name).is_none());
-    draft.declared.extend(own.map(|(name, model)| (name, model.node_type)));
+    imported.declared.extend(own.map(|(name, model)| (name, model.node_type)));
     Ok(())
 }
 
-fn read_documents(inputs: Vec<Input>, draft: &mut Draft) -> Result<Vec<Document>, Diagnostic> {
+fn read_documents(inputs: Vec<Input>, imported: &mut ImportedProject) -> Result<Vec<Document>, Diagnostic> {
     let mut documents: Vec<Document> = Vec::new();
     let mut seen: BTreeSet<PathBuf> = BTreeSet::new();
     let mut is_new = |path: &Path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.to_owned()));
@@ -73,11 +76,13 @@ fn read_documents(inputs: Vec<Input>, draft: &mut Draft) -> Result<Vec<Document>
             let path: PathBuf = document.input.path.with_file_name(written.trim_start_matches("./"));
             let (file, line): (&str, u32) = (&document.input.name, part.line);
             match part.get("ros_pkg") {
-                _ if part.tag != "include" => draft.remark(file, format!("<{}> on line {line} is left out.", part.tag)),
+                _ if part.tag != "include" => {
+                    imported.remark(file, format!("<{}> on line {line} is left out.", part.tag))
+                }
                 _ if path.is_file() && !is_new(&path) => {}
                 _ if path.is_file() => pending.push_back((Input::read(&path)?, document.is_version_4)),
-                Some(package) => draft.remark(file, format!("{written} in the ROS package {package} was not read.")),
-                None => draft.remark(file, format!("The included file {written} was not found.")),
+                Some(package) => imported.remark(file, format!("{written} in the ROS package {package} was not read.")),
+                None => imported.remark(file, format!("The included file {written} was not found.")),
             }
         }
         documents.push(document);
@@ -100,12 +105,12 @@ fn read_document(input: Input, inherits_version_4: bool) -> Result<Document, Dia
     Ok(Document { input, top, is_version_4 })
 }
 
-fn read_trees(documents: &[Document], models: &Models) -> Result<Vec<DraftTree>, Diagnostic> {
+fn read_trees(documents: &[Document], models: &Models) -> Result<Vec<ImportedTree>, Diagnostic> {
     let all = || documents.iter().flat_map(|document| document.tagged("BehaviorTree"));
     let roots: BTreeMap<&str, Option<&Element>> =
         all().filter_map(|tree| Some((tree.get("ID")?, tree.children.first()))).collect();
     let mut converter: Converter = Converter::new(models, &roots);
-    let mut trees: Vec<DraftTree> = Vec::new();
+    let mut trees: Vec<ImportedTree> = Vec::new();
     let mut defined: BTreeMap<&str, (&str, u32)> = BTreeMap::new();
     for document in documents {
         let (file, stem): (&str, String) = (&document.input.name, document.input.stem());
@@ -121,12 +126,14 @@ fn read_trees(documents: &[Document], models: &Models) -> Result<Vec<DraftTree>,
                 if number == 0 && document.top.tag == "root" { &document.top.comments } else { &[] };
             let mut description: Vec<&str> = about_file.iter().chain(&tree.comments).map(String::as_str).collect();
             description.extend(tree.get("_description"));
-            trees.push(DraftTree {
+            trees.push(ImportedTree {
                 id: id.to_owned(),
                 title: if is_main { stem.clone() } else { id.to_owned() },
                 description: description.join("\n"),
                 is_main,
-                root: converter.tree(tree).map_err(|(line, cause)| problem_at(Code::Format, file, line, cause))?,
+                root: converter
+                    .tree(tree)
+                    .map_err(|error| problem_at(Code::Format, file, error.line, error.message))?,
             });
         }
     }
@@ -134,18 +141,27 @@ fn read_trees(documents: &[Document], models: &Models) -> Result<Vec<DraftTree>,
 }
 
 /// Takes the models of undeclared types from the files beside the first one. Says whether it found any.
-fn borrow_models(documents: &[Document], trees: &[DraftTree], models: &mut Models, draft: &mut Draft) -> bool {
-    let foreign = |step: &Step| if let What::Foreign(name, _) = &step.what { Some(name.clone()) } else { None };
-    let mut lacking: BTreeSet<Name> = trees.iter().flat_map(|tree| tree.root.all()).filter_map(foreign).collect();
+fn load_neighbouring_models(
+    documents: &[Document],
+    trees: &[ImportedTree],
+    models: &mut Models,
+    imported: &mut ImportedProject,
+) -> bool {
+    let foreign =
+        |node: &ImportedNode| if let TypeRef::Custom(name, _) = &node.type_ref { Some(name.clone()) } else { None };
+    let mut lacking: BTreeSet<Name> =
+        trees.iter().flat_map(|tree| tree.root.descendants()).filter_map(foreign).collect();
     lacking.retain(|name| !models.nodes.contains_key(name));
     let Some(first) = documents.first().filter(|_| !lacking.is_empty()) else { return false };
     let known: usize = models.nodes.len();
     for neighbour in neighbours(&first.input.path) {
         let mut found: Models = Models::default();
-        neighbour.tagged("TreeNodesModel").for_each(|list| found.add(list));
+        for list in neighbour.tagged("TreeNodesModel") {
+            found.add(list);
+        }
         found.nodes.retain(|name, _| lacking.remove(name));
         if !found.nodes.is_empty() {
-            draft.remark(&first.input.name, format!("Node types were looked up in {}.", neighbour.input.name));
+            imported.remark(&first.input.name, format!("Node types were looked up in {}.", neighbour.input.name));
         }
         models.nodes.append(&mut found.nodes);
     }
@@ -158,9 +174,9 @@ fn neighbours(path: &Path) -> impl Iterator<Item = Document> {
     let mut paths: Vec<PathBuf> =
         fs::read_dir(folder).into_iter().flatten().flatten().map(|each| each.path()).collect();
     paths.retain(|path| path.extension().is_some_and(|ending| ending == "xml" || ending == "btproj"));
-    paths.retain(|path| path.metadata().is_ok_and(|found| found.is_file() && found.len() <= LARGEST_NEIGHBOUR));
+    paths.retain(|path| path.metadata().is_ok_and(|found| found.is_file() && found.len() <= MAX_NEIGHBOUR_BYTES));
     paths.sort();
-    paths.into_iter().take(NEIGHBOURS_SEARCHED).filter_map(|path| {
+    paths.into_iter().take(MAX_NEIGHBOURS).filter_map(|path| {
         let bytes: Vec<u8> = read_file("", &path).ok()?;
         let document: Document = read_document(Input::new(&path, bytes), false).ok()?;
         let holds_trees: bool = document.tagged("BehaviorTree").next().is_some();

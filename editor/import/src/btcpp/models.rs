@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use treewright_model::{Kind, Name, NodeType, ParamSpec, Type};
 
+use super::syntax::kind_of;
 use super::xml::Element;
-use crate::draft::convert;
+use crate::literals::parse_literal;
 
 #[derive(Clone, Default)]
 pub struct Model {
     pub node_type: NodeType,
-    /// What the ports that a node leaves out stand for, where a catalog's default cannot say it.
+    /// Port defaults that a catalog cannot hold: key bindings, and the defaults of subtrees.
     pub implied: Vec<(String, String)>,
     /// The ports that are only ever written.
     pub pure_outputs: Vec<Name>,
@@ -20,17 +21,6 @@ pub struct Model {
 pub struct Models {
     pub nodes: BTreeMap<Name, Model>,
     pub subtrees: BTreeMap<Name, Model>,
-}
-
-/// The kind that a tag of the explicit form, such as `<Action ID="…">`, gives.
-pub fn kind_of(tag: &str) -> Option<Kind> {
-    Some(match tag {
-        "Action" => Kind::Action,
-        "Condition" => Kind::Condition,
-        "Control" => Kind::Composite,
-        "Decorator" => Kind::Decorator,
-        _ => return None,
-    })
 }
 
 impl Models {
@@ -61,14 +51,16 @@ fn read_model(entry: &Element, kind: Option<Kind>) -> Model {
                 model.implied.push((name.to_owned(), text.to_owned()));
             }
             Some(text) if !text.is_empty() && !spec.output => {
-                spec.default = convert(text, &spec.value_type);
+                spec.default = parse_literal(text, &spec.value_type);
                 spec.help.extend(spec.default.is_none().then(|| format!(" Default: {text}.")));
             }
             _ => {}
         }
         spec.optional = spec.default.is_none() && !spec.output;
         spec.help = spec.help.trim().to_owned();
-        model.pure_outputs.extend((part.tag == "output_port").then(|| name.into()));
+        if part.tag == "output_port" {
+            model.pure_outputs.push(name.into());
+        }
         model.node_type.params.insert(name.into(), spec);
     }
     model
@@ -76,7 +68,7 @@ fn read_model(entry: &Element, kind: Option<Kind>) -> Model {
 
 fn read_port(port: &Element) -> ParamSpec {
     let written: &str = port.get("type").unwrap_or_default().trim();
-    let mut spec: ParamSpec = ParamSpec::new(value_type(written, true));
+    let mut spec: ParamSpec = ParamSpec::new(value_type(written));
     spec.help = port.text.clone();
     spec.output = matches!(port.tag.as_str(), "output_port" | "inout_port" | "bidirectional_port");
     if spec.output && port.tag != "output_port" {
@@ -92,11 +84,19 @@ fn read_port(port: &Element) -> ParamSpec {
 }
 
 /// Our type for a C++ one. The game's own types become `any`.
-fn value_type(written: &str, may_be_list: bool) -> Type {
-    let name: &str = written.trim().trim_start_matches("std::").trim_start_matches("__cxx11::");
-    if let Some(inner) = name.strip_prefix("vector<").filter(|_| may_be_list) {
-        return Type::list_of(value_type(inner.split([',', '>']).next().unwrap_or_default(), false));
+fn value_type(written: &str) -> Type {
+    match without_namespace(written).strip_prefix("vector<") {
+        Some(inner) => Type::list_of(scalar_type(inner.split([',', '>']).next().unwrap_or_default())),
+        None => scalar_type(written),
     }
+}
+
+fn without_namespace(written: &str) -> &str {
+    written.trim().trim_start_matches("std::").trim_start_matches("__cxx11::")
+}
+
+fn scalar_type(written: &str) -> Type {
+    let name = without_namespace(written);
     let is_integer = |word: &str| {
         let stem: &str = word.trim_end_matches("_t").trim_end_matches(|digit: char| digit.is_ascii_digit());
         matches!(stem, "int" | "uint" | "unsigned" | "signed" | "long" | "short" | "size" | "chrono::milliseconds")

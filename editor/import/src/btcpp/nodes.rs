@@ -1,39 +1,25 @@
-//! Turns the elements of a `<BehaviorTree>` into steps.
+//! Turns the elements of a `<BehaviorTree>` into imported nodes.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use treewright_model::{Name, Type};
 
-use super::conditions::{
-    SCRIPT_ATTRIBUTES, Skip, {self},
-};
+use super::conditions::{self, SCRIPT_ATTRIBUTES, Skip};
 use super::library;
-use super::models::{Model, Models, kind_of};
+use super::models::{Model, Models};
+use super::syntax::{kind_of, port_value, type_name};
 use super::xml::Element;
-use crate::draft::{Given, Sharing, Step, What, convert};
+use crate::ir::{ImportedNode, ParamValue, Sharing, TypeRef};
+use crate::literals::parse_literal;
 
 /// Attributes that are never ports.
 const OWN_ATTRIBUTES: [&str; 7] = ["ID", "name", "_description", "_uid", "_fullpath", "_autoremap", "__autoremap"];
-/// How many subtrees deep it is noticed that a whole tree can be skipped.
-const SKIPPING_DEPTH: usize = 4;
+/// Through how many nested subtrees a "skipped" result is followed.
+const MAX_SKIP_DEPTH: usize = 4;
 
-/// A line, and what is wrong on it.
-type Fault = (u32, String);
-
-/// The node's type, in either the compact or the explicit form.
-pub fn type_name(element: &Element) -> &str {
-    kind_of(&element.tag).and(element.get("ID")).unwrap_or(&element.tag)
-}
-
-/// What the value of a port means: `{key}`, `${key}` in early versions, `{=}` for the port's own name, or a literal.
-pub fn port_value(port: &str, written: &str) -> Given {
-    let braced: &str = written.trim().strip_prefix('$').unwrap_or(written.trim());
-    match braced.strip_prefix('{').and_then(|inner| inner.strip_suffix('}')) {
-        Some("=") => Given::Key(port.into()),
-        Some(key) if !key.is_empty() && !key.contains(['{', '"', ',']) => Given::Key(key.into()),
-        _ if written == "=" => Given::Key(port.into()),
-        _ => Given::Text(written.to_owned()),
-    }
+pub struct ElementError {
+    pub line: u32,
+    pub message: String,
 }
 
 /// Whether a file that does not name its version uses something that only version 4 has.
@@ -66,19 +52,19 @@ impl<'a> Converter<'a> {
     pub fn new(models: &'a Models, roots: &BTreeMap<&'a str, Option<&Element>>) -> Self {
         let tree_ids: BTreeSet<&str> = roots.keys().copied().collect();
         let mut converter: Self = Self { models, tree_ids, skipping_trees: BTreeSet::new(), is_version_4: true };
-        for _ in 0..SKIPPING_DEPTH {
+        for _ in 0..MAX_SKIP_DEPTH {
             let skipping = roots.iter().filter(|(_, root)| root.is_some_and(|root| converter.can_skip(root)));
             converter.skipping_trees = skipping.map(|(id, _)| *id).collect();
         }
         converter
     }
 
-    pub fn tree(&self, tree: &Element) -> Result<Step, Fault> {
-        let mut tops: Vec<Step> = self.children(tree, Skip::Succeeds)?;
+    pub fn tree(&self, tree: &Element) -> Result<ImportedNode, ElementError> {
+        let mut tops: Vec<ImportedNode> = self.children(tree, Skip::Succeeds)?;
         Ok(match tops.len() {
-            0 => Step::parent("Sequence", tops).remark("The original tree is empty."),
+            0 => ImportedNode::parent("Sequence", tops).remark("The original tree is empty."),
             1 => tops.remove(0),
-            _ => Step::in_turn(tops).remark("The original has several top nodes; here they run in turn."),
+            _ => ImportedNode::sequence(tops).remark("The original has several top nodes; here they run in turn."),
         })
     }
 
@@ -105,101 +91,114 @@ impl<'a> Converter<'a> {
     }
 
     /// The only recursion, kept apart so that its stack frame is small.
-    fn children(&self, parent: &Element, skip: Skip) -> Result<Vec<Step>, Fault> {
-        let mut steps: Vec<Step> = Vec::with_capacity(parent.children.len());
+    fn children(&self, parent: &Element, skip: Skip) -> Result<Vec<ImportedNode>, ElementError> {
+        let mut nodes: Vec<ImportedNode> = Vec::with_capacity(parent.children.len());
         for element in parent.children.iter().filter(|element| element.tag != "remap") {
-            let children: Vec<Step> = self.children(element, skip.within(type_name(element)))?;
-            steps.push(self.step(element, children, skip)?);
+            let children: Vec<ImportedNode> = self.children(element, skip.within(type_name(element)))?;
+            nodes.push(self.convert(element, children, skip)?);
         }
-        Ok(steps)
+        Ok(nodes)
     }
 
-    fn step(&self, element: &Element, mut children: Vec<Step>, skip: Skip) -> Result<Step, Fault> {
+    fn convert(
+        &self,
+        element: &Element,
+        mut children: Vec<ImportedNode>,
+        skip: Skip,
+    ) -> Result<ImportedNode, ElementError> {
         let name: &str = type_name(element);
         if (kind_of(&element.tag).is_some() || element.tag == "SubTree") && element.get("ID").is_none_or(str::is_empty)
         {
-            return Err((element.line, format!("<{}> needs an ID", element.tag)));
+            return Err(ElementError { line: element.line, message: format!("<{}> needs an ID", element.tag) });
         }
-        let mut step: Step = if let Some(id) = self.subtree_id(element) {
+        let mut node: ImportedNode = if let Some(id) = self.subtree_id(element) {
             if !children.is_empty() {
-                return Err((element.line, format!("the subtree '{id}' cannot have children")));
+                return Err(ElementError {
+                    line: element.line,
+                    message: format!("the subtree '{id}' cannot have children"),
+                });
             }
             self.subtree(element, id)
-        } else if let Some(step) = library::equivalent(element, &mut children, skip) {
+        } else if let Some(node) = library::equivalent(element, &mut children, skip) {
             let known: &[&str] = library::ports_of(name).unwrap_or_default();
-            let strays = ports(element).filter(|(port, _)| !known.contains(port));
-            strays.fold(step, |step, (port, value)| step.remark(format!("{port}=\"{value}\" has no equal here.")))
+            let unknown_ports = ports(element).filter(|(port, _)| !known.contains(port));
+            unknown_ports
+                .fold(node, |node, (port, value)| node.remark(format!("{port}=\"{value}\" has no equal here.")))
         } else {
             self.foreign(element, children)
         };
         if self.passes_skip_on(element) && !skip.survives(name, self.subtree_id(element).is_some()) {
-            step = step.remark("When all inside it is skipped, the original is skipped too; this succeeds or fails.");
+            node = node.remark("When all inside it is skipped, the original is skipped too; this succeeds or fails.");
         }
         if conditions::has_post_condition(element)
             && (conditions::skips_by_type(element) || self.passes_skip_on(element))
         {
-            step = step.remark("The script that follows this now runs even when all inside it is skipped.");
+            node = node.remark("The script that follows this now runs even when all inside it is skipped.");
         }
         let counts_successes: bool =
             name == "Parallel" && element.get("success_count").is_some_and(|count| count != "-1");
         if counts_successes && element.children.iter().any(|child| self.can_skip(child)) {
-            step = step.remark("A skipped child now counts as a success.");
+            node = node.remark("A skipped child now counts as a success.");
         }
         if let Some(label) = element.get("name").filter(|label| ![name, ""].contains(label)) {
-            step.name = label.to_owned();
+            node.name = label.to_owned();
         }
         let descriptions = element.get("_description").into_iter().chain([element.text.as_str()]);
-        step.notes.extend(element.comments.iter().cloned().chain(descriptions.map(str::to_owned)));
-        Ok(conditions::apply(element, step, skip))
+        node.notes.extend(element.comments.iter().cloned().chain(descriptions.map(str::to_owned)));
+        Ok(conditions::apply(element, node, skip))
     }
 
-    fn foreign(&self, element: &Element, children: Vec<Step>) -> Step {
+    fn foreign(&self, element: &Element, children: Vec<ImportedNode>) -> ImportedNode {
         let name: &str = type_name(element);
         let model: Option<&Model> = self.models.nodes.get(name);
-        let mut step: Step =
-            Step::new(What::Foreign(name.into(), kind_of(&element.tag).or(library::kind(name))), children);
+        let mut node: ImportedNode =
+            ImportedNode::new(TypeRef::Custom(name.into(), kind_of(&element.tag).or(library::kind(name))), children);
         for (port, written) in ports(element).chain(implied_ports(element, model)) {
             let spec = model.and_then(|model| model.node_type.params.get(port));
             let is_output: bool = model.is_some_and(|model| model.pure_outputs.iter().any(|output| output == port));
             match port_value(port, written) {
                 // Groot writes the ports that are left out as empty ones.
-                Given::Text(text)
+                ParamValue::Text(text)
                     if text.is_empty()
                         && spec.is_none_or(|spec| spec.default.is_none() || !spec.value_type.is_text()) => {}
-                Given::Text(key) if is_output => step = step.with(port, Given::Key(key.into())),
-                given => step = step.with(port, given),
+                ParamValue::Text(key) if is_output => node = node.with(port, ParamValue::Key(key.into())),
+                given => node = node.with(port, given),
             }
         }
         match library::ports_of(name) {
             Some(_) => {
-                step.remark(format!("No built-in node does what this {name} does, so the game must provide it."))
+                node.remark(format!("No built-in node does what this {name} does, so the game must provide it."))
             }
-            None => step,
+            None => node,
         }
     }
 
-    fn subtree(&self, element: &Element, id: &str) -> Step {
-        let is_on = |name: &str| element.get(name).and_then(|text| convert(text, &Type::Bool)) == Some(true.into());
+    fn subtree(&self, element: &Element, id: &str) -> ImportedNode {
+        let is_on =
+            |name: &str| element.get(name).and_then(|text| parse_literal(text, &Type::Bool)) == Some(true.into());
         let shares_all: bool = is_on("__shared_blackboard");
-        let sharing: Sharing = match () {
-            () if shares_all || is_on("__autoremap") => Sharing::Everything,
-            () if is_on("_autoremap") => Sharing::Public,
-            () => Sharing::Nothing,
+        let sharing: Sharing = if shares_all || is_on("__autoremap") {
+            Sharing::Everything
+        } else if is_on("_autoremap") {
+            Sharing::Public
+        } else {
+            Sharing::Nothing
         };
-        let mut step: Step = Step::new(What::Subtree { id: id.to_owned(), title: id.to_owned(), sharing }, Vec::new());
+        let mut node: ImportedNode =
+            ImportedNode::new(TypeRef::Subtree { id: id.to_owned(), title: id.to_owned(), sharing }, Vec::new());
         let bare_names_are_keys: bool = !self.is_version_4 && element.tag != "SubTreePlus";
         let model: Option<&Model> =
             self.models.subtrees.get(id).filter(|_| sharing == Sharing::Nothing && !bare_names_are_keys);
         let remaps = element.children.iter().filter_map(|remap| remap.get("internal").zip(remap.get("external")));
         for (port, written) in ports(element).chain(remaps).chain(implied_ports(element, model)) {
-            step = match port_value(port, written) {
-                _ if shares_all => step.remark(format!("{port}=\"{written}\" has no effect on a shared blackboard.")),
-                Given::Text(text) if text.is_empty() && bare_names_are_keys => step,
-                Given::Text(key) if bare_names_are_keys => step.with(port, Given::Key(Name::from(key))),
-                given => step.with(port, given),
+            node = match port_value(port, written) {
+                _ if shares_all => node.remark(format!("{port}=\"{written}\" has no effect on a shared blackboard.")),
+                ParamValue::Text(text) if text.is_empty() && bare_names_are_keys => node,
+                ParamValue::Text(key) if bare_names_are_keys => node.with(port, ParamValue::Key(Name::from(key))),
+                given => node.with(port, given),
             };
         }
-        step
+        node
     }
 }
 

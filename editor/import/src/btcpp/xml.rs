@@ -7,7 +7,7 @@ use quick_xml::events::{BytesStart, Event};
 use treewright_model::format::decode_text;
 use treewright_model::{Code, Diagnostic, MAX_LEVELS, MAX_NODES};
 
-use crate::problem_at;
+use crate::input::problem_at;
 
 const MAX_ATTRIBUTES: usize = 500;
 /// Elements, attributes and comments in one file; this bounds the memory that reading takes.
@@ -19,7 +19,7 @@ pub struct Element {
     pub attributes: Vec<(String, String)>,
     pub children: Vec<Element>,
     pub text: String,
-    /// The comments before it or after it on its line, and those that end it.
+    /// The comments before it or after it on its line, and those after its last child.
     pub comments: Vec<String>,
     pub line: u32,
 }
@@ -100,13 +100,16 @@ impl Builder {
             Event::Comment(text) => self.comment(&String::from_utf8_lossy(&text)),
             _ => {}
         }
-        match () {
-            () if self.open.len() > MAX_LEVELS + 3 => Err(format!("{MAX_LEVELS} levels")),
-            () if self.elements > MAX_NODES => Err(format!("{MAX_NODES} nodes")),
-            () if self.parts > MAX_PARTS => Err(format!("{MAX_PARTS} elements, attributes and comments")),
-            () => Ok(()),
-        }
-        .map_err(|limit| (Code::Limit, format!("the file is past the limit of {limit}")))
+        let limit = if self.open.len() > MAX_LEVELS + 3 {
+            format!("{MAX_LEVELS} levels")
+        } else if self.elements > MAX_NODES {
+            format!("{MAX_NODES} nodes")
+        } else if self.parts > MAX_PARTS {
+            format!("{MAX_PARTS} elements, attributes and comments")
+        } else {
+            return Ok(());
+        };
+        Err((Code::Limit, format!("the file is past the limit of {limit}")))
     }
 
     fn start(&mut self, tag: &BytesStart) -> Result<(), (Code, String)> {
@@ -151,7 +154,7 @@ impl Builder {
 
     fn comment(&mut self, text: &str) {
         self.parts += 1;
-        // Groot rules off the trees of a file with rows of slashes.
+        // Groot separates the trees of a file with comments that are rows of slashes.
         if !text.contains(char::is_alphanumeric) {
             return;
         }

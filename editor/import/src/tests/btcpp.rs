@@ -200,10 +200,10 @@ fn untyped_text_becomes_a_number_only_if_nothing_is_lost() {
     for text in
         ["+33123456789", "1.10", "007", "1e3", " 5", "5.", "inf", "99999999999999999999", "0.12345678901234567891"]
     {
-        assert_eq!(draft::guess(text), text);
+        assert_eq!(literals::guess_literal(text), text);
     }
     for (text, number) in [("-3", -3.0), ("1.5", 1.5), ("2.0", 2.0), ("0.50", 0.5), ("0.00", 0.0)] {
-        assert_eq!(draft::guess(text).as_f64(), Some(number));
+        assert_eq!(literals::guess_literal(text).as_f64(), Some(number));
     }
     let (sketch, _) = converted(r#"<Sequence><Dial n="7" v="1.9"/><Dial n="+33" v="1.10"/></Sequence>"#);
     assert_eq!(sketch, "Sequence[Dial(n=7 v=1.9) Dial(n=+33 v=1.10)]");

@@ -2,11 +2,17 @@ mod behavior3;
 mod btcpp;
 
 use std::fs;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use tempfile::TempDir;
-use treewright_model::{Node, Scope, Type};
+use treewright_model::check::check_tree;
+use treewright_model::format::{Loaded, load_folder};
+use treewright_model::{Catalog, Diagnostic, Node, Scope, Sources, Tree, Type};
 
 use super::*;
+use crate::input::Input;
+use crate::plan::plan_inputs;
 
 /// A project folder to import into.
 struct Project(TempDir);

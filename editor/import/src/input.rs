@@ -1,0 +1,53 @@
+//! The files to import.
+
+use std::path::{Path, PathBuf};
+
+use treewright_model::format::{FileKind, read_file};
+use treewright_model::{Code, Diagnostic, Place};
+
+/// The endings of the files that can be imported.
+pub const ENDINGS: [&str; 4] = ["xml", "btproj", "json", "b3"];
+
+/// One of the files to import.
+pub struct Input {
+    pub path: PathBuf,
+    /// The path as diagnostics show it.
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+impl Input {
+    pub fn new(path: &Path, bytes: Vec<u8>) -> Self {
+        Self { path: path.to_owned(), name: path.display().to_string(), bytes }
+    }
+
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        Ok(Self::new(path, read_file(&path.display().to_string(), path)?))
+    }
+
+    pub fn stem(&self) -> String {
+        let stem: String = self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        stem.trim_end_matches(".tree").trim_end_matches(".b3").to_owned()
+    }
+
+    /// Decided by the first XML or JSON delimiter, which is the same byte in every supported encoding.
+    pub fn is_xml(&self) -> bool {
+        self.bytes.iter().find(|byte| b"<{[/".contains(byte)) == Some(&b'<')
+    }
+}
+
+pub fn problem_at(code: Code, file: &str, line: u32, message: impl Into<String>) -> Diagnostic {
+    Diagnostic { line: Some(line), ..Diagnostic::error(code, file, Place::File, message) }
+}
+
+/// Whether a title is an editor's default, such as `MainTree`. Such a tree is named after its file instead.
+pub fn is_generic_title(title: &str) -> bool {
+    let plain: String = title.to_lowercase().replace([' ', '_'], "");
+    matches!(plain.as_str(), "" | "main" | "maintree" | "behaviortree" | "abehaviortree" | "untitled" | "root")
+}
+
+/// Whether a file's name suggests that it is another tool's.
+pub fn is_importable(path: &Path) -> bool {
+    let has_ending = |ending: &&str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
+    ENDINGS.iter().any(has_ending) && FileKind::of(path).is_none()
+}

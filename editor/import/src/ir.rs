@@ -1,0 +1,179 @@
+//! The intermediate representation that each tool's reader produces, before types, keys and paths are resolved.
+
+use std::collections::BTreeMap;
+
+use treewright_model::{Json, Kind, Name, NodeType, Type};
+
+use super::literals::parse_literal;
+use super::script::Expr;
+
+/// Something that was not carried over exactly, or that had to be guessed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Remark {
+    /// A file of the project, or one of those that were read.
+    pub file: String,
+    /// A node's id and label.
+    pub node: Option<(Name, String)>,
+    pub text: String,
+}
+
+/// Everything that was read from the input files.
+#[derive(Default)]
+pub struct ImportedProject {
+    pub trees: Vec<ImportedTree>,
+    /// The node types that the files describe, by the other tool's name.
+    pub declared: BTreeMap<Name, NodeType>,
+    /// Remarks on whole files. Those on a node are kept in the node.
+    pub remarks: Vec<Remark>,
+}
+
+impl ImportedProject {
+    pub fn remark(&mut self, file: &str, text: String) {
+        self.remarks.push(Remark { file: file.to_owned(), node: None, text });
+    }
+}
+
+pub struct ImportedTree {
+    /// The id by which other trees call it.
+    pub id: String,
+    /// The basis of its file name.
+    pub title: String,
+    pub description: String,
+    /// The game starts it; other trees are there to be embedded.
+    pub is_main: bool,
+    pub root: ImportedNode,
+}
+
+/// The type of an imported node.
+#[derive(Clone, Debug)]
+pub enum TypeRef {
+    BuiltIn(&'static str),
+    /// One of the game's types, with its kind if the file says.
+    Custom(Name, Option<Kind>),
+    /// Another tree. The parameters are its keys.
+    Subtree {
+        id: String,
+        title: String,
+        sharing: Sharing,
+    },
+}
+
+/// Which of its caller's keys a tree sees without being given them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sharing {
+    Nothing,
+    /// Those that do not begin with `_`.
+    Public,
+    Everything,
+}
+
+/// What a node gives for a parameter.
+#[derive(Clone, Debug)]
+pub enum ParamValue {
+    Literal(Json),
+    /// A literal whose type is not known yet.
+    Text(String),
+    /// The other tool's name for a key; `@` before it means the topmost blackboard.
+    Key(Name),
+    Condition(Expr),
+    Value(Expr),
+}
+
+/// A node that has no id yet, and whose parameters are not typed.
+#[derive(Clone, Debug)]
+pub struct ImportedNode {
+    pub type_ref: TypeRef,
+    pub name: String,
+    /// The author's comments.
+    pub notes: Vec<String>,
+    /// How it differs from the original. These go into its note and into the report.
+    pub remarks: Vec<String>,
+    pub disabled: bool,
+    pub params: Vec<(Name, ParamValue)>,
+    pub children: Vec<ImportedNode>,
+}
+
+impl ImportedNode {
+    pub fn new(type_ref: TypeRef, children: Vec<ImportedNode>) -> Self {
+        let (notes, remarks, params) = (Vec::new(), Vec::new(), Vec::new());
+        Self { type_ref, name: String::new(), notes, remarks, disabled: false, params, children }
+    }
+
+    pub fn parent(built_in: &'static str, children: Vec<ImportedNode>) -> Self {
+        Self::new(TypeRef::BuiltIn(built_in), children)
+    }
+
+    pub fn leaf(built_in: &'static str) -> Self {
+        Self::parent(built_in, Vec::new())
+    }
+
+    /// A node type that the game must provide, for a script that no expression can replace.
+    pub fn game_script(type_name: &str, kind: Kind, code: &str) -> Self {
+        Self::new(TypeRef::Custom(type_name.into(), Some(kind)), Vec::new())
+            .with("code", ParamValue::Literal(code.into()))
+            .remark(format!("Expressions cannot say what this script says, so the game must run it: {code}"))
+    }
+
+    /// A `Sequence` of these nodes, or the node itself if there is only one.
+    pub fn sequence(nodes: Vec<ImportedNode>) -> Self {
+        <[ImportedNode; 1]>::try_from(nodes).map_or_else(|nodes| Self::parent("Sequence", nodes), |[only]| only)
+    }
+
+    pub fn with(mut self, param: &str, given: ParamValue) -> Self {
+        self.params.push((param.into(), given));
+        self
+    }
+
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    pub fn remark(mut self, text: impl Into<String>) -> Self {
+        self.remarks.push(text.into());
+        self
+    }
+
+    pub fn is_built_in(&self, names: &[&str]) -> bool {
+        matches!(self.type_ref, TypeRef::BuiltIn(name) if names.contains(&name))
+    }
+
+    pub fn param(&self, name: &str) -> Option<&ParamValue> {
+        self.params.iter().find(|(param, _)| param == name).map(|(_, given)| given)
+    }
+
+    /// The key and the value of a `Set`.
+    pub fn assignment(&self) -> Option<(&Name, &ParamValue)> {
+        let ParamValue::Key(key) = self.param("key").filter(|_| self.is_built_in(&["Set"]))? else { return None };
+        Some((key, self.param("value")?))
+    }
+
+    /// This node and all below it, parents before children.
+    pub fn descendants(&self) -> impl Iterator<Item = &ImportedNode> {
+        let mut pending: Vec<&ImportedNode> = vec![self];
+        std::iter::from_fn(move || {
+            let node: &ImportedNode = pending.pop()?;
+            pending.extend(node.children.iter().rev());
+            Some(node)
+        })
+    }
+
+    /// A `Repeat` or a `Retry`; with no `rounds` it goes on forever.
+    pub fn looping(built_in: &'static str, rounds: Option<ParamValue>, children: Vec<ImportedNode>) -> Self {
+        let is_single: bool = matches!(&rounds, Some(ParamValue::Literal(count)) if count.as_i64() <= Some(1));
+        let mut node: ImportedNode = Self::parent(built_in, children);
+        node.params
+            .extend(rounds.map(|rounds| (if built_in == "Retry" { "attempts" } else { "count" }.into(), rounds)));
+        if is_single { node } else { node.remark("Rounds that finish at once now take a tick each.") }
+    }
+}
+
+impl ParamValue {
+    /// A literal as this type holds it, or `None` if it does not fit or is no literal.
+    pub fn as_literal(&self, wanted: &Type) -> Option<Json> {
+        match self {
+            Self::Literal(literal) => wanted.read(literal).is_ok().then(|| literal.clone()),
+            Self::Text(text) => parse_literal(text, wanted),
+            _ => None,
+        }
+    }
+}
