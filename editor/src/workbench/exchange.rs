@@ -102,7 +102,7 @@ impl Workbench {
 
     fn resolve_conflicts(&mut self, conflicts: &[Conflict], side: Side) -> Outcome {
         let (path, tree) = self.active_path().zip(self.active_tree()).ok_or("No tree is open.")?;
-        let resolved: Tree = conflicts.iter().try_fold(Tree::clone(tree), |tree, each| resolve(&tree, each, side))?;
+        let resolved: Tree = resolve(tree, conflicts, side)?;
         let label: &str = if side == Side::Ours { "Use ours" } else { "Use theirs" };
         self.commit(Transaction::new(label).put(path, resolved))
     }

@@ -43,6 +43,17 @@ impl Node {
         Self { id: id.into(), type_name: type_name.into(), ..Self::default() }
     }
 
+    /// Whether two nodes are equal apart from their children.
+    pub fn same_fields(&self, other: &Self) -> bool {
+        let Self { id, type_name, name, note, disabled, weight, params, extras, children: _ } = self;
+        (id, type_name, name, note) == (&other.id, &other.type_name, &other.name, &other.note)
+            && (disabled, weight, params, extras) == (&other.disabled, &other.weight, &other.params, &other.extras)
+    }
+
+    pub fn without_children(&self) -> Self {
+        Self { children: Vec::new(), ..self.clone() }
+    }
+
     /// This node and all below it, parents before children.
     pub fn descendants(self: &Arc<Self>) -> impl Iterator<Item = &Arc<Node>> {
         let mut pending: Vec<&Arc<Node>> = vec![self];

@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use treewright_model::check::check_tree;
+use treewright_model::format::built_ins;
 use treewright_model::{Catalog, Code, Diagnostic, Kind, Node, Place, Sources, Tree};
 
-use super::Versions;
-use super::conflict::Side;
-use super::flat::Flat;
-use super::order::{is_between, unmoved};
+use super::indexed::IndexedTree;
+use super::lists::unmoved;
+use super::order::is_between;
+use super::versions::{Side, Versions};
 
 /// What has to be taken whole from one side.
 #[derive(Default)]
@@ -21,24 +22,30 @@ pub struct Clashes<'a> {
     pub reordered: BTreeSet<&'a str>,
 }
 
-pub fn retyped<'a>(flats: &Versions<Flat<'a>>, catalog: &Catalog) -> Vec<&'a str> {
+pub fn retyped<'a>(trees: &'a Versions<IndexedTree>, catalog: &Catalog) -> Vec<&'a str> {
     let clashes = |id: &&str| {
-        let Versions { base: Some(base), ours: Some(ours), theirs: Some(theirs) } = flats.map(|flat| flat.node(id))
+        let Versions { base: Some(base), ours: Some(ours), theirs: Some(theirs) } = trees.map(|tree| tree.node(id))
         else {
             return false;
         };
         ours.type_name != theirs.type_name
-            && (spoils_type(base, ours, theirs, catalog) || spoils_type(base, theirs, ours, catalog))
+            && (conflicts_with_type(base, ours, theirs, catalog) || conflicts_with_type(base, theirs, ours, catalog))
     };
-    flats.base.ids().filter(clashes).collect()
+    trees.base.ids().filter(clashes).collect()
+}
+
+/// Whether the node is a composite in which each child's position gives it a role, such as condition or branch.
+pub fn has_child_roles(node: &Node) -> bool {
+    let known = built_ins().nodes.get(&node.type_name).filter(|known| known.kind == Kind::Composite);
+    known.is_some_and(|known| *known.child_count(&node.type_name).end() < usize::MAX)
 }
 
 /// Whether `retyped` has a new type for which `other`'s changes to the children matter.
-fn spoils_type(base: &Node, retyped: &Node, other: &Node, catalog: &Catalog) -> bool {
+fn conflicts_with_type(base: &Node, retyped: &Node, other: &Node, catalog: &Catalog) -> bool {
     if retyped.type_name == base.type_name {
         return false;
     }
-    let has_roles: bool = [retyped, other].iter().any(|node| node.type_name == "IfThenElse");
+    let has_roles: bool = [retyped, other].iter().any(|node| has_child_roles(node));
     let takes_any_number: bool =
         catalog.nodes.get(&retyped.type_name).map_or(retyped.children.len() > 1, |known| known.kind == Kind::Composite);
     let [before, own, others] =
@@ -50,23 +57,22 @@ fn spoils_type(base: &Node, retyped: &Node, other: &Node, catalog: &Catalog) -> 
     (has_roles || !takes_any_number) && others != before && others != own && !(own == before && only_replaces())
 }
 
-/// The nodes that lost the place to which one side moved them among their siblings, by leaving those in `merged`.
-pub fn reordered<'a>(flats: &Versions<Flat<'a>>, merged: &Tree, in_dispute: &BTreeSet<&str>) -> Vec<&'a str> {
-    let result: Flat = Flat::of(merged);
-    let ranks: FxHashMap<&str, usize> = result.ids().zip(0..).collect();
+/// The nodes that one side reordered among their siblings, where `merged` loses that order by giving them another parent.
+pub fn reordered<'a>(trees: &'a Versions<IndexedTree>, merged: &Tree, in_conflict: &BTreeSet<&str>) -> Vec<&'a str> {
+    let result: IndexedTree = IndexedTree::of(merged);
     let mut found: Vec<&str> = Vec::new();
-    for parent in flats.base.ids().filter(|parent| !in_dispute.contains(parent)) {
-        for side in [Side::Ours, Side::Theirs].map(|side| flats.of(side)) {
-            let is_shared = |id: &&str| ranks.contains_key(id) && flats.base.parent(id) == side.parent(id);
+    for parent in trees.base.ids().filter(|parent| !in_conflict.contains(parent)) {
+        for side in Side::BOTH.map(|side| trees.of(side)) {
+            let is_shared = |id: &&str| result.node(id).is_some() && trees.base.parent(id) == side.parent(id);
             let [old, new] =
-                [&flats.base, side].map(|flat| flat.children(parent).filter(is_shared).collect::<Vec<_>>());
+                [&trees.base, side].map(|tree| tree.children(parent).filter(is_shared).collect::<Vec<_>>());
             if old == new {
                 continue;
             }
             let (stayed, left): (Vec<&str>, Vec<&str>) = new.iter().partition(|id| result.parent(id) == Some(parent));
             let moves = |list: &[&str]| list.len() - unmoved(&old, list).len();
             let mut outcome: Vec<&str> = new.clone();
-            outcome.sort_by_key(|id| ranks[id]);
+            outcome.sort_by_key(|id| result.index.order(id));
             if moves(&stayed) < moves(&new) && !is_between(&old, &new, &outcome) {
                 found.extend(left);
             }

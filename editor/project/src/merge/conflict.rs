@@ -4,25 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use treewright_model::format::{CONFLICTS_FIELD, type_title};
-use treewright_model::{Catalog, Json, Name, Tree, bound_key, shortened};
+use treewright_model::{Catalog, Json, Name, Tree};
 
-use super::flat::Flat;
+use super::difference::{differences, excerpts, listed, summaries, value_differences};
+use super::indexed::IndexedTree;
+use super::versions::Side;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Side {
-    #[default]
-    Ours,
-    Theirs,
-}
-
-impl Side {
-    pub fn other(self) -> Self {
-        if self == Self::Ours { Self::Theirs } else { Self::Ours }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Conflict {
     #[serde(flatten)]
     pub(super) about: About,
@@ -33,7 +21,7 @@ pub struct Conflict {
     pub(super) theirs: Json,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(tag = "about", rename_all = "snake_case")]
 pub enum About {
     /// The description, or an unknown field of the file.
@@ -72,7 +60,7 @@ pub enum About {
     },
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Placement {
     pub id: Name,
     /// Empty for the root.
@@ -107,18 +95,8 @@ pub fn store_conflicts(tree: &mut Tree, conflicts: &[Conflict]) {
     }
 }
 
-/// A value as a sentence shows it.
-pub fn shown(value: &Json) -> String {
-    const LONGEST: usize = 200;
-    let text: String = match bound_key(value) {
-        Some(key) => format!("the key {key}"),
-        None if value.is_null() => "nothing".to_owned(),
-        None => value.to_string(),
-    };
-    shortened(&text, LONGEST).into_owned()
-}
-
 /// A conflict in a designer's words.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Wording {
     pub title: String,
     pub ours: String,
@@ -128,6 +106,19 @@ pub struct Wording {
 impl Conflict {
     pub(super) fn new(about: About, ours: Json, theirs: Json) -> Self {
         Self { about, in_use: Side::Ours, ours, theirs }
+    }
+
+    pub(super) fn value(&self, side: Side) -> &Json {
+        if side == Side::Ours { &self.ours } else { &self.theirs }
+    }
+
+    /// The same conflict, with its sides swapped if need be so that the one in use is called `side`.
+    pub(super) fn with_in_use_called(&self, side: Side) -> Self {
+        let mut conflict = Self { in_use: side, ..self.clone() };
+        if side != self.in_use {
+            std::mem::swap(&mut conflict.ours, &mut conflict.theirs);
+        }
+        conflict
     }
 
     /// The node to look at.
@@ -147,12 +138,12 @@ impl Conflict {
         if conflicts.is_empty() {
             return Vec::new();
         }
-        let flat: Flat = Flat::of(tree);
-        conflicts.iter().map(|conflict| conflict.wording(&flat, catalog)).collect()
+        let tree = IndexedTree::of(tree);
+        conflicts.iter().map(|conflict| conflict.wording(&tree, catalog)).collect()
     }
 
-    fn wording(&self, flat: &Flat, catalog: &Catalog) -> Wording {
-        let label: String = self.node().map(|node| flat.quoted(node, catalog)).unwrap_or_default();
+    fn wording(&self, tree: &IndexedTree, catalog: &Catalog) -> Wording {
+        let label: String = self.node().map(|node| tree.quoted(node, catalog)).unwrap_or_default();
         let title: String = match &self.about {
             About::File { field } => format!("The tree's {field}"),
             About::Key { key } => format!("The key '{key}'"),
@@ -163,26 +154,24 @@ impl Conflict {
             About::Order { .. } => format!("The order under {label}"),
             About::Structure { .. } => format!("What becomes of {label}"),
         };
-        let value = |value: &Json| match (&self.about, value) {
-            (About::Structure { .. }, Json::String(words)) => words.clone(),
-            (About::Order { .. }, Json::Array(ids)) => {
-                ids.iter().filter_map(Json::as_str).map(|id| flat.tagged(id, catalog)).collect::<Vec<_>>().join(", ")
-            }
-            (About::Type { .. }, _) => {
+        let values = [&self.ours, &self.theirs];
+        let [ours, theirs] = match &self.about {
+            About::Structure { .. } => values.map(|words| words.as_str().unwrap_or_default().to_owned()),
+            About::Order { .. } => excerpts(values.map(|ids| {
+                let ids = ids.as_array().into_iter().flatten().filter_map(Json::as_str);
+                ids.map(|id| tree.tagged(id, catalog)).collect::<Vec<_>>().join(", ")
+            })),
+            About::Type { .. } => values.map(|value| {
                 format!("{}{}", value["type"].as_str().unwrap_or_default(), listed(" with ", &value["params"]))
+            }),
+            About::Key { .. } if values.contains(&&Json::Null) => {
+                values.map(|key| if key.is_null() { "removed".to_owned() } else { listed("", key) })
             }
-            (About::Key { .. }, Json::Null) => "removed".to_owned(),
-            (About::Key { .. }, _) => listed("", value),
-            _ => shown(value),
+            About::Key { .. } => summaries(&differences(&values[0].into(), &values[1].into())),
+            About::File { .. } | About::Field { .. } | About::Param { .. } => {
+                summaries(&value_differences(&self.ours, &self.theirs))
+            }
         };
-        Wording { title, ours: value(&self.ours), theirs: value(&self.theirs) }
+        Wording { title, ours, theirs }
     }
-}
-
-/// The fields of an object, after `lead` if there are any.
-pub fn listed(lead: &str, object: &Json) -> String {
-    let fields = object.as_object().into_iter().flatten().map(|(name, value)| format!("{name} {}", shown(value)));
-    Some(fields.collect::<Vec<String>>().join(", "))
-        .filter(|list| !list.is_empty())
-        .map_or(String::new(), |list| format!("{lead}{list}"))
 }

@@ -3,9 +3,13 @@ use std::sync::Arc;
 
 use serde_json::json;
 use treewright_model::format::{built_ins, read_tree, write_tree};
-use treewright_model::{KeyDecl, Type};
+use treewright_model::{KeyDecl, Name, Node, Tree, Type};
 
+use super::builder::TreeBuilder;
+use super::indexed::IndexedTree;
 use super::*;
+
+mod values;
 
 /// A tree from a sketch such as `r(a b=2 T(c))`. Capitals are inverters, other parents sequences, and leaves waits.
 fn tree(sketch: &str) -> Tree {
@@ -35,7 +39,10 @@ fn merged(base: &Tree, ours: &Tree, theirs: &Tree) -> Tree {
 }
 
 fn settled(tree: &Tree, side: Side) -> Result<Tree, &'static str> {
-    conflicts_in(tree).iter().try_fold(tree.clone(), |tree, conflict| resolve(&tree, conflict, side))
+    let conflicts = conflicts_in(tree);
+    let one_by_one = conflicts.chunks(1).try_fold(tree.clone(), |tree, conflict| resolve(&tree, conflict, side));
+    assert_eq!(resolve(tree, &conflicts, side), one_by_one);
+    one_by_one
 }
 
 fn edited(base: &Tree, edit: impl FnOnce(&mut Node)) -> Tree {
@@ -87,6 +94,27 @@ fn a_clash_is_one_choice_that_keeps_all_other_changes() {
         assert_eq!(conflicts_in(&result).len(), 1, "{base}: {ours} + {theirs}");
         assert_eq!(settled(&result, Side::Ours), Ok(tree(with_ours)), "{base}: {ours} + {theirs}");
         assert_eq!(settled(&result, Side::Theirs), Ok(tree(with_theirs)), "{base}: {ours} + {theirs}");
+    }
+}
+
+#[test]
+fn a_conflict_that_the_two_sides_resolved_differently_is_a_conflict_again() {
+    for sketches in [
+        ["r(a b)", "r(a=2 b)", "r(a=3 b)"],
+        ["r(a b)", "r(b)", "r(a=3 b)"],
+        ["r(a b)", "r(T(a) b)", "r(U(a) b)"],
+        ["r(a b c)", "r(b a c)", "r(a c b)"],
+    ] {
+        let [start, first, second] = sketches.map(tree);
+        let open = merged(&start, &first, &second);
+        for (ours, theirs) in [(&first, &second), (&second, &first)] {
+            let result = merged(&open, ours, theirs);
+            assert_eq!(conflicts_in(&result).len(), 1, "{sketches:?}");
+            assert_eq!(settled(&result, Side::Ours).as_ref(), Ok(ours), "{sketches:?}");
+            assert_eq!(settled(&result, Side::Theirs).as_ref(), Ok(theirs), "{sketches:?}");
+            assert_eq!(merged(&open, ours, ours), *ours, "{sketches:?}");
+            assert_eq!(merged(&open, &open, theirs), *theirs, "{sketches:?}");
+        }
     }
 }
 
@@ -155,7 +183,8 @@ fn two_reorders_merge_pair_by_pair_or_are_a_choice() {
             continue;
         }
         for (first, second) in (0..5).flat_map(|at| base[at + 1..].iter().map(move |second| (base[at], *second))) {
-            let is_flipped = |tree: &Tree| Flat::of(tree).ids().find(|id| [first, second].contains(id)) == Some(second);
+            let is_flipped =
+                |tree: &Tree| IndexedTree::of(tree).ids().find(|id| [first, second].contains(id)) == Some(second);
             assert_eq!(is_flipped(&result), is_flipped(&ours) || is_flipped(&theirs), "seed {seed}");
         }
     }
@@ -195,37 +224,37 @@ fn a_diff_speaks_of_nodes() {
 fn scrambled(base: &Tree, prefix: &str, random: &mut fastrand::Rng) -> Tree {
     let mut tree: Tree = base.clone();
     for number in 0..random.usize(1..4) {
-        let mut draft: Draft = Draft::of(&tree);
-        let ids: Vec<Name> = draft.nodes.keys().cloned().collect();
+        let mut builder: TreeBuilder = TreeBuilder::of(&tree);
+        let ids: Vec<Name> = builder.nodes.keys().cloned().collect();
         let [id, target] = [(); 2].map(|()| ids[random.usize(..ids.len())].clone());
-        let parent: Name = Flat::of(&tree).parent(&id).unwrap().into();
-        let at: usize = draft.children[&parent].iter().position(|child| *child == id).unwrap();
-        let is_list = |id: &Name| draft.nodes.get(id).is_some_and(|node| node.type_name == "Sequence");
+        let parent: Name = IndexedTree::of(&tree).parent(&id).unwrap().into();
+        let at: usize = builder.children[&parent].iter().position(|child| *child == id).unwrap();
+        let is_list = |id: &Name| builder.nodes.get(id).is_some_and(|node| node.type_name == "Sequence");
         let is_inside: bool =
             tree.nodes().any(|node| node.id == id && node.descendants().any(|below| below.id == target));
         let fresh: Name = format!("{prefix}{number}").into();
         match (random.u8(..6), is_list(&parent), is_list(&target)) {
-            (0, true, _) => drop(draft.children.get_mut(&parent).unwrap().remove(at)),
+            (0, true, _) => drop(builder.children.get_mut(&parent).unwrap().remove(at)),
             (1 | 2, true, true) if !is_inside => {
-                draft.children.get_mut(&parent).unwrap().remove(at);
-                let siblings: &mut Vec<Name> = draft.children.get_mut(&target).unwrap();
+                builder.children.get_mut(&parent).unwrap().remove(at);
+                let siblings: &mut Vec<Name> = builder.children.get_mut(&target).unwrap();
                 siblings.insert(random.usize(..=siblings.len()), id);
             }
             (3, ..) => {
-                draft.nodes.insert(fresh.clone(), Node::new(fresh.clone(), "Inverter"));
-                draft.children.insert(fresh.clone(), vec![id]);
-                draft.children.get_mut(&parent).unwrap()[at] = fresh;
+                builder.nodes.insert(fresh.clone(), Node::new(fresh.clone(), "Inverter"));
+                builder.children.insert(fresh.clone(), vec![id]);
+                builder.children.get_mut(&parent).unwrap()[at] = fresh;
             }
             (4, _, true) => {
-                draft.nodes.insert(fresh.clone(), Node::new(fresh.clone(), "Idle"));
-                draft.children.get_mut(&target).unwrap().insert(0, fresh);
+                builder.nodes.insert(fresh.clone(), Node::new(fresh.clone(), "Idle"));
+                builder.children.get_mut(&target).unwrap().insert(0, fresh);
             }
-            _ if draft.children[&id].len() == 1 => {
-                draft.children.get_mut(&parent).unwrap()[at] = draft.children[&id][0].clone();
+            _ if builder.children[&id].len() == 1 => {
+                builder.children.get_mut(&parent).unwrap()[at] = builder.children[&id][0].clone();
             }
-            _ => draft.nodes.get_mut(&id).unwrap().name = fresh.into(),
+            _ => builder.nodes.get_mut(&id).unwrap().name = fresh.into(),
         }
-        tree.root = draft.into_root();
+        tree.root = builder.into_root();
     }
     tree
 }
