@@ -43,7 +43,7 @@ impl<'a> Usage<'a> {
 
     fn fits(&self, node_type: &NodeType) -> bool {
         let is_given = |name: &Name| self.params.iter().any(|(given, _)| *given == name);
-        node_type.child_count("").contains(&self.children)
+        node_type.child_count().contains(&self.children)
             && node_type.params.iter().all(|(name, spec)| !spec.is_required() || is_given(name))
             && self.params.iter().all(|(name, given)| node_type.params.get(*name).is_some_and(|spec| given.fits(spec)))
     }
@@ -103,7 +103,7 @@ pub fn resolve(
         let is_free = |name: &Name| match project.nodes.get(name) {
             _ if name != *foreign && usages.contains_key(name) => false,
             Some(real) if !types.catalog.nodes.contains_key(name) => {
-                !real.built_in && uses.iter().all(|usage| usage.fits(real))
+                !real.is_built_in() && uses.iter().all(|usage| usage.fits(real))
             }
             _ => true,
         };
@@ -156,7 +156,7 @@ impl ResolvedTypes {
                 own.push_str(if own.is_empty() { new } else { "" });
             }
         }
-        if !uses.iter().all(|usage| node_type.child_count("").contains(&usage.children)) {
+        if !uses.iter().all(|usage| node_type.child_count().contains(&usage.children)) {
             node_type.kind =
                 if uses.iter().all(|usage| usage.children == 1) { Kind::Decorator } else { Kind::Composite };
             self.remarks.push(format!("'{name}' is now a {}, to fit the children it has.", node_type.kind.word()));

@@ -98,11 +98,11 @@ pub fn listened_event(node: &Node) -> Option<&str> {
 
 /// Whether nodes of this type are the game's leaves.
 pub fn is_stubbed(spec: &NodeType) -> bool {
-    !spec.built_in && spec.kind.is_leaf()
+    !spec.is_built_in() && spec.kind.is_leaf()
 }
 
 fn is_games_branch(spec: &NodeType) -> bool {
-    !spec.built_in && !spec.kind.is_leaf()
+    !spec.is_built_in() && !spec.kind.is_leaf()
 }
 
 /// What the game's leaf `name` does when a scenario does not say.

@@ -255,7 +255,7 @@ impl<'a> Resolver<'a> {
                 self.error(Code::BadValue, format!("there is no node type '{name}'; for the node, write '#{name}'"))
             }
             None => self.unknown("there is no node type", name, types.keys().map(Name::as_str)),
-            Some(spec) if spec.built_in => {
+            Some(spec) if spec.is_built_in() => {
                 self.error(Code::BadValue, format!("'{name}' is built in, and only the game's leaves have stubs"))
             }
             Some(spec) if !spec.kind.is_leaf() => {
@@ -320,7 +320,7 @@ impl<'a> Resolver<'a> {
 pub fn event_names(outline: &Outline) -> BTreeSet<Name> {
     let Sources { catalog, trees } = outline.sources();
     let nodes = trees.values().flat_map(|tree| tree.nodes());
-    let built_ins = nodes.filter(|node| catalog.nodes.get(&node.type_name).is_some_and(|spec| spec.built_in));
+    let built_ins = nodes.filter(|node| catalog.nodes.get(&node.type_name).is_some_and(|spec| spec.is_built_in()));
     built_ins
         .filter_map(|node| node.params.get("event")?.as_str())
         .map(Name::from)

@@ -54,7 +54,7 @@ pub struct Stubs {
 /// Registers a stub for every leaf that `catalog` has from the game.
 pub fn registry(catalog: &Catalog) -> Registry<Pretend> {
     let mut registry: Registry<Pretend> = Registry::new();
-    for (name, spec) in catalog.nodes.iter().filter(|(_, spec)| !spec.built_in && spec.kind.is_leaf()) {
+    for (name, spec) in catalog.nodes.iter().filter(|(_, spec)| !spec.is_built_in() && spec.kind.is_leaf()) {
         let declaration = registry.described(name, spec);
         match spec.kind {
             Kind::Condition => declaration.condition(|cx| Ok(start(cx)? == Status::Success)),

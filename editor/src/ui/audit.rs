@@ -33,7 +33,7 @@ impl Shelf {
     fn holds(self, usage: &TypeUsage, spec: Option<&NodeType>) -> bool {
         match self {
             Self::Used => usage.nodes > 0,
-            Self::Unused => usage.nodes == 0 && spec.is_some_and(|spec| !spec.built_in),
+            Self::Unused => usage.nodes == 0 && spec.is_some_and(|spec| !spec.is_built_in()),
             Self::Deprecated => spec.is_some_and(|spec| spec.deprecated),
             Self::Placeholders => spec.is_some_and(|spec| spec.placeholder),
         }

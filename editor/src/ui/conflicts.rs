@@ -84,7 +84,8 @@ fn choice(ui: &mut Ui, commands: &mut Vec<Command>, path: &str, conflict: &Confl
 
 #[cfg(test)]
 mod tests {
-    use treewright_model::format::{built_ins, read_tree, write_tree};
+    use treewright_model::built_ins;
+    use treewright_model::format::{read_tree, write_tree};
 
     use super::*;
     use crate::testing::Editor;

@@ -6,13 +6,20 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{EMBEDDED_TREE, Extras, Json, Name, Type, Value};
+use super::{BuiltIn, Extras, Json, Name, Node, Type, Value};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Catalog {
     pub nodes: BTreeMap<Name, Arc<NodeType>>,
     pub events: BTreeMap<Name, EventSpec>,
     pub extras: Extras,
+}
+
+impl Catalog {
+    /// The built-in that `node` is, if it is one in this project.
+    pub fn built_in(&self, node: &Node) -> Option<BuiltIn> {
+        self.nodes.get(&node.type_name)?.built_in
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -76,20 +83,25 @@ pub struct NodeType {
     pub simulate_as: Option<Name>,
     /// The outcomes to rehearse with when a scenario gives none, in the scenario's form.
     pub stub: Option<Json>,
-    /// Part of the runtime. Never read from or written to a project's catalog.
-    pub built_in: bool,
+    /// Never read from or written to a project's catalog.
+    pub built_in: Option<BuiltIn>,
+    /// For a built-in, the fewest and the most children, where the kind does not settle it.
+    pub children: Option<(usize, usize)>,
     pub extras: Extras,
 }
 
 impl NodeType {
-    /// How many children a node of this type, called `name`, may have.
-    pub fn child_count(&self, name: &str) -> RangeInclusive<usize> {
-        match (self.kind, name) {
-            (_, EMBEDDED_TREE) => 0..=0,
-            (Kind::Composite, "IfThenElse") => 2..=3,
-            (Kind::Composite, _) => 0..=usize::MAX,
-            (Kind::Decorator, _) => 1..=1,
-            _ => 0..=0,
+    pub fn is_built_in(&self) -> bool {
+        self.built_in.is_some()
+    }
+
+    /// How many children a node of this type may have.
+    pub fn child_count(&self) -> RangeInclusive<usize> {
+        match (self.children, self.kind) {
+            (Some((fewest, most)), _) => fewest..=most,
+            (None, Kind::Composite) => 0..=usize::MAX,
+            (None, Kind::Decorator) => 1..=1,
+            (None, Kind::Condition | Kind::Command | Kind::Action) => 0..=0,
         }
     }
 }

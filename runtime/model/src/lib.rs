@@ -3,12 +3,14 @@
 //! Games use `treewright-runtime`, which re-exports what they need. The rest of this crate may change in any version.
 
 mod address;
+mod built_in;
 mod catalog;
 pub mod check;
 pub mod clock;
 mod diagnostic;
 pub mod expr;
 mod fields;
+pub mod flow;
 pub mod format;
 mod project_path;
 mod sources;
@@ -17,6 +19,7 @@ mod types;
 mod value;
 
 pub use address::Address;
+pub use built_in::{BuiltIn, Surroundings, built_ins};
 pub use catalog::{Catalog, EventSpec, Kind, NodeType, ParamSpec, Role};
 pub use diagnostic::{Code, Diagnostic, Place, Severity, closest_name, shortened};
 pub use fields::{Extras, Fields};

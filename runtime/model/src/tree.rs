@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Extras, Fields, Json, Name, Type};
+use super::{BuiltIn, Extras, Fields, Json, Name, Type};
 
 /// The type of the node that runs another tree.
-pub const EMBEDDED_TREE: &str = "EmbeddedTree";
+pub const EMBEDDED_TREE: &str = BuiltIn::EmbeddedTree.name();
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tree {
@@ -54,6 +54,16 @@ impl Node {
         Self { children: Vec::new(), ..self.clone() }
     }
 
+    /// What it gives for a parameter. `null` is the same as leaving it out.
+    pub fn param(&self, name: &str) -> Option<&Json> {
+        self.params.get(name).filter(|given| !given.is_null())
+    }
+
+    /// Whether it gives the number 0 for a parameter.
+    pub fn is_zero(&self, param: &str) -> bool {
+        self.param(param).and_then(Json::as_f64) == Some(0.0)
+    }
+
     /// This node and all below it, parents before children.
     pub fn descendants(self: &Arc<Self>) -> impl Iterator<Item = &Arc<Node>> {
         let mut pending: Vec<&Arc<Node>> = vec![self];
@@ -68,6 +78,12 @@ impl Node {
     pub fn embedded_path(&self) -> Option<String> {
         let written: &str = (self.type_name == EMBEDDED_TREE).then(|| self.params.get("tree")?.as_str())??;
         Some(plain_path(written))
+    }
+}
+
+impl From<BuiltIn> for Name {
+    fn from(built_in: BuiltIn) -> Self {
+        Self::new_static(built_in.name())
     }
 }
 

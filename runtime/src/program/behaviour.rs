@@ -66,7 +66,7 @@ impl Behaviour {
             Kind::Composite | Kind::Decorator => Self::GameBranch,
         };
         let (behaviour, params): (Self, &[&str]) = match name {
-            _ if !node_type.built_in => return (game, None),
+            _ if !node_type.is_built_in() => return (game, None),
             "Sequence" => (Self::Ordered { goes_on: true }, &[]),
             "Selector" => (Self::Ordered { goes_on: false }, &[]),
             "ReactiveSequence" => (Self::Reactive { goes_on: true }, &[]),

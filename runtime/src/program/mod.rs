@@ -38,7 +38,8 @@ impl<G: Game> Program<G> {
     pub(crate) fn build(sources: &Sources, registry: &Registry<G>, path: &str) -> Result<Self, Vec<Diagnostic>> {
         let outline: Arc<Outline> = Arc::new(Outline::build(sources, path)?);
         let leaf_number = |node: NodeIndex| registry.leaves.get_index_of(&outline.source(node).type_name);
-        let unbound = outline.nodes().filter(|node| !outline.node_type(*node).built_in && leaf_number(*node).is_none());
+        let unbound =
+            outline.nodes().filter(|node| !outline.node_type(*node).is_built_in() && leaf_number(*node).is_none());
         let problems: Vec<Diagnostic> = unbound.map(|node| missing_leaf(&outline, node)).collect();
         if !problems.is_empty() {
             return Err(problems);

@@ -6,7 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use treewright_model::check::{Arg, Resolved};
-use treewright_model::{Diagnostic, KeyDecl, Name, Node, NodeType, Sources, Value};
+use treewright_model::expr::Expression;
+use treewright_model::{BuiltIn, Diagnostic, KeyDecl, Name, Node, NodeType, Role, Sources, Value};
 
 use crate::trace::{KeyIndex, NodeIndex};
 
@@ -94,6 +95,28 @@ impl Outline {
 
     pub fn node_type(&self, node: NodeIndex) -> &NodeType {
         &self.placed(node).resolved.node_type
+    }
+
+    pub fn built_in(&self, node: NodeIndex) -> Option<BuiltIn> {
+        self.node_type(node).built_in
+    }
+
+    /// A built-in's condition or value, and the slot of each key number in it.
+    pub fn expression(&self, node: NodeIndex) -> Option<(Arc<Expression>, &Arc<[KeyIndex]>)> {
+        let Resolved { node_type, args, .. } = &*self.placed(node).resolved;
+        let expression = match &args[node_type.params.values().position(|spec| spec.role == Role::Expression)?] {
+            Arg::Expression(expression) => expression.clone(),
+            Arg::Key(number) => Arc::new(Expression::key(*number)),
+            Arg::Literal(value) => Arc::new(Expression::constant(value.clone())),
+            Arg::Absent | Arg::Keys(_) => return None,
+        };
+        Some((expression, &self.embedding_of(node).slots))
+    }
+
+    /// The slots that an `EmbeddedTree` node resets as it starts.
+    pub fn keys_reset(&self, node: NodeIndex) -> &[KeyIndex] {
+        let root = self.children(node).next().filter(|root| self.embedded_by(*root) == Some(node));
+        root.map_or(&[], |root| &self.embedding_of(root).own)
     }
 
     /// The file that the node is written in.

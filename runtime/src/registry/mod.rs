@@ -12,8 +12,8 @@ pub(crate) use action::{Cell, Hook, Leaf};
 pub use declaration::Declaration;
 use indexmap::IndexMap;
 pub use param::{Input, Output, Param};
-use treewright_model::format::{built_ins, write_catalog};
-use treewright_model::{Catalog, Code, Diagnostic, EventSpec, Name, NodeType, ParamSpec, Place};
+use treewright_model::format::write_catalog;
+use treewright_model::{Catalog, Code, Diagnostic, EventSpec, Name, NodeType, ParamSpec, Place, built_ins};
 pub use typed::{Typed, ValueType};
 
 /// Names what a game hands to its nodes on each tick. Implement it on an empty marker type.

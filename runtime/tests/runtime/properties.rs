@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::Value as Json;
-use treewright_model::format::built_ins;
+use treewright_model::built_ins;
 use treewright_runtime::{Entity, Instance, SavedInstance, Status, Value, Wake};
 
 use crate::generate::{Dice, project};

@@ -29,8 +29,8 @@ pub use structure::{Edit, Structure};
 pub use target::Target;
 pub use transaction::Transaction;
 pub use treewright_model::format::FileKind;
-use treewright_model::format::{built_ins, merge_catalogs};
-use treewright_model::{Catalog, Diagnostic, MAX_LEVELS, Name, Node, Sources, Tree};
+use treewright_model::format::merge_catalogs;
+use treewright_model::{Catalog, Diagnostic, MAX_LEVELS, Name, Node, Sources, Tree, built_ins};
 
 use crate::scenario::ScenarioFile;
 

@@ -43,7 +43,7 @@ impl<'a> Structure<'a> {
 
     /// A type that the catalog lacks may have any number.
     pub(super) fn most_children(&self, type_name: &str) -> usize {
-        self.document.catalog().nodes.get(type_name).map_or(usize::MAX, |known| *known.child_count(type_name).end())
+        self.document.catalog().nodes.get(type_name).map_or(usize::MAX, |known| *known.child_count().end())
     }
 
     pub(super) fn slot(&self, target: &Target) -> Result<Slot<'a>, Refusal> {

@@ -136,7 +136,7 @@ impl Fixer<'_> {
 
     fn child_count(&mut self, node: &Node) {
         let Some(spec) = self.document.catalog().nodes.get(&node.type_name) else { return };
-        let most: usize = *spec.child_count(&node.type_name).end();
+        let most: usize = *spec.child_count().end();
         if node.children.len() <= most {
             return self.at_node("Add a child…", Some(&node.id), FixStep::PickChild(node.id.clone()));
         }

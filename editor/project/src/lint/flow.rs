@@ -54,9 +54,9 @@ impl<'a> Flow<'a> {
             ("Set", _) if !builds_on_itself(node) => Self::INSTANT,
             (_, Kind::Condition) => Self { opening: Opening::Test, ..Self::INSTANT },
             // A command that fills in a key is a sensor, which is worth asking on every tick.
-            (_, Kind::Command) if !spec.built_in && is_sensor(node, spec) => Self::INSTANT,
+            (_, Kind::Command) if !spec.is_built_in() && is_sensor(node, spec) => Self::INSTANT,
             (_, Kind::Command) => command,
-            _ => Self { acts: !spec.built_in, deed: Some(node), ..Self::UNKNOWN },
+            _ => Self { acts: !spec.is_built_in(), deed: Some(node), ..Self::UNKNOWN },
         }
     }
 

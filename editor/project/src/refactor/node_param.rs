@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use treewright_model::expr::check_expression;
 use treewright_model::format::canonical_json;
-use treewright_model::{Json, KeyDecl, Name, Node, ParamSpec, Role, Scope, Sources, Tree, Type, bound_key, named_key};
+use treewright_model::{
+    Json, KeyDecl, Name, Node, ParamSpec, Role, Scope, Sources, Surroundings, Tree, Type, bound_key, named_key,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct NodeParam {
@@ -84,21 +85,6 @@ pub fn spec_of(key: &KeyDecl) -> ParamSpec {
 
 /// What a built-in's untyped parameter should be, given its others.
 fn implied_type(sources: &Sources, tree: &Tree, node: &Node, param: &str) -> Option<Type> {
-    let held = |key: &str| Some(tree.blackboard.get(key)?.value_type.clone());
-    let written_to = |param: &str| held(named_key(node.params.get(param)?)?);
-    match (node.type_name.as_str(), param) {
-        ("Set", "value") => written_to("key"),
-        ("Set", "key") if written_to("key").is_none() => {
-            check_expression(node.params.get("value")?.as_str()?, &tree.blackboard).ok()
-        }
-        ("ForEach", "list") => written_to("item").map(Type::list_of),
-        ("ForEach", "item") => match held(bound_key(node.params.get("list")?)?)? {
-            Type::List(item) => Some(item.value_type.clone()),
-            _ => None,
-        },
-        ("Emit" | "OnEvent" | "WaitForEvent", "payload") => {
-            Some(sources.catalog.events.get(node.params.get("event")?.as_str()?)?.payload.as_ref()?.value_type.clone())
-        }
-        _ => None,
-    }
+    let at = Surroundings { node, keys: &tree.blackboard, catalog: &sources.catalog };
+    sources.catalog.built_in(node)?.suggested_type(at, param)
 }

@@ -86,7 +86,7 @@ impl WorkingCopy {
     /// Turns every node of type `old` into a `new`, keeping the parameters that fit. Stubs follow.
     pub fn replace_type(&mut self, old: &str, new: &str) -> Result<(), String> {
         let catalog: Arc<Catalog> = self.sources.catalog.clone();
-        let allowed = catalog.nodes.get(new).ok_or(format!("There is no node type '{new}'."))?.child_count(new);
+        let allowed = catalog.nodes.get(new).ok_or(format!("There is no node type '{new}'."))?.child_count();
         for (path, tree) in &self.sources.trees {
             if tree.nodes().any(|node| node.type_name == old && node.children.len() > *allowed.end()) {
                 return Err(format!("A '{old}' in {} has more children than a '{new}' can hold.", display_name(path)));

@@ -1,12 +1,13 @@
 //! The node reference, written from the built-in catalog.
 
-use treewright_model::format::built_ins;
+use treewright_model::built_ins;
+use treewright_model::expr::FUNCTIONS;
 use treewright_model::{Kind, NodeType, ParamSpec, Role};
 
 const INTRODUCTION: &str = "\
 # Built-in nodes
 
-<!-- Generated from runtime/src/format/built_ins.json. Edit that file, then see editor/src/schema/mod.rs. -->
+<!-- Generated from runtime/model/src: built_in and expr/functions. See editor/project/src/schema/mod.rs. -->
 
 These node types exist in every project; the game adds its own through [catalogs](formats.md#catalogs).
 [Execution](execution.md) has the exact rules. A parameter takes a value or a blackboard key unless its row says otherwise.
@@ -26,6 +27,8 @@ pub fn page() -> String {
         let of_kind = built_ins().nodes.iter().filter(|(_, node_type)| node_type.kind == kind);
         page.extend(of_kind.map(|(name, node_type)| section(name, node_type)));
     }
+    page += "\n## Functions\n\n[Expressions](execution.md#expressions) can call these.\n\n| Function | Gives |\n| --- | --- |\n";
+    page.extend(FUNCTIONS.iter().map(|each| format!("| `{}({})` | {} |\n", each.name, each.arguments, each.help)));
     page
 }
 

@@ -84,7 +84,7 @@ impl LockFinder {
             let same: Condition = Condition::at_node(outline, node, &text).ok()?;
             (outline.key_seen_by(node, key) == outline.keys_written(node).first().copied()).then_some((node, same))
         };
-        let built_ins = || outline.nodes().filter(|node| outline.node_type(*node).built_in);
+        let built_ins = || outline.nodes().filter(|node| outline.node_type(*node).is_built_in());
         Self {
             conditions: built_ins().filter_map(condition).collect(),
             rewrites: built_ins().filter_map(rewrite).collect(),

@@ -163,7 +163,7 @@ impl Explainer<'_> {
     }
 
     fn plain_failure(&mut self, node: NodeIndex, lead: &str, position: Position) {
-        let is_built_in: bool = self.outline.node_type(node).built_in;
+        let is_built_in: bool = self.outline.node_type(node).is_built_in();
         match self.environment {
             _ if self.type_name(node) == "Fail" => self.say(&format!("{lead}it always does")),
             _ if is_built_in => self.say(&format!("{lead}it had nothing to run")),

@@ -62,6 +62,6 @@ impl<'a> Scene<'a> {
     pub fn takes_children(&self, row: usize) -> bool {
         let node = &self.rows()[row].node;
         let known = self.workbench.document().catalog().nodes.get(&node.type_name);
-        !node.children.is_empty() || known.is_some_and(|known| *known.child_count(&node.type_name).end() > 0)
+        !node.children.is_empty() || known.is_some_and(|known| *known.child_count().end() > 0)
     }
 }

@@ -90,7 +90,7 @@ impl Listing {
             (PaletteItem::Tree(path), _) => matches!(pick, Pick::Add(_)) && !self.enclosing.contains(path),
             (PaletteItem::Type(_), Pick::Add(_)) => true,
             (PaletteItem::Type(name), _) => {
-                let most: usize = catalog.nodes.get(name).map_or(0, |spec| *spec.child_count(name).end());
+                let most: usize = catalog.nodes.get(name).map_or(0, |spec| *spec.child_count().end());
                 *verdicts.entry((entry.kind, most)).or_insert_with(|| match pick {
                     Pick::Wrap => workbench.can_wrap(name).is_ok(),
                     _ => workbench.can_change_type(name).is_ok(),

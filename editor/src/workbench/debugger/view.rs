@@ -81,7 +81,7 @@ impl<'a> RunView<'a> {
     pub fn control(&self, address: &str) -> Option<Control> {
         let node: NodeIndex = self.node(address).filter(|_| self.run.can_be_steered())?;
         let spec = self.outline().node_type(node);
-        match (spec.built_in, spec.kind) {
+        match (spec.is_built_in(), spec.kind) {
             (false, Kind::Condition) => Some(Control::Flip),
             (false, Kind::Action) => (self.status(address)? == NodeStatus::Running).then_some(Control::Finish),
             _ => (self.flag_of(node).is_some() || self.event_of(node).is_some()).then_some(Control::Flip),

@@ -1,5 +1,6 @@
 //! Checks one file's keys and the shape of its tree.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -16,6 +17,7 @@ const SUGGESTIONS_PER_FILE: usize = 100;
 pub(super) struct Checker<'a> {
     pub sources: &'a Sources,
     pub file: &'a str,
+    pub blackboard: &'a BTreeMap<Name, KeyDecl>,
     pub keys: KeyTable<'a>,
     /// Files repeat their conditions, so recent texts are not parsed again.
     pub expressions: FxHashMap<String, (Arc<Expression>, Type)>,
@@ -40,6 +42,7 @@ pub(super) fn resolve_file(sources: &Sources, path: &str, keeps_nodes: bool) -> 
     let mut checker: Checker<'_> = Checker {
         sources,
         file: path,
+        blackboard: &tree.blackboard,
         keys: KeyTable::new(&tree.blackboard),
         expressions: FxHashMap::default(),
         types: FxHashMap::default(),
@@ -137,7 +140,7 @@ impl<'a> Checker<'a> {
                 Diagnostic::warning(Code::Deprecated, self.file, place(), format!("'{name}' is deprecated{advice}"));
             self.report(Diagnostic { subject: Some(name.clone()), suggestion, ..problem });
         }
-        let (allowed, count) = (node_type.child_count(name), node.children.len());
+        let (allowed, count) = (node_type.child_count(), node.children.len());
         if !allowed.contains(&count) {
             let wanted: String = match allowed.into_inner() {
                 (_, 0) => "cannot have children".to_owned(),

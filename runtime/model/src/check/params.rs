@@ -7,8 +7,8 @@ use super::Arg;
 use super::nodes::Checker;
 use crate::expr::{Expression, ExpressionError, ExpressionFault, expression_keys};
 use crate::{
-    Code, Diagnostic, Json, KeyDecl, Name, Node, NodeType, ParamSpec, Place, Role, Scope, Sources, Tree, Type, Value,
-    bound_key, named_key,
+    BuiltIn, Code, Diagnostic, Json, KeyDecl, Name, Node, NodeType, ParamSpec, Place, Role, Scope, Sources,
+    Surroundings, Tree, Type, Value, bound_key, named_key,
 };
 
 /// Few enough to stay in the processor's cache.
@@ -39,34 +39,39 @@ impl<'a> Checker<'a> {
             .iter()
             .map(|(param, spec)| self.param(Site { node, param }, spec, node_type.built_in).unwrap_or(Arg::Absent))
             .collect();
-        if let ("RandomWait", [Arg::Literal(min), Arg::Literal(max)]) = (node.type_name.as_str(), &*args)
+        let literal = |param: &str| match &args[node_type.params.get_index_of(param)?] {
+            Arg::Literal(value) => Some(value),
+            _ => None,
+        };
+        if let Some((low, high)) = node_type.built_in.and_then(BuiltIn::ordered_params)
+            && let (Some(min), Some(max)) = (literal(low), literal(high))
             && min.as_number() > max.as_number()
         {
-            let place: Place = Site { node, param: "max" }.place();
-            self.error(Code::BadValue, place, format!("'max' must be at least 'min' ({min}), not {max}"));
+            let place: Place = Site { node, param: high }.place();
+            self.error(Code::BadValue, place, format!("'{high}' must be at least '{low}' ({min}), not {max}"));
         }
         args
     }
 
-    fn param(&mut self, site: Site<'_>, spec: &ParamSpec, built_in: bool) -> Option<Arg> {
-        let written: Option<&Json> = site.node.params.get(site.param).filter(|given| !given.is_null());
+    fn param(&mut self, site: Site<'_>, spec: &ParamSpec, built_in: Option<BuiltIn>) -> Option<Arg> {
+        let written: Option<&Json> = site.node.param(site.param);
         if spec.role == Role::Keys {
             return self.embedded_keys(site, written);
         }
         let Some(given) = written.or(spec.default.as_ref()) else {
-            let is_target: bool = built_in && matches!(site.param, "key" | "item");
+            let is_target: bool = built_in.is_some() && spec.output && !spec.optional;
             if spec.is_required() || is_target {
                 let message: String = format!("'{}' needs its parameter '{}'", site.node.type_name, site.param);
                 self.error(Code::MissingParam, site.place(), message);
             }
             return None;
         };
-        let implied: Option<Type> = built_in.then(|| self.implied_type(site)).flatten();
+        let implied: Option<Type> = built_in.and_then(|built_in| self.implied_type(site, built_in));
         let wanted: &Type = implied.as_ref().unwrap_or(&spec.value_type);
         match (spec.role, bound_key(given), given) {
             _ if spec.output => self.output(site, given, wanted),
             (Role::Event, _, _) => self.event(site, given),
-            (_, Some(_), _) if built_in && *wanted == Type::Tree && implied.is_none() => {
+            (_, Some(_), _) if built_in.is_some() && *wanted == Type::Tree && implied.is_none() => {
                 self.error(Code::BadValue, site.place(), "the tree to embed must be a path, not a key".to_owned());
                 None
             }
@@ -84,20 +89,11 @@ impl<'a> Checker<'a> {
     }
 
     /// The type that a built-in's parameter takes from the node's other parameters.
-    fn implied_type(&self, site: Site<'_>) -> Option<Type> {
-        let key_type = |param: &str| -> Option<&Type> {
-            Some(&self.keys.get(named_key(site.node.params.get(param)?)?)?.1.value_type)
-        };
-        match (site.node.type_name.as_str(), site.param) {
-            (_, "condition") => Some(Type::Bool),
-            ("Set", "value") => key_type("key").cloned(),
-            ("ForEach", "list") => key_type("item").cloned().map(Type::list_of),
-            (_, "payload") => {
-                let event = self.sources.catalog.events.get(site.node.params.get("event")?.as_str()?)?;
-                event.payload.as_ref().map(|payload| payload.value_type.clone())
-            }
-            _ => None,
-        }
+    fn implied_type(&self, site: Site<'_>, built_in: BuiltIn) -> Option<Type> {
+        built_in.implied_type(
+            Surroundings { node: site.node, keys: self.blackboard, catalog: &self.sources.catalog },
+            site.param,
+        )
     }
 
     fn declared(&mut self, site: Site<'_>, key: &str) -> Option<(u32, &'a KeyDecl)> {

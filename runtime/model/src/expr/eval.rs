@@ -2,21 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::{Expression, Function, Operator, Term};
+use super::error::{DIVISION_BY_ZERO, Fault, OVERFLOW, finite, number};
+use super::functions::Arguments;
+use super::syntax::{Expression, Operator, Term};
 use crate::Value;
-
-/// Why an expression has no value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
-    /// This key of the expression's file is unset.
-    Unset(u32),
-    /// Only a key of type `any` gets this far with the wrong type.
-    WrongType,
-    Other(&'static str),
-}
-
-const OVERFLOW: Fault = Fault::Other("the result is too large (overflow)");
-const DIVISION_BY_ZERO: Fault = Fault::Other("division by zero");
 
 impl Expression {
     /// `read` gives the current value of a key, by its number in the expression's file.
@@ -30,18 +19,17 @@ impl Expression {
 }
 
 impl Term {
-    fn test<'v>(&self, read: &impl Fn(u32) -> Option<&'v Value>) -> Result<bool, Fault> {
+    pub fn test<'v>(&self, read: &impl Fn(u32) -> Option<&'v Value>) -> Result<bool, Fault> {
         match self.evaluate(read)? {
             Value::Bool(flag) => Ok(flag),
             _ => Err(Fault::WrongType),
         }
     }
 
-    fn evaluate<'v>(&self, read: &impl Fn(u32) -> Option<&'v Value>) -> Result<Value, Fault> {
+    pub fn evaluate<'v>(&self, read: &impl Fn(u32) -> Option<&'v Value>) -> Result<Value, Fault> {
         match self {
             Self::Constant(value) => Ok(value.clone()),
             Self::Key(key) => read(*key).cloned().ok_or(Fault::Unset(*key)),
-            Self::IsSet(key) => Ok(Value::Bool(read(*key).is_some())),
             Self::Not(operand) => Ok(Value::Bool(!operand.test(read)?)),
             Self::Logic { decisive, operands } => {
                 for operand in operands {
@@ -55,39 +43,8 @@ impl Term {
                 operator.apply(&left, &right.evaluate(read)?)
             }),
             Self::Call(function, arguments) => {
-                let (first, rest) = arguments.split_first().ok_or(Fault::WrongType)?;
-                let first: Value = first.evaluate(read)?;
-                if rest.is_empty() {
-                    return function.of_one(&first);
-                }
-                rest.iter().try_fold(first, |left, right| function.of_two(&left, &right.evaluate(read)?))
+                (function.evaluate)(Arguments { count: arguments.len(), get: &|at| arguments[at].evaluate(read) })
             }
-        }
-    }
-}
-
-impl Function {
-    fn of_one(self, value: &Value) -> Result<Value, Fault> {
-        match (self, value) {
-            (Self::Len, Value::List(items)) => Ok(Value::Int(items.len() as i64)),
-            (Self::Len, Value::Text(text)) => Ok(Value::Int(text.chars().count() as i64)),
-            (Self::Abs, Value::Int(number)) => number.checked_abs().map(Value::Int).ok_or(OVERFLOW),
-            (Self::Abs, Value::Float(number)) => Ok(Value::Float(number.abs())),
-            _ => Err(Fault::WrongType),
-        }
-    }
-
-    fn of_two(self, left: &Value, right: &Value) -> Result<Value, Fault> {
-        match (self, left, right) {
-            (Self::Distance, Value::Vec2(from), Value::Vec2(to)) => distance(from, to),
-            (Self::Distance, Value::Vec3(from), Value::Vec3(to)) => distance(from, to),
-            (Self::Min, Value::Int(left), Value::Int(right)) => Ok(Value::Int(*left.min(right))),
-            (Self::Max, Value::Int(left), Value::Int(right)) => Ok(Value::Int(*left.max(right))),
-            (Self::Min | Self::Max, _, _) => {
-                let (left, right): (f64, f64) = (number(left)?, number(right)?);
-                Ok(Value::Float(if (right < left) == (self == Self::Min) { right } else { left }))
-            }
-            _ => Err(Fault::WrongType),
         }
     }
 }
@@ -150,19 +107,6 @@ impl Operator {
         }
         Ok(left)
     }
-}
-
-fn number(value: &Value) -> Result<f64, Fault> {
-    value.as_number().ok_or(Fault::WrongType)
-}
-
-/// Adding zero turns -0 into 0, which is what a designer expects to read.
-fn finite(number: f64) -> Result<f64, Fault> {
-    if number.is_finite() { Ok(number + 0.0) } else { Err(OVERFLOW) }
-}
-
-fn distance(from: &[f64], to: &[f64]) -> Result<Value, Fault> {
-    finite(from.iter().zip(to).map(|(from, to)| (from - to) * (from - to)).sum::<f64>().sqrt()).map(Value::Float)
 }
 
 fn order(left: &Value, right: &Value) -> Option<Ordering> {

@@ -1,12 +1,15 @@
 //! A recursive-descent parser that checks types as it goes.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::error::{ExpressionError, ExpressionFault};
+use super::functions::{FUNCTIONS, Signature};
+use super::key_table::KeyTable;
 use super::lexer::{Lexer, Token};
-use super::{
-    EXPRESSION_FUNCTIONS, Expression, ExpressionError, ExpressionFault, Function, KeyTable, Operator, Term, typing,
-};
-use crate::{MAX_EXPRESSION_LEVELS, Type, Value, closest_name};
+use super::syntax::{Expression, Operator, Term};
+use super::typing;
+use crate::{KeyDecl, MAX_EXPRESSION_LEVELS, Name, Type, Value, closest_name};
 
 /// Far more than anyone writes by hand; it bounds the memory that one line of a file can claim.
 const MAX_BYTES: usize = 64 * 1024;
@@ -24,21 +27,27 @@ const PRODUCTS: &[(&str, Operator)] = &[("*", Operator::Multiply), ("/", Operato
 
 type Parsed = Result<(Term, Type), ExpressionError>;
 
-pub(super) fn parse(text: &str, keys: &KeyTable<'_>) -> Result<(Expression, Type), ExpressionError> {
-    if text.len() > MAX_BYTES {
-        let message: String = format!("it is longer than the limit of {} KiB", MAX_BYTES / 1024);
-        return Err(ExpressionError { span: 0..text.len(), message, fault: ExpressionFault::TooDeep });
+/// The type of `text`, given a tree's keys.
+pub fn check_expression(text: &str, keys: &BTreeMap<Name, KeyDecl>) -> Result<Type, ExpressionError> {
+    Expression::parse(text, &KeyTable::new(keys)).map(|(_, result)| result)
+}
+
+impl Expression {
+    /// Reads `text`, and gives its type too.
+    pub fn parse(text: &str, keys: &KeyTable<'_>) -> Result<(Self, Type), ExpressionError> {
+        if text.len() > MAX_BYTES {
+            let message: String = format!("it is longer than the limit of {} KiB", MAX_BYTES / 1024);
+            return Err(ExpressionError { span: 0..text.len(), message, fault: ExpressionFault::TooDeep });
+        }
+        let mut parser: Parser<'_> =
+            Parser { text, lexer: Lexer::new(text), keys, token: None, span: 0..0, read: 0, depth: 0 };
+        parser.advance();
+        let (root, result) = parser.either()?;
+        if parser.token.is_some() {
+            return Err(parser.unexpected("an operator"));
+        }
+        Ok((Self { keys: root.keys(), root }, result))
     }
-    let mut parser: Parser<'_> =
-        Parser { text, lexer: Lexer::new(text), keys, token: None, span: 0..0, read: 0, depth: 0, used: Vec::new() };
-    parser.advance();
-    let (root, result) = parser.either()?;
-    if parser.token.is_some() {
-        return Err(parser.unexpected("an operator"));
-    }
-    parser.used.sort_unstable();
-    parser.used.dedup();
-    Ok((Expression { root, keys: parser.used }, result))
 }
 
 struct Parser<'a> {
@@ -51,7 +60,6 @@ struct Parser<'a> {
     /// Where the last token taken ended.
     read: usize,
     depth: usize,
-    used: Vec<u32>,
 }
 
 impl<'a> Parser<'a> {
@@ -226,23 +234,14 @@ impl<'a> Parser<'a> {
             let hint: String = did_you_mean(name, self.keys.names().chain(["true", "false"]));
             return Err(self.type_error(start, format!("there is no key '{name}'{hint}")));
         };
-        self.used.push(number);
         Ok((Term::Key(number), key.value_type.clone()))
     }
 
     fn call(&mut self, name: &str, start: usize) -> Parsed {
-        let function: Option<Function> = match name {
-            "is_set" => None,
-            "distance" => Some(Function::Distance),
-            "len" => Some(Function::Len),
-            "min" => Some(Function::Min),
-            "max" => Some(Function::Max),
-            "abs" => Some(Function::Abs),
-            _ => {
-                let hint: String = did_you_mean(name, EXPRESSION_FUNCTIONS);
-                let error: ExpressionError = self.syntax_error(format!("there is no function '{name}'{hint}"));
-                return Err(ExpressionError { span: start..start + name.len(), ..error });
-            }
+        let Some(function) = FUNCTIONS.iter().find(|function| function.name == name) else {
+            let hint: String = did_you_mean(name, FUNCTIONS.iter().map(|function| function.name));
+            let error: ExpressionError = self.syntax_error(format!("there is no function '{name}'{hint}"));
+            return Err(ExpressionError { span: start..start + name.len(), ..error });
         };
         let mut arguments: Vec<(Term, Type)> = vec![self.nested(Self::either)?];
         while self.take(",") {
@@ -250,14 +249,12 @@ impl<'a> Parser<'a> {
         }
         self.close()?;
         let (terms, types): (Vec<Term>, Vec<Type>) = arguments.into_iter().unzip();
-        match (function, terms.as_slice()) {
-            (None, [Term::Key(number)]) => Ok((Term::IsSet(*number), Type::Bool)),
-            (None, _) => Err(self.type_error(start, "is_set needs the name of one key".to_owned())),
-            (Some(function), _) => match typing::call(function, &types) {
-                Ok(result) => Ok((Term::Call(function, terms), result)),
-                Err(wanted) => Err(self.type_error(start, format!("{name} needs {wanted}"))),
-            },
-        }
+        let result: Option<Type> = match function.signature {
+            Signature::Key(ref result) => matches!(*terms, [Term::Key(_)]).then(|| result.clone()),
+            Signature::Values(result_of) => result_of(&types),
+        };
+        let result: Type = result.ok_or_else(|| self.type_error(start, format!("{name} needs {}", function.needs)))?;
+        Ok((Term::Call(function, terms), result))
     }
 }
 

@@ -1,6 +1,6 @@
-//! Which types each operator and function takes, and what it gives.
+//! Which types each operator takes, and what it gives.
 
-use super::{Function, Operator, Term};
+use super::syntax::{Operator, Term};
 use crate::{Json, Type, Value};
 
 pub(super) fn logic(word: &str, operand: &Type) -> Result<(), String> {
@@ -39,25 +39,4 @@ pub(super) fn comparison(operator: Operator, left: &(Term, Type), right: &(Term,
         _ => is_equality && left.word() == right.word(),
     };
     if comparable { Ok(()) } else { Err(format!("cannot compare {} with {}", left.in_words(), right.in_words())) }
-}
-
-/// The error says what the function needs.
-pub(super) fn call(function: Function, arguments: &[Type]) -> Result<Type, &'static str> {
-    use Type::{Any, Float, Int, List, Vec2, Vec3};
-    let numeric = || -> Option<Type> {
-        arguments.iter().try_fold(Int, |widest, argument| match (widest, argument) {
-            (Any, Any | Int | Float) | (_, Any) => Some(Any),
-            (widest, Int) => Some(widest),
-            (_, Float) => Some(Float),
-            _ => None,
-        })
-    };
-    match (function, arguments) {
-        (Function::Distance, [Vec2 | Any, Vec2 | Any] | [Vec3 | Any, Vec3 | Any]) => Ok(Float),
-        (Function::Distance, _) => Err("two vectors of the same kind"),
-        (Function::Len, [only]) if only.is_text() || matches!(only, List(_) | Any) => Ok(Int),
-        (Function::Len, _) => Err("one list or text"),
-        (Function::Abs, _) => numeric().filter(|_| arguments.len() == 1).ok_or("one number"),
-        (Function::Min | Function::Max, _) => numeric().filter(|_| arguments.len() > 1).ok_or("two or more numbers"),
-    }
 }

@@ -1,7 +1,7 @@
 //! What a node says about itself: "Time out after 8 s".
 
 use super::writer::canonical_json;
-use crate::{Catalog, EMBEDDED_TREE, Json, Node, NodeType, ParamSpec, Type, bound_key, shortened};
+use crate::{Catalog, Json, Node, NodeType, ParamSpec, Type, bound_key, shortened};
 
 const LONGEST_VALUE: usize = 80;
 /// Stands for a value that is still to be given.
@@ -15,26 +15,11 @@ pub fn node_label(node: &Node, catalog: &Catalog) -> String {
 /// The caption of the node's type with its parameters filled in, on one line.
 pub fn caption(node: &Node, catalog: &Catalog) -> String {
     let Some(node_type) = catalog.nodes.get(&node.type_name) else { return type_title(&node.type_name) };
-    match built_in_caption(node).filter(|_| node_type.built_in).unwrap_or(&node_type.caption) {
+    let reworded: Option<String> = node_type.built_in.and_then(|built_in| built_in.reworded_caption(node));
+    match reworded.as_deref().unwrap_or(&node_type.caption) {
         "" => type_title(&node.type_name),
         template => fill(template, node, node_type),
     }
-}
-
-/// The built-ins whose wording depends on what is given.
-fn built_in_caption(node: &Node) -> Option<&'static str> {
-    let given = |name: &str| node.params.get(name).filter(|value| !value.is_null());
-    let is_one = |name: &str| given(name).and_then(Json::as_f64) == Some(1.0);
-    Some(match node.type_name.as_str() {
-        "Repeat" if given("count").is_none() => "Repeat forever",
-        "Repeat" if is_one("count") => "Repeat once",
-        "Retry" if given("attempts").is_none() => "Retry until it succeeds",
-        "Retry" if is_one("attempts") => "Try once",
-        "Parallel" if is_one("successes") => "Parallel, until one succeeds",
-        "Parallel" if given("successes").is_some() => "Parallel, until {successes} succeed",
-        EMBEDDED_TREE if given("tree").is_none() => "Embedded tree",
-        _ => return None,
-    })
 }
 
 fn fill(template: &str, node: &Node, node_type: &NodeType) -> String {
@@ -48,12 +33,7 @@ fn fill(template: &str, node: &Node, node_type: &NodeType) -> String {
             continue;
         };
         let value: Option<&Json> = node.params.get(name).or(spec.default.as_ref());
-        match value.and_then(Json::as_f64) {
-            Some(share) if node_type.built_in && name == "probability" => {
-                text += &format!("{}%", (share * 1e4).round() / 100.0);
-            }
-            _ => text += &value.map_or(BLANK.to_owned(), |value| shown(value, spec)),
-        }
+        text += &value.map_or(BLANK.to_owned(), |value| shown(value, spec));
         // "Wait delay" reads better than "Wait delay s".
         if value.and_then(bound_key).is_some() && !spec.unit.is_empty() {
             let after_unit: Option<&str> = rest.strip_prefix(' ').and_then(|rest| rest.strip_prefix(&spec.unit));

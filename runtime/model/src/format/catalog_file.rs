@@ -82,7 +82,7 @@ fn read_event(reader: &mut FileReader, at: JsonRef) -> EventSpec {
 
 /// The canonical text of a catalog. Built-in types are left out.
 pub fn write_catalog(catalog: &Catalog) -> String {
-    let mut own_types = catalog.nodes.iter().filter(|(_, node_type)| !node_type.built_in).peekable();
+    let mut own_types = catalog.nodes.iter().filter(|(_, node_type)| !node_type.is_built_in()).peekable();
     let mut writer: JsonWriter = JsonWriter::default();
     writer.comments(&catalog.extras.comments).object(false, |writer| {
         writer.name("format").literal(&FORMAT_VERSION.into());

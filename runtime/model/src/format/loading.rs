@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::built_ins::merge_catalogs;
 use super::catalog_file::read_catalog;
 use super::folder::{FileKind, catalogs_in, inner_project, list_files, names_in, read_file};
+use super::merged_catalog::merge_catalogs;
 use super::parsed::{Parsed, SourceMap};
 use super::tree_reader::read_tree;
 use crate::{Catalog, Code, Diagnostic, Sources};

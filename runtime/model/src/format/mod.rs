@@ -1,11 +1,11 @@
 //! Reading and canonical writing of the authored files.
 
-mod built_ins;
 mod caption;
 mod catalog_file;
 mod folder;
 mod json;
 mod loading;
+mod merged_catalog;
 mod parsed;
 mod reader;
 mod specs;
@@ -17,12 +17,12 @@ mod tree_reader;
 mod tree_writer;
 mod writer;
 
-pub use built_ins::{built_ins, merge_catalogs};
 pub use caption::{caption, node_label, type_title};
 pub use catalog_file::{read_catalog, write_catalog};
 pub use folder::{FileKind, find_files, list_files, project_path, project_root, read_file};
 pub use json::{JsonDocument, JsonRef};
 pub use loading::{Loaded, load_files, load_folder, load_trees};
+pub use merged_catalog::merge_catalogs;
 pub use parsed::{Parsed, SourceMap};
 pub use reader::{FileReader, read_authored};
 pub use syntax::read_json;

@@ -263,7 +263,7 @@ fn scrambled(base: &Tree, prefix: &str, random: &mut fastrand::Rng) -> Tree {
 fn random_merges_are_proper_trees_that_lose_no_work() {
     let base: Tree = tree("r(a s(b T(c) t(d e)) U(v(f g)) h)");
     let is_proper = |tree: &Tree| {
-        let fits = |node: &Arc<Node>| built_ins().nodes[&node.type_name].child_count("").contains(&node.children.len());
+        let fits = |node: &Arc<Node>| built_ins().nodes[&node.type_name].child_count().contains(&node.children.len());
         tree.root.is_some() && tree.nodes().all(fits)
     };
     for seed in 0..1500 {

@@ -48,10 +48,17 @@ fn a_canonical_tree_is_written_back_byte_for_byte() {
 
 #[test]
 fn the_built_in_catalog_is_clean_and_canonical() {
-    let parsed: Parsed<Catalog> = read_catalog("built_ins.json", built_ins::BUILT_INS.as_bytes());
+    let mut declared = crate::built_ins().clone();
+    for node_type in declared.nodes.values_mut().map(std::sync::Arc::make_mut) {
+        (node_type.built_in, node_type.children) = (None, None);
+        node_type.params.values_mut().for_each(|spec| spec.role = Role::Value);
+    }
+    let text = write_catalog(&declared);
+    let parsed = read_catalog("built-in.nodes.json", text.as_bytes());
     assert_eq!(parsed.problems, []);
-    assert_eq!(write_catalog(&parsed.value.unwrap()), built_ins::BUILT_INS);
-    assert_eq!(built_ins().nodes["Guard"].params["condition"].role, Role::Expression);
+    assert_eq!(parsed.value.as_ref(), Some(&declared));
+    assert_eq!(write_catalog(&parsed.value.unwrap()), text);
+    assert_eq!(crate::built_ins().nodes["Guard"].params["condition"].role, Role::Expression);
 }
 
 #[test]

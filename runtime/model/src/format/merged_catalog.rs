@@ -1,32 +1,9 @@
-//! The node types of the runtime itself, and how a project's catalogs join them.
+//! Joins a project's catalogs to the built-in node types.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use super::catalog_file::read_catalog;
-use crate::{Catalog, Code, Diagnostic, EventSpec, Name, NodeType, Place, Role};
-
-pub(super) const BUILT_INS: &str = include_str!("built_ins.json");
-
-/// The built-in node types.
-pub fn built_ins() -> &'static Catalog {
-    static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
-        let mut catalog: Catalog = read_catalog("built_ins.json", BUILT_INS.as_bytes()).value.unwrap_or_default();
-        for node_type in catalog.nodes.values_mut().map(Arc::make_mut) {
-            node_type.built_in = true;
-            for (name, spec) in &mut node_type.params {
-                spec.role = match name.as_str() {
-                    "condition" | "value" => Role::Expression,
-                    "event" => Role::Event,
-                    "keys" => Role::Keys,
-                    _ => Role::Value,
-                };
-            }
-        }
-        catalog
-    });
-    &CATALOG
-}
+use crate::{Catalog, Code, Diagnostic, EventSpec, Name, NodeType, Place, built_ins};
 
 /// Joins catalogs, each with its path, to the built-ins.
 ///
@@ -36,7 +13,8 @@ pub fn merge_catalogs<'a>(catalogs: impl IntoIterator<Item = (&'a str, &'a Catal
     let catalogs: Vec<(&str, &Catalog)> = catalogs.into_iter().collect();
     for placeholders in [false, true] {
         for (file, catalog) in &catalogs {
-            let types = catalog.nodes.iter().filter(|(_, each)| !each.built_in && each.placeholder == placeholders);
+            let types =
+                catalog.nodes.iter().filter(|(_, each)| !each.is_built_in() && each.placeholder == placeholders);
             types.for_each(|(name, node_type)| merger.add_type(file, name, node_type));
         }
     }

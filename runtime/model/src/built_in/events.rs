@@ -1,0 +1,72 @@
+//! `OnEvent`, `WaitForEvent` and `Emit`.
+
+use super::definition::{Definition, Param, Surroundings};
+use crate::flow::{Branch, May};
+use crate::{Kind, Role, Type};
+
+pub const ON_EVENT: Definition = Definition {
+    category: "Events",
+    icon: "lightning",
+    help: "Succeeds throughout the tick in which an event arrives, and fails at other times. Put it under a Priority \
+           to interrupt.",
+    caption: "On {event}",
+    keywords: &["signal", "message", "trigger", "when", "react"],
+    params: || {
+        vec![
+            Param::new("event", Type::String, "The name of the event.").role(Role::Event),
+            Param::new("payload", Type::Any, "The key that receives what the event carries.").optional().output(),
+        ]
+    },
+    listens: true,
+    implied_type: payload_type,
+    ..Definition::new(Kind::Condition, |branch| May { succeed: branch.may_hear(), ..May::FAIL })
+};
+
+pub const WAIT_FOR_EVENT: Definition = Definition {
+    category: "Events",
+    icon: "bell",
+    help: "Keeps running until an event arrives, then succeeds. One event never satisfies two waits in a row.",
+    caption: "Wait for {event}",
+    keywords: &["signal", "message", "trigger", "listen", "until"],
+    params: || {
+        vec![
+            Param::new("event", Type::String, "The name of the event.").role(Role::Event),
+            Param::new("payload", Type::Any, "The key that receives what the event carries.").optional().output(),
+            Param::new(
+                "latched",
+                Type::Bool,
+                "Also succeed at once if the event has happened at any time since the tree started.",
+            )
+            .default(false),
+        ]
+    },
+    listens: true,
+    implied_type: payload_type,
+    ..Definition::new(Kind::Action, wait_for_event)
+};
+
+pub const EMIT: Definition = Definition {
+    category: "Events",
+    icon: "broadcast",
+    help: "Sends an event to the game, and succeeds. The tree itself does not receive it.",
+    caption: "Emit {event}",
+    keywords: &["signal", "send", "notify", "raise", "tell the game"],
+    params: || {
+        vec![
+            Param::new("event", Type::String, "The name of the event.").role(Role::Event),
+            Param::new("payload", Type::Any, "A value to send with the event.").optional(),
+        ]
+    },
+    implied_type: payload_type,
+    ..Definition::new(Kind::Command, |_| May::SUCCEED)
+};
+
+fn payload_type(at: Surroundings<'_>, param: &str) -> Option<Type> {
+    let event: &str = at.node.param("event").filter(|_| param == "payload")?.as_str()?;
+    Some(at.catalog.events.get(event)?.payload.as_ref()?.value_type.clone())
+}
+
+fn wait_for_event(branch: &mut dyn Branch) -> May {
+    let may_be_latched: bool = !branch.resumes() && branch.node().param("latched").is_some_and(|given| given != false);
+    May { succeed: may_be_latched || branch.may_hear(), ..May::RUN }
+}

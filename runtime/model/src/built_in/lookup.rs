@@ -1,0 +1,149 @@
+//! Finds each built-in's definition, and answers questions from it.
+
+use std::sync::{Arc, LazyLock};
+
+use super::definition::{Definition, Param, Surroundings};
+use super::list::BuiltIn;
+use super::{
+    blackboard, conditions, embedded, events, gates, if_then_else, loops, ordered, parallel, reactive, results,
+    shuffled, timers,
+};
+use crate::flow::{Branch, May, constant_condition};
+use crate::{Catalog, Json, Kind, Node, NodeType, Type};
+
+/// The built-in node types, as a catalog.
+pub fn built_ins() -> &'static Catalog {
+    static CATALOG: LazyLock<Catalog> = LazyLock::new(|| Catalog {
+        nodes: BuiltIn::ALL.iter().map(|each| (each.name().into(), Arc::new(each.node_type()))).collect(),
+        ..Catalog::default()
+    });
+    &CATALOG
+}
+
+impl BuiltIn {
+    fn definition(self) -> &'static Definition {
+        match self {
+            Self::Sequence => &ordered::SEQUENCE,
+            Self::Selector => &ordered::SELECTOR,
+            Self::ReactiveSequence => &reactive::REACTIVE_SEQUENCE,
+            Self::Priority => &reactive::PRIORITY,
+            Self::RandomSequence => &shuffled::RANDOM_SEQUENCE,
+            Self::RandomSelector => &shuffled::RANDOM_SELECTOR,
+            Self::Parallel => &parallel::PARALLEL,
+            Self::IfThenElse => &if_then_else::IF_THEN_ELSE,
+            Self::Succeed => &results::SUCCEED,
+            Self::Fail => &results::FAIL,
+            Self::Inverter => &results::INVERTER,
+            Self::AlwaysSucceed => &results::ALWAYS_SUCCEED,
+            Self::AlwaysFail => &results::ALWAYS_FAIL,
+            Self::Repeat => &loops::REPEAT,
+            Self::Retry => &loops::RETRY,
+            Self::ForEach => &loops::FOR_EACH,
+            Self::Check => &conditions::CHECK,
+            Self::WaitUntil => &conditions::WAIT_UNTIL,
+            Self::Guard => &conditions::GUARD,
+            Self::Wait => &timers::WAIT,
+            Self::RandomWait => &timers::RANDOM_WAIT,
+            Self::Idle => &timers::IDLE,
+            Self::Delay => &timers::DELAY,
+            Self::Timeout => &timers::TIMEOUT,
+            Self::Cooldown => &gates::COOLDOWN,
+            Self::Once => &gates::ONCE,
+            Self::Chance => &gates::CHANCE,
+            Self::EmbeddedTree => &embedded::EMBEDDED_TREE,
+            Self::Set => &blackboard::SET,
+            Self::Clear => &blackboard::CLEAR,
+            Self::Log => &blackboard::LOG,
+            Self::OnEvent => &events::ON_EVENT,
+            Self::WaitForEvent => &events::WAIT_FOR_EVENT,
+            Self::Emit => &events::EMIT,
+        }
+    }
+
+    fn node_type(self) -> NodeType {
+        let definition: &Definition = self.definition();
+        NodeType {
+            kind: definition.kind,
+            category: definition.category.to_owned(),
+            help: definition.help.to_owned(),
+            caption: definition.caption.to_owned(),
+            keywords: definition.keywords.iter().map(|word| (*word).to_owned()).collect(),
+            icon: definition.icon.to_owned(),
+            params: (definition.params)().into_iter().map(|Param(name, spec)| (name.into(), spec)).collect(),
+            built_in: Some(self),
+            children: definition.children,
+            ..NodeType::default()
+        }
+    }
+
+    /// What each child is to it, by position, where that is more than a turn. Such children cannot be reordered freely.
+    pub fn child_roles(self) -> &'static [&'static str] {
+        self.definition().child_roles
+    }
+
+    /// The child's result on which it goes to the next child or round: success for a `Sequence` or a `Repeat`.
+    pub fn continues_on(self) -> Option<bool> {
+        self.definition().continues_on
+    }
+
+    /// Whether it looks at something on every tick, before its running child has a turn, and may halt that child.
+    pub fn watches(self) -> bool {
+        self.definition().watches
+    }
+
+    /// Whether its children's weights count.
+    pub fn uses_weights(self) -> bool {
+        self.definition().uses_weights
+    }
+
+    /// The event that `node` listens for.
+    pub fn event_heard(self, node: &Node) -> Option<&str> {
+        node.param("event").filter(|_| self.definition().listens).and_then(Json::as_str)
+    }
+
+    /// Whether `node` is a loop with no bound on its rounds.
+    pub fn is_endless(self, node: &Node) -> bool {
+        self.definition().rounds_param.is_some_and(|rounds| node.param(rounds).is_none())
+    }
+
+    /// Whether the parameters of `node` keep its child from ever starting.
+    pub fn never_starts_child(self, node: &Node) -> bool {
+        let definition: &Definition = self.definition();
+        definition.off_at_zero.is_some_and(|param| node.is_zero(param))
+            || (definition.kind == Kind::Decorator && constant_condition(node) == Some(false))
+    }
+
+    /// Two numbers, of which the second must be at least the first.
+    pub(crate) fn ordered_params(self) -> Option<(&'static str, &'static str)> {
+        self.definition().ordered_params
+    }
+
+    /// A caption that suits what `node` is given better than the type's own.
+    pub(crate) fn reworded_caption(self, node: &Node) -> Option<String> {
+        (self.definition().reword)(node)
+    }
+
+    /// The type that a parameter must have, given the node's other parameters.
+    pub fn implied_type(self, at: Surroundings<'_>, param: &str) -> Option<Type> {
+        (self.definition().implied_type)(at, param)
+    }
+
+    /// The implied type, or else the one that suits a key which is declared for the parameter.
+    pub fn suggested_type(self, at: Surroundings<'_>, param: &str) -> Option<Type> {
+        self.implied_type(at, param).or_else(|| (self.definition().suggested_type)(at, param))
+    }
+}
+
+impl NodeType {
+    /// What a node of this type may do. A decorator or an embedding must have its child.
+    pub fn flow(&self, branch: &mut dyn Branch) -> May {
+        let may: May = match (self.built_in, self.kind) {
+            (Some(built_in), _) => (built_in.definition().flow)(branch),
+            (None, Kind::Composite | Kind::Decorator) => May::any_child(branch) | May::ANYTHING,
+            (None, Kind::Condition) => May::answer(branch.answer()),
+            (None, Kind::Command) => May::END,
+            (None, Kind::Action) => May::ANYTHING,
+        };
+        if branch.may_fault() { may | May::FAIL } else { may }
+    }
+}

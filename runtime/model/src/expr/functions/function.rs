@@ -1,0 +1,37 @@
+//! What the file of a function says about it.
+
+use crate::expr::error::Fault;
+use crate::{Type, Value};
+
+#[derive(Debug)]
+pub struct Function {
+    pub name: &'static str,
+    /// What the manual and completion show between the brackets.
+    pub arguments: &'static str,
+    pub help: &'static str,
+    /// Completes "min needs …" when the arguments do not fit.
+    pub(crate) needs: &'static str,
+    pub(crate) signature: Signature,
+    pub(crate) evaluate: fn(Arguments<'_>) -> Result<Value, Fault>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Signature {
+    /// It takes the name of one key, and gives this type.
+    Key(Type),
+    /// The type of the result, if the arguments' types fit.
+    Values(fn(&[Type]) -> Option<Type>),
+}
+
+/// The arguments of one call. Each is evaluated only when it is asked for.
+#[derive(Clone, Copy)]
+pub(crate) struct Arguments<'a> {
+    pub count: usize,
+    pub get: &'a dyn Fn(usize) -> Result<Value, Fault>,
+}
+
+impl Arguments<'_> {
+    pub fn get(self, position: usize) -> Result<Value, Fault> {
+        (self.get)(position)
+    }
+}

@@ -1,0 +1,13 @@
+//! The functions that an expression can call. The parser, completion and the manual all read this list.
+
+mod function;
+mod keys;
+mod lists;
+mod numbers;
+mod vectors;
+
+pub use function::Function;
+pub(super) use function::{Arguments, Signature};
+
+pub static FUNCTIONS: &[Function] =
+    &[keys::IS_SET, vectors::DISTANCE, lists::LEN, numbers::MIN, numbers::MAX, numbers::ABS];

@@ -1,0 +1,82 @@
+//! The syntax tree of a checked expression.
+
+use super::functions::Function;
+use crate::Value;
+
+/// A checked expression. Its keys are numbers in its file's key table, so embeddings share it.
+#[derive(Debug)]
+pub struct Expression {
+    pub root: Term,
+    /// Every key that it mentions, once.
+    pub keys: Vec<u32>,
+}
+
+impl Expression {
+    pub fn constant(value: Value) -> Self {
+        Self { root: Term::Constant(value), keys: Vec::new() }
+    }
+
+    pub fn key(number: u32) -> Self {
+        Self { root: Term::Key(number), keys: vec![number] }
+    }
+}
+
+/// Runs of one precedence are flat lists, so only real nesting counts as depth.
+#[derive(Debug)]
+pub enum Term {
+    Constant(Value),
+    Key(u32),
+    Not(Box<Term>),
+    /// Stops at the first operand that equals `decisive`: true for `or`, false for `and`.
+    Logic {
+        decisive: bool,
+        operands: Vec<Term>,
+    },
+    /// Operators applied from left to right. A comparison is a chain of one.
+    Chain(Box<Term>, Vec<(Operator, Term)>),
+    Call(&'static Function, Vec<Term>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+impl Term {
+    /// Calls `visit` with this term and every one inside it, outer ones first.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        visit(self);
+        match self {
+            Self::Constant(_) | Self::Key(_) => {}
+            Self::Not(operand) => operand.walk(visit),
+            Self::Logic { operands, .. } | Self::Call(_, operands) => operands.iter().for_each(|each| each.walk(visit)),
+            Self::Chain(first, rest) => {
+                first.walk(visit);
+                rest.iter().for_each(|(_, each)| each.walk(visit));
+            }
+        }
+    }
+
+    /// The numbers of the keys that it mentions, once each and in order.
+    pub fn keys(&self) -> Vec<u32> {
+        let mut keys = Vec::new();
+        self.walk(&mut |term| {
+            if let Self::Key(number) = term {
+                keys.push(*number);
+            }
+        });
+        keys.sort_unstable();
+        keys.dedup();
+        keys
+    }
+}
