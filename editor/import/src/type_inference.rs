@@ -5,8 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use treewright_model::format::built_ins;
-use treewright_model::{Json, Name, Type};
+use treewright_model::{Json, Name, Type, built_ins};
 
 use super::ir::{ImportedNode, ImportedProject, ParamValue, Sharing, TypeRef};
 use super::literals::{guess_literal, parse_literal};

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use treewright_model::format::built_ins;
-use treewright_model::{Catalog, Code, Diagnostic, Kind, Name, Node, NodeType, Place, Sources, Tree};
+use treewright_model::{Catalog, Code, Diagnostic, Kind, Name, Node, NodeType, Place, Sources, Tree, built_ins};
 use treewright_project::scenario::{FinalStatus, Outcome, StubDuration, read_catalog_stub};
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{NodeIndex, Program};

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use treewright_model::check::check_tree;
-use treewright_model::format::built_ins;
-use treewright_model::{Catalog, Code, Diagnostic, Kind, Node, Place, Sources, Tree};
+use treewright_model::{Catalog, Code, Diagnostic, Kind, Node, Place, Sources, Tree, built_ins};
 
 use super::indexed::IndexedTree;
 use super::lists::unmoved;
@@ -37,7 +36,7 @@ pub fn retyped<'a>(trees: &'a Versions<IndexedTree>, catalog: &Catalog) -> Vec<&
 /// Whether the node is a composite in which each child's position gives it a role, such as condition or branch.
 pub fn has_child_roles(node: &Node) -> bool {
     let known = built_ins().nodes.get(&node.type_name).filter(|known| known.kind == Kind::Composite);
-    known.is_some_and(|known| *known.child_count(&node.type_name).end() < usize::MAX)
+    known.is_some_and(|known| *known.child_count().end() < usize::MAX)
 }
 
 /// Whether `retyped` has a new type for which `other`'s changes to the children matter.

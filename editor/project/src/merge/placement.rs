@@ -7,8 +7,7 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
-use treewright_model::format::built_ins;
-use treewright_model::{Catalog, Json, Kind, Name, Node};
+use treewright_model::{Catalog, Json, Kind, Name, Node, built_ins};
 
 use super::clashes::{Clashes, has_child_roles};
 use super::conflict::{About, Conflict, Placement};

@@ -2,8 +2,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde_json::json;
-use treewright_model::format::{built_ins, read_tree, write_tree};
-use treewright_model::{KeyDecl, Name, Node, Tree, Type};
+use treewright_model::format::{read_tree, write_tree};
+use treewright_model::{KeyDecl, Name, Node, Tree, Type, built_ins};
 
 use super::builder::TreeBuilder;
 use super::indexed::IndexedTree;
