@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{Color, Entity, Json, Name, ParamSpec, Value, closest_name, shortened};
+use super::{Color, Entity, Extras, Json, Name, Value, closest_name, shortened};
 
 /// What a key or parameter holds.
 ///
@@ -271,4 +271,64 @@ fn read_record(fields: &IndexMap<Name, ParamSpec>, given: &serde_json::Map<Strin
         }
     }
     Ok(Value::record(values))
+}
+
+/// A parameter of a node type, the item of a list or the field of a record.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ParamSpec {
+    pub value_type: Type,
+    pub role: Role,
+    pub default: Option<Json>,
+    /// May be left out even though it has no default.
+    pub optional: bool,
+    /// The node writes the key that this names.
+    pub output: bool,
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+    /// Shown after a number: `s`, `m/s`.
+    pub unit: String,
+    pub multiline: bool,
+    /// The file endings that an asset may have, without the dot.
+    pub extensions: Vec<String>,
+    pub help: String,
+    pub extras: Extras,
+}
+
+/// How a built-in reads a parameter. A game's parameters are all plain values.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    /// A literal or a key.
+    #[default]
+    Value,
+    /// A string is an expression; any other literal, or a key, stands for itself.
+    Expression,
+    /// The name of an event.
+    Event,
+    /// The `keys` of an `EmbeddedTree`: a literal or a key for each parameter of its tree.
+    Keys,
+}
+
+impl ParamSpec {
+    pub fn new(value_type: Type) -> Self {
+        Self { value_type, ..Self::default() }
+    }
+
+    /// Whether a node must give it. A game's outputs may always be left unbound.
+    pub fn is_required(&self) -> bool {
+        !self.optional && !self.output && self.default.is_none()
+    }
+
+    pub fn default_value(&self) -> Option<Value> {
+        self.value_type.read(self.default.as_ref()?).ok()
+    }
+
+    /// Reads a literal and holds it to the range. The error completes a sentence such as "'seconds' …".
+    pub fn read(&self, literal: &Json) -> Result<Value, String> {
+        let value: Value = self.value_type.read(literal)?;
+        match (value.as_number(), self.min, self.max) {
+            (Some(number), Some(min), _) if number < min => Err(format!("must be at least {min}, not {number}")),
+            (Some(number), _, Some(max)) if number > max => Err(format!("must be at most {max}, not {number}")),
+            _ => Ok(value),
+        }
+    }
 }
