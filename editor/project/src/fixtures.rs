@@ -1,12 +1,10 @@
 //! Small projects for the tests of searching, advice and refactoring.
 
-use std::sync::Arc;
-
 use serde_json::json;
-use treewright_model::format::load_files;
+use treewright_model::format::{load_files, read_catalog};
 use treewright_model::{Json, Sources};
 
-use crate::refactor::WorkingCopy;
+use crate::document::{Content, Document, Refusal, Transaction, WorkingCopy};
 use crate::scenario::read_scenario;
 
 pub fn catalog() -> Json {
@@ -42,7 +40,7 @@ pub fn sources<const N: usize>(trees: [(&str, Json); N]) -> Sources {
 }
 
 /// A mission that uses its keys and its embedded tree in every way there is, with a scenario.
-pub fn mission() -> WorkingCopy {
+pub fn mission() -> Document {
     let main: Json = json!({
         "blackboard": {
             "pace": { "type": "float", "default": 2.0 },
@@ -78,10 +76,27 @@ pub fn mission() -> WorkingCopy {
                    { "node": "embed/set", "event": "success", "times": 2 },
                    { "node": "embed", "event": "success", "times": 2, "by": 0.45 }] }));
     let scenario = read_scenario("main.scenario.json", scenario.as_bytes()).value.expect("a valid scenario");
-    WorkingCopy {
-        sources: sources([("main", main), ("ai/patrol", patrol)]),
-        scenarios: [("main.scenario.json".to_owned(), Arc::new(scenario))].into(),
-    }
+    let mut document = document([("main", main), ("ai/patrol", patrol)]);
+    document.commit(Transaction::new("").put("main.scenario.json", scenario)).expect("a valid path");
+    document
+}
+
+/// A document of the catalog and these trees, named without their ending.
+pub fn document<const N: usize>(trees: [(&str, Json); N]) -> Document {
+    let catalog = read_catalog("", catalog().to_string().as_bytes()).value.expect("a valid catalog");
+    let trees = sources(trees).trees.into_iter().map(|(path, tree)| (path, Content::from(tree)));
+    Document::new(trees.chain([("game.nodes.json".to_owned(), catalog.into())]), 0)
+}
+
+/// Commits what `change` does to a working copy.
+pub fn refactor<T>(
+    document: &mut Document,
+    change: impl FnOnce(&mut WorkingCopy) -> Result<T, Refusal>,
+) -> Result<T, Refusal> {
+    let mut copy = WorkingCopy::new(document);
+    let result = change(&mut copy)?;
+    document.commit(Transaction::new("Refactor").with_changes(copy))?;
+    Ok(result)
 }
 
 pub const MAIN: &str = "main.tree.json";

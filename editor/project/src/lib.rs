@@ -5,6 +5,7 @@
 pub mod document;
 #[cfg(feature = "fixtures")]
 pub mod fixtures;
+pub mod keys;
 pub mod lint;
 pub mod merge;
 pub mod refactor;

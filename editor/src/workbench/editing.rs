@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use treewright_model::format::{Fragment, read_fragment, write_fragment};
-use treewright_model::{Name, Node, Tree};
+use treewright_model::{Name, Node};
 use treewright_project::document::{
-    Content, Document, Edit, Step, Structure, Transaction, address_prefix, first_difference,
+    Content, Direction, Document, Edit, Origin, Step, Structure, Transaction, address_prefix, first_difference,
 };
 
 use super::{Outcome, Refusal, Request, Target, Workbench};
@@ -138,8 +138,8 @@ impl Workbench {
                 return self.dispatch(Pick::Add(target).into());
             }
             NodeCommand::Move { nodes, target } => tree.move_to(&nodes, &target)?,
-            NodeCommand::MoveEarlier => tree.shift(selection, false)?,
-            NodeCommand::MoveLater => tree.shift(selection, true)?,
+            NodeCommand::MoveEarlier => tree.shift(selection, Direction::Earlier)?,
+            NodeCommand::MoveLater => tree.shift(selection, Direction::Later)?,
             NodeCommand::Indent => tree.indent(selection)?,
             NodeCommand::Outdent => tree.outdent(selection)?,
             NodeCommand::Delete => tree.delete("Delete", selection)?,
@@ -174,11 +174,16 @@ impl Workbench {
     fn carry_out(&mut self, edit: Edit) -> Outcome {
         self.commit(edit.transaction)?;
         self.select_and_show(edit.selection);
+        for warning in edit.warnings {
+            self.warn(warning);
+        }
         Ok(())
     }
 
     fn copy(&mut self) -> Outcome {
-        let text: String = write_fragment(&self.structure()?.copy(self.selection())?);
+        let (fragment, origin) = self.structure()?.copy(self.selection())?;
+        let text = write_fragment(&fragment);
+        self.project.last_copy = Some((text.clone(), origin));
         self.clipboard = Some(text.clone());
         self.request(Request::Copy(text));
         Ok(())
@@ -199,20 +204,11 @@ impl Workbench {
             Some(address) => tree.next_to(address.clone(), count),
             None => tree.default_target(self.primary(), count),
         };
-        let clashes: Vec<Name> = self.active_tree().map(|tree| clashing_keys(tree, &fragment)).unwrap_or_default();
-        self.carry_out(tree.insert("Paste", fragment, &target)?)?;
-        if !clashes.is_empty() {
-            self.warn(format!("This tree already has '{}' with another type, and keeps it.", clashes.join("', '")));
-        }
-        Ok(())
+        // The system's clipboard may change the line endings.
+        let last_copy = self.project.last_copy.as_ref().filter(|(copied, _)| copied.lines().eq(text.lines()));
+        let origin = last_copy.map_or_else(Origin::default, |(_, origin)| origin.clone());
+        self.carry_out(tree.paste("Paste", fragment, &origin, &target)?)
     }
-}
-
-fn clashing_keys(tree: &Tree, fragment: &Fragment) -> Vec<Name> {
-    let keys = fragment.blackboard.iter();
-    keys.filter(|(name, key)| tree.blackboard.get(*name).is_some_and(|own| own.value_type != key.value_type))
-        .map(|(name, _)| name.clone())
-        .collect()
 }
 
 fn is_copy_of(node: &Node, original: &Node) -> bool {

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use treewright_model::Name;
 use treewright_model::format::type_title;
-use treewright_project::document::{Located, Outcome, Refusal, Transaction, address_prefix};
-use treewright_project::refactor::WorkingCopy;
+use treewright_project::document::{Located, Outcome, Refusal, Transaction, WorkingCopy, address_prefix};
 use treewright_project::search::{PaletteHistory, Symbol, find_uses};
 use treewright_project::text;
 
@@ -42,18 +41,20 @@ impl Workbench {
                 self.ask_panels(Ask::Uses(Symbol::Tree(self.active_path().ok_or("Open a tree first.")?.to_owned())));
             }
             InspectorCommand::Extract(path) => {
-                self.replace_selected("Extract to a new tree", |draft, file, id| draft.extract(file, id, &path))?;
+                self.replace_selected("Extract to a new tree", |copy, file, id| copy.extract(file, id, &path))?;
             }
-            InspectorCommand::Inline => self.replace_selected("Inline embedded tree", WorkingCopy::inline)?,
+            InspectorCommand::Inline => {
+                self.replace_selected("Inline embedded tree", |copy, file, id| copy.inline(file, id))?
+            }
             InspectorCommand::RenameKey { file, old, new } => {
                 let before: u64 = self.project.document.revision();
-                self.refactor(format!("Rename {old}"), |draft| draft.rename_key(&file, &old, &new))?;
+                self.refactor(format!("Rename {old}"), |copy| copy.rename_key(&file, &old, &new))?;
                 self.report_reach(before, &format!("Renamed '{old}' to '{new}'"));
             }
             InspectorCommand::DeleteKey { file, key } => self.delete_key(&file, key)?,
             InspectorCommand::ReplaceType { old, new } => {
                 let before: u64 = self.project.document.revision();
-                self.refactor(format!("Replace every {}", type_title(&old)), |draft| draft.replace_type(&old, &new))?;
+                self.refactor(format!("Replace every {}", type_title(&old)), |copy| copy.replace_type(&old, &new))?;
                 self.report_reach(before, &format!("Replaced every {} with {}", type_title(&old), type_title(&new)));
             }
             InspectorCommand::Declare(declaration) => self.commit(declaration.transaction(self.document())?)?,
@@ -129,11 +130,11 @@ impl Workbench {
     fn refactor<T>(
         &mut self,
         label: String,
-        change: impl FnOnce(&mut WorkingCopy) -> Result<T, String>,
+        change: impl FnOnce(&mut WorkingCopy) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        let mut draft: WorkingCopy = WorkingCopy::of(self.document());
-        let result: T = change(&mut draft)?;
-        self.commit(draft.record(self.document(), Transaction::new(label)))?;
+        let mut copy = WorkingCopy::new(self.document());
+        let result: T = change(&mut copy)?;
+        self.commit(Transaction::new(label).with_changes(copy))?;
         Ok(result)
     }
 
@@ -141,12 +142,12 @@ impl Workbench {
     fn replace_selected(
         &mut self,
         label: &str,
-        change: impl FnOnce(&mut WorkingCopy, &str, &str) -> Result<Name, String>,
+        change: impl FnOnce(&mut WorkingCopy, &str, &str) -> Result<Name, Refusal>,
     ) -> Outcome {
         let Located { file, node } = self.selected_node()?;
         let (file, id): (String, Name) = (file.to_owned(), node.id.clone());
         let prefix: String = self.primary().map_or("", |address| address_prefix(address)).to_owned();
-        let new_id: Name = self.refactor(label.to_owned(), |draft| change(draft, &file, &id))?;
+        let new_id: Name = self.refactor(label.to_owned(), |copy| change(copy, &file, &id))?;
         self.select_and_show(vec![format!("{prefix}{new_id}").into()]);
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use treewright_model::Json;
-use treewright_project::document::Document;
+use treewright_project::document::{Document, Origin};
 use treewright_project::storage::{Reading, Waker, Watcher, scan};
 
 use super::checks::Checks;
@@ -30,6 +30,8 @@ pub(super) struct OpenProject {
     pub inspector: InspectorState,
     pub debugger: DebuggerState,
     pub live: LiveState,
+    /// The text of the last cut or copy, and where its nodes came from.
+    pub last_copy: Option<(String, Origin)>,
     pub memory: BTreeMap<String, Json>,
 }
 

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use treewright_model::{Catalog, Json, Name, Node, NodeType, ParamSpec, Role, Tree, bound_key};
 
-use super::content::same_fields;
+use super::compare::same_branches;
 
 /// Puts what `replacement` gives in the place of each `chosen` node, children before parents.
+///
+/// A branch that comes out equal stays shared.
 pub fn replace_nodes(
     tree: &mut Tree,
     chosen: impl Fn(&Node) -> bool,
@@ -17,6 +19,7 @@ pub fn replace_nodes(
     }
 }
 
+/// `None` if nothing changed.
 fn replaced(
     siblings: &[Arc<Node>],
     chosen: &impl Fn(&Node) -> bool,
@@ -25,13 +28,22 @@ fn replaced(
     let mut result: Option<Vec<Arc<Node>>> = None;
     for (at, node) in siblings.iter().enumerate() {
         let children: Option<Vec<Arc<Node>>> = replaced(&node.children, chosen, replacement);
-        let is_chosen: bool = chosen(node);
-        if result.is_none() && children.is_none() && !is_chosen {
+        let is_chosen = chosen(node);
+        if children.is_none() && !is_chosen {
+            if let Some(result) = &mut result {
+                result.push(node.clone());
+            }
             continue;
         }
-        let node: Arc<Node> = children.map_or_else(|| node.clone(), |children| with_children(node, children));
-        let kept: &mut Vec<Arc<Node>> = result.get_or_insert_with(|| siblings[..at].to_vec());
-        if is_chosen { kept.extend(replacement(node)) } else { kept.push(node) }
+        let rebuilt = children.map_or_else(|| node.clone(), |children| with_children(node, children));
+        let mut new = if is_chosen { replacement(rebuilt) } else { vec![rebuilt] };
+        if is_chosen && same_branches(&new, std::slice::from_ref(node)) {
+            if result.is_none() {
+                continue;
+            }
+            new = vec![node.clone()];
+        }
+        result.get_or_insert_with(|| siblings[..at].to_vec()).extend(new);
     }
     result
 }
@@ -48,19 +60,15 @@ pub fn edit_nodes(tree: &mut Tree, chosen: impl Fn(&Node) -> bool, mut edit: imp
     });
 }
 
-/// The id of the node in `after` that best shows how it differs from `before`.
-pub fn first_difference(before: &Arc<Node>, after: &Arc<Node>) -> Option<Name> {
-    if Arc::ptr_eq(before, after) {
-        return None;
-    }
-    let pairs = || before.children.iter().zip(&after.children);
-    let unmatched: Option<&Arc<Node>> = pairs().find(|(old, new)| old.id != new.id).map(|(_, new)| new);
-    let changed: Option<&Arc<Node>> = match unmatched.or(after.children.get(before.children.len())) {
-        _ if !same_fields(before, after) => Some(after),
-        None if before.children.len() > after.children.len() => after.children.last().or(Some(after)),
-        child => child,
-    };
-    changed.map(|node| node.id.clone()).or_else(|| pairs().find_map(|(old, new)| first_difference(old, new)))
+/// The branch after `edit` has been applied to each of its nodes.
+pub fn edit_branch(branch: &Arc<Node>, edit: impl FnMut(&mut Node)) -> Arc<Node> {
+    let mut tree = Tree { root: Some(branch.clone()), ..Tree::default() };
+    edit_nodes(&mut tree, |_| true, edit);
+    tree.root.unwrap_or_default()
+}
+
+pub fn replace_node(tree: &mut Tree, id: &str, replacement: &Node) {
+    replace_nodes(tree, |node| node.id == id, |_| vec![Arc::new(replacement.clone())]);
 }
 
 /// The number of levels in a branch.

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use treewright_model::format::FileKind;
-use treewright_model::{Catalog, Node, Tree};
+use treewright_model::{Catalog, Tree};
 
+use super::compare::same_tree;
 use crate::scenario::ScenarioFile;
 
 /// A path without its ending: `ai/guard`.
@@ -55,26 +56,6 @@ impl PartialEq for Content {
             _ => false,
         }
     }
-}
-
-fn same_tree(left: &Tree, right: &Tree) -> bool {
-    let Tree { description, blackboard, root, extras } = left;
-    (description, blackboard, extras) == (&right.description, &right.blackboard, &right.extras)
-        && same_branches(root.as_slice(), right.root.as_slice())
-}
-
-fn same_branches(left: &[Arc<Node>], right: &[Arc<Node>]) -> bool {
-    left.len() == right.len()
-        && left.iter().zip(right).all(|(left, right)| {
-            Arc::ptr_eq(left, right) || (same_fields(left, right) && same_branches(&left.children, &right.children))
-        })
-}
-
-/// Whether two nodes are equal apart from their children.
-pub(super) fn same_fields(left: &Node, right: &Node) -> bool {
-    let Node { id, type_name, name, note, disabled, weight, params, extras, children: _ } = left;
-    (id, type_name, name, note) == (&right.id, &right.type_name, &right.name, &right.note)
-        && (disabled, weight, params, extras) == (&right.disabled, &right.weight, &right.params, &right.extras)
 }
 
 macro_rules! content_from {

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use treewright_model::{Name, Node, Tree};
 
+use super::branches::edit_branch;
+
 const ID_LENGTH: usize = 6;
 
 /// Makes ids that one tree does not have yet.
@@ -26,9 +28,13 @@ impl IdGenerator {
         }
     }
 
+    /// Claims `id`, or a fresh one if it is taken.
+    pub fn keep_if_free(&mut self, id: &Name) -> Name {
+        if self.taken.insert(id.clone()) { id.clone() } else { self.fresh() }
+    }
+
     /// A copy of a branch with a fresh id for every node.
-    pub fn copy(&mut self, node: &Node) -> Arc<Node> {
-        let children: Vec<Arc<Node>> = node.children.iter().map(|child| self.copy(child)).collect();
-        Arc::new(Node { id: self.fresh(), children, ..node.clone() })
+    pub fn copy(&mut self, branch: &Arc<Node>) -> Arc<Node> {
+        edit_branch(branch, |node| node.id = self.fresh())
     }
 }

@@ -1,36 +1,49 @@
 //! The project's files as the designer has them now, and every change to them.
 
+mod aliasing;
 mod branches;
-mod carried;
+mod compare;
 mod content;
-mod drafts;
 mod history;
 mod ids;
 mod index;
+mod origin;
 mod paths;
+mod placement;
 mod refusal;
+mod route;
+mod scenario_renames;
+mod splicing;
 mod structure;
 mod target;
 mod transaction;
+mod transfer;
+#[cfg(test)]
+mod transfer_tests;
+mod working_copy;
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-pub use branches::{edit_nodes, first_difference, replace_nodes, retyped};
+pub use branches::{edit_branch, edit_nodes, replace_node, replace_nodes, retyped};
+pub use compare::first_difference;
 pub use content::{Content, display_name};
 use history::History;
 pub use history::Step;
 pub use ids::IdGenerator;
 pub use index::TreeIndex;
+pub use origin::Origin;
 pub use paths::check_new_path;
 pub use refusal::{Outcome, Refusal};
-pub use structure::{Edit, Structure};
+pub use scenario_renames::{AddressKind, rename_stubs};
+pub use structure::{Direction, Edit, Structure};
 pub use target::Target;
 pub use transaction::Transaction;
 pub use treewright_model::format::FileKind;
 use treewright_model::format::merge_catalogs;
 use treewright_model::{Catalog, Diagnostic, MAX_LEVELS, Name, Node, Sources, Tree, built_ins};
+pub use working_copy::WorkingCopy;
 
 use crate::scenario::ScenarioFile;
 

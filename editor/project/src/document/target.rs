@@ -1,11 +1,8 @@
-//! Where nodes can go, and why they cannot.
+//! The places and nodes that a change of shape is about.
 
 use std::sync::Arc;
 
-use treewright_model::format::node_label;
-use treewright_model::{EMBEDDED_TREE, MAX_LEVELS, Name, Node};
-
-use super::{Located, Outcome, Refusal, Structure, TreeIndex, address_prefix};
+use treewright_model::{Address, Name, Node};
 
 /// A place for nodes, by address.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,96 +15,39 @@ pub enum Target {
     Into(Name),
 }
 
-/// A target worked out against the document.
-pub(super) struct Slot<'a> {
+/// A [`Target`] resolved against the document.
+pub(super) struct InsertionPoint<'a> {
     pub file: &'a str,
-    /// Turns an id of `file` into an address.
-    pub prefix: String,
+    /// The address of the node that embeds `file`; [`Address::TOP`] for the top tree.
+    pub embedding: Name,
     /// `None` at the top of the file.
     pub parent: Option<&'a Arc<Node>>,
     pub position: usize,
 }
 
-impl<'a> Structure<'a> {
-    pub(super) fn locate(&self, address: &str) -> Result<Located<'a>, Refusal> {
-        self.document.resolve(self.top, address).ok_or_else(|| "That node is no longer in the tree.".into())
+impl InsertionPoint<'_> {
+    /// The address of a node of this file.
+    pub fn address_of(&self, id: &str) -> Name {
+        Address::new(&self.embedding).join(id)
+    }
+}
+
+/// An address resolved against the document.
+pub(super) struct SelectedNode<'a> {
+    pub address: Name,
+    pub file: &'a str,
+    pub node: &'a Arc<Node>,
+    pub parent: Option<&'a Arc<Node>>,
+    pub position: usize,
+}
+
+impl SelectedNode<'_> {
+    /// The address of a node of the same file.
+    pub fn address_of(&self, id: &str) -> Name {
+        Address::new(&self.address).with_name(id)
     }
 
-    pub(super) fn index(&self, file: &str) -> Result<&'a TreeIndex, Refusal> {
-        self.document.index(file).ok_or_else(|| "Open a tree first.".into())
-    }
-
-    pub(super) fn title(&self, node: &Node) -> String {
-        node_label(node, self.document.catalog())
-    }
-
-    /// A type that the catalog lacks may have any number.
-    pub(super) fn most_children(&self, type_name: &str) -> usize {
-        self.document.catalog().nodes.get(type_name).map_or(usize::MAX, |known| *known.child_count().end())
-    }
-
-    pub(super) fn slot(&self, target: &Target) -> Result<Slot<'a>, Refusal> {
-        let (Target::Before(address) | Target::After(address) | Target::Into(address)) = target else {
-            let position: usize = self.index(self.top)?.node_count().min(1);
-            return Ok(Slot { file: self.top, prefix: String::new(), parent: None, position });
-        };
-        let Located { file, node } = self.locate(address)?;
-        let prefix: String = address_prefix(address).to_owned();
-        if matches!(target, Target::Into(_)) {
-            return Ok(Slot { file, prefix, parent: Some(node), position: node.children.len() });
-        }
-        let index: &TreeIndex = self.index(file)?;
-        let position: usize = index.position(&node.id).unwrap_or(0) + usize::from(matches!(target, Target::After(_)));
-        Ok(Slot { file, prefix, parent: index.parent(&node.id), position })
-    }
-
-    /// Whether `parent` may have `count` children.
-    pub(super) fn check_room(&self, parent: &Node, count: usize) -> Outcome {
-        let most: usize = self.most_children(&parent.type_name);
-        if count <= most || count <= parent.children.len() {
-            return Ok(());
-        }
-        let title: String = self.title(parent);
-        Err(Refusal(match most {
-            0 if parent.type_name == EMBEDDED_TREE => format!("'{title}' runs another tree. Open it to add nodes."),
-            0 => format!("'{title}' cannot have children."),
-            1 => format!("'{title}' takes only one child. Wrap that child in a Sequence to add more."),
-            _ => format!("'{title}' takes at most {most} children."),
-        }))
-    }
-
-    /// Whether a branch of `height` levels may hang from `parent`.
-    pub(super) fn check_depth(&self, file: &str, parent: Option<&Arc<Node>>, height: usize) -> Outcome {
-        let index: &TreeIndex = self.index(file)?;
-        let levels_above: usize = parent.map_or(0, |parent| 1 + index.ancestors(&parent.id).count());
-        if levels_above + height > MAX_LEVELS {
-            return Err(format!("A tree can be at most {MAX_LEVELS} levels deep.").into());
-        }
-        Ok(())
-    }
-
-    /// Whether `count` new nodes fit. Beside a root they always do: a Sequence is put around them all.
-    pub fn can_insert(&self, target: &Target, count: usize) -> Outcome {
-        let slot: Slot = self.slot(target)?;
-        slot.parent.map_or(Ok(()), |parent| self.check_room(parent, parent.children.len() + count))
-    }
-
-    /// Where `count` new nodes go: inside the selected node if it has room, otherwise after it.
-    pub fn default_target(&self, selected: Option<&Name>, count: usize) -> Target {
-        let root = || Some(self.document.tree(self.top)?.root.as_ref()?.id.clone());
-        let Some(address) = selected.cloned().or_else(root) else { return Target::Root };
-        let is_unknown_leaf: bool = self.locate(&address).is_ok_and(|Located { node, .. }| {
-            node.children.is_empty() && !self.document.catalog().nodes.contains_key(&node.type_name)
-        });
-        let inside: Target = Target::Into(address.clone());
-        if !is_unknown_leaf && self.can_insert(&inside, count).is_ok() { inside } else { self.next_to(address, count) }
-    }
-
-    /// The nearest place after a node that has room for `count` more.
-    pub fn next_to(&self, address: Name, count: usize) -> Target {
-        std::iter::successors(Some(address), |below| self.document.parent_address(self.top, below))
-            .map(Target::After)
-            .find(|target| self.can_insert(target, count).is_ok())
-            .unwrap_or(Target::Root)
+    pub fn is_under(&self, file: &str, parent: Option<&Arc<Node>>) -> bool {
+        self.file == file && self.parent.map(Arc::as_ptr) == parent.map(Arc::as_ptr)
     }
 }

@@ -8,7 +8,7 @@ use treewright_model::{Name, Node, Tree};
 
 use super::history::{Change, Step};
 use super::paths::{check_new_path, name_taken};
-use super::{Content, Document, FileKind, Outcome, Refusal, branches, display_name};
+use super::{Content, Document, FileKind, Outcome, Refusal, WorkingCopy, branches, display_name};
 
 type TreeEdit = Arc<dyn Fn(&mut Tree) + Send + Sync>;
 
@@ -67,6 +67,14 @@ impl Transaction {
         self.then(Operation::Delete(path.into()))
     }
 
+    /// Adds each file that a working copy has changed.
+    pub fn with_changes(self, copy: WorkingCopy) -> Self {
+        copy.into_changes().fold(self, |transaction, (path, content)| match content {
+            Some(content) => transaction.put(path, content),
+            None => transaction.delete(path),
+        })
+    }
+
     fn then(mut self, operation: Operation) -> Self {
         Arc::make_mut(&mut self.operations).push(operation);
         self
@@ -74,10 +82,17 @@ impl Transaction {
 
     /// Works out what would change, without changing it.
     pub(super) fn evaluate(self, document: &Document) -> Result<Option<Step>, Refusal> {
-        let mut draft: Draft = Draft { document, changes: BTreeMap::new(), renames: Vec::new() };
-        self.operations.iter().try_for_each(|operation| draft.run(operation))?;
-        let Draft { mut changes, renames, .. } = draft;
-        changes.retain(|_, change| change.before != change.after);
+        let (mut copy, mut renames) = (WorkingCopy::new(document), Vec::new());
+        for operation in self.operations.iter() {
+            operation.apply(&mut copy)?;
+            if let Operation::Rename(from, to) = operation {
+                renames.push((from.clone(), to.clone()));
+            }
+        }
+        let changes: BTreeMap<String, Change> = copy
+            .into_changes()
+            .map(|(path, after)| (path.clone(), Change { before: document.content(&path).cloned(), after }))
+            .collect();
         for (path, _) in
             changes.iter().filter(|(path, change)| change.before.is_none() && document.saved_content(path).is_none())
         {
@@ -101,48 +116,48 @@ impl PartialEq for Transaction {
     }
 }
 
-struct Draft<'a> {
-    document: &'a Document,
-    changes: BTreeMap<String, Change>,
-    renames: Vec<(String, String)>,
-}
-
-impl Draft<'_> {
-    fn file(&mut self, path: &str) -> Result<&mut Option<Content>, Refusal> {
-        let before: Option<Content> = self.document.content(path).cloned();
-        if matches!(before, Some(Content::Unreadable)) {
-            return Err(format!("{path} cannot be read, so it is left as it is. Mend or remove it first.").into());
-        }
-        Ok(&mut self.changes.entry(path.to_owned()).or_insert(Change { after: before.clone(), before }).after)
-    }
-
-    fn put(&mut self, path: &str, content: Content) -> Outcome {
-        match content.kind() {
-            Some(kind) if FileKind::of(path) == Some(kind) => *self.file(path)? = Some(content),
-            Some(kind) => return Err(format!("The name of '{path}' must end in {}.", kind.ending()).into()),
-            None => return Err(format!("{path} cannot be read.").into()),
-        }
-        Ok(())
-    }
-
-    fn run(&mut self, operation: &Operation) -> Outcome {
+impl Operation {
+    fn apply(&self, copy: &mut WorkingCopy) -> Outcome {
         let missing = |path: &str| Refusal(format!("'{}' is no longer in the project.", display_name(path)));
-        match operation {
-            Operation::Put(path, content) => self.put(path, content.clone())?,
-            Operation::Edit(path, edit) => match self.file(path)? {
-                Some(Content::Tree(tree)) => edit(Arc::make_mut(tree)),
-                _ => return Err(missing(path)),
-            },
-            Operation::Rename(from, to) => {
-                let content: Content = self.file(from)?.take().ok_or_else(|| missing(from))?;
-                if self.file(to)?.is_some() {
+        match self {
+            Self::Put(path, content) => put(copy, path, content.clone())?,
+            Self::Edit(path, edit) => {
+                editable(copy, path)?;
+                copy.edit_tree(path, |tree| edit(tree)).map_err(|_| missing(path))?;
+            }
+            Self::Rename(from, to) => {
+                let content = editable(copy, from)?.ok_or_else(|| missing(from))?.clone();
+                copy.remove(from);
+                if editable(copy, to)?.is_some() {
                     return Err(name_taken(to));
                 }
-                self.put(to, content)?;
-                self.renames.push((from.clone(), to.clone()));
+                put(copy, to, content)?;
             }
-            Operation::Delete(path) => *self.file(path)? = None,
+            Self::Delete(path) => {
+                editable(copy, path)?;
+                copy.remove(path);
+            }
         }
         Ok(())
     }
+}
+
+/// The file's content, if it has any. Refuses a file that could not be read.
+fn editable<'a>(copy: &'a WorkingCopy, path: &str) -> Result<Option<&'a Content>, Refusal> {
+    match copy.content(path) {
+        Some(Content::Unreadable) => {
+            Err(format!("{path} cannot be read, so it is left as it is. Mend or remove it first.").into())
+        }
+        content => Ok(content),
+    }
+}
+
+fn put(copy: &mut WorkingCopy, path: &str, content: Content) -> Outcome {
+    let kind = content.kind().ok_or_else(|| format!("{path} cannot be read."))?;
+    if FileKind::of(path) != Some(kind) {
+        return Err(format!("The name of '{path}' must end in {}.", kind.ending()).into());
+    }
+    editable(copy, path)?;
+    copy.put(path, content);
+    Ok(())
 }

@@ -8,8 +8,8 @@ use treewright_model::{Code, Diagnostic, Json, KeyDecl, Name, Node, Place, Role,
 
 use super::{BLOCKING_WAIT, CHECKED_ONCE, MISSING_ASSET, NEVER_SET, ON_PURPOSE, REPEATED, UNREACHABLE, UNUSED_KEY};
 use crate::document::{Document, IdGenerator, Transaction, display_name, edit_nodes, retyped};
+use crate::keys::rename_keys;
 use crate::refactor::{NodeParam, declare_event};
-use crate::search::rename_keys;
 
 #[derive(Clone, Debug)]
 pub struct Fix {

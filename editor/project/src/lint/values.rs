@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use treewright_model::{Code, Diagnostic, Json, Place, Scope, Sources, Tree, Type, bound_key, closest_name};
 
 use super::{MISSING_ASSET, NEVER_SET, UNUSED_KEY};
-use crate::search::{Access, trees_sharing, visit_keys};
+use crate::keys::{Access, trees_sharing, visit_keys};
 
 /// Each suggestion lists a folder, so only a tree's first missing assets get one.
 const MOST_SUGGESTIONS: usize = 10;

@@ -2,110 +2,66 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use treewright_model::{Json, KeyDecl, Name, Node, Scope, Tree, bound_key, key_binding};
+use rustc_hash::FxHashMap;
+use treewright_model::{Address, BuiltIn, Json, KeyDecl, Name, Node, Scope, Tree, bound_key, key_binding};
 
-use super::scenarios::Named;
-use super::{WorkingCopy, edited, replace_node, unused_key_name};
-use crate::document::{IdGenerator, display_name};
-use crate::search::{Access, rename_keys, visit_keys};
+use crate::document::{AddressKind, IdGenerator, Refusal, WorkingCopy, display_name, edit_branch, replace_node};
+use crate::keys::{arguments, is_global, key_usage, rename_keys, unused_key_name};
 
 /// New names by old.
 type Renames = FxHashMap<Name, Name>;
 
-impl WorkingCopy {
+impl WorkingCopy<'_> {
     /// Puts the nodes and keys of the tree that `id` embeds in its place, and returns the id of the new branch.
     ///
     /// An embedding resets its own keys each time it starts, so the branch begins by resetting those that it writes.
-    pub fn inline(&mut self, file: &str, id: &str) -> Result<Name, String> {
+    pub fn inline(&mut self, file: &str, id: &str) -> Result<Name, Refusal> {
         let embedding: Arc<Node> = self.node(file, id)?;
         let path: String = embedding.embedded_path().ok_or("Only an embedded tree can be inlined.")?;
         let inner: Arc<Tree> = self.tree(&path)?;
         let root: &Arc<Node> = inner.root.as_ref().ok_or(format!("'{}' has no nodes.", display_name(&path)))?;
         let mut outer: Tree = Tree::clone(&*self.tree(file)?);
 
-        let (keys, own): (Renames, Vec<Name>) = bring_keys(&mut outer, &inner, &embedding)?;
-        let mut ids: Ids = Ids::new(&outer, &inner);
-        let copy: Arc<Node> = edited(root, &|node| {
-            node.id = ids.renamed(&node.id);
-            rename_keys(node, &self.sources.catalog, &|key| keys.get(key).cloned());
+        let (keys, own): (Renames, Vec<Name>) = declare_inner_keys(&mut outer, &inner, &embedding)?;
+        let mut ids = IdGenerator::for_tree(&outer);
+        let mut new_ids = Renames::default();
+        let copy = edit_branch(root, |node| {
+            let id = ids.keep_if_free(&node.id);
+            new_ids.insert(std::mem::replace(&mut node.id, id.clone()), id);
+            rename_keys(node, self.catalog(), &|key| keys.get(key).cloned());
         });
-        let written: FxHashSet<&str> = self.written_keys(&copy);
-        let stale = own.iter().filter(|key| !copy.disabled && written.contains(key.as_str()));
+        let usage = key_usage(copy.descendants(), self.catalog());
+        let stale = own.iter().filter(|key| !copy.disabled && usage.get(key.as_str()) == Some(&true));
         let mut steps: Vec<Arc<Node>> = stale.map(|key| reset(&mut outer, key, ids.fresh()).into()).collect();
         let mut branch: Node = if steps.is_empty() {
             Node::clone(&copy)
         } else {
             steps.push(copy.clone());
-            Node { name: display_name(&path).to_string(), children: steps, ..Node::new(id, "Sequence") }
+            Node { name: display_name(&path).to_string(), children: steps, ..Node::new(id, BuiltIn::Sequence) }
         };
         take_place_of(&mut branch, &embedding);
 
-        self.readdress(|within, rest, named| match rest.split_once('/') {
+        let new_id = |id: &str| new_ids.get(id).cloned().unwrap_or_else(|| id.into());
+        self.readdress(|within, address, kind| match address.split_first() {
             _ if within != file => None,
-            None => (named == Named::Node && rest == id).then(|| branch.id.to_string()),
-            Some((step, below)) if step == id => Some(match below.split_once('/') {
-                Some((node, deeper)) => format!("{}/{deeper}", ids.renamed(node)),
-                None if named == Named::Key => keys.get(below)?.to_string(),
-                None => ids.renamed(below).to_string(),
-            }),
+            None => (kind == AddressKind::Node && address.as_str() == id).then(|| branch.id.clone()),
+            Some((first, inner)) if first == id => match inner.split_first() {
+                Some((node, deeper)) => Some(Address::new(&new_id(node)).join(deeper.as_str())),
+                None if kind == AddressKind::Key => keys.get(inner.as_str()).cloned(),
+                None => Some(new_id(inner.as_str())),
+            },
             Some(_) => None,
         });
         replace_node(&mut outer, id, &branch);
-        self.sources.trees.insert(file.to_owned(), Arc::new(outer));
+        self.put(file, outer);
         Ok(branch.id)
-    }
-
-    fn written_keys<'a>(&self, branch: &'a Arc<Node>) -> FxHashSet<&'a str> {
-        let mut written: FxHashSet<&str> = FxHashSet::default();
-        for node in branch.descendants() {
-            visit_keys(node, &self.sources.catalog, |key, access| {
-                written.extend((access != Access::Reads).then_some(key))
-            });
-        }
-        written
-    }
-}
-
-/// Node ids for the copy: the inner tree's own, except where the outer tree has them too.
-struct Ids {
-    maker: IdGenerator,
-    inner: FxHashSet<Name>,
-    renames: Renames,
-}
-
-impl Ids {
-    fn new(outer: &Tree, inner: &Tree) -> Self {
-        let inner: FxHashSet<Name> = inner.nodes().map(|node| node.id.clone()).collect();
-        let mut ids: Self = Self { maker: IdGenerator::for_tree(outer), inner, renames: Renames::default() };
-        for node in outer.nodes() {
-            if ids.inner.contains(&node.id) {
-                let fresh: Name = ids.fresh();
-                ids.renames.insert(node.id.clone(), fresh);
-            }
-        }
-        ids
-    }
-
-    fn fresh(&mut self) -> Name {
-        loop {
-            let id: Name = self.maker.fresh();
-            if !self.inner.contains(&id) {
-                return id;
-            }
-        }
-    }
-
-    fn renamed(&self, id: &str) -> Name {
-        self.renames.get(id).cloned().unwrap_or_else(|| id.into())
     }
 }
 
 /// Declares the inner tree's keys in `outer`. Returns their names there, and those that were the embedding's own.
-fn bring_keys(outer: &mut Tree, inner: &Tree, embedding: &Node) -> Result<(Renames, Vec<Name>), String> {
+fn declare_inner_keys(outer: &mut Tree, inner: &Tree, embedding: &Node) -> Result<(Renames, Vec<Name>), String> {
     let (mut names, mut own): (Renames, Vec<Name>) = Default::default();
-    let is_wide = |key: &KeyDecl| matches!(key.scope, Scope::Shared | Scope::Group);
-    for (name, key) in inner.blackboard.iter().filter(|(_, key)| is_wide(key)) {
+    for (name, key) in inner.blackboard.iter().filter(|(_, key)| is_global(key.scope)) {
         let there: &mut KeyDecl = outer.blackboard.entry(name.clone()).or_insert_with(|| key.clone());
         if there.scope != key.scope {
             let scope: &str = key.scope.word();
@@ -114,12 +70,9 @@ fn bring_keys(outer: &mut Tree, inner: &Tree, embedding: &Node) -> Result<(Renam
         there.default = there.default.take().or_else(|| key.default.clone());
         names.insert(name.clone(), name.clone());
     }
-    for (name, key) in inner.blackboard.iter().filter(|(_, key)| !is_wide(key)) {
-        let given: Option<&Json> = embedding
-            .params
-            .get("keys")
-            .and_then(|given| given.get(name.as_str()))
-            .filter(|_| key.scope == Scope::Parameter);
+    for (name, key) in inner.blackboard.iter().filter(|(_, key)| !is_global(key.scope)) {
+        let given = arguments(embedding).and_then(|given| given.get(name.as_str()));
+        let given = given.filter(|_| key.scope == Scope::Parameter);
         if let Some(alias) = given.and_then(bound_key) {
             names.insert(name.clone(), alias.into());
             continue;
@@ -136,10 +89,10 @@ fn bring_keys(outer: &mut Tree, inner: &Tree, embedding: &Node) -> Result<(Renam
 /// A node that gives `key` its first value again.
 fn reset(tree: &mut Tree, key: &Name, id: Name) -> Node {
     let declared: KeyDecl = tree.blackboard[key].clone();
-    let mut node: Node = Node::new(id, if declared.default.is_some() { "Set" } else { "Clear" });
+    let mut node: Node = Node::new(id, if declared.default.is_some() { BuiltIn::Set } else { BuiltIn::Clear });
     node.params.insert("key", key_binding(key));
     match &declared.default {
-        // `Set` would read text as an expression, so a key that nothing writes keeps it.
+        // `Set` would read text as an expression, so the text goes in a second key that nothing writes.
         Some(Json::String(_)) => {
             let constant: Name = unused_key_name(tree, &format!("{key}_at_start"));
             node.params.insert("value", key_binding(&constant));

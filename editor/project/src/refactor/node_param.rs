@@ -7,17 +7,20 @@ use treewright_model::{
     Json, KeyDecl, Name, Node, ParamSpec, Role, Scope, Sources, Surroundings, Tree, Type, bound_key, named_key,
 };
 
+use crate::keys::set_argument;
+
+/// One value that a node takes, and how to edit it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct NodeParam {
     pub name: Name,
     /// It is a parameter of the embedded tree, and so an entry of the node's `keys`.
     pub is_argument: bool,
-    /// With the type that the node's other parameters imply.
+    /// Its type is the one that the node's other parameters imply.
     pub spec: ParamSpec,
 }
 
 impl NodeParam {
-    /// Those of a node of `tree`, in the order to show them.
+    /// The parameters and arguments of a node of `tree`, in the order to show them.
     pub fn all(sources: &Sources, tree: &Tree, node: &Node) -> Vec<Self> {
         let params = sources.catalog.nodes.get(&node.type_name).into_iter().flat_map(|spec| &spec.params);
         let own = params.filter(|(_, spec)| spec.role != Role::Keys).map(|(name, spec)| {
@@ -31,7 +34,7 @@ impl NodeParam {
             .collect()
     }
 
-    /// A value that the node has and nothing asks for.
+    /// A value that the node gives and that neither its type nor its embedded tree declares.
     pub fn undeclared(name: &str, is_argument: bool) -> Self {
         Self { name: name.into(), is_argument, spec: ParamSpec::default() }
     }
@@ -48,17 +51,10 @@ impl NodeParam {
 
     /// `null` takes the value away.
     pub fn set(&self, node: &mut Node, value: &Json) {
-        let mut value: Json = canonical_json(value);
-        if self.is_argument {
-            let mut given = node.params.get("keys").and_then(Json::as_object).cloned().unwrap_or_default();
-            given.insert(self.name.to_string(), value);
-            given.retain(|_, value| !value.is_null());
-            value = if given.is_empty() { Json::Null } else { Json::Object(given) };
-        }
-        if value.is_null() {
-            node.params.remove(self.param());
-        } else {
-            node.params.insert(self.param(), value);
+        match canonical_json(value) {
+            value if self.is_argument => set_argument(node, &self.name, value),
+            Json::Null => _ = node.params.remove(&self.name),
+            value => node.params.insert(self.name.clone(), value),
         }
     }
 

@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
-use treewright_model::{Catalog, Json, Name, NodeType};
+use treewright_model::{Catalog, Name, NodeType};
 
-use super::scenarios::rename_stubs;
-use super::{WorkingCopy, edit_shared};
-use crate::document::{Document, Transaction};
+use crate::document::{Document, Transaction, WorkingCopy, rename_stubs};
 
 /// The game rewrites its own catalog, so a designer's declarations get a file to themselves.
-const OWN_CATALOG: &str = "placeholders.nodes.json";
+const PLACEHOLDER_CATALOG: &str = "placeholders.nodes.json";
 
 /// A placeholder type, new or edited.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -35,50 +33,50 @@ impl Declaration {
     /// Writes it to its catalog. Nodes and stubs follow its new names.
     pub fn transaction(&self, document: &Document) -> Result<Transaction, String> {
         self.check(document.catalog())?;
-        let (path, mut catalog): (&str, Catalog) = home_of(document, self.was.as_deref());
-        let mut draft: WorkingCopy = WorkingCopy::of(document);
+        let (path, mut catalog): (&str, Catalog) = catalog_for(document, self.was.as_deref());
+        let mut copy = WorkingCopy::new(document);
         if let Some(was) = &self.was {
             catalog.nodes.remove(was);
-            self.update_uses(&mut draft, was);
+            self.update_uses(&mut copy, was);
         }
         catalog.nodes.insert(self.name.clone(), Arc::new(NodeType { placeholder: true, ..self.spec.clone() }));
-        Ok(draft.record(document, Transaction::new(format!("Declare {}", self.name)).put(path, catalog)))
+        Ok(Transaction::new(format!("Declare {}", self.name)).put(path, catalog).with_changes(copy))
     }
 
-    fn update_uses(&self, draft: &mut WorkingCopy, was: &Name) {
-        draft.edit_all_nodes(|node| {
-            if node.type_name == *was {
+    fn update_uses(&self, copy: &mut WorkingCopy, was: &Name) {
+        copy.edit_all_nodes(
+            |node| node.type_name == *was,
+            |node| {
                 node.type_name = self.name.clone();
                 for (old, new) in &self.renamed_params {
-                    let value: Option<Json> = node.params.remove(old);
-                    value.into_iter().for_each(|value| node.params.insert(new.clone(), value));
+                    if let Some(value) = node.params.remove(old) {
+                        node.params.insert(new.clone(), value);
+                    }
                 }
-            }
-        });
-        for scenario in draft.scenarios.values_mut() {
-            edit_shared(scenario, |scenario| rename_stubs(scenario, &|name| (name == was).then(|| self.name.clone())));
-        }
+            },
+        );
+        copy.edit_all_scenarios(|scenario| rename_stubs(scenario, &|name| (name == was).then(|| self.name.clone())));
     }
 }
 
 /// The catalog file that has this placeholder, or else the designer's own.
-fn home_of<'a>(document: &'a Document, placeholder: Option<&str>) -> (&'a str, Catalog) {
+fn catalog_for<'a>(document: &'a Document, placeholder: Option<&str>) -> (&'a str, Catalog) {
     let has_it =
         |catalog: &Catalog| placeholder.and_then(|name| catalog.nodes.get(name)).is_some_and(|spec| spec.placeholder);
     let home = document.catalogs().find(|(_, catalog)| has_it(catalog));
-    let home = home.or_else(|| document.catalogs().find(|(path, _)| *path == OWN_CATALOG));
-    home.map_or((OWN_CATALOG, Catalog::default()), |(path, catalog)| (path, Catalog::clone(catalog)))
+    let home = home.or_else(|| document.catalogs().find(|(path, _)| *path == PLACEHOLDER_CATALOG));
+    home.map_or((PLACEHOLDER_CATALOG, Catalog::default()), |(path, catalog)| (path, Catalog::clone(catalog)))
 }
 
 pub fn remove_placeholder(document: &Document, name: &str) -> Transaction {
-    let (path, mut catalog): (&str, Catalog) = home_of(document, Some(name));
+    let (path, mut catalog): (&str, Catalog) = catalog_for(document, Some(name));
     catalog.nodes.remove(name);
     Transaction::new(format!("Remove {name}")).put(path, catalog)
 }
 
 /// Adds to `transaction` the declaration of an event with no payload.
 pub fn declare_event(document: &Document, name: &str, transaction: Transaction) -> Transaction {
-    let (path, mut catalog): (&str, Catalog) = home_of(document, None);
+    let (path, mut catalog): (&str, Catalog) = catalog_for(document, None);
     catalog.events.entry(name.into()).or_default();
     transaction.put(path, catalog)
 }

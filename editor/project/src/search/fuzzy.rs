@@ -2,7 +2,7 @@
 
 use nucleo_matcher::{Config, Matcher, Utf32Str, Utf32String, chars};
 
-/// How one typed word matched, from worst to best. The steps are coarse so that habits can break ties.
+/// How one typed word matched, from worst to best. The steps are coarse so that favourites and recent use can break ties.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Quality {
     Help = 1,
@@ -19,7 +19,7 @@ enum Quality {
 pub struct Searchable {
     title: String,
     /// The title with no spaces, so that `flyto` finds "Fly to".
-    squeezed: String,
+    unspaced: String,
     letters: Utf32String,
     keywords: Vec<String>,
     category: String,
@@ -30,7 +30,7 @@ impl Searchable {
     pub fn new(title: &str, keywords: &[String], category: &str, help: &str) -> Self {
         let title: String = fold(title);
         Self {
-            squeezed: title.replace(' ', ""),
+            unspaced: title.replace(' ', ""),
             letters: title.as_str().into(),
             title,
             keywords: keywords.iter().map(|keyword| fold(keyword)).collect(),
@@ -56,7 +56,7 @@ pub struct Match {
 /// What was typed. Every word of it has to match somewhere.
 pub struct Query {
     words: Vec<Word>,
-    squeezed: String,
+    unspaced: String,
     matcher: Matcher,
 }
 
@@ -69,12 +69,12 @@ struct Word {
 
 impl Query {
     pub fn new(typed: &str) -> Self {
-        const LONGEST_QUERY: usize = 100;
-        let folded: String = fold(&typed.chars().take(LONGEST_QUERY).collect::<String>());
+        const MAX_QUERY_CHARS: usize = 100;
+        let folded: String = fold(&typed.chars().take(MAX_QUERY_CHARS).collect::<String>());
         let word = |text: &str| Word { text: text.to_owned(), start: format!(" {text}"), letters: text.into() };
         Self {
             words: folded.split_whitespace().map(word).collect(),
-            squeezed: folded.replace(' ', ""),
+            unspaced: folded.replace(' ', ""),
             matcher: Matcher::new(Config::DEFAULT),
         }
     }
@@ -89,8 +89,8 @@ impl Query {
             let (quality, keyword): (Quality, Option<usize>) = word.quality(item, &mut self.matcher)?;
             found = Match { score: found.score + quality as u32, keyword: found.keyword.or(keyword) };
         }
-        if !self.is_empty() && item.squeezed.starts_with(&self.squeezed) {
-            let whole: u32 = u32::from(item.squeezed.len() == self.squeezed.len());
+        if !self.is_empty() && item.unspaced.starts_with(&self.unspaced) {
+            let whole: u32 = u32::from(item.unspaced.len() == self.unspaced.len());
             found.score = self.words.len() as u32 * Quality::TitleWord as u32 + 1 + whole;
         }
         Some(found)
@@ -108,9 +108,9 @@ impl Query {
         self.is_within(&item.title)
     }
 
-    /// Whether every word is in the title or a slip for a word of it. Scattered letters do not count.
+    /// Whether every word is in the title or is one typo from a word of it. Scattered letters do not count.
     pub fn is_nearly_in_title(&self, item: &Searchable) -> bool {
-        self.words.iter().all(|word| item.squeezed.contains(&word.text) || word.is_slip_in(&item.title))
+        self.words.iter().all(|word| item.unspaced.contains(&word.text) || word.is_typo_in(&item.title))
     }
 
     /// Whether every word stands, exactly, somewhere in `folded`.
@@ -125,15 +125,15 @@ impl Word {
             Quality::TitleWord
         } else if let Some(at) = item.keywords.iter().position(|keyword| keyword.contains(&self.start)) {
             return Some((Quality::Keyword, Some(at)));
-        } else if item.squeezed.contains(&self.text) {
+        } else if item.unspaced.contains(&self.text) {
             Quality::InsideTitle
         } else if self.is_scattered_in(item.letters.slice(..), matcher) {
             Quality::Scattered
         } else if item.category.contains(&self.start) {
             Quality::Category
-        } else if self.is_slip_for(&item.squeezed) || self.is_slip_in(&item.title) {
+        } else if self.is_typo_for(&item.unspaced) || self.is_typo_in(&item.title) {
             Quality::Typo
-        } else if let Some(at) = item.keywords.iter().position(|keyword| self.is_slip_in(keyword)) {
+        } else if let Some(at) = item.keywords.iter().position(|keyword| self.is_typo_in(keyword)) {
             return Some((Quality::Typo, Some(at)));
         } else if item.help.contains(&self.start) {
             Quality::Help
@@ -143,27 +143,27 @@ impl Word {
         Some((quality, None))
     }
 
-    /// Initials and left-out letters match; letters strewn by chance over a long title do not.
+    /// Initials and left-out letters match; letters that lie far apart in a long title do not.
     fn is_scattered_in(&self, title: Utf32Str<'_>, matcher: &mut Matcher) -> bool {
-        const LEAST_SCORE_PER_LETTER: usize = 20;
-        let least: usize = self.letters.len() * LEAST_SCORE_PER_LETTER;
+        const MIN_SCORE_PER_LETTER: usize = 20;
+        let least: usize = self.letters.len() * MIN_SCORE_PER_LETTER;
         matcher.fuzzy_match(title, self.letters.slice(..)).is_some_and(|score| usize::from(score) >= least)
     }
 
-    fn is_slip_in(&self, folded: &str) -> bool {
-        folded.split(' ').any(|word| self.is_slip_for(word))
+    fn is_typo_in(&self, folded: &str) -> bool {
+        folded.split(' ').any(|word| self.is_typo_for(word))
     }
 
-    /// Whether one wrong, missing, extra or swapped letter parts this from the start of `meant`.
-    fn is_slip_for(&self, meant: &str) -> bool {
-        const SHORTEST_GUESSED: usize = 3;
+    /// Whether one wrong, missing, extra or swapped letter is all that differs between this and the start of `meant`.
+    fn is_typo_for(&self, meant: &str) -> bool {
+        const MIN_TYPO_LETTERS: usize = 3;
         let length: usize = self.letters.len();
         let shares_a_start: bool =
             meant.chars().take(2).any(|letter| self.text.chars().take(2).any(|own| own == letter));
-        if length < SHORTEST_GUESSED || !shares_a_start {
+        if length < MIN_TYPO_LETTERS || !shares_a_start {
             return false;
         }
-        if length == SHORTEST_GUESSED {
+        if length == MIN_TYPO_LETTERS {
             return meant.len() == self.text.len() && strsim::osa_distance(&self.text, meant) <= 1;
         }
         (length - 1..=length + 1).any(|count| {

@@ -2,14 +2,12 @@
 
 mod audit;
 mod fuzzy;
-mod keys;
 mod nodes;
 mod types;
 mod uses;
 
 pub use audit::{TypeUsage, audit};
 pub use fuzzy::{Query, Searchable};
-pub use keys::{Access, rename_in_expression, rename_keys, visit_keys};
 pub use nodes::NodeFinder;
 pub use types::{PaletteHistory, PaletteItem, TypeEntry, TypeIndex};
-pub use uses::{Symbol, Use, find_uses, trees_sharing};
+pub use uses::{Symbol, Use, find_uses};

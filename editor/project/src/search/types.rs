@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 use treewright_model::format::type_title;
-use treewright_model::{EMBEDDED_TREE, Kind, Name, Node, Sources};
+use treewright_model::{BuiltIn, Kind, Name, Node, Sources};
 
 use super::fuzzy::{Match, Query, Searchable};
+use crate::document::display_name;
 
 /// Something that the palette can add.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -37,7 +38,7 @@ impl PaletteItem {
     pub fn type_name(&self) -> &str {
         match self {
             Self::Type(name) => name,
-            Self::Tree(_) => EMBEDDED_TREE,
+            Self::Tree(_) => BuiltIn::EmbeddedTree.name(),
         }
     }
 }
@@ -70,7 +71,7 @@ impl TypeEntry {
     }
 }
 
-/// What a designer tends to pick.
+/// The favourite and recently used items, which break ties in the palette's search.
 #[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct PaletteHistory {
@@ -103,12 +104,12 @@ impl TypeIndex {
             TypeEntry { deprecated: spec.deprecated, ..entry }
         });
         let trees = sources.trees.iter().map(|(path, tree)| {
-            let title: String = path.trim_end_matches(".tree.json").to_owned();
+            let title: String = display_name(path).to_owned();
             TypeEntry::new(PaletteItem::Tree(path.clone()), title, Kind::Action, "Your trees", &tree.description, &[])
         });
         let mut entries: Vec<TypeEntry> = types.chain(trees).collect();
         // Every tree starts with a composite, so their category comes first.
-        let first: &str = sources.catalog.nodes.get("Sequence").map_or("", |spec| &spec.category);
+        let first: &str = sources.catalog.nodes.get(BuiltIn::Sequence.name()).map_or("", |spec| &spec.category);
         entries.sort_by_cached_key(|entry| (entry.category != first, entry.category.clone(), entry.title.clone()));
         Self { entries }
     }
@@ -117,7 +118,7 @@ impl TypeIndex {
     pub fn search(
         &self,
         typed: &str,
-        habits: &PaletteHistory,
+        history: &PaletteHistory,
         fits: impl Fn(usize) -> bool,
     ) -> Vec<(usize, Option<usize>)> {
         let mut query: Query = Query::new(typed);
@@ -126,8 +127,8 @@ impl TypeIndex {
             fitting.filter_map(|(at, entry)| Some((at, query.score(&entry.text)?))).collect();
         found.sort_by_cached_key(|(at, matched)| {
             let entry: &TypeEntry = &self.entries[*at];
-            let habit: (bool, usize) = (!habits.is_favourite(&entry.choice), habits.age(&entry.choice));
-            (Reverse(matched.score), entry.deprecated, habit, entry.title.len())
+            let familiarity: (bool, usize) = (!history.is_favourite(&entry.choice), history.age(&entry.choice));
+            (Reverse(matched.score), entry.deprecated, familiarity, entry.title.len())
         });
         found.into_iter().map(|(at, matched)| (at, matched.keyword)).collect()
     }
@@ -140,8 +141,8 @@ mod tests {
     use super::*;
     use crate::fixtures::sources;
 
-    fn titles(index: &TypeIndex, typed: &str, habits: &PaletteHistory) -> Vec<String> {
-        index.search(typed, habits, |_| true).iter().map(|(at, _)| index.entries[*at].title.clone()).collect()
+    fn titles(index: &TypeIndex, typed: &str, history: &PaletteHistory) -> Vec<String> {
+        index.search(typed, history, |_| true).iter().map(|(at, _)| index.entries[*at].title.clone()).collect()
     }
 
     #[test]
@@ -153,8 +154,8 @@ mod tests {
         );
         let (favourites, recent): ([Name; 2], [Name; 1]) =
             (["FlyInFormation".into(), "ai/fly-in.tree.json".into()], ["FlyAway".into()]);
-        let habits: PaletteHistory = PaletteHistory { favourites: favourites.into(), recent: recent.into() };
-        assert_eq!(titles(&index, "fly", &habits), ["Fly in formation", "Fly away", "Fly to", "ai/fly-in"]);
+        let history: PaletteHistory = PaletteHistory { favourites: favourites.into(), recent: recent.into() };
+        assert_eq!(titles(&index, "fly", &history), ["Fly in formation", "Fly away", "Fly to", "ai/fly-in"]);
     }
 
     #[test]

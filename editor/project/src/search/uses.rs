@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use treewright_model::expr::expression_keys;
-use treewright_model::{Json, Name, Node, Scope, Sources, Type};
+use treewright_model::{Json, Name, Node, Sources, Type};
 
-use super::{Access, visit_keys};
+use crate::keys::{Access, arguments, trees_sharing, visit_keys};
 use crate::scenario::{Assertion, ScenarioFile};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,7 +57,7 @@ pub fn find_uses(sources: &Sources, subject: &Symbol) -> Vec<Use> {
             let verb: Option<&'static str> = match subject {
                 Symbol::Key { key, .. } if shares_key => access_to(sources, node, key),
                 Symbol::Key { file, key } => {
-                    let is_given: bool = node.params.get("keys").is_some_and(|given| given.get(key.as_str()).is_some());
+                    let is_given: bool = arguments(node).is_some_and(|given| given.contains_key(key.as_str()));
                     (is_given && node.embedded_path().as_ref() == Some(file)).then_some("gives")
                 }
                 Symbol::Type(name) => (node.type_name == *name).then_some(""),
@@ -68,18 +68,6 @@ pub fn find_uses(sources: &Sources, subject: &Symbol) -> Vec<Use> {
         }
     }
     uses
-}
-
-/// The trees in which `key` is the same key as in `file`: that one, and for a shared or group key all that declare it so.
-pub fn trees_sharing<'a>(sources: &'a Sources, file: &str, key: &str) -> Vec<&'a str> {
-    let scope_in = |path: &str| Some(sources.trees.get(path)?.blackboard.get(key)?.scope);
-    let wide: Option<Scope> = scope_in(file).filter(|scope| matches!(scope, Scope::Shared | Scope::Group));
-    sources
-        .trees
-        .keys()
-        .map(String::as_str)
-        .filter(|path| *path == file || wide.is_some() && scope_in(path) == wide)
-        .collect()
 }
 
 fn access_to(sources: &Sources, node: &Node, key: &str) -> Option<&'static str> {
@@ -106,7 +94,7 @@ mod tests {
 
     #[test]
     fn finds_every_kind_of_use() {
-        let sources: Sources = mission().sources;
+        let sources: Sources = mission().sources().clone();
         let listed = |subject: Symbol| -> Json {
             find_uses(&sources, &subject).iter().map(|each| format!("{} {}", each.node.id, each.verb)).collect()
         };

@@ -11,7 +11,7 @@ use egui::{Id, ScrollArea, Ui, vec2};
 use row::{Columns, KeyRow};
 use treewright_model::{KeyDecl, Name, Tree, Type};
 use treewright_project::document::Transaction;
-use treewright_project::refactor::unused_key_name;
+use treewright_project::keys::unused_key_name;
 
 use super::actions;
 use super::theme::{self, ROW_HEIGHT, icon, space};

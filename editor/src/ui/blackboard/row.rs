@@ -6,8 +6,8 @@ use egui::{Id, Ui};
 use treewright_model::format::canonical_json;
 use treewright_model::{Diagnostic, Json, KeyDecl, Name, ParamSpec, Place, Scope, Tree, Type};
 use treewright_project::document::Transaction;
-use treewright_project::refactor::check_key_name;
-use treewright_project::search::{Symbol, trees_sharing};
+use treewright_project::keys::{check_key_name, trees_sharing};
+use treewright_project::search::Symbol;
 use treewright_project::text;
 
 use crate::command::{Ask, Command, InspectorCommand};

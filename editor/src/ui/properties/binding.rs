@@ -3,7 +3,8 @@
 use egui::{Response, RichText, Ui};
 use treewright_model::{Json, KeyDecl, Name, Type, key_binding};
 use treewright_project::document::Transaction;
-use treewright_project::refactor::{check_key_name, declare_event, key_name_from, spec_of, unused_key_name};
+use treewright_project::keys::{check_key_name, key_name_from, unused_key_name};
+use treewright_project::refactor::{declare_event, spec_of};
 
 use super::param::Param;
 use super::selected::MIXED;

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Color32, Id, Key, Margin, Response, RichText, TextBuffer, TextEdit, TextStyle, Ui};
-use treewright_project::refactor::key_name_from;
+use treewright_project::keys::key_name_from;
 
 use super::complaint;
 use super::focus::{claim_focus, select};

@@ -152,3 +152,12 @@ fn an_embedded_tree_opens_with_a_way_back() {
     workbench.apply(Command::Back);
     assert_eq!((workbench.active_path(), workbench.selection()), (Some(MAIN), &names("patrol")[..]));
 }
+
+#[test]
+fn cutting_and_pasting_into_an_embedding_aliases_the_keys() {
+    let (_folder, mut workbench) = project();
+    with(&mut workbench, "a", Cut).unwrap();
+    with(&mut workbench, "patrol/x", Paste).unwrap();
+    let keys = workbench.locate("patrol").unwrap().node.params.get("keys");
+    assert_eq!(keys, Some(&serde_json::json!({ "pause": { "$key": "pause" } })));
+}

@@ -1,5 +1,8 @@
 //! The places in a node that name blackboard keys.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use treewright_model::expr::expression_keys;
 use treewright_model::{Catalog, Json, Name, Node, ParamSpec, Role, bound_key, key_binding, named_key};
 
@@ -8,7 +11,7 @@ use treewright_model::{Catalog, Json, Name, Node, ParamSpec, Role, bound_key, ke
 pub enum Access {
     Reads,
     Writes,
-    /// Lends it to an embedded tree, which may do either.
+    /// Aliases it for an embedded tree, which may do either.
     Passes,
 }
 
@@ -48,7 +51,16 @@ pub fn visit_keys<'a>(node: &'a Node, catalog: &Catalog, mut visit: impl FnMut(&
     }
 }
 
-/// Gives the keys that the node names the names that `rename` has for them, all at once.
+/// Each key that the nodes name, and whether one of them may write it.
+pub fn key_usage<'a>(nodes: impl IntoIterator<Item = &'a Arc<Node>>, catalog: &Catalog) -> BTreeMap<&'a str, bool> {
+    let mut usage = BTreeMap::new();
+    for node in nodes {
+        visit_keys(node, catalog, |key, access| *usage.entry(key).or_default() |= access != Access::Reads);
+    }
+    usage
+}
+
+/// Renames the keys in the node's parameters. The renames are simultaneous, so two names can be swapped.
 pub fn rename_keys(node: &mut Node, catalog: &Catalog, rename: &impl Fn(&str) -> Option<Name>) {
     let spec = catalog.nodes.get(&node.type_name);
     let rebound = |value: &Json, key: &str| match rename(key) {

@@ -1,0 +1,52 @@
+//! Takes selected nodes out of a working copy, and puts branches in.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use treewright_model::{BuiltIn, Name, Node};
+
+use super::branches::{edit_nodes, replace_nodes};
+use super::target::{InsertionPoint, SelectedNode};
+use super::{IdGenerator, Outcome, Refusal, WorkingCopy};
+
+impl WorkingCopy<'_> {
+    /// Puts what `replacement` gives for a file and a node in the place of that node.
+    pub(super) fn replace<'a>(
+        &mut self,
+        selected: &[SelectedNode<'a>],
+        mut replacement: impl FnMut(&'a str, Arc<Node>) -> Vec<Arc<Node>>,
+    ) -> Outcome {
+        let mut ids_by_file: BTreeMap<&str, FxHashSet<&Name>> = BTreeMap::new();
+        for each in selected {
+            ids_by_file.entry(each.file).or_default().insert(&each.node.id);
+        }
+        for (file, ids) in ids_by_file {
+            self.edit_tree(file, |tree| {
+                replace_nodes(tree, |node| ids.contains(&node.id), |node| replacement(file, node));
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Gives the addresses of the branches. At the top of a file, a Sequence holds them if one root cannot.
+    pub(super) fn insert(&mut self, at: &InsertionPoint, branches: &[Arc<Node>]) -> Result<Vec<Name>, Refusal> {
+        let splice = |siblings: &mut Vec<Arc<Node>>| {
+            let position = at.position.min(siblings.len());
+            siblings.splice(position..position, branches.iter().cloned());
+        };
+        self.edit_tree(at.file, |tree| {
+            if let Some(parent) = at.parent {
+                return edit_nodes(tree, |node| node.id == parent.id, |node| splice(&mut node.children));
+            }
+            let mut children: Vec<Arc<Node>> = tree.root.iter().cloned().collect();
+            splice(&mut children);
+            tree.root = if children.len() > 1 {
+                Some(Arc::new(Node { children, ..Node::new(IdGenerator::for_tree(tree).fresh(), BuiltIn::Sequence) }))
+            } else {
+                children.pop()
+            };
+        })?;
+        Ok(branches.iter().map(|node| at.address_of(&node.id)).collect())
+    }
+}

@@ -1,0 +1,103 @@
+//! Changes to a document's files that have not been committed.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use treewright_model::{Catalog, Node, Sources, Tree};
+
+use super::branches::edit_nodes;
+use super::{Content, Document, Refusal, display_name};
+use crate::scenario::ScenarioFile;
+
+/// A document with some files changed. After a refusal it may hold half an edit, and is to be dropped.
+#[derive(Clone)]
+pub struct WorkingCopy<'a> {
+    document: &'a Document,
+    /// `None` is a deleted file.
+    changes: BTreeMap<String, Option<Content>>,
+}
+
+impl<'a> WorkingCopy<'a> {
+    pub fn new(document: &'a Document) -> Self {
+        Self { document, changes: BTreeMap::new() }
+    }
+
+    /// The document's merged catalog. Changes to catalog files show in it only after a commit.
+    pub fn catalog(&self) -> &'a Catalog {
+        self.document.catalog()
+    }
+
+    pub fn content(&self, path: &str) -> Option<&Content> {
+        self.changes.get(path).map_or_else(|| self.document.content(path), Option::as_ref)
+    }
+
+    pub fn tree(&self, path: &str) -> Result<Arc<Tree>, Refusal> {
+        let tree = self.content(path).and_then(Content::as_tree);
+        tree.cloned().ok_or_else(|| format!("There is no tree '{}'.", display_name(path)).into())
+    }
+
+    pub fn node(&self, path: &str, id: &str) -> Result<Arc<Node>, Refusal> {
+        self.tree(path)?.nodes().find(|node| node.id == id).cloned().ok_or_else(|| "That node is gone.".into())
+    }
+
+    /// A snapshot of the trees as they are now.
+    pub fn sources(&self) -> Sources {
+        let mut sources = self.document.sources().clone();
+        for (path, content) in &self.changes {
+            match content {
+                Some(Content::Tree(tree)) => sources.trees.insert(path.clone(), tree.clone()),
+                _ => sources.trees.remove(path),
+            };
+        }
+        sources
+    }
+
+    /// Creates or replaces a file.
+    pub fn put(&mut self, path: &str, content: impl Into<Content>) {
+        let content = content.into();
+        if self.content(path) != Some(&content) {
+            self.changes.insert(path.to_owned(), Some(content));
+        }
+    }
+
+    pub fn remove(&mut self, path: &str) {
+        self.changes.insert(path.to_owned(), None);
+    }
+
+    pub fn edit_tree<T>(&mut self, path: &str, edit: impl FnOnce(&mut Tree) -> T) -> Result<T, Refusal> {
+        let mut tree = Arc::unwrap_or_clone(self.tree(path)?);
+        let result = edit(&mut tree);
+        self.put(path, tree);
+        Ok(result)
+    }
+
+    pub fn edit_all_trees(&mut self, mut edit: impl FnMut(&mut Tree)) {
+        for (path, tree) in self.sources().trees {
+            let mut tree = Arc::unwrap_or_clone(tree);
+            edit(&mut tree);
+            self.put(&path, tree);
+        }
+    }
+
+    /// Edits the `chosen` nodes of every tree.
+    pub fn edit_all_nodes(&mut self, chosen: impl Fn(&Node) -> bool, edit: impl Fn(&mut Node)) {
+        self.edit_all_trees(|tree| edit_nodes(tree, &chosen, &edit));
+    }
+
+    pub fn edit_all_scenarios(&mut self, mut edit: impl FnMut(&mut ScenarioFile)) {
+        let created = self.changes.keys().filter(|path| self.document.content(path).is_none()).cloned();
+        let paths: Vec<String> = self.document.scenarios().map(|(path, _)| path.to_owned()).chain(created).collect();
+        for path in paths {
+            if let Some(scenario) = self.content(&path).and_then(Content::as_scenario) {
+                let mut scenario = ScenarioFile::clone(scenario);
+                edit(&mut scenario);
+                self.put(&path, scenario);
+            }
+        }
+    }
+
+    /// The files that differ from the document's, each with its new content.
+    pub(super) fn into_changes(self) -> impl Iterator<Item = (String, Option<Content>)> {
+        self.changes.into_iter().filter(|(path, content)| content.as_ref() != self.document.content(path))
+    }
+}

@@ -1,0 +1,60 @@
+//! Renaming a key wherever it is used.
+
+use treewright_model::check::embedded_trees;
+use treewright_model::{Json, Node, Scope};
+
+use crate::document::{AddressKind, Outcome, WorkingCopy, display_name, edit_nodes};
+use crate::keys::{check_key_name, is_global, rename_keys, trees_sharing};
+
+impl WorkingCopy<'_> {
+    /// Renames a key of `file` wherever it is the same key: in other trees, embedding nodes and scenarios too.
+    pub fn rename_key(&mut self, file: &str, old: &str, new: &str) -> Outcome {
+        let before = self.sources();
+        let scope: Scope = self.tree(file)?.blackboard.get(old).ok_or(format!("There is no key '{old}'."))?.scope;
+        let files: Vec<&str> = trees_sharing(&before, file, old);
+        for (path, tree) in &before.trees {
+            // Taking the name of another shared key would silently make the two into one.
+            let would_merge: bool = is_global(scope) && tree.blackboard.get(new).is_some_and(|key| key.scope == scope);
+            if would_merge || files.contains(&path.as_str()) {
+                let place =
+                    |cause: String| if path == file { cause } else { format!("In {}: {cause}", display_name(path)) };
+                check_key_name(tree, new).map_err(place)?;
+            }
+        }
+        // A scenario names a shared key from the top, even if only an embedded tree declares it.
+        let is_inherited = |path: &str| {
+            let declares: bool = before.trees.get(path).is_some_and(|tree| tree.blackboard.contains_key(old));
+            is_global(scope)
+                && !declares
+                && embedded_trees(&before, path).iter().any(|inner| files.contains(&inner.as_str()))
+        };
+        self.readdress(|path, address, kind| {
+            (kind == AddressKind::Key && address.as_str() == old && (files.contains(&path) || is_inherited(path)))
+                .then(|| new.into())
+        });
+        for path in &files {
+            self.edit_tree(path, |tree| {
+                if let Some(declared) = tree.blackboard.remove(old) {
+                    tree.blackboard.insert(new.into(), declared);
+                }
+                edit_nodes(
+                    tree,
+                    |node| !node.params.is_empty(),
+                    |node| rename_keys(node, &before.catalog, &|key| (key == old).then(|| new.into())),
+                );
+            })?;
+        }
+        if scope == Scope::Parameter {
+            let embeds_it = |node: &Node| node.embedded_path().as_deref() == Some(file);
+            self.edit_all_nodes(embeds_it, |node| rename_argument(node, old, new));
+        }
+        Ok(())
+    }
+}
+
+fn rename_argument(embedding: &mut Node, old: &str, new: &str) {
+    if let Some(Json::Object(given)) = embedding.params.get_mut("keys") {
+        let renamed = |(name, value): (String, Json)| (if name == old { new.to_owned() } else { name }, value);
+        *given = std::mem::take(given).into_iter().map(renamed).collect();
+    }
+}
