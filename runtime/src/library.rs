@@ -6,7 +6,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use treewright_model::check::embedded_trees;
-use treewright_model::format::{FileKind, Parsed, list_files, read_file, read_tree};
+use treewright_model::format::{FileKind, Parsed, parse_stored, read_tree};
+use treewright_model::storage::{Disk, Listing, list_project};
 use treewright_model::{Code, Diagnostic, Place, Sources, Tree};
 
 use crate::program::Program;
@@ -18,6 +19,8 @@ use crate::registry::{Failure, Game, Registry};
 #[derive(Clone, Debug, Default)]
 pub struct Library {
     files: BTreeMap<String, Arc<File>>,
+    /// Says why a file in the folder is not among `files`.
+    listing: Arc<Listing>,
 }
 
 #[derive(Debug)]
@@ -40,12 +43,11 @@ impl Library {
                 message,
             )]));
         }
-        let mut library: Self = Self::default();
-        for path in list_files(folder).into_iter().filter(|path| FileKind::of(path) == Some(FileKind::Tree)) {
-            match read_file(&path, &folder.join(&path)) {
-                Ok(bytes) => library.insert(&path, bytes),
-                Err(problem) => library.add(path, Parsed::refused(vec![problem])),
-            }
+        let disk = Disk::new(folder);
+        let listing = Arc::new(list_project(&disk));
+        let mut library = Self { listing: listing.clone(), ..Self::default() };
+        for path in listing.files.iter().filter(|path| FileKind::of(path) == Some(FileKind::Tree)) {
+            library.add(path.clone(), parse_stored(&disk, path, read_tree));
         }
         Ok(library)
     }
@@ -110,6 +112,7 @@ impl Library {
         if let Some(file) = self.files.get(&problem.file) {
             file.parsed.lines.locate(&mut problem);
         }
+        self.listing.explain(&mut problem);
         problem
     }
 }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use treewright_project::merge::{diff, may_mistake_nodes};
 
 use super::terminal;
-use super::versions::{catalog_for, read_versions};
+use super::versions::{Source, VersionError, catalog_for, read_versions};
 
 /// Say what changed between two versions of a tree, by node
 #[derive(clap::Args)]
@@ -15,15 +15,26 @@ pub struct Args {
     old: PathBuf,
     /// The later version
     new: PathBuf,
+    /// The tree's own path, if OLD and NEW are copies. It starts each line, and its project gives the captions.
+    path: Option<PathBuf>,
 }
 
-pub fn execute(Args { old, new }: Args) -> ExitCode {
-    let [before, after] = match read_versions([&old, &new]) {
+pub fn execute(Args { old, new, path }: Args) -> ExitCode {
+    let sources = [Source { role: "old", file: &old }, Source { role: "new", file: &new }];
+    let name = path.as_deref().unwrap_or(&new);
+    let [before, after] = match read_versions(sources, path.as_deref()) {
         Ok(versions) => versions,
-        Err(code) => return code,
+        Err(VersionError::Misuse(code)) => return code,
+        Err(VersionError::Unreadable(roles)) => {
+            let (name, roles) = (name.display(), roles.join(" and "));
+            return terminal::failure(format!("{name}: nothing was compared, because {roles} cannot be read"));
+        }
     };
-    let changes: Vec<String> = diff(&before.tree, &after.tree, &catalog_for(&new));
-    changes.iter().for_each(terminal::print);
+    let prefix = terminal::line_prefix(path.as_deref());
+    let changes = diff(&before.tree, &after.tree, &catalog_for(name));
+    for change in &changes {
+        terminal::print(format!("{prefix}{change}"));
+    }
     if may_mistake_nodes(&before, &after) {
         terminal::print_error(
             "note: nodes with no id are matched by position, so a move may show as edits; `treewright fmt` writes ids",

@@ -47,23 +47,40 @@ enum Command {
     Merge(merge::Args),
 }
 
-/// Does what the program's arguments ask. With no subcommand, that is `open_editor`.
+/// The subcommands of Treewright with no editor, for build servers and git.
+#[derive(Parser)]
+#[command(name = "treewright-cli", version, after_help = EXIT_CODES)]
+struct HeadlessArguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// Runs the `treewright` program. With no subcommand, it calls `open_editor`.
 pub fn run(open_editor: fn(Option<PathBuf>) -> ExitCode) -> ExitCode {
     if let Some(code) = std::env::args_os().nth(1).and_then(|first| refuse_unknown(Path::new(&first))) {
         return code;
     }
-    let arguments: Arguments = Arguments::parse();
-    match arguments.command {
-        None => open_editor(arguments.path),
-        Some(Command::New(args)) => new::execute(args),
-        Some(Command::Check(args)) => check::execute(args),
-        Some(Command::Fmt(args)) => fmt::execute(args),
-        Some(Command::Run(args)) => run::execute(args),
-        Some(Command::Test(args)) => test::execute(args),
-        Some(Command::Explore(args)) => explore::execute(args),
-        Some(Command::Import(args)) => import::execute(args),
-        Some(Command::Diff(args)) => diff::execute(args),
-        Some(Command::Merge(args)) => merge::execute(args),
+    let Arguments { path, command } = Arguments::parse();
+    command.map_or_else(|| open_editor(path), execute)
+}
+
+/// Runs the `treewright-cli` program, which needs a subcommand.
+pub fn run_headless() -> ExitCode {
+    let unknown = std::env::args_os().nth(1).and_then(|first| refuse_unknown(Path::new(&first)));
+    unknown.unwrap_or_else(|| execute(HeadlessArguments::parse().command))
+}
+
+fn execute(command: Command) -> ExitCode {
+    match command {
+        Command::New(args) => new::execute(args),
+        Command::Check(args) => check::execute(args),
+        Command::Fmt(args) => fmt::execute(args),
+        Command::Run(args) => run::execute(args),
+        Command::Test(args) => test::execute(args),
+        Command::Explore(args) => explore::execute(args),
+        Command::Import(args) => import::execute(args),
+        Command::Diff(args) => diff::execute(args),
+        Command::Merge(args) => merge::execute(args),
     }
 }
 

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use treewright_project::storage::copy_samples;
+use treewright_project::merge::write_git_attributes;
+use treewright_project::storage::{copy_samples, explain};
 
 use super::terminal;
 
@@ -17,6 +18,9 @@ pub struct Args {
 pub fn execute(Args { dir }: Args) -> ExitCode {
     if let Err(cause) = copy_samples(&dir) {
         return terminal::failure(cause);
+    }
+    if let Err(error) = write_git_attributes(&dir) {
+        return terminal::failure(format!("cannot write .gitattributes in {}: {}", dir.display(), explain(&error)));
     }
     terminal::print(format!("Created a project. Open it with: treewright \"{}\"", dir.display()));
     ExitCode::SUCCESS

@@ -1,13 +1,11 @@
 //! Printing for the subcommands. Designers' text cannot drive the terminal, and a closed pipe is no fault.
 
 use std::fmt::Display;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use treewright_model::Diagnostic;
+use treewright_model::{Diagnostic, ProjectPath};
 
 /// The text on one line, with control characters, and those that reorder text, spelled out as in `\n`.
 pub fn harmless(text: &str) -> String {
@@ -22,13 +20,13 @@ pub fn harmless(text: &str) -> String {
     shown
 }
 
-/// Prints one harmless line of the command's result.
+/// Prints one line of the command's result, escaped.
 pub fn print(line: impl Display) {
-    // Whoever reads may have seen enough, as `head` does; the exit code still tells the result.
+    // A closed pipe, as after `| head`, is not an error.
     _ = writeln!(io::stdout(), "{}", harmless(&line.to_string()));
 }
 
-/// Prints one harmless line to standard error.
+/// Prints one line to standard error, escaped.
 pub fn print_error(line: impl Display) {
     _ = writeln!(io::stderr(), "{}", harmless(&line.to_string()));
 }
@@ -52,8 +50,13 @@ pub fn missing(path: &Path) -> ExitCode {
 /// A file of the project at `root`, as one would type it in the current folder.
 pub fn shown_path(root: &Path, file: &str) -> String {
     let here: PathBuf = std::env::current_dir().unwrap_or_default();
-    let path: PathBuf = file.split('/').fold(root.to_owned(), |path, step| path.join(step));
+    let path = ProjectPath::new(file).on_disk(root);
     path.strip_prefix(here).unwrap_or(&path).display().to_string()
+}
+
+/// `path: `, to start a line with, or nothing.
+pub fn line_prefix(path: Option<&Path>) -> String {
+    path.map(|path| format!("{}: ", path.display())).unwrap_or_default()
 }
 
 /// A problem in the project at `root`, as a line for [`print`] or [`print_error`].

@@ -1,6 +1,6 @@
 //! Reads the versions of one tree, for `diff` and `merge`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -10,38 +10,63 @@ use treewright_project::merge::Version;
 
 use super::terminal;
 
-/// Reads each version, or says what is wrong with them. An empty file, which is how git gives a version
-/// that does not exist, is an empty tree.
-pub fn read_versions<const N: usize>(paths: [&PathBuf; N]) -> Result<[Version; N], ExitCode> {
-    if let Some(missing) = paths.iter().find(|path| !path.exists()) {
-        return Err(terminal::missing(missing));
+/// One version of the tree.
+pub struct Source<'a> {
+    /// Such as "base" or "theirs".
+    pub role: &'static str,
+    pub file: &'a Path,
+}
+
+pub enum VersionError {
+    /// The roles of the versions that cannot be read. Their errors have been printed.
+    Unreadable(Vec<&'static str>),
+    /// It has been reported, and this is the exit code.
+    Misuse(ExitCode),
+}
+
+/// Reads each version. `name` is the tree's real path, for when the files are git's temporary copies.
+/// An empty file, which is how git gives a version that does not exist, is an empty tree.
+pub fn read_versions<const N: usize>(sources: [Source; N], name: Option<&Path>) -> Result<[Version; N], VersionError> {
+    let misuse = |cause: String| VersionError::Misuse(terminal::misuse(cause));
+    for Source { file, .. } in &sources {
+        if !file.exists() {
+            return Err(VersionError::Misuse(terminal::missing(file)));
+        } else if file.is_dir() {
+            return Err(misuse(format!("{} is a folder, not a tree file", file.display())));
+        }
     }
-    if let Some(folder) = paths.iter().find(|path| path.is_dir()) {
-        return Err(terminal::misuse(format!("{} is a folder, not a tree file", folder.display())));
+    let label = |source: &Source| match name {
+        Some(name) => format!("{} ({})", name.display(), source.role),
+        None => source.file.display().to_string(),
+    };
+    let mut unreadable = Vec::new();
+    let versions = sources.each_ref().map(|source| {
+        read_version(source.file, &label(source)).unwrap_or_else(|problems| {
+            for error in problems.iter().filter(|problem| problem.is_error()) {
+                terminal::print_error(error);
+            }
+            unreadable.push(source.role);
+            Version::default()
+        })
+    });
+    if !unreadable.is_empty() {
+        return Err(VersionError::Unreadable(unreadable));
     }
-    let mut problems: Vec<Diagnostic> = Vec::new();
-    let versions: [Version; N] =
-        paths.map(|path| read_version(path).map_err(|found| problems.extend(found)).unwrap_or_default());
-    if !problems.is_empty() {
-        problems.iter().filter(|problem| problem.is_error()).for_each(terminal::print_error);
-        return Err(ExitCode::FAILURE);
-    }
-    // Git's temporary files have no telling names.
+    // A catalog or a scenario is known by its fields, since git's temporary files have no endings.
     let is_other =
         |tree: &Tree| ["nodes", "events", "tree"].iter().any(|field| tree.extras.fields.get(field).is_some());
     match versions.iter().position(|Version { tree, .. }| tree.root.is_none() && is_other(tree)) {
-        Some(at) => Err(terminal::misuse(format!("{} is not a tree; compare it as text", paths[at].display()))),
+        Some(at) => Err(misuse(format!("{} is not a tree; compare it as text", label(&sources[at])))),
         None => Ok(versions),
     }
 }
 
-fn read_version(path: &Path) -> Result<Version, Vec<Diagnostic>> {
-    let name: String = path.display().to_string();
-    let bytes: Vec<u8> = read_file(&name, path).map_err(|problem| vec![problem])?;
+fn read_version(path: &Path, name: &str) -> Result<Version, Vec<Diagnostic>> {
+    let bytes: Vec<u8> = read_file(name, path).map_err(|problem| vec![problem])?;
     if bytes.is_empty() {
         return Ok(Version::default());
     }
-    let parsed: Parsed<Tree> = read_tree(&name, &bytes);
+    let parsed: Parsed<Tree> = read_tree(name, &bytes);
     Ok(Version { made_ids: parsed.lines.made_ids().cloned().collect(), tree: parsed.into_result()? })
 }
 

@@ -16,6 +16,7 @@ pub mod format;
 mod limits;
 mod project_path;
 mod sources;
+pub mod storage;
 mod tree;
 mod types;
 mod value;

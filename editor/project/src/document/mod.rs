@@ -34,7 +34,7 @@ pub use history::Step;
 pub use ids::IdGenerator;
 pub use index::TreeIndex;
 pub use origin::Origin;
-pub use paths::check_new_path;
+pub use paths::{check_new_path, is_device_name};
 pub use refusal::{Outcome, Refusal};
 pub use scenario_renames::{AddressKind, rename_stubs};
 pub use structure::{Direction, Edit, Structure};

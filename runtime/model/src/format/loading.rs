@@ -1,15 +1,15 @@
 //! Reads a project's catalogs and trees together.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::catalog_file::read_catalog;
-use super::folder::{FileKind, catalogs_in, inner_project, list_files, names_in, read_file};
 use super::merged_catalog::merge_catalogs;
 use super::parsed::{Parsed, SourceMap};
 use super::tree_reader::read_tree;
-use crate::{Catalog, Code, Diagnostic, Sources};
+use crate::storage::{Disk, Exclusion, FileKind, Listing, Storage, Walker, list_project, read_stored};
+use crate::{Catalog, Code, Diagnostic, Place, ProjectPath, Sources, plain_path};
 
 /// A project as read. All maps are by project path.
 #[derive(Clone, Debug, Default)]
@@ -23,31 +23,25 @@ pub struct Loaded {
     pub problems: Vec<Diagnostic>,
     /// The files that were not read whole, and so must not be written over.
     pub lossy: BTreeSet<String>,
-    /// The project's folder, if it was read from disk.
-    root: Option<PathBuf>,
+    /// The folders that were looked at.
+    listing: Listing,
 }
 
 impl Loaded {
-    fn at(root: &Path) -> Self {
-        Self { root: Some(root.to_owned()), ..Self::default() }
-    }
-
     /// Fills in the line of a problem that the checker found, and the cause if only the disk shows it.
     pub fn locate(&self, problem: &mut Diagnostic) {
         if let Some(lines) = self.lines.get(&problem.file) {
             lines.locate(problem);
         }
-        if let (Code::MissingTree, Some(tree), Some(root)) = (problem.code, &problem.subject, &self.root)
-            && let Some(folder) = inner_project(root, tree)
-        {
-            problem.message = format!("the tree '{tree}' is in another project: '{folder}' has a catalog of its own");
-        }
+        self.listing.explain(problem);
     }
 
     fn keep<T>(&mut self, path: &str, parsed: Parsed<T>) -> Option<(String, Arc<T>)> {
         self.problems.extend(parsed.problems);
         self.lines.insert(path.to_owned(), parsed.lines);
-        self.lossy.extend(parsed.lossy.then(|| path.to_owned()));
+        if parsed.lossy {
+            self.lossy.insert(path.to_owned());
+        }
         Some((path.to_owned(), Arc::new(parsed.value?)))
     }
 
@@ -61,10 +55,27 @@ impl Loaded {
         }
     }
 
-    fn add_from_disk(&mut self, root: &Path, path: &str) {
-        match read_file(path, &root.join(path)) {
+    fn add_stored(&mut self, storage: &dyn Storage, path: &str) {
+        match read_stored(storage, path) {
             Ok(bytes) => self.add(path, &bytes),
             Err(problem) => _ = self.keep::<()>(path, Parsed::refused(vec![problem])),
+        }
+    }
+
+    /// Reads a file that was asked for by name though it is not one of the project's trees.
+    fn add_excluded(&mut self, storage: &dyn Storage, path: &str, exclusion: &Exclusion) {
+        match exclusion {
+            Exclusion::OtherProject(_) => {}
+            Exclusion::Unreadable { .. } => {
+                let problem = Diagnostic::error(Code::Syntax, path, Place::File, format!("this tree {exclusion}"));
+                self.keep::<()>(path, Parsed::refused(vec![problem]));
+            }
+            Exclusion::NotATree => self.add_stored(storage, path),
+            Exclusion::Hidden(_) | Exclusion::BuildFolder(_) | Exclusion::RepeatedFolder(_) => {
+                let message = format!("the game and the editor do not see this tree, which {exclusion}");
+                self.problems.push(Diagnostic::warning(Code::Advice("left-out"), path, Place::File, message));
+                self.add_stored(storage, path);
+            }
         }
     }
 
@@ -83,6 +94,11 @@ fn is_source(path: &str) -> bool {
     matches!(FileKind::of(path), Some(FileKind::Catalog | FileKind::Tree))
 }
 
+/// Reads a project's file with `read`, such as [`read_tree`].
+pub fn parse_stored<T>(storage: &dyn Storage, path: &str, read: fn(&str, &[u8]) -> Parsed<T>) -> Parsed<T> {
+    read_stored(storage, path).map_or_else(|problem| Parsed::refused(vec![problem]), |bytes| read(path, &bytes))
+}
+
 /// Reads the catalogs and trees among `files`, each a project path and its bytes.
 pub fn load_files(files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>) -> Loaded {
     let mut loaded: Loaded = Loaded::default();
@@ -94,45 +110,47 @@ pub fn load_files(files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[
 
 /// Reads every catalog and tree of the project at `root`.
 pub fn load_folder(root: &Path) -> Loaded {
-    let mut loaded: Loaded = Loaded::at(root);
-    list_files(root).iter().filter(|path| is_source(path)).for_each(|path| loaded.add_from_disk(root, path));
-    loaded.merged()
+    let disk = Disk::new(root);
+    let listing = list_project(&disk);
+    let mut loaded = Loaded::default();
+    for path in listing.files.iter().filter(|path| is_source(path)) {
+        loaded.add_stored(&disk, path);
+    }
+    // A folder that does not exist yet is an empty project.
+    if root.exists() {
+        loaded.problems.extend_from_slice(&listing.problems);
+    }
+    Loaded { listing, ..loaded }.merged()
 }
 
 /// Reads only the catalogs at `root`, the trees at `paths` and all that those embed, however large the folder is.
 ///
 /// A path in the wrong letter case loads the file under its real name, so the checker can suggest that on any system.
 pub fn load_trees(root: &Path, paths: impl IntoIterator<Item = impl AsRef<str>>) -> Loaded {
-    let mut loaded: Loaded = Loaded::at(root);
-    catalogs_in(root).iter().for_each(|path| loaded.add_from_disk(root, path));
-    let mut listings: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    let mut pending: Vec<String> = paths.into_iter().map(|path| path.as_ref().replace('\\', "/")).collect();
-    let mut asked: BTreeSet<String> = pending.iter().cloned().collect();
+    let disk = Disk::new(root);
+    let mut walker = Walker::new(&disk);
+    let mut loaded = Loaded::default();
+    let is_catalog = |path: &str| FileKind::of(path.to_lowercase()) == Some(FileKind::Catalog);
+    for path in walker.listing().files.iter().filter(|path| is_catalog(path)) {
+        loaded.add_stored(&disk, path);
+    }
+    loaded.problems.extend(walker.listing().problems.iter().filter(|problem| is_catalog(&problem.file)).cloned());
+
+    let named: BTreeSet<String> = paths.into_iter().map(|path| plain_path(path.as_ref())).collect();
+    let mut asked = named.clone();
+    let mut pending: Vec<String> = named.iter().cloned().collect();
     while let Some(wanted) = pending.pop() {
-        let found: Option<String> = real_path(root, &wanted, &mut listings);
-        let Some(path) = found.filter(|path| !loaded.lines.contains_key(path)) else { continue };
-        loaded.add_from_disk(root, &path);
-        let nodes = loaded.sources.trees.get(&path).into_iter().flat_map(|tree| tree.nodes());
+        let found = walker.find_tree(&wanted);
+        let path = found.as_ref().unwrap_or(&wanted);
+        if loaded.lines.contains_key(path) || ProjectPath::new(path).steps().any(|step| step == "..") {
+            continue;
+        } else if found.is_some() {
+            loaded.add_stored(&disk, path);
+        } else if let Some(exclusion) = walker.listing().exclusion(path).filter(|_| named.contains(path)) {
+            loaded.add_excluded(&disk, path, exclusion);
+        }
+        let nodes = loaded.sources.trees.get(path).into_iter().flat_map(|tree| tree.nodes());
         pending.extend(nodes.filter_map(|node| node.embedded_path()).filter(|path| asked.insert(path.clone())));
     }
-    loaded.merged()
-}
-
-/// How the disk spells the file at `wanted`. Nothing outside `root`, or in a project inside it, is ever found.
-fn real_path(root: &Path, wanted: &str, listings: &mut BTreeMap<String, Vec<String>>) -> Option<String> {
-    let mut real: String = String::new();
-    for step in wanted.split('/').filter(|step| !matches!(*step, "" | ".")) {
-        let names: &[String] = listings.entry(real.clone()).or_insert_with(|| names_in(&root.join(&real)));
-        let is_catalog = |name: &String| FileKind::of(name) == Some(FileKind::Catalog);
-        if !real.is_empty() && names.iter().any(|name| is_catalog(name) && root.join(&real).join(name).is_file()) {
-            return None;
-        }
-        let name: &str = match names.binary_search_by(|name| name.as_str().cmp(step)) {
-            Ok(_) => step,
-            Err(_) if step.starts_with('.') && step != ".." => step,
-            Err(_) => names.iter().find(|name| name.to_lowercase() == step.to_lowercase())?,
-        };
-        real = if real.is_empty() { name.to_owned() } else { format!("{real}/{name}") };
-    }
-    root.join(&real).is_file().then_some(real)
+    Loaded { listing: walker.into_listing(), ..loaded }.merged()
 }

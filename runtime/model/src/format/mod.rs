@@ -19,9 +19,9 @@ mod writer;
 
 pub use caption::{caption, node_label, type_title};
 pub use catalog_file::{read_catalog, write_catalog};
-pub use folder::{FileKind, find_files, list_files, project_path, project_root, read_file};
+pub use folder::{find_files, list_files, project_path, project_root};
 pub use json::{JsonDocument, JsonRef};
-pub use loading::{Loaded, load_files, load_folder, load_trees};
+pub use loading::{Loaded, load_files, load_folder, load_trees, parse_stored};
 pub use merged_catalog::merge_catalogs;
 pub use parsed::{Parsed, SourceMap};
 pub use reader::{FileReader, read_authored};
@@ -30,3 +30,5 @@ pub use text::decode_text;
 pub use tree_reader::{CONFLICTS_FIELD, Fragment, read_fragment, read_tree};
 pub use tree_writer::{write_fragment, write_tree};
 pub use writer::{JsonWriter, canonical_json, write_json};
+
+pub use crate::storage::{FileKind, read_file};

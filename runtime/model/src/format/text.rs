@@ -2,15 +2,11 @@
 
 use std::borrow::Cow;
 
+use crate::storage::too_large;
 use crate::{Code, Diagnostic, MAX_FILE_BYTES, Place};
 
 pub(super) fn error_at(code: Code, file: &str, line: u32, message: impl Into<String>) -> Diagnostic {
     Diagnostic { line: Some(line), ..Diagnostic::error(code, file, Place::File, message) }
-}
-
-pub(super) fn too_large(file: &str) -> Diagnostic {
-    let message: String = format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
-    Diagnostic::error(Code::Limit, file, Place::File, message)
 }
 
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark. Every line of the result ends in `\n`.

@@ -122,3 +122,110 @@ fn past_a_thousand_errors_of_a_tree_the_rest_are_counted() {
     assert_eq!(printed.matches(": error").count(), 1000);
     assert!(printed.contains("t.tree.json: not shown: 200 more errors") && printed.contains("1200 errors"));
 }
+
+#[test]
+fn the_headless_program_names_itself_and_needs_a_subcommand() {
+    let folder = Folder::with(&[]);
+    let help = folder.run("--help", 0);
+    assert!(help.contains("Usage: treewright-cli"), "{help}");
+    assert!(!help.contains("[PATH]"), "{help}");
+    assert!(folder.run("--version", 0).starts_with("treewright-cli "));
+    assert!(folder.run(".", 2).contains("subcommand"));
+}
+
+#[test]
+fn fmt_says_when_line_endings_are_the_difference_and_new_prevents_it() {
+    let folder = Folder::with(&[]);
+    folder.run("new .", 0);
+    assert_eq!(folder.read(".gitattributes"), "*.tree.json merge=treewright\n*.json text=auto eol=lf\n");
+    folder.write("intro.tree.json", folder.read("intro.tree.json").replace('\n', "\r\n"));
+    let printed = folder.run("fmt --check .", 1);
+    assert!(printed.starts_with("would rewrite intro.tree.json (only its line endings differ: CRLF"), "{printed}");
+    assert!(printed.contains(".gitattributes"), "{printed}");
+}
+
+const IDLE: &str = r#"{"format": 1, "root": {"id": "a", "type": "Idle"}}"#;
+
+fn small_project() -> Folder {
+    let scenario = r#"{"format": 1, "tree": "idle.tree.json", "max_ticks": 1}"#;
+    Folder::with(&[("a.nodes.json", r#"{"format": 1}"#), ("idle.tree.json", IDLE), ("s.scenario.json", scenario)])
+}
+
+#[track_caller]
+fn assert_every_command_fails_on(folder: &Folder, path: &str) {
+    for command in ["check .", "fmt --check .", "test .", "explore ."] {
+        let printed = folder.run(command, 1);
+        assert_eq!(printed.matches(&format!("{path}: error: ")).count(), 1, "{command}: {printed}");
+    }
+}
+
+#[test]
+fn a_file_ending_in_the_wrong_case_fails_every_command() {
+    for path in ["ai/A.Tree.JSON", "b.Nodes.json", "c.scenario.JSON"] {
+        let folder = small_project();
+        folder.run("test .", 0);
+        folder.write(path, IDLE);
+        assert_every_command_fails_on(&folder, path);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_dangling_link_fails_every_command() {
+    for path in ["b.tree.json", "b.nodes.json", "b.scenario.json", "shared"] {
+        let folder = small_project();
+        std::os::unix::fs::symlink("gone", folder.0.path().join(path)).unwrap();
+        assert_every_command_fails_on(&folder, path);
+    }
+}
+
+struct NoGame;
+
+impl treewright_runtime::Game for NoGame {
+    type World<'w> = ();
+}
+
+#[test]
+fn check_and_the_game_agree_on_which_trees_can_be_embedded() {
+    let folder = small_project();
+    let mut cases = vec![
+        ("ai/target/pick.tree.json", None),
+        ("tool/target/t.tree.json", Some("'tool/target' is a build folder")),
+        (".old/t.tree.json", Some("'.old' is hidden")),
+        ("ai/plain.json", Some("does not end in .tree.json")),
+        ("mod/t.tree.json", Some("'mod' has a catalog of its own")),
+    ];
+    for (path, _) in &cases {
+        folder.write(path, IDLE);
+    }
+    folder.write("tool/Cargo.toml", "");
+    folder.write("mod/mod.nodes.json", r#"{"format": 1}"#);
+    let outside = Folder::with(&[("t.tree.json", IDLE)]);
+    for (target, link, path, cause) in [
+        (outside.0.path(), "linked", "linked/t.tree.json", None),
+        (Path::new("ai"), "again", "again/target/pick.tree.json", Some("reaches by another path")),
+    ] {
+        #[cfg(unix)]
+        let made = std::os::unix::fs::symlink(target, folder.0.path().join(link));
+        #[cfg(windows)]
+        let made = std::os::windows::fs::symlink_dir(target, folder.0.path().join(link));
+        // Windows lets only some users make links.
+        if cfg!(unix) || made.is_ok() {
+            cases.push((path, cause));
+        }
+    }
+    let registry = treewright_runtime::Registry::<NoGame>::new();
+    for (path, cause) in cases {
+        folder.write("top.tree.json", tree(&embedding(path)));
+        let library = treewright_runtime::Library::from_folder(folder.0.path()).unwrap();
+        let refusal = library.compile(&registry, "top.tree.json").err().map(|error| error.to_string());
+        assert_eq!(refusal.is_some(), cause.is_some(), "{path}: {refusal:?}");
+        let refusal = refusal.unwrap_or_default();
+        assert!(refusal.contains(cause.unwrap_or_default()), "{refusal}");
+        for command in ["check top.tree.json", "check ."] {
+            let printed = folder.run(command, i32::from(cause.is_some()));
+            assert!(printed.contains(&refusal), "{command}: {printed}");
+        }
+    }
+    assert!(folder.run("check .old/t.tree.json", 0).contains("warning: the game and the editor do not see this tree"));
+}

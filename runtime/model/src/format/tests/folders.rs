@@ -16,7 +16,7 @@ fn folder(paths: &[&str]) -> TempDir {
 
 #[test]
 fn a_project_is_the_nearest_folder_with_a_catalog() {
-    let hidden: [&str; 3] = [".git/x.tree.json", "target/x.tree.json", "notes.json"];
+    let hidden = [".git/x.tree.json", "target/x.tree.json", "target/CACHEDIR.TAG", "notes.json"];
     let folder: TempDir = folder(&[&["a.nodes.json", "ai/b.tree.json", "mod/c.nodes.json"][..], &hidden].concat());
     let root: &Path = folder.path();
     assert_eq!(list_files(root), ["a.nodes.json", "ai/b.tree.json"]);
