@@ -8,7 +8,7 @@ use treewright_project::storage::Home;
 
 use super::App;
 use crate::ui::theme::{self, Colors};
-use crate::workbench::{Layout, Settings, Workbench};
+use crate::workbench::{Settings, WindowLayout, Workbench};
 
 const SMALLEST_SIZE: [f32; 2] = [900.0, 560.0];
 
@@ -46,11 +46,11 @@ fn lacks_display() -> bool {
         && ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().all(is_unset)
 }
 
-fn viewport(layout: &Layout) -> ViewportBuilder {
+fn viewport(layout: &WindowLayout) -> ViewportBuilder {
     let viewport: ViewportBuilder = ViewportBuilder::default()
         .with_app_id("treewright")
         .with_icon(icon())
-        .with_inner_size(layout.window_size.unwrap_or(Layout::USUAL_WINDOW))
+        .with_inner_size(layout.window_size.unwrap_or(WindowLayout::DEFAULT_WINDOW_SIZE))
         .with_min_inner_size(SMALLEST_SIZE)
         .with_clamp_size_to_monitor_size(true)
         .with_maximized(layout.is_maximized);
@@ -85,7 +85,7 @@ fn icon() -> IconData {
 }
 
 /// The layout with the window's size and place as they are now, at any interface scale.
-pub fn with_window_place(ctx: &Context, mut layout: Layout) -> Layout {
+pub fn with_window_place(ctx: &Context, mut layout: WindowLayout) -> WindowLayout {
     let (window, zoom): (ViewportInfo, f32) = (ctx.input(|input| input.viewport().clone()), ctx.zoom_factor());
     layout.is_maximized = window.maximized.unwrap_or(layout.is_maximized);
     if !layout.is_maximized && window.minimized != Some(true) && window.fullscreen != Some(true) {

@@ -17,7 +17,7 @@ use type_ahead::TypeAhead;
 
 use crate::command::{Command, FileCommand, Pane, Theme};
 use crate::ui::{Window, theme};
-use crate::workbench::{Dialog, Layout, Request, Waker, Workbench};
+use crate::workbench::{Dialog, Request, Waker, WindowLayout, Workbench};
 
 pub struct App {
     pub workbench: Workbench,
@@ -88,7 +88,7 @@ impl App {
         }
         let pressed: Vec<Command> = keyboard::take_shortcuts(&ctx, &self.workbench);
         let mut commands: Vec<Command> = Vec::new();
-        let layout: Layout = self.window.show(ui, &self.workbench, &mut commands);
+        let layout: WindowLayout = self.window.show(ui, &self.workbench, &mut commands);
         self.workbench.set_layout(launch::with_window_place(&ctx, layout));
         self.follow_system(&ctx, &mut commands);
         for request in self.workbench.take_requests() {
@@ -141,7 +141,7 @@ impl App {
         }
         let is_copy = |command: &OutputCommand| matches!(command, OutputCommand::CopyText(_));
         if was_away || ctx.output(|output| output.commands.iter().any(is_copy)) {
-            self.workbench.distrust_clipboard();
+            self.workbench.invalidate_clipboard();
         }
     }
 

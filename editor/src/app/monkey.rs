@@ -19,7 +19,7 @@ const KEYS: [Key; 8] =
 fn reaches_outside(command: &Command) -> bool {
     match command {
         Command::File(FileCommand::Ask(question)) => !matches!(question, Question::NewTree(_) | Question::Rename(_)),
-        Command::File(FileCommand::Quit) | Command::Live(_) | Command::Exchange(_) => true,
+        Command::File(FileCommand::Quit) | Command::Live(_) | Command::Import(_) => true,
         _ => false,
     }
 }

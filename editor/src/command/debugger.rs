@@ -7,6 +7,14 @@ use treewright_sim::{Breakpoint, ExploreSettings, Position};
 
 use super::{Entry, Menu, Shortcut};
 
+/// A tab of the Scenarios panel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ResultsTab {
+    #[default]
+    Scenarios,
+    Exploration,
+}
+
 /// An `address` or a `key` is as the tab of `file` sees it; an `id` is of a node in `file` itself.
 #[derive(Clone, Debug, PartialEq)]
 pub enum DebuggerCommand {
@@ -67,8 +75,7 @@ pub enum DebuggerCommand {
 
     /// The scenario to play the open tree with; with none, the default stubs.
     ChooseScenario(Option<String>),
-    /// Turns the Scenarios panel to exploring, or back to the scenarios.
-    ShowExploring(bool),
+    ShowResults(ResultsTab),
     /// Plays a scenario up to a tick, and selects the node at an address.
     ReplayTo {
         scenario: String,

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Command, Shortcut, debugger, exchange, file, inspector, live, node, view, window};
+use super::{Command, Shortcut, debugger, file, import, live, node, refactor, view, window};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Menu {
@@ -32,7 +32,7 @@ impl Menu {
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub command: Command,
-    pub label: &'static str,
+    pub label: String,
     /// With none, it is listed only in the search and among the shortcuts.
     pub menu: Option<Menu>,
     /// A menu lists its groups in order, with a line between them.
@@ -42,8 +42,8 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn new(command: impl Into<Command>, label: &'static str) -> Self {
-        Self { command: command.into(), label, menu: None, group: 0, shortcuts: Vec::new() }
+    pub fn new(command: impl Into<Command>, label: impl Into<String>) -> Self {
+        Self { command: command.into(), label: label.into(), menu: None, group: 0, shortcuts: Vec::new() }
     }
 
     pub fn menu(self, menu: Menu, group: u8) -> Self {
@@ -66,7 +66,7 @@ pub fn entries() -> &'static [Entry] {
     static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         let shell: [Vec<Entry>; 3] = [window::entries(), file::entries(), node::entries()];
         let panels: [Vec<Entry>; 5] =
-            [view::entries(), inspector::entries(), debugger::entries(), live::entries(), exchange::entries()];
+            [view::entries(), refactor::entries(), debugger::entries(), live::entries(), import::entries()];
         let mut all: Vec<Entry> = shell.into_iter().chain(panels).flatten().collect();
         all.sort_by_key(|entry| (entry.menu.is_none(), entry.menu, entry.group));
         all

@@ -3,7 +3,7 @@
 use treewright_project::document::Target;
 use treewright_project::lint::FixStep;
 
-use super::{Ask, Command, InspectorCommand, NodeCommand, Pick};
+use super::{Command, NodeCommand, PanelRequest, Pick, RefactorCommand};
 
 impl From<FixStep> for Command {
     fn from(step: FixStep) -> Self {
@@ -13,11 +13,11 @@ impl From<FixStep> for Command {
             FixStep::AddRoot(node) => NodeCommand::Add { node, target: Some(Target::Root) }.into(),
             FixStep::Delete => NodeCommand::Delete.into(),
             FixStep::Wrap(type_name) => NodeCommand::Wrap(type_name).into(),
-            FixStep::ReplaceType { old, new } => InspectorCommand::ReplaceType { old, new }.into(),
-            FixStep::DeclareType(name) => Ask::Declare { name, then: None }.into(),
+            FixStep::ReplaceType { old, new } => RefactorCommand::ReplaceType { old, new }.into(),
+            FixStep::DeclareType(name) => PanelRequest::Declare { name, then: None }.into(),
             FixStep::PickType => Pick::ChangeType.into(),
             FixStep::PickChild(parent) => Pick::Add(Some(Target::Into(parent))).into(),
-            FixStep::EditParam(param) => Ask::EditParam(Some(param)).into(),
+            FixStep::EditParam(param) => PanelRequest::EditParam(Some(param)).into(),
         }
     }
 }

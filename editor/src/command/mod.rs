@@ -2,12 +2,14 @@
 
 pub mod debugger;
 mod entry;
-pub mod exchange;
 mod file;
 mod fix;
-pub mod inspector;
+mod import;
 pub mod live;
 mod node;
+mod pane;
+mod panel_request;
+mod refactor;
 mod shortcut;
 pub mod view;
 mod window;
@@ -16,16 +18,19 @@ use std::path::PathBuf;
 
 pub use debugger::*;
 pub use entry::{Entry, Menu, entries, entry_of};
-pub use exchange::*;
 pub use file::{FileCommand, Question};
-pub use inspector::*;
+pub use import::ImportCommand;
 pub use live::*;
 pub use node::{NodeCommand, Pick};
+pub use pane::{Dock, Pane};
+pub use panel_request::PanelRequest;
+pub use refactor::RefactorCommand;
 pub use shortcut::Shortcut;
-use treewright_model::Name;
+use treewright_model::{Name, Node};
 use treewright_project::document::Transaction;
+use treewright_project::merge::{Conflict, Side};
 pub use view::*;
-pub use window::{Pane, Theme, WindowCommand};
+pub use window::{Theme, WindowCommand};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -51,14 +56,31 @@ pub enum Command {
     Show(Pane),
     /// Asks the palette for a node type.
     Pick(Pick),
+    Panel(PanelRequest),
+    /// By the name of a type or the path of a tree.
+    ToggleFavourite(Name),
+    /// Chooses a side of these merge conflicts of the open tree.
+    ResolveConflicts(Vec<Conflict>, Side),
     Node(NodeCommand),
     File(FileCommand),
     Window(WindowCommand),
     View(ViewCommand),
-    Inspector(InspectorCommand),
+    Refactor(RefactorCommand),
     Debugger(DebuggerCommand),
     Live(LiveCommand),
-    Exchange(ExchangeCommand),
+    Import(ImportCommand),
+}
+
+impl Pick {
+    /// The command that uses what was picked.
+    pub fn answer(self, node: Node) -> Command {
+        match self {
+            Self::Add(target) => NodeCommand::Add { node, target },
+            Self::Wrap => NodeCommand::Wrap(node.type_name),
+            Self::ChangeType => NodeCommand::ChangeType(node.type_name),
+        }
+        .into()
+    }
 }
 
 macro_rules! command_from {
@@ -72,5 +94,5 @@ macro_rules! command_from {
 }
 
 command_from!(Apply(Transaction), Pick(Pick), Node(NodeCommand), File(FileCommand), Window(WindowCommand));
-command_from!(View(ViewCommand), Inspector(InspectorCommand), Debugger(DebuggerCommand));
-command_from!(Live(LiveCommand), Exchange(ExchangeCommand));
+command_from!(View(ViewCommand), Refactor(RefactorCommand), Debugger(DebuggerCommand));
+command_from!(Panel(PanelRequest), Live(LiveCommand), Import(ImportCommand));

@@ -33,6 +33,8 @@ pub enum ViewCommand {
     Jump(isize),
     /// Selects the rows from where the selection began to this one.
     SelectTo(Name),
+    /// Unfolds to a node and brings it into sight, without selecting it.
+    ScrollTo(Name),
     /// With `deep`, everything below the node too.
     SetOpen {
         address: Name,

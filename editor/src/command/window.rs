@@ -2,22 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Command, Entry, Menu, Shortcut};
-
-/// A panel that can be brought forward.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Pane {
-    Outline,
-    Files,
-    Palette,
-    Properties,
-    Timeline,
-    Blackboard,
-    Problems,
-    Log,
-    Scenarios,
-    Audit,
-}
+use super::{Command, Entry, Menu, Pane, Shortcut};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Theme {
@@ -49,22 +34,18 @@ pub enum WindowCommand {
 
 pub fn entries() -> Vec<Entry> {
     let ctrl = Shortcut::ctrl;
-    let show =
-        |pane: Pane, label: &'static str, key: &'static str| Entry::new(Command::Show(pane), label).key(ctrl(key));
+    // The palette has no entry here: the commands that pick a node type bring it forward.
+    let panes = Pane::ALL.iter().filter(|pane| **pane != Pane::Palette).map(|pane| Entry {
+        shortcuts: pane.key().map(ctrl).into_iter().collect(),
+        ..Entry::new(Command::Show(*pane), format!("Show {}", pane.title().to_lowercase()))
+    });
     let view = |command: WindowCommand, label: &'static str| Entry::new(command, label).menu(Menu::View, 8);
-    vec![
+    let tabs = [
         Entry::new(WindowCommand::CloseTab(None), "Close tab").menu(Menu::File, 9).key(ctrl("W")),
         Entry::new(WindowCommand::NextTab, "Next tab").key(ctrl("Tab")).key(ctrl("PageDown")),
         Entry::new(WindowCommand::PreviousTab, "Previous tab").key(ctrl("Tab").shift()).key(ctrl("PageUp")),
-        show(Pane::Outline, "Show outline", "1"),
-        show(Pane::Files, "Show files", "2"),
-        show(Pane::Properties, "Show properties", "3"),
-        show(Pane::Timeline, "Show timeline", "4"),
-        show(Pane::Blackboard, "Show blackboard", "5"),
-        show(Pane::Problems, "Show problems", "6"),
-        show(Pane::Log, "Show log", "7"),
-        show(Pane::Scenarios, "Show scenarios", "8"),
-        show(Pane::Audit, "Show node types", "9"),
+    ];
+    let rest = [
         view(WindowCommand::ToggleBottomPanel, "Hide or show the bottom panel").key(ctrl("J")),
         view(WindowCommand::SwitchTheme, "Switch between dark and light"),
         view(WindowCommand::LargerInterface, "Larger interface").key(ctrl("Plus")).key(ctrl("Equals")),
@@ -72,5 +53,6 @@ pub fn entries() -> Vec<Entry> {
         view(WindowCommand::NormalInterface, "Normal interface size").key(ctrl("0")),
         Entry::new(WindowCommand::Shortcuts, "Keyboard shortcuts").menu(Menu::Help, 0).key(Shortcut::plain("F1")),
         Entry::new(WindowCommand::Welcome, "Welcome screen").menu(Menu::Help, 0),
-    ]
+    ];
+    tabs.into_iter().chain(panes).chain(rest).collect()
 }

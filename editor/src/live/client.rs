@@ -56,10 +56,6 @@ impl Client {
         Ok(Self { port, state: LinkState::Looking, connection: None, redial, dialled, wake })
     }
 
-    pub fn port(&self) -> u16 {
-        self.port
-    }
-
     pub fn state(&self) -> &LinkState {
         &self.state
     }

@@ -8,7 +8,7 @@ use crate::command::{Command, DebuggerCommand, Entry, entry_of};
 use crate::workbench::Workbench;
 
 fn describe(command: &Command) -> (&'static str, String) {
-    entry_of(command).map(|entry: &Entry| (entry.label, entry.shortcut_text())).unwrap_or_default()
+    entry_of(command).map(|entry: &Entry| (entry.label.as_str(), entry.shortcut_text())).unwrap_or_default()
 }
 
 pub fn shortcut_of(command: impl Into<Command>) -> String {
@@ -82,7 +82,7 @@ pub fn labelled_menu_item(
 fn is_switched_on(workbench: &Workbench, command: &Command) -> Option<bool> {
     match command {
         Command::Debugger(DebuggerCommand::ToggleFollow) => Some(workbench.debugger().follows()),
-        Command::Debugger(DebuggerCommand::ToggleCoverage) => Some(workbench.debugger().shows_coverage()),
+        Command::Debugger(DebuggerCommand::ToggleCoverage) => Some(workbench.debugger().analysis().shows_coverage()),
         _ => None,
     }
 }

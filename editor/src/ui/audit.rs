@@ -10,7 +10,7 @@ use super::results::{Cursor, Row};
 use super::theme::{self, ROW_HEIGHT, icon, space};
 use super::values::{choose, column};
 use super::widgets::{empty_hint, icon_button, search_field};
-use crate::command::{Ask, Command, InspectorCommand};
+use crate::command::{Command, PanelRequest, RefactorCommand};
 use crate::workbench::Workbench;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -95,19 +95,19 @@ fn row(ui: &mut Ui, catalog: &Catalog, usage: &TypeUsage, commands: &mut Vec<Com
     row.reserved = BUTTONS_WIDTH;
     let response: Response = row.show(ui, ROW_HEIGHT, Sense::click()).on_hover_text("Find its uses");
     if response.clicked() {
-        commands.push(Ask::Uses(Symbol::Type(usage.name.clone())).into());
+        commands.push(PanelRequest::Uses(Symbol::Type(usage.name.clone())).into());
     }
     let corner: Rect =
         response.rect.with_min_x(response.rect.right() - BUTTONS_WIDTH).shrink2(egui::vec2(space::S, 1.0));
     let ui: &mut Ui = &mut ui.new_child(UiBuilder::new().max_rect(corner).layout(Layout::right_to_left(Align::Center)));
     if usage.nodes > 0 {
         let new: Option<Name> = replacement(ui, catalog, &title, spec);
-        commands.extend(new.map(|new| InspectorCommand::ReplaceType { old: usage.name.clone(), new }.into()));
+        commands.extend(new.map(|new| RefactorCommand::ReplaceType { old: usage.name.clone(), new }.into()));
     }
     if spec.is_none_or(|spec| spec.placeholder)
         && icon_button(ui, icon::PENCIL_SIMPLE, &format!("Edit the type {title}")).clicked()
     {
-        commands.push(Ask::Declare { name: usage.name.clone(), then: None }.into());
+        commands.push(PanelRequest::Declare { name: usage.name.clone(), then: None }.into());
     }
 }
 

@@ -11,7 +11,7 @@ use treewright_project::refactor::{Declaration, remove_placeholder, type_name_fr
 use super::dialogs::{buttons, heading, modal};
 use super::values::{TextField, ValueEditor, column, complaint, drop_down, field_row, fields_editor, focus_when_shown};
 use super::widgets::section_heading;
-use crate::command::{Ask, Command, InspectorCommand, Pick};
+use crate::command::{Command, PanelRequest, Pick, RefactorCommand};
 use crate::workbench::{Request, Workbench};
 
 const KINDS: [(Kind, &str); 3] = [
@@ -38,7 +38,7 @@ impl Panel {
     pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let id: Id = Id::new("declare");
         for request in workbench.requests() {
-            if let Request::Inspector(Ask::Declare { name, then }) = request {
+            if let Request::Panel(PanelRequest::Declare { name, then }) = request {
                 self.form = Some(Form::new(workbench, name, then.clone()));
                 focus_when_shown(ui.ctx(), id.with("name"));
             }
@@ -115,7 +115,7 @@ impl Form {
             if declaration.was.is_some() { &["Apply", "Cancel", "Remove the type"] } else { &["Declare", "Cancel"] };
         match (buttons(ui, labels.iter().copied()).or(is_entered.then_some(0)), &declaration.was) {
             (Some(0), _) if verdict.is_ok() => {
-                commands.push(InspectorCommand::Declare(Box::new(declaration.clone())).into());
+                commands.push(RefactorCommand::Declare(Box::new(declaration.clone())).into());
                 commands.extend(self.then.clone().map(|pick| pick.answer(Node::new("", declaration.name.clone()))));
             }
             (Some(1), _) => {}

@@ -3,7 +3,7 @@
 use egui::containers::PanelState;
 use egui::{Frame, Id, Panel, Rangef, Rect, Ui, UiBuilder, Vec2};
 
-use crate::workbench::Layout;
+use crate::workbench::WindowLayout;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Edge {
@@ -23,7 +23,7 @@ pub fn adjustable(
     contents: impl FnOnce(&mut Ui),
 ) {
     let id: Id = Id::new(name);
-    let room: Vec2 = (ui.ctx().content_rect().size() / Vec2::from(Layout::USUAL_WINDOW)).min(Vec2::ONE);
+    let room: Vec2 = (ui.ctx().content_rect().size() / Vec2::from(WindowLayout::DEFAULT_WINDOW_SIZE)).min(Vec2::ONE);
     // Fields need their width, so the sides give up less.
     let (panel, shrink): (Panel, f32) = match edge {
         Edge::Left => (Panel::left(id), room.x.sqrt()),

@@ -6,7 +6,7 @@ use treewright_project::document::{Outcome, check_new_path};
 
 use super::dialogs::{buttons, heading, modal};
 use super::values::{TextField, complaint, focus_when_shown};
-use crate::command::{Ask, Command, InspectorCommand};
+use crate::command::{Command, PanelRequest, RefactorCommand};
 use crate::workbench::{Request, Workbench};
 
 #[derive(Default)]
@@ -18,7 +18,7 @@ pub struct Panel {
 impl Panel {
     pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let id: Id = Id::new("extract");
-        if workbench.requests().contains(&Request::Inspector(Ask::ExtractName)) {
+        if workbench.requests().contains(&Request::Panel(PanelRequest::ExtractName)) {
             self.name = suggested_name(workbench);
             focus_when_shown(ui.ctx(), id);
         }
@@ -37,7 +37,7 @@ impl Panel {
             verdict.as_ref().inspect_err(|refusal| complaint(ui, &refusal.0)).ok();
             let clicked: Option<usize> = buttons(ui, ["Extract", "Cancel"].into_iter());
             let confirmed: bool = (entered || clicked == Some(0)) && verdict.is_ok();
-            commands.extend(confirmed.then(|| InspectorCommand::Extract(path).into()));
+            commands.extend(confirmed.then(|| RefactorCommand::Extract(path).into()));
             confirmed || clicked == Some(1)
         });
         if dialog.inner || dialog.should_close() {

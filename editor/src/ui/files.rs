@@ -15,7 +15,7 @@ use super::actions::labelled_menu_item;
 use super::file_look::icon_of;
 use super::theme::{self, Colors, Look, RADIUS, ROW_HEIGHT, icon, space, text};
 use super::widgets;
-use crate::command::{Ask, Command, FileCommand, Pane, Question};
+use crate::command::{Command, FileCommand, Pane, PanelRequest, Question};
 use crate::workbench::{Request, Workbench};
 
 const INDENT: f32 = 16.0;
@@ -277,7 +277,7 @@ fn context_menu(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>,
     item("Delete", FileCommand::Delete(row.path.clone()));
     ui.separator();
     if row.kind == Some(FileKind::Tree) {
-        labelled_menu_item(ui, workbench, commands, "Find uses", Ask::Uses(Symbol::Tree(row.path.clone())));
+        labelled_menu_item(ui, workbench, commands, "Find uses", PanelRequest::Uses(Symbol::Tree(row.path.clone())));
     }
     if let Some(root) = workbench.root()
         && ui.button("Copy full path").clicked()

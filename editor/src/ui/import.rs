@@ -10,9 +10,9 @@ use super::dialogs::{buttons, heading, modal};
 use super::floating::floating;
 use super::theme::{self, space};
 use super::widgets;
-use crate::command::{Command, ExchangeCommand};
+use crate::command::{Command, ImportCommand};
+use crate::workbench::ImportStage;
 use crate::workbench::Workbench;
-use crate::workbench::exchange::ImportStage;
 
 const WIDTH: f32 = 520.0;
 const TALLEST_LIST: f32 = 190.0;
@@ -28,7 +28,7 @@ pub struct Panel {
 
 impl Panel {
     pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
-        let is_closed: bool = match &workbench.exchange.import {
+        let is_closed: bool = match workbench.importer().stage() {
             ImportStage::Closed => return self.offered = None,
             // A question about unsaved work comes first.
             _ if workbench.dialog().is_some() => return,
@@ -40,7 +40,7 @@ impl Panel {
             }
             ImportStage::Done(plan) => !report(ui, workbench, commands, plan),
         };
-        commands.extend(is_closed.then(|| ExchangeCommand::CloseImport.into()));
+        commands.extend(is_closed.then(|| ImportCommand::Close.into()));
     }
 
     fn ask(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, file: &Path, errors: &[String]) {
@@ -67,12 +67,12 @@ impl Panel {
             }
         });
         list(ui, errors, |ui, error| _ = ui.colored_label(theme::colors(ui).error, error));
-        let is_busy: bool = workbench.exchange.is_importing();
+        let is_busy: bool = workbench.importer().is_importing();
         match buttons(ui, [if is_busy { "Importing…" } else { "Import" }, "Cancel"].into_iter()) {
-            Some(1) => commands.push(ExchangeCommand::CloseImport.into()),
+            Some(1) => commands.push(ImportCommand::Close.into()),
             clicked if (is_entered || clicked.is_some()) && !is_busy => {
                 let folder: PathBuf = workbench.typed_path(&self.folder);
-                commands.push(ExchangeCommand::Import { file: file.to_owned(), folder }.into());
+                commands.push(ImportCommand::Start { file: file.to_owned(), folder }.into());
             }
             _ => {}
         }
@@ -97,7 +97,7 @@ fn confirm(ui: &mut Ui, commands: &mut Vec<Command>, plan: &Plan) {
     heading(ui, "Replace these files?");
     ui.label(format!("{} has them already. What they hold now would be lost.", plan.folder.display()));
     list(ui, &plan.replaced().collect::<Vec<&str>>(), |ui, path| _ = ui.label(theme::strong(*path)));
-    let choices: [ExchangeCommand; 2] = [ExchangeCommand::CloseImport, ExchangeCommand::ConfirmImport];
+    let choices: [ImportCommand; 2] = [ImportCommand::Close, ImportCommand::Confirm];
     commands.extend(buttons(ui, ["Cancel", "Replace"].into_iter()).map(|at| choices[at].clone().into()));
 }
 
@@ -159,7 +159,7 @@ mod tests {
         editor.apply(Command::OpenPath(editor.folder().join("patrol.xml")));
         editor.click("This project");
         editor.click("Import");
-        while editor.workbench().exchange.is_importing() {
+        while editor.workbench().importer().is_importing() {
             editor.settle();
         }
         editor.settle();

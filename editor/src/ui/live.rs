@@ -66,7 +66,7 @@ impl Panel {
             "Watch, pause and change a game that is running on this computer with its live link on.",
         ));
         let is_new: bool = self.port.is_none();
-        let typed: &mut String = self.port.get_or_insert_with(|| workbench.live_port().to_string());
+        let typed: &mut String = self.port.get_or_insert_with(|| workbench.live().settings.port.to_string());
         let row = vec2(ui.available_width(), ROW_HEIGHT + space::XS);
         ui.allocate_ui_with_layout(row, Layout::left_to_right(Align::Center), |ui| {
             ui.label("Port");
@@ -161,7 +161,7 @@ fn connection(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, l
             });
         });
     });
-    let port: u16 = workbench.live_port();
+    let port: u16 = workbench.live().settings.port;
     match link {
         LinkState::Looking => {
             _ = ui.label(theme::detail(format!("Nothing answers on port {port} yet. Start the game.")))
@@ -189,7 +189,7 @@ fn pushing(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         });
     }
     ui.horizontal(|ui| {
-        let mut is_on: bool = workbench.pushes_on_save();
+        let mut is_on: bool = workbench.live().settings.pushes_on_save;
         if ui.checkbox(&mut is_on, "Push on save").on_hover_text("Send each tree to the game as it is saved").changed()
         {
             commands.push(LiveCommand::SetPushOnSave(is_on).into());

@@ -11,7 +11,7 @@ use super::results::{Cursor, Row, fix_button, whereabouts};
 use super::theme::{self, ROW_HEIGHT, icon, space};
 use super::values::sentence;
 use super::widgets::{empty_hint, icon_button};
-use crate::command::{Ask, Command};
+use crate::command::{Command, PanelRequest};
 use crate::workbench::Workbench;
 
 const LEAST_WIDTH_FOR_ONE_LINE: f32 = 900.0;
@@ -79,7 +79,7 @@ fn row(ui: &mut Ui, workbench: &Workbench, problem: &Diagnostic, height: f32, co
     if response.clicked() {
         commands.push(Command::Reveal { file: problem.file.clone(), address: problem.place.node().cloned() });
         if let Place::Key(key) = &problem.place {
-            commands.push(Ask::ShowKey(key.clone()).into());
+            commands.push(PanelRequest::ShowKey(key.clone()).into());
         }
     }
     let corner: Rect = response.rect.with_min_x(response.rect.right() - FIX_WIDTH).shrink2(egui::vec2(space::S, 1.0));

@@ -34,7 +34,7 @@ impl Panel {
         ui.spacing_mut().item_spacing.x = 0.0;
         ui.style_mut().always_scroll_the_only_direction = true;
         ui.horizontal_centered(|ui| {
-            if workbench.way_back().is_some() {
+            if workbench.back_target().is_some() {
                 ui.add_space(space::S);
                 actions::button(ui, workbench, commands, icon::ARROW_LEFT, Command::Back);
                 ui.add_space(space::S);

@@ -21,8 +21,8 @@ pub struct Panel {}
 
 impl Panel {
     pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
-        let run: Option<&Run> = workbench.shown_run();
-        if run.is_none() && workbench.tree_to_play().is_none() {
+        let run: Option<&Run> = workbench.debugger().shown_run(workbench.context());
+        if run.is_none() && workbench.context().tree_to_play().is_none() {
             return;
         }
         ui.spacing_mut().item_spacing.x = space::S;
@@ -61,7 +61,7 @@ fn step_button(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, 
     let Some(entry) = entry_of(&command) else { return };
     let shortcut: String = entry.shortcut_text();
     if ui
-        .add_enabled(workbench.can(&command), IconButton::new(face, entry.label).shortcut(&shortcut).filled())
+        .add_enabled(workbench.can(&command), IconButton::new(face, &entry.label).shortcut(&shortcut).filled())
         .clicked()
     {
         commands.push(command);
@@ -81,9 +81,11 @@ fn short_name(path: &str) -> &str {
 }
 
 fn scenario(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
-    let run: Option<&Run> = workbench.shown_run();
-    let tree: Option<String> = run.map(|run| run.outline().path().to_owned()).or_else(|| workbench.tree_to_play());
-    let current: Option<String> = run.map_or_else(|| workbench.chosen_scenario(), Run::scenario).map(str::to_owned);
+    let run: Option<&Run> = workbench.debugger().shown_run(workbench.context());
+    let tree: Option<String> =
+        run.map(|run| run.outline().path().to_owned()).or_else(|| workbench.context().tree_to_play());
+    let current: Option<String> =
+        run.map_or_else(|| workbench.debugger().chosen_scenario(workbench.context()), Run::scenario).map(str::to_owned);
     let shown: RichText = current.as_deref().map_or(RichText::new(NO_SCENARIO).weak(), |path| short_name(path).into());
     let button: Response = choice_button(ui, Id::new("scenario"), "Scenario", shown);
     let options = || {

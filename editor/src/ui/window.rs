@@ -7,7 +7,7 @@ use super::docking::{Edge, adjustable, fill};
 use super::theme::{self, space};
 use super::*;
 use crate::command::{Command, Pane};
-use crate::workbench::{Layout, Workbench};
+use crate::workbench::{WindowLayout, Workbench};
 
 const TOP_BAR_HEIGHT: f32 = 44.0;
 const SEARCH_WIDTH: f32 = 220.0;
@@ -53,8 +53,8 @@ pub struct Window {
 
 impl Window {
     /// Gives the layout, as the designer may have dragged it.
-    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) -> Layout {
-        let mut layout: Layout = workbench.settings.layout.clone();
+    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) -> WindowLayout {
+        let mut layout: WindowLayout = workbench.settings.layout.clone();
         let frame: Frame = theme::panel_frame(ui);
         Panel::top("top bar")
             .frame(frame)

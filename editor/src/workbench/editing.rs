@@ -7,6 +7,7 @@ use treewright_model::{Name, Node};
 use treewright_project::document::{
     Content, Direction, Document, Edit, Origin, Step, Structure, Transaction, address_prefix, first_difference,
 };
+use treewright_project::merge::{Conflict, Side, resolve};
 
 use super::{Outcome, Refusal, Request, Target, Workbench};
 use crate::command::{NodeCommand, Pick};
@@ -29,15 +30,15 @@ impl Workbench {
         for (from, to) in &step.renames {
             self.project.tabs.follow_rename(from, to);
             self.project.disk.follow_rename(from, to);
-            self.debugger_follows_rename(from, to);
+            self.project.debugger.follow_rename(from, to);
         }
         self.project.tabs.prune(&self.project.document);
         self.project.checks.invalidate(step.changes.keys().cloned());
     }
 
     /// Undoes or redoes, and shows what that changed. If that is not all in view, a notice says what was `done`.
-    pub(super) fn travel(&mut self, go: fn(&mut Document) -> Option<Step>, done: &str) {
-        let Some(step) = go(&mut self.project.document) else { return };
+    pub(super) fn undo_or_redo(&mut self, take_step: fn(&mut Document) -> Option<Step>, done: &str) {
+        let Some(step) = take_step(&mut self.project.document) else { return };
         let embedded: Option<(String, String)> = self.embedding_of_selection();
         self.follow(&step);
         let active: Option<(String, String)> = self.active_path().map(|path| (path.to_owned(), String::new()));
@@ -97,7 +98,7 @@ impl Workbench {
     }
 
     /// Another program may have written to the system's clipboard since the last copy here.
-    pub fn distrust_clipboard(&mut self) {
+    pub fn invalidate_clipboard(&mut self) {
         self.clipboard = None;
     }
 
@@ -122,7 +123,9 @@ impl Workbench {
             _ => None,
         };
         self.edit_nodes(command)?;
-        used.into_iter().for_each(|name| self.note_use(name));
+        if let Some(name) = used {
+            self.project.palette_history.note_use(name);
+        }
         Ok(())
     }
 
@@ -168,16 +171,23 @@ impl Workbench {
                 return Ok(());
             }
         };
-        self.carry_out(edit)
+        self.commit_edit(edit)
     }
 
-    fn carry_out(&mut self, edit: Edit) -> Outcome {
+    fn commit_edit(&mut self, edit: Edit) -> Outcome {
         self.commit(edit.transaction)?;
         self.select_and_show(edit.selection);
         for warning in edit.warnings {
             self.warn(warning);
         }
         Ok(())
+    }
+
+    pub(super) fn resolve_conflicts(&mut self, conflicts: &[Conflict], side: Side) -> Outcome {
+        let (path, tree) = self.active_path().zip(self.active_tree()).ok_or("No tree is open.")?;
+        let resolved = resolve(tree, conflicts, side)?;
+        let label: &str = if side == Side::Ours { "Use ours" } else { "Use theirs" };
+        self.commit(Transaction::new(label).put(path, resolved))
     }
 
     fn copy(&mut self) -> Outcome {
@@ -207,7 +217,7 @@ impl Workbench {
         // The system's clipboard may change the line endings.
         let last_copy = self.project.last_copy.as_ref().filter(|(copied, _)| copied.lines().eq(text.lines()));
         let origin = last_copy.map_or_else(Origin::default, |(_, origin)| origin.clone());
-        self.carry_out(tree.paste("Paste", fragment, &origin, &target)?)
+        self.commit_edit(tree.paste("Paste", fragment, &origin, &target)?)
     }
 }
 

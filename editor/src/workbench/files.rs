@@ -9,7 +9,7 @@ use treewright_project::storage::{copy_project, copy_samples, create_project};
 
 use super::dialogs::list_of_files;
 use super::{Choice, Dialog, Outcome, Prompt, Refusal, Workbench};
-use crate::command::{Command, ExchangeCommand, FileCommand, Question};
+use crate::command::{Command, FileCommand, ImportCommand, Question};
 
 impl Workbench {
     pub(super) fn can_file(&self, command: &FileCommand) -> bool {
@@ -90,7 +90,7 @@ impl Workbench {
                 self.move_files(from, &with_ending(text, FileKind::of(from)))
             }
             Question::Open => self.open_path(&self.typed_path(text)),
-            Question::Import => self.apply_exchange(ExchangeCommand::OfferImport(self.typed_path(text))),
+            Question::Import => self.apply_import(ImportCommand::Offer(self.typed_path(text))),
             Question::SaveAs => self.save_as_typed(text),
             Question::NewProject => self.new_project(&self.typed_path(text), create_project),
             Question::CopySamples => self.new_project(&self.typed_path(text), copy_samples),

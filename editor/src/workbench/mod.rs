@@ -1,19 +1,25 @@
 //! The editor without its window: the open project, tabs and selection. It alone applies commands.
 
 mod checks;
+mod context;
+mod countdown;
 pub mod debugger;
 mod dialogs;
 mod editing;
-pub mod exchange;
 mod files;
-pub mod inspector;
-pub mod live;
+mod importer;
+mod importing;
+mod live;
+mod navigation;
 mod notices;
 mod opening;
+mod parts;
 mod project;
 mod recovery;
+mod refactoring;
 mod saving;
 mod session;
+mod settings;
 mod syncing;
 mod tabs;
 #[cfg(test)]
@@ -25,43 +31,30 @@ mod window;
 use std::path::Path;
 use std::time::Duration;
 
+pub use context::Request;
+use countdown::Countdown;
 pub use dialogs::{Choice, Dialog, Prompt};
+pub use importer::{ImportStage, Importer};
 pub use notices::Notice;
-pub use session::{Layout, Settings};
+pub use settings::{Settings, WindowLayout};
 pub use tabs::Tab;
-use treewright_model::Name;
 use treewright_project::document::Document;
 pub use treewright_project::document::{Located, Outcome, Refusal, Target};
+use treewright_project::search::PaletteHistory;
 use treewright_project::storage::Home;
 pub use treewright_project::storage::Waker;
 pub use unsaved::Unsaved;
 
-use crate::command::{Command, Pane, Pick};
-
-/// A message to the panels or the window. It lasts one frame.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Request {
-    /// Scroll to the node at this address.
-    Reveal(Name),
-    Focus(Pane),
-    Pick(Pick),
-    Inspector(inspector::Ask),
-    /// Put this on the system's clipboard.
-    Copy(String),
-    /// Send the system's clipboard as a paste.
-    Paste,
-    Quit,
-}
+use crate::command::{Command, ImportCommand, LiveCommand, Pick};
 
 #[derive(Default)]
 pub struct Workbench {
-    pub exchange: exchange::ExchangeState,
     pub settings: Settings,
     project: project::OpenProject,
-    opening: opening::Opening,
-    session: session::SessionWriter,
+    importer: Importer,
+    session_writer: session::SessionWriter,
     dialogs: Vec<Dialog>,
-    notices: Vec<Notice>,
+    notices: notices::Notices,
     requests: Vec<Request>,
     /// What was last copied here, while it is known to be on the system's clipboard.
     clipboard: Option<String>,
@@ -89,21 +82,26 @@ impl Workbench {
         &self.project.document
     }
 
-    pub fn view(&self) -> &view::ViewState {
-        &self.project.view
+    pub fn palette_history(&self) -> &PaletteHistory {
+        &self.project.palette_history
     }
 
-    pub fn debugger(&self) -> &debugger::DebuggerState {
-        &self.project.debugger
+    pub fn importer(&self) -> &Importer {
+        &self.importer
     }
 
-    #[cfg(test)]
-    pub fn debugger_mut(&mut self) -> &mut debugger::DebuggerState {
-        &mut self.project.debugger
+    /// Oldest first.
+    pub fn notices(&self) -> &[Notice] {
+        self.notices.all()
     }
 
-    pub fn live(&self) -> &live::LiveState {
-        &self.project.live
+    pub fn notify(&mut self, text: impl Into<String>) {
+        self.notices.notify(text.into());
+    }
+
+    /// The warning is logged too.
+    pub fn warn(&mut self, text: impl Into<String>) {
+        self.notices.warn(text.into());
     }
 
     pub fn waker(&self) -> Waker {
@@ -132,7 +130,7 @@ impl Workbench {
 
     pub fn try_apply(&mut self, command: impl Into<Command>) -> Outcome {
         let outcome: Outcome = self.dispatch(command.into());
-        self.session.touch();
+        self.session_writer.schedule();
         self.refresh_checks();
         outcome
     }
@@ -140,8 +138,8 @@ impl Workbench {
     fn dispatch(&mut self, command: Command) -> Outcome {
         match command {
             Command::Apply(transaction) => self.commit(transaction)?,
-            Command::Undo => self.travel(Document::undo, "Undone"),
-            Command::Redo => self.travel(Document::redo, "Redone"),
+            Command::Undo => self.undo_or_redo(Document::undo, "Undone"),
+            Command::Redo => self.undo_or_redo(Document::redo, "Redone"),
             Command::Select(addresses) => self.select(addresses),
             Command::ToggleSelected(address) => self.toggle_selected(address),
             Command::Reveal { file, address } => self.reveal(&file, address)?,
@@ -151,14 +149,17 @@ impl Workbench {
             Command::OpenPath(path) => self.open_path(&path)?,
             Command::Show(pane) => self.show_pane(pane),
             Command::Pick(pick) => self.request(Request::Pick(pick)),
+            Command::Panel(request) => self.ask_panels(request),
+            Command::ToggleFavourite(name) => self.project.palette_history.toggle_favourite(name),
+            Command::ResolveConflicts(conflicts, side) => self.resolve_conflicts(&conflicts, side)?,
             Command::Node(command) => self.apply_node(command)?,
             Command::File(command) => self.apply_file(command)?,
             Command::Window(command) => self.apply_window(command),
-            Command::View(command) => self.apply_view(command)?,
-            Command::Inspector(command) => self.apply_inspector(command)?,
+            Command::View(command) => self.apply_view(command),
+            Command::Refactor(command) => self.apply_refactor(command)?,
             Command::Debugger(command) => self.apply_debugger(command)?,
             Command::Live(command) => self.apply_live(command)?,
-            Command::Exchange(command) => self.apply_exchange(command)?,
+            Command::Import(command) => self.apply_import(command)?,
         }
         Ok(())
     }
@@ -169,17 +170,19 @@ impl Workbench {
             Command::Undo => self.project.document.undo_label().is_some(),
             Command::Redo => self.project.document.redo_label().is_some(),
             Command::OpenEmbedded(address) => self.embedded_at(address.as_ref()).is_some(),
-            Command::Back => self.way_back().is_some(),
+            Command::Back => self.back_target().is_some(),
             Command::Pick(Pick::Add(_)) => self.active_tree().is_some(),
             Command::Pick(_) => self.primary().is_some(),
             Command::Node(command) => self.can_node(command),
             Command::File(command) => self.can_file(command),
             Command::Window(command) => self.can_window(command),
-            Command::View(command) => self.can_view(command),
-            Command::Inspector(command) => self.can_inspector(command),
-            Command::Debugger(command) => self.can_debugger(command),
-            Command::Live(command) => self.can_live(command),
-            Command::Exchange(command) => self.can_exchange(command),
+            Command::View(command) => self.view().can(self.document(), self.tab(), command),
+            Command::Panel(request) => self.can_ask_panels(request),
+            Command::Refactor(command) => self.can_refactor(command),
+            Command::Debugger(command) => self.debugger().can(self.context(), command),
+            Command::Live(LiveCommand::ToggleWindow | LiveCommand::SetPushOnSave(_)) => self.root().is_some(),
+            Command::Live(command) => self.live().can(self.context(), self.debugger(), command),
+            Command::Import(ImportCommand::Start { .. }) => !self.importer.is_importing(),
             _ => true,
         }
     }
@@ -187,17 +190,16 @@ impl Workbench {
     /// Runs once a frame, `dt` seconds after the last. Gives how soon it must run again, if nothing wakes it.
     pub fn update(&mut self, dt: f64) -> Option<Duration> {
         self.update_opening();
-        let waits: [Option<Duration>; 9] = [
+        let waits = [
             self.update_disk(dt),
-            self.update_view(dt),
-            self.update_inspector(dt),
-            self.update_live(dt),
+            self.update_live(),
             self.update_debugger(dt),
-            self.update_exchange(dt),
-            self.update_notices(dt),
+            self.update_import(),
+            self.notices.update(dt),
             self.update_recovery(dt),
             self.update_session(dt),
         ];
+        self.project.view.end_stale_rename(&self.project.document, self.project.tabs.active_path());
         self.refresh_checks();
         waits.into_iter().flatten().min()
     }
@@ -206,28 +208,5 @@ impl Workbench {
     pub fn finish_loading(&mut self) {
         self.finish_opening();
         self.finish_checks();
-    }
-}
-
-/// A delay that frames count down.
-#[derive(Default)]
-struct Countdown {
-    seconds_left: Option<f64>,
-}
-
-impl Countdown {
-    /// Does nothing if it is running already.
-    fn start(&mut self, seconds: f64) {
-        self.seconds_left.get_or_insert(seconds);
-    }
-
-    /// Whether it has just run out.
-    fn advance(&mut self, dt: f64) -> bool {
-        self.seconds_left = self.seconds_left.map(|left| left - dt);
-        self.seconds_left.take_if(|left| *left <= 0.0).is_some()
-    }
-
-    fn remaining(&self) -> Option<Duration> {
-        self.seconds_left.map(Duration::from_secs_f64)
     }
 }

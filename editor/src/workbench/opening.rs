@@ -1,28 +1,21 @@
 //! Opens a project, off the window's thread, and leaves the one before it.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use treewright_import::is_importable;
 use treewright_model::format::{FileKind, project_path, project_root};
-use treewright_project::storage::{FIRST_TREE, Job, Orphan, copy_samples};
+use treewright_project::storage::{FIRST_TREE, Job, Orphan, copy_samples, read_json};
 
 use super::project::{OpenProject, ProjectFiles};
 use super::{Choice, Dialog, Outcome, Refusal, Request, Workbench};
-use crate::command::{Command, ExchangeCommand, FileCommand, Pane};
+use crate::command::{Command, FileCommand, ImportCommand, Pane};
 
-const MAX_RECENT_PROJECTS: usize = 8;
 const SAMPLE_MISSION: &str = "intro.tree.json";
-
-#[derive(Default)]
-pub(super) struct Opening {
-    job: Job<ProjectFiles>,
-    /// The file to show once the project is loaded.
-    file: Option<String>,
-}
 
 impl Workbench {
     pub fn is_loading(&self) -> bool {
-        self.opening.job.is_running()
+        self.project.loading.is_running()
     }
 
     /// Opens `path`; failing that, a project with work to recover, the last project, or the samples.
@@ -65,7 +58,7 @@ impl Workbench {
         if !path.exists() {
             return Err(format!("There is nothing at {}.", path.display()).into());
         } else if path.is_file() && is_importable(path) {
-            return self.apply_exchange(ExchangeCommand::OfferImport(path.to_owned()));
+            return self.apply_import(ImportCommand::Offer(path.to_owned()));
         } else if !path.is_dir() && FileKind::of(path).is_none() {
             let name: String = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             return Err(
@@ -77,10 +70,12 @@ impl Workbench {
         if !is_open && !self.may_leave(Command::OpenPath(path.to_owned())) {
             return Ok(());
         }
-        self.opening.file = project_path(&root, path).filter(|_| !path.is_dir());
+        let file = project_path(&root, path).filter(|_| !path.is_dir());
         if !is_open {
             self.begin_loading(root);
-        } else if !self.is_loading() {
+        }
+        self.project.file_to_show = file;
+        if !self.is_loading() {
             self.show_opened();
         }
         Ok(())
@@ -111,41 +106,73 @@ impl Workbench {
     fn begin_loading(&mut self, root: PathBuf) {
         self.write_session();
         self.flush_journal();
-        self.project = OpenProject::loading(root.clone(), &self.project);
         self.dialogs.clear();
-        self.settings.recent_projects.retain(|recent| *recent != root);
-        self.settings.recent_projects.insert(0, root.clone());
-        self.settings.recent_projects.truncate(MAX_RECENT_PROJECTS);
-        let waker = self.waker();
-        self.opening.job = Job::start(self.waker(), move || ProjectFiles::read(&root, waker));
+        self.settings.add_recent_project(&root);
+        self.project = OpenProject::loading(root, self.waker(), &self.project);
     }
 
     pub(super) fn update_opening(&mut self) {
-        if let Some(opened) = self.opening.job.poll() {
-            self.take_project(opened);
-        }
+        self.finish_opening_with(Job::poll);
     }
 
     pub(super) fn finish_opening(&mut self) {
-        if let Some(opened) = self.opening.job.wait() {
-            self.take_project(opened);
+        self.finish_opening_with(Job::wait);
+    }
+
+    fn finish_opening_with(&mut self, result_of: fn(&mut Job<ProjectFiles>) -> Option<ProjectFiles>) {
+        if !self.is_loading() {
+            return;
+        }
+        match result_of(&mut self.project.loading) {
+            Some(files) => self.take_project(files),
+            // The reader panicked. Left open, the empty project would overwrite the stored session.
+            None if !self.is_loading() => self.project = OpenProject::empty(&self.project),
+            None => {}
         }
     }
 
     fn take_project(&mut self, files: ProjectFiles) {
-        self.project = OpenProject::loaded(&self.project, files, self.read_session());
+        let session = self.session_file().and_then(|file| read_json(&file)).unwrap_or_default();
+        self.project = OpenProject::loaded(&self.project, files, session);
         self.show_opened();
         self.write_session();
         self.offer_recovery();
     }
 
     fn show_opened(&mut self) {
-        match self.opening.file.take() {
+        match self.project.file_to_show.take() {
             Some(file) => {
                 self.sync_file(&file);
                 self.apply(Command::OpenFile(file));
             }
             None => self.show_pane(if self.active_tree().is_some() { Pane::Outline } else { Pane::Files }),
         }
+    }
+
+    fn session_file(&self) -> Option<PathBuf> {
+        Some(self.home.as_ref()?.session_file(self.root().filter(|_| !self.is_loading())?))
+    }
+
+    pub(super) fn update_session(&mut self, dt: f64) -> Option<Duration> {
+        if self.session_writer.advance(dt) {
+            self.write_session();
+        }
+        self.session_writer.time_to_next_write()
+    }
+
+    fn write_session(&mut self) {
+        let Some(home) = &self.home else { return };
+        let files = [
+            (Some(home.settings_file()), serde_json::to_value(&self.settings)),
+            (self.session_file(), serde_json::to_value(self.project.session())),
+        ];
+        self.session_writer.write(files.into_iter().filter_map(|(file, value)| file.zip(value.ok())).collect());
+    }
+
+    /// Writes the settings, the session and the crash journal, as the editor ends.
+    pub fn close(&mut self) {
+        self.write_session();
+        self.session_writer.wait();
+        self.flush_journal();
     }
 }

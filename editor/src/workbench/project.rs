@@ -3,16 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use treewright_model::Json;
 use treewright_project::document::{Document, Origin};
-use treewright_project::storage::{Reading, Waker, Watcher, scan};
+use treewright_project::search::PaletteHistory;
+use treewright_project::storage::{Job, Reading, Waker, Watcher, scan};
 
 use super::checks::Checks;
-use super::debugger::DebuggerState;
-use super::inspector::InspectorState;
-use super::live::LiveState;
+use super::debugger::Debugger;
+use super::live::LiveLink;
 use super::recovery::Recovery;
-use super::session::Session;
+use super::session::{ProjectSettings, Session};
 use super::syncing::Disk;
 use super::tabs::Tabs;
 use super::view::ViewState;
@@ -21,18 +20,20 @@ use super::view::ViewState;
 #[derive(Default)]
 pub(super) struct OpenProject {
     pub root: Option<PathBuf>,
+    pub loading: Job<ProjectFiles>,
+    /// The file to show once the project is loaded.
+    pub file_to_show: Option<String>,
     pub document: Document,
     pub tabs: Tabs,
     pub checks: Checks,
     pub disk: Disk,
     pub recovery: Recovery,
     pub view: ViewState,
-    pub inspector: InspectorState,
-    pub debugger: DebuggerState,
-    pub live: LiveState,
+    pub palette_history: PaletteHistory,
+    pub debugger: Debugger,
+    pub live: LiveLink,
     /// The text of the last cut or copy, and where its nodes came from.
     pub last_copy: Option<(String, Origin)>,
-    pub memory: BTreeMap<String, Json>,
 }
 
 /// A project's files as they were read from the disk.
@@ -43,21 +44,23 @@ pub(super) struct ProjectFiles {
 
 impl ProjectFiles {
     /// Starts watching before it reads, so that no change falls between the two.
-    pub fn read(root: &Path, waker: Waker) -> Self {
+    fn read(root: &Path, waker: Waker) -> Self {
         Self { watcher: Watcher::start(root, waker), readings: scan(root, BTreeMap::new()) }
     }
 }
 
 impl OpenProject {
-    /// A project whose files are still being read. Its revision numbers continue those of `previous`, because the
-    /// panels key their caches by them.
-    pub fn loading(root: PathBuf, previous: &Self) -> Self {
-        Self {
-            root: Some(root),
-            document: Document::new([], previous.document.revision()),
-            checks: Checks::after(&previous.checks),
-            ..Self::default()
-        }
+    /// No project. Its revision numbers continue those of `previous`, because the panels key their caches by them.
+    pub fn empty(previous: &Self) -> Self {
+        let document = Document::new([], previous.document.revision());
+        Self { document, checks: Checks::after(&previous.checks), ..Self::default() }
+    }
+
+    /// A project whose files are being read in the background.
+    pub fn loading(root: PathBuf, waker: Waker, previous: &Self) -> Self {
+        let folder = root.clone();
+        let loading = Job::start(waker.clone(), move || ProjectFiles::read(&folder, waker));
+        Self { root: Some(root), loading, ..Self::empty(previous) }
     }
 
     /// The project that takes the place of `loading` once its files have been read.
@@ -69,8 +72,30 @@ impl OpenProject {
         let document = Document::new(contents, loading.document.revision());
         let mut checks = Checks::after(&loading.checks);
         checks.invalidate(document.paths().map(str::to_owned));
-        let Session { mut tabs, memory } = session;
+        let Session { mut tabs, settings } = session;
         tabs.prune(&document);
-        Self { root: loading.root.clone(), document, tabs, checks, disk, memory, ..Self::default() }
+        Self {
+            root: loading.root.clone(),
+            file_to_show: loading.file_to_show.clone(),
+            document,
+            tabs,
+            checks,
+            disk,
+            view: ViewState::new(settings.graph),
+            palette_history: settings.palette,
+            debugger: Debugger::new(settings.breakpoints),
+            live: LiveLink::new(settings.live),
+            ..Self::default()
+        }
+    }
+
+    pub fn session(&self) -> Session {
+        let settings = ProjectSettings {
+            breakpoints: self.debugger.breakpoints().clone(),
+            graph: self.view.graph_options,
+            palette: self.palette_history.clone(),
+            live: self.live.settings,
+        };
+        Session { tabs: self.tabs.clone(), settings }
     }
 }

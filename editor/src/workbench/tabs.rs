@@ -3,12 +3,20 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use treewright_model::{Name, Tree};
-use treewright_project::document::{Document, display_name};
+use treewright_model::Name;
+use treewright_project::document::Document;
 
-use super::view::TabView;
-use super::{Located, Outcome, Request, Workbench};
-use crate::command::Pane;
+use crate::layout::{Camera, Folds};
+
+/// One tab's folds and camera.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TabView {
+    /// Shared with the cached layout, so that any change gives it a new address.
+    pub(super) folds: Arc<Folds>,
+    /// Until the designer moves it, the camera follows the tree as it grows.
+    pub camera: Option<Camera>,
+}
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -18,20 +26,67 @@ pub struct Tab {
     pub selection: Vec<Name>,
     pub view: TabView,
     /// The file and address of the embedding that this tree was opened from.
-    opened_from: Option<(String, Name)>,
+    pub(super) opened_from: Option<(String, Name)>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Tabs {
-    pub open: Vec<Tab>,
-    /// With none, the welcome screen shows.
-    pub active: Option<usize>,
+pub struct Tabs {
+    open: Vec<Tab>,
+    /// `None` shows the welcome screen.
+    active: Option<usize>,
 }
 
 impl Tabs {
-    pub fn position(&self, path: &str) -> Option<usize> {
-        self.open.iter().position(|tab| tab.path == path)
+    pub fn all(&self) -> &[Tab] {
+        &self.open
+    }
+
+    pub fn active(&self) -> Option<&Tab> {
+        self.open.get(self.active?)
+    }
+
+    pub fn active_mut(&mut self) -> Option<&mut Tab> {
+        self.open.get_mut(self.active?)
+    }
+
+    pub fn active_path(&self) -> Option<&str> {
+        self.active().map(|tab| tab.path.as_str())
+    }
+
+    pub fn selection(&self) -> &[Name] {
+        self.active().map_or(&[], |tab| &tab.selection)
+    }
+
+    /// Makes a file's tab the active one. A new tab has its root selected.
+    pub fn activate(&mut self, document: &Document, path: &str) {
+        self.active = self.open.iter().position(|tab| tab.path == path).or_else(|| {
+            let root = document.tree(path).and_then(|tree| Some(tree.root.as_ref()?.id.clone()));
+            self.open.push(Tab { path: path.to_owned(), selection: root.into_iter().collect(), ..Tab::default() });
+            Some(self.open.len() - 1)
+        });
+    }
+
+    pub fn activate_next(&mut self) {
+        self.active = self.active.map_or(0, |at| at + 1).checked_rem(self.open.len());
+    }
+
+    pub fn activate_previous(&mut self) {
+        let count = self.open.len();
+        self.active = (self.active.unwrap_or(0) + count).saturating_sub(1).checked_rem(count);
+    }
+
+    pub fn deactivate(&mut self) {
+        self.active = None;
+    }
+
+    /// The tab that is moved becomes the active one.
+    pub fn reorder(&mut self, from: usize, to: usize) {
+        if from.max(to) < self.open.len() {
+            let tab = self.open.remove(from);
+            self.open.insert(to, tab);
+            self.active = Some(to);
+        }
     }
 
     /// If the active tab closes, the one before it takes over.
@@ -56,123 +111,5 @@ impl Tabs {
         for Tab { path, selection, .. } in &mut self.open {
             selection.retain(|address| document.resolve(path, address).is_some());
         }
-    }
-}
-
-impl Workbench {
-    pub fn tabs(&self) -> &[Tab] {
-        &self.project.tabs.open
-    }
-
-    pub fn tab(&self) -> Option<&Tab> {
-        self.project.tabs.open.get(self.project.tabs.active?)
-    }
-
-    pub fn tab_mut(&mut self) -> Option<&mut Tab> {
-        self.project.tabs.open.get_mut(self.project.tabs.active?)
-    }
-
-    pub fn active_path(&self) -> Option<&str> {
-        self.tab().map(|tab| tab.path.as_str())
-    }
-
-    pub fn active_tree(&self) -> Option<&Arc<Tree>> {
-        self.project.document.tree(self.active_path()?)
-    }
-
-    pub fn selection(&self) -> &[Name] {
-        self.tab().map_or(&[], |tab| &tab.selection)
-    }
-
-    pub fn primary(&self) -> Option<&Name> {
-        self.selection().last()
-    }
-
-    /// The node at an address in the open tree.
-    pub fn locate(&self, address: &str) -> Option<Located<'_>> {
-        self.project.document.resolve(self.active_path()?, address)
-    }
-
-    pub(super) fn select(&mut self, mut addresses: Vec<Name>) {
-        addresses.retain(|address| self.locate(address).is_some());
-        self.project.document.seal();
-        if let Some(tab) = self.tab_mut() {
-            tab.selection = addresses;
-        }
-    }
-
-    pub(super) fn toggle_selected(&mut self, address: Name) {
-        let mut addresses: Vec<Name> = self.selection().iter().filter(|each| **each != address).cloned().collect();
-        if addresses.len() == self.selection().len() {
-            addresses.push(address);
-        }
-        self.select(addresses);
-    }
-
-    pub(super) fn select_and_show(&mut self, addresses: Vec<Name>) {
-        self.select(addresses);
-        if let Some(primary) = self.primary().cloned() {
-            self.unfold_to(&primary);
-            self.request(Request::Reveal(primary));
-        }
-    }
-
-    /// Makes a file's tab the active one. A new tab has its root selected.
-    pub(super) fn activate(&mut self, path: &str) -> Outcome {
-        self.project.document.content(path).ok_or_else(|| format!("The project has no '{}'.", display_name(path)))?;
-        self.project.tabs.active = self.project.tabs.position(path).or_else(|| {
-            let root: Option<Name> =
-                self.project.document.tree(path).and_then(|tree| Some(tree.root.as_ref()?.id.clone()));
-            self.project.tabs.open.push(Tab {
-                path: path.to_owned(),
-                selection: root.into_iter().collect(),
-                ..Tab::default()
-            });
-            Some(self.project.tabs.open.len() - 1)
-        });
-        Ok(())
-    }
-
-    pub(super) fn open_file(&mut self, path: &str) -> Outcome {
-        self.activate(path)?;
-        if self.active_tree().is_some() {
-            self.show_pane(Pane::Outline);
-        }
-        Ok(())
-    }
-
-    pub(super) fn reveal(&mut self, file: &str, address: Option<Name>) -> Outcome {
-        self.activate(file)?;
-        if let Some(address) = address {
-            self.select_and_show(vec![address]);
-        }
-        Ok(())
-    }
-
-    /// The address, by default the selected one, and the path of the tree that the node there embeds.
-    pub(super) fn embedded_at(&self, address: Option<&Name>) -> Option<(Name, String)> {
-        let address: &Name = address.or(self.primary())?;
-        Some((address.clone(), self.locate(address)?.node.embedded_path()?))
-    }
-
-    pub(super) fn open_embedded(&mut self, address: Option<Name>) -> Outcome {
-        let (address, path) = self.embedded_at(address.as_ref()).ok_or("Choose a tree for this node to run first.")?;
-        let origin: Option<(String, Name)> = self.active_path().map(|file| (file.to_owned(), address));
-        self.open_file(&path)?;
-        if let Some(tab) = self.tab_mut() {
-            tab.opened_from = origin;
-        }
-        Ok(())
-    }
-
-    /// The file that [`Command::Back`](crate::command::Command::Back) returns to.
-    pub fn way_back(&self) -> Option<&str> {
-        let (file, _): &(String, Name) = self.tab()?.opened_from.as_ref()?;
-        self.project.document.tree(file).map(|_| file.as_str())
-    }
-
-    pub(super) fn go_back(&mut self) -> Outcome {
-        let Some((file, address)) = self.tab_mut().and_then(|tab| tab.opened_from.take()) else { return Ok(()) };
-        self.reveal(&file, Some(address))
     }
 }

@@ -1,19 +1,19 @@
 //! Applies the commands about tabs, panels, theme and scale.
 
 use super::dialogs::list_of_files;
-use super::{Dialog, Layout, Request, Tab, Workbench};
+use super::{Dialog, Request, Tab, WindowLayout, Workbench};
 use crate::command::{Pane, Theme, WindowCommand};
 
-pub(super) const SCALES: std::ops::RangeInclusive<f32> = 0.7..=2.0;
-
 impl Workbench {
-    pub(super) fn show_pane(&mut self, pane: Pane) {
-        let layout: &mut Layout = &mut self.settings.layout;
-        match pane {
-            Pane::Outline | Pane::Files => layout.left_pane = pane,
-            Pane::Palette | Pane::Properties => {}
-            _ => (layout.bottom_pane, layout.is_bottom_open) = (pane, true),
+    pub fn set_layout(&mut self, layout: WindowLayout) {
+        if self.settings.layout != layout {
+            self.settings.layout = layout;
+            self.session_writer.schedule();
         }
+    }
+
+    pub(super) fn show_pane(&mut self, pane: Pane) {
+        self.settings.layout.bring_forward(pane);
         self.request(Request::Focus(pane));
     }
 
@@ -26,32 +26,25 @@ impl Workbench {
     }
 
     pub(super) fn apply_window(&mut self, command: WindowCommand) {
-        let count: usize = self.project.tabs.open.len();
         match command {
             WindowCommand::CloseTab(path) => {
                 let path: Option<String> = path.or_else(|| self.active_path().map(str::to_owned));
                 self.close_tabs(|tab| Some(&tab.path) == path.as_ref());
             }
             WindowCommand::CloseOtherTabs(path) => self.close_tabs(|tab| tab.path != path),
-            WindowCommand::MoveTab { from, to } => self.move_tab(from, to),
-            WindowCommand::NextTab => {
-                self.project.tabs.active = self.project.tabs.active.map_or(0, |at| at + 1).checked_rem(count)
-            }
-            WindowCommand::PreviousTab => {
-                self.project.tabs.active =
-                    (self.project.tabs.active.unwrap_or(0) + count).saturating_sub(1).checked_rem(count);
-            }
+            WindowCommand::MoveTab { from, to } => self.project.tabs.reorder(from, to),
+            WindowCommand::NextTab => self.project.tabs.activate_next(),
+            WindowCommand::PreviousTab => self.project.tabs.activate_previous(),
             WindowCommand::ToggleBottomPanel => self.settings.layout.is_bottom_open ^= true,
             WindowCommand::SwitchTheme => {
                 self.settings.theme = if self.settings.theme == Theme::Dark { Theme::Light } else { Theme::Dark };
             }
-            WindowCommand::LargerInterface => self.set_scale(self.settings.scale + 0.1),
-            WindowCommand::SmallerInterface => self.set_scale(self.settings.scale - 0.1),
-            WindowCommand::NormalInterface => self.set_scale(1.0),
-            WindowCommand::Welcome => self.project.tabs.active = None,
+            WindowCommand::LargerInterface => self.settings.set_scale(self.settings.scale + 0.1),
+            WindowCommand::SmallerInterface => self.settings.set_scale(self.settings.scale - 0.1),
+            WindowCommand::NormalInterface => self.settings.set_scale(1.0),
+            WindowCommand::Welcome => self.project.tabs.deactivate(),
             WindowCommand::Shortcuts => self.open_dialog(Dialog::Shortcuts),
-            WindowCommand::DismissNotice(at) if at < self.notices.len() => drop(self.notices.remove(at)),
-            WindowCommand::DismissNotice(_) => {}
+            WindowCommand::DismissNotice(position) => self.notices.dismiss(position),
         }
     }
 
@@ -62,17 +55,5 @@ impl Workbench {
         if !unsaved.is_empty() {
             self.notify(format!("Your changes to {unsaved} are kept, and not saved yet."));
         }
-    }
-
-    fn move_tab(&mut self, from: usize, to: usize) {
-        if from.max(to) < self.project.tabs.open.len() {
-            let tab: Tab = self.project.tabs.open.remove(from);
-            self.project.tabs.open.insert(to, tab);
-            self.project.tabs.active = Some(to);
-        }
-    }
-
-    fn set_scale(&mut self, scale: f32) {
-        self.settings.scale = ((scale * 10.0).round() / 10.0).clamp(*SCALES.start(), *SCALES.end());
     }
 }

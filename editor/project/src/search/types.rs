@@ -81,6 +81,21 @@ pub struct PaletteHistory {
 }
 
 impl PaletteHistory {
+    /// Puts a type, or the path of an embedded tree, first among the recent ones.
+    pub fn note_use(&mut self, name: Name) {
+        const MAX_RECENT: usize = 12;
+        self.recent.retain(|used| *used != name);
+        self.recent.insert(0, name);
+        self.recent.truncate(MAX_RECENT);
+    }
+
+    pub fn toggle_favourite(&mut self, name: Name) {
+        match self.favourites.iter().position(|favourite| *favourite == name) {
+            Some(at) => _ = self.favourites.remove(at),
+            None => self.favourites.push(name),
+        }
+    }
+
     pub fn is_favourite(&self, choice: &PaletteItem) -> bool {
         self.favourites.iter().any(|name| name == choice.name())
     }

@@ -17,7 +17,7 @@ use super::actions;
 use super::theme::{self, ROW_HEIGHT, icon, space};
 use super::values::{column, focus_when_shown};
 use super::widgets::empty_hint;
-use crate::command::{Ask, Command};
+use crate::command::{Command, PanelRequest};
 use crate::workbench::{Request, Workbench};
 
 #[derive(Default)]
@@ -39,7 +39,7 @@ impl Panel {
         self.follow(file, tree);
         self.take_requests(workbench, tree, commands);
         let add = |ui: &mut Ui, commands: &mut Vec<Command>| {
-            actions::button(ui, workbench, commands, icon::PLUS, Ask::NewKey)
+            actions::button(ui, workbench, commands, icon::PLUS, PanelRequest::NewKey)
         };
         if tree.blackboard.is_empty() {
             empty_hint(
@@ -47,7 +47,7 @@ impl Panel {
                 icon::KEY,
                 "Keys are what a tree remembers: a target, a count, a flag. This one has none yet.",
             );
-            ui.vertical_centered(|ui| actions::button(ui, workbench, commands, "New key", Ask::NewKey));
+            ui.vertical_centered(|ui| actions::button(ui, workbench, commands, "New key", PanelRequest::NewKey));
             return;
         }
         let columns: Columns = Columns::new(ui.available_width() - space::M, workbench.debugger().view(file).is_some());
@@ -103,14 +103,14 @@ impl Panel {
     fn take_requests(&mut self, workbench: &Workbench, tree: &Tree, commands: &mut Vec<Command>) {
         for request in workbench.requests() {
             match request {
-                Request::Inspector(Ask::NewKey) => {
+                Request::Panel(PanelRequest::NewKey) => {
                     let name: Name = unused_key_name(tree, "new_key");
                     self.wanted = Some((name.clone(), true));
                     let declare =
                         move |tree: &mut Tree| _ = tree.blackboard.insert(name.clone(), KeyDecl::new(Type::Float));
                     commands.push(Transaction::new("New key").edit_tree(&self.file, declare).into());
                 }
-                Request::Inspector(Ask::ShowKey(name)) => {
+                Request::Panel(PanelRequest::ShowKey(name)) => {
                     self.wanted = Some((name.clone(), false));
                     self.unfolded.insert(name.clone());
                 }

@@ -10,7 +10,7 @@ use treewright_project::keys::{check_key_name, trees_sharing};
 use treewright_project::search::Symbol;
 use treewright_project::text;
 
-use crate::command::{Ask, Command, InspectorCommand};
+use crate::command::{Command, PanelRequest, RefactorCommand};
 use crate::ui::results::problem_notice;
 use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
 use crate::ui::values::{
@@ -119,7 +119,7 @@ impl KeyRow<'_> {
         let field: TextField = TextField::new(self.id, &label, self.name.as_str()).color(theme::colors(ui).key);
         if let Some(new) = name_field(ui, field, |name| check_key_name(self.tree, name)) {
             commands.push(
-                InspectorCommand::RenameKey { file: self.file.to_owned(), old: self.name.clone(), new: new.into() }
+                RefactorCommand::RenameKey { file: self.file.to_owned(), old: self.name.clone(), new: new.into() }
                     .into(),
             );
         }
@@ -173,10 +173,11 @@ impl KeyRow<'_> {
         ui.spacing_mut().item_spacing.x = 0.0;
         self.history_button(ui, commands);
         if icon_button(ui, icon::MAGNIFYING_GLASS, &format!("Find uses of {}", self.name)).clicked() {
-            commands.push(Ask::Uses(Symbol::Key { file: self.file.to_owned(), key: self.name.clone() }).into());
+            commands
+                .push(PanelRequest::Uses(Symbol::Key { file: self.file.to_owned(), key: self.name.clone() }).into());
         }
         if icon_button(ui, icon::TRASH, &format!("Delete {}", self.name)).clicked() {
-            commands.push(InspectorCommand::DeleteKey { file: self.file.to_owned(), key: self.name.clone() }.into());
+            commands.push(RefactorCommand::DeleteKey { file: self.file.to_owned(), key: self.name.clone() }.into());
         }
     }
 

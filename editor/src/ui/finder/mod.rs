@@ -13,7 +13,7 @@ use super::results::{Cursor, Row};
 use super::theme::{self, ROW_HEIGHT, space};
 use super::values::select;
 use super::widgets::search_field;
-use crate::command::{Ask, Command, entry_of};
+use crate::command::{Command, PanelRequest, entry_of};
 use crate::workbench::{Request, Workbench};
 
 #[derive(Default)]
@@ -71,18 +71,20 @@ impl Panel {
     }
 
     fn take_requests(&mut self, ui: &Ui, workbench: &Workbench, commands: &mut Vec<Command>) -> bool {
-        let ask: Option<&Ask> = workbench.requests().iter().rev().find_map(|request| match request {
-            Request::Inspector(ask) => Some(ask),
+        let ask: Option<&PanelRequest> = workbench.requests().iter().rev().find_map(|request| match request {
+            Request::Panel(ask) => Some(ask),
             _ => None,
         });
         (self.mode, self.typed) = match ask {
-            Some(Ask::SearchAnything) => (Mode::Anything, String::new()),
-            Some(Ask::Uses(subject)) => (Mode::Uses(subject.clone()), String::new()),
-            Some(Ask::FindNext | Ask::FindPrevious) if !self.last_in_tree.is_empty() => {
-                commands.extend(self.neighbour(workbench, ask == Some(&Ask::FindNext)));
+            Some(PanelRequest::SearchAnything) => (Mode::Anything, String::new()),
+            Some(PanelRequest::Uses(subject)) => (Mode::Uses(subject.clone()), String::new()),
+            Some(PanelRequest::FindNext | PanelRequest::FindPrevious) if !self.last_in_tree.is_empty() => {
+                commands.extend(self.neighbour(workbench, ask == Some(&PanelRequest::FindNext)));
                 return false;
             }
-            Some(Ask::FindInTree | Ask::FindNext | Ask::FindPrevious) => (Mode::InTree, self.last_in_tree.clone()),
+            Some(PanelRequest::FindInTree | PanelRequest::FindNext | PanelRequest::FindPrevious) => {
+                (Mode::InTree, self.last_in_tree.clone())
+            }
             _ => return false,
         };
         (self.is_open, self.cursor, self.found_for) = (true, Cursor::at(0), None);
@@ -156,7 +158,7 @@ impl Panel {
 
 fn paint_shortcut(ui: &Ui, field: Rect) {
     const LEAST_WIDTH: f32 = 200.0;
-    if let Some(entry) = entry_of(&Ask::SearchAnything.into()).filter(|_| field.width() >= LEAST_WIDTH) {
+    if let Some(entry) = entry_of(&PanelRequest::SearchAnything.into()).filter(|_| field.width() >= LEAST_WIDTH) {
         let (at, font) = (field.right_center() - vec2(space::M, 0.0), theme::regular(theme::text::SMALL));
         ui.painter().text(at, Align2::RIGHT_CENTER, entry.shortcut_text(), font, theme::colors(ui).weak);
     }

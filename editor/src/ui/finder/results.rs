@@ -136,7 +136,7 @@ fn commands_and_files(workbench: &Workbench, query: &mut Query) -> (Vec<Found>, 
     let of_kind = |kind: FileKind| workbench.document().paths().filter(move |path| FileKind::of(path) == Some(kind));
     let file = |path: &str| (Searchable::titled(display_name(path)), Some(Found::File(path.to_owned())));
     let possible = entries().iter().filter(|entry| workbench.can(&entry.command));
-    let commands = possible.map(|entry| (Searchable::titled(entry.label), Some(Found::Command(entry))));
+    let commands = possible.map(|entry| (Searchable::titled(&entry.label), Some(Found::Command(entry))));
     // Enter runs the first result, so a command must not be there by a chance of letters.
     let commands = commands.filter(|(text, _)| query.is_nearly_in_title(text));
     let others = of_kind(FileKind::Scenario).chain(of_kind(FileKind::Catalog)).map(file);

@@ -26,8 +26,8 @@ fn paint_block(painter: &Painter, scene: &Scene, canvas: &Canvas, row: usize) {
     let status: Option<Look> =
         scene.run.status(&scene.rows().address(row)).map(|status| theme::status_look(colors, status));
     let problem: Option<Look> = scene.marks.problems.get(&row).map(|severity| theme::severity_look(colors, *severity));
-    let is_faint: bool =
-        scene.rows()[row].disabled || scene.workbench.debugger().is_uncovered(scene.rows().file(row), &node.id);
+    let is_faint: bool = scene.rows()[row].disabled
+        || scene.workbench.debugger().analysis().is_uncovered(scene.rows().file(row), &node.id);
     let rect: Rect = canvas.card_rect(scene.layout.places.of(row));
     let has_icon: bool = rect.size().min_elem() >= 16.0;
     // The block's one icon is the most telling: its status, or else its problem, or else its type.

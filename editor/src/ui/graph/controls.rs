@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, canvas: &Canvas, commands: &mut Vec<Comm
     bar.spacing_mut().item_spacing.x = space::XS;
     for (icon, command) in buttons {
         let Some(entry): Option<&Entry> = entry_of(&command.into()) else { continue };
-        if bar.add(IconButton::new(icon, entry.label).shortcut(&entry.shortcut_text())).clicked() {
+        if bar.add(IconButton::new(icon, &entry.label).shortcut(&entry.shortcut_text())).clicked() {
             commands.push(entry.command.clone());
         }
     }

@@ -57,7 +57,7 @@ fn only_hides_cards(scene: &Scene, canvas: &Canvas, rect: Rect) -> bool {
 /// Where the map goes, unless it is switched off or there is no room for it.
 fn place(scene: &Scene, canvas: &Canvas) -> Option<Rect> {
     let has_room: bool = canvas.area.height() >= 2.0 * SIZE.y && canvas.area.width() >= 2.5 * SIZE.x;
-    (has_room && !scene.workbench.graph_options().hide_minimap)
+    (has_room && !scene.workbench.view().graph_options.hide_minimap)
         .then(|| Align2::LEFT_BOTTOM.align_size_within_rect(SIZE, canvas.area.shrink(space::L)))
 }
 

@@ -78,7 +78,7 @@ impl Panel {
         }
         let kept: Option<Camera> = workbench.tab().and_then(|tab| tab.view.camera);
         let projection: Projection =
-            Projection::new(kept, workbench.graph_options().orientation, size, scene.layout.places.bounds());
+            Projection::new(kept, workbench.view().graph_options.orientation, size, scene.layout.places.bounds());
         let mut canvas: Canvas = Canvas { area, projection };
         match self.shown.replace((scene.path.to_owned(), scene.layout.clone())) {
             Some((path, _)) if path != scene.path => self.drag = None,

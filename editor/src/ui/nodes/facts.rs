@@ -45,7 +45,7 @@ impl Scene<'_> {
             is_selected: self.marks.is_selected(index),
             is_current: self.run.is_current(&address),
             has_breakpoint: self.workbench.debugger().has_breakpoint(file, &node.id),
-            is_uncovered: self.workbench.debugger().is_uncovered(file, &node.id),
+            is_uncovered: self.workbench.debugger().analysis().is_uncovered(file, &node.id),
             has_conflict: self.marks.conflicts.contains(&index),
             address,
             node_type,

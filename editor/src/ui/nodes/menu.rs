@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::Scene;
-use crate::command::{Ask, Command, DebuggerCommand, InspectorCommand, NodeCommand, Pick, ViewCommand};
+use crate::command::{Command, DebuggerCommand, NodeCommand, PanelRequest, Pick, RefactorCommand, ViewCommand};
 use crate::ui::actions;
 
 pub fn show(ui: &mut Ui, scene: &Scene, commands: &mut Vec<Command>) {
@@ -37,7 +37,11 @@ fn node_items() -> Vec<Vec<Command>> {
         vec![Command::OpenEmbedded(None), Pick::Add(None).into(), AddAfter.into(), ViewCommand::Rename.into()],
         vec![Cut.into(), Copy.into(), Paste.into(), Duplicate.into(), Delete.into()],
         vec![Pick::Wrap.into(), Unwrap.into(), Pick::ChangeType.into(), ToggleDisabled.into()],
-        vec![Ask::ExtractName.into(), InspectorCommand::Inline.into(), InspectorCommand::FindUsesOfSelected.into()],
+        vec![
+            PanelRequest::ExtractName.into(),
+            RefactorCommand::Inline.into(),
+            RefactorCommand::FindUsesOfSelected.into(),
+        ],
         vec![ViewCommand::ToggleFold.into(), DebuggerCommand::ToggleBreakpoint.into()],
     ]
 }

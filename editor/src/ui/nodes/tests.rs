@@ -320,7 +320,7 @@ fn coverage_shades_what_no_scenario_reached() {
     let mut editor: Editor = Editor::new(&files);
     editor.apply(DebuggerCommand::RunScenarios);
     editor.apply(DebuggerCommand::ToggleCoverage);
-    while editor.workbench().debugger().task().is_some() {
+    while editor.workbench().debugger().analysis().task().is_some() {
         editor.settle();
     }
     for view in [View::Outline, View::Graph] {

@@ -63,5 +63,5 @@ fn a_drag_held_at_the_bottom_scrolls_the_list() {
     editor.run_steps(20);
     assert!(find(&editor, Outline, "N0").is_none());
     release(&mut editor);
-    assert!(editor.workbench().primary_row().unwrap() as f32 > list.height() / super::ROW_PITCH);
+    assert!(editor.workbench().marks().selected.last().copied().unwrap() as f32 > list.height() / super::ROW_PITCH);
 }

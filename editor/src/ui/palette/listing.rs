@@ -55,9 +55,9 @@ impl Listing {
     }
 
     pub fn refresh(&mut self, workbench: &Workbench, pick: &Pick, typed: &str) {
-        let (document, habits): (_, &PaletteHistory) = (workbench.document(), workbench.habits());
+        let (document, history): (_, &PaletteHistory) = (workbench.document(), workbench.palette_history());
         let place = (workbench.active_path(), workbench.primary(), workbench.selection().len(), format!("{pick:?}"));
-        if !is_stale(&mut self.lines_stamp, (document.revision(), place, typed, habits, &self.toggled)) {
+        if !is_stale(&mut self.lines_stamp, (document.revision(), place, typed, history, &self.toggled)) {
             return;
         }
         let trees = &document.sources().trees;
@@ -73,8 +73,11 @@ impl Listing {
             self.enclosing = enclosing_trees(document.sources(), file);
         }
         let fitting: Vec<bool> = self.fitting(workbench, pick);
-        self.lines =
-            if typed.trim().is_empty() { self.browse(&fitting, habits) } else { self.search(typed, &fitting, habits) };
+        self.lines = if typed.trim().is_empty() {
+            self.browse(&fitting, history)
+        } else {
+            self.search(typed, &fitting, history)
+        };
         let name: Name = type_name_from(typed);
         if matches!(pick, Pick::Add(_)) && !name.is_empty() && !document.catalog().nodes.contains_key(&name) {
             self.lines.push(Line::Declare(name));
@@ -100,15 +103,15 @@ impl Listing {
         self.index.entries.iter().map(fits).collect()
     }
 
-    fn search(&self, typed: &str, fitting: &[bool], habits: &PaletteHistory) -> Vec<Line> {
+    fn search(&self, typed: &str, fitting: &[bool], history: &PaletteHistory) -> Vec<Line> {
         self.index
-            .search(typed, habits, |at| fitting[at])
+            .search(typed, history, |at| fitting[at])
             .into_iter()
             .map(|(at, keyword)| Line::Entry(at, keyword))
             .collect()
     }
 
-    fn browse(&self, fitting: &[bool], habits: &PaletteHistory) -> Vec<Line> {
+    fn browse(&self, fitting: &[bool], history: &PaletteHistory) -> Vec<Line> {
         const MOST_SHOWN_UNFOLDED: usize = 30;
         let entries: &[TypeEntry] = &self.index.entries;
         let offered: Vec<usize> = (0..entries.len()).filter(|at| fitting[*at] && !entries[*at].deprecated).collect();
@@ -118,8 +121,8 @@ impl Listing {
                 .filter_map(|name| offered.iter().copied().find(|at| entries[*at].choice.name() == name))
                 .collect()
         };
-        let mut recent: Vec<usize> = named(&habits.recent);
-        recent.retain(|at| !habits.is_favourite(&entries[*at].choice));
+        let mut recent: Vec<usize> = named(&history.recent);
+        recent.retain(|at| !history.is_favourite(&entries[*at].choice));
         recent.truncate(MOST_RECENT_SHOWN);
         let mut lines: Vec<Line> = Vec::new();
         let mut list = |title: &str, members: &[usize], starts_open: bool| {
@@ -131,7 +134,7 @@ impl Listing {
             }));
             lines.extend(members.iter().filter(|_| is_open).map(|at| Line::Entry(*at, None)));
         };
-        list(FAVOURITES, &named(&habits.favourites), true);
+        list(FAVOURITES, &named(&history.favourites), true);
         list(RECENT, &recent, true);
         for members in offered.chunk_by(|left, right| entries[*left].category == entries[*right].category) {
             list(&entries[members[0]].category, members, offered.len() <= MOST_SHOWN_UNFOLDED);

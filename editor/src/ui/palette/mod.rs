@@ -13,7 +13,7 @@ use super::results::{Cursor, Row};
 use super::theme::{ROW_HEIGHT, icon};
 use super::values::{claim_focus, focus_when_shown};
 use super::widgets::{icon_button, search_field, section_heading_with};
-use crate::command::{Ask, Command, InspectorCommand, Pane, Pick};
+use crate::command::{Command, Pane, PanelRequest, Pick};
 use crate::workbench::{Request, Workbench};
 
 const FLOATING_SIZE: Vec2 = vec2(300.0, 340.0);
@@ -96,7 +96,7 @@ impl Panel {
         if section_heading_with(ui, title, |ui| icon_button(ui, icon::PLUS, "Declare a node type that the game lacks"))
             .clicked()
         {
-            commands.push(Ask::Declare { name: Default::default(), then: None }.into());
+            commands.push(PanelRequest::Declare { name: Default::default(), then: None }.into());
         }
         claim_focus(ui, field_id());
         let has_keyboard: bool = ui.memory(|memory| memory.has_focus(field_id()));
@@ -105,8 +105,7 @@ impl Panel {
         if pressed(Modifiers::ALT, Key::Enter)
             && let Some(Line::Entry(at, _)) = self.listing.lines.get(self.cursor.row)
         {
-            commands
-                .push(InspectorCommand::ToggleFavourite(self.listing.index.entries[*at].choice.name().into()).into());
+            commands.push(Command::ToggleFavourite(self.listing.index.entries[*at].choice.name().into()).into());
         }
         let then_edit: bool = pressed(Modifiers::SHIFT, Key::Enter);
         let entered: bool =
@@ -124,7 +123,7 @@ impl Panel {
             clicked.or(entered.then_some(self.cursor.row)).and_then(|row| self.listing.lines.get(row)).cloned()
         {
             self.activate(ui, line, pick, commands);
-            commands.extend(then_edit.then(|| Ask::EditParam(None).into()));
+            commands.extend(then_edit.then(|| PanelRequest::EditParam(None).into()));
         }
     }
 
@@ -175,7 +174,7 @@ impl Panel {
             }
             Line::Declare(name) => {
                 self.finish(ui);
-                commands.push(Ask::Declare { name, then: Some(pick) }.into());
+                commands.push(PanelRequest::Declare { name, then: Some(pick) }.into());
             }
             Line::Entry(at, _) => {
                 commands.push(pick.answer(self.listing.index.entries[at].choice.node()));

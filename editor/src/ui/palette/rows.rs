@@ -6,7 +6,7 @@ use treewright_model::format::type_title;
 use treewright_project::search::TypeEntry;
 
 use super::listing::{Line, Listing};
-use crate::command::{Command, InspectorCommand};
+use crate::command::Command;
 use crate::ui::results::Row;
 use crate::ui::theme::{self, Colors, Look, ROW_HEIGHT, icon, space, text};
 use crate::ui::widgets::{IconButton, named, paint_line};
@@ -72,7 +72,7 @@ impl LineRow<'_> {
     }
 
     fn star(&self, ui: &mut Ui, entry: &TypeEntry, row: &Response, commands: &mut Vec<Command>) {
-        let is_favourite: bool = self.workbench.habits().is_favourite(&entry.choice);
+        let is_favourite: bool = self.workbench.palette_history().is_favourite(&entry.choice);
         if !(is_favourite || self.marked || row.contains_pointer()) {
             return;
         }
@@ -82,7 +82,7 @@ impl LineRow<'_> {
         let corner: Rect =
             Rect::from_center_size(row.rect.right_center() - vec2(space::XL, 0.0), Vec2::splat(ROW_HEIGHT - space::XS));
         if ui.new_child(UiBuilder::new().max_rect(corner)).add(star).clicked() {
-            commands.push(InspectorCommand::ToggleFavourite(entry.choice.name().into()).into());
+            commands.push(Command::ToggleFavourite(entry.choice.name().into()).into());
         }
     }
 }

@@ -5,7 +5,7 @@ use egui_kittest::kittest::Queryable;
 use serde_json::json;
 use treewright_project::fixtures::MAIN;
 
-use crate::command::{Ask, Command, View};
+use crate::command::{Command, PanelRequest, View};
 use crate::testing::{Editor, editor_on};
 use crate::ui::nodes::tests::{drag, rect};
 
@@ -66,7 +66,7 @@ fn a_placeholder_type_is_declared_used_and_edited() {
     editor.type_text("delay");
     editor.click("Declare");
     editor.fill("Delay", "3");
-    editor.apply(Ask::Declare { name: "OpenGate".into(), then: None });
+    editor.apply(PanelRequest::Declare { name: "OpenGate".into(), then: None });
     editor.fill("Type name", "Open door");
     editor.fill("Name of parameter 1", "pause");
     editor.click("Apply");
@@ -88,7 +88,7 @@ fn a_row_is_dragged_into_the_tree_and_a_dropped_wire_opens_the_palette_there() {
         (editor.get_by_label("Fly away").rect().center(), rect(&editor, View::Outline, "Beep").center_top());
     drag(&mut editor, from, to + vec2(0.0, 2.0));
     assert_eq!(editor.child_json(0)["type"], "FlyAway");
-    assert_eq!(editor.workbench().habits().recent, ["FlyAway"]);
+    assert_eq!(editor.workbench().palette_history().recent, ["FlyAway"]);
     assert!(editor.has("Recent nodes"), "the search is over");
     assert!(!editor.ctx.text_edit_focused(), "the keyboard is the tree's again");
     let socket: Pos2 = rect(&editor, View::Graph, "Sequence").center_bottom();

@@ -20,7 +20,7 @@ use super::results::problem_notice;
 use super::theme::{self, icon, space};
 use super::values::{TextField, ValueEditor, field_row, is_block};
 use super::widgets::{empty_hint, icon_button, named, section_heading};
-use crate::command::{Ask, Command, InspectorCommand};
+use crate::command::{Command, PanelRequest, RefactorCommand};
 use crate::workbench::{Request, Workbench};
 
 /// More nodes than this are not compared on every frame.
@@ -74,7 +74,7 @@ fn whole_tree(ui: &mut Ui, workbench: &Workbench, path: &str, tree: &Tree, comma
         let edit: Transaction = Transaction::new("Describe the tree").merging(format!("description:{path}"));
         commands.push(edit.edit_tree(path, move |tree| tree.description = typed.clone()).into());
     }
-    actions::button(ui, workbench, commands, "Find uses of this tree", InspectorCommand::FindUsesOfTree);
+    actions::button(ui, workbench, commands, "Find uses of this tree", RefactorCommand::FindUsesOfTree);
 }
 
 fn title(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
@@ -97,7 +97,7 @@ fn title(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
         ui.horizontal_wrapped(|ui| {
             ui.label(theme::detail("A placeholder: the game lacks it so far."));
             if icon_button(ui, icon::PENCIL_SIMPLE, "Edit this placeholder type").clicked() {
-                commands.push(Ask::Declare { name: name.clone(), then: None }.into());
+                commands.push(PanelRequest::Declare { name: name.clone(), then: None }.into());
             }
         });
     }
@@ -125,7 +125,7 @@ fn nodes(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
     if selected.nodes.len() == 1 && selected.primary().node.embedded_path().is_some() {
         ui.horizontal_wrapped(|ui| {
             actions::button(ui, selected.workbench, commands, "Open the tree", Command::OpenEmbedded(None));
-            actions::button(ui, selected.workbench, commands, "Inline it", InspectorCommand::Inline);
+            actions::button(ui, selected.workbench, commands, "Inline it", RefactorCommand::Inline);
         });
     }
     if !strays.is_empty() {
@@ -143,7 +143,7 @@ fn nodes(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
 /// The parameter that a command wants the keyboard in.
 fn asked_for<'a>(selected: &Selected, slots: &'a [NodeParam]) -> Option<&'a Name> {
     let asked: &Option<Name> = selected.workbench.requests().iter().find_map(|request| match request {
-        Request::Inspector(Ask::EditParam(param)) => Some(param),
+        Request::Panel(PanelRequest::EditParam(param)) => Some(param),
         _ => None,
     })?;
     let node: &Node = selected.primary().node;

@@ -91,7 +91,8 @@ fn heading(ui: &mut Ui, form: &Form, commands: &mut Vec<Command>) {
         let name: &str = display_name(form.path).trim_start_matches("scenarios/");
         ui.add(egui::Label::new(RichText::new(name).font(theme::semibold(text::HEADING)).strong()).truncate());
     });
-    let suite = workbench.debugger().suite().filter(|suite| suite.revision == workbench.document().revision());
+    let suite =
+        workbench.debugger().analysis().suite().filter(|suite| suite.revision == workbench.document().revision());
     if let Some(Ok(run)) = suite.and_then(|suite| suite.value.results.get(form.path)).map(|tested| &tested.run) {
         let colors = theme::colors(ui);
         if run.failures.is_empty() {

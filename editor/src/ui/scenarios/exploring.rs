@@ -21,7 +21,7 @@ const MOST_LISTED: usize = 100;
 pub fn tools(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
     button(ui, workbench, commands, "Explore", DebuggerCommand::Explore);
     ui.add_space(space::S);
-    let stored: ExploreSettings = workbench.debugger().explore_settings();
+    let stored: ExploreSettings = workbench.debugger().analysis().explore_settings();
     let mut settings: ExploreSettings = stored;
     let runs: Amount = Amount::count(Id::new("explore runs"), "Runs", "runs");
     if let Some(Some(runs)) = runs.show(ui, workbench, 96.0, Some(stored.runs.into())) {
@@ -40,11 +40,16 @@ pub fn tools(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         settings.seed = seed as u64;
     }
     commands.extend((settings != stored).then(|| DebuggerCommand::SetExploreSettings(settings).into()));
-    workbench.debugger().exploration().into_iter().for_each(|found| super::staleness(ui, workbench, found.revision));
+    workbench
+        .debugger()
+        .analysis()
+        .exploration()
+        .into_iter()
+        .for_each(|found| super::staleness::mark_if_stale(ui, workbench, found.revision));
 }
 
 pub fn show(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
-    let Some(found) = workbench.debugger().exploration() else {
+    let Some(found) = workbench.debugger().analysis().exploration() else {
         let hint: &str =
             "Explore plays the open tree thousands of times against a random game, and looks for soft-locks.";
         return empty_hint(ui, icon::COMPASS, hint);

@@ -2,14 +2,15 @@
 
 mod exploring;
 mod results;
+mod staleness;
 #[cfg(test)]
 mod tests;
 
-use egui::{Label, ProgressBar, RichText, Ui};
+use egui::{ProgressBar, Ui};
 
 use super::actions::button;
 use super::theme::{self, space};
-use crate::command::{Command, DebuggerCommand};
+use crate::command::{Command, DebuggerCommand, ResultsTab};
 use crate::workbench::Workbench;
 use crate::workbench::debugger::Task;
 
@@ -18,16 +19,17 @@ pub struct Panel {}
 
 impl Panel {
     pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
-        let is_exploring: bool = workbench.debugger().shows_exploring();
+        let shown = workbench.debugger().analysis().tab();
+        let is_exploring = shown == ResultsTab::Exploration;
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = space::S;
-            for (page, label) in [(false, "Tests"), (true, "Exploring")] {
-                if ui.selectable_label(page == is_exploring, label).clicked() {
-                    commands.push(DebuggerCommand::ShowExploring(page).into());
+            for (tab, label) in [(ResultsTab::Scenarios, "Tests"), (ResultsTab::Exploration, "Exploring")] {
+                if ui.selectable_label(tab == shown, label).clicked() {
+                    commands.push(DebuggerCommand::ShowResults(tab).into());
                 }
             }
             ui.separator();
-            match workbench.debugger().task() {
+            match workbench.debugger().analysis().task() {
                 Some(task) => progress(ui, workbench, commands, task),
                 None if is_exploring => exploring::tools(ui, workbench, commands),
                 None => results::tools(ui, workbench, commands),
@@ -45,11 +47,4 @@ fn progress(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, tas
     ui.add(bar.desired_width(180.0).desired_height(space::M));
     ui.add_space(space::S);
     ui.weak(format!("{}: {done} of {total}", task.label));
-}
-
-/// Says so if the project has been edited since a result was made.
-fn staleness(ui: &mut Ui, workbench: &Workbench, revision: u64) {
-    if revision != workbench.document().revision() {
-        ui.add(Label::new(RichText::new("(before your last edit)").color(theme::colors(ui).warning)).truncate());
-    }
 }

@@ -28,13 +28,13 @@ pub fn tools(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
     button(ui, workbench, commands, "Run all", DebuggerCommand::RunScenarios);
     button(ui, workbench, commands, icon::PLUS, DebuggerCommand::NewScenario);
     button(ui, workbench, commands, icon::FLOPPY_DISK, DebuggerCommand::SaveAsScenario);
-    let mut shades: bool = workbench.debugger().shows_coverage();
+    let mut shades: bool = workbench.debugger().analysis().shows_coverage();
     let toggle: Command = DebuggerCommand::ToggleCoverage.into();
     let coverage = ui.add_enabled(workbench.can(&toggle), egui::Checkbox::new(&mut shades, "Coverage"));
     commands.extend(
         coverage.on_hover_text("Shades and lists the nodes that no scenario reaches").changed().then_some(toggle),
     );
-    let Some(suite) = workbench.debugger().suite() else { return };
+    let Some(suite) = workbench.debugger().analysis().suite() else { return };
     let passed: usize = suite.value.results.values().filter(|tested| tested.has_passed()).count();
     let failed: usize = suite.value.results.len() - passed;
     let color: Color32 = if failed == 0 { theme::colors(ui).success } else { theme::colors(ui).failure };
@@ -44,12 +44,12 @@ pub fn tools(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let (summary, percent): (String, usize) = FileCoverage::summary(&suite.value.files);
         ui.add(Label::new(RichText::new(format!("· {percent}% reached")).weak()).truncate()).on_hover_text(summary);
     }
-    super::staleness(ui, workbench, suite.revision);
+    super::staleness::mark_if_stale(ui, workbench, suite.revision);
 }
 
 /// What needs attention comes first.
 fn rows(workbench: &Workbench) -> Vec<Row<'_>> {
-    let suite: Option<&Suite> = workbench.debugger().suite().map(|suite| &suite.value);
+    let suite: Option<&Suite> = workbench.debugger().analysis().suite().map(|suite| &suite.value);
     let (mut rows, mut fine): (Vec<Row>, Vec<Row>) = (Vec::new(), Vec::new());
     for (path, scenario) in workbench.document().scenarios() {
         let tested: Option<&TestResult> = suite.and_then(|suite| suite.results.get(path));
@@ -61,7 +61,9 @@ fn rows(workbench: &Workbench) -> Vec<Row<'_>> {
             None => {}
         }
     }
-    for coverage in suite.filter(|_| workbench.debugger().shows_coverage()).into_iter().flat_map(|suite| &suite.files) {
+    for coverage in
+        suite.filter(|_| workbench.debugger().analysis().shows_coverage()).into_iter().flat_map(|suite| &suite.files)
+    {
         rows.extend(coverage.missed.iter().take(200).map(|node| Row::Missed(&coverage.file, node)));
     }
     rows.extend(fine);

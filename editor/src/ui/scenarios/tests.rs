@@ -17,7 +17,7 @@ fn editor(root: Json, fields: Json) -> Editor {
 }
 
 fn wait_for_the_work(editor: &mut Editor) {
-    while editor.workbench().debugger().task().is_some() {
+    while editor.workbench().debugger().analysis().task().is_some() {
         std::thread::sleep(std::time::Duration::from_millis(5));
         editor.workbench_mut().update(0.0);
     }
@@ -35,12 +35,12 @@ fn a_failure_opens_at_its_tick_and_coverage_marks_what_was_not_reached() {
     assert!(editor.has("Paused · tick 11 · 1.0 s"));
     assert_eq!(editor.workbench().selection(), ["walk"]);
 
-    assert!(!editor.workbench().debugger().is_uncovered(TREE, "flee"));
+    assert!(!editor.workbench().debugger().analysis().is_uncovered(TREE, "flee"));
     editor.click("Coverage");
     assert!(editor.has("No scenario reaches 'flee'"));
     assert!(
-        editor.workbench().debugger().is_uncovered(TREE, "flee")
-            && !editor.workbench().debugger().is_uncovered(TREE, "walk")
+        editor.workbench().debugger().analysis().is_uncovered(TREE, "flee")
+            && !editor.workbench().debugger().analysis().is_uncovered(TREE, "walk")
     );
 }
 
@@ -50,7 +50,7 @@ fn a_long_scenario_shows_progress_and_can_be_cancelled() {
     editor.press("F6");
     assert!(editor.has("Running scenarios: 0 of 1"));
     editor.click("Cancel");
-    assert!(editor.has("Run all") && editor.workbench().debugger().suite().is_none());
+    assert!(editor.has("Run all") && editor.workbench().debugger().analysis().suite().is_none());
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! A recording with a cursor in it: stepping, playing and pausing at breakpoints.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -10,8 +11,6 @@ use treewright_sim::{
     ArmedBreakpoints, Breakpoints, Environment, Explainer, Hit, Moment, Position, Recording, Sentence, Session,
     lifecycle,
 };
-
-use super::game::Game;
 
 /// How long one frame may spend playing, whatever the speed.
 const FRAME_BUDGET: Duration = Duration::from_millis(10);
@@ -24,6 +23,18 @@ const LONGEST_WAIT: Duration = Duration::from_secs(2);
 pub enum Feed {
     Rehearsal(Box<Session>),
     Game(Game),
+}
+
+pub struct Game {
+    /// The agent's name.
+    pub title: String,
+    pub is_connected: bool,
+    /// Keys that have changed since the last tick.
+    pub(super) upcoming: BTreeMap<KeyIndex, Option<Value>>,
+    /// The cursor moves on with each tick. It does not while the designer looks at the past.
+    pub(super) follows: bool,
+    /// A single tick was asked for, so the game is to stay paused after it.
+    pub(super) is_stepping: bool,
 }
 
 /// Why a run paused by itself.
@@ -103,6 +114,10 @@ impl Run {
 
     pub fn game(&self) -> Option<&Game> {
         if let Feed::Game(game) = &self.feed { Some(game) } else { None }
+    }
+
+    pub(super) fn connected_game(&mut self) -> Option<&mut Game> {
+        if let Feed::Game(game) = &mut self.feed { Some(game).filter(|game| game.is_connected) } else { None }
     }
 
     /// The node that a step has stopped at, or else the running leaf that started last.

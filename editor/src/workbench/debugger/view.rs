@@ -5,7 +5,7 @@ use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
 use treewright_sim::{Activation, NodeStatus, listened_event};
 
-use super::Run;
+use super::run::Run;
 
 /// What a click on a node's status does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,36 +4,39 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use treewright_model::shortened;
-use treewright_project::document::display_name;
+use treewright_project::document::{Outcome, display_name};
 use treewright_project::scenario::NodeEvent;
 use treewright_runtime::outline::Outline;
 use treewright_runtime::protocol::{AgentEntry, Moment, NodeBreakpoint, RunningTree, ToEditor, ToGame};
 use treewright_runtime::{Entity, KeyIndex, NodeIndex};
 use treewright_sim::Baseline;
 
-use super::{Watched, Workbench};
+use super::link::{LiveLink, Watched};
 use crate::command::Command;
 use crate::live::{Client, Heard, Mirror};
-use crate::workbench::debugger::LiveRequest;
+use crate::workbench::context::{EditorContext, Effects};
+use crate::workbench::debugger::{Debugger, LiveRequest};
 
 /// How much of a frame a flood of messages may take.
 const FRAME_BUDGET: Duration = Duration::from_millis(8);
 const LONGEST_NOTICE: usize = 400;
 
-impl Workbench {
+impl LiveLink {
     /// Says whether messages were left for the next frame.
-    pub(super) fn relay(&mut self) -> bool {
+    pub(super) fn relay(&mut self, cx: EditorContext, effects: &mut Effects, debugger: &mut Debugger) -> bool {
         let began: Instant = Instant::now();
         while began.elapsed() < FRAME_BUDGET {
-            self.send_requests();
-            match self.project.live.client.as_mut().and_then(Client::poll) {
+            self.send_requests(effects, debugger);
+            match self.client.as_mut().and_then(Client::poll) {
                 None => return false,
-                Some(Heard::Connected) => self.note_saved_trees(),
-                Some(Heard::Disconnected) => self.lose_game(),
+                Some(Heard::Connected) => self.note_saved_trees(cx),
+                Some(Heard::Disconnected) => self.handle_disconnect(debugger),
                 Some(Heard::Message(message)) => {
-                    if let Err(cause) = self.hear(message) {
-                        self.project.live.client.iter_mut().for_each(|client| _ = client.hang_up(cause.clone()));
-                        self.lose_game();
+                    if let Err(cause) = self.handle_message(cx, effects, debugger, message) {
+                        if let Some(client) = &mut self.client {
+                            client.hang_up(cause);
+                        }
+                        self.handle_disconnect(debugger);
                     }
                 }
             }
@@ -41,92 +44,113 @@ impl Workbench {
         true
     }
 
-    fn send_requests(&mut self) {
-        for request in self.project.debugger.take_live_requests() {
-            let (Some(run), Some(agent)) = (self.project.debugger.run(), self.project.live.watched()) else { continue };
-            let sent = message_for(request, agent.id, run.outline()).map(|message| self.project.live.send(&message));
+    fn send_requests(&mut self, effects: &mut Effects, debugger: &mut Debugger) {
+        for request in debugger.take_live_requests() {
+            let (Some(run), Some(agent)) = (debugger.run(), self.watched()) else { continue };
+            let sent = message_for(request, agent.id, run.outline()).map(|message| self.send(&message));
             if let Some(Err(refusal)) = sent {
-                self.warn(refusal.0);
+                effects.warn(refusal.0);
             }
         }
     }
 
-    fn lose_game(&mut self) {
-        (self.project.live.agents, self.project.live.agent_count, self.project.live.is_paused) = (Vec::new(), 0, false);
-        if let Some(watched) = &mut self.project.live.watched {
+    fn handle_disconnect(&mut self, debugger: &mut Debugger) {
+        (self.agents, self.agent_count, self.is_paused) = (Vec::new(), 0, false);
+        if let Some(watched) = &mut self.watched {
             (watched.is_asked_for, watched.mirror) = (false, None);
         }
-        self.project.debugger.detach();
+        debugger.detach();
     }
 
-    /// An error means that the game cannot be believed.
-    fn hear(&mut self, message: ToEditor) -> Result<(), String> {
-        let watched: Option<Entity> = self.project.live.watched().map(|agent| agent.id);
-        let mirror: Option<&mut Mirror> =
-            self.project.live.watched.as_mut().and_then(|watched| watched.mirror.as_mut());
+    /// Fails on a message that does not fit the watched tree.
+    fn handle_message(
+        &mut self,
+        cx: EditorContext,
+        effects: &mut Effects,
+        debugger: &mut Debugger,
+        message: ToEditor,
+    ) -> Result<(), String> {
+        let watched: Option<Entity> = self.watched().map(|agent| agent.id);
+        let mirror: Option<&mut Mirror> = self.watched.as_mut().and_then(|watched| watched.mirror.as_mut());
         match (message, mirror) {
-            (ToEditor::Agents { agents, total }, _) => self.list_agents(agents, total),
-            (ToEditor::Tree(tree), _) if watched == Some(tree.agent) => self.mirror_tree(&tree),
+            (ToEditor::Agents { agents, total }, _) => self.list_agents(cx, debugger, agents, total),
+            (ToEditor::Tree(tree), _) if watched == Some(tree.agent) => self.mirror_tree(effects, debugger, &tree),
             (ToEditor::State { agent, seconds, running, values }, Some(mirror)) if watched == Some(agent) => {
                 mirror.start_from(seconds, &running, &values)?;
                 let outline: Arc<Outline> = mirror.outline.clone();
-                self.show_agent(outline, Baseline { seconds, running, values });
+                self.show_agent(cx, effects, debugger, outline, Baseline { seconds, running, values });
             }
             (ToEditor::Tick { agent, seconds, events }, Some(mirror)) if watched == Some(agent) => {
                 mirror.follow_tick(seconds, &events)?;
-                self.project.debugger.feed(seconds, &events);
+                debugger.feed(seconds, &events);
             }
             (ToEditor::Keys { agent, changes }, Some(mirror)) if watched == Some(agent) => {
                 mirror.follow_keys(&changes)?;
-                self.project.debugger.feed_keys(&changes);
+                debugger.feed_keys(&changes);
             }
             (ToEditor::Paused { paused }, _) => {
-                self.project.live.is_paused = paused;
-                self.project.debugger.set_live_paused(paused);
+                self.is_paused = paused;
+                debugger.set_live_paused(paused);
             }
             (ToEditor::Notice { text, error }, _) => {
                 let text: String = format!("Game: {}", shortened(&text, LONGEST_NOTICE));
-                if error { self.warn(text) } else { self.notify(text) }
+                if error { effects.warn(text) } else { effects.notify(text) }
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn list_agents(&mut self, agents: Vec<AgentEntry>, total: usize) {
-        (self.project.live.agents, self.project.live.agent_count) = (agents, total);
-        let picks_agent: bool = std::mem::take(&mut self.project.live.picks_agent);
-        let is_wanted = |agent: &&AgentEntry| match &self.project.live.watched {
+    fn list_agents(&mut self, cx: EditorContext, debugger: &mut Debugger, agents: Vec<AgentEntry>, total: usize) {
+        (self.agents, self.agent_count) = (agents, total);
+        let picks_agent: bool = std::mem::take(&mut self.picks_agent);
+        let is_wanted = |agent: &&AgentEntry| match &self.watched {
             Some(watched) => !watched.is_asked_for && **agent == watched.agent,
-            None => picks_agent && self.active_path() == Some(&agent.tree),
+            None => picks_agent && cx.active_path == Some(&agent.tree),
         };
-        let Some(id) = self.project.live.agents.iter().find(is_wanted).map(|agent| agent.id) else { return };
-        match &mut self.project.live.watched {
+        let Some(id) = self.agents.iter().find(is_wanted).map(|agent| agent.id) else { return };
+        match &mut self.watched {
             Some(watched) => {
                 watched.is_asked_for = true;
-                let _ = self.project.live.send(&ToGame::Watch { agent: Some(id) });
+                let _ = self.send(&ToGame::Watch { agent: Some(id) });
             }
-            None => _ = self.watch_agent(id),
+            None => _ = self.watch_agent(debugger, id),
         }
     }
 
-    fn mirror_tree(&mut self, tree: &RunningTree) {
+    pub(super) fn watch_agent(&mut self, debugger: &mut Debugger, id: Entity) -> Outcome {
+        let listed: Option<&AgentEntry> = self.agents.iter().find(|agent| agent.id == id);
+        let agent: AgentEntry = listed.ok_or("That agent is no longer in the game.")?.clone();
+        self.send(&ToGame::Watch { agent: Some(id) })?;
+        debugger.detach();
+        self.watched = Some(Watched { agent, is_asked_for: true, is_shown: false, mirror: None });
+        Ok(())
+    }
+
+    fn mirror_tree(&mut self, effects: &mut Effects, debugger: &mut Debugger, tree: &RunningTree) {
         let mirror: Option<Mirror> = Mirror::new(tree)
-            .inspect_err(|cause| self.warn(format!("Cannot show '{}': {cause}.", display_name(&tree.path))))
+            .inspect_err(|cause| effects.warn(format!("Cannot show '{}': {cause}.", display_name(&tree.path))))
             .ok();
-        self.project.debugger.detach();
-        if let Some(watched) = &mut self.project.live.watched {
+        debugger.detach();
+        if let Some(watched) = &mut self.watched {
             watched.mirror = mirror;
         }
     }
 
-    fn show_agent(&mut self, outline: Arc<Outline>, baseline: Baseline) {
-        let Some(Watched { agent, is_shown, .. }) = &mut self.project.live.watched else { return };
+    fn show_agent(
+        &mut self,
+        cx: EditorContext,
+        effects: &mut Effects,
+        debugger: &mut Debugger,
+        outline: Arc<Outline>,
+        baseline: Baseline,
+    ) {
+        let Some(Watched { agent, is_shown, .. }) = &mut self.watched else { return };
         let is_new: bool = !std::mem::replace(is_shown, true);
-        self.project.debugger.attach(outline.clone(), agent.name.clone(), baseline);
-        self.project.debugger.set_live_paused(self.project.live.is_paused);
-        if is_new && self.document().tree(outline.path()).is_some() {
-            self.apply(Command::OpenFile(outline.path().to_owned()));
+        debugger.attach(outline.clone(), agent.name.clone(), baseline);
+        debugger.set_live_paused(self.is_paused);
+        if is_new && cx.document.tree(outline.path()).is_some() {
+            effects.apply(Command::OpenFile(outline.path().to_owned()));
         }
     }
 }
@@ -152,7 +176,7 @@ fn message_for(request: LiveRequest, agent: Entity, outline: &Outline) -> Option
             nodes: nodes.into_iter().map(breakpoint).collect(),
             keys: keys.into_iter().map(key_address).collect(),
         },
-        // Letting go of the agent follows from its run being gone.
+        // `LiveLink::update` stops watching once the run is gone.
         LiveRequest::Detach => return None,
     })
 }

@@ -112,13 +112,13 @@ fn the_first_start_has_the_samples_and_the_next_what_was_left() {
     first.apply(FileCommand::Save);
     first.apply(WindowCommand::PreviousTab);
     first.apply(WindowCommand::SwitchTheme);
-    first.remember("favourites", &["Wait"]);
+    first.apply(Command::ToggleFavourite("Wait".into()));
     first.close();
 
     let second: Workbench = start();
     assert_eq!(tabs(&second), [MAIN, "one.tree.json", "two.tree.json"]);
     assert_eq!((second.active_path(), second.settings.theme), (Some("one.tree.json"), Theme::Light));
-    assert_eq!(second.recall::<Vec<String>>("favourites"), ["Wait"]);
+    assert_eq!(second.palette_history().favourites, ["Wait"]);
     assert_eq!(second.settings.recent_projects.len(), 2);
 }
 

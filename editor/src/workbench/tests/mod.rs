@@ -1,5 +1,6 @@
 //! The workbench on real folders, without a window.
 
+mod debugger;
 mod editing;
 mod files;
 mod fixes;

@@ -5,24 +5,38 @@ use std::sync::Arc;
 use treewright_model::{Name, Node};
 use treewright_project::document::address_prefix;
 
-use crate::layout::{Fold, Folds, Layout};
-use crate::workbench::Workbench;
+use super::controller::ViewController;
+use super::marks::row_showing;
+use crate::layout::{Folds, Layout};
+use crate::workbench::context::Request;
 
-impl Workbench {
-    /// Opens every branch and embedding above a node.
-    pub(in crate::workbench) fn unfold_to(&mut self, address: &Name) {
-        let Some(tab) = self.tab() else { return };
-        let parent = |below: &Name| self.document().parent_address(&tab.path, below);
+#[derive(Clone, Copy)]
+pub(super) struct FoldChange {
+    pub open: bool,
+    /// It applies to every descendant too.
+    pub deep: bool,
+}
+
+impl FoldChange {
+    pub const OPEN: Self = Self { open: true, deep: false };
+    pub const CLOSE: Self = Self { open: false, deep: false };
+}
+
+impl ViewController<'_> {
+    /// Opens every branch and embedding above a node, and brings it into sight in both views.
+    pub(super) fn scroll_to(&mut self, address: Name) {
+        let parent = |below: &Name| self.document.parent_address(&self.tab.path, below);
         let closed: Vec<Name> =
-            std::iter::successors(parent(address), parent).filter(|above| !self.is_open(above)).collect();
+            std::iter::successors(parent(&address), parent).filter(|above| !self.is_open(above)).collect();
         if !closed.is_empty() {
-            self.set_open(&closed, true, false);
+            self.set_open(&closed, FoldChange::OPEN);
         }
+        self.effects.request(Request::Reveal(address));
     }
 
     fn is_open(&self, address: &Name) -> bool {
-        let (Some(tab), Some(located)) = (self.tab(), self.locate(address)) else { return false };
-        let folds: &Folds = &tab.view.folds;
+        let Some(located) = self.locate(address) else { return false };
+        let folds: &Folds = &self.tab.view.folds;
         if located.node.children.is_empty() {
             folds.expanded.contains(address)
         } else {
@@ -30,7 +44,7 @@ impl Workbench {
         }
     }
 
-    pub(super) fn set_open(&mut self, addresses: &[Name], open: bool, deep: bool) {
+    pub(super) fn set_open(&mut self, addresses: &[Name], FoldChange { open, deep }: FoldChange) {
         let nodes: Vec<(&Name, Arc<Node>)> =
             addresses.iter().filter_map(|address| Some((address, self.locate(address)?.node.clone()))).collect();
         self.change_folds(|folds| {
@@ -51,19 +65,15 @@ impl Workbench {
         });
     }
 
-    pub(super) fn can_toggle_fold(&self) -> bool {
-        self.primary_row().is_some_and(|row| self.layout().rows[row].fold != Fold::Leaf)
-    }
-
     pub(super) fn toggle_fold(&mut self) {
         let open: bool = self.primary().is_some_and(|address| !self.is_open(address));
-        let selection: Vec<Name> = self.selection().to_vec();
-        self.set_open(&selection, open, false);
+        let selection: Vec<Name> = self.tab.selection.to_vec();
+        self.set_open(&selection, FoldChange { open, deep: false });
     }
 
     /// Leaves the root open, so that the tree's main parts show.
     pub(super) fn fold_all(&mut self) {
-        let Some(tree) = self.active_tree().cloned() else { return };
+        let Some(tree) = self.document.tree(&self.tab.path) else { return };
         let branches = tree.nodes().skip(1).filter(|node| !node.children.is_empty());
         self.change_folds(|folds| {
             *folds = Folds { closed: branches.map(|node| node.id.clone()).collect(), ..Folds::default() }
@@ -78,25 +88,17 @@ impl Workbench {
 
     /// A selected node that is folded away hands the selection to the branch that hides it.
     fn change_folds(&mut self, change: impl FnOnce(&mut Folds)) {
-        let Some(tab) = self.tab_mut() else { return };
-        change(Arc::make_mut(&mut tab.view.folds));
+        change(Arc::make_mut(&mut self.tab.view.folds));
         let layout: Arc<Layout> = self.layout();
-        if self.selection().iter().any(|address| layout.rows.find(address).is_none()) {
-            let shown: indexmap::IndexSet<usize> =
-                self.selection().iter().rev().filter_map(|address| self.row_showing(&layout, address)).collect();
+        if self.tab.selection.iter().any(|address| layout.rows.find(address).is_none()) {
+            let shown: indexmap::IndexSet<usize> = self
+                .tab
+                .selection
+                .iter()
+                .rev()
+                .filter_map(|address| row_showing(self.document, &layout, address))
+                .collect();
             self.select_rows(shown.into_iter().rev());
-        }
-    }
-
-    /// A node's row, or else that of the folded branch that hides it.
-    pub(super) fn row_showing(&self, layout: &Layout, address: &Name) -> Option<usize> {
-        let path: &str = self.active_path()?;
-        let mut address: Name = address.clone();
-        loop {
-            match layout.rows.find(&address) {
-                Some(row) => return Some(row),
-                None => address = self.document().parent_address(path, &address)?,
-            }
         }
     }
 }

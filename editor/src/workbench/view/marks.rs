@@ -1,13 +1,11 @@
 //! The selection, problems and merge conflicts by row, so that drawing a node takes one look-up however many there are.
 
-use std::sync::Arc;
-
 use rustc_hash::{FxHashMap, FxHashSet};
-use treewright_model::{Name, Severity};
+use treewright_model::{Diagnostic, Name, Severity};
+use treewright_project::document::Document;
 use treewright_project::merge::conflicts_in;
 
 use crate::layout::Layout;
-use crate::workbench::Workbench;
 
 pub struct Marks {
     /// In order.
@@ -16,59 +14,52 @@ pub struct Marks {
     pub problems: FxHashMap<usize, Severity>,
     /// The rows that have, or hide, a merge conflict.
     pub conflicts: FxHashSet<usize>,
-    layout: Arc<Layout>,
-    selection: Vec<Name>,
-    problems_revision: u64,
 }
 
 impl Marks {
+    pub(super) fn new<'a>(
+        document: &Document,
+        layout: &Layout,
+        selection: &[Name],
+        problems: impl Fn(&str) -> &'a [Diagnostic],
+    ) -> Self {
+        let selected = selected_rows(layout, selection);
+        let mut marks = Self { selected, problems: FxHashMap::default(), conflicts: FxHashSet::default() };
+        for (file, prefix) in layout.rows.files() {
+            let row_of = |id: &Name| row_showing(document, layout, &format!("{prefix}{id}").into());
+            for problem in problems(file) {
+                if let Some(row) = problem.place.node().and_then(row_of) {
+                    let worst = marks.problems.entry(row).or_insert(problem.severity);
+                    *worst = problem.severity.min(*worst);
+                }
+            }
+            for conflict in document.tree(file).into_iter().flat_map(|tree| conflicts_in(tree)) {
+                marks.conflicts.extend(conflict.node().and_then(row_of));
+            }
+        }
+        marks
+    }
+
     pub fn is_selected(&self, row: usize) -> bool {
         self.selected.binary_search(&row).is_ok()
     }
 }
 
-impl Workbench {
-    pub fn marks(&self) -> Arc<Marks> {
-        let (layout, problems_revision): (Arc<Layout>, u64) = (self.layout(), self.problems_revision());
-        let mut cache = self.project.view.marks.borrow_mut();
-        cache.take_if(|old| {
-            !Arc::ptr_eq(&old.layout, &layout)
-                || old.problems_revision != problems_revision
-                || old.selection != self.selection()
-        });
-        let marks: &Arc<Marks> = cache.get_or_insert_with(|| {
-            let selection: Vec<Name> = self.selection().to_vec();
-            let mut selected: Vec<usize> = selection.iter().filter_map(|address| layout.rows.find(address)).collect();
-            selected.sort_unstable();
-            let (problems, conflicts) = (self.problems_by_row(&layout), self.rows_in_conflict(&layout));
-            Arc::new(Marks { selected, problems, conflicts, layout, selection, problems_revision })
-        });
-        marks.clone()
-    }
+/// In ascending order.
+pub(super) fn selected_rows(layout: &Layout, selection: &[Name]) -> Vec<usize> {
+    let mut rows: Vec<usize> = selection.iter().filter_map(|address| layout.rows.find(address)).collect();
+    rows.sort_unstable();
+    rows
+}
 
-    fn rows_in_conflict(&self, layout: &Layout) -> FxHashSet<usize> {
-        let mut rows: FxHashSet<usize> = FxHashSet::default();
-        for (file, prefix) in layout.rows.files() {
-            for conflict in self.document().tree(file).into_iter().flat_map(|tree| conflicts_in(tree)) {
-                rows.extend(conflict.node().and_then(|id| self.row_showing(layout, &format!("{prefix}{id}").into())));
-            }
+/// A node's row, or else that of the folded branch that hides it.
+pub(super) fn row_showing(document: &Document, layout: &Layout, address: &Name) -> Option<usize> {
+    let (top, _) = layout.rows.files().next()?;
+    let mut address = address.clone();
+    loop {
+        match layout.rows.find(&address) {
+            Some(row) => return Some(row),
+            None => address = document.parent_address(top, &address)?,
         }
-        rows
-    }
-
-    fn problems_by_row(&self, layout: &Layout) -> FxHashMap<usize, Severity> {
-        let mut worst: FxHashMap<usize, Severity> = FxHashMap::default();
-        for (file, prefix) in layout.rows.files() {
-            for problem in self.problems(file) {
-                let address: Option<Name> = problem.place.node().map(|id| format!("{prefix}{id}").into());
-                if let Some(row) = address.and_then(|address| self.row_showing(layout, &address)) {
-                    worst
-                        .entry(row)
-                        .and_modify(|known| *known = problem.severity.min(*known))
-                        .or_insert(problem.severity);
-                }
-            }
-        }
-        worst
     }
 }

@@ -1,25 +1,21 @@
-//! Commands of the importer and of merge conflicts.
+//! Commands of the importer.
 
 use std::path::PathBuf;
-
-use treewright_project::merge::{Conflict, Side};
 
 use super::{Entry, FileCommand, Menu, Question};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum ExchangeCommand {
+pub enum ImportCommand {
     /// Ask where to import this file to.
-    OfferImport(PathBuf),
-    Import {
+    Offer(PathBuf),
+    Start {
         file: PathBuf,
         folder: PathBuf,
     },
     /// Go on with an import that replaces files.
-    ConfirmImport,
+    Confirm,
     /// Close the import's dialog or its report.
-    CloseImport,
-    /// Choose a side of these conflicts of the open tree.
-    Resolve(Vec<Conflict>, Side),
+    Close,
 }
 
 pub fn entries() -> Vec<Entry> {

@@ -7,21 +7,23 @@ use treewright_runtime::{NodeIndex, Value};
 use treewright_sim::{Position, placeholder_value};
 
 use super::run::{Feed, Run};
-use super::{LiveRequest, RunView, Workbench};
+use super::state::{Debugger, LiveRequest};
+use super::view::RunView;
+use crate::workbench::context::EditorContext;
 
 fn stub_name(view: &RunView, node: NodeIndex) -> Name {
     format!("#{}", view.run.outline().address(node)).into()
 }
 
-impl Workbench {
+impl Debugger {
     fn running_node(&self, file: &str, address: &str) -> Result<(RunView<'_>, NodeIndex), Refusal> {
-        let view: RunView = self.project.debugger.view(file).ok_or("Play this tree first.")?;
+        let view: RunView = self.view(file).ok_or("Play this tree first.")?;
         let node: NodeIndex = view.node(address).ok_or("That node is not part of the run.")?;
         Ok((view, node))
     }
 
     fn intervene(&mut self, entry: TimelineEntry) -> Outcome {
-        let run: &mut Run = self.project.debugger.run.as_mut().ok_or("Play a tree first.")?;
+        let run: &mut Run = self.run.as_mut().ok_or("Play a tree first.")?;
         let (tick, is_finished): (u32, bool) = (run.tick(), !run.can_be_steered());
         let Feed::Rehearsal(session) = &mut run.feed else { return Err("Only a rehearsal can do that.".into()) };
         if is_finished {
@@ -33,20 +35,20 @@ impl Workbench {
     }
 
     /// While paused, a click would otherwise seem to do nothing.
-    fn show_the_effect(&mut self) {
-        if let Some(run) = self.project.debugger.run.as_mut().filter(|run| !run.is_playing) {
+    fn step_if_paused(&mut self) {
+        if let Some(run) = self.run.as_mut().filter(|run| !run.is_playing) {
             run.step_tick();
         }
     }
 
-    pub(super) fn flip(&mut self, file: &str, address: &str) -> Outcome {
-        self.catch_up_with_edits()?;
+    pub(super) fn flip(&mut self, cx: EditorContext, file: &str, address: &str) -> Outcome {
+        self.apply_edits(cx)?;
         let (view, node) = self.running_node(file, address)?;
         let mut entry: TimelineEntry = TimelineEntry::default();
         if let Some(key) = view.flag_of(node) {
             entry.set.insert(view.run.outline().key_address(key), view.run.value(key) != Some(Value::Bool(true)));
         } else if let Some(event) = view.event_of(node) {
-            (entry.event, entry.payload) = (Some(event.into()), self.stand_in_payload(event));
+            (entry.event, entry.payload) = (Some(event.into()), self.placeholder_payload(event));
         } else {
             let next = view.run.session().and_then(|session| session.next_outcome(view.run.tick(), node));
             let says_yes: bool = next.is_some_and(|outcome| outcome.result == FinalStatus::Success);
@@ -54,24 +56,30 @@ impl Workbench {
             entry.stubs.insert(stub_name(&view, node), vec![scenario::Outcome::new(result, StubDuration::Instant)]);
         }
         self.intervene(entry)?;
-        self.show_the_effect();
+        self.step_if_paused();
         Ok(())
     }
 
-    pub(super) fn finish(&mut self, file: &str, address: &str, success: bool) -> Outcome {
-        self.catch_up_with_edits()?;
+    pub(super) fn finish(&mut self, cx: EditorContext, file: &str, address: &str, success: bool) -> Outcome {
+        self.apply_edits(cx)?;
         let (view, node) = self.running_node(file, address)?;
         let result: FinalStatus = if success { FinalStatus::Success } else { FinalStatus::Failure };
         self.intervene(TimelineEntry {
             finish: [(stub_name(&view, node), result)].into(),
             ..TimelineEntry::default()
         })?;
-        self.show_the_effect();
+        self.step_if_paused();
         Ok(())
     }
 
-    pub(super) fn set_stub(&mut self, file: &str, address: &str, outcome: scenario::Outcome) -> Outcome {
-        self.catch_up_with_edits()?;
+    pub(super) fn set_stub(
+        &mut self,
+        cx: EditorContext,
+        file: &str,
+        address: &str,
+        outcome: scenario::Outcome,
+    ) -> Outcome {
+        self.apply_edits(cx)?;
         let (view, node) = self.running_node(file, address)?;
         self.intervene(TimelineEntry {
             stubs: [(stub_name(&view, node), vec![outcome])].into(),
@@ -79,38 +87,38 @@ impl Workbench {
         })
     }
 
-    pub(super) fn set_key(&mut self, file: &str, name: &str, value: Option<Value>) -> Outcome {
-        self.catch_up_with_edits()?;
-        let view: RunView = self.project.debugger.view(file).ok_or("Play this tree first.")?;
+    pub(super) fn set_key(&mut self, cx: EditorContext, file: &str, name: &str, value: Option<Value>) -> Outcome {
+        self.apply_edits(cx)?;
+        let view: RunView = self.view(file).ok_or("Play this tree first.")?;
         let key = view.key(name).ok_or_else(|| format!("The run has no key '{name}'."))?;
         let mut entry: TimelineEntry = TimelineEntry::default();
         entry.set.insert(view.run.outline().key_address(key), value.as_ref().map(Value::to_json).unwrap_or_default());
-        if self.project.debugger.has_game() {
-            self.project.debugger.requests.push(LiveRequest::SetKey(key, value));
+        if self.has_game() {
+            self.requests.push(LiveRequest::SetKey(key, value));
             return Ok(());
         }
         self.intervene(entry)
     }
 
-    pub(super) fn post(&mut self, event: Name, payload: Option<Json>) -> Outcome {
-        self.catch_up_with_edits()?;
-        let payload: Option<Json> = payload.or_else(|| self.stand_in_payload(&event));
-        if self.project.debugger.has_game() {
+    pub(super) fn post(&mut self, cx: EditorContext, event: Name, payload: Option<Json>) -> Outcome {
+        self.apply_edits(cx)?;
+        let payload: Option<Json> = payload.or_else(|| self.placeholder_payload(&event));
+        if self.has_game() {
             let value = self.payload_spec(&event).zip(payload).map(|(spec, literal)| spec.read(&literal)).transpose();
             let value: Option<Value> = value.map_err(|cause| format!("The payload {cause}."))?;
-            self.project.debugger.requests.push(LiveRequest::Post(event, value));
+            self.requests.push(LiveRequest::Post(event, value));
             return Ok(());
         }
         self.intervene(TimelineEntry { event: Some(event), payload, ..TimelineEntry::default() })?;
-        self.show_the_effect();
+        self.step_if_paused();
         Ok(())
     }
 
     fn payload_spec(&self, event: &str) -> Option<&ParamSpec> {
-        self.project.debugger.run()?.catalog().events.get(event)?.payload.as_ref()
+        self.run()?.catalog().events.get(event)?.payload.as_ref()
     }
 
-    fn stand_in_payload(&self, event: &str) -> Option<Json> {
+    fn placeholder_payload(&self, event: &str) -> Option<Json> {
         placeholder_value(self.payload_spec(event)?, 1).as_ref().map(Value::to_json)
     }
 }

@@ -1,105 +1,87 @@
-//! Applies the commands of the palette, search and refactoring.
-
-use std::time::Duration;
+//! Applies the commands that find uses and refactor.
 
 use treewright_model::Name;
 use treewright_model::format::type_title;
 use treewright_project::document::{Located, Outcome, Refusal, Transaction, WorkingCopy, address_prefix};
-use treewright_project::search::{PaletteHistory, Symbol, find_uses};
+use treewright_project::search::{Symbol, find_uses};
 use treewright_project::text;
 
 use super::dialogs::list_of_files;
 use super::{Choice, Request, Workbench};
-pub use crate::command::Ask;
-use crate::command::{InspectorCommand, Pane};
-
-const HABITS: &str = "palette";
-const MOST_RECENT: usize = 12;
-
-#[derive(Default)]
-pub struct InspectorState {
-    /// Recalled on the first frame of a project.
-    habits: Option<PaletteHistory>,
-}
+use crate::command::{Pane, PanelRequest, RefactorCommand};
 
 impl Workbench {
-    pub fn habits(&self) -> &PaletteHistory {
-        static NONE: PaletteHistory = PaletteHistory { favourites: Vec::new(), recent: Vec::new() };
-        self.project.inspector.habits.as_ref().unwrap_or(&NONE)
-    }
-
-    pub(super) fn apply_inspector(&mut self, command: InspectorCommand) -> Outcome {
+    pub(super) fn apply_refactor(&mut self, command: RefactorCommand) -> Outcome {
         match command {
-            InspectorCommand::Ask(ask) => self.ask_panels(ask),
-            InspectorCommand::FindUsesOfSelected => {
+            RefactorCommand::FindUsesOfSelected => {
                 let node = self.selected_node()?.node;
-                self.ask_panels(Ask::Uses(
+                self.ask_panels(PanelRequest::Uses(
                     node.embedded_path().map_or(Symbol::Type(node.type_name.clone()), Symbol::Tree),
                 ));
             }
-            InspectorCommand::FindUsesOfTree => {
-                self.ask_panels(Ask::Uses(Symbol::Tree(self.active_path().ok_or("Open a tree first.")?.to_owned())));
+            RefactorCommand::FindUsesOfTree => {
+                self.ask_panels(PanelRequest::Uses(Symbol::Tree(
+                    self.active_path().ok_or("Open a tree first.")?.to_owned(),
+                )));
             }
-            InspectorCommand::Extract(path) => {
+            RefactorCommand::Extract(path) => {
                 self.replace_selected("Extract to a new tree", |copy, file, id| copy.extract(file, id, &path))?;
             }
-            InspectorCommand::Inline => {
+            RefactorCommand::Inline => {
                 self.replace_selected("Inline embedded tree", |copy, file, id| copy.inline(file, id))?
             }
-            InspectorCommand::RenameKey { file, old, new } => {
+            RefactorCommand::RenameKey { file, old, new } => {
                 let before: u64 = self.project.document.revision();
                 self.refactor(format!("Rename {old}"), |copy| copy.rename_key(&file, &old, &new))?;
-                self.report_reach(before, &format!("Renamed '{old}' to '{new}'"));
+                self.report_changed_files(before, &format!("Renamed '{old}' to '{new}'"));
             }
-            InspectorCommand::DeleteKey { file, key } => self.delete_key(&file, key)?,
-            InspectorCommand::ReplaceType { old, new } => {
+            RefactorCommand::DeleteKey { file, key } => self.delete_key(&file, key)?,
+            RefactorCommand::ReplaceType { old, new } => {
                 let before: u64 = self.project.document.revision();
                 self.refactor(format!("Replace every {}", type_title(&old)), |copy| copy.replace_type(&old, &new))?;
-                self.report_reach(before, &format!("Replaced every {} with {}", type_title(&old), type_title(&new)));
+                self.report_changed_files(
+                    before,
+                    &format!("Replaced every {} with {}", type_title(&old), type_title(&new)),
+                );
             }
-            InspectorCommand::Declare(declaration) => self.commit(declaration.transaction(self.document())?)?,
-            InspectorCommand::ToggleFavourite(name) => {
-                self.change_habits(|habits| match habits.favourites.iter().position(|favourite| *favourite == name) {
-                    Some(at) => _ = habits.favourites.remove(at),
-                    None => habits.favourites.push(name),
-                })
-            }
+            RefactorCommand::Declare(declaration) => self.commit(declaration.transaction(self.document())?)?,
         }
         Ok(())
     }
 
-    pub(super) fn can_inspector(&self, command: &InspectorCommand) -> bool {
+    pub(super) fn can_refactor(&self, command: &RefactorCommand) -> bool {
         match command {
-            InspectorCommand::Ask(Ask::SearchAnything) => true,
-            InspectorCommand::Ask(Ask::FindInTree | Ask::FindNext | Ask::FindPrevious | Ask::NewKey)
-            | InspectorCommand::FindUsesOfTree => self.active_tree().is_some(),
-            InspectorCommand::Ask(Ask::EditParam(_)) | InspectorCommand::FindUsesOfSelected => {
-                self.selected_node().is_ok()
-            }
-            InspectorCommand::Ask(Ask::ExtractName) | InspectorCommand::Extract(_) => self.selection().len() == 1,
-            InspectorCommand::Inline => {
+            RefactorCommand::FindUsesOfTree => self.active_tree().is_some(),
+            RefactorCommand::FindUsesOfSelected => self.selected_node().is_ok(),
+            RefactorCommand::Extract(_) => self.selection().len() == 1,
+            RefactorCommand::Inline => {
                 self.selection().len() == 1 && self.selected_node().is_ok_and(|at| at.node.embedded_path().is_some())
             }
             _ => self.root().is_some(),
         }
     }
 
-    pub(super) fn update_inspector(&mut self, _dt: f64) -> Option<Duration> {
-        if self.project.inspector.habits.is_none() && self.root().is_some() {
-            self.project.inspector.habits = Some(self.recall(HABITS));
+    pub(super) fn can_ask_panels(&self, request: &PanelRequest) -> bool {
+        match request {
+            PanelRequest::SearchAnything => true,
+            PanelRequest::FindInTree | PanelRequest::FindNext | PanelRequest::FindPrevious | PanelRequest::NewKey => {
+                self.active_tree().is_some()
+            }
+            PanelRequest::EditParam(_) => self.selected_node().is_ok(),
+            PanelRequest::ExtractName => self.selection().len() == 1,
+            PanelRequest::Uses(_) | PanelRequest::ShowKey(_) | PanelRequest::Declare { .. } => self.root().is_some(),
         }
-        None
     }
 
-    fn ask_panels(&mut self, ask: Ask) {
-        if matches!(ask, Ask::NewKey | Ask::ShowKey(_)) {
+    pub(super) fn ask_panels(&mut self, ask: PanelRequest) {
+        if matches!(ask, PanelRequest::NewKey | PanelRequest::ShowKey(_)) {
             self.show_pane(Pane::Blackboard);
         }
-        self.request(Request::Inspector(ask));
+        self.request(Request::Panel(ask));
     }
 
     /// Names the files that changed after revision `before`, unless that is only the open one.
-    fn report_reach(&mut self, before: u64, done: &str) {
+    fn report_changed_files(&mut self, before: u64, done: &str) {
         let changed: Vec<&str> =
             self.project.document.paths().filter(|path| self.project.document.file_revision(path) > before).collect();
         if changed.iter().any(|path| Some(*path) != self.active_path()) {
@@ -119,7 +101,7 @@ impl Workbench {
         }
         let text: String = format!("It is used by {}, which will stop working.", text::count(uses, "node"));
         let choice: Choice = Choice::new(title, text).option("Delete", [delete.into()]);
-        self.ask(choice.option("Show its uses", [Ask::Uses(subject).into()]).option("Cancel", []));
+        self.ask(choice.option("Show its uses", [PanelRequest::Uses(subject).into()]).option("Cancel", []));
         Ok(())
     }
 
@@ -150,21 +132,5 @@ impl Workbench {
         let new_id: Name = self.refactor(label.to_owned(), |copy| change(copy, &file, &id))?;
         self.select_and_show(vec![format!("{prefix}{new_id}").into()]);
         Ok(())
-    }
-
-    /// Puts a type, or the path of an embedded tree, first among the palette's recent ones.
-    pub(super) fn note_use(&mut self, name: Name) {
-        self.change_habits(|habits| {
-            habits.recent.retain(|used| *used != name);
-            habits.recent.insert(0, name);
-            habits.recent.truncate(MOST_RECENT);
-        });
-    }
-
-    fn change_habits(&mut self, change: impl FnOnce(&mut PaletteHistory)) {
-        let mut habits: PaletteHistory = self.recall(HABITS);
-        change(&mut habits);
-        self.remember(HABITS, &habits);
-        self.project.inspector.habits = Some(habits);
     }
 }

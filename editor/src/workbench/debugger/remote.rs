@@ -3,50 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use treewright_model::Name;
-use treewright_project::scenario::NodeEvent;
 use treewright_runtime::outline::Outline;
-use treewright_runtime::{KeyIndex, NodeIndex, TraceEvent, Value};
+use treewright_runtime::{KeyIndex, TraceEvent, Value};
 use treewright_sim::{Baseline, Position, Recording};
 
-use super::DebuggerState;
-use super::run::{Feed, Pause, Run};
+use super::run::{Feed, Game, Pause, Run};
+use super::state::{Debugger, LiveRequest};
 
-/// What the debugger asks of the game.
-#[derive(Clone, Debug, PartialEq)]
-pub enum LiveRequest {
-    Pause,
-    Resume,
-    Step,
-    SetKey(KeyIndex, Option<Value>),
-    Post(Name, Option<Value>),
-    /// The game pauses after a tick that holds one of these. Conditions are judged here.
-    Breakpoints {
-        nodes: Vec<(NodeIndex, NodeEvent)>,
-        keys: Vec<KeyIndex>,
-    },
-    Detach,
-}
-
-pub struct Game {
-    /// The agent's name.
-    pub title: String,
-    pub is_connected: bool,
-    /// Keys that have changed since the last tick.
-    pub(super) upcoming: BTreeMap<KeyIndex, Option<Value>>,
-    /// The cursor moves on with each tick. It does not while the designer looks at the past.
-    pub(super) follows: bool,
-    /// A single tick was asked for, so the game is to stay paused after it.
-    pub(super) is_stepping: bool,
-}
-
-impl Run {
-    pub(super) fn connected_game(&mut self) -> Option<&mut Game> {
-        if let Feed::Game(game) = &mut self.feed { Some(game).filter(|game| game.is_connected) } else { None }
-    }
-}
-
-impl DebuggerState {
+impl Debugger {
     /// Starts a recording of an agent, in place of any other run.
     pub fn attach(&mut self, outline: Arc<Outline>, title: String, baseline: Baseline) {
         let game: Game =
@@ -101,7 +65,7 @@ impl DebuggerState {
         }
     }
 
-    /// The game has gone. What it sent can still be looked through.
+    /// Marks the game as disconnected, and keeps its recording.
     pub fn detach(&mut self) {
         let Some(run) = &mut self.run else { return };
         if let Some(game) = run.connected_game() {
@@ -113,7 +77,7 @@ impl DebuggerState {
         std::mem::take(&mut self.requests)
     }
 
-    /// Sends a transport request and moves to the present. Says whether there is a game to take it.
+    /// Sends a pause, resume or step, and moves the cursor to the latest tick. Returns false if no game is connected.
     pub(super) fn ask_game(&mut self, request: LiveRequest) -> bool {
         let Some(run) = &mut self.run else { return false };
         let Some(game) = run.connected_game() else { return false };

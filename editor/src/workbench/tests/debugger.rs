@@ -6,10 +6,11 @@ use treewright_project::document::Transaction;
 use treewright_project::scenario::NodeEvent;
 use treewright_runtime::{TraceEvent, Value};
 use treewright_sim::fixtures::*;
-use treewright_sim::{Baseline, Hit, NodeStatus, Position};
+use treewright_sim::{Baseline, Breakpoint, Hit, NodeStatus, Position};
 
-use super::*;
 use crate::command::{Command, DebuggerCommand as Do};
+use crate::workbench::Workbench;
+use crate::workbench::debugger::{LiveRequest, Pause, Run};
 
 const SCENARIO: &str = "s.scenario.json";
 

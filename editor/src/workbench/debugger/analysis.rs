@@ -1,0 +1,158 @@
+//! Runs all scenarios, or explores a tree, in the background, and keeps the results.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use treewright_model::{Diagnostic, Sources};
+use treewright_project::document::Outcome;
+use treewright_project::scenario::ScenarioFile;
+use treewright_project::storage::Job;
+use treewright_sim::{CompiledTree, Exploration, ExploreSettings, Explorer, Progress, Suite};
+
+use crate::command::{Command, Pane, ResultsTab};
+use crate::workbench::context::{EditorContext, Effects};
+
+enum TaskResult {
+    Suite(Suite),
+    Exploration(Result<Exploration, Vec<Diagnostic>>),
+}
+
+/// Work in the background. Dropping it cancels it.
+pub struct Task {
+    pub label: &'static str,
+    total: u32,
+    progress: Arc<Progress>,
+    job: Job<Option<TaskResult>>,
+    revision: u64,
+}
+
+impl Task {
+    pub fn done_of_total(&self) -> (u32, u32) {
+        (self.progress.done(), self.total)
+    }
+}
+
+impl Drop for Task {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
+}
+
+/// A result, with the revision of the document that it was made from.
+pub struct Versioned<T> {
+    pub value: T,
+    pub revision: u64,
+}
+
+#[derive(Default)]
+pub struct Analysis {
+    pub(super) explore_settings: ExploreSettings,
+    tab: ResultsTab,
+    shows_coverage: bool,
+    task: Option<Task>,
+    suite: Option<Versioned<Suite>>,
+    exploration: Option<Versioned<Result<Exploration, Vec<Diagnostic>>>>,
+}
+
+impl Analysis {
+    pub fn shows_coverage(&self) -> bool {
+        self.shows_coverage
+    }
+
+    /// Whether to shade the node as one that no scenario reached.
+    pub fn is_uncovered(&self, file: &str, id: &str) -> bool {
+        self.shows_coverage && self.suite.as_ref().is_some_and(|suite| !suite.value.coverage.is_reached(file, id))
+    }
+
+    pub fn tab(&self) -> ResultsTab {
+        self.tab
+    }
+
+    pub fn task(&self) -> Option<&Task> {
+        self.task.as_ref()
+    }
+
+    pub fn suite(&self) -> Option<&Versioned<Suite>> {
+        self.suite.as_ref()
+    }
+
+    pub fn explore_settings(&self) -> ExploreSettings {
+        self.explore_settings
+    }
+
+    pub fn exploration(&self) -> Option<&Versioned<Result<Exploration, Vec<Diagnostic>>>> {
+        self.exploration.as_ref()
+    }
+
+    pub(super) fn show(&mut self, effects: &mut Effects, tab: ResultsTab) {
+        self.tab = tab;
+        effects.apply(Command::Show(Pane::Scenarios));
+    }
+
+    pub(super) fn cancel(&mut self) {
+        self.task = None;
+    }
+
+    pub(super) fn toggle_coverage(&mut self, cx: EditorContext, effects: &mut Effects) {
+        self.shows_coverage ^= true;
+        let is_current = self.suite().is_some_and(|suite| suite.revision == cx.document.revision());
+        if self.shows_coverage && !is_current {
+            self.run_scenarios(cx, effects);
+        }
+    }
+
+    fn start_task(
+        &mut self,
+        cx: EditorContext,
+        label: &'static str,
+        total: u32,
+        work: impl FnOnce(&Sources, &Progress) -> Option<TaskResult> + Send + 'static,
+    ) {
+        let (sources, progress): (Sources, Arc<Progress>) = (cx.document.sources().clone(), Arc::default());
+        let shared: Arc<Progress> = Arc::clone(&progress);
+        let job: Job<Option<TaskResult>> = Job::start(cx.waker.clone(), move || work(&sources, &shared));
+        self.task = Some(Task { label, total, progress, job, revision: cx.document.revision() });
+    }
+
+    pub(super) fn run_scenarios(&mut self, cx: EditorContext, effects: &mut Effects) {
+        let scenarios: Vec<(String, Arc<ScenarioFile>)> =
+            cx.document.scenarios().map(|(path, scenario)| (path.to_owned(), Arc::clone(scenario))).collect();
+        self.start_task(cx, "Running scenarios", scenarios.len() as u32, move |sources, progress| {
+            Suite::run(sources, &scenarios, progress).map(TaskResult::Suite)
+        });
+        self.show(effects, ResultsTab::Scenarios);
+    }
+
+    pub(super) fn explore(&mut self, cx: EditorContext, effects: &mut Effects, scenario: Option<String>) -> Outcome {
+        let tree: String = cx.tree_to_play().ok_or("Open a tree to explore it.")?;
+        let file: String = scenario.unwrap_or_else(|| tree.clone());
+        let base: Arc<ScenarioFile> =
+            cx.document.scenario(&file).cloned().unwrap_or_else(|| ScenarioFile::new(&tree).into());
+        let settings: ExploreSettings = self.explore_settings;
+        self.start_task(cx, "Exploring", settings.runs, move |sources, progress| {
+            match CompiledTree::build(sources, &tree)
+                .and_then(|compiled| Explorer::new(compiled, &file, &base, settings))
+            {
+                Ok(explorer) => explorer.run(progress).map(Ok),
+                Err(problems) => Some(Err(problems)),
+            }
+            .map(TaskResult::Exploration)
+        });
+        self.show(effects, ResultsTab::Exploration);
+        Ok(())
+    }
+
+    /// Takes the result of the background work, or says when to show its progress again.
+    pub(super) fn update(&mut self, effects: &mut Effects) -> Option<Duration> {
+        let task: &mut Task = self.task.as_mut()?;
+        let revision: u64 = task.revision;
+        match task.job.poll() {
+            None if task.job.is_running() => return Some(Duration::from_millis(100)),
+            Some(Some(TaskResult::Suite(value))) => self.suite = Some(Versioned { value, revision }),
+            Some(Some(TaskResult::Exploration(value))) => self.exploration = Some(Versioned { value, revision }),
+            _ => effects.warn("The work stopped before it had a result."),
+        }
+        self.task = None;
+        Some(Duration::ZERO)
+    }
+}
