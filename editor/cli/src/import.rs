@@ -32,7 +32,9 @@ pub fn execute(Args { files, out, force }: Args) -> ExitCode {
     let plan: Plan = match treewright_import::plan(&files, &out) {
         Ok(plan) => plan,
         Err(problems) => {
-            problems.iter().for_each(terminal::print_error);
+            for problem in &problems {
+                terminal::print_error(problem);
+            }
             return ExitCode::FAILURE;
         }
     };
@@ -64,7 +66,9 @@ fn print_report(plan: &Plan) {
         let node: String = remark.node.iter().map(|(id, label)| format!("node {id} '{label}': ")).collect();
         terminal::print(format!("{}: note: {node}{}", remark.file, remark.text));
     }
-    plan.errors.iter().for_each(|error| terminal::print(terminal::problem_line(&plan.folder, error)));
+    for error in &plan.errors {
+        terminal::print(terminal::problem_line(&plan.folder, error));
+    }
     let (trees, notes) = (text::count(plan.files.len() - 1, "tree"), text::count(plan.remarks.len(), "note"));
     terminal::print(format!("Imported {trees}, with {notes} and {}.", text::count(plan.errors.len(), "error")));
 }

@@ -123,26 +123,9 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// The candidate that `name` is most likely a slip for, if any is close.
-pub fn closest_name<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const LONGEST_COMPARED: usize = 200;
-    if name.len() > LONGEST_COMPARED {
-        return None;
-    }
-    let wanted: String = name.to_lowercase();
-    let allowed: usize = (wanted.chars().count() / 3).clamp(1, 3);
-    candidates
-        .into_iter()
-        .filter(|candidate| candidate.len().abs_diff(name.len()) <= allowed * 4)
-        .map(|candidate| (strsim::osa_distance(&wanted, &candidate.to_lowercase()), candidate))
-        .filter(|(distance, _)| *distance <= allowed)
-        .min()
-        .map(|(_, candidate)| candidate)
-}
-
 /// The start of a long text, for quoting in a message.
-pub fn shortened(text: &str, most_characters: usize) -> Cow<'_, str> {
-    match text.char_indices().nth(most_characters) {
+pub fn shortened(text: &str, max_characters: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(max_characters) {
         Some((cut, _)) => Cow::Owned(format!("{}…", &text[..cut])),
         None => Cow::Borrowed(text),
     }

@@ -7,6 +7,9 @@ use indexmap::IndexMap;
 
 use super::{Color, Entity, Extras, Json, Name, Value, closest_name, shortened};
 
+/// The most values of an enum that a message names.
+pub(crate) const MAX_LISTED_VALUES: usize = 30;
+
 /// What a key or parameter holds.
 ///
 /// Files write it as `"type"`, with `"values"` for an enum, `"item"` for a list and `"fields"` for a record.
@@ -198,7 +201,8 @@ impl Type {
                 Some("write numbers with no quotes or separators, and a point for decimals, as in 1.5".to_owned())
             }
             Self::Int | Self::Float if text.trim().parse::<f64>().is_ok() => Some("remove the quotes".to_owned()),
-            Self::Enum(allowed) => {
+            // For a longer enum the checker suggests a value, since it can limit how often that is done.
+            Self::Enum(allowed) if allowed.len() <= MAX_LISTED_VALUES => {
                 closest_name(text, allowed.iter().map(Name::as_str)).map(|closest| format!("did you mean '{closest}'?"))
             }
             _ => None,
@@ -217,6 +221,10 @@ impl Type {
             Self::Vec2 => "a 2D vector [x, y]",
             Self::Vec3 => "a 3D vector [x, y, z]",
             Self::Entity => "an entity",
+            Self::Enum(allowed) if allowed.len() > MAX_LISTED_VALUES => {
+                let (listed, rest) = allowed.split_at(MAX_LISTED_VALUES);
+                return format!("one of {} and {} more", listed.join(", "), rest.len());
+            }
             Self::Enum(allowed) => return format!("one of {}", allowed.join(", ")),
             Self::Color => "a colour such as \"#ff8800\"",
             Self::Asset => "the path of an asset",

@@ -1,6 +1,6 @@
-//! What only shows once trees are put together: cycles, size limits and clashing shared keys.
+//! Checks a tree together with those that it embeds: cycles, size limits and clashing shared keys.
 //!
-//! Each file is measured once, so embedding that multiplies is refused without being expanded.
+//! Each file is measured once, so a tree that grows exponentially is refused without being expanded.
 
 use rustc_hash::FxHashMap;
 
@@ -13,11 +13,11 @@ struct Size {
     levels: usize,
 }
 
-struct Walk<'a> {
+struct EmbeddingWalk<'a> {
     sources: &'a Sources,
     /// The files being measured, outermost first.
     chain: Vec<&'a str>,
-    /// The top file's embedding node that the walk is inside; it gets the blame.
+    /// The top file's embedding node that the walk is inside; problems are reported there.
     entered_at: Place,
     sizes: FxHashMap<&'a str, Size>,
     shared: FxHashMap<(&'a Name, Scope), (&'a str, &'a KeyDecl)>,
@@ -26,7 +26,7 @@ struct Walk<'a> {
 }
 
 pub(super) fn check_embeddings(sources: &Sources, path: &str) -> Vec<Diagnostic> {
-    let mut walk: Walk<'_> = Walk {
+    let mut walk: EmbeddingWalk<'_> = EmbeddingWalk {
         sources,
         chain: Vec::new(),
         entered_at: Place::File,
@@ -49,8 +49,8 @@ pub(super) fn check_embeddings(sources: &Sources, path: &str) -> Vec<Diagnostic>
     walk.problems.into_iter().map(|(code, place, message)| Diagnostic::error(code, path, place, message)).collect()
 }
 
-impl<'a> Walk<'a> {
-    /// Measures a file whose root has `above` levels over it.
+impl<'a> EmbeddingWalk<'a> {
+    /// Measures a file that is embedded `above` levels down.
     fn file(&mut self, path: &str, above: usize) -> Size {
         let Some((path, tree)) = self.sources.trees.get_key_value(path) else { return Size::default() };
         if self.chain.contains(&path.as_str()) {

@@ -5,16 +5,19 @@
 mod embedding;
 mod nodes;
 mod params;
+mod resolved;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::expr::Expression;
-use crate::{Diagnostic, Name, Node, NodeType, Sources, Tree, Value};
+use nodes::Output;
+pub use resolved::{Arg, File, Resolved};
+
+use crate::{Diagnostic, Node, Sources};
 
 /// The problems of one tree file, with those that its embeddings cause: cycles, limits and clashing shared keys.
 pub fn check_tree(sources: &Sources, path: &str) -> Vec<Diagnostic> {
-    let mut problems: Vec<Diagnostic> = nodes::resolve_file(sources, path, false).1;
+    let mut problems: Vec<Diagnostic> = nodes::resolve_file(sources, path, Output::ProblemsOnly).1;
     problems.extend(embedding::check_embeddings(sources, path));
     problems
 }
@@ -44,46 +47,15 @@ pub fn embedded_trees(sources: &Sources, path: &str) -> Vec<String> {
     found
 }
 
+/// Like [`check_with_embedded`], with each file as the checker read it.
 pub fn resolve_with_embedded(sources: &Sources, path: &str) -> (BTreeMap<String, File>, Vec<Diagnostic>) {
     let mut files: BTreeMap<String, File> = BTreeMap::new();
     let mut problems: Vec<Diagnostic> = Vec::new();
     for each in embedded_trees(sources, path) {
-        let (file, found) = nodes::resolve_file(sources, &each, true);
+        let (file, found) = nodes::resolve_file(sources, &each, Output::ResolvedNodes);
         problems.extend(found);
         files.insert(each, file);
     }
     problems.extend(embedding::check_embeddings(sources, path));
     (files, problems)
-}
-
-/// A checked tree file. It is complete only if the check found no error.
-#[derive(Debug, Default)]
-pub struct File {
-    pub tree: Arc<Tree>,
-    /// `None` if the root is disabled.
-    pub root: Option<Arc<Resolved>>,
-    /// Each key's default, in name order.
-    pub defaults: Vec<Option<Value>>,
-}
-
-/// An enabled node, with its type looked up and its parameters read.
-#[derive(Debug)]
-pub struct Resolved {
-    pub source: Arc<Node>,
-    pub node_type: Arc<NodeType>,
-    /// One for each of the type's parameters, in its order.
-    pub args: Box<[Arg]>,
-    /// `None` stands for a disabled child.
-    pub children: Box<[Option<Arc<Resolved>>]>,
-}
-
-/// What a node gives for a parameter. Keys are numbered within their file, in name order.
-#[derive(Clone, Debug)]
-pub enum Arg {
-    Absent,
-    Literal(Value),
-    Key(u32),
-    Expression(Arc<Expression>),
-    /// For an `EmbeddedTree`: what it gives to each parameter key of its tree.
-    Keys(BTreeMap<Name, Arg>),
 }

@@ -5,14 +5,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Arg, File, Resolved};
+use super::resolved::{Arg, File, Resolved};
 use crate::expr::{Expression, KeyTable};
 use crate::{
-    Code, Diagnostic, KeyDecl, MAX_LEVELS, Name, Node, NodeType, Place, Severity, Sources, Type, Value, closest_name,
+    Code, Diagnostic, KeyDecl, MAX_LEVELS, Name, Node, NodeType, Place, Severity, Sources, Suggester, Type, Value,
 };
-
-/// Looking for a close name is slow, so a file full of slips gets suggestions only for its first ones.
-const SUGGESTIONS_PER_FILE: usize = 100;
 
 pub(super) struct Checker<'a> {
     pub sources: &'a Sources,
@@ -21,23 +18,28 @@ pub(super) struct Checker<'a> {
     pub keys: KeyTable<'a>,
     /// Files repeat their conditions, so recent texts are not parsed again.
     pub expressions: FxHashMap<String, (Arc<Expression>, Type)>,
-    /// The catalog's types that the file has used so far; a hash is quicker than the catalog's order.
+    /// The catalog's types that the file has used so far. A hash lookup is quicker than the catalog's sorted map.
     types: FxHashMap<&'a str, &'a Arc<NodeType>>,
     keeps_nodes: bool,
     problems: Vec<Diagnostic>,
     /// Inside a disabled branch, where nothing is an error because nothing runs.
     disabled: bool,
-    suggestions_left: usize,
+    pub suggester: Suggester,
 }
 
-/// Without `keeps_nodes` the file comes back with no root, which is quicker.
-pub(super) fn resolve_file(sources: &Sources, path: &str, keeps_nodes: bool) -> (File, Vec<Diagnostic>) {
+/// What the caller wants of a check.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Output {
+    /// The file comes back with no root, which is quicker.
+    ProblemsOnly,
+    ResolvedNodes,
+}
+
+pub(super) fn resolve_file(sources: &Sources, path: &str, output: Output) -> (File, Vec<Diagnostic>) {
+    let suggester = Suggester::new(sources.trees.len());
     let Some(tree) = sources.trees.get(path) else {
         let problem: Diagnostic = Diagnostic::error(Code::MissingTree, path, Place::File, "there is no such tree");
-        return (
-            File::default(),
-            vec![problem.about(path, closest_name(path, sources.trees.keys().map(String::as_str)))],
-        );
+        return (File::default(), vec![problem.about(path, suggester.in_project(path, &sources.trees))]);
     };
     let mut checker: Checker<'_> = Checker {
         sources,
@@ -46,10 +48,10 @@ pub(super) fn resolve_file(sources: &Sources, path: &str, keeps_nodes: bool) -> 
         keys: KeyTable::new(&tree.blackboard),
         expressions: FxHashMap::default(),
         types: FxHashMap::default(),
-        keeps_nodes,
+        keeps_nodes: output == Output::ResolvedNodes,
         problems: Vec::new(),
         disabled: false,
-        suggestions_left: SUGGESTIONS_PER_FILE,
+        suggester,
     };
     let defaults: Vec<Option<Value>> = tree.blackboard.iter().map(|(name, key)| checker.key(name, key)).collect();
     if tree.root.is_none() {
@@ -73,11 +75,7 @@ impl<'a> Checker<'a> {
 
     /// Reports that `name` was not found, suggesting the closest of `candidates`.
     pub fn not_found<'c>(&mut self, problem: Diagnostic, name: &str, candidates: impl IntoIterator<Item = &'c str>) {
-        let suggestion: Option<&str> = self.suggestions_left.checked_sub(1).and_then(|left| {
-            self.suggestions_left = left;
-            closest_name(name, candidates)
-        });
-        self.report(problem.about(name, suggestion));
+        self.report(problem.about(name, self.suggester.among(name, candidates)));
     }
 
     fn key(&mut self, name: &Name, key: &KeyDecl) -> Option<Value> {
@@ -96,7 +94,7 @@ impl<'a> Checker<'a> {
 
     fn branch(&mut self, node: &Arc<Node>, level: usize) -> Option<Arc<Resolved>> {
         if level > MAX_LEVELS {
-            if !self.problems.iter().rev().take(1).any(|last| last.code == Code::Limit) {
+            if self.problems.last().is_none_or(|last| last.code != Code::Limit) {
                 let message: String = format!("the tree is deeper than the limit of {MAX_LEVELS} levels");
                 self.problems.push(Diagnostic::error(Code::Limit, self.file, Place::Node(node.id.clone()), message));
             }
@@ -130,7 +128,7 @@ impl<'a> Checker<'a> {
         let Some(node_type) = self.node_type(name) else {
             let problem =
                 Diagnostic::error(Code::UnknownType, self.file, place(), format!("unknown node type '{name}'"));
-            self.not_found(problem, name, sources.catalog.nodes.keys().map(Name::as_str));
+            self.report(problem.about(name, self.suggester.in_project(name, &sources.catalog.nodes)));
             return None;
         };
         if node_type.deprecated {

@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Arg;
 use super::nodes::Checker;
+use super::resolved::Arg;
 use crate::expr::{Expression, ExpressionError, ExpressionFault, expression_keys};
+use crate::types::MAX_LISTED_VALUES;
 use crate::{
     BuiltIn, Code, Diagnostic, Json, KeyDecl, Name, Node, NodeType, ParamSpec, Place, Role, Scope, Sources,
     Surroundings, Tree, Type, Value, bound_key, named_key,
 };
 
-/// Few enough to stay in the processor's cache.
-const REMEMBERED_EXPRESSIONS: usize = 256;
+/// The size of the cache of parsed expressions. A larger one would no longer fit the processor's cache.
+const MAX_CACHED_EXPRESSIONS: usize = 256;
 
 /// One parameter of one node.
 #[derive(Clone, Copy)]
@@ -78,14 +79,26 @@ impl<'a> Checker<'a> {
             (_, Some(key), _) => self.input(site, key, wanted),
             (Role::Expression, _, Json::String(text)) => self.expression(site, text, wanted),
             _ => {
-                let read: Result<Value, String> = if implied.is_some() { wanted.read(given) } else { spec.read(given) };
-                let refuse = |cause: String| {
-                    let code: Code = if wanted.read(given).is_ok() { Code::BadValue } else { Code::TypeMismatch };
-                    self.error(code, site.place(), format!("'{}' {cause}", site.param));
-                };
-                read.map_err(refuse).map(Arg::Literal).ok()
+                let read = if implied.is_some() { wanted.read(given) } else { spec.read(given) };
+                read.map_err(|cause| self.bad_literal(site, given, wanted, &cause)).map(Arg::Literal).ok()
             }
         }
+    }
+
+    fn bad_literal(&mut self, site: Site<'_>, given: &Json, wanted: &Type, cause: &str) {
+        let mut message = format!("'{}' {cause}", site.param);
+        let is_out_of_range = match wanted {
+            Type::Enum(values) => {
+                if let Some(text) = given.as_str().filter(|_| values.len() > MAX_LISTED_VALUES)
+                    && let Some(meant) = self.suggester.among(text, values.iter().map(Name::as_str))
+                {
+                    message += &format!("; did you mean '{meant}'?");
+                }
+                false
+            }
+            _ => wanted.read(given).is_ok(),
+        };
+        self.error(if is_out_of_range { Code::BadValue } else { Code::TypeMismatch }, site.place(), message);
     }
 
     /// The type that a built-in's parameter takes from the node's other parameters.
@@ -100,8 +113,7 @@ impl<'a> Checker<'a> {
         let found: Option<(u32, &KeyDecl)> = self.keys.get(key);
         if found.is_none() {
             let message: String = format!("the key '{key}' is not declared on this tree's blackboard");
-            let tree: Option<&Arc<Tree>> = self.sources.trees.get(self.file);
-            let names = tree.into_iter().flat_map(|tree| tree.blackboard.keys()).map(Name::as_str);
+            let names = self.blackboard.keys().map(Name::as_str);
             self.not_found(Diagnostic::error(Code::UndeclaredKey, self.file, site.place(), message), key, names);
         }
         found
@@ -143,7 +155,7 @@ impl<'a> Checker<'a> {
         if !sources.catalog.events.contains_key(event) {
             let message: String = format!("no catalog declares the event '{event}'");
             let problem: Diagnostic = Diagnostic::warning(Code::UndeclaredEvent, self.file, site.place(), message);
-            self.not_found(problem, event, sources.catalog.events.keys().map(Name::as_str));
+            self.report(problem.about(event, self.suggester.in_project(event, &sources.catalog.events)));
         }
         Some(Arg::Literal(Value::Text(event.into())))
     }
@@ -159,7 +171,11 @@ impl<'a> Checker<'a> {
                 };
                 names.sort_unstable();
                 names.dedup();
-                if names.into_iter().filter(|name| self.declared(site, name).is_none()).count() == 0 {
+                let mut are_all_declared = true;
+                for name in names {
+                    are_all_declared &= self.declared(site, name).is_some();
+                }
+                if are_all_declared {
                     let code: Code = match error.fault {
                         ExpressionFault::Syntax => Code::BadExpression,
                         ExpressionFault::Type => Code::TypeMismatch,
@@ -193,7 +209,7 @@ impl<'a> Checker<'a> {
             return Ok(known.clone());
         }
         let (expression, result) = Expression::parse(text, &self.keys)?;
-        if self.expressions.len() == REMEMBERED_EXPRESSIONS {
+        if self.expressions.len() == MAX_CACHED_EXPRESSIONS {
             self.expressions.clear();
         }
         Ok(self.expressions.entry(text.to_owned()).or_insert((Arc::new(expression), result)).clone())
@@ -211,7 +227,7 @@ impl<'a> Checker<'a> {
             }
             let message: String = format!("the embedded tree '{path}' is missing");
             let problem: Diagnostic = Diagnostic::error(Code::MissingTree, self.file, place, message);
-            self.not_found(problem, &path, sources.trees.keys().map(String::as_str));
+            self.report(problem.about(&path, self.suggester.in_project(&path, &sources.trees)));
             return None;
         };
         Some((path, tree))

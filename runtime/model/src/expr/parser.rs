@@ -231,7 +231,8 @@ impl<'a> Parser<'a> {
             return self.call(name, start);
         }
         let Some((number, key)) = self.keys.get(name) else {
-            let hint: String = did_you_mean(name, self.keys.names().chain(["true", "false"]));
+            let hint: String =
+                did_you_mean(self.keys.suggester.among(name, self.keys.names().chain(["true", "false"])));
             return Err(self.type_error(start, format!("there is no key '{name}'{hint}")));
         };
         Ok((Term::Key(number), key.value_type.clone()))
@@ -239,7 +240,7 @@ impl<'a> Parser<'a> {
 
     fn call(&mut self, name: &str, start: usize) -> Parsed {
         let Some(function) = FUNCTIONS.iter().find(|function| function.name == name) else {
-            let hint: String = did_you_mean(name, FUNCTIONS.iter().map(|function| function.name));
+            let hint: String = did_you_mean(closest_name(name, FUNCTIONS.iter().map(|function| function.name)));
             let error: ExpressionError = self.syntax_error(format!("there is no function '{name}'{hint}"));
             return Err(ExpressionError { span: start..start + name.len(), ..error });
         };
@@ -258,6 +259,6 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    closest_name(name, candidates).map(|meant| format!("; did you mean '{meant}'?")).unwrap_or_default()
+fn did_you_mean(meant: Option<&str>) -> String {
+    meant.map(|meant| format!("; did you mean '{meant}'?")).unwrap_or_default()
 }

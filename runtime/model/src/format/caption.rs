@@ -3,7 +3,7 @@
 use super::writer::canonical_json;
 use crate::{Catalog, Json, Node, NodeType, ParamSpec, Type, bound_key, shortened};
 
-const LONGEST_VALUE: usize = 80;
+const MAX_VALUE_CHARS: usize = 80;
 /// Stands for a value that is still to be given.
 const BLANK: &str = "…";
 
@@ -49,14 +49,14 @@ fn shown(value: &Json, spec: &ParamSpec) -> String {
         (Json::String(text), _) if text.is_empty() => BLANK.to_owned(),
         (Json::String(path), Type::Tree | Type::Asset) => {
             let file: &str = path.rsplit(['/', '\\']).next().unwrap_or(path);
-            shortened(file.trim_end_matches(".tree.json"), LONGEST_VALUE).into_owned()
+            shortened(file.trim_end_matches(".tree.json"), MAX_VALUE_CHARS).into_owned()
         }
-        (Json::String(text), _) => shortened(text, LONGEST_VALUE).into_owned(),
+        (Json::String(text), _) => shortened(text, MAX_VALUE_CHARS).into_owned(),
         (Json::Array(axes), Type::Vec2 | Type::Vec3) if axes.len() <= 3 => {
             format!("({})", axes.iter().map(|axis| canonical_json(axis).to_string()).collect::<Vec<_>>().join(", "))
         }
         (Json::Array(items), _) => format!("{} item{}", items.len(), if items.len() == 1 { "" } else { "s" }),
-        (Json::Object(_), _) => shortened(bound_key(value).unwrap_or("{…}"), LONGEST_VALUE).into_owned(),
+        (Json::Object(_), _) => shortened(bound_key(value).unwrap_or("{…}"), MAX_VALUE_CHARS).into_owned(),
         (Json::Number(_), Type::Entity) => format!("#{}", canonical_json(value)),
         (Json::Number(_) | Json::Bool(_), _) => canonical_json(value).to_string(),
     }

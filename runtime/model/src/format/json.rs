@@ -31,7 +31,7 @@ pub(super) struct Slot {
 pub struct JsonDocument {
     pub(super) slots: Vec<Slot>,
     pub(super) texts: String,
-    /// Each comment line, after the slot that it is about.
+    /// Each comment line, with the slot that it is attached to.
     pub(super) comments: Vec<(u32, String)>,
 }
 

@@ -15,11 +15,15 @@ pub fn merge_catalogs<'a>(catalogs: impl IntoIterator<Item = (&'a str, &'a Catal
         for (file, catalog) in &catalogs {
             let types =
                 catalog.nodes.iter().filter(|(_, each)| !each.is_built_in() && each.placeholder == placeholders);
-            types.for_each(|(name, node_type)| merger.add_type(file, name, node_type));
+            for (name, node_type) in types {
+                merger.add_type(file, name, node_type);
+            }
         }
     }
     for (file, catalog) in &catalogs {
-        catalog.events.iter().for_each(|(name, event)| merger.add_event(file, name, event));
+        for (name, event) in &catalog.events {
+            merger.add_event(file, name, event);
+        }
     }
     (merger.merged, merger.problems)
 }

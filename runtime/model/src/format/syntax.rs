@@ -15,7 +15,7 @@ use crate::{Code, Diagnostic, MAX_LEVELS, MAX_NODES, shortened};
 const MAX_NESTING: usize = 2 * MAX_LEVELS + 100;
 /// Values and comment lines in one file; this bounds the memory that reading takes.
 const MAX_VALUES: usize = 6 * MAX_NODES;
-/// Past this many problems in one file, more would help nobody.
+/// The most problems that reading reports for one file.
 pub(super) const MAX_PROBLEMS: usize = 1000;
 
 const CUT_SHORT: &str = "the file ends too early: it was cut short, or a closing quote or bracket is missing";
@@ -41,8 +41,8 @@ pub fn read_json(file: &str, bytes: &[u8]) -> Parsed<JsonDocument> {
             let Parser { document, problems, .. } = parser;
             Parsed { value: Some(document), lossy: !problems.is_empty(), problems, lines: SourceMap::default() }
         }
-        Err(Stop(Code::Limit, cause)) => Parsed::refused(vec![error_at(Code::Limit, file, parser.line, cause)]),
-        Err(Stop(code, cause)) => {
+        Err(FatalError(Code::Limit, cause)) => Parsed::refused(vec![error_at(Code::Limit, file, parser.line, cause)]),
+        Err(FatalError(code, cause)) => {
             parser.problems.push(error_at(code, file, parser.line, cause));
             Parsed::refused(conflict_markers(file, &text).unwrap_or(parser.problems))
         }
@@ -59,11 +59,11 @@ fn conflict_markers(file: &str, text: &str) -> Option<Vec<Diagnostic>> {
     })
 }
 
-/// Why reading cannot go on.
-struct Stop(Code, String);
+/// An error that ends reading.
+struct FatalError(Code, String);
 
-fn syntax(cause: impl Into<String>) -> Stop {
-    Stop(Code::Syntax, cause.into())
+fn syntax(cause: impl Into<String>) -> FatalError {
+    FatalError(Code::Syntax, cause.into())
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -89,14 +89,14 @@ struct Parser<'a> {
     /// Each unclosed list or object: its slot, and where its names begin in `names`.
     open: Vec<(u32, usize)>,
     names: Vec<Slot>,
-    /// The line of the last token, and the slot that a comment after it on that line is about.
+    /// The line of the last token, and the slot that a comment after it on that line is attached to.
     previous: (u32, u32),
-    /// How many of the last comments wait for a value to be about.
+    /// How many of the last comments are not yet attached to a value.
     unattached: usize,
 }
 
 impl Parser<'_> {
-    fn run(&mut self) -> Result<(), Stop> {
+    fn run(&mut self) -> Result<(), FatalError> {
         let text: &str = self.text;
         let mut scanner: Scanner = Scanner::new(text, &STRICT);
         let mut counted: usize = 0;
@@ -121,7 +121,7 @@ impl Parser<'_> {
         }
     }
 
-    fn finish(&mut self) -> Result<(), Stop> {
+    fn finish(&mut self) -> Result<(), FatalError> {
         self.attach_comments(0);
         match self.expect {
             Expect::End => Ok(()),
@@ -130,14 +130,17 @@ impl Parser<'_> {
         }
     }
 
-    fn token(&mut self, token: &Token, start: usize) -> Result<(), Stop> {
+    fn token(&mut self, token: &Token, start: usize) -> Result<(), FatalError> {
         let inside: Option<Shape> = self.open.last().map(|(slot, _)| self.document.slots[*slot as usize].shape);
         match (self.expect, token, inside) {
             (Expect::NameOrClose, Token::String(name), _) => {
                 let slot: Slot = self.push(Shape::Text, name);
                 self.names.push(slot);
                 if self.names.len() > MAX_NODES {
-                    return Err(Stop(Code::Limit, format!("this object is past the limit of {MAX_NODES} fields")));
+                    return Err(FatalError(
+                        Code::Limit,
+                        format!("this object is past the limit of {MAX_NODES} fields"),
+                    ));
                 }
                 self.expect = Expect::Colon;
             }
@@ -153,7 +156,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn value(&mut self, token: &Token, start: usize) -> Result<(), Stop> {
+    fn value(&mut self, token: &Token, start: usize) -> Result<(), FatalError> {
         let (shape, text): (Shape, &str) = match token {
             Token::Null => (Shape::Null, ""),
             Token::Boolean(flag) => (Shape::Bool(*flag), ""),
@@ -164,7 +167,7 @@ impl Parser<'_> {
             Token::OpenBrace => (Shape::Object, ""),
             _ => return Err(self.unexpected(token, start)),
         };
-        self.spend(1)?;
+        self.count_values(1)?;
         self.push(shape, text);
         self.expect = match shape {
             Shape::List => Expect::ItemOrClose,
@@ -175,16 +178,19 @@ impl Parser<'_> {
             self.open.push((self.previous.1, self.names.len()));
         }
         if self.open.len() > MAX_NESTING {
-            return Err(Stop(Code::Limit, format!("this is nested deeper than the limit of {MAX_LEVELS} levels")));
+            return Err(FatalError(
+                Code::Limit,
+                format!("this is nested deeper than the limit of {MAX_LEVELS} levels"),
+            ));
         }
         Ok(())
     }
 
-    fn spend(&mut self, values: usize) -> Result<(), Stop> {
+    fn count_values(&mut self, values: usize) -> Result<(), FatalError> {
         self.values += values;
         if self.values > MAX_VALUES {
             let cause: String = format!("the file is past the limit of {MAX_NODES} nodes or {MAX_VALUES} values");
-            return Err(Stop(Code::Limit, cause));
+            return Err(FatalError(Code::Limit, cause));
         }
         Ok(())
     }
@@ -225,14 +231,14 @@ impl Parser<'_> {
         }
     }
 
-    fn block_comment(&mut self, comment: &str) -> Result<(), Stop> {
+    fn block_comment(&mut self, comment: &str) -> Result<(), FatalError> {
         let body: &str = comment.trim_matches('*').trim();
         body.lines().try_for_each(|line| self.comment(line.trim().trim_start_matches("* ")))
     }
 
-    /// A comment is about what stands before it on its line, or else about what comes next.
-    fn comment(&mut self, line: &str) -> Result<(), Stop> {
-        self.spend(3)?;
+    /// A comment is attached to the value before it on its line, or else to the next value.
+    fn comment(&mut self, line: &str) -> Result<(), FatalError> {
+        self.count_values(3)?;
         self.document.comments.push((self.previous.1, line.trim_end().to_owned()));
         self.unattached += usize::from(self.previous.0 != self.line);
         Ok(())
@@ -246,7 +252,7 @@ impl Parser<'_> {
         }
     }
 
-    fn unexpected(&self, token: &Token, start: usize) -> Stop {
+    fn unexpected(&self, token: &Token, start: usize) -> FatalError {
         let found = shortened(token.as_str(), 30);
         let after_digit_and_comma: bool = matches!(self.text.as_bytes()[..start], [.., b'0'..=b'9', b',']);
         syntax(match (self.expect, token) {

@@ -1,4 +1,4 @@
-//! Reads `*.tree.json`, and the pieces of a tree that travel on the clipboard.
+//! Reads `*.tree.json`, and the branches that the clipboard holds.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -90,7 +90,7 @@ fn read_blackboard(reader: &mut FileReader, top: JsonRef) -> BTreeMap<Name, KeyD
 /// `None` when a limit is passed.
 fn read_branches(reader: &mut FileReader, branches: &[JsonRef]) -> Option<Vec<Arc<Node>>> {
     let mut nodes: NodeReader = NodeReader { reader, count: 0, taken: Default::default(), made: Default::default() };
-    branches.iter().try_for_each(|branch| nodes.survey(*branch, 1))?;
+    branches.iter().try_for_each(|branch| nodes.check_limits_and_reserve_ids(*branch, 1))?;
     let read: Vec<Arc<Node>> = branches.iter().filter_map(|branch| nodes.node(*branch, "")).collect();
     reader.place = Place::File;
     Some(read)
@@ -110,13 +110,13 @@ struct NodeReader<'a> {
 }
 
 impl NodeReader<'_> {
-    /// Holds the tree to the limits before any node is built, and reserves the ids that are written.
-    fn survey(&mut self, at: JsonRef, level: usize) -> Option<()> {
+    /// Runs before any node is built. `None` when a limit is passed.
+    fn check_limits_and_reserve_ids(&mut self, at: JsonRef, level: usize) -> Option<()> {
         self.count += 1;
-        let passed: Option<String> = match () {
-            () if level > MAX_LEVELS => Some(format!("the tree is deeper than the limit of {MAX_LEVELS} levels")),
-            () if self.count > MAX_NODES => Some(format!("the tree is larger than the limit of {MAX_NODES} nodes")),
-            () => None,
+        let passed = if level > MAX_LEVELS {
+            Some(format!("the tree is deeper than the limit of {MAX_LEVELS} levels"))
+        } else {
+            (self.count > MAX_NODES).then(|| format!("the tree is larger than the limit of {MAX_NODES} nodes"))
         };
         if let Some(cause) = passed {
             self.reader.lose(self.reader.error(Code::Limit, at, cause));
@@ -124,7 +124,7 @@ impl NodeReader<'_> {
         }
         self.taken.extend(written_id(at).map(Name::from));
         for child in at.get("children").into_iter().flat_map(JsonRef::items) {
-            self.survey(child, level + 1)?;
+            self.check_limits_and_reserve_ids(child, level + 1)?;
         }
         Some(())
     }
@@ -167,7 +167,7 @@ impl NodeReader<'_> {
         node
     }
 
-    /// Settles the node's id, and makes the node the place of what is reported next.
+    /// Reads or makes the node's id. The next problems are reported at this node.
     fn id(&mut self, at: JsonRef, parent: &str, type_name: &str) -> Name {
         let written: Option<&str> = written_id(at);
         let fault: Option<(Code, String)> = written.and_then(|id| self.id_fault(id));

@@ -1,4 +1,4 @@
-//! Writes `*.tree.json`, and the pieces of a tree that travel on the clipboard.
+//! Writes `*.tree.json`, and the branches that the clipboard holds.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -229,3 +229,13 @@ fn check_and_the_game_agree_on_which_trees_can_be_embedded() {
     }
     assert!(folder.run("check .old/t.tree.json", 0).contains("warning: the game and the editor do not see this tree"));
 }
+
+#[test]
+fn a_wrong_value_of_a_long_enum_gets_a_short_message_and_a_suggestion() {
+    let values: Vec<String> = (0..500).map(|number| format!("sound_{number}")).chain(["thunder".to_owned()]).collect();
+    let params = serde_json::json!({ "sound": { "type": "enum", "values": values } });
+    let catalog = serde_json::json!({ "format": 1, "nodes": { "Play": { "kind": "command", "params": params } } });
+    let play = tree(r#"{"type": "Play", "params": {"sound": "thundr"}}"#);
+    let printed = Folder::with(&[("a.nodes.json", &catalog.to_string()), ("t.tree.json", &play)]).run("check .", 1);
+    assert!(printed.contains("sound_29 and 471 more, not \"thundr\"; did you mean 'thunder'?"), "{printed}");
+}
