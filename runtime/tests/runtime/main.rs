@@ -3,6 +3,7 @@
 mod allocation;
 mod checker;
 mod embedding;
+mod formats;
 mod generate;
 mod properties;
 mod reference;

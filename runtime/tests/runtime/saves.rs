@@ -85,7 +85,7 @@ fn hot_reload_halts_the_actions_that_it_drops_and_reports_lost_keys() {
 }
 
 /// A tree that leaves something in every part of the save.
-fn thorough() -> Agent {
+pub fn thorough() -> Agent {
     let each: Json = node("each:ForEach", json!({ "list": [1, 2], "item": "n" }), [scripted("act:Act", "s3")]);
     let strands: [Json; 6] = [
         branch("once:Once", [step("a")]),

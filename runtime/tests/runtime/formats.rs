@@ -1,0 +1,105 @@
+//! Saves in each serde format: those that were released, and today's.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use treewright_runtime::{Action, Entity, Group, Instance, SavedInstance, Status, Value};
+
+use crate::saves::thorough;
+use crate::stage::{Agent, Scripted, branch, leaf, library, registry, tree};
+
+/// A game's own save. The fields around the runtime's show that it reads no more and no less than it wrote.
+#[derive(Serialize, Deserialize)]
+struct SavedGame {
+    level: u32,
+    group: Group,
+    agents: Vec<SavedInstance>,
+    player: String,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Patrol {
+    leg: Leg,
+    visits: BTreeMap<u32, f32>,
+    suspect: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+enum Leg {
+    #[default]
+    Resting,
+    Walking {
+        step: u32,
+    },
+}
+
+/// Two agents in one group, with action state, waiting events, and a write that neither has seen yet.
+fn squad() -> (Group, [Agent; 2]) {
+    let mut registry = registry();
+    registry.node("Patrol").action(Action::<Scripted, Patrol>::with_state(|cx, patrol| {
+        cx.world.calls.push(format!("{patrol:?}"));
+        let step = if let Leg::Walking { step } = patrol.leg { step + 1 } else { 0 };
+        patrol.leg = Leg::Walking { step };
+        patrol.visits.insert(step, 0.1 * step as f32);
+        Ok(Status::Running)
+    }));
+    let keys = json!({
+        "alarm": { "type": "enum", "values": ["calm", "red"], "default": "calm", "scope": "group" },
+        "target": { "type": "entity", "scope": "group" },
+        "heard": { "type": "any" },
+        "home": { "type": "entity", "default": 3 },
+    });
+    let ear = branch("ears:Repeat", [leaf("ear:WaitForEvent", json!({ "event": "noise", "payload": "heard" }))]);
+    let red = leaf("red:WaitUntil", json!({ "condition": "alarm == 'red'" }));
+    let root = branch("all:Parallel", [branch("patrol:Patrol", []), ear, red]);
+    let mut guard = Agent::of(&library(&[tree(keys, root)]).compile(&registry, "main.tree.json").unwrap(), u64::MAX);
+    let group = Group::new();
+    guard.instance.join(&group).unwrap();
+    guard.tick();
+    guard.tick();
+    guard.instance.clear("home").unwrap();
+    let record = Value::record([("who", Value::Entity(Entity(u64::MAX))), ("said", Value::Text("né".into()))]);
+    for payload in [Some(record), None, Some(Value::List([].into()))] {
+        guard.instance.post("noise", payload).unwrap();
+    }
+    group.set("alarm", "red".to_owned()).unwrap();
+    (group, [guard, thorough()])
+}
+
+fn saved_squad() -> SavedGame {
+    let (group, agents) = squad();
+    let agents = agents.iter().map(|agent| agent.instance.save()).collect();
+    SavedGame { level: 300, group, agents, player: "Ada".to_owned() }
+}
+
+#[track_caller]
+fn assert_whole(game: SavedGame) {
+    assert_eq!((game.level, &*game.player, game.agents.len()), (300, "Ada", 2));
+    for (mut original, saved) in squad().1.into_iter().zip(&game.agents) {
+        assert_eq!(saved.path(), "main.tree.json");
+        let (mut instance, report) = Instance::restore(original.instance.program(), saved).unwrap();
+        assert!(report.is_exact(), "{report}");
+        instance.join(&game.group).unwrap();
+        let mut restored = Agent { instance, ..original.clone() };
+        for _ in 0..8 {
+            assert_eq!(restored.tick(), original.tick());
+            assert_eq!(restored.trace, original.trace);
+        }
+        assert_eq!(restored.stage.calls, original.stage.calls);
+        assert_eq!(restored.instance.save(), original.instance.save());
+    }
+}
+
+/// Never regenerate the fixtures: players hold saves like them.
+#[test]
+fn format_1_saves_open_whole_in_text_and_binary_formats() {
+    let read = |ending: &str| {
+        std::fs::read(format!("{}/tests/runtime/fixtures/format-1.squad.{ending}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    };
+    assert_whole(serde_json::from_slice(&read("json")).unwrap());
+    assert_whole(postcard::from_bytes(&read("postcard")).unwrap());
+    assert_whole(bincode::deserialize(&read("bincode")).unwrap());
+    assert_whole(rmp_serde::from_slice(&read("msgpack")).unwrap());
+    assert_whole(cbor4ii::serde::from_slice(&read("cbor")).unwrap());
+}
