@@ -17,6 +17,15 @@ pub enum Error {
         /// What it takes, in words.
         expected: String,
     },
+    /// The game does not declare this event, and no node of the tree listens for it.
+    #[error("the game declares no event '{0}', and the tree does not listen for it")]
+    UnknownEvent(String),
+    /// [`MAX_WAITING_EVENTS`](crate::MAX_WAITING_EVENTS) of this name are waiting already.
+    #[error("too many '{0}' events are waiting: only one is delivered a tick, so post fewer or keep only the latest")]
+    QueueFull(String),
+    /// An instance still shares this key of the group.
+    #[error("the group's key '{0}' is in use")]
+    KeyInUse(String),
     /// A save of this format is from a later version of the runtime.
     #[error("the save has format {0}, which is too new for this version: upgrade treewright-runtime")]
     NewerSave(u64),
@@ -26,10 +35,12 @@ pub enum Error {
 }
 
 impl Error {
-    /// The value as `value_type` holds it, or the error that names `name`.
-    pub(crate) fn admit(name: &str, value_type: &Type, value: Value) -> Result<Value, Self> {
-        value_type
-            .admit(value)
-            .ok_or_else(|| Self::WrongType { name: name.to_owned(), expected: value_type.in_words() })
+    pub(crate) fn wrong_type(name: &str, expected: &Type) -> Self {
+        Self::WrongType { name: name.to_owned(), expected: expected.in_words() }
+    }
+
+    /// The value, if there is one, as `value_type` holds it; or the error that names `name`.
+    pub(crate) fn admit(name: &str, value_type: &Type, value: Option<Value>) -> Result<Option<Value>, Self> {
+        value.map(|value| value_type.admit(value).ok_or_else(|| Self::wrong_type(name, value_type))).transpose()
     }
 }

@@ -33,27 +33,46 @@
 
 #![warn(missing_docs)]
 
+mod action_state;
 mod error;
 mod exec;
+mod game;
+mod group;
+mod handle;
+mod ids;
 mod inspect;
 mod instance;
 mod library;
+mod panics;
+mod param;
 mod program;
 mod random;
 mod registry;
+mod save;
+mod snapshot;
 mod state;
+mod status;
 mod trace;
+mod typed;
 
 pub use error::Error;
 pub use exec::{Context, Wake};
+pub use game::Game;
+pub use group::Group;
+pub use handle::{EventHandle, Key, KeyHandle};
 pub use inspect::*;
-pub use instance::{Instance, Key, RestoreReport, SavedInstance};
+pub use instance::{Instance, RestoreReport};
 pub use library::{Library, LoadError, Problem};
+pub use param::{Input, Output, Param};
 pub use program::Program;
-pub use registry::{Action, Declaration, Failure, Game, Input, Output, Param, Registry, Status, Typed, ValueType};
-pub use state::Group;
+pub use registry::{Action, Declaration, Registry};
+pub use save::SavedInstance;
+pub use snapshot::Snapshot;
+pub use state::MAX_WAITING_EVENTS;
+pub use status::{Failure, OrFail, Status};
 pub use trace::{KeyIndex, NodeIndex, Observer, Reason, TraceEvent};
 pub use treewright_model::{Color, Entity, Value};
+pub use typed::{FromValue, IntoValue, Typed, ValueType};
 
 /// A compiled tree's nodes and keys, for the simulator and the editor. It may change in any version.
 #[doc(hidden)]

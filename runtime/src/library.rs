@@ -5,13 +5,15 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use treewright_model::check::embedded_trees;
+use treewright_model::check::{check_with_embedded, embedded_trees};
 use treewright_model::format::{FileKind, Parsed, parse_stored, read_tree};
 use treewright_model::storage::{Disk, Listing, list_project};
 use treewright_model::{Code, Diagnostic, Place, Sources, Tree};
 
+use crate::game::Game;
 use crate::program::Program;
-use crate::registry::{Failure, Game, Registry};
+use crate::registry::Registry;
+use crate::status::Failure;
 
 /// A game's trees, by their paths in the project: `ai/guard.tree.json`.
 ///
@@ -78,10 +80,11 @@ impl Library {
     }
 
     /// Checks a tree, and those that it embeds, against the game's node types, and compiles it.
+    ///
+    /// Only errors stop it. Ask for the [`warnings`](Self::warnings) too.
     pub fn compile<G: Game>(&self, registry: &Registry<G>, path: &str) -> Result<Program<G>, LoadError> {
         let path: String = path.replace('\\', "/");
-        let trees = self.files.iter().filter_map(|(path, file)| Some((path.clone(), file.tree.clone()?))).collect();
-        let sources: Sources = Sources { catalog: Arc::new(registry.full_catalog()), trees };
+        let sources = self.sources(registry);
         let built: Result<Program<G>, Vec<Diagnostic>> = Program::build(&sources, registry, &path);
 
         let mut problems: Vec<Diagnostic> = registry.problems.clone();
@@ -103,6 +106,21 @@ impl Library {
         built.ok().filter(|_| problems.is_empty()).ok_or_else(|| LoadError::new(problems))
     }
 
+    /// What is probably a mistake in a tree or in those that it embeds, but does not stop it from running: a misspelt
+    /// field, say, or an undeclared event.
+    pub fn warnings<G: Game>(&self, registry: &Registry<G>, path: &str) -> Vec<Problem> {
+        let (path, sources) = (path.replace('\\', "/"), self.sources(registry));
+        let files = embedded_trees(&sources, &path).into_iter().filter_map(|needed| self.files.get(&needed));
+        let from_reading = files.flat_map(|file| file.parsed.problems.iter().cloned());
+        let from_checking = check_with_embedded(&sources, &path).into_iter().map(|problem| self.located(problem));
+        in_file_order(from_reading.chain(from_checking).filter(|problem| !problem.is_error()))
+    }
+
+    fn sources<G: Game>(&self, registry: &Registry<G>) -> Sources {
+        let trees = self.files.iter().filter_map(|(path, file)| Some((path.clone(), file.tree.clone()?))).collect();
+        Sources { catalog: Arc::new(registry.full_catalog()), trees }
+    }
+
     fn reading_errors(&self, path: &str) -> impl Iterator<Item = Diagnostic> {
         let problems = self.files.get(path).into_iter().flat_map(|file| &file.parsed.problems);
         problems.filter(|problem| problem.is_error()).cloned()
@@ -117,16 +135,20 @@ impl Library {
     }
 }
 
+fn in_file_order(problems: impl IntoIterator<Item = Diagnostic>) -> Vec<Problem> {
+    let mut problems: Vec<Problem> = problems.into_iter().map(Problem).collect();
+    problems.sort_by(|left, right| (left.file(), left.line()).cmp(&(right.file(), right.line())));
+    problems.dedup();
+    problems
+}
+
 /// Every reason why a tree cannot run. It displays as one line for each.
 #[derive(Clone, PartialEq)]
 pub struct LoadError(Vec<Problem>);
 
 impl LoadError {
     fn new(problems: impl IntoIterator<Item = Diagnostic>) -> Self {
-        let mut problems: Vec<Problem> = problems.into_iter().map(Problem).collect();
-        problems.sort_by(|left, right| (left.file(), left.line()).cmp(&(right.file(), right.line())));
-        problems.dedup();
-        Self(problems)
+        Self(in_file_order(problems))
     }
 
     /// The causes, by file and line.
@@ -156,7 +178,7 @@ impl From<LoadError> for Failure {
     }
 }
 
-/// One reason why a tree cannot run.
+/// One reason why a tree cannot run, or one warning.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem(Diagnostic);
 

@@ -9,7 +9,7 @@ use treewright_model::Value;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct NodeIndex(pub u32);
 
-/// A blackboard slot of a compiled program, valid for that program only.
+/// A blackboard slot of a compiled program, valid for that program only. A [`KeyHandle`](crate::KeyHandle) outlasts a reload.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct KeyIndex(pub u32);
 
@@ -68,7 +68,7 @@ pub enum TraceEvent {
     },
     /// A node changed a key.
     Write {
-        /// The writer; `None` if the value came from the agent's group.
+        /// The writer; `None` if the value came from the agent's group or from a restart.
         node: Option<NodeIndex>,
         /// The key.
         key: KeyIndex,

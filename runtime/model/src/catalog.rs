@@ -25,6 +25,8 @@ impl Catalog {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct EventSpec {
     pub payload: Option<ParamSpec>,
+    /// A new post replaces one that is still waiting.
+    pub keep_latest: bool,
     pub help: String,
     pub extras: Extras,
 }

@@ -1,9 +1,11 @@
 //! Typed values, as keys and parameters hold them while a tree runs.
 
+use std::cell::Cell;
 use std::fmt;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Json;
 
@@ -38,7 +40,7 @@ impl fmt::Display for Color {
 }
 
 /// The value of a key or parameter. Cloning never allocates.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Value {
@@ -59,9 +61,50 @@ pub enum Value {
     /// A `color`.
     Color(Color),
     /// A `list`.
-    List(Arc<[Value]>),
-    /// A `record`: its fields by name.
-    Record(Arc<[(Arc<str>, Value)]>),
+    List(#[serde(deserialize_with = "nested")] Arc<[Value]>),
+    /// A `record`: its fields by name. Their order does not count in a comparison.
+    Record(#[serde(deserialize_with = "nested")] Arc<[(Arc<str>, Value)]>),
+}
+
+impl PartialEq for Value {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        match self {
+            Self::Bool(own) => matches!(other, Self::Bool(other) if own == other),
+            Self::Int(own) => matches!(other, Self::Int(other) if own == other),
+            Self::Float(own) => matches!(other, Self::Float(other) if own == other),
+            Self::Text(own) => matches!(other, Self::Text(other) if own == other),
+            Self::Vec2(own) => matches!(other, Self::Vec2(other) if own == other),
+            Self::Vec3(own) => matches!(other, Self::Vec3(other) if own == other),
+            Self::Entity(own) => matches!(other, Self::Entity(other) if own == other),
+            Self::Color(own) => matches!(other, Self::Color(other) if own == other),
+            Self::List(own) => matches!(other, Self::List(other) if own == other),
+            Self::Record(own) => matches!(other, Self::Record(other) if same_fields(own, other)),
+        }
+    }
+}
+
+fn same_fields(left: &[(Arc<str>, Value)], right: &[(Arc<str>, Value)]) -> bool {
+    let same_names = || left.iter().zip(right).all(|(left, right)| left.0 == right.0);
+    let names_within = || right.iter().all(|(name, _)| left.iter().any(|(other, _)| name == other));
+    left.len() == right.len()
+        && if same_names() { left == right } else { names_within() && left.iter().all(|field| right.contains(field)) }
+}
+
+/// Reads a list's items or a record's fields. Binary formats do not limit nesting, so a damaged save could otherwise
+/// overflow the stack.
+fn nested<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<T, D::Error> {
+    const MAX_DEPTH: usize = 128;
+    thread_local!(static DEPTH: Cell<usize> = const { Cell::new(0) });
+
+    let depth = DEPTH.get();
+    if depth == MAX_DEPTH {
+        return Err(D::Error::custom(format_args!("a value is nested more than {MAX_DEPTH} levels deep")));
+    }
+    DEPTH.set(depth + 1);
+    let members = T::deserialize(deserializer);
+    DEPTH.set(depth);
+    members
 }
 
 impl Value {

@@ -146,7 +146,7 @@ impl<G: Game> Context<'_, '_, G> {
     fn reset_keys(&mut self, node: u32) {
         let outline = &self.plan.outline;
         for key in &outline.embedding_of(NodeIndex(node + 1)).own {
-            self.write(node, *key, outline.key(*key).initial.clone());
+            self.reset_key(Some(NodeIndex(node)), *key);
         }
     }
 
@@ -166,7 +166,7 @@ impl<G: Game> Context<'_, '_, G> {
         let Ok(Value::Text(event)) = self.argument(args) else { return };
         let (event, payload): (Arc<str>, Option<Value>) = (event.clone(), self.argument(args + 1).ok().cloned());
         self.tracer.record(|| TraceEvent::Emit { node, event: event.clone(), payload: payload.clone() });
-        self.state.annex().emitted.push((event, payload));
+        self.state.cold().emitted.push((event, payload));
     }
 
     fn set_deadline(&mut self, step: &Step) -> Result<(), Failure> {

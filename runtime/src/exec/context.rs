@@ -4,11 +4,17 @@ use treewright_model::clock::clock_seconds;
 use treewright_model::{Entity, Value};
 
 use super::tracer::{MaybeTracer, Trace};
+use crate::action_state::ActionState;
+use crate::game::Game;
+use crate::panics::DeferredPanic;
+use crate::param::{Input, Output};
 use crate::program::code::{Code, NO_NODE};
 use crate::program::{Binding, Compiled, Plan};
-use crate::registry::{Cell, Failure, Game, Input, Leaf, Output, Status, Typed};
+use crate::registry::Leaf;
 use crate::state::{State, Strand};
+use crate::status::{Failure, Status};
 use crate::trace::{KeyIndex, NodeIndex, TraceEvent};
+use crate::typed::{FromValue, IntoValue};
 
 const UNUSABLE: &str = "it cannot use this kind of value";
 
@@ -32,6 +38,8 @@ pub struct Context<'t, 'w, G: Game> {
     pub(super) branch: u32,
     /// In clock units.
     elapsed: u64,
+    /// What a hook panicked with. Whoever made the context resumes it.
+    pub(crate) panic: DeferredPanic,
 }
 
 impl<'t, 'w, G: Game> Context<'t, 'w, G> {
@@ -58,6 +66,7 @@ impl<'t, 'w, G: Game> Context<'t, 'w, G> {
             args: 0,
             branch: NO_NODE,
             elapsed,
+            panic: DeferredPanic::default(),
         }
     }
 
@@ -66,21 +75,32 @@ impl<'t, 'w, G: Game> Context<'t, 'w, G> {
     /// The error, which `?` turns into the node's failure, says that there is none.
     /// A required input always has one when the node starts.
     #[inline]
-    pub fn get<T: Typed>(&self, input: Input<T>) -> Result<T, Failure> {
-        let at: u32 = self.args + input.position;
-        T::from_value(self.argument(at)?).ok_or_else(|| self.unusable_argument(at))
+    pub fn get<T: FromValue>(&self, input: Input<T>) -> Result<T, Failure> {
+        let at = self.binding_of(input)?;
+        match self.argument(at) {
+            Ok(value) => T::from_optional(Some(value)).ok_or_else(|| self.unusable_argument(at)),
+            Err(unset) => T::from_optional(None).ok_or(unset),
+        }
     }
 
     /// Writes the key that an output names, if the designer named one. Fails if the value does not fit the key.
-    pub fn set<T: Typed>(&mut self, output: Output<T>, value: T) -> Result<(), Failure> {
-        self.write_output(self.node, self.args + output.input().position, Some(value.into_value()))
+    pub fn set<T: IntoValue>(&mut self, output: Output<T>, value: T) -> Result<(), Failure> {
+        self.write_output(self.node, self.binding_of(output.input())?, value.into_optional())
     }
 
     /// Unsets the key that an output names.
     pub fn clear<T>(&mut self, output: Output<T>) {
-        if let Some(key) = self.output_key(self.args + output.input().position) {
+        if let Some(key) = self.binding_of(output.input()).ok().and_then(|at| self.output_key(at)) {
             self.write(self.node, key, None);
         }
+    }
+
+    #[inline]
+    fn binding_of<T>(&self, input: Input<T>) -> Result<u32, Failure> {
+        if input.owner != self.plan.step(self.node).type_id {
+            return Err("its code uses a parameter that another node type declared".into());
+        }
+        Ok(self.args + input.position)
     }
 
     /// The seconds since the previous tick.
@@ -149,11 +169,59 @@ impl<'t, 'w, G: Game> Context<'t, 'w, G> {
 
     pub(super) fn write(&mut self, node: u32, key: KeyIndex, value: Option<Value>) {
         if self.state.write(key, value) {
-            self.tracer.record(|| TraceEvent::Write {
-                node: Some(NodeIndex(node)),
-                key,
-                value: self.state.value(key).cloned(),
+            self.trace_write(Some(NodeIndex(node)), key);
+        }
+    }
+
+    /// Gives a key its default again.
+    pub(crate) fn reset_key(&mut self, node: Option<NodeIndex>, key: KeyIndex) {
+        if self.state.reset(self.plan, key) {
+            self.trace_write(node, key);
+        }
+    }
+
+    fn trace_write(&mut self, node: Option<NodeIndex>, key: KeyIndex) {
+        self.tracer.record(|| TraceEvent::Write { node, key, value: self.state.value(key).cloned() });
+    }
+
+    /// Takes in what the group and the game have done since the last tick.
+    #[inline(never)]
+    pub(super) fn sync_inputs(&mut self) {
+        self.sync_group();
+        let (tick, tracer) = (self.state.tick, &mut self.tracer);
+        let cold = self.state.cold();
+        cold.emitted.clear();
+        if let Some(events) = &mut cold.events {
+            events.deliver(tick, |queue| {
+                tracer.record(|| TraceEvent::Deliver { event: queue.name.clone(), payload: queue.payload.clone() });
             });
+        }
+    }
+
+    pub(crate) fn sync_group(&mut self) {
+        let tracer = &mut self.tracer;
+        self.state
+            .sync_group(|key, value| tracer.record(|| TraceEvent::Write { node: None, key, value: value.cloned() }));
+    }
+
+    /// Halts the nodes that a reload stops, in the order given.
+    pub(crate) fn halt_nodes(&mut self, nodes: impl Iterator<Item = NodeIndex>) {
+        for node in nodes {
+            self.halt_node(node.0);
+            self.tracer.record(|| TraceEvent::Halt { node, by: None });
+        }
+    }
+
+    /// Runs the game's code. An error or a panic is the node's failure.
+    #[inline]
+    pub(crate) fn run_hook(&mut self, code: impl FnOnce(&mut Self) -> Result<Status, Failure>) -> Status {
+        match DeferredPanic::catch(|| code(self)) {
+            Ok(Ok(status)) => status,
+            Ok(Err(failure)) => self.failed(failure),
+            Err(panic) => {
+                self.panic.keep_first(panic);
+                self.failed("its code panicked".into())
+            }
         }
     }
 
@@ -162,7 +230,7 @@ impl<'t, 'w, G: Game> Context<'t, 'w, G> {
         self.tracer.explain(|| failure.into_reason()).into()
     }
 
-    pub(crate) fn cell(&mut self) -> &mut Option<Cell> {
+    pub(crate) fn cell(&mut self) -> &mut Option<ActionState> {
         self.state.cell(self.plan, self.node)
     }
 }

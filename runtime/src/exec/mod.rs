@@ -22,7 +22,6 @@ pub use wake::Wake;
 use crate::program::code::{Entry, Instruction, Label, Op};
 use crate::registry::{Game, Hook, Leaf, Status};
 use crate::state::Strand;
-use crate::trace::TraceEvent;
 
 impl Instruction {
     /// The instruction that follows, or the strand that this one leaves running.
@@ -40,8 +39,8 @@ impl<G: Game> Context<'_, '_, G> {
     /// One whole tick, after the clock has been advanced. Inlined, it becomes part of the game's loop over agents.
     #[inline(always)]
     pub(crate) fn tick(&mut self) -> Status {
-        if self.state.annex.is_some() {
-            self.take_news();
+        if self.state.cold.is_some() {
+            self.sync_inputs();
         }
         let root: Strand = self.state.root;
         let label: Label = match self.code.entries.get(root.0 as usize) {
@@ -51,18 +50,6 @@ impl<G: Game> Context<'_, '_, G> {
         };
         self.state.root = self.resume(root, label);
         self.state.root.status()
-    }
-
-    /// Takes in what the group and the game have done since the last tick.
-    #[inline(never)]
-    fn take_news(&mut self) {
-        let tracer = &mut self.tracer;
-        self.state.annex().emitted.clear();
-        self.state
-            .catch_up(|key, value| tracer.record(|| TraceEvent::Write { node: None, key, value: value.cloned() }));
-        self.state.deliver_events(|mailbox| {
-            tracer.record(|| TraceEvent::Deliver { event: mailbox.name.clone(), payload: mailbox.payload.clone() });
-        });
     }
 
     /// Gives a strand its turn, from `label` on.
@@ -173,7 +160,7 @@ impl<G: Game> Context<'_, '_, G> {
     }
 
     fn take_continuation(&mut self, node: u32) -> Option<u32> {
-        let continuations: &mut Vec<(u32, u32)> = &mut self.state.annex.as_mut()?.continuations;
+        let continuations: &mut Vec<(u32, u32)> = &mut self.state.cold.as_mut()?.continuations;
         let position: usize = continuations.iter().position(|(parent, _)| *parent == node)?;
         Some(continuations.swap_remove(position).1)
     }

@@ -12,7 +12,7 @@ use crate::trace::NodeIndex;
 pub enum Wake {
     /// Tick as usual: an action is running, or something has to be asked of the game.
     NextTick,
-    /// When this many seconds have passed. Give that tick all the time since the last one as its `dt`.
+    /// When this many seconds have passed. Pass over them with [`skip_time`](crate::Instance::skip_time), then tick.
     After(f64),
     /// Only a key or an event can move it on, or it has finished.
     OnInput,
@@ -23,9 +23,8 @@ impl Wake {
         if state.root.tip().is_none() && state.root != Strand::IDLE {
             return Self::OnInput;
         }
-        let has_mail: bool =
-            state.annex.iter().flat_map(|annex| &annex.mailboxes).any(|mailbox| !mailbox.waiting.is_empty());
-        if has_mail || state.membership().is_some_and(|membership| membership.is_behind()) {
+        let has_events = state.events().is_some_and(|events| events.has_waiting());
+        if has_events || state.membership().is_some_and(|membership| membership.is_behind()) {
             return Self::NextTick;
         }
         let mut forecast: Forecast<'_> = Forecast { plan, state, earliest: None };

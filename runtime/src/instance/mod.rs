@@ -1,5 +1,7 @@
 //! One agent running one program.
 
+mod reload;
+mod report;
 mod restore;
 mod save;
 #[cfg(test)]
@@ -7,49 +9,28 @@ mod tests;
 
 use std::fmt;
 
-pub use restore::RestoreReport;
-pub use save::SavedInstance;
+pub use report::RestoreReport;
 use treewright_model::clock::{clock_seconds, clock_units};
-use treewright_model::{Entity, Scope, Type, Value};
+use treewright_model::{Entity, Scope, Value};
 
 use crate::error::Error;
 use crate::exec::{Context, Tracer, Wake};
+use crate::game::Game;
+use crate::group::Group;
+use crate::handle::{EventHandle, Key};
+use crate::panics::{CatchingObserver, DeferredPanic};
 use crate::program::{Plan, Program};
-use crate::registry::{Game, Status, Typed};
-use crate::state::{Group, State};
+use crate::state::State;
+use crate::status::Status;
 use crate::trace::{KeyIndex, NodeIndex, Observer};
+use crate::typed::{FromValue, IntoValue};
 
-/// One agent's run of a [`Program`]. A clone is a snapshot, which stays in the same [`Group`].
+/// One agent's run of a [`Program`].
+///
+/// A clone is a copy that stays in the same [`Group`]. To roll the group back too, take a [`Snapshot`](crate::Snapshot).
 pub struct Instance<G: Game> {
     program: Program<G>,
     state: State,
-}
-
-/// Names a key: a `&str` as [`Program::key`] takes it, or the [`KeyIndex`] that it gives.
-pub trait Key: sealed::Key {}
-
-impl<K: sealed::Key> Key for K {}
-
-mod sealed {
-    use super::{Error, KeyIndex};
-    use crate::program::Outline;
-
-    pub trait Key {
-        fn find(&self, outline: &Outline) -> Result<KeyIndex, Error>;
-    }
-
-    impl Key for &str {
-        fn find(&self, outline: &Outline) -> Result<KeyIndex, Error> {
-            outline.find_key(self).ok_or_else(|| Error::UnknownKey((*self).to_owned()))
-        }
-    }
-
-    impl Key for KeyIndex {
-        fn find(&self, outline: &Outline) -> Result<KeyIndex, Error> {
-            let exists: bool = (self.0 as usize) < outline.keys().len();
-            exists.then_some(*self).ok_or_else(|| Error::UnknownKey(format!("number {}", self.0)))
-        }
-    }
 }
 
 impl<G: Game> Instance<G> {
@@ -70,10 +51,16 @@ impl<G: Game> Instance<G> {
     /// Advances the clock by `dt`, the seconds since the previous tick, and gives the tree its turn.
     ///
     /// A tree that has finished keeps its result until [`restart`](Self::restart).
+    ///
+    /// # Panics
+    /// If the game's own code does. That node fails and the tick completes first, so the instance stays usable.
     #[inline(always)]
     pub fn tick(&mut self, world: &mut G::World<'_>, agent: Entity, dt: f64) -> Status {
         let elapsed: u64 = self.advance(dt);
-        Context::new(&self.program.0, &mut self.state, (world, agent), elapsed, None).tick()
+        let mut cx = Context::new(&self.program.0, &mut self.state, (world, agent), elapsed, None);
+        let status = cx.tick();
+        cx.panic.resume();
+        status
     }
 
     /// A [`tick`](Self::tick) that tells `observer` all that happens in it.
@@ -85,7 +72,35 @@ impl<G: Game> Instance<G> {
         observer: &mut dyn Observer,
     ) -> Status {
         let elapsed: u64 = self.advance(dt);
-        Context::new(&self.program.0, &mut self.state, (world, agent), elapsed, Some(&mut Tracer::new(observer))).tick()
+        let (status, panic) = self.run((world, agent), elapsed, Some(observer), |cx| cx.tick());
+        panic.resume();
+        status
+    }
+
+    /// Does `work` in a context. The caller resumes any panic of the game's once the instance is consistent.
+    fn run<T>(
+        &mut self,
+        (world, agent): (&mut G::World<'_>, Entity),
+        elapsed: u64,
+        observer: Option<&mut dyn Observer>,
+        work: impl FnOnce(&mut Context<'_, '_, G>) -> T,
+    ) -> (T, DeferredPanic) {
+        let mut observer = observer.map(|observer| CatchingObserver { observer, panic: DeferredPanic::default() });
+        let mut tracer = observer.as_mut().map(|observer| Tracer::new(observer));
+        let tracer = tracer.as_mut().map(|tracer| tracer as _);
+        let mut cx = Context::new(&self.program.0, &mut self.state, (world, agent), elapsed, tracer);
+        let (result, mut panic) = (work(&mut cx), cx.panic);
+        if let Some(observer) = observer {
+            panic.keep_first(observer.panic);
+        }
+        (result, panic)
+    }
+
+    /// Advances the clock without a tick, for the time that an agent slept through.
+    ///
+    /// Timers count these seconds. The next tick's `dt`, which the game's nodes see, does not.
+    pub fn skip_time(&mut self, seconds: f64) {
+        self.state.now = self.state.now.saturating_add(clock_units(seconds));
     }
 
     #[inline]
@@ -100,23 +115,51 @@ impl<G: Game> Instance<G> {
     ///
     /// Another tick would start at the root, with the keys and all that the tree remembers as they are.
     pub fn halt(&mut self, world: &mut G::World<'_>, agent: Entity) {
-        Context::new(&self.program.0, &mut self.state, (world, agent), 0, None).halt_tree();
+        self.halt_with(world, agent, None).resume();
+    }
+
+    /// A [`halt`](Self::halt) that tells `observer` all that happens in it.
+    pub fn halt_observed(&mut self, world: &mut G::World<'_>, agent: Entity, observer: &mut dyn Observer) {
+        self.halt_with(world, agent, Some(observer)).resume();
+    }
+
+    fn halt_with(
+        &mut self,
+        world: &mut G::World<'_>,
+        agent: Entity,
+        observer: Option<&mut dyn Observer>,
+    ) -> DeferredPanic {
+        self.run((world, agent), 0, observer, halt_everything).1
     }
 
     /// Halts whatever is running, and has the next tick start afresh.
     ///
-    /// `Once`, `Cooldown` and latched events forget, and local keys that are not `external` go back to their defaults.
+    /// `Once` and `Cooldown` forget, waiting and latched events are cleared, and local keys that are not `external`
+    /// go back to their defaults.
     pub fn restart(&mut self, world: &mut G::World<'_>, agent: Entity) {
-        self.halt(world, agent);
-        self.state.words.fill(0);
-        for mailbox in self.state.annex.iter_mut().flat_map(|annex| &mut annex.mailboxes) {
-            (mailbox.delivered_in, mailbox.payload) = (0, None);
-        }
-        for (key, slot) in self.program.0.plan.outline.keys().iter().zip((0..).map(KeyIndex)) {
-            if key.declaration.scope == Scope::Local && !key.declaration.external {
-                self.state.write(slot, key.initial.clone());
+        self.restart_with(world, agent, None);
+    }
+
+    /// A [`restart`](Self::restart) that tells `observer` all that happens in it.
+    pub fn restart_observed(&mut self, world: &mut G::World<'_>, agent: Entity, observer: &mut dyn Observer) {
+        self.restart_with(world, agent, Some(observer));
+    }
+
+    fn restart_with(&mut self, world: &mut G::World<'_>, agent: Entity, observer: Option<&mut dyn Observer>) {
+        let outline = self.plan().outline.clone();
+        let ((), panic) = self.run((world, agent), 0, observer, |cx| {
+            halt_everything(cx);
+            for (slot, key) in (0..).map(KeyIndex).zip(outline.keys()) {
+                if key.declaration.scope == Scope::Local && !key.declaration.external {
+                    cx.reset_key(None, slot);
+                }
             }
+        });
+        self.state.words.fill(0);
+        if let Some(events) = self.state.cold.as_mut().and_then(|cold| cold.events.as_mut()) {
+            events.clear();
         }
+        panic.resume();
     }
 
     /// What the last tick returned; [`Status::Running`] before the first.
@@ -124,7 +167,7 @@ impl<G: Game> Instance<G> {
         self.state.root.status()
     }
 
-    /// The sum of every tick's `dt`.
+    /// The sum of every tick's `dt` and of the time skipped.
     pub fn seconds(&self) -> f64 {
         clock_seconds(self.state.now)
     }
@@ -147,20 +190,26 @@ impl<G: Game> Instance<G> {
     }
 
     /// A key's value; `None` if it is unset, unknown or of another type.
-    pub fn get<T: Typed>(&self, key: impl Key) -> Option<T> {
+    pub fn get<T: FromValue>(&self, key: impl Key) -> Option<T> {
         let key: KeyIndex = key.find(&self.plan().outline).ok()?;
         match self.state.membership().and_then(|membership| membership.current(key)) {
-            Some(shared) => T::from_value(&shared?),
-            None => T::from_value(self.state.value(key)?),
+            Some(shared) => T::from_optional(shared.as_ref()),
+            None => T::from_optional(self.state.value(key)),
         }
     }
 
+    /// Every key, by the name that finds it, with its value unless it is unset. Those of embedded trees are included.
+    pub fn keys(&self) -> impl Iterator<Item = (String, Option<Value>)> {
+        let outline = &self.plan().outline;
+        (0..outline.keys().len() as u32).map(KeyIndex).map(|key| (outline.key_address(key), self.get(key)))
+    }
+
     /// Sets a key. Fails if the tree has no such key, or if the value does not fit it.
-    pub fn set(&mut self, key: impl Key, value: impl Typed) -> Result<(), Error> {
+    pub fn set(&mut self, key: impl Key, value: impl IntoValue) -> Result<(), Error> {
         let key: KeyIndex = key.find(&self.plan().outline)?;
         let slot = self.plan().outline.key(key);
-        let value: Value = Error::admit(&slot.name, &slot.declaration.value_type, value.into_value())?;
-        self.state.write(key, Some(value));
+        let value = Error::admit(&slot.name, &slot.declaration.value_type, value.into_optional())?;
+        self.state.write(key, value);
         Ok(())
     }
 
@@ -172,19 +221,22 @@ impl<G: Game> Instance<G> {
 
     /// Posts an event for the next tick. Several of one name are delivered one a tick, in order.
     ///
-    /// Fails if the payload is not of the type that the event was declared with.
+    /// Fails if the payload is not of the type that the event was declared with, or if
+    /// [`MAX_WAITING_EVENTS`](crate::MAX_WAITING_EVENTS) of the name are waiting.
     pub fn post(&mut self, event: &str, payload: Option<Value>) -> Result<(), Error> {
-        let plan: &Plan = &self.program.0.plan;
-        let declared = plan.outline.sources().catalog.events.get(event).and_then(|event| event.payload.as_ref());
-        let payload_type: &Type = declared.map_or(&Type::Any, |payload| &payload.value_type);
-        let payload: Option<Value> = payload.map(|payload| Error::admit(event, payload_type, payload)).transpose()?;
-        self.state.open_mailbox(plan, event).post(payload);
-        Ok(())
+        self.state.events_mut().post(&self.program.0.plan, event, None, payload)
+    }
+
+    /// A [`post`](Self::post) that also fails if the game does not declare the event and no node listens for it.
+    pub fn post_by_handle(&mut self, event: &EventHandle, payload: Option<Value>) -> Result<(), Error> {
+        let plan = &self.program.0.plan;
+        let number = event.find(&plan.outline, |name| plan.events.get(name).copied())?;
+        self.state.events_mut().post(plan, event.name(), number, payload)
     }
 
     /// The events that `Emit` nodes sent in the last tick, with their payloads.
     pub fn emitted(&self) -> impl Iterator<Item = (&str, Option<&Value>)> {
-        self.state.annex.iter().flat_map(|annex| &annex.emitted).map(|(event, payload)| (&**event, payload.as_ref()))
+        self.state.cold.iter().flat_map(|cold| &cold.emitted).map(|(event, payload)| (&**event, payload.as_ref()))
     }
 
     /// Shares the tree's keys of `group` scope with the group's other members, leaving any earlier group.
@@ -193,6 +245,22 @@ impl<G: Game> Instance<G> {
     pub fn join(&mut self, group: &Group) -> Result<(), Error> {
         self.state.join(&self.program.0.plan, group)
     }
+
+    /// Leaves its group, if it is in one. Its keys of `group` scope keep their current values, as its own.
+    pub fn leave(&mut self) {
+        self.state.leave();
+    }
+
+    /// The group that it has joined.
+    pub fn group(&self) -> Option<&Group> {
+        self.state.membership().map(|membership| &membership.group)
+    }
+}
+
+/// The halt hooks see the group's current values, so that what they write does not undo another member's write.
+fn halt_everything<G: Game>(cx: &mut Context<'_, '_, G>) {
+    cx.sync_group();
+    cx.halt_tree();
 }
 
 impl<G: Game> Clone for Instance<G> {

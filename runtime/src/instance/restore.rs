@@ -1,146 +1,147 @@
 //! Fits a save onto a program, which may have been patched since: what matches goes on, and the rest restarts.
 
-use std::collections::BTreeSet;
-use std::fmt;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use treewright_model::{Entity, Name, Value};
+use treewright_model::format::derived_ids;
+use treewright_model::{Address, Name, Value};
 
-use super::save::{RunningNode, Snapshot};
-use super::{Instance, SavedInstance};
+use super::Instance;
+use super::report::RestoreReport;
 use crate::error::Error;
-use crate::exec::Context;
-use crate::program::{Behaviour, Compiled, Plan, Program, Step};
+use crate::game::Game;
+use crate::program::{Behaviour, Compiled, Outline, Plan, Program, Step};
 use crate::random::SplitMix64;
-use crate::registry::Game;
-use crate::state::{State, Strand};
+use crate::save::{RunningNode, SaveData, SavedEvent, SavedInstance, SavedKey, SavedState};
+use crate::state::{EventQueue, State, Strand};
 use crate::trace::NodeIndex;
 
-/// How a save or a running instance fitted its new tree. Nodes are named by id, as in `m2d8/inner`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct RestoreReport {
-    /// Running nodes that go on where they were.
-    pub kept: Vec<String>,
-    /// Running nodes that are still in the tree but changed too much to go on. They start afresh when reached.
-    pub restarted: Vec<String>,
-    /// Running nodes that are gone or disabled.
-    pub dropped: Vec<String>,
-    /// Keys whose value was lost, because they are gone or now have another type.
-    pub lost_keys: Vec<String>,
-}
-
-impl RestoreReport {
-    /// Whether everything went on as it was.
-    pub fn is_exact(&self) -> bool {
-        self.restarted.is_empty() && self.dropped.is_empty() && self.lost_keys.is_empty()
-    }
-}
-
-/// One line for a game's log: `2 running nodes go on; dropped: p0c4`.
-impl fmt::Display for RestoreReport {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.kept.len() {
-            1 => f.write_str("1 running node goes on")?,
-            count => write!(f, "{count} running nodes go on")?,
-        }
-        let losses = [("restarted", &self.restarted), ("dropped", &self.dropped), ("lost keys", &self.lost_keys)];
-        let mut losses = losses.into_iter().filter(|(_, names)| !names.is_empty());
-        losses.try_for_each(|(fate, names)| write!(f, "; {fate}: {}", names.join(", ")))
-    }
-}
-
 impl<G: Game> Instance<G> {
-    /// Continues a saved instance in `program`, calling none of the game's code. [`join`](Self::join) its group again after.
+    /// Continues a saved instance in `program`, calling none of the game's hooks. [`join`](Self::join) its group again after.
     ///
     /// Fails only if the save is damaged or from a later version.
     pub fn restore(program: &Program<G>, saved: &SavedInstance) -> Result<(Self, RestoreReport), Error> {
-        Ok(Self::from_snapshot(program, &saved.open()?))
+        let data = saved.data()?;
+        let (mut instance, mut report) = Self::restore_progress(program, data, |_, _| true);
+        report.lost_keys = restore_keys(&program.0.plan, &mut instance.state, &data.keys, |_| true);
+        Ok((instance, report))
     }
 
-    /// Moves a running instance to a changed tree, halting the game's nodes that do not go on. It stays in its group.
-    ///
-    /// Fails, and changes nothing, if the new tree gives a key of that group another type.
-    pub fn reload(
-        &mut self,
+    /// Restores everything but the keys. `may_go_on` gets each saved running node's address and its new index.
+    pub(super) fn restore_progress(
         program: &Program<G>,
-        world: &mut G::World<'_>,
-        agent: Entity,
-    ) -> Result<RestoreReport, Error> {
-        let (mut reloaded, mut report) = Self::from_snapshot(program, &self.snapshot());
-        let group = self.state.membership().map(|membership| membership.group.clone());
-        group.iter().try_for_each(|group| reloaded.join(group))?;
-        let outline = &self.program.0.plan.outline;
-        let mut stopped: Vec<NodeIndex> = self.running_nodes();
-        stopped.retain(|node| report.kept.binary_search(&outline.address(*node)).is_err());
-        if !stopped.is_empty() {
-            let mut context = Context::new(&self.program.0, &mut self.state, (world, agent), 0, None);
-            stopped.iter().rev().for_each(|node| context.halt_node(node.0));
-            // A halt may have written keys.
-            report.lost_keys = restore_keys(&program.0.plan, &mut reloaded.state, &self.snapshot());
-        }
-        *self = reloaded;
-        Ok(report)
-    }
-
-    fn from_snapshot(program: &Program<G>, snapshot: &Snapshot) -> (Self, RestoreReport) {
+        data: &SaveData,
+        may_go_on: impl Fn(&str, NodeIndex) -> bool,
+    ) -> (Self, RestoreReport) {
         let plan: &Plan = &program.0.plan;
         let mut state: State = State::new(plan, 0);
-        (state.now, state.tick, state.random) = (snapshot.clock, snapshot.ticks, SplitMix64(snapshot.random));
-        let mut report: RestoreReport =
-            RestoreReport { lost_keys: restore_keys(plan, &mut state, snapshot), ..RestoreReport::default() };
-        restore_memories(plan, &mut state, snapshot);
+        (state.now, state.tick, state.random) = (data.clock, data.ticks, SplitMix64(u64::from_be_bytes(data.random)));
+        let mut report =
+            RestoreReport { forgotten: restore_memories(plan, &mut state, data), ..RestoreReport::default() };
+        for event in &data.events {
+            let (queue, is_whole) = restore_queue(plan, event);
+            state.events_mut().add(queue);
+            report.lost_events.extend((!is_whole).then(|| event.name.clone()));
+        }
 
-        let found = snapshot.running.iter().filter_map(|(address, saved)| Some((plan.outline.find(address)?.0, saved)));
+        let found = data.running.iter().filter_map(|(address, saved)| {
+            let node = find_saved(&plan.outline, data, address).filter(|node| may_go_on(address, *node))?;
+            Some((node.0, saved))
+        });
         let saved: FxHashMap<u32, &RunningNode> = found.collect();
         let leads = saved.keys().flat_map(|node| plan.outline.ancestry(NodeIndex(*node))).map(|node| node.0).collect();
         let mut matcher: Matcher<'_, G> = Matcher { program: &program.0, plan, state: &mut state, saved, leads };
         let tip: Option<u32> = matcher.leads.contains(&0).then(|| matcher.resume(0)).flatten();
-        state.root = snapshot.result.map(Strand::finished).or(tip.map(Strand)).unwrap_or(Strand::IDLE);
+        state.root = data.result.map(Strand::finished).or(tip.map(Strand)).unwrap_or(Strand::IDLE);
 
         let running: Vec<NodeIndex> = state.running_nodes(plan);
-        for address in snapshot.running.keys() {
-            let fate: &mut Vec<String> = match plan.outline.find(address) {
+        for address in data.running.keys() {
+            let list = match find_saved(&plan.outline, data, address) {
                 Some(node) if running.binary_search(&node).is_ok() => &mut report.kept,
                 Some(_) => &mut report.restarted,
                 None => &mut report.dropped,
             };
-            fate.push(address.clone());
+            list.push(address.clone());
         }
         (Self { program: program.clone(), state }, report)
     }
 }
 
-/// Returns the keys whose values were lost.
-fn restore_keys(plan: &Plan, state: &mut State, snapshot: &Snapshot) -> Vec<String> {
-    let mut restore = |address: &str, saved: &Option<Value>| -> Option<()> {
+/// The node that a saved address means. An id that was derived from a node's place means nothing in another file,
+/// where an unrelated node in the same place has it too.
+pub(super) fn find_saved(outline: &Outline, data: &SaveData, address: &str) -> Option<NodeIndex> {
+    let node = outline.find(address)?;
+    let nodes = std::iter::successors(Some(node), |node| outline.embedded_by(*node));
+    let addresses = std::iter::successors(Some(Address::new(address)), |address| address.embedding());
+    let is_same_node = |(node, address): (NodeIndex, Address<'_>)| {
+        let saved_file = address.embedding().map_or(Some(&data.tree), |outer| data.embedded.get(outer.as_str()));
+        saved_file.is_none_or(|file| file == outline.file(node)) || !has_derived_id(outline, node)
+    };
+    nodes.zip(addresses).all(is_same_node).then_some(node)
+}
+
+fn has_derived_id(outline: &Outline, node: NodeIndex) -> bool {
+    let parent = outline.parent(node).filter(|parent| Some(*parent) != outline.embedded_by(node));
+    let (parent, source) = (parent.map(|parent| outline.source(parent)), outline.source(node));
+    let (parent_id, siblings) = parent.map_or(("", 1), |parent| (&parent.id, parent.children.len()));
+    derived_ids(parent_id, &source.type_name).take(siblings).any(|id| id == source.id)
+}
+
+/// Restores the keys that are `wanted`, to the agent's own copy only. Returns those whose values were lost.
+pub(super) fn restore_keys(
+    plan: &Plan,
+    state: &mut State,
+    keys: &BTreeMap<String, SavedKey>,
+    wanted: impl Fn(&SavedKey) -> bool,
+) -> Vec<String> {
+    let mut restore = |address: &str, saved: &SavedKey| -> Option<()> {
         let key = plan.outline.find_key(address)?;
-        let value: Option<Value> = match saved {
-            Some(value) => Some(plan.outline.key(key).declaration.value_type.admit(value.clone())?),
-            None => None,
-        };
-        state.write(key, value);
+        if wanted(saved) {
+            let declared = plan.outline.key(key);
+            let value = Error::admit(address, &declared.declaration.value_type, saved.value.clone()).ok()?;
+            if saved.written || value != declared.initial {
+                state.write_own(key, value);
+            }
+        }
         Some(())
     };
-    let lost = snapshot.keys.iter().filter(|(address, saved)| restore(address, saved).is_none() && saved.is_some());
+    let lost = keys.iter().filter(|(address, saved)| restore(address, saved).is_none() && saved.value.is_some());
     lost.map(|(address, _)| address.clone()).collect()
 }
 
-fn restore_memories(plan: &Plan, state: &mut State, snapshot: &Snapshot) {
+/// Returns the nodes whose memories have no place in the tree.
+fn restore_memories(plan: &Plan, state: &mut State, data: &SaveData) -> Vec<String> {
     let step_of = |address: &str, behaviour: Behaviour| {
-        Some(plan.step(plan.outline.find(address)?.0)).filter(|step| step.behaviour == behaviour)
+        Some(plan.step(find_saved(&plan.outline, data, address)?.0)).filter(|step| step.behaviour == behaviour)
     };
-    for (address, result) in &snapshot.results {
-        step_of(address, Behaviour::Once).inspect(|step| state.remember_result(step, *result));
+    let mut forgotten = Vec::new();
+    for (address, result) in &data.results {
+        match step_of(address, Behaviour::Once) {
+            Some(step) => state.remember_result(step, *result),
+            None => forgotten.push(address.clone()),
+        }
     }
-    for (address, time) in &snapshot.cooldowns {
-        step_of(address, Behaviour::Cooldown).inspect(|step| state.remember_success_time(step, *time));
+    for (address, time) in &data.cooldowns {
+        match step_of(address, Behaviour::Cooldown) {
+            Some(step) => state.remember_success_time(step, *time),
+            None => forgotten.push(address.clone()),
+        }
     }
-    for event in &snapshot.events {
-        let mailbox = state.open_mailbox(plan, &event.name);
-        mailbox.waiting = event.waiting.iter().cloned().collect();
-        (mailbox.delivered_in, mailbox.payload) = (event.delivered_in, event.payload.clone());
+    forgotten
+}
+
+/// The queue, and whether it holds all that was saved. It may be longer than `post` allows.
+fn restore_queue(plan: &Plan, saved: &SavedEvent) -> (EventQueue, bool) {
+    let mut queue = EventQueue::new(plan, &saved.name);
+    let admit = |payload: &Option<Value>| Error::admit(&saved.name, &queue.payload_type, payload.clone()).ok();
+    let delivered = admit(&saved.payload);
+    queue.waiting = saved.waiting.iter().filter_map(|payload| admit(&payload.value)).collect();
+    if queue.keeps_latest && queue.number.is_some() {
+        queue.waiting.drain(..queue.waiting.len().saturating_sub(1));
     }
+    let is_whole = delivered.is_some() && queue.waiting.len() == saved.waiting.len();
+    (queue.delivered_in, queue.payload) = (saved.delivered_in, delivered.flatten());
+    (queue, is_whole)
 }
 
 struct Matcher<'a, G: Game> {
@@ -190,9 +191,7 @@ impl<'a, G: Game> Matcher<'a, G> {
             Behaviour::Parallel => self.resume_parallel(node, saved?),
             Behaviour::GameAction | Behaviour::GameBranch => {
                 let saved: &RunningNode = saved?;
-                if let Some(state_type) = self.program.leaves[step.detail as usize].state {
-                    *self.state.cell(self.plan, node) = Some((state_type.load)(&saved.state.as_ref()?[0])?);
-                }
+                self.restore_action_state(node, saved)?;
                 self.resume_strands(node, saved);
                 Some(node)
             }
@@ -203,6 +202,17 @@ impl<'a, G: Game> Matcher<'a, G> {
             }
             _ => child.and_then(|child| self.resume(child)).or_else(|| self.continue_at(node, saved?, child)),
         }
+    }
+
+    fn restore_action_state(&mut self, node: u32, saved: &RunningNode) -> Option<()> {
+        let state = match (self.program.state_type(node), &saved.state) {
+            (None, None) | (Some(_), Some(SavedState::Moved)) => return Some(()),
+            (Some(state_type), Some(SavedState::Encoded(bytes))) => (state_type.decode)(bytes)?,
+            (Some(state_type), Some(SavedState::Json(text))) => (state_type.from_json)(text)?,
+            (None, Some(_)) | (Some(_), None | Some(SavedState::Unwritable)) => return None,
+        };
+        *self.state.cell(self.plan, node) = Some(state);
+        Some(())
     }
 
     /// Keeps a node running although its running child cannot go on, and says which child it starts next.
@@ -219,7 +229,7 @@ impl<'a, G: Game> Matcher<'a, G> {
                 children.get(last_finished.map_or(0, |position| position + 1)).copied()
             }
         };
-        self.state.annex().continuations.extend(next.map(|child| (node, child)));
+        self.state.cold().continuations.extend(next.map(|child| (node, child)));
         Some(node)
     }
 
@@ -261,7 +271,7 @@ impl<'a, G: Game> Matcher<'a, G> {
         for (needed, otherwise) in Step::THRESHOLDS {
             let binding = &self.plan.bindings_of(node)[needed as usize];
             let count: u64 = match (binding.key, &binding.literal) {
-                (Some(_), _) => saved.needed?[needed as usize]?,
+                (Some(_), _) => Some(saved.needed?[needed as usize]).filter(|count| *count > 0)?,
                 (None, Some(Value::Int(count))) => count.unsigned_abs(),
                 (None, _) => otherwise,
             };

@@ -1,178 +1,86 @@
-//! The saved-game format. Everything in it is named by node id or key name, so that it fits a patched tree.
+//! Turns an instance's state into a save.
 
 use std::collections::BTreeMap;
 
-use serde::de::Error as _;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use treewright_model::{Json, Name, Value};
+use treewright_model::Name;
 
 use super::Instance;
-use crate::error::Error;
+use crate::game::Game;
 use crate::program::{Behaviour, Plan, Step};
-use crate::registry::{Cell, Game};
-use crate::state::{State, Strand};
+use crate::save::{Payload, RunningNode, SaveData, SavedEvent, SavedInstance, SavedKey, SavedState};
+use crate::state::{Events, State, Strand};
 use crate::trace::{KeyIndex, NodeIndex};
-
-const SAVE_FORMAT: u64 = 1;
-
-/// An [`Instance`] in a form for serde, to put in a saved game. It carries its own format version.
-///
-/// In a binary format it is one string of JSON, so that later versions can add to it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct SavedInstance(Json);
-
-impl Serialize for SavedInstance {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if serializer.is_human_readable() {
-            self.0.serialize(serializer)
-        } else {
-            self.0.to_string().serialize(serializer)
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for SavedInstance {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        // Serde's own buffering claims to be human-readable whatever the format, so either form may turn up here.
-        let json: Json = if deserializer.is_human_readable() {
-            Json::deserialize(deserializer)?
-        } else {
-            Json::String(String::deserialize(deserializer)?)
-        };
-        match json {
-            Json::String(text) => serde_json::from_str(&text).map(Self).map_err(D::Error::custom),
-            json => Ok(Self(json)),
-        }
-    }
-}
-
-impl SavedInstance {
-    /// The path of the tree that it ran, for finding the program to restore it into.
-    pub fn path(&self) -> &str {
-        self.0["tree"].as_str().unwrap_or_default()
-    }
-
-    pub(super) fn open(&self) -> Result<Snapshot, Error> {
-        match self.0["format"].as_u64() {
-            Some(SAVE_FORMAT) => Snapshot::deserialize(&self.0).map_err(|cause| Error::DamagedSave(cause.to_string())),
-            Some(newer) if newer > SAVE_FORMAT => Err(Error::NewerSave(newer)),
-            _ => Err(Error::DamagedSave("it has no format number".to_owned())),
-        }
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Snapshot {
-    format: u64,
-    tree: String,
-    pub clock: u64,
-    pub ticks: u64,
-    /// Hexadecimal, because not every format has room for a 64-bit number.
-    #[serde(with = "hexadecimal")]
-    pub random: u64,
-    /// Whether the tree succeeded, once it has finished.
-    pub result: Option<bool>,
-    pub keys: BTreeMap<String, Option<Value>>,
-    pub running: BTreeMap<String, RunningNode>,
-    /// What each `Once` remembers.
-    pub results: BTreeMap<String, bool>,
-    /// When the child of each `Cooldown` last succeeded.
-    pub cooldowns: BTreeMap<String, u64>,
-    pub events: Vec<SavedEvent>,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(super) struct RunningNode {
-    #[serde(rename = "type")]
-    pub type_name: Name,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub deadline: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub rounds_left: Option<u64>,
-    /// What a `ForEach` captured.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub list: Option<Value>,
-    /// The successes and failures that a `Parallel` captured from keys.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub needed: Option<[Option<u64>; 2]>,
-    /// The children that have finished, and whether each succeeded.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub finished: Vec<(Name, bool)>,
-    /// The children of a random order that have not finished; or the one child that is to start next.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub upcoming: Vec<Name>,
-    /// A game node's own state, in a list of one so that `null` is a state too.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub state: Option<[Json; 1]>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct SavedEvent {
-    pub name: String,
-    pub waiting: Vec<Option<Value>>,
-    pub delivered_in: u64,
-    pub payload: Option<Value>,
-}
-
-mod hexadecimal {
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub fn serialize<S: Serializer>(number: &u64, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&format_args!("{number:016x}"))
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
-        u64::from_str_radix(&String::deserialize(deserializer)?, 16).map_err(D::Error::custom)
-    }
-}
 
 impl<G: Game> Instance<G> {
     /// Everything that the instance needs to go on later, its actions' state included. Save its [`Group`](crate::Group) too.
     pub fn save(&self) -> SavedInstance {
-        SavedInstance(serde_json::json!(self.snapshot()))
+        SavedInstance::new(self.save_data(|_| false))
     }
 
-    pub(super) fn snapshot(&self) -> Snapshot {
-        let (plan, state): (&Plan, &State) = (self.plan(), &self.state);
+    /// The state of a node that `is_moved` is not encoded.
+    pub(super) fn save_data(&self, is_moved: impl Fn(NodeIndex) -> bool) -> SaveData {
+        let (plan, state) = (self.plan(), &self.state);
         let outline = &plan.outline;
+        let mut embedded = BTreeMap::new();
+        let mut address = |node: NodeIndex| {
+            let mut inner = node;
+            while let Some(embedding) = outline.embedded_by(inner) {
+                embedded.entry(outline.address(embedding)).or_insert_with(|| outline.file(inner).to_owned());
+                inner = embedding;
+            }
+            outline.address(node)
+        };
         let of_kind =
             |behaviour: Behaviour| outline.nodes().filter(move |node| plan.step(node.0).behaviour == behaviour);
-        let running: Vec<NodeIndex> = self.running_nodes();
-        let mailboxes = state.annex.iter().flat_map(|annex| &annex.mailboxes);
-        Snapshot {
-            format: SAVE_FORMAT,
+        let running = self.running_nodes();
+        let saved_node = |node: NodeIndex| RunningNode {
+            state: self.saved_state(node, &is_moved),
+            ..running_node(plan, state, node.0, &running)
+        };
+        SaveData {
             tree: outline.path().to_owned(),
             clock: state.now,
             ticks: state.tick,
-            random: state.random.0,
+            random: state.random.0.to_be_bytes(),
             result: finished(state.root),
-            keys: (0..outline.keys.len() as u32)
-                .map(KeyIndex)
-                .map(|key| (outline.key_address(key), state.value(key).cloned()))
-                .collect(),
-            running: running
-                .iter()
-                .map(|node| (outline.address(*node), running_node(plan, state, node.0, &running)))
-                .collect(),
+            keys: self.saved_keys(),
+            running: running.iter().map(|node| (address(*node), saved_node(*node))).collect(),
             results: of_kind(Behaviour::Once)
-                .filter_map(|node| {
-                    state.remembered_result(plan.step(node.0)).map(|result| (outline.address(node), result))
-                })
+                .filter_map(|node| state.remembered_result(plan.step(node.0)).map(|result| (address(node), result)))
                 .collect(),
             cooldowns: of_kind(Behaviour::Cooldown)
-                .filter_map(|node| state.success_time(plan.step(node.0)).map(|time| (outline.address(node), time)))
+                .filter_map(|node| state.success_time(plan.step(node.0)).map(|time| (address(node), time)))
                 .collect(),
-            events: mailboxes
-                .map(|mailbox| SavedEvent {
-                    name: mailbox.name.to_string(),
-                    waiting: mailbox.waiting.iter().cloned().collect(),
-                    delivered_in: mailbox.delivered_in,
-                    payload: mailbox.payload.clone(),
+            embedded,
+            events: (state.events().into_iter().flat_map(Events::queues))
+                .map(|queue| SavedEvent {
+                    name: queue.name.to_string(),
+                    waiting: queue.waiting.iter().map(|value| Payload { value: value.clone() }).collect(),
+                    delivered_in: queue.delivered_in,
+                    payload: queue.payload.clone(),
                 })
                 .collect(),
         }
+    }
+
+    pub(super) fn saved_keys(&self) -> BTreeMap<String, SavedKey> {
+        let outline = &self.plan().outline;
+        let slots = (0..outline.keys().len() as u32).map(KeyIndex).zip(&self.state.slots);
+        slots
+            .map(|(key, slot)| {
+                (outline.key_address(key), SavedKey { value: slot.value.clone(), written: slot.is_written })
+            })
+            .collect()
+    }
+
+    fn saved_state(&self, node: NodeIndex, is_moved: impl Fn(NodeIndex) -> bool) -> Option<SavedState> {
+        let cell = self.plan().step(node.0).cell?;
+        let state = self.state.cold.as_ref()?.cells.get(cell as usize)?.as_ref()?;
+        Some(if is_moved(node) {
+            SavedState::Moved
+        } else {
+            state.encode().map_or(SavedState::Unwritable, SavedState::Encoded)
+        })
     }
 }
 
@@ -185,7 +93,7 @@ fn running_node(plan: &Plan, state: &State, node: u32, running: &[NodeIndex]) ->
     let id = |child: u32| plan.outline.source(NodeIndex(child)).id.clone();
     let running_child: Option<u32> =
         children.iter().copied().find(|child| running.binary_search(&NodeIndex(*child)).is_ok());
-    let mut continuations = state.annex.iter().flat_map(|annex| &annex.continuations);
+    let mut continuations = state.cold.iter().flat_map(|cold| &cold.continuations);
     let next_child: Option<u32> = continuations.find(|(parent, _)| *parent == node).map(|(_, child)| *child);
     let type_name: Name = plan.outline.source(NodeIndex(node)).type_name.clone();
     let mut saved: RunningNode =
@@ -212,15 +120,14 @@ fn running_node(plan: &Plan, state: &State, node: u32, running: &[NodeIndex]) ->
         }
         Behaviour::Parallel => {
             let captured =
-                |needed: u32| plan.bindings_of(node)[needed as usize].key.map(|_| state.word(step.word + needed));
-            saved.needed = Some([Step::SUCCESSES_NEEDED, Step::FAILURES_NEEDED].map(captured))
-                .filter(|needed| *needed != [None; 2]);
+                |needed: u32| plan.bindings_of(node)[needed as usize].key.map_or(0, |_| state.word(step.word + needed));
+            saved.needed =
+                Some([Step::SUCCESSES_NEEDED, Step::FAILURES_NEEDED].map(captured)).filter(|needed| *needed != [0; 2]);
             let strands = step.strands().zip(children);
             saved.finished =
                 strands.filter_map(|(word, child)| Some((id(*child), finished(state.strand(word))?))).collect();
         }
         _ => {}
     }
-    let cell: Option<&Cell> = step.cell.and_then(|cell| state.annex.as_ref()?.cells.get(cell as usize)?.as_ref());
-    RunningNode { state: cell.and_then(Cell::save).map(|state| [state]), ..saved }
+    saved
 }

@@ -19,6 +19,7 @@ pub(crate) use plan::{Binding, Formula, Plan, Step};
 use treewright_model::{Code as Problem, Diagnostic, Place, Sources};
 pub use watch::Watch;
 
+use crate::action_state::StateType;
 use crate::registry::{Game, Leaf, Registry};
 use crate::trace::{KeyIndex, NodeIndex};
 
@@ -91,6 +92,12 @@ impl<G: Game> Program<G> {
 }
 
 impl<G: Game> Compiled<G> {
+    /// The type of a node's state, if it is a game's node that has some.
+    pub fn state_type(&self, node: u32) -> Option<StateType> {
+        let step = self.plan.step(node);
+        step.cell.and_then(|_| self.leaves[step.detail as usize].state)
+    }
+
     pub fn traced(&self) -> &Code {
         self.traced.get_or_init(|| assemble(&self.plan, &hooks(&self.leaves), true))
     }

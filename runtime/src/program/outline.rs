@@ -9,11 +9,13 @@ use treewright_model::check::{Arg, Resolved};
 use treewright_model::expr::Expression;
 use treewright_model::{BuiltIn, Diagnostic, KeyDecl, Name, Node, NodeType, Role, Sources, Value};
 
+use crate::ids::ProgramId;
 use crate::trace::{KeyIndex, NodeIndex};
 
 /// The enabled nodes of a tree, parents before children. The same sources always give the same indexes.
 #[derive(Debug, Default)]
 pub struct Outline {
+    pub(crate) id: ProgramId,
     /// The catalog and the files that went into it.
     pub(super) sources: Sources,
     pub(crate) nodes: Vec<Placed>,

@@ -10,6 +10,7 @@ use treewright_model::expr::Expression;
 use treewright_model::{ParamSpec, Role, Value};
 
 use super::{Behaviour, Outline};
+use crate::ids::NodeTypeId;
 use crate::trace::{KeyIndex, NodeIndex};
 
 #[derive(Debug)]
@@ -31,6 +32,7 @@ pub(crate) struct Plan {
 #[derive(Debug)]
 pub(crate) struct Step {
     pub behaviour: Behaviour,
+    pub type_id: NodeTypeId,
     pub args: Range<u32>,
     children: Range<u32>,
     /// Its first word of state; see [`Step::own_words`].
@@ -188,7 +190,16 @@ impl Plan {
         }
         self.children.extend(outline.children(node).map(|child| child.0));
         let (args, children) = (first_arg..self.bindings.len() as u32, first_child..self.children.len() as u32);
-        self.steps.push(Step { behaviour, args, children, word: 0, detail, cell: None, can_run: behaviour.waits() });
+        self.steps.push(Step {
+            behaviour,
+            type_id: NodeTypeId::of(&source.type_name),
+            args,
+            children,
+            word: 0,
+            detail,
+            cell: None,
+            can_run: behaviour.waits(),
+        });
     }
 
     fn add_formula(&mut self, arg: &Arg, slots: &Arc<[KeyIndex]>, behaviour: Behaviour) -> u32 {

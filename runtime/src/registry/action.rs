@@ -1,78 +1,15 @@
 //! The code behind a game's node type, and the state that it keeps while it runs.
 
-use std::any::{Any, TypeId};
-use std::borrow::Cow;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use treewright_model::Json;
 
-use super::Game;
-use crate::error::Error;
+use crate::action_state::StateType;
 use crate::exec::Context;
-use crate::trace::{KeyIndex, Reason};
-
-/// Where a node, or a whole tree, stands after a tick.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Status {
-    /// It did what it set out to do.
-    Success,
-    /// It could not.
-    Failure,
-    /// It needs more ticks.
-    Running,
-}
-
-impl From<bool> for Status {
-    #[inline]
-    fn from(succeeded: bool) -> Self {
-        if succeeded { Self::Success } else { Self::Failure }
-    }
-}
-
-/// Fails a node with a reason that designers see in the debugger: `Err("no path".into())`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Failure(Cause);
-
-#[derive(Clone, Debug, PartialEq)]
-enum Cause {
-    Unset(KeyIndex),
-    Words(Cow<'static, str>),
-}
-
-impl Failure {
-    pub(crate) fn unset(key: KeyIndex) -> Self {
-        Self(Cause::Unset(key))
-    }
-
-    pub(crate) fn into_reason(self) -> Reason {
-        match self.0 {
-            Cause::Unset(key) => Reason::Unset(key),
-            Cause::Words(words) => Reason::Other(words.into()),
-        }
-    }
-}
-
-impl From<&'static str> for Failure {
-    fn from(reason: &'static str) -> Self {
-        Self(Cause::Words(reason.into()))
-    }
-}
-
-impl From<String> for Failure {
-    fn from(reason: String) -> Self {
-        Self(Cause::Words(reason.into()))
-    }
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        error.to_string().into()
-    }
-}
+use crate::game::Game;
+use crate::status::{Failure, Status};
 
 /// The code of a node that can take many ticks. `S` is its state, which is `S::default()` at each start.
 pub struct Action<G: Game, S = ()> {
@@ -190,75 +127,23 @@ impl<G: Game> Clone for Leaf<G> {
 pub(super) fn hook<G: Game>(
     code: impl Fn(&mut Context<'_, '_, G>) -> Result<Status, Failure> + Send + Sync + 'static,
 ) -> Hook<G> {
-    Arc::new(move |cx| code(cx).unwrap_or_else(|failure| cx.failed(failure)))
+    Arc::new(move |cx| cx.run_hook(&code))
 }
 
-/// The cell leaves the instance for the length of the call, so that the node can hold it and the context at once.
+/// The state leaves the instance for the length of the call, so that the node can hold it and the context at once.
 fn stateful_hook<G: Game, S: Default + 'static>(
     code: impl Fn(&mut Context<'_, '_, G>, &mut S) -> Result<Status, Failure> + Send + Sync + 'static,
 ) -> Hook<G> {
-    hook(move |cx| {
+    Arc::new(move |cx| {
         if size_of::<S>() == 0 {
-            return code(cx, &mut S::default());
+            return cx.run_hook(|cx| code(cx, &mut S::default()));
         }
-        let mut cell: Option<Cell> = cx.cell().take();
-        let state: Option<&mut S> = cell.as_mut().and_then(|cell| (&mut *cell.0 as &mut dyn Any).downcast_mut());
-        let result: Result<Status, Failure> =
-            state.map_or_else(|| Err("its state was lost".into()), |state| code(cx, state));
-        *cx.cell() = cell;
-        result
+        let mut taken = cx.cell().take();
+        let status = cx.run_hook(|cx| {
+            let state = taken.as_mut().and_then(|state| state.downcast_mut()).ok_or("its state was lost")?;
+            code(cx, state)
+        });
+        *cx.cell() = taken;
+        status
     })
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct StateType {
-    pub id: TypeId,
-    pub create: fn() -> Cell,
-    pub load: fn(&Json) -> Option<Cell>,
-}
-
-impl StateType {
-    fn of<S: State + Default + DeserializeOwned>() -> Self {
-        let create = || Cell(Box::new(S::default()));
-        Self { id: TypeId::of::<S>(), create, load: |saved| Some(Cell(Box::new(S::deserialize(saved).ok()?))) }
-    }
-}
-
-/// Room for one action's state. It is allocated once and used again by each later start.
-pub(crate) struct Cell(Box<dyn State>);
-
-impl Cell {
-    pub fn reset(&mut self) {
-        self.0.reset();
-    }
-
-    pub fn save(&self) -> Option<Json> {
-        self.0.save()
-    }
-}
-
-impl Clone for Cell {
-    fn clone(&self) -> Self {
-        Self(self.0.duplicate())
-    }
-}
-
-trait State: Any + Send + Sync {
-    fn reset(&mut self);
-    fn duplicate(&self) -> Box<dyn State>;
-    fn save(&self) -> Option<Json>;
-}
-
-impl<S: Default + Clone + Serialize + Send + Sync + 'static> State for S {
-    fn reset(&mut self) {
-        *self = S::default();
-    }
-
-    fn duplicate(&self) -> Box<dyn State> {
-        Box::new(self.clone())
-    }
-
-    fn save(&self) -> Option<Json> {
-        serde_json::to_value(self).ok()
-    }
 }

@@ -1,12 +1,14 @@
 //! Describing one node type, then giving it its code.
 
-use std::marker::PhantomData;
-
 use treewright_model::{Code, Kind, Name, NodeType, ParamSpec};
 
 use super::action::{Leaf, hook};
-use super::{Action, Failure, Game, Input, Output, Param, Registry, Status, Typed};
+use super::{Action, Registry};
 use crate::exec::Context;
+use crate::game::Game;
+use crate::param::{Input, Output, Param};
+use crate::status::{Failure, Status};
+use crate::typed::FromValue;
 
 /// A node type being declared. It is registered by the call that gives its code:
 /// [`condition`](Self::condition), [`command`](Self::command), [`action`](Self::action),
@@ -83,14 +85,15 @@ impl<'r, G: Game> Declaration<'r, G> {
     }
 
     /// Adds a parameter that the node reads with [`Context::get`].
-    pub fn input<T: Typed>(&mut self, param: Param<T>) -> Input<T> {
-        Input { position: self.add_param(param.name, param.spec), read_as: PhantomData }
+    pub fn input<T: FromValue>(&mut self, param: Param<T>) -> Input<T> {
+        let position = self.add_param(param.name, param.spec);
+        Input::new(&self.name, position)
     }
 
     /// Adds a parameter that names a key for the node to write with [`Context::set`]. Designers may leave it out.
-    pub fn output<T: Typed>(&mut self, param: Param<T>) -> Output<T> {
+    pub fn output<T: FromValue>(&mut self, param: Param<T>) -> Output<T> {
         let position: u32 = self.add_param(param.name, ParamSpec { output: true, ..param.spec });
-        Output(Input { position, read_as: PhantomData })
+        Output(Input::new(&self.name, position))
     }
 
     fn add_param(&mut self, name: Name, spec: ParamSpec) -> u32 {

@@ -2,27 +2,19 @@
 
 mod action;
 mod declaration;
-mod param;
-mod typed;
 
 use std::sync::Arc;
 
-pub use action::{Action, Failure, Status};
-pub(crate) use action::{Cell, Hook, Leaf};
+pub use action::Action;
+pub(crate) use action::{Hook, Leaf};
 pub use declaration::Declaration;
 use indexmap::IndexMap;
-pub use param::{Input, Output, Param};
 use treewright_model::format::write_catalog;
-use treewright_model::{Catalog, Code, Diagnostic, EventSpec, Name, NodeType, ParamSpec, Place, built_ins};
-pub use typed::{Typed, ValueType};
+use treewright_model::{Catalog, Code, Diagnostic, EventSpec, Name, NodeType, Place, built_ins};
 
-/// Names what a game hands to its nodes on each tick. Implement it on an empty marker type.
-///
-/// The world may borrow: a struct of references or ECS queries that lives for one frame will do.
-pub trait Game: Sized + 'static {
-    /// What [`Context::world`](crate::Context::world) points to.
-    type World<'w>;
-}
+pub(crate) use crate::game::Game;
+pub(crate) use crate::status::{Failure, Status};
+use crate::typed::ValueType;
 
 /// The node types and events that a game offers to designers.
 pub struct Registry<G: Game> {
@@ -51,8 +43,12 @@ impl<G: Game> Registry<G> {
 
     /// Declares an event that the game posts or that trees emit, and what it carries.
     pub fn event(&mut self, name: &str, help: &str, payload: Option<ValueType>) {
-        let payload: Option<ParamSpec> = payload.map(|payload| payload.0);
-        self.catalog.events.insert(name.into(), EventSpec { payload, help: help.to_owned(), ..EventSpec::default() });
+        self.catalog.events.insert(name.into(), event_spec(help, payload));
+    }
+
+    /// Declares an event of which only the latest matters, such as a noise: a new post replaces one that still waits.
+    pub fn latest_event(&mut self, name: &str, help: &str, payload: Option<ValueType>) {
+        self.catalog.events.insert(name.into(), EventSpec { keep_latest: true, ..event_spec(help, payload) });
     }
 
     /// The contents of the game's `*.nodes.json`, from which the editor learns these node types.
@@ -86,4 +82,8 @@ impl<G: Game> Registry<G> {
     pub fn described(&mut self, name: &str, node_type: &NodeType) -> Declaration<'_, G> {
         Declaration::new(self, name.into(), node_type.clone())
     }
+}
+
+fn event_spec(help: &str, payload: Option<ValueType>) -> EventSpec {
+    EventSpec { payload: payload.map(|payload| payload.0), help: help.to_owned(), ..EventSpec::default() }
 }

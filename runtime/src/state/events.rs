@@ -3,17 +3,25 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use treewright_model::Value;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use treewright_model::{Type, Value};
 
-use super::State;
+use crate::error::Error;
 use crate::program::Plan;
+
+/// The most events of one name that can wait for an agent. Past it, [`post`](crate::Instance::post) fails.
+pub const MAX_WAITING_EVENTS: usize = 1024;
 
 /// Everything about one event name.
 #[derive(Clone)]
-pub(crate) struct Mailbox {
+pub(crate) struct EventQueue {
     pub name: Arc<str>,
     /// The plan's number for it. It has none if no node listens, but a reloaded tree may ask whether it happened.
     pub number: Option<u32>,
+    pub payload_type: Type,
+    /// As declared, and also if no node listens, so that a game can post every event to every agent.
+    pub keeps_latest: bool,
     /// The payloads of the events that are yet to be delivered.
     pub waiting: VecDeque<Option<Value>>,
     /// The tick of the last delivery since the tree started, or 0.
@@ -21,47 +29,103 @@ pub(crate) struct Mailbox {
     pub payload: Option<Value>,
 }
 
-impl Mailbox {
-    /// If no node listens, only the latest is kept, so a game can post every event to every agent.
-    pub fn post(&mut self, payload: Option<Value>) {
-        if self.number.is_none() {
+impl EventQueue {
+    pub fn new(plan: &Plan, name: &str) -> Self {
+        let (declared, number) = (plan.outline.sources().catalog.events.get(name), plan.events.get(name).copied());
+        let payload = declared.and_then(|event| event.payload.as_ref());
+        Self {
+            name: name.into(),
+            number,
+            payload_type: payload.map_or(Type::Any, |payload| payload.value_type.clone()),
+            keeps_latest: number.is_none() || declared.is_some_and(|event| event.keep_latest),
+            waiting: VecDeque::new(),
+            delivered_in: 0,
+            payload: None,
+        }
+    }
+
+    /// On an error nothing changes.
+    fn post(&mut self, payload: Option<Value>) -> Result<(), Error> {
+        let payload = Error::admit(&self.name, &self.payload_type, payload)?;
+        if self.keeps_latest {
             self.waiting.clear();
+        } else if self.waiting.len() >= MAX_WAITING_EVENTS {
+            return Err(Error::QueueFull(self.name.to_string()));
         }
         self.waiting.push_back(payload);
+        Ok(())
     }
 }
 
-impl State {
-    /// The mailbox of `name`, opened if need be.
-    pub fn open_mailbox(&mut self, plan: &Plan, name: &str) -> &mut Mailbox {
-        let mailboxes: &mut Vec<Mailbox> = &mut self.annex().mailboxes;
-        let position: usize = mailboxes.iter().position(|mailbox| *mailbox.name == *name).unwrap_or_else(|| {
-            let number: Option<u32> = plan.events.get(name).copied();
-            mailboxes.push(Mailbox {
-                name: name.into(),
-                number,
-                waiting: VecDeque::new(),
-                delivered_in: 0,
-                payload: None,
-            });
-            mailboxes.len() - 1
-        });
-        &mut mailboxes[position]
+/// One agent's queues.
+#[derive(Clone, Default)]
+pub(crate) struct Events {
+    /// In the order of each name's first post, which is the order of delivery.
+    queues: IndexMap<Arc<str>, EventQueue, FxBuildHasher>,
+    /// The position in `queues` of each of the plan's event numbers.
+    positions: FxHashMap<u32, usize>,
+    /// The positions of the queues that have something waiting.
+    pending: Vec<usize>,
+}
+
+impl Events {
+    pub fn queues(&self) -> impl Iterator<Item = &EventQueue> {
+        self.queues.values()
     }
 
-    /// The mailbox of an event that has been delivered since the tree started.
-    pub fn happened(&self, event: u32) -> Option<&Mailbox> {
-        self.annex.as_ref()?.mailboxes.iter().find(|mailbox| mailbox.number == Some(event) && mailbox.delivered_in > 0)
+    pub fn has_waiting(&self) -> bool {
+        !self.pending.is_empty()
+    }
+
+    pub fn add(&mut self, queue: EventQueue) {
+        let (number, has_waiting) = (queue.number, !queue.waiting.is_empty());
+        let position = self.queues.insert_full(queue.name.clone(), queue).0;
+        self.positions.extend(number.map(|number| (number, position)));
+        self.pending.extend(has_waiting.then_some(position));
+    }
+
+    /// `number` is the plan's number for the event, if the caller knows it. On an error nothing changes.
+    pub fn post(&mut self, plan: &Plan, name: &str, number: Option<u32>, payload: Option<Value>) -> Result<(), Error> {
+        let position = match number {
+            Some(number) => self.positions.get(&number).copied(),
+            None => self.queues.get_index_of(name),
+        };
+        if let Some(position) = position {
+            let was_empty = self.queues[position].waiting.is_empty();
+            self.queues[position].post(payload)?;
+            self.pending.extend(was_empty.then_some(position));
+        } else {
+            let mut queue = EventQueue::new(plan, name);
+            queue.post(payload)?;
+            self.add(queue);
+        }
+        Ok(())
+    }
+
+    /// The queue of an event that has been delivered since the tree started.
+    pub fn happened(&self, event: u32) -> Option<&EventQueue> {
+        Some(&self.queues[*self.positions.get(&event)?]).filter(|queue| queue.delivered_in > 0)
     }
 
     /// Delivers one waiting event of each name.
-    pub fn deliver_events(&mut self, mut delivered: impl FnMut(&Mailbox)) {
-        let tick: u64 = self.tick;
-        for mailbox in &mut self.annex().mailboxes {
-            if let Some(payload) = mailbox.waiting.pop_front() {
-                (mailbox.payload, mailbox.delivered_in) = (payload, tick);
-                delivered(mailbox);
+    pub fn deliver(&mut self, tick: u64, mut delivered: impl FnMut(&EventQueue)) {
+        self.pending.sort_unstable();
+        self.pending.retain(|position| {
+            let queue = &mut self.queues[*position];
+            if let Some(payload) = queue.waiting.pop_front() {
+                (queue.payload, queue.delivered_in) = (payload, tick);
+                delivered(queue);
             }
+            !queue.waiting.is_empty()
+        });
+    }
+
+    /// Forgets what is waiting and what has happened, and keeps the room.
+    pub fn clear(&mut self) {
+        self.pending.clear();
+        for queue in self.queues.values_mut() {
+            queue.waiting.clear();
+            (queue.payload, queue.delivered_in) = (None, 0);
         }
     }
 }

@@ -4,18 +4,19 @@
 //! says it all. A tree has one strand, and each running `Parallel` adds one for every child.
 
 mod events;
-mod group;
+mod membership;
 
 use std::sync::Arc;
 
-pub(crate) use events::Mailbox;
-pub use group::Group;
-pub(crate) use group::Membership;
+pub use events::MAX_WAITING_EVENTS;
+pub(crate) use events::{EventQueue, Events};
+use membership::Membership;
 use treewright_model::Value;
 
+use crate::action_state::ActionState;
 use crate::program::{Binding, Formula, Plan};
 use crate::random::SplitMix64;
-use crate::registry::{Cell, Status};
+use crate::status::Status;
 use crate::trace::{KeyIndex, NodeIndex};
 
 /// A strand's running tip, or else how the strand stands.
@@ -68,7 +69,7 @@ pub(crate) struct State {
     pub words: Box<[u64]>,
     pub slots: Box<[Slot]>,
     /// Allocated on first use, so that simple agents stay small.
-    pub annex: Option<Box<Annex>>,
+    pub cold: Option<Box<ColdState>>,
 }
 
 #[derive(Clone, Default)]
@@ -76,12 +77,15 @@ pub(crate) struct Slot {
     pub value: Option<Value>,
     /// The revision that last changed it.
     pub changed: u64,
+    /// False while it has its default because nothing has set or cleared it.
+    pub is_written: bool,
 }
 
+/// What not every agent needs.
 #[derive(Clone, Default)]
-pub(crate) struct Annex {
-    pub cells: Vec<Option<Cell>>,
-    pub mailboxes: Vec<Mailbox>,
+pub(crate) struct ColdState {
+    pub cells: Vec<Option<ActionState>>,
+    pub events: Option<Box<Events>>,
     /// What `Emit` nodes sent in the last tick.
     pub emitted: Vec<(Arc<str>, Option<Value>)>,
     pub membership: Option<Membership>,
@@ -91,8 +95,10 @@ pub(crate) struct Annex {
 
 impl State {
     pub fn new(plan: &Plan, seed: u64) -> Self {
-        let initial =
-            |slot: usize| Slot { value: plan.outline.keys.get(slot).and_then(|key| key.initial.clone()), changed: 0 };
+        let initial = |slot: usize| Slot {
+            value: plan.outline.keys.get(slot).and_then(|key| key.initial.clone()),
+            ..Slot::default()
+        };
         Self {
             root: Strand::IDLE,
             now: 0,
@@ -101,12 +107,12 @@ impl State {
             revision: 0,
             words: vec![0; plan.words].into(),
             slots: (0..plan.slots).map(initial).collect(),
-            annex: None,
+            cold: None,
         }
     }
 
-    pub fn annex(&mut self) -> &mut Annex {
-        self.annex.get_or_insert_default()
+    pub fn cold(&mut self) -> &mut ColdState {
+        self.cold.get_or_insert_default()
     }
 
     #[inline]
@@ -128,8 +134,8 @@ impl State {
     }
 
     /// The room for the state of a game's node that has some.
-    pub fn cell(&mut self, plan: &Plan, node: u32) -> &mut Option<Cell> {
-        let cells: &mut Vec<Option<Cell>> = &mut self.annex().cells;
+    pub fn cell(&mut self, plan: &Plan, node: u32) -> &mut Option<ActionState> {
+        let cells: &mut Vec<Option<ActionState>> = &mut self.cold().cells;
         if cells.is_empty() {
             cells.resize(plan.cells, None);
         }
@@ -153,20 +159,42 @@ impl State {
 
     /// Stores a value that fits the key, for the agent's group too. Returns whether it changed anything.
     pub fn write(&mut self, key: KeyIndex, value: Option<Value>) -> bool {
-        if let Some(membership) = self.annex.as_ref().and_then(|annex| annex.membership.as_ref()) {
+        if let Some(membership) = self.cold.as_ref().and_then(|cold| cold.membership.as_ref()) {
             membership.publish(key, &value);
         }
         self.write_own(key, value)
     }
 
-    fn write_own(&mut self, key: KeyIndex, value: Option<Value>) -> bool {
+    /// Gives a key that is not the group's its default again. Returns whether that changed it.
+    pub fn reset(&mut self, plan: &Plan, key: KeyIndex) -> bool {
+        let changes = self.write_own(key, plan.outline.key(key).initial.clone());
+        self.slots[key.0 as usize].is_written = false;
+        changes
+    }
+
+    /// Stores a value in the agent's own copy only.
+    pub fn write_own(&mut self, key: KeyIndex, value: Option<Value>) -> bool {
         let slot: &mut Slot = &mut self.slots[key.0 as usize];
+        slot.is_written = true;
         let changes: bool = slot.value != value;
         if changes {
             self.revision += 1;
-            *slot = Slot { value, changed: self.revision };
+            (slot.value, slot.changed) = (value, self.revision);
         }
         changes
+    }
+
+    pub fn events(&self) -> Option<&Events> {
+        self.cold.as_ref()?.events.as_deref()
+    }
+
+    pub fn events_mut(&mut self) -> &mut Events {
+        self.cold().events.get_or_insert_default()
+    }
+
+    /// The queue of an event that has been delivered since the tree started.
+    pub fn happened(&self, event: u32) -> Option<&EventQueue> {
+        self.events()?.happened(event)
     }
 
     /// Calls `visit` with the tip of `strand` and of every strand that forks from it.

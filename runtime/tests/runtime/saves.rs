@@ -129,8 +129,8 @@ fn a_newer_or_damaged_save_is_refused_by_name() {
         *saved.pointer_mut(field).unwrap() = value;
         Instance::restore(agent.instance.program(), &serde_json::from_value(saved).unwrap()).map(|(_, report)| report)
     };
-    assert_eq!(restore("/format", json!(2)), Err(Error::NewerSave(2)));
+    assert_eq!(restore("/format", json!(3)), Err(Error::NewerSave(3)));
     assert!(matches!(restore("/running", json!(7)), Err(Error::DamagedSave(_))));
     assert_eq!(restore("/running/each/rounds_left", json!(99)).unwrap().restarted, ["act", "each", "limit"]);
-    assert_eq!(restore("/running/act/state", json!(["nonsense"])).unwrap().restarted, ["act"]);
+    assert_eq!(restore("/running/act/state", json!({ "encoded": "0e" })).unwrap().restarted, ["act"]);
 }

@@ -3,6 +3,7 @@
 //! Checking a file also resolves it: the compiler starts from what the checker read, so the two cannot disagree.
 
 mod embedding;
+mod key_writes;
 mod nodes;
 mod params;
 mod resolved;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::key_writes::writes_key;
 use super::nodes::Checker;
 use super::resolved::Arg;
 use crate::expr::{Expression, ExpressionError, ExpressionFault, expression_keys};
@@ -258,6 +259,13 @@ impl<'a> Checker<'a> {
                 let Some((outer_number, declared)) = self.declared(site, outer) else { continue };
                 if !key.value_type.accepts(&declared.value_type) {
                     self.key_mismatch(site, &format!("gives '{name}', which takes"), &key.value_type, outer, declared);
+                } else if !declared.value_type.accepts(&key.value_type) && writes_key(self.sources, &path, name) {
+                    let (written, held) = (key.value_type.in_words(), declared.value_type.in_words());
+                    let message =
+                        format!("'{path}' can set '{name}' to {written}, which fails: '{outer}' only holds {held}");
+                    self.report(
+                        Diagnostic::warning(Code::TypeMismatch, self.file, site.place(), message).about(outer, None),
+                    );
                 }
                 args.insert(name.into(), Arg::Key(outer_number));
                 continue;

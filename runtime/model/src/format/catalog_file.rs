@@ -9,7 +9,7 @@ use super::writer::JsonWriter;
 use crate::{Catalog, Code, EventSpec, FORMAT_VERSION, Kind, Name, NodeType, Place};
 
 const CATALOG_FIELDS: [&str; 3] = ["format", "nodes", "events"];
-const EVENT_FIELDS: [&str; 2] = ["help", "payload"];
+const EVENT_FIELDS: [&str; 3] = ["help", "keep_latest", "payload"];
 const TYPE_FIELDS: [&str; 13] = [
     "kind",
     "category",
@@ -75,6 +75,7 @@ fn read_event(reader: &mut FileReader, at: JsonRef) -> EventSpec {
     reader.object(at);
     EventSpec {
         payload: at.get("payload").filter(|payload| !payload.is_null()).map(|payload| reader.param(payload)),
+        keep_latest: at.get("keep_latest").is_some_and(|flag| reader.flag(flag)),
         help: at.get("help").map(|help| reader.text(help).to_owned()).unwrap_or_default(),
         extras: reader.extras(at, &EVENT_FIELDS),
     }
@@ -123,6 +124,7 @@ fn write_node_type(writer: &mut JsonWriter, name: &str, node_type: &NodeType) {
 fn write_event(writer: &mut JsonWriter, name: &str, event: &EventSpec) {
     writer.comments(&event.extras.comments).name(name).object(false, |writer| {
         writer.text_field("help", &event.help);
+        writer.flag_field("keep_latest", event.keep_latest);
         if let Some(payload) = &event.payload {
             writer.param("payload", payload);
         }

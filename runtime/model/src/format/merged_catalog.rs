@@ -52,7 +52,8 @@ impl<'a> Merger<'a> {
     }
 
     fn add_event(&mut self, file: &str, name: &Name, event: &EventSpec) {
-        let earlier: &EventSpec = self.merged.events.entry(name.clone()).or_insert_with(|| event.clone());
+        let earlier = self.merged.events.entry(name.clone()).or_insert_with(|| event.clone());
+        earlier.keep_latest |= event.keep_latest;
         let payload = |event: &EventSpec| event.payload.as_ref().map(|payload| payload.value_type.clone());
         if payload(earlier) != payload(event) {
             let message: String = format!("the event '{name}' is declared in another catalog with another payload");

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::derived_id;
 use super::json::JsonRef;
 use super::parsed::Parsed;
 use super::reader::{FileReader, read_authored, read_object};
@@ -191,18 +192,12 @@ impl NodeReader<'_> {
         Some((Code::DuplicateId, format!("duplicate id '{}': the node on line {line} has it too", shortened(id, 60))))
     }
 
-    /// Made from the parent's id and the type, so that edits elsewhere in the file leave it alone.
-    /// Saved games refer to these ids, so the recipe must never change.
     fn fresh_id(&mut self, parent: &str, type_name: &str) -> Name {
-        const LETTERS: &[u8; 32] = b"abcdefghijkmnpqrstuvwxyz23456789";
-        let fnv = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        let parent = parent.bytes().take(64);
-        let seed: u64 = parent.chain([0]).chain(type_name.bytes()).fold(0xcbf2_9ce4_8422_2325, fnv);
+        let seed = derived_id::seed(parent, type_name);
         let tries: &mut u64 = self.made.entry(seed).or_default();
         loop {
             *tries += 1;
-            let hash: u64 = tries.to_le_bytes().into_iter().fold(seed, fnv);
-            let id: Name = (0..6).map(|at| char::from(LETTERS[(hash >> (59 - 5 * at)) as usize % 32])).collect();
+            let id = derived_id::nth(seed, *tries);
             if self.taken.insert(id.clone()) {
                 self.reader.lines.made_ids.push(id.clone());
                 return id;

@@ -23,6 +23,7 @@ pub struct Watch {
     outline: Option<Arc<Outline>>,
     told: Told,
     /// The agent as last seen.
+    ticks: u64,
     seconds: f64,
     running: Vec<NodeIndex>,
     values: Vec<Option<Value>>,
@@ -54,6 +55,7 @@ impl Watch {
             agent,
             outline: None,
             told: Told::Nothing,
+            ticks: 0,
             seconds: 0.0,
             running: Vec::new(),
             values: Vec::new(),
@@ -105,8 +107,11 @@ impl Watch {
             (self.outline, self.told, self.stops) = (Some(outline.clone()), Told::Nothing, None);
             self.values = values_of(instance);
         }
+        // Time that was skipped with no tick follows on from what the editor has.
         if self.told == Told::Everything
-            && (self.seconds != instance.seconds() || self.running != instance.running_nodes())
+            && (self.ticks != instance.ticks()
+                || self.seconds > instance.seconds()
+                || self.running != instance.running_nodes())
         {
             self.told = Told::Tree;
         }
@@ -114,6 +119,7 @@ impl Watch {
             self.tell(connection, &ToEditor::Tree(describe(self.agent, outline)), Told::Tree);
         }
         if self.told == Told::Tree && connection.is_keeping_up() {
+            self.ticks = instance.ticks();
             (self.seconds, self.running, self.values) =
                 (instance.seconds(), instance.running_nodes(), values_of(instance));
             let (running, values) = (self.running.clone(), self.values.clone());
@@ -168,6 +174,7 @@ impl Watch {
                 self.values[key.0 as usize].clone_from(value);
             }
         }
+        self.ticks = instance.ticks();
         (self.seconds, self.running, self.posts) = (instance.seconds(), instance.running_nodes(), 0);
         self.tell_next(connection, &ToEditor::Tick { agent: self.agent, seconds: self.seconds, events });
     }

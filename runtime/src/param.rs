@@ -1,37 +1,40 @@
 //! Typed parameters, and the handles by which a node reaches them without a search.
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 
-use treewright_model::{Name, ParamSpec};
+use treewright_model::{Name, ParamSpec, Type};
 
-use super::{Typed, ValueType};
+use crate::ids::NodeTypeId;
+use crate::typed::{FromValue, ValueType};
 
 /// Describes a parameter of a node type, or a field of a record. It is required unless it has a default or is optional.
 #[derive(Clone, Debug)]
 pub struct Param<T> {
-    pub(super) name: Name,
-    pub(super) spec: ParamSpec,
+    pub(crate) name: Name,
+    pub(crate) spec: ParamSpec,
     read_as: PhantomData<fn() -> T>,
 }
 
-impl<T: Typed> Param<T> {
+impl<T: FromValue> Param<T> {
     /// A parameter of the type that `T` stands for.
     pub fn new(name: &str) -> Self {
-        Self::of(name, T::value_type())
+        Self::of(name, T::declared_type())
     }
 
     /// A parameter of a narrower type than `T` says by itself, such as text that names an [asset](ValueType::asset).
     pub fn of(name: &str, value_type: ValueType) -> Self {
-        Self { name: name.into(), spec: value_type.0, read_as: PhantomData }
+        let optional = T::from_optional(None).is_some();
+        Self { name: name.into(), spec: ParamSpec { optional, ..value_type.0 }, read_as: PhantomData }
     }
 
     /// The value when the designer gives none, or binds a key that is unset.
     pub fn default(mut self, value: T) -> Self {
-        self.spec.default = Some(value.into_value().to_json());
+        self.spec.default = value.into_optional().map(|value| value.to_json());
         self
     }
 
-    /// Lets the designer leave it out. Read it with `cx.get(input).ok()`.
+    /// Lets the designer leave it out. A parameter that is read as an `Option` is optional already.
     pub fn optional(mut self) -> Self {
         self.spec.optional = true;
         self
@@ -68,16 +71,32 @@ impl<T: Typed> Param<T> {
     }
 }
 
-/// The handle of a parameter to read. It is valid only in the node type that declared it.
-#[derive(Debug)]
-pub struct Input<T> {
-    pub(crate) position: u32,
-    pub(super) read_as: PhantomData<fn() -> T>,
+impl ValueType {
+    /// Adds a field to a record. Any other type becomes a record of this one field.
+    pub fn field<T>(mut self, field: Param<T>) -> Self {
+        let Type::Record(fields) = &mut self.0.value_type else { return Self::record().field(field) };
+        Arc::make_mut(fields).insert(field.name, field.spec);
+        self
+    }
 }
 
-/// The handle of a parameter to write. It is valid only in the node type that declared it.
+/// The handle of a parameter to read. A node of another type than the one that declared it fails on it.
 #[derive(Debug)]
-pub struct Output<T>(pub(super) Input<T>);
+pub struct Input<T> {
+    pub(crate) owner: NodeTypeId,
+    pub(crate) position: u32,
+    read_as: PhantomData<fn() -> T>,
+}
+
+impl<T> Input<T> {
+    pub(crate) fn new(type_name: &str, position: u32) -> Self {
+        Self { owner: NodeTypeId::of(type_name), position, read_as: PhantomData }
+    }
+}
+
+/// The handle of a parameter to write. A node of another type than the one that declared it fails on it.
+#[derive(Debug)]
+pub struct Output<T>(pub(crate) Input<T>);
 
 impl<T> Output<T> {
     /// Reads back the key that the output names.

@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use treewright_model::{Color, Entity, Name, ParamSpec, Type, Value};
 
-use super::Param;
-
 /// A type as designers see it. [`Typed::value_type`] gives the plain ones.
 #[derive(Clone, Debug, PartialEq)]
-pub struct ValueType(pub(super) ParamSpec);
+pub struct ValueType(pub(crate) ParamSpec);
 
 impl ValueType {
     fn plain(value_type: Type) -> Self {
@@ -39,13 +37,6 @@ impl ValueType {
     /// A `record`, to which [`field`](Self::field) adds.
     pub fn record() -> Self {
         Self::plain(Type::Record(Arc::default()))
-    }
-
-    /// Adds a field to a record. Any other type becomes a record of this one field.
-    pub fn field<T>(mut self, field: Param<T>) -> Self {
-        let Type::Record(fields) = &mut self.0.value_type else { return Self::record().field(field) };
-        Arc::make_mut(fields).insert(field.name, field.spec);
-        self
     }
 }
 
@@ -90,6 +81,9 @@ typed! {
     i64: Int, value => value.as_whole_number(), |own| Value::Int(own);
     i32: Int, value => value.as_whole_number()?.try_into().ok(), |own| Value::Int(own.into());
     u32: Int, value => value.as_whole_number()?.try_into().ok(), |own| Value::Int(own.into());
+    // One too large for an int becomes a float, so that an `int` key refuses it.
+    usize: Int, value => value.as_whole_number()?.try_into().ok(),
+        |own| own.try_into().map_or(Value::Float(own as f64), Value::Int);
     f64: Float, value => value.as_number(), |own| Value::Float(own);
     f32: Float, value => value.as_number().map(|number| number as f32), |own| Value::Float(own.into());
     Arc<str>: String, Value::Text(text) => Some(text.clone()), |own| Value::Text(own);
@@ -114,5 +108,63 @@ impl<T: Typed> Typed for Vec<T> {
 
     fn into_value(self) -> Value {
         Value::List(self.into_iter().map(T::into_value).collect())
+    }
+}
+
+/// What a key can be set to: a [`Typed`] value, a `&str`, or an `Option` of either, whose `None` unsets the key.
+pub trait IntoValue {
+    #[doc(hidden)]
+    fn into_optional(self) -> Option<Value>;
+}
+
+impl<T: Typed> IntoValue for T {
+    #[inline]
+    fn into_optional(self) -> Option<Value> {
+        Some(self.into_value())
+    }
+}
+
+impl IntoValue for &str {
+    fn into_optional(self) -> Option<Value> {
+        Some(Value::Text(self.into()))
+    }
+}
+
+impl<T: IntoValue> IntoValue for Option<T> {
+    #[inline]
+    fn into_optional(self) -> Option<Value> {
+        self?.into_optional()
+    }
+}
+
+/// What a key or parameter can be read as: a [`Typed`] value, or an `Option` of one, which is `None` while it is unset.
+///
+/// A parameter that is read as an `Option` is optional.
+pub trait FromValue: IntoValue + Sized {
+    #[doc(hidden)]
+    fn declared_type() -> ValueType;
+    #[doc(hidden)]
+    fn from_optional(value: Option<&Value>) -> Option<Self>;
+}
+
+impl<T: Typed> FromValue for T {
+    fn declared_type() -> ValueType {
+        T::value_type()
+    }
+
+    #[inline]
+    fn from_optional(value: Option<&Value>) -> Option<Self> {
+        T::from_value(value?)
+    }
+}
+
+impl<T: Typed> FromValue for Option<T> {
+    fn declared_type() -> ValueType {
+        T::value_type()
+    }
+
+    #[inline]
+    fn from_optional(value: Option<&Value>) -> Option<Self> {
+        value.map_or(Some(None), |value| T::from_value(value).map(Some))
     }
 }

@@ -1,0 +1,47 @@
+//! Holds a panic of the game's code back until the engine's step is complete.
+//!
+//! Unwinding through the engine would leave its state half updated: nodes that have been halted would still look
+//! as if they were running, and be halted again.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use crate::trace::{Observer, TraceEvent};
+
+/// The first panic that was caught, if any.
+#[derive(Default)]
+#[must_use = "a caught panic must be resumed"]
+pub(crate) struct DeferredPanic(Option<Box<dyn Any + Send>>);
+
+impl DeferredPanic {
+    #[inline]
+    pub fn catch<T>(code: impl FnOnce() -> T) -> Result<T, Self> {
+        catch_unwind(AssertUnwindSafe(code)).map_err(|payload| Self(Some(payload)))
+    }
+
+    #[cold]
+    pub fn keep_first(&mut self, later: Self) {
+        self.0 = self.0.take().or(later.0);
+    }
+
+    #[inline]
+    pub fn resume(self) {
+        if let Some(payload) = self.0 {
+            resume_unwind(payload);
+        }
+    }
+}
+
+/// An observer whose panics are deferred.
+pub(crate) struct CatchingObserver<'o> {
+    pub observer: &'o mut dyn Observer,
+    pub panic: DeferredPanic,
+}
+
+impl Observer for CatchingObserver<'_> {
+    fn record(&mut self, event: TraceEvent) {
+        if let Err(panic) = DeferredPanic::catch(|| self.observer.record(event)) {
+            self.panic.keep_first(panic);
+        }
+    }
+}

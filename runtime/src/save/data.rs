@@ -1,0 +1,110 @@
+//! What a save holds. Everything is named by node address or key name, so that it fits a patched tree.
+//!
+//! The binary form is these types in postcard. Once a format is released, only a variant at the end of an enum can
+//! be added without a new format number. The text form has no `null`, which TOML lacks, so no list holds an `Option`.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use treewright_model::{Name, Value};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SaveData {
+    pub tree: String,
+    pub clock: u64,
+    pub ticks: u64,
+    /// The generator's state, big-endian. Not every format has room for a 64-bit number.
+    #[serde(with = "bytes")]
+    pub random: [u8; 8],
+    /// Whether the tree succeeded, once it has finished.
+    pub result: Option<bool>,
+    pub keys: BTreeMap<String, SavedKey>,
+    pub running: BTreeMap<String, RunningNode>,
+    /// What each `Once` remembers.
+    pub results: BTreeMap<String, bool>,
+    /// When the child of each `Cooldown` last succeeded.
+    pub cooldowns: BTreeMap<String, u64>,
+    /// The file that each `EmbeddedTree` above any of those nodes embeds.
+    #[serde(default)]
+    pub embedded: BTreeMap<String, String>,
+    pub events: Vec<SavedEvent>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SavedKey {
+    pub value: Option<Value>,
+    /// False while the key has its default because nothing has set or cleared it.
+    #[serde(default)]
+    pub written: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct RunningNode {
+    #[serde(rename = "type")]
+    pub type_name: Name,
+    pub deadline: Option<u64>,
+    pub rounds_left: Option<u64>,
+    /// What a `ForEach` captured.
+    pub list: Option<Value>,
+    /// The successes and failures that a `Parallel` captured from keys; 0 for one that no key gave.
+    pub needed: Option<[u64; 2]>,
+    /// The children that have finished, and whether each succeeded.
+    pub finished: Vec<(Name, bool)>,
+    /// The children of a random order that have not finished; or the one child that is to start next.
+    pub upcoming: Vec<Name>,
+    pub state: Option<SavedState>,
+}
+
+/// The state of a game's node.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum SavedState {
+    Encoded(#[serde(with = "bytes")] Vec<u8>),
+    /// JSON text, from a save of format 1.
+    Json(String),
+    /// The state's `Serialize` failed.
+    Unwritable,
+    /// Only during a reload, which moves the state itself.
+    #[serde(skip)]
+    Moved,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SavedEvent {
+    pub name: String,
+    pub waiting: Vec<Payload>,
+    pub delivered_in: u64,
+    pub payload: Option<Value>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Payload {
+    pub value: Option<Value>,
+}
+
+/// Bytes as themselves in the binary form, and in hexadecimal in the text form.
+mod bytes {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(bytes: &(impl AsRef<[u8]> + Serialize), serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            hex::encode(bytes).serialize(serializer)
+        } else {
+            bytes.serialize(serializer)
+        }
+    }
+
+    pub fn deserialize<'de, D, T>(deserializer: D) -> Result<T, D::Error>
+    where
+        D: Deserializer<'de>,
+        T: hex::FromHex<Error = hex::FromHexError> + Deserialize<'de>,
+    {
+        if deserializer.is_human_readable() {
+            T::from_hex(String::deserialize(deserializer)?).map_err(D::Error::custom)
+        } else {
+            T::deserialize(deserializer)
+        }
+    }
+}
