@@ -103,3 +103,14 @@ fn format_1_saves_open_whole_in_text_and_binary_formats() {
     assert_whole(rmp_serde::from_slice(&read("msgpack")).unwrap());
     assert_whole(cbor4ii::serde::from_slice(&read("cbor")).unwrap());
 }
+
+#[test]
+fn a_save_comes_back_whole_from_text_and_binary_formats() {
+    let game = saved_squad();
+    assert_whole(serde_json::from_str(&serde_json::to_string(&game).unwrap()).unwrap());
+    assert_whole(toml::from_str(&toml::to_string(&game).unwrap()).unwrap());
+    assert_whole(postcard::from_bytes(&postcard::to_allocvec(&game).unwrap()).unwrap());
+    assert_whole(bincode::deserialize(&bincode::serialize(&game).unwrap()).unwrap());
+    assert_whole(rmp_serde::from_slice(&rmp_serde::to_vec(&game).unwrap()).unwrap());
+    assert_whole(cbor4ii::serde::from_slice(&cbor4ii::serde::to_vec(Vec::new(), &game).unwrap()).unwrap());
+}
