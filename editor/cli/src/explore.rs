@@ -1,11 +1,8 @@
 //! `treewright explore`
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Write, {self},
-};
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -13,11 +10,11 @@ use treewright_model::format::{FileKind, project_root};
 use treewright_project::document::display_name;
 use treewright_project::scenario::{FinalStatus, ScenarioFile, write_scenario};
 use treewright_project::text;
-use treewright_sim::{CAVEAT, Exploration, ExploreSettings, Explorer, Progress, words};
+use treewright_sim::{CAVEAT, EmbeddedTrees, Exploration, ExploreSettings, Explorer, Progress, words};
 
-use super::rehearsing::Cast;
-use super::selection::{Selection, select};
-use super::terminal;
+use super::scenario_set::{ScenarioSet, Trees};
+use super::selection::{Selection, select_each};
+use super::{progress, terminal};
 
 /// Run trees many times against a random game, and report soft-locks and nodes never reached
 #[derive(clap::Args)]
@@ -44,44 +41,90 @@ fn duration(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn execute(Args { paths, runs, seed, seconds, save }: Args) -> ExitCode {
-    let mut is_fine: bool = true;
-    for path in &paths {
-        let mut selection: Selection = match select(std::slice::from_ref(path)) {
-            Ok(selection) => selection,
-            Err(code) => return code,
-        };
-        let is_wanted = |kind: Option<FileKind>| {
-            if path.is_dir() { kind == Some(FileKind::Tree) } else { kind != Some(FileKind::Catalog) }
-        };
-        selection.values_mut().for_each(|files| files.retain(|file| is_wanted(FileKind::of(file))));
-        if selection.values().all(|files| files.is_empty()) {
-            return terminal::misuse(format!("{} holds no trees", path.display()));
-        }
-        for (root, files) in &selection {
-            if let Some(folder) = save.as_deref().filter(|folder| !is_in_project(folder, root)) {
-                let (folder, root) = (folder.display(), root.display());
-                return terminal::misuse(format!(
-                    "{folder} is outside the project {root}, so a scenario there would not find its tree"
-                ));
-            }
-            let cast: Cast = Cast::load(root, &files.iter().collect::<Vec<&String>>(), true);
-            for file in files {
-                is_fine &= explore(&cast, file, ExploreSettings { runs, seed, seconds }, save.as_deref()) == Some(true);
-            }
-        }
+    let targets = match targets_in(&paths) {
+        Ok(targets) => targets,
+        Err(code) => return code,
+    };
+    let mut selection = Selection::new();
+    for (root, file) in &targets {
+        selection.entry(root.clone()).or_default().insert(file.clone());
     }
+    if let Some(folder) = &save
+        && let Some(root) = selection.keys().find(|root| !is_in_project(folder, root))
+    {
+        let (folder, root) = (folder.display(), root.display());
+        return terminal::misuse(format!(
+            "{folder} is outside the project {root}, so a scenario there would not find its tree"
+        ));
+    }
+    let settings = ExploreSettings { runs, seed, seconds };
+    let is_fine = progress::counted("Exploring", targets.len() as u64 * u64::from(runs), "runs", |progress| {
+        let mut projects = BTreeMap::new();
+        let mut is_fine = true;
+        for (root, file) in &targets {
+            let (set, embedded) = projects.entry(root).or_insert_with(|| {
+                let set = ScenarioSet::load(root, &selection[root], Trees::All);
+                let embedded = EmbeddedTrees::of(&set.loaded.sources);
+                (set, embedded)
+            });
+            let Some(report) = explore(set, embedded, file, settings, progress) else {
+                is_fine = false;
+                continue;
+            };
+            print_report(&set.shown(file), &report);
+            is_fine &= report.soft_locks.is_empty();
+            if let Some(folder) = &save
+                && let Err(error) = save_findings(folder, &report)
+            {
+                terminal::failure(format!("cannot write in {}: {error}", folder.display()));
+                is_fine = false;
+            }
+        }
+        is_fine
+    });
     terminal::print(CAVEAT);
     if is_fine { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-/// Whether it is free of soft-locks; `None` after an error, which has been reported.
-fn explore(cast: &Cast, file: &str, settings: ExploreSettings, save: Option<&Path>) -> Option<bool> {
-    let (compiled, scenario) = cast.compiled(file)?;
-    let explorer: Explorer =
-        Explorer::new(compiled, file, scenario, settings).inspect_err(|it| cast.report(it)).ok()?;
-    let report: Exploration = explorer.run(&Progress::default())?;
+/// Each tree or scenario to explore, after the root of its project, in the order of `paths`.
+fn targets_in(paths: &[PathBuf]) -> Result<Vec<(PathBuf, String)>, ExitCode> {
+    let mut targets = Vec::new();
+    for (path, selection) in paths.iter().zip(select_each(paths)?) {
+        let (known, is_folder) = (targets.len(), path.is_dir());
+        let is_wanted = |file: &String| match FileKind::of(file) {
+            Some(FileKind::Tree) => true,
+            Some(FileKind::Catalog) => false,
+            Some(FileKind::Scenario) | None => !is_folder,
+        };
+        for (root, files) in selection {
+            targets.extend(files.into_iter().filter(is_wanted).map(|file| (root.clone(), file)));
+        }
+        if targets.len() == known {
+            return Err(terminal::misuse(format!("{} holds no trees", path.display())));
+        }
+    }
+    Ok(targets)
+}
+
+/// `None` after an error, which has been printed.
+fn explore(
+    set: &ScenarioSet,
+    embedded: &EmbeddedTrees,
+    file: &str,
+    settings: ExploreSettings,
+    progress: &Progress,
+) -> Option<Exploration> {
+    let (compiled, scenario) = set.compile(file)?;
+    Explorer::new(compiled, embedded, file, scenario, settings)
+        .inspect_err(|errors| set.report(errors))
+        .ok()?
+        .run(progress)
+}
+
+fn print_report(name: &str, report: &Exploration) {
+    let settings = report.settings;
     let (runs, time): (String, String) = (text::count(settings.runs as usize, "run"), words::time(settings.seconds));
-    terminal::print(format!("{}: {runs} of up to {time}, seed {}", cast.shown(file), settings.seed));
+    terminal::print(format!("{name}: {runs} of up to {time}, seed {}", settings.seed));
     let [success, failure, running] = FinalStatus::ALL.map(|result| report.share(report.runs_ending(result)));
     terminal::print(format!("  success {success}, failure {failure}, still running {running}"));
     let outline = &report.compiled.outline;
@@ -99,17 +142,16 @@ fn explore(cast: &Cast, file: &str, settings: ExploreSettings, save: Option<&Pat
     if report.soft_locks.is_empty() {
         terminal::print("  no soft-lock found");
     }
+}
+
+/// Saves each soft-lock, and one failing run.
+fn save_findings(folder: &Path, report: &Exploration) -> io::Result<()> {
     let failing =
         report.endings.iter().filter(|(result, _)| *result == FinalStatus::Failure).map(|(_, it)| ("failure", it));
     for (kind, finding) in report.soft_locks.iter().map(|lock| ("soft-lock", &lock.finding)).chain(failing) {
-        let Some(folder) = save else { break };
-        let written: io::Result<PathBuf> = save_finding(folder, kind, &finding.scenario);
-        let path: PathBuf = written
-            .map_err(|error| terminal::failure(format!("cannot write in {}: {error}", folder.display())))
-            .ok()?;
-        terminal::print(format!("  saved {}", path.display()));
+        terminal::print(format!("  saved {}", save_finding(folder, kind, &finding.scenario)?.display()));
     }
-    Some(report.soft_locks.is_empty())
+    Ok(())
 }
 
 /// Whether a file in `folder`, which may not exist yet, would belong to the project at `root`.

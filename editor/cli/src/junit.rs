@@ -6,54 +6,47 @@ use std::{fs, io};
 
 use quick_xml::escape::escape;
 
-use super::terminal::harmless;
+use super::escape::escape_control;
 
-pub enum Fault {
-    /// Expectations that were not met.
-    Failure(Vec<String>),
-    /// Problems that kept the scenario from running.
+pub enum Outcome {
+    Passed,
+    /// The expectations that were not met.
+    Failed(Vec<String>),
+    /// The problems that kept the scenario from running.
     Error(Vec<String>),
-}
-
-impl Fault {
-    pub fn word(&self) -> &'static str {
-        if matches!(self, Self::Failure(_)) { "FAIL" } else { "ERROR" }
-    }
-
-    pub fn lines(&self) -> &[String] {
-        let (Self::Failure(lines) | Self::Error(lines)) = self;
-        lines
-    }
 }
 
 pub struct Case {
     pub name: String,
     pub took: Duration,
-    pub fault: Option<Fault>,
+    pub outcome: Outcome,
 }
 
-/// XML has no way to write most control characters, nor these two.
+/// XML has no way to write most control characters, nor U+FFFE and U+FFFF.
 fn text(words: &str) -> String {
-    escape(harmless(words).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")).into_owned()
+    escape(escape_control(words).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")).into_owned()
 }
 
 pub fn write(path: &Path, cases: &[Case]) -> io::Result<()> {
-    let failures: usize = cases.iter().filter(|case| matches!(case.fault, Some(Fault::Failure(_)))).count();
-    let errors: usize = cases.iter().filter(|case| matches!(case.fault, Some(Fault::Error(_)))).count();
+    let failures: usize = cases.iter().filter(|case| matches!(case.outcome, Outcome::Failed(_))).count();
+    let errors: usize = cases.iter().filter(|case| matches!(case.outcome, Outcome::Error(_))).count();
     let seconds: f64 = cases.iter().map(|case| case.took.as_secs_f64()).sum();
     let totals: String =
         format!(r#"tests="{}" failures="{failures}" errors="{errors}" time="{seconds:.3}""#, cases.len());
     let mut xml: String = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n");
     xml += &format!("  <testsuite name=\"treewright\" {totals}>\n");
-    for Case { name, took, fault } in cases {
+    for Case { name, took, outcome } in cases {
         xml +=
             &format!(r#"    <testcase classname="scenarios" name="{}" time="{:.3}""#, text(name), took.as_secs_f64());
-        let Some(fault) = fault else {
-            xml += "/>\n";
-            continue;
+        let (tag, lines) = match outcome {
+            Outcome::Passed => {
+                xml += "/>\n";
+                continue;
+            }
+            Outcome::Failed(lines) => ("failure", lines),
+            Outcome::Error(lines) => ("error", lines),
         };
-        let tag: &str = if matches!(fault, Fault::Failure(_)) { "failure" } else { "error" };
-        let lines: Vec<String> = fault.lines().iter().map(|line| text(line)).collect();
+        let lines: Vec<String> = lines.iter().map(|line| text(line)).collect();
         let message: &str = lines.first().map_or("", String::as_str);
         xml += &format!(">\n      <{tag} message=\"{message}\">{}</{tag}>\n    </testcase>\n", lines.join("\n"));
     }

@@ -2,15 +2,18 @@
 
 mod check;
 mod diff;
+mod escape;
 mod explore;
 mod fmt;
 mod import;
 mod junit;
 mod merge;
 mod new;
-mod rehearsing;
+mod progress;
 mod run;
+mod scenario_set;
 mod selection;
+mod status_line;
 mod terminal;
 mod test;
 mod versions;
@@ -73,14 +76,14 @@ pub fn run_headless() -> ExitCode {
 fn execute(command: Command) -> ExitCode {
     match command {
         Command::New(args) => new::execute(args),
-        Command::Check(args) => check::execute(args),
-        Command::Fmt(args) => fmt::execute(args),
+        Command::Check(args) => progress::timed("Checking", || check::execute(args)),
+        Command::Fmt(args) => progress::timed("Formatting", || fmt::execute(args)),
         Command::Run(args) => run::execute(args),
         Command::Test(args) => test::execute(args),
         Command::Explore(args) => explore::execute(args),
-        Command::Import(args) => import::execute(args),
-        Command::Diff(args) => diff::execute(args),
-        Command::Merge(args) => merge::execute(args),
+        Command::Import(args) => progress::timed("Importing", || import::execute(args)),
+        Command::Diff(args) => progress::timed("Comparing", || diff::execute(args)),
+        Command::Merge(args) => progress::timed("Merging", || merge::execute(args)),
     }
 }
 

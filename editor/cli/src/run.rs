@@ -1,8 +1,6 @@
 //! `treewright run`
 
-use std::io::{
-    BufWriter, Write, {self},
-};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -12,11 +10,12 @@ use treewright_model::format::FileKind;
 use treewright_project::text;
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{NodeIndex, Reason, TraceEvent, Value};
-use treewright_sim::{Simulation, words};
+use treewright_sim::{Progress, Simulation, words};
 
-use super::rehearsing::Cast;
+use super::escape::{escape_control, escape_control_in_json};
+use super::scenario_set::{ScenarioSet, Trees};
 use super::selection::select;
-use super::terminal;
+use super::{progress, terminal};
 
 /// Run a scenario, or a tree with default stubs, and print its trace
 #[derive(clap::Args)]
@@ -37,29 +36,39 @@ pub fn execute(Args { file, json }: Args) -> ExitCode {
         Err(code) => return code,
     };
     let Some(file) = files.first() else { return ExitCode::FAILURE };
-    let cast: Cast = Cast::load(&root, &[file], false);
-    let Some((compiled, scenario)) = cast.compiled(file) else { return ExitCode::FAILURE };
-    match Simulation::of(compiled, file, scenario).map(|simulation| play(simulation, json)) {
+    let set = ScenarioSet::load(&root, &files, Trees::Played);
+    let Some((compiled, scenario)) = set.compile(file) else { return ExitCode::FAILURE };
+    match Simulation::of(compiled, file, scenario).map(|simulation| play_with_progress(simulation, json)) {
         Ok(Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => {
             terminal::failure(format!("cannot print the trace: {error}"))
         }
         Ok(_) => ExitCode::SUCCESS,
         Err(problems) => {
-            cast.report(&problems);
+            set.report(&problems);
             ExitCode::FAILURE
         }
     }
 }
 
+fn play_with_progress(simulation: Simulation, as_json: bool) -> io::Result<()> {
+    let progress = &Progress::default();
+    // A trace on the terminal shows the progress itself.
+    if io::stdout().is_terminal() {
+        return play(simulation, as_json, progress);
+    }
+    progress::show(|| format!("Running: {} ticks", progress.ticks()), || play(simulation, as_json, progress))
+}
+
 /// Prints each tick as it is run, so a long run takes no memory.
-fn play(mut simulation: Simulation, as_json: bool) -> io::Result<()> {
+fn play(mut simulation: Simulation, as_json: bool, progress: &Progress) -> io::Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     let mut events: Vec<TraceEvent> = Vec::new();
     while !simulation.is_over() {
         simulation.step(&mut events);
+        progress.count_tick(simulation.tick());
         let (tick, outline): (u32, &Outline) = (simulation.tick(), &simulation.compiled().outline);
-        let seconds: f64 = simulation.script().clock.seconds(tick);
-        for line in events.iter().filter_map(|event| Line::of(outline, event)) {
+        let seconds: f64 = simulation.clock().seconds(tick);
+        for line in events.iter().filter_map(|event| TraceLine::of(outline, event)) {
             let text: String =
                 if as_json { line.json(outline, tick, seconds) } else { line.words(outline, tick, seconds) };
             writeln!(out, "{text}")?;
@@ -69,20 +78,20 @@ fn play(mut simulation: Simulation, as_json: bool) -> io::Result<()> {
     if as_json {
         writeln!(out, "{}", json!({ "result": result, "ticks": ticks }))?;
     } else {
-        let time: String = words::time(simulation.script().clock.seconds(ticks));
+        let time: String = words::time(simulation.clock().seconds(ticks));
         writeln!(out, "Result: {result} after {} ({time})", text::count(ticks as usize, "tick"))?;
     }
     out.flush()
 }
 
 /// One event, with names in place of numbers.
-struct Line {
+struct TraceLine {
     node: Option<NodeIndex>,
     event: &'static str,
     details: Vec<(&'static str, Json)>,
 }
 
-impl Line {
+impl TraceLine {
     fn of(outline: &Outline, event: &TraceEvent) -> Option<Self> {
         let of_node = |node: &NodeIndex, event: &'static str, details| Self { node: Some(*node), event, details };
         let named = |name: &str, payload: &Option<Value>| {
@@ -132,7 +141,7 @@ impl Line {
         object.insert("event".to_owned(), self.event.into());
         object.insert("time".to_owned(), seconds.into());
         object.extend(self.details.into_iter().map(|(name, value)| (name.to_owned(), value)));
-        Json::Object(object).to_string()
+        escape_control_in_json(&Json::Object(object).to_string())
     }
 
     fn words(self, outline: &Outline, tick: u32, seconds: f64) -> String {
@@ -145,7 +154,7 @@ impl Line {
         {
             text += &format!("  {name}: {}", value.as_str().map_or_else(|| value.to_string(), str::to_owned));
         }
-        terminal::harmless(&text)
+        escape_control(&text)
     }
 }
 

@@ -13,9 +13,21 @@ use super::terminal;
 /// Project paths, by the root of their project.
 pub type Selection = BTreeMap<PathBuf, BTreeSet<String>>;
 
+/// The project root of each folder so far, since finding one lists folders.
+type Roots = BTreeMap<Option<PathBuf>, PathBuf>;
+
 /// Like [`select_readable`], but fails if anything in the named folders cannot be read.
 pub fn select(paths: &[PathBuf]) -> Result<Selection, ExitCode> {
-    let (selection, unreadable) = select_readable(paths)?;
+    refuse_unreadable(select_readable(paths)?)
+}
+
+/// What [`select`] gives for each path alone.
+pub fn select_each(paths: &[PathBuf]) -> Result<Vec<Selection>, ExitCode> {
+    let mut roots = Roots::new();
+    paths.chunks(1).map(|path| refuse_unreadable(select_with(path, &mut roots)?)).collect()
+}
+
+fn refuse_unreadable((selection, unreadable): (Selection, Vec<Diagnostic>)) -> Result<Selection, ExitCode> {
     if unreadable.is_empty() {
         return Ok(selection);
     }
@@ -28,9 +40,12 @@ pub fn select(paths: &[PathBuf]) -> Result<Selection, ExitCode> {
 /// The named files and every catalog, tree and scenario in the named folders, with an error for each path in those
 /// folders that cannot be read. A path that is missing, or a folder with nothing to work on, is reported as misuse.
 pub fn select_readable(paths: &[PathBuf]) -> Result<(Selection, Vec<Diagnostic>), ExitCode> {
+    select_with(paths, &mut Roots::new())
+}
+
+fn select_with(paths: &[PathBuf], roots: &mut Roots) -> Result<(Selection, Vec<Diagnostic>), ExitCode> {
     let mut selection = Selection::new();
     let mut unreadable = Vec::new();
-    let mut roots: BTreeMap<Option<PathBuf>, PathBuf> = BTreeMap::new();
     for path in paths {
         if !path.exists() {
             return Err(terminal::missing(path));

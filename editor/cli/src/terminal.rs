@@ -4,31 +4,44 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use treewright_model::{Diagnostic, ProjectPath};
 
-/// The text on one line, with control characters, and those that reorder text, spelled out as in `\n`.
-pub fn harmless(text: &str) -> String {
-    let mut shown: String = String::with_capacity(text.len());
-    for character in text.chars() {
-        if character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
-            shown.extend(character.escape_default());
-        } else {
-            shown.push(character);
-        }
-    }
-    shown
+use super::escape::escape_control;
+use super::status_line::StatusLine;
+
+/// Whoever prints holds the lock, so that a line is never mixed with the status.
+static STATUS: Mutex<StatusLine> = Mutex::new(StatusLine::HIDDEN);
+
+fn status() -> MutexGuard<'static, StatusLine> {
+    STATUS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Prints one line of the command's result, escaped.
+/// Shows `text` on standard error until the next line is printed.
+pub fn show_status(text: &str) {
+    status().draw(&mut io::stderr(), text);
+}
+
+pub fn erase_status() {
+    status().erase(&mut io::stderr());
+}
+
+/// Prints one line of the command's result, with its control characters escaped.
 pub fn print(line: impl Display) {
-    // A closed pipe, as after `| head`, is not an error.
-    _ = writeln!(io::stdout(), "{}", harmless(&line.to_string()));
+    print_to(io::stdout(), line);
 }
 
-/// Prints one line to standard error, escaped.
+/// Prints one line to standard error, with its control characters escaped.
 pub fn print_error(line: impl Display) {
-    _ = writeln!(io::stderr(), "{}", harmless(&line.to_string()));
+    print_to(io::stderr(), line);
+}
+
+fn print_to(mut out: impl Write, line: impl Display) {
+    let mut status = status();
+    status.erase(&mut io::stderr());
+    // The reader may have closed the pipe, as `head` does. The exit code still gives the result.
+    _ = writeln!(out, "{}", escape_control(&line.to_string()));
 }
 
 /// Says why the command failed, and gives exit code 1.

@@ -1,19 +1,18 @@
 //! `treewright test`
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use treewright_model::format::{FileKind, node_label};
+use treewright_model::format::{FileKind, node_label, project_path};
 use treewright_model::{Diagnostic, Place};
 use treewright_project::text;
-use treewright_sim::{FileCoverage, Progress, Suite, check_scenario};
+use treewright_sim::{FileCoverage, Progress, Suite, TestResult};
 
-use super::junit::{
-    Case, Fault, {self},
-};
-use super::rehearsing::Cast;
-use super::selection::{Selection, select};
-use super::terminal;
+use super::junit::{self, Case, Outcome};
+use super::scenario_set::{ScenarioSet, Trees};
+use super::selection::{Selection, select_each};
+use super::{progress, terminal};
 
 /// Run scenarios and judge their expectations
 #[derive(clap::Args)]
@@ -34,11 +33,12 @@ pub fn execute(args: Args) -> ExitCode {
         Ok(selection) => selection,
         Err(code) => return code,
     };
-    let mut cases: Vec<Case> = Vec::new();
-    for (root, files) in &selection {
-        cases.extend(test_project(root, &files.iter().collect::<Vec<&String>>(), args.coverage));
-    }
-    let failed: usize = cases.iter().filter(|case| case.fault.is_some()).count();
+    let top = common_folder(&selection);
+    let total = selection.values().map(|files| files.len() as u64).sum();
+    let cases: Vec<Case> = progress::counted("Testing", total, "scenarios", |progress| {
+        selection.iter().flat_map(|(root, files)| test_project(root, files, top, &args, progress)).collect()
+    });
+    let failed = cases.iter().filter(|case| !matches!(case.outcome, Outcome::Passed)).count();
     terminal::print(format!(
         "{}: {} passed, {failed} failed",
         text::count(cases.len(), "scenario"),
@@ -52,63 +52,85 @@ pub fn execute(args: Args) -> ExitCode {
     if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-/// A path with none is refused, or a mistyped one would pass on a build server for ever.
+/// A path that holds no scenario is refused, so that a mistyped one does not pass on a build server.
 fn scenarios_in(paths: &[PathBuf]) -> Result<Selection, ExitCode> {
     let mut all: Selection = Selection::new();
-    for path in paths {
-        let mut selection: Selection = select(std::slice::from_ref(path))?;
-        selection.values_mut().for_each(|files| files.retain(|file| FileKind::of(file) == Some(FileKind::Scenario)));
+    for (path, mut selection) in paths.iter().zip(select_each(paths)?) {
+        for files in selection.values_mut() {
+            files.retain(|file| FileKind::of(file) == Some(FileKind::Scenario));
+        }
         selection.retain(|_, files| !files.is_empty());
         if selection.is_empty() {
             return Err(terminal::misuse(format!("{} holds no scenarios (*.scenario.json)", path.display())));
         }
-        selection.into_iter().for_each(|(root, files)| all.entry(root).or_default().extend(files));
+        for (root, files) in selection {
+            all.entry(root).or_default().extend(files);
+        }
     }
     Ok(all)
 }
 
-fn test_project(root: &Path, files: &[&String], with_coverage: bool) -> Vec<Case> {
-    let cast: Cast = Cast::load(root, files, with_coverage);
-    let errors = |file: &str| cast.reading_problems(file).into_iter().filter(Diagnostic::is_error).collect::<Vec<_>>();
-    let readable: Vec<_> = cast.scenarios.iter().filter(|(file, _)| errors(file).is_empty()).cloned().collect();
-    let suite: Suite = Suite::run(&cast.loaded.sources, &readable, &Progress::default()).unwrap_or_default();
-    let warnings = cast.loaded.problems.iter().filter(|problem| !problem.is_error() && files.contains(&&problem.file));
-    let of_names = readable.iter().flat_map(|(file, scenario)| check_scenario(&cast.loaded.sources, file, scenario));
-    cast.report(&warnings.cloned().chain(of_names.filter(|problem| !problem.is_error())).collect::<Vec<Diagnostic>>());
+/// The root of the one project, or the nearest folder that holds them all. Paths in the JUnit file start from there.
+fn common_folder(selection: &Selection) -> &Path {
+    let mut folders = selection.keys().take(1).flat_map(|root| root.ancestors());
+    folders.find(|folder| selection.keys().all(|root| root.starts_with(folder))).unwrap_or(Path::new(""))
+}
 
-    let mut cases: Vec<Case> = Vec::new();
+/// Runs and prints the scenarios of one project.
+fn test_project(root: &Path, files: &BTreeSet<String>, top: &Path, args: &Args, progress: &Progress) -> Vec<Case> {
+    let set = ScenarioSet::load(root, files, if args.coverage { Trees::All } else { Trees::Played });
+    let is_readable = |file: &str| !set.reading_problems(file).into_iter().any(Diagnostic::is_error);
+    let readable: Vec<_> = set.scenarios.clone().into_iter().filter(|(file, _)| is_readable(file)).collect();
+    let suite = Suite::run(&set.loaded.sources, &readable, progress).unwrap_or_default();
+    set.report(set.loaded.problems.iter().filter(|problem| !problem.is_error() && files.contains(&problem.file)));
+    set.report(suite.results.values().flat_map(|result| &result.warnings));
+
+    let prefix = project_path(top, root).filter(|_| top != root).map_or_else(String::new, |folder| folder + "/");
+    let junit_name = |file: &str| format!("{prefix}{file}");
+    let mut cases = Vec::new();
     for file in files {
-        let tested = suite.results.get(*file);
-        let broken = |problems: &[Diagnostic]| Fault::Error(problems.iter().map(|it| cast.describe(it)).collect());
-        let fault: Option<Fault> = match tested.map(|tested| &tested.run) {
-            None => Some(broken(&errors(file))),
-            Some(Err(problems)) => Some(broken(problems)),
-            Some(Ok(run)) if run.failures.is_empty() => None,
-            Some(Ok(run)) => Some(Fault::Failure(run.failures.iter().map(|it| it.message.clone()).collect())),
+        let result = suite.results.get(file);
+        let (word, lines) = match outcome(&set, file, result, &|file| set.shown(file)) {
+            Outcome::Passed => ("ok", Vec::new()),
+            Outcome::Failed(lines) => ("FAIL", lines),
+            Outcome::Error(lines) => ("ERROR", lines),
         };
-        let case: Case = Case { name: cast.shown(file), took: tested.map(|it| it.took).unwrap_or_default(), fault };
-        terminal::print(format!("{:<5} {}", case.fault.as_ref().map_or("ok", Fault::word), case.name));
-        case.fault.iter().flat_map(Fault::lines).for_each(|line| terminal::print(format!("      {line}")));
-        cases.push(case);
+        terminal::print(format!("{word:<5} {}", set.shown(file)));
+        for line in lines {
+            terminal::print(format!("      {line}"));
+        }
+        let took = result.map(|result| result.took).unwrap_or_default();
+        cases.push(Case { name: junit_name(file), took, outcome: outcome(&set, file, result, &junit_name) });
     }
-    if with_coverage {
-        print_coverage(&cast, &suite.files);
+    if args.coverage {
+        print_coverage(&set, &suite.files);
     }
     cases
 }
 
-fn print_coverage(cast: &Cast, files: &[FileCoverage]) {
+/// There is no `result` for a scenario that could not be read. `path_of` writes the file of each problem.
+fn outcome(set: &ScenarioSet, file: &str, result: Option<&TestResult>, path_of: &dyn Fn(&str) -> String) -> Outcome {
+    let line = |problem: &Diagnostic| Diagnostic { file: path_of(&problem.file), ..set.located(problem) }.to_string();
+    match result.map(|result| &result.run) {
+        None => Outcome::Error(set.reading_problems(file).into_iter().filter(|it| it.is_error()).map(line).collect()),
+        Some(Err(errors)) => Outcome::Error(errors.iter().map(line).collect()),
+        Some(Ok(run)) if run.failures.is_empty() => Outcome::Passed,
+        Some(Ok(run)) => Outcome::Failed(run.failures.iter().map(|failure| failure.message.clone()).collect()),
+    }
+}
+
+fn print_coverage(set: &ScenarioSet, files: &[FileCoverage]) {
     for FileCoverage { file, total, missed } in files {
         terminal::print(format!(
             "{}: {} of {} reached",
-            cast.shown(file),
+            set.shown(file),
             total - missed.len(),
             text::count(*total, "node")
         ));
         for node in missed {
             let line: Option<u32> =
-                cast.loaded.lines.get(file).and_then(|lines| lines.line(&Place::Node(node.id.clone())));
-            let (label, line): (String, u32) = (node_label(node, &cast.loaded.sources.catalog), line.unwrap_or(1));
+                set.loaded.lines.get(file).and_then(|lines| lines.line(&Place::Node(node.id.clone())));
+            let (label, line): (String, u32) = (node_label(node, &set.loaded.sources.catalog), line.unwrap_or(1));
             terminal::print(format!("      not reached: '{label}' (node {}, line {line})", node.id));
         }
     }

@@ -86,7 +86,7 @@ impl Breakpoints {
         }
         for index in outline.nodes() {
             if let Some(breakpoint) = self.on_node(outline.file(index), &outline.source(index).id) {
-                // One whose condition is faulty always pauses, which is how the fault gets noticed.
+                // A breakpoint with an invalid condition always pauses, so that the user notices.
                 let condition: Option<Condition> = Condition::at_node(outline, index, &breakpoint.condition).ok();
                 armed.nodes.extend(breakpoint.events.iter().map(|event| ((index, *event), condition.clone())));
             }
@@ -105,6 +105,7 @@ pub enum Hit {
     Key(KeyIndex),
 }
 
+/// Breakpoints resolved to the nodes and keys of one compiled tree.
 #[derive(Default)]
 pub struct ArmedBreakpoints {
     nodes: FxHashMap<(NodeIndex, NodeEvent), Option<Condition>>,
@@ -120,7 +121,7 @@ impl ArmedBreakpoints {
         self.keys.iter().copied().collect()
     }
 
-    /// Whether `events` would be a hit but for the breakpoints' conditions.
+    /// Whether `events` have a hit if the breakpoints' conditions are ignored.
     pub fn is_touched_by(&self, events: &[TraceEvent]) -> bool {
         events.iter().any(|event| match event {
             TraceEvent::Write { key, .. } => self.keys.contains(key),

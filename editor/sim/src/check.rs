@@ -1,12 +1,13 @@
 //! What is wrong with a scenario, given the project that it is in.
 
-use treewright_model::{Catalog, Code, Diagnostic, Place, Sources, closest_name};
+use treewright_model::{Catalog, Code, Diagnostic, Place, ProjectPath, Sources, closest_name};
 use treewright_project::scenario::{ScenarioFile, ScenarioPart};
 use treewright_runtime::outline::Outline;
 
 use super::clock::Clock;
-use super::compiled::{default_outcomes, is_stubbed};
-use super::script::{Resolver, Script};
+use super::compiled_tree::{default_outcomes, is_stubbed};
+use super::resolved::ResolvedScenario;
+use super::resolver::Resolver;
 
 /// The problems of the scenario itself. Its names cannot be looked up in a tree that has errors of its own.
 pub fn check_scenario(sources: &Sources, file: &str, scenario: &ScenarioFile) -> Vec<Diagnostic> {
@@ -28,7 +29,7 @@ pub fn check_stubs(catalog: &Catalog, file: &str) -> Vec<Diagnostic> {
 pub fn missing_tree(sources: &Sources, file: &str, scenario: &ScenarioFile) -> Option<Diagnostic> {
     let path: String = scenario.tree_path();
     (!sources.trees.contains_key(&path)).then(|| {
-        let same_name = |other: &&str| other.rsplit('/').next() == path.rsplit('/').next();
+        let same_name = |other: &&str| ProjectPath::new(other).file_name() == ProjectPath::new(&path).file_name();
         let trees = || sources.trees.keys().map(String::as_str);
         let meant: Option<&str> = trees().find(same_name).or_else(|| closest_name(&path, trees()));
         let message: String = format!("there is no tree '{path}'");
@@ -36,17 +37,22 @@ pub fn missing_tree(sources: &Sources, file: &str, scenario: &ScenarioFile) -> O
     })
 }
 
-/// The script leaves out whatever has a problem.
-pub fn resolve(outline: &Outline, sources: &Sources, file: &str, scenario: &ScenarioFile) -> (Script, Vec<Diagnostic>) {
+/// The result leaves out the parts that have a problem.
+pub fn resolve(
+    outline: &Outline,
+    sources: &Sources,
+    file: &str,
+    scenario: &ScenarioFile,
+) -> (ResolvedScenario, Vec<Diagnostic>) {
     let mut resolver: Resolver = Resolver::new(outline, sources, file, Clock::new(scenario.dt()).unwrap_or_default());
-    let script: Script = resolver.script(scenario);
-    (script, bad_dt(file, scenario).into_iter().chain(resolver.problems).collect())
+    let resolved = resolver.scenario(scenario);
+    (resolved, bad_dt(file, scenario).into_iter().chain(resolver.problems).collect())
 }
 
 fn bad_dt(file: &str, scenario: &ScenarioFile) -> Option<Diagnostic> {
     Clock::new(scenario.dt()).is_none().then(|| {
-        let (least, most, given): (f64, f64, f64) = (Clock::SHORTEST_DT, Clock::LONGEST_DT, scenario.dt());
-        let message: String = format!("\"dt\" must be from {least} to {most} seconds, not {given}");
+        let (min, max, given) = (Clock::MIN_DT, Clock::MAX_DT, scenario.dt());
+        let message: String = format!("\"dt\" must be from {min} to {max} seconds, not {given}");
         Diagnostic::error(Code::BadValue, file, ScenarioPart::Dt.place(), message)
     })
 }

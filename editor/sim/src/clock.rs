@@ -16,12 +16,12 @@ impl Default for Clock {
 }
 
 impl Clock {
-    pub const SHORTEST_DT: f64 = 0.000_001;
-    pub const LONGEST_DT: f64 = 86_400.0;
+    pub const MIN_DT: f64 = 0.000_001;
+    pub const MAX_DT: f64 = 86_400.0;
 
     /// `None` if `dt` is out of range.
     pub fn new(dt: f64) -> Option<Self> {
-        (Self::SHORTEST_DT..=Self::LONGEST_DT).contains(&dt).then(|| Self { step: clock_units(dt) })
+        (Self::MIN_DT..=Self::MAX_DT).contains(&dt).then(|| Self { step: clock_units(dt) })
     }
 
     pub fn dt(self) -> f64 {

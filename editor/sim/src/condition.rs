@@ -1,4 +1,4 @@
-//! A true-or-false expression that is judged from outside the tree.
+//! A true-or-false expression that is evaluated from outside the tree, for an expectation or a breakpoint.
 
 use std::sync::Arc;
 
@@ -41,8 +41,6 @@ impl Condition {
 
     /// The error says why there is no answer.
     pub fn holds(&self, value_of: impl Fn(KeyIndex) -> Option<Value>) -> Result<bool, String> {
-        let mut values: Vec<Option<Value>> = vec![None; self.watch.keys().max().map_or(0, |key| key.0 as usize + 1)];
-        self.watch.keys().for_each(|key| values[key.0 as usize] = value_of(key));
-        self.watch.evaluate(&values).map(|value| value == Value::Bool(true))
+        self.watch.evaluate(value_of).map(|value| value == Value::Bool(true))
     }
 }

@@ -41,6 +41,12 @@ impl Coverage {
         }
     }
 
+    pub fn merge(&mut self, other: Self) {
+        for (file, ids) in other.reached {
+            self.reached.entry(file).or_default().extend(ids);
+        }
+    }
+
     pub fn is_reached(&self, file: &str, id: &str) -> bool {
         self.reached.get(file).is_some_and(|ids| ids.contains(id))
     }

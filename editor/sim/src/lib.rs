@@ -1,28 +1,32 @@
 //! Running trees without the game: scenarios, stubs, recordings, explanations, coverage and exploration.
 //!
-//! A [`CompiledTree`] is a compiled tree, a [`Simulation`] one run of a scenario on it, and a [`Session`] a run that the
-//! designer can rewind and change. What happened is kept in a [`Recording`], which a [`Explainer`] explains.
+//! A [`CompiledTree`] is ready to run, a [`Simulation`] one run of a scenario on it, and a [`Session`] a run that the
+//! designer can rewind and change. What happened is kept in a [`Recording`], which an [`Explainer`] explains.
 
 mod breakpoints;
 mod check;
 mod clock;
-mod compiled;
+mod compiled_tree;
 mod condition;
 mod coverage;
+mod embedding;
 mod explore;
 #[cfg(feature = "fixtures")]
 pub mod fixtures;
-mod judge;
+mod occurrences;
 mod placeholder;
 mod progress;
 mod recording;
 #[cfg(test)]
 mod refactor_tests;
-mod script;
+mod resolved;
+mod resolver;
 mod session;
+mod simulate_as;
 mod simulation;
 mod stubs;
 mod suite;
+mod test_run;
 #[cfg(test)]
 mod tests;
 mod why;
@@ -30,15 +34,16 @@ pub mod words;
 
 pub use breakpoints::{ArmedBreakpoints, Breakpoint, Breakpoints, Hit};
 pub use check::{check_scenario, check_stubs, missing_tree};
-pub use compiled::{CompiledTree, default_outcomes, is_stubbed, listened_event};
+pub use compiled_tree::{CompiledTree, default_outcomes, is_stubbed, listened_event};
 pub use coverage::FileCoverage;
-pub use explore::{CAVEAT, Explorer, Report as Exploration, Settings as ExploreSettings};
-pub use judge::Failure;
+pub use embedding::EmbeddedTrees;
+pub use explore::{CAVEAT, Exploration, ExploreSettings, Explorer};
 pub use placeholder::placeholder_value;
 pub use progress::Progress;
 pub use recording::{Activation, Baseline, LogLine, Moment, NodeStatus, Position, Recording, Span, lifecycle};
-pub use script::event_names;
+pub use resolver::event_names;
 pub use session::Session;
 pub use simulation::Simulation;
 pub use suite::{Suite, TestResult};
+pub use test_run::Failure;
 pub use why::{Environment, Explainer, Link, Sentence};

@@ -1,4 +1,4 @@
-//! Made-up values for the outputs of stubs, so that a new mission plays without a scenario.
+//! Placeholder values for the outputs of stubs, so that a new mission plays without a scenario.
 
 use treewright_model::{ParamSpec, Type};
 use treewright_runtime::{Color, Entity, Value};

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use treewright_model::{Diagnostic, Kind};
+use treewright_model::{BuiltIn, Diagnostic, Kind};
 use treewright_project::scenario::{
     Assertion, Expectation, FinalStatus, NodeEvent, Occurrences, Outcome, ScenarioFile, TimelineEntry,
 };
@@ -11,15 +11,16 @@ use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex, TraceEvent, Value};
 
 use super::clock::Clock;
-use super::compiled::CompiledTree;
+use super::compiled_tree::CompiledTree;
 use super::recording::{Baseline, Recording};
-use super::script::{Resolver, Script};
+use super::resolved::ResolvedScenario;
+use super::resolver::Resolver;
 use super::simulation::Simulation;
 
 /// The ticks between snapshots, at first. It doubles whenever there are too many.
 const FIRST_INTERVAL: u32 = 64;
-/// How many of the run's steps a saved scenario expects.
-const MOST_MILESTONES: usize = 12;
+/// How many starts of actions a saved scenario expects.
+const MAX_EXPECTED_STARTS: usize = 12;
 
 struct Snapshot {
     simulation: Simulation,
@@ -37,7 +38,7 @@ pub struct Session {
     snapshots: Vec<Snapshot>,
     interval: u32,
     /// The past state that was last asked for, since the panels ask again in every frame.
-    visited: RefCell<Option<Simulation>>,
+    cached: RefCell<Option<Simulation>>,
     events: Vec<TraceEvent>,
 }
 
@@ -59,7 +60,7 @@ impl Session {
                 head,
                 snapshots,
                 interval,
-                visited: RefCell::new(None),
+                cached: RefCell::new(None),
                 events: Vec::new(),
             },
             recording,
@@ -75,7 +76,7 @@ impl Session {
     }
 
     pub fn clock(&self) -> Clock {
-        self.head.script().clock
+        self.head.clock()
     }
 
     pub fn is_finished(&self) -> bool {
@@ -104,17 +105,17 @@ impl Session {
         recording.push(self.clock().seconds(self.head.tick()), &self.events);
         if self.head.tick().is_multiple_of(self.interval) {
             self.snapshots.push(Snapshot { simulation: self.head.clone(), is_pinned: false });
-            self.thin_out(recording.first_tick());
+            self.prune_snapshots(recording.first_tick());
         }
         true
     }
 
-    fn thin_out(&mut self, first_tick: u32) {
+    fn prune_snapshots(&mut self, first_tick: u32) {
         let forgotten: usize = self.snapshots.partition_point(|snapshot| snapshot.simulation.tick() <= first_tick);
         self.snapshots.drain(..forgotten.saturating_sub(1));
         let outline: &Outline = &self.compiled().outline;
-        let most: usize = (500_000 / (1 + outline.nodes().len() + outline.keys().len())).clamp(16, 128);
-        if self.snapshots.iter().filter(|snapshot| !snapshot.is_pinned).count() > most {
+        let limit: usize = (500_000 / (1 + outline.nodes().len() + outline.keys().len())).clamp(16, 128);
+        if self.snapshots.iter().filter(|snapshot| !snapshot.is_pinned).count() > limit {
             self.interval = self.interval.saturating_mul(2);
             self.snapshots[0].is_pinned = true;
             self.snapshots.retain(|each| each.is_pinned || each.simulation.tick().is_multiple_of(self.interval));
@@ -128,13 +129,13 @@ impl Session {
         }
         let earlier: usize = self.snapshots.partition_point(|snapshot| snapshot.simulation.tick() <= tick);
         let snapshot: &Simulation = &self.snapshots[earlier.saturating_sub(1)].simulation;
-        let nearer: Option<Simulation> = self.visited.take().filter(|it| (snapshot.tick()..=tick).contains(&it.tick()));
+        let nearer: Option<Simulation> = self.cached.take().filter(|it| (snapshot.tick()..=tick).contains(&it.tick()));
         let mut simulation: Simulation = nearer.unwrap_or_else(|| snapshot.clone());
         let mut events: Vec<TraceEvent> = Vec::new();
         while simulation.tick() < tick {
             simulation.step(&mut events);
         }
-        self.visited.replace(Some(simulation.clone()));
+        self.cached.replace(Some(simulation.clone()));
         simulation
     }
 
@@ -142,7 +143,7 @@ impl Session {
     pub fn next_outcome(&self, tick: u32, node: NodeIndex) -> Option<Outcome> {
         let simulation: Simulation = self.at(tick);
         let node: NodeIndex = simulation.compiled().outline.find(&self.compiled().outline.address(node))?;
-        simulation.next_act(node).map(|act| act.outcome)
+        simulation.next_outcome(node).map(|outcome| outcome.source)
     }
 
     /// Drops everything after `tick`, so that the run goes on from there with `compiled`, which may be an edited tree.
@@ -153,15 +154,15 @@ impl Session {
         if !Arc::ptr_eq(recording.outline(), &compiled.outline) {
             recording.move_to(Arc::clone(&compiled.outline));
         }
-        self.go_on_with(compiled);
+        self.continue_with(compiled);
     }
 
-    fn go_on_with(&mut self, compiled: Arc<CompiledTree>) {
+    fn continue_with(&mut self, compiled: Arc<CompiledTree>) {
         // What the scenario says about a node that has just been deleted is passed over.
-        let script: Script =
-            Resolver::new(&compiled.outline, &compiled.sources, "", self.clock()).script(&self.with_changes());
-        self.head.switch_to(compiled, Arc::new(script));
-        self.visited.take();
+        let resolved: ResolvedScenario =
+            Resolver::new(&compiled.outline, &compiled.sources, "", self.clock()).scenario(&self.with_interventions());
+        self.head.switch_to(compiled, Arc::new(resolved));
+        self.cached.take();
         self.snapshots.retain(|snapshot| snapshot.simulation.tick() < self.head.tick());
         self.snapshots.push(Snapshot { simulation: self.head.clone(), is_pinned: true });
     }
@@ -171,14 +172,16 @@ impl Session {
         let compiled: Arc<CompiledTree> = Arc::clone(self.compiled());
         entry.at = self.clock().seconds(tick + 1);
         let mut resolver: Resolver = Resolver::new(&compiled.outline, &compiled.sources, "", self.clock());
-        resolver.cue(&entry);
+        resolver.entry(&entry);
         if let Some(problem) = resolver.problems.into_iter().find(Diagnostic::is_error) {
             return Err(problem.message);
         }
         self.interventions.retain(|(after, _)| *after <= tick);
         match self.interventions.last_mut() {
             Some((after, last)) if *after == tick && entry.event.is_none() => {
-                entry.set.iter().for_each(|(key, value)| last.set.insert(key.clone(), value.clone()));
+                for (key, value) in entry.set.iter() {
+                    last.set.insert(key.clone(), value.clone());
+                }
                 last.stubs.extend(entry.stubs);
                 last.finish.extend(entry.finish);
             }
@@ -195,32 +198,31 @@ impl Session {
         let tick: u32 = if tick == 0 { 0 } else { clock.last_tick_by(self.clock().seconds(tick)) };
         let retimed = self.interventions.drain(..).map(|(_, entry)| (clock.ticks_for(entry.at), entry));
         session.interventions = retimed.filter(|(after, _)| *after <= tick).collect();
-        session.go_on_with(Arc::clone(session.compiled()));
+        session.continue_with(Arc::clone(session.compiled()));
         while replayed.last_tick() < tick && session.advance(replayed) {}
         (*self, *recording) = fresh;
     }
 
-    fn with_changes(&self) -> ScenarioFile {
+    fn with_interventions(&self) -> ScenarioFile {
         let mut scenario: ScenarioFile = ScenarioFile::clone(&self.scenario);
         scenario.timeline.extend(self.interventions.iter().map(|(_, entry)| entry.clone()));
         scenario
     }
 
-    /// The run so far as a scenario, which expects its result and its first steps.
+    /// The run so far as a scenario, which expects its result and its first actions.
     pub fn to_scenario(&self, recording: &Recording) -> ScenarioFile {
         let (clock, outline): (Clock, &Outline) = (self.clock(), &self.compiled().outline);
-        let mut scenario: ScenarioFile = self.with_changes();
+        let mut scenario: ScenarioFile = self.with_interventions();
         scenario.timeline.sort_by_key(|entry| clock.ticks_for(entry.at));
-        let milestone = |leaf: &NodeIndex| {
+        let first_start = |leaf: &NodeIndex| {
             let is_step: bool =
-                outline.node_type(*leaf).kind == Kind::Action || outline.source(*leaf).type_name == "Emit";
+                outline.node_type(*leaf).kind == Kind::Action || outline.built_in(*leaf) == Some(BuiltIn::Emit);
             let by: Option<f64> = Some(clock.seconds(recording.spans(*leaf).first().filter(|_| is_step)?.first));
             let when: Occurrences = Occurrences { by, ..Occurrences::default() };
             Some(Assertion::Node { node: outline.address(*leaf).into(), event: NodeEvent::Start, when })
         };
-        let milestones = recording.leaves().iter().filter_map(milestone).take(MOST_MILESTONES);
-        let expect =
-            [Assertion::Result(self.head.result())].into_iter().chain(milestones).map(Expectation::from).collect();
+        let starts = recording.leaves().iter().filter_map(first_start).take(MAX_EXPECTED_STARTS);
+        let expect = [Assertion::Result(self.head.result())].into_iter().chain(starts).map(Expectation::from).collect();
         ScenarioFile { description: String::new(), max_ticks: Some(self.head.tick()), expect, ..scenario }
     }
 

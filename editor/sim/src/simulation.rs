@@ -8,39 +8,41 @@ use treewright_runtime::outline::Outline;
 use treewright_runtime::{Entity, Instance, KeyIndex, NodeIndex, Reason, Status, TraceEvent, Value};
 
 use super::check::resolve;
-use super::compiled::CompiledTree;
+use super::clock::Clock;
+use super::compiled_tree::CompiledTree;
 use super::recording::renumbered;
-use super::script::{Act, Cue, Script};
-use super::stubs::{Pretend, Stubs};
+use super::resolved::{ResolvedEntry, ResolvedOutcome, ResolvedScenario};
+use super::stubs::{StubGame, StubWorld};
 
 const AGENT: Entity = Entity(0);
 
 #[derive(Clone)]
 pub struct Simulation {
     compiled: Arc<CompiledTree>,
-    script: Arc<Script>,
-    instance: Instance<Pretend>,
-    stubs: Stubs,
-    /// What an edit of the tree did, to be reported with the next tick.
-    carried_over: Vec<TraceEvent>,
+    scenario: Arc<ResolvedScenario>,
+    instance: Instance<StubGame>,
+    stubs: StubWorld,
+    /// The halts, starts and writes that an edit of the tree caused. They are reported with the next tick.
+    reload_events: Vec<TraceEvent>,
 }
 
 impl Simulation {
-    /// Before its first tick. Fails with the errors of the scenario, which problems call `file`.
-    pub fn of(compiled: Arc<CompiledTree>, file: &str, scenario: &ScenarioFile) -> Result<Self, Vec<Diagnostic>> {
-        let (script, mut problems): (Script, Vec<Diagnostic>) =
-            resolve(&compiled.outline, &compiled.sources, file, scenario);
+    /// A run before its first tick. Fails with the errors of the scenario, whose path is `file`.
+    pub fn of(compiled: Arc<CompiledTree>, file: &str, source: &ScenarioFile) -> Result<Self, Vec<Diagnostic>> {
+        let (scenario, mut problems): (ResolvedScenario, Vec<Diagnostic>) =
+            resolve(&compiled.outline, &compiled.sources, file, source);
         problems.retain(Diagnostic::is_error);
-        if problems.is_empty() { Ok(Self::new(compiled, script)) } else { Err(problems) }
+        if problems.is_empty() { Ok(Self::new(compiled, scenario)) } else { Err(problems) }
     }
 
-    pub fn new(compiled: Arc<CompiledTree>, script: Script) -> Self {
-        let script: Arc<Script> = Arc::new(script);
-        let instance: Instance<Pretend> = Instance::new(&compiled.program, script.seed);
-        let stubs: Stubs = Stubs::new(Arc::clone(&compiled.outline), compiled.usual_acts(script.clock));
+    pub fn new(compiled: Arc<CompiledTree>, scenario: ResolvedScenario) -> Self {
+        let scenario: Arc<ResolvedScenario> = Arc::new(scenario);
+        let instance: Instance<StubGame> = Instance::new(&compiled.program, scenario.seed);
+        let stubs: StubWorld =
+            StubWorld::new(Arc::clone(&compiled.outline), compiled.resolved_defaults(scenario.clock));
         let mut simulation: Self =
-            Self { compiled, script: Arc::clone(&script), instance, stubs, carried_over: Vec::new() };
-        simulation.apply(&script.opening, &mut Vec::new());
+            Self { compiled, scenario: Arc::clone(&scenario), instance, stubs, reload_events: Vec::new() };
+        simulation.apply(&scenario.initial, &mut Vec::new());
         simulation
     }
 
@@ -48,8 +50,12 @@ impl Simulation {
         &self.compiled
     }
 
-    pub fn script(&self) -> &Arc<Script> {
-        &self.script
+    pub fn scenario(&self) -> &Arc<ResolvedScenario> {
+        &self.scenario
+    }
+
+    pub fn clock(&self) -> Clock {
+        self.scenario.clock
     }
 
     /// The last tick that was run.
@@ -67,7 +73,7 @@ impl Simulation {
 
     /// Whether the tree has finished, or has had the scenario's `max_ticks`.
     pub fn is_over(&self) -> bool {
-        self.result() != FinalStatus::Running || self.tick() >= self.script.max_ticks
+        self.result() != FinalStatus::Running || self.tick() >= self.scenario.max_ticks
     }
 
     pub fn value(&self, key: KeyIndex) -> Option<Value> {
@@ -84,38 +90,40 @@ impl Simulation {
     }
 
     /// What `node` will do if it starts in the next tick; `None` for a built-in.
-    pub fn next_act(mut self, node: NodeIndex) -> Option<Act> {
-        self.apply_cues(&mut Vec::new());
-        self.stubs.next_act(node)
+    pub fn next_outcome(mut self, node: NodeIndex) -> Option<ResolvedOutcome> {
+        self.apply_timeline(&mut Vec::new());
+        self.stubs.next_outcome(node)
     }
 
     /// Runs one tick, and replaces `events` with what happened in it.
     pub fn step(&mut self, events: &mut Vec<TraceEvent>) {
         events.clear();
-        events.append(&mut self.carried_over);
-        self.apply_cues(events);
-        let dt: f64 = if self.tick() == 0 { 0.0 } else { self.script.clock.dt() };
+        events.append(&mut self.reload_events);
+        self.apply_timeline(events);
+        let dt: f64 = if self.tick() == 0 { 0.0 } else { self.scenario.clock.dt() };
         self.stubs.tick += 1;
         self.instance.tick_observed(&mut self.stubs, AGENT, dt, events);
         for event in events.iter() {
             if let TraceEvent::Failure { node, reason: Some(Reason::Unset(_)) } = event {
-                self.stubs.skip_turn(*node);
+                self.stubs.skip_outcome(*node);
             }
         }
     }
 
     /// Does what the timeline says for the next tick.
-    fn apply_cues(&mut self, events: &mut Vec<TraceEvent>) {
-        let first: usize = self.script.cues.partition_point(|cue| cue.tick <= self.tick());
-        let end: usize = self.script.cues.partition_point(|cue| cue.tick <= self.tick() + 1);
+    fn apply_timeline(&mut self, events: &mut Vec<TraceEvent>) {
+        let first: usize = self.scenario.timeline.partition_point(|entry| entry.tick <= self.tick());
+        let end: usize = self.scenario.timeline.partition_point(|entry| entry.tick <= self.tick() + 1);
         if first < end {
-            Arc::clone(&self.script).cues[first..end].iter().for_each(|cue| self.apply(cue, events));
+            for entry in &Arc::clone(&self.scenario).timeline[first..end] {
+                self.apply(entry, events);
+            }
         }
     }
 
-    /// The script's values have their types checked already, so the instance refuses none.
-    fn apply(&mut self, cue: &Cue, events: &mut Vec<TraceEvent>) {
-        for (key, value) in &cue.writes {
+    /// The resolver has checked the values' types, so the instance refuses none.
+    fn apply(&mut self, entry: &ResolvedEntry, events: &mut Vec<TraceEvent>) {
+        for (key, value) in &entry.writes {
             if self.value(*key) != *value {
                 _ = match value {
                     Some(value) => self.instance.set(*key, value.clone()),
@@ -124,16 +132,20 @@ impl Simulation {
                 events.push(TraceEvent::Write { node: None, key: *key, value: self.value(*key) });
             }
         }
-        if let Some((event, payload)) = &cue.event {
+        if let Some((event, payload)) = &entry.event {
             _ = self.instance.post(event, payload.clone());
         }
-        cue.stubs.iter().for_each(|(target, acts)| self.stubs.give(target, acts));
-        cue.finish.iter().for_each(|(target, result)| self.stubs.finish(target, *result));
+        for (target, outcomes) in &entry.stubs {
+            self.stubs.set_stub(target, outcomes);
+        }
+        for (target, result) in &entry.finish {
+            self.stubs.finish(target, *result);
+        }
     }
 
-    /// Goes on with another script, and with `compiled`, which may be an edited version of the tree.
-    pub fn switch_to(&mut self, compiled: Arc<CompiledTree>, script: Arc<Script>) {
-        self.script = script;
+    /// Goes on with another scenario, and with `compiled`, which may be an edited version of the tree.
+    pub fn switch_to(&mut self, compiled: Arc<CompiledTree>, scenario: Arc<ResolvedScenario>) {
+        self.scenario = scenario;
         if Arc::ptr_eq(&self.compiled, &compiled) {
             return;
         }
@@ -145,20 +157,23 @@ impl Simulation {
         were_running.sort_unstable();
         let mut old_values: Vec<Option<Value>> = to.keys().iter().map(|key| key.initial.clone()).collect();
         for key in (0..from.keys().len() as u32).map(KeyIndex) {
-            new_key(key).into_iter().for_each(|new| old_values[new.0 as usize] = self.value(key));
+            if let Some(new) = new_key(key) {
+                old_values[new.0 as usize] = self.value(key);
+            }
         }
         // It fails only for an instance in a group.
         _ = self.instance.reload(&compiled.program, &mut self.stubs, AGENT);
-        self.stubs.move_to(Stubs::new(Arc::clone(&compiled.outline), compiled.usual_acts(self.script.clock)));
+        self.stubs
+            .move_to(StubWorld::new(Arc::clone(&compiled.outline), compiled.resolved_defaults(self.scenario.clock)));
 
         let running: Vec<NodeIndex> = self.running_nodes();
         let earlier =
-            std::mem::take(&mut self.carried_over).into_iter().filter_map(|it| renumbered(it, &new_node, &new_key));
+            std::mem::take(&mut self.reload_events).into_iter().filter_map(|it| renumbered(it, &new_node, &new_key));
         let stopped = were_running.iter().rev().filter(|node| running.binary_search(node).is_err());
         let joined = running.iter().filter(|node| were_running.binary_search(node).is_err());
         let changed =
             (0..).map(KeyIndex).zip(self.values()).filter(|(key, value)| old_values[key.0 as usize] != *value);
-        self.carried_over = earlier
+        self.reload_events = earlier
             .chain(stopped.map(|node| TraceEvent::Halt { node: *node, by: None }))
             .chain(joined.map(|node| TraceEvent::Start { node: *node }))
             .chain(changed.map(|(key, value)| TraceEvent::Write { node: None, key, value }))

@@ -1,60 +1,74 @@
-//! The pretend game. Its leaves are registered as a real game's are, and do what the scenario says.
+//! The game that a simulation runs against. Its leaves are registered as a real game's are, and do what the scenario says.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use treewright_model::{Catalog, Kind, Name, ParamSpec, Type, named_key};
+use treewright_model::{Kind, Name, NodeType, ParamSpec, Type, named_key};
 use treewright_project::scenario::FinalStatus;
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{Action, Context, Failure, Game, NodeIndex, Registry, Status, Value};
 
 use super::placeholder::placeholder_value;
-use super::script::{Act, Target};
+use super::resolved::{ResolvedOutcome, StubTarget};
 
-/// Stand-in entities are numbered from here, clear of the small numbers that designers type.
+/// Placeholder entities are numbered from here, clear of the small numbers that designers type.
 const FIRST_ENTITY: u64 = 101;
 
-pub struct Pretend;
+pub struct StubGame;
 
-impl Game for Pretend {
-    type World<'w> = Stubs;
+impl Game for StubGame {
+    type World<'w> = StubWorld;
+}
+
+/// A stub's outcomes. Each list that a scenario gives has a version of its own, and the defaults have 0.
+#[derive(Clone)]
+struct Stub {
+    outcomes: Arc<[ResolvedOutcome]>,
+    version: u64,
 }
 
 /// One of a stub's outcomes.
 #[derive(Clone)]
-struct Turn {
-    acts: Arc<[Act]>,
-    number: usize,
+struct Cursor {
+    stub: Stub,
+    position: usize,
+}
+
+impl Cursor {
+    fn outcome(&self) -> &ResolvedOutcome {
+        &self.stub.outcomes[self.position]
+    }
 }
 
 #[derive(Clone)]
-struct Underway {
-    turn: Turn,
+struct RunningAction {
+    cursor: Cursor,
     /// `Running` if it never ends.
     result: FinalStatus,
     last_tick: u32,
 }
 
-/// Everything that the pretend game remembers. A clone is a snapshot.
+/// The state of all stubs. A clone is a snapshot.
 #[derive(Clone)]
-pub struct Stubs {
+pub struct StubWorld {
     outline: Arc<Outline>,
     pub tick: u32,
     /// By type, what the catalog says or else the default.
-    usual: Arc<FxHashMap<Name, Arc<[Act]>>>,
-    given: FxHashMap<Target, Arc<[Act]>>,
-    /// The outcome that each node takes next, where that is not the first.
-    turns: FxHashMap<NodeIndex, usize>,
-    underway: FxHashMap<NodeIndex, Underway>,
-    /// The stand-in entity of each output, by node and position.
+    defaults: Arc<FxHashMap<Name, Arc<[ResolvedOutcome]>>>,
+    given: FxHashMap<StubTarget, Stub>,
+    latest_version: u64,
+    /// The outcome that each node takes next, where that is not the first. It lapses when the node gets another stub.
+    cursors: FxHashMap<NodeIndex, Cursor>,
+    running: FxHashMap<NodeIndex, RunningAction>,
+    /// The placeholder entity of each output, by node and position.
     entities: FxHashMap<(NodeIndex, usize), u64>,
     entities_made: u64,
 }
 
-/// Registers a stub for every leaf that `catalog` has from the game.
-pub fn registry(catalog: &Catalog) -> Registry<Pretend> {
-    let mut registry: Registry<Pretend> = Registry::new();
-    for (name, spec) in catalog.nodes.iter().filter(|(_, spec)| !spec.is_built_in() && spec.kind.is_leaf()) {
+/// Registers a stub for each of these types of the game's leaves.
+pub fn registry<'a>(leaves: impl Iterator<Item = (&'a Name, &'a NodeType)>) -> Registry<StubGame> {
+    let mut registry: Registry<StubGame> = Registry::new();
+    for (name, spec) in leaves {
         let declaration = registry.described(name, spec);
         match spec.kind {
             Kind::Condition => declaration.condition(|cx| Ok(start(cx)? == Status::Success)),
@@ -62,52 +76,54 @@ pub fn registry(catalog: &Catalog) -> Registry<Pretend> {
                 Status::Success => Ok(()),
                 _ => Err(STUB_FAILED.into()),
             }),
-            _ => declaration.action(Action::new(go_on).prepare(|cx, ()| start(cx)).halt(|cx, ()| {
-                let node: NodeIndex = cx.node();
-                cx.world.underway.remove(&node);
-            })),
+            Kind::Action | Kind::Decorator | Kind::Composite => {
+                declaration.action(Action::new(resume).prepare(|cx, ()| start(cx)).halt(|cx, ()| {
+                    let node: NodeIndex = cx.node();
+                    cx.world.running.remove(&node);
+                }))
+            }
         }
     }
     registry
 }
 
-/// A command can only fail with a reason.
+/// The reason that a stubbed command fails with, since a command must give one.
 pub const STUB_FAILED: &str = "its stub says so";
 
-fn start(cx: &mut Context<'_, '_, Pretend>) -> Result<Status, Failure> {
+fn start(cx: &mut Context<'_, '_, StubGame>) -> Result<Status, Failure> {
     let node: NodeIndex = cx.node();
-    let turn: Turn = cx.world.take_turn(node).ok_or("it has no stub")?;
-    let Act { result, ticks, .. } = turn.acts[turn.number];
+    let cursor: Cursor = cx.world.take_outcome(node).ok_or("it has no stub")?;
+    let ResolvedOutcome { result, ticks, .. } = *cursor.outcome();
     if result != FinalStatus::Running && ticks == 0 {
-        return end(cx, &turn, result);
+        return end(cx, &cursor, result);
     }
     let last_tick: u32 = cx.world.tick.saturating_add(ticks);
-    cx.world.underway.insert(node, Underway { turn, result, last_tick });
+    cx.world.running.insert(node, RunningAction { cursor, result, last_tick });
     Ok(Status::Running)
 }
 
-fn go_on(cx: &mut Context<'_, '_, Pretend>) -> Result<Status, Failure> {
+fn resume(cx: &mut Context<'_, '_, StubGame>) -> Result<Status, Failure> {
     let node: NodeIndex = cx.node();
-    let Underway { result, last_tick, .. } = *cx.world.underway.get(&node).ok_or("its stub was lost")?;
+    let RunningAction { result, last_tick, .. } = *cx.world.running.get(&node).ok_or("its stub was lost")?;
     if result == FinalStatus::Running || cx.world.tick < last_tick {
         return Ok(Status::Running);
     }
-    let underway: Underway = cx.world.underway.remove(&node).ok_or("its stub was lost")?;
-    end(cx, &underway.turn, result)
+    let action = cx.world.running.remove(&node).ok_or("its stub was lost")?;
+    end(cx, &action.cursor, result)
 }
 
 /// Writes the outputs, and gives the result.
-fn end(cx: &mut Context<'_, '_, Pretend>, turn: &Turn, result: FinalStatus) -> Result<Status, Failure> {
-    let (node, act): (NodeIndex, &Act) = (cx.node(), &turn.acts[turn.number]);
+fn end(cx: &mut Context<'_, '_, StubGame>, cursor: &Cursor, result: FinalStatus) -> Result<Status, Failure> {
+    let (node, outcome): (NodeIndex, &ResolvedOutcome) = (cx.node(), cursor.outcome());
     if cx.world.outline.node_type(node).params.values().any(|param| param.output) {
         let outline: Arc<Outline> = Arc::clone(&cx.world.outline);
         for (position, (name, param)) in
             outline.node_type(node).params.iter().enumerate().filter(|(_, (_, it))| it.output)
         {
             let given: Option<Value> =
-                act.outputs.iter().find(|(output, _)| output == name).map(|(_, value)| value.clone());
+                outcome.outputs.iter().find(|(output, _)| output == name).map(|(_, value)| value.clone());
             let made_up =
-                || (result == FinalStatus::Success).then(|| cx.world.stand_in_for(node, position, name, param))?;
+                || (result == FinalStatus::Success).then(|| cx.world.placeholder_for(node, position, name, param))?;
             if let Some(value) = given.or_else(made_up) {
                 cx.set_by_position(position, Some(value))?;
             }
@@ -116,69 +132,78 @@ fn end(cx: &mut Context<'_, '_, Pretend>, turn: &Turn, result: FinalStatus) -> R
     Ok(Status::from(result == FinalStatus::Success))
 }
 
-impl Stubs {
-    pub fn new(outline: Arc<Outline>, usual: FxHashMap<Name, Arc<[Act]>>) -> Self {
+impl StubWorld {
+    pub fn new(outline: Arc<Outline>, defaults: FxHashMap<Name, Arc<[ResolvedOutcome]>>) -> Self {
         Self {
             outline,
             tick: 0,
-            usual: Arc::new(usual),
+            defaults: Arc::new(defaults),
             given: FxHashMap::default(),
-            turns: FxHashMap::default(),
-            underway: FxHashMap::default(),
+            latest_version: 0,
+            cursors: FxHashMap::default(),
+            running: FxHashMap::default(),
             entities: FxHashMap::default(),
             entities_made: 0,
         }
     }
 
-    fn turn(&self, node: NodeIndex) -> Option<Turn> {
-        let type_name: &Name = &self.outline.source(node).type_name;
-        let of_type = || self.given.get(&Target::Type(type_name.clone())).or_else(|| self.usual.get(type_name));
-        let acts: &Arc<[Act]> = self.given.get(&Target::Node(node)).or_else(of_type)?;
-        let number: usize = self.turns.get(&node).copied().unwrap_or(0).min(acts.len() - 1);
-        Some(Turn { acts: Arc::clone(acts), number })
+    fn cursor(&self, node: NodeIndex) -> Option<Cursor> {
+        let type_name = &self.outline.source(node).type_name;
+        let given =
+            self.given.get(&StubTarget::Node(node)).or_else(|| self.given.get(&StubTarget::Type(type_name.clone())));
+        let stub = match given {
+            Some(stub) => stub.clone(),
+            None => Stub { outcomes: Arc::clone(self.defaults.get(type_name)?), version: 0 },
+        };
+        let current = self.cursors.get(&node).filter(|cursor| cursor.stub.version == stub.version);
+        // An edit of the catalog can shorten the defaults.
+        let position = current.map_or(0, |cursor| cursor.position).min(stub.outcomes.len() - 1);
+        Some(Cursor { stub, position })
     }
 
-    fn take_turn(&mut self, node: NodeIndex) -> Option<Turn> {
-        let turn: Turn = self.turn(node)?;
-        if turn.number + 1 < turn.acts.len() {
-            self.turns.insert(node, turn.number + 1);
+    /// The outcome for a start of `node`. The last one repeats.
+    fn take_outcome(&mut self, node: NodeIndex) -> Option<Cursor> {
+        let cursor = self.cursor(node)?;
+        if cursor.position + 1 < cursor.stub.outcomes.len() {
+            self.cursors.insert(node, Cursor { stub: cursor.stub.clone(), position: cursor.position + 1 });
         }
-        Some(turn)
+        Some(cursor)
     }
 
     /// Counts a start that failed before it got to the stub.
-    pub fn skip_turn(&mut self, node: NodeIndex) {
-        self.take_turn(node);
+    pub fn skip_outcome(&mut self, node: NodeIndex) {
+        self.take_outcome(node);
     }
 
     /// What `node` will do when it next starts; `None` for a built-in.
-    pub fn next_act(&self, node: NodeIndex) -> Option<Act> {
-        self.turn(node).map(|turn| turn.acts[turn.number].clone())
+    pub fn next_outcome(&self, node: NodeIndex) -> Option<ResolvedOutcome> {
+        self.cursor(node).map(|cursor| cursor.outcome().clone())
     }
 
-    /// The nodes that it applies to begin again at the first outcome.
-    pub fn give(&mut self, target: &Target, acts: &Arc<[Act]>) {
-        match target {
-            Target::Node(node) => _ = self.turns.remove(node),
-            Target::Type(name) => self.turns.retain(|node, _| {
-                self.outline.source(*node).type_name != *name || self.given.contains_key(&Target::Node(*node))
-            }),
-        }
-        self.given.insert(target.clone(), Arc::clone(acts));
+    /// Gives `target` a new stub. The nodes that it applies to begin again at the first outcome.
+    pub fn set_stub(&mut self, target: &StubTarget, outcomes: &Arc<[ResolvedOutcome]>) {
+        self.latest_version += 1;
+        self.given.insert(target.clone(), Stub { outcomes: Arc::clone(outcomes), version: self.latest_version });
     }
 
-    /// Has the running actions that `target` names end in their next tick.
-    pub fn finish(&mut self, target: &Target, result: FinalStatus) {
-        for (node, underway) in &mut self.underway {
-            if *target == Target::Node(*node) || *target == Target::Type(self.outline.source(*node).type_name.clone()) {
-                (underway.result, underway.last_tick) = (result, 0);
+    /// Makes the running actions that `target` names end in their next tick.
+    pub fn finish(&mut self, target: &StubTarget, result: FinalStatus) {
+        let actions: Vec<&mut RunningAction> = match target {
+            StubTarget::Node(node) => self.running.get_mut(node).into_iter().collect(),
+            StubTarget::Type(name) => {
+                let of_type =
+                    self.running.iter_mut().filter(|(node, _)| self.outline.source(**node).type_name == *name);
+                of_type.map(|(_, action)| action).collect()
             }
+        };
+        for action in actions {
+            (action.result, action.last_tick) = (result, 0);
         }
     }
 
-    /// It fits the key that the output names, which may be narrower than the output.
-    fn stand_in_for(&mut self, node: NodeIndex, position: usize, name: &str, param: &ParamSpec) -> Option<Value> {
-        let key = self.outline.key_seen_by(node, named_key(self.outline.source(node).params.get(name)?)?)?;
+    /// A value for an output that the stub does not set. It fits the output's key, whose type may be narrower.
+    fn placeholder_for(&mut self, node: NodeIndex, position: usize, name: &str, param: &ParamSpec) -> Option<Value> {
+        let key = self.outline.key_seen_by(node, named_key(self.outline.source(node).param(name)?)?)?;
         let key_type: &Type = &self.outline.key(key).declaration.value_type;
         let entity: u64 = *self.entities.entry((node, position)).or_insert_with(|| {
             self.entities_made += 1;
@@ -188,19 +213,20 @@ impl Stubs {
         own.or_else(|| placeholder_value(&ParamSpec::new(key_type.clone()), entity))
     }
 
-    /// Carries what is remembered over to `fresh`, which is for an edited tree. A node keeps its part if it keeps its type.
+    /// Moves the state over to `fresh`, which is for an edited tree. A node keeps its state if it keeps its type.
     pub fn move_to(&mut self, fresh: Self) {
         let (old, new): (Self, Arc<Outline>) = (std::mem::replace(self, fresh), Arc::clone(&self.outline));
         let same = |node: NodeIndex| {
             let found: Option<NodeIndex> = new.find(&old.outline.address(node));
             found.filter(|found| new.source(*found).type_name == old.outline.source(node).type_name)
         };
-        let target =
-            |target: Target| if let Target::Node(node) = target { same(node).map(Target::Node) } else { Some(target) };
-        (self.tick, self.entities_made) = (old.tick, old.entities_made);
-        self.given = old.given.into_iter().filter_map(|(to, acts)| Some((target(to)?, acts))).collect();
-        self.turns = old.turns.into_iter().filter_map(|(node, turn)| Some((same(node)?, turn))).collect();
-        self.underway = old.underway.into_iter().filter_map(|(node, state)| Some((same(node)?, state))).collect();
+        let target = |target: StubTarget| {
+            if let StubTarget::Node(node) = target { same(node).map(StubTarget::Node) } else { Some(target) }
+        };
+        (self.tick, self.entities_made, self.latest_version) = (old.tick, old.entities_made, old.latest_version);
+        self.given = old.given.into_iter().filter_map(|(to, stub)| Some((target(to)?, stub))).collect();
+        self.cursors = old.cursors.into_iter().filter_map(|(node, cursor)| Some((same(node)?, cursor))).collect();
+        self.running = old.running.into_iter().filter_map(|(node, state)| Some((same(node)?, state))).collect();
         self.entities = old.entities.into_iter().filter_map(|((node, at), id)| Some(((same(node)?, at), id))).collect();
     }
 }

@@ -1,6 +1,6 @@
 //! Runs many scenarios of one project, on every core.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -8,16 +8,17 @@ use rayon::prelude::*;
 use treewright_model::{Diagnostic, Sources};
 use treewright_project::scenario::ScenarioFile;
 
-use super::check::missing_tree;
-use super::compiled::CompiledTree;
+use super::check::{check_scenario, missing_tree, resolve};
+use super::compiled_tree::CompiledTree;
 use super::coverage::{Coverage, FileCoverage};
-use super::judge::{TestRun, judge};
 use super::progress::Progress;
 use super::simulation::Simulation;
+use super::test_run::{TestRun, run_test};
 
 pub struct TestResult {
     /// The errors, if the scenario could not be run.
     pub run: Result<TestRun, Vec<Diagnostic>>,
+    pub warnings: Vec<Diagnostic>,
     pub took: Duration,
 }
 
@@ -38,28 +39,68 @@ pub struct Suite {
 impl Suite {
     /// `None` if it was cancelled.
     pub fn run(sources: &Sources, scenarios: &[(String, Arc<ScenarioFile>)], progress: &Progress) -> Option<Self> {
-        let trees: BTreeSet<String> = scenarios.iter().map(|(_, scenario)| scenario.tree_path()).collect();
-        let compiled_trees: BTreeMap<&String, Result<Arc<CompiledTree>, Vec<Diagnostic>>> =
-            trees.par_iter().map(|tree| (tree, CompiledTree::build(sources, tree))).collect();
-        let test = |(file, scenario): &(String, Arc<ScenarioFile>)| {
-            let began: Instant = Instant::now();
-            let compiled = missing_tree(sources, file, scenario)
-                .map_or_else(|| compiled_trees[&scenario.tree_path()].clone(), |it| Err(vec![it]));
-            let run: Result<TestRun, Vec<Diagnostic>> =
-                match compiled.and_then(|compiled| Simulation::of(compiled, file, scenario)) {
-                    Ok(simulation) => Ok(judge(simulation, progress)?),
-                    Err(problems) => Err(problems),
-                };
+        let mut by_tree: BTreeMap<String, Vec<(&String, &ScenarioFile)>> = BTreeMap::new();
+        for (file, scenario) in scenarios {
+            by_tree.entry(scenario.tree_path()).or_default().push((file, scenario));
+        }
+        let parts = by_tree.par_iter().map(|(tree, scenarios)| Self::of_tree(sources, tree, scenarios, progress));
+        let suite = parts.try_reduce(Self::default, |mut suite, part| {
+            suite.results.extend(part.results);
+            suite.coverage.merge(part.coverage);
+            Some(suite)
+        })?;
+        Some(Self { files: suite.coverage.by_file(sources), ..suite })
+    }
+
+    /// Runs the scenarios of one tree, which is compiled once and then dropped.
+    fn of_tree(
+        sources: &Sources,
+        tree: &str,
+        scenarios: &[(&String, &ScenarioFile)],
+        progress: &Progress,
+    ) -> Option<Self> {
+        let compiled = CompiledTree::build(sources, tree);
+        let test = |(file, scenario): &(&String, &ScenarioFile)| {
+            let began = Instant::now();
+            let (simulation, warnings) = start(sources, &compiled, file, scenario);
+            let run = match simulation {
+                Ok(simulation) => Ok(run_test(simulation, progress)?),
+                Err(errors) => Err(errors),
+            };
             progress.advance();
-            Some((file.clone(), TestResult { run, took: began.elapsed() }))
+            Some(((*file).clone(), TestResult { run, warnings, took: began.elapsed() }))
         };
         let results: BTreeMap<String, TestResult> = scenarios.par_iter().map(test).collect::<Option<_>>()?;
-        let mut coverage: Coverage = Coverage::default();
-        for (file, scenario) in scenarios {
-            if let (Ok(compiled), Ok(run)) = (&compiled_trees[&scenario.tree_path()], &results[file].run) {
+        let mut coverage = Coverage::default();
+        if let Ok(compiled) = &compiled {
+            for run in results.values().filter_map(|result| result.run.as_ref().ok()) {
                 coverage.add(&compiled.outline, &run.started);
             }
         }
-        Some(Self { results, files: coverage.by_file(sources), coverage })
+        Some(Self { results, coverage, files: Vec::new() })
+    }
+}
+
+/// A scenario's run before its first tick, or the errors that prevent one; and the scenario's warnings.
+fn start(
+    sources: &Sources,
+    compiled: &Result<Arc<CompiledTree>, Vec<Diagnostic>>,
+    file: &str,
+    scenario: &ScenarioFile,
+) -> (Result<Simulation, Vec<Diagnostic>>, Vec<Diagnostic>) {
+    match (missing_tree(sources, file, scenario), compiled) {
+        (Some(missing), _) => (Err(vec![missing]), Vec::new()),
+        (None, Err(errors)) => {
+            let problems = check_scenario(sources, file, scenario).into_iter();
+            (Err(errors.clone()), problems.filter(|problem| !problem.is_error()).collect())
+        }
+        (None, Ok(compiled)) => {
+            let (resolved, problems) = resolve(&compiled.outline, &compiled.sources, file, scenario);
+            let (errors, warnings): (Vec<_>, Vec<_>) = problems.into_iter().partition(Diagnostic::is_error);
+            (
+                if errors.is_empty() { Ok(Simulation::new(Arc::clone(compiled), resolved)) } else { Err(errors) },
+                warnings,
+            )
+        }
     }
 }

@@ -1,8 +1,9 @@
-//! Stubs, timelines, checking and judging.
+//! Stubs, timelines, checking and expectations.
 
 use serde_json::json;
 use treewright_model::format::Parsed;
 use treewright_model::{Code, Diagnostic, Json, Sources};
+use treewright_project::scenario::{ScenarioFile, read_scenario, write_scenario};
 use treewright_runtime::{Entity, Value};
 
 use super::fixtures::*;

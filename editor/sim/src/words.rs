@@ -14,7 +14,7 @@ pub fn time(seconds: f64) -> String {
 
 /// A value in a sentence: text is quoted, numbers are rounded, and a long one is cut short.
 pub fn value(value: Option<&Value>) -> String {
-    const LONGEST: usize = 400;
+    const MAX_CHARS: usize = 400;
     let rounded = |number: f64| if number.abs() < 1e9 { (number * 1e4).round() / 1e4 } else { number };
     let text: String = match value {
         None => "not set".to_owned(),
@@ -24,7 +24,7 @@ pub fn value(value: Option<&Value>) -> String {
         Some(Value::Vec3(axes)) => Value::Vec3(axes.map(rounded)).to_string(),
         Some(other) => other.to_string(),
     };
-    shortened(&text, LONGEST).into_owned()
+    shortened(&text, MAX_CHARS).into_owned()
 }
 
 /// What the node's row and card say.

@@ -21,13 +21,22 @@ impl Watch {
     /// Names mean what they do at the node `at`, or else in the top file, where every shared and group key is seen too.
     pub fn new(outline: &Outline, at: Option<NodeIndex>, text: &str) -> Result<Self, ExpressionError> {
         let slot = |name: &str| at.and_then(|node| outline.key_seen_by(node, name)).or_else(|| outline.find_key(name));
-        let mentioned = expression_keys(text).into_iter().map(|span| &text[span]);
-        let names = mentioned.chain(outline.embeddings[0].names.iter().map(Name::as_str));
-        let slots: BTreeMap<Name, KeyIndex> = names.filter_map(|name| Some((name.into(), slot(name)?))).collect();
-        let declarations: BTreeMap<Name, KeyDecl> =
-            slots.iter().map(|(name, slot)| (name.clone(), KeyDecl::clone(&outline.key(*slot).declaration))).collect();
-        let (expression, result) = Expression::parse(text, &KeyTable::new(&declarations))?;
-        Ok(Self { expression, keys: slots.into_iter().collect(), result })
+        let parse = |names: &[&str]| {
+            let slots: BTreeMap<Name, KeyIndex> =
+                names.iter().filter_map(|name| Some(((*name).into(), slot(name)?))).collect();
+            let declarations: BTreeMap<Name, KeyDecl> = slots
+                .iter()
+                .map(|(name, slot)| (name.clone(), KeyDecl::clone(&outline.key(*slot).declaration)))
+                .collect();
+            let (expression, result) = Expression::parse(text, &KeyTable::new(&declarations))?;
+            Ok(Self { expression, keys: slots.into_iter().collect(), result })
+        };
+        let mut names: Vec<&str> = expression_keys(text).into_iter().map(|span| &text[span]).collect();
+        parse(&names).or_else(|_: ExpressionError| {
+            // The tree's other keys are needed only to suggest one for an unknown name.
+            names.extend(outline.embeddings[0].names.iter().map(Name::as_str));
+            parse(&names)
+        })
     }
 
     /// The keys that it mentions.
@@ -35,9 +44,10 @@ impl Watch {
         self.expression.keys.iter().map(|number| self.keys[*number as usize].1)
     }
 
-    /// `values` holds every slot's value. The error says why there is no result.
-    pub fn evaluate(&self, values: &[Option<Value>]) -> Result<Value, String> {
-        let read = |number: u32| values.get(self.keys[number as usize].1.0 as usize)?.as_ref();
+    /// The error says why there is no result.
+    pub fn evaluate(&self, value_of: impl Fn(KeyIndex) -> Option<Value>) -> Result<Value, String> {
+        let values: Vec<Option<Value>> = self.keys.iter().map(|(_, slot)| value_of(*slot)).collect();
+        let read = |number: u32| values[number as usize].as_ref();
         self.expression.evaluate(&read).map_err(|fault| match fault {
             Fault::Unset(number) => format!("'{}' is not set", self.keys[number as usize].0),
             Fault::WrongType => "one of its keys holds the wrong kind of value".to_owned(),

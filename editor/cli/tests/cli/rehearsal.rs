@@ -135,3 +135,76 @@ fn explore_finds_a_soft_lock_and_saves_a_scenario_that_fails_until_it_is_mended(
     run(&folder, "explore . --runs 0", 2);
     assert!(run(&folder, "explore . --save ../elsewhere", 2).contains("outside the project"));
 }
+
+#[test]
+fn junit_names_and_messages_do_not_depend_on_the_current_folder() {
+    let folder = TempDir::new().unwrap();
+    for game in ["one", "two"] {
+        fs::create_dir_all(folder.path().join(game).join("tests")).unwrap();
+        write(&folder, &format!("{game}/game.nodes.json"), json!({ "nodes": {} }));
+        write(&folder, &format!("{game}/guard.tree.json"), json!({ "root": { "type": "Succeed" } }));
+        scenario(&folder, &format!("{game}/tests/typo"), json!({ "blackboard": { "nothing": 1 } }));
+    }
+    let results = folder.path().join("results.xml");
+    let names = |from: &str, arguments: &str| {
+        command(&folder, arguments)
+            .current_dir(folder.path().join(from))
+            .arg("--junit")
+            .arg(&results)
+            .output()
+            .unwrap();
+        let xml = fs::read_to_string(&results).unwrap();
+        fs::remove_file(&results).unwrap();
+        let starts = xml.split("scenarios\" name=\"").skip(1).chain(xml.split("message=\"").skip(1));
+        starts.map(|rest| rest.split(['"', ':']).next().unwrap().to_owned()).collect::<Vec<String>>()
+    };
+    for (from, arguments) in [(".", "test one"), ("one", "test ."), ("one/tests", "test ."), ("two", "test ../one")] {
+        assert_eq!(names(from, arguments), ["tests/typo.scenario.json"; 2], "{arguments} in {from}");
+    }
+    for (from, arguments) in [(".", "test ."), ("two", "test . ../one")] {
+        assert_eq!(names(from, arguments), ["one/tests/typo.scenario.json", "two/tests/typo.scenario.json"].repeat(2));
+    }
+}
+
+#[test]
+fn no_output_holds_a_raw_control_and_json_keeps_its_values() {
+    const CONTROLS: &str = "\u{1b}\u{7f}\u{85}\u{9b}\u{61c}\u{200e}\u{200f}\u{2028}\u{202a}\u{202e}\u{2066}\u{2069}";
+    let text = format!("\\{CONTROLS}é巡");
+    let folder = project();
+    let log = json!({ "id": "log", "type": "Log", "name": text, "params": { "message": text } });
+    let door = json!({ "id": "door", "type": "WaitUntil", "name": text, "params": { "condition": "open" } });
+    let keys = json!({ "open": { "type": "bool", "default": false } });
+    write(
+        &folder,
+        "guard.tree.json",
+        json!({ "blackboard": keys, "root": { "type": "Sequence", "children": [log, door] } }),
+    );
+    scenario(&folder, "stuck", json!({ "max_ticks": 2, &text: 1, "expect": [{ "node": "door", "event": "success" }] }));
+    let trace = run(&folder, "run guard.tree.json --json", 0);
+    let mut lines = trace.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    assert_eq!(lines.find(|line| line["event"] == "log").unwrap()["message"], text);
+
+    let mut outputs = vec![trace];
+    for (arguments, code) in [
+        ("run stuck.scenario.json", 0),
+        ("test . --junit out.xml", 1),
+        ("explore . --runs 1 --seconds 3", 1),
+        ("check .", 0),
+    ] {
+        outputs.push(run(&folder, arguments, code));
+    }
+    outputs.push(fs::read_to_string(folder.path().join("out.xml")).unwrap());
+    for output in outputs {
+        assert!(output.contains("é巡"), "{output}");
+        assert!(!output.contains(|character| CONTROLS.contains(character)), "{output:?}");
+    }
+}
+
+#[test]
+fn progress_is_not_written_to_a_pipe() {
+    let folder = project();
+    scenario(&folder, "long", json!({ "max_ticks": 1_000_000, "stubs": { "Walk": [{ "result": "running" }] } }));
+    let output = command(&folder, "test .").output().unwrap();
+    assert_eq!(String::from_utf8(output.stdout).unwrap(), "ok    long.scenario.json\n1 scenario: 1 passed, 0 failed\n");
+    assert_eq!(output.stderr, [] as [u8; 0]);
+}

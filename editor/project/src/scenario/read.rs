@@ -3,7 +3,7 @@
 use treewright_model::format::{FileReader, JsonRef, Parsed, read_authored};
 use treewright_model::{Code, Diagnostic, Fields, Json, Name, Place, Type};
 
-use super::{
+use super::file::{
     Assertion, Expectation, FinalStatus, NodeEvent, Occurrences, Outcome, ScenarioFile, ScenarioPart, StubDuration,
     Stubs, TimelineEntry,
 };
@@ -26,7 +26,7 @@ pub(super) fn assertion_fields(assertion: &Assertion) -> &'static [&'static str]
 pub fn read_scenario(file: &str, bytes: &[u8]) -> Parsed<ScenarioFile> {
     read_authored(file, bytes, |reader, root| {
         let mut scenario: ScenarioFile = ScenarioFile::default();
-        for (name, at) in given(root) {
+        for (name, at) in non_null_fields(root) {
             reader.place = Place::File;
             read_field(reader, &mut scenario, name, at);
         }
@@ -53,7 +53,7 @@ pub fn read_catalog_stub(stub: &Json) -> Result<Vec<Outcome>, String> {
 }
 
 /// The fields of an object that are not `null`.
-fn given(object: JsonRef<'_>) -> impl Iterator<Item = (&str, JsonRef<'_>)> {
+fn non_null_fields(object: JsonRef<'_>) -> impl Iterator<Item = (&str, JsonRef<'_>)> {
     object.entries().filter(|(_, value)| !value.is_null())
 }
 
@@ -68,14 +68,18 @@ fn read_field(reader: &mut FileReader, scenario: &mut ScenarioFile, name: &str, 
             reader.enter(ScenarioPart::Dt.place(), at);
             scenario.dt = reader.number(at);
         }
-        "seed" => scenario.seed = whole(reader, at, u64::MAX),
+        "seed" => scenario.seed = whole_number(reader, at, u64::MAX),
         "max_ticks" => scenario.max_ticks = count(reader, at),
         "blackboard" => {
-            at.entries().for_each(|(key, value)| reader.enter(ScenarioPart::Key(key.into()).place(), value));
+            for (key, value) in at.entries() {
+                reader.enter(ScenarioPart::Key(key.into()).place(), value);
+            }
             scenario.blackboard = fields(reader, at);
         }
         "stubs" => {
-            at.entries().for_each(|(stub, value)| reader.enter(ScenarioPart::Stub(stub.into()).place(), value));
+            for (stub, value) in at.entries() {
+                reader.enter(ScenarioPart::Stub(stub.into()).place(), value);
+            }
             scenario.stubs = stubs(reader, at);
         }
         "timeline" => {
@@ -94,18 +98,18 @@ fn read_field(reader: &mut FileReader, scenario: &mut ScenarioFile, name: &str, 
     }
 }
 
-fn whole(reader: &mut FileReader, at: JsonRef, most: u64) -> Option<u64> {
+fn whole_number(reader: &mut FileReader, at: JsonRef, max: u64) -> Option<u64> {
     let literal: Json = reader.literal(at);
-    let number: Option<u64> = literal.as_u64().filter(|number| *number <= most);
+    let number: Option<u64> = literal.as_u64().filter(|number| *number <= max);
     if number.is_none() {
-        let range: String = format!("must be a whole number from 0 to {most}, not {literal}");
+        let range: String = format!("must be a whole number from 0 to {max}, not {literal}");
         reader.reject(at, &Type::Int.read(&literal).err().unwrap_or(range));
     }
     number
 }
 
 fn count(reader: &mut FileReader, at: JsonRef) -> Option<u32> {
-    whole(reader, at, ScenarioFile::MAX_TICKS.into()).map(|number| number as u32)
+    whole_number(reader, at, ScenarioFile::MAX_TICKS.into()).map(|number| number as u32)
 }
 
 fn seconds(reader: &mut FileReader, at: JsonRef) -> Option<f64> {
@@ -146,7 +150,7 @@ fn outcome(reader: &mut FileReader, at: JsonRef) -> Option<Outcome> {
     reader.object(at)?;
     let mut outcome: Outcome = Outcome::default();
     required(reader, at, "result", "an outcome needs a \"result\": success, failure or running");
-    for (name, value) in given(at) {
+    for (name, value) in non_null_fields(at) {
         match name {
             "result" => outcome.result = reader.choice(value, &FinalStatus::ALL, FinalStatus::word).unwrap_or_default(),
             "ticks" | "seconds" if outcome.duration != StubDuration::Instant => {
@@ -165,7 +169,7 @@ fn entry(reader: &mut FileReader, at: JsonRef) -> Option<TimelineEntry> {
     reader.object(at)?;
     let mut entry: TimelineEntry = TimelineEntry::default();
     required(reader, at, "at", "a timeline entry needs \"at\": its time in seconds");
-    for (name, value) in given(at) {
+    for (name, value) in non_null_fields(at) {
         match name {
             "at" => entry.at = seconds(reader, value).unwrap_or_default(),
             "set" => entry.set = fields(reader, value),
@@ -190,7 +194,7 @@ fn entry(reader: &mut FileReader, at: JsonRef) -> Option<TimelineEntry> {
 fn expectation(reader: &mut FileReader, at: JsonRef) -> Option<Expectation> {
     const FORMS: [&str; 4] = ["node", "emit", "result", "check"];
     reader.object(at)?;
-    let Some((form, subject)) = given(at).find(|(name, _)| FORMS.contains(name)) else {
+    let Some((form, subject)) = non_null_fields(at).find(|(name, _)| FORMS.contains(name)) else {
         reader.lose(reader.error(Code::Format, at, "an expectation needs \"result\", \"check\", \"node\" or \"emit\""));
         return None;
     };
@@ -205,10 +209,10 @@ fn expectation(reader: &mut FileReader, at: JsonRef) -> Option<Expectation> {
             Assertion::Node { node: reader.text(subject).into(), event, when: when(reader, at) }
         }
     };
-    // Passing a test while ignoring half of what it says would be worse than refusing it.
+    // A field of another form is an error, since ignoring it would let the test pass unchecked.
     let is_of_other_form = |name: &str| FORMS.contains(&name) || ["after", "by", "never", "times"].contains(&name);
     for (name, value) in
-        given(at).filter(|(name, _)| is_of_other_form(name) && !assertion_fields(&assertion).contains(name))
+        non_null_fields(at).filter(|(name, _)| is_of_other_form(name) && !assertion_fields(&assertion).contains(name))
     {
         reader.report(reader.error(Code::Format, value, format!("\"{name}\" cannot go with \"{form}\"")));
     }
@@ -217,7 +221,7 @@ fn expectation(reader: &mut FileReader, at: JsonRef) -> Option<Expectation> {
 
 fn when(reader: &mut FileReader, at: JsonRef) -> Occurrences {
     let mut when: Occurrences = Occurrences::default();
-    for (name, value) in given(at) {
+    for (name, value) in non_null_fields(at) {
         match name {
             "after" => when.after = seconds(reader, value),
             "by" => when.by = seconds(reader, value),

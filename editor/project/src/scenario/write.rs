@@ -3,8 +3,8 @@
 use treewright_model::format::JsonWriter;
 use treewright_model::{FORMAT_VERSION, Fields, Json};
 
+use super::file::{Assertion, Expectation, Occurrences, Outcome, ScenarioFile, StubDuration, Stubs, TimelineEntry};
 use super::read::{ENTRY_FIELDS, OUTCOME_FIELDS, SCENARIO_FIELDS, assertion_fields};
-use super::{Assertion, Expectation, Occurrences, Outcome, ScenarioFile, StubDuration, Stubs, TimelineEntry};
 
 pub fn write_scenario(scenario: &ScenarioFile) -> String {
     let mut writer: JsonWriter = JsonWriter::default();

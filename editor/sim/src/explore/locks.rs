@@ -1,20 +1,19 @@
 //! Finds soft-locks: waits for a key or an event that nothing left in the tree, the scenario or the game can bring.
 
-use std::sync::Arc;
-
-use rustc_hash::{FxHashMap, FxHashSet};
-use treewright_model::{Json, Name, bound_key};
+use rustc_hash::FxHashMap;
+use treewright_model::Name;
+use treewright_model::flow::May;
 use treewright_project::scenario::NodeEvent;
-use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
 
-use super::future::{Future, May};
-use super::trial::{games_keys, parameters};
-use crate::compiled::{CompiledTree, listened_event};
-use crate::condition::Condition;
-use crate::script::{Cue, Script};
+use super::facts::{NodeFacts, Role, TreeFacts};
+use super::reachability::{Inputs, Reachability, RunState};
+use crate::compiled_tree::{CompiledTree, listened_event};
 use crate::simulation::Simulation;
 use crate::words;
+
+/// How many keys and events the message of one lock names.
+const MAX_NEEDS: usize = 3;
 
 /// What a locked node waits for.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,7 +27,7 @@ pub struct Lock {
     pub node: NodeIndex,
     pub needs: Vec<Need>,
     /// How the node would end if it got what it waits for.
-    pub way_out: NodeEvent,
+    pub exit: NodeEvent,
     /// An earlier start of the node did end.
     pub ended_before: bool,
 }
@@ -44,292 +43,220 @@ impl Lock {
             }
             Need::Event(event) => format!("no catalog declares the event {event}, so the game never sends it"),
         };
-        let needs: Vec<String> = self.needs.iter().take(3).map(need).collect();
+        let needs: Vec<String> = self.needs.iter().map(need).collect();
         format!("'{}' waits for ever: {}", compiled.title(self.node), needs.join("; "))
     }
 }
 
-pub struct LockFinder {
-    compiled: Arc<CompiledTree>,
-    /// The scenario's own timeline, without a trial's random entries.
-    script: Arc<Script>,
-    /// Each condition as alternatives, each a list of parts that must all hold.
-    conditions: FxHashMap<NodeIndex, Vec<Vec<Condition>>>,
-    /// For a `Set`, whether the key holds already what it would write.
-    rewrites: FxHashMap<NodeIndex, Condition>,
-    games_keys: FxHashSet<KeyIndex>,
+/// The last waiting node that is locked. `last_results` says, by node index, whether each node last ended in success.
+pub fn find_lock(facts: &TreeFacts, simulation: &Simulation, last_results: &[Option<bool>]) -> Option<Lock> {
+    let running = simulation.running_nodes();
+    let waiters: Vec<NodeIndex> = running.iter().rev().copied().filter(|node| exit(facts, *node).is_some()).collect();
+    if waiters.is_empty() {
+        return None;
+    }
+    let state = RunState {
+        tick: simulation.tick(),
+        running: running.into_iter().collect(),
+        values: simulation.values(),
+        last_results,
+    };
+    // One search for all waiters clears most of them, and only the rest need one of their own.
+    let mut shared = Search::new(facts, &state, &waiters);
+    waiters.iter().find_map(|node| {
+        if shared.has_way_out(*node) {
+            return None;
+        }
+        lock_at(facts, &state, *node)
+    })
 }
 
-impl LockFinder {
-    pub fn new(compiled: &Arc<CompiledTree>, script: &Arc<Script>) -> Self {
-        let outline: &Outline = &compiled.simulated;
-        let condition = |node: NodeIndex| {
-            let text: String = expression(outline, node, "condition")?;
-            let all = |parts: &str| -> Option<Vec<Condition>> {
-                split(parts, ["and", "&&"])
-                    .into_iter()
-                    .map(|part| Condition::at_node(outline, node, part).ok())
-                    .collect()
-            };
-            Some((node, split(&text, ["or", "||"]).into_iter().map(all).collect::<Option<_>>()?))
-        };
-        let rewrite = |node: NodeIndex| {
-            let key: &Name = &outline.key(*outline.keys_written(node).first()?).name;
-            let text: String = match outline.source(node).type_name.as_str() {
-                "Set" => format!("{key} == ({})", expression(outline, node, "value")?),
-                "Clear" => format!("not is_set({key})"),
-                _ => return None,
-            };
-            // Through an alias, the slot may have another name here.
-            let same: Condition = Condition::at_node(outline, node, &text).ok()?;
-            (outline.key_seen_by(node, key) == outline.keys_written(node).first().copied()).then_some((node, same))
-        };
-        let built_ins = || outline.nodes().filter(|node| outline.node_type(*node).is_built_in());
-        Self {
-            conditions: built_ins().filter_map(condition).collect(),
-            rewrites: built_ins().filter_map(rewrite).collect(),
-            games_keys: games_keys(compiled).into_iter().chain(parameters(outline)).collect(),
-            compiled: Arc::clone(compiled),
-            script: Arc::clone(script),
+/// The lock of one running node, if it has one.
+pub(super) fn lock_at(facts: &TreeFacts, state: &RunState, node: NodeIndex) -> Option<Lock> {
+    let exit = exit(facts, node)?;
+    let mut search = Search::new(facts, state, &[node]);
+    if search.has_way_out(node) {
+        return None;
+    }
+    let mut needs = Vec::new();
+    for need in search.needs(node) {
+        if needs.len() < MAX_NEEDS && !needs.contains(&need) {
+            needs.push(need);
         }
     }
+    Some(Lock { node, needs, exit, ended_before: state.last_results[node.0 as usize].is_some() })
+}
 
-    pub(super) fn has_condition(&self, node: NodeIndex) -> bool {
-        self.conditions.contains_key(&node)
-    }
+/// For a node that may wait for ever, how it ends when its wait is over.
+fn exit(facts: &TreeFacts, node: NodeIndex) -> Option<NodeEvent> {
+    let role = |node: NodeIndex| facts.node(node).role;
+    let blocks_later_step = || {
+        let mut path = facts.path_up(node).take_while(|(above, _)| role(*above) != Role::Parallel);
+        path.any(|(above, branch)| role(above) == Role::Ordered && facts.next_sibling(branch).is_some())
+    };
+    let exit = match role(node) {
+        Role::Wait => NodeEvent::Success,
+        Role::Idle => NodeEvent::Halt,
+        Role::Loop if !facts.outline.built_in(node)?.is_endless(facts.outline.source(node)) => return None,
+        Role::Loop if !facts.continues_on_success(node) => NodeEvent::Success,
+        Role::Loop if blocks_later_step() => NodeEvent::Failure,
+        Role::Loop
+        | Role::Ordered
+        | Role::Reactive
+        | Role::Parallel
+        | Role::Guard
+        | Role::Timeout
+        | Role::Assignment
+        | Role::Other => return None,
+    };
+    facts.path_up(node).all(|(above, _)| role(above) != Role::Timeout).then_some(exit)
+}
 
-    /// The value of the node's condition, if it does not depend on any `loose` key.
-    pub(super) fn truth(&self, node: NodeIndex, now: &Simulation, loose: &FxHashSet<KeyIndex>) -> Option<bool> {
-        let all = |parts: &Vec<Condition>| decide(parts.iter().map(|part| settled(part, now, loose)), false);
-        decide(self.conditions.get(&node)?.iter().map(all), true)
-    }
+/// The children of `above` that are ticked while its child `branch` runs.
+fn ticked_beside<'a>(
+    facts: &'a TreeFacts,
+    state: &'a RunState,
+    above: NodeIndex,
+    branch: NodeIndex,
+) -> impl Iterator<Item = NodeIndex> + use<'a> {
+    let NodeFacts { role, children, .. } = facts.node(above);
+    let candidates: &[NodeIndex] = match role {
+        Role::Parallel => children,
+        Role::Reactive => &children[..children.partition_point(|child| *child < branch)],
+        Role::Wait
+        | Role::Idle
+        | Role::Loop
+        | Role::Ordered
+        | Role::Guard
+        | Role::Timeout
+        | Role::Assignment
+        | Role::Other => &[],
+    };
+    let running = &state.running;
+    candidates
+        .iter()
+        .copied()
+        .filter(move |child| *role == Role::Reactive || (*child != branch && running.contains(child)))
+}
 
-    pub(super) fn rewrites_same(&self, node: NodeIndex, now: &Simulation, loose: &FxHashSet<KeyIndex>) -> bool {
-        self.rewrites.get(&node).is_some_and(|same| settled(same, now, loose) == Some(true))
-    }
-
-    /// The keys that an embedding resets as it starts.
-    pub(super) fn own_keys(&self, embedding: NodeIndex) -> Vec<KeyIndex> {
-        let outline: &Outline = &self.compiled.simulated;
-        let Some(root) = outline.children(embedding).next() else { return Vec::new() };
-        let prefix: String = outline.address(embedding) + "/";
-        let keys = outline.sources().trees[outline.file(root)].blackboard.keys();
-        keys.filter_map(|name| outline.key_seen_by(root, name))
-            .filter(|key| outline.key_address(*key).starts_with(&prefix))
-            .collect()
-    }
-
-    /// `answers` holds how each node last ended.
-    pub fn find(&self, now: &Simulation, answers: &[Option<bool>]) -> Option<Lock> {
-        let running_nodes: Vec<NodeIndex> = now.running_nodes();
-        let running: FxHashSet<NodeIndex> = running_nodes.iter().copied().collect();
-        running_nodes.iter().rev().find_map(|node| {
-            let way_out: NodeEvent = self.way_out(*node)?;
-            let mut open: Future = self.future(now, &running, *node, None);
-            let may: May = open.onwards(*node);
-            let needs: Vec<Need> = self.needs(&open, *node);
-            if needs.is_empty() || may.ends() || self.is_overtaken(&mut open, *node) {
-                return None;
-            }
-            // Being shot down is no way out of a wait, but any interruption is what an Idle is there for.
-            let is_idle: bool = way_out == NodeEvent::Halt;
-            let mut future: Future = if is_idle { open } else { self.future(now, &running, *node, Some(answers)) };
-            let ended_before: bool = answers[node.0 as usize].is_some();
-            (!self.is_interrupted(&mut future, *node)).then_some(Lock { node: *node, needs, way_out, ended_before })
-        })
-    }
-
-    /// For a node that waits, how it ends when its wait is over.
-    fn way_out(&self, node: NodeIndex) -> Option<NodeEvent> {
-        let outline: &Outline = &self.compiled.simulated;
-        let is_endless: bool = outline.source(node).params.is_empty();
-        let holds_up_a_sequence = || {
-            let is_not_last = |above: NodeIndex| {
-                let is_sequence: bool = matches!(&*outline.source(above).type_name, "Sequence" | "Selector");
-                is_sequence && outline.children(above).last().is_some_and(|last| !outline.contains(last, node))
-            };
-            outline
-                .ancestry(node)
-                .skip(1)
-                .take_while(|above| outline.source(*above).type_name != "Parallel")
-                .any(is_not_last)
-        };
-        match outline.source(node).type_name.as_str() {
-            "WaitUntil" | "WaitForEvent" => Some(NodeEvent::Success),
-            "Retry" if is_endless => Some(NodeEvent::Success),
-            "Repeat" if is_endless && holds_up_a_sequence() => Some(NodeEvent::Failure),
-            "Idle" => Some(NodeEvent::Halt),
-            _ => None,
-        }
-    }
-
-    /// What can change while `waiter` waits. With `answers`, the game does nothing that the scenario does not say.
-    fn future<'a>(
-        &'a self,
-        simulation: &'a Simulation,
-        running: &'a FxHashSet<NodeIndex>,
-        waiter: NodeIndex,
-        answers: Option<&'a [Option<bool>]>,
-    ) -> Future<'a> {
-        // Events of one name queue up, so those just posted may be still to come.
-        let cues: &[Cue] = &self.script.cues;
-        let is_pending = |cue: &&Cue| cue.tick as usize + cues.len() > simulation.tick() as usize;
-        let ahead = || cues.iter().filter(|cue| cue.tick > simulation.tick());
-        let mut future: Future = Future {
-            finder: self,
-            simulation,
-            running,
-            loose: ahead().flat_map(|cue| &cue.writes).map(|(key, _)| *key).collect(),
-            events: cues.iter().filter(is_pending).filter_map(|cue| Some(cue.event.as_ref()?.0.clone())).collect(),
-            answers: answers.filter(|_| ahead().all(|cue| cue.stubs.is_empty())),
-        };
-        if answers.is_none() {
-            future.loose.extend(&self.games_keys);
-            future.events.extend(self.compiled.sources.catalog.events.keys().cloned());
-        }
-        loop {
-            let known: usize = future.loose.len();
-            future.onwards(waiter);
-            for (above, branch) in self.path_up(waiter) {
-                self.beside(above, branch, running).for_each(|other| _ = future.onwards(other));
-            }
-            if future.loose.len() == known {
-                return future;
-            }
-        }
-    }
-
-    /// Each ancestor of `node`, with its child that holds `node`.
-    fn path_up(&self, node: NodeIndex) -> impl Iterator<Item = (NodeIndex, NodeIndex)> {
-        self.compiled.simulated.ancestry(node).skip(1).zip(self.compiled.simulated.ancestry(node))
-    }
-
-    /// The children of `above` that are ticked while `branch` runs.
-    fn beside(
-        &self,
-        above: NodeIndex,
-        branch: NodeIndex,
-        running: &FxHashSet<NodeIndex>,
-    ) -> impl Iterator<Item = NodeIndex> {
-        let type_name: &str = &self.compiled.simulated.source(above).type_name;
-        self.compiled.simulated.children(above).filter(move |child| match type_name {
-            "Parallel" => *child != branch && running.contains(child),
-            "Priority" | "ReactiveSequence" => *child < branch,
-            _ => false,
-        })
-    }
-
-    /// The settled keys and impossible events in the branches that decide whether `waiter` ends.
-    fn needs(&self, future: &Future, waiter: NodeIndex) -> Vec<Need> {
-        let outline: &Outline = &self.compiled.simulated;
-        let below = |top: NodeIndex| {
-            (top.0..outline.nodes().len() as u32).map(NodeIndex).take_while(move |node| outline.contains(top, *node))
-        };
-        let mut deciding: Vec<NodeIndex> = below(waiter).collect();
-        if outline.source(waiter).type_name == "Idle" {
-            for (above, branch) in
-                self.path_up(waiter).filter(|(above, _)| outline.source(*above).type_name != "Parallel")
-            {
-                deciding.push(above);
-                deciding.extend(self.beside(above, branch, future.running).flat_map(below));
-            }
-        }
-        let mut needs: Vec<Need> = Vec::new();
-        for node in deciding {
-            let keys: Vec<KeyIndex> = if future.truth(node).is_some() { outline.keys_read(node) } else { Vec::new() };
-            let keys = keys.into_iter().filter(|key| !future.loose.contains(key));
-            let event: Option<&str> = listened_event(outline.source(node)).filter(|_| !future.may_hear(node));
-            for need in keys
-                .map(|key| Need::Key(key, future.simulation.value(key)))
-                .chain(event.map(|it| Need::Event(it.into())))
-            {
-                if !needs.contains(&need) {
-                    needs.push(need);
+/// The waiters, and the branches that are ticked while any of them waits.
+fn roots(facts: &TreeFacts, state: &RunState, waiters: &[NodeIndex]) -> Vec<NodeIndex> {
+    let mut roots = waiters.to_vec();
+    let mut entered_from: FxHashMap<NodeIndex, NodeIndex> = FxHashMap::default();
+    for waiter in waiters {
+        for (above, branch) in facts.path_up(*waiter) {
+            if let Some(first) = entered_from.get(&above) {
+                if *first != branch {
+                    roots.push(*first);
                 }
+                break;
             }
+            entered_from.insert(above, branch);
+            roots.extend(ticked_beside(facts, state, above, branch));
         }
-        needs
+    }
+    roots
+}
+
+/// Looks for ways out of some waits.
+///
+/// With several waiters, one's ancestors run beside another. What they go on to do cannot help the waiter inside them, so
+/// for that one a result that depends on it is not used.
+struct Search<'a> {
+    facts: &'a TreeFacts,
+    state: &'a RunState<'a>,
+    roots: Vec<NodeIndex>,
+    with_game: Reachability<'a>,
+    /// Worked out when it is first needed.
+    with_scenario: Option<Reachability<'a>>,
+    with_everything: Reachability<'a>,
+    /// What a `Parallel` may do without one child. It is the same for children that may end in the same ways.
+    without_child: FxHashMap<(NodeIndex, Option<(bool, bool)>), May>,
+    /// Whether an ancestor may halt its running child, given these inputs.
+    interrupts: FxHashMap<(NodeIndex, Inputs), bool>,
+}
+
+impl<'a> Search<'a> {
+    fn new(facts: &'a TreeFacts, state: &'a RunState<'a>, waiters: &[NodeIndex]) -> Self {
+        let roots = roots(facts, state, waiters);
+        Self {
+            facts,
+            state,
+            with_game: Reachability::new(facts, state, Inputs::Game, &roots),
+            with_scenario: None,
+            with_everything: Reachability::new(facts, state, Inputs::Everything, &[]),
+            roots,
+            without_child: FxHashMap::default(),
+            interrupts: FxHashMap::default(),
+        }
     }
 
-    /// Whether a `Timeout` or a `Parallel` above `waiter` can move on without it.
-    fn is_overtaken(&self, future: &mut Future, waiter: NodeIndex) -> bool {
-        self.path_up(waiter).any(|(above, branch)| match self.compiled.simulated.source(above).type_name.as_str() {
-            "Timeout" => true,
-            "Parallel" => {
-                let others: May = future.parallel(above, true, Some(branch));
-                others.succeed || (others.fail && !self.could_succeed(future, branch))
-            }
-            _ => false,
+    /// Exact for a search with one waiter. With several it can miss a way out.
+    fn has_way_out(&mut self, waiter: NodeIndex) -> bool {
+        let is_usable = self.with_game.is_independent_of_ancestors(waiter);
+        self.with_game.ends_independently(waiter)
+            || (is_usable && self.is_bypassed(waiter))
+            || self.is_interrupted(waiter)
+            || (is_usable && self.needs(waiter).next().is_none())
+    }
+
+    /// The unchanging keys and impossible events in the branches that decide whether `waiter` ends.
+    fn needs(&self, waiter: NodeIndex) -> impl Iterator<Item = Need> {
+        let (facts, state, analysis) = (self.facts, self.state, &self.with_game);
+        let is_idle = facts.node(waiter).role == Role::Idle;
+        let halting =
+            facts.path_up(waiter).filter(move |(above, _)| is_idle && facts.node(*above).role != Role::Parallel);
+        let around = halting.flat_map(move |(above, branch)| {
+            std::iter::once(above)
+                .chain(ticked_beside(facts, state, above, branch).flat_map(|other| facts.branch(other)))
+        });
+        facts.branch(waiter).chain(around).flat_map(move |node| {
+            let reads: &[KeyIndex] = if analysis.condition(node).is_some() { &facts.node(node).reads } else { &[] };
+            let keys = reads.iter().filter(|key| !analysis.may_change(**key));
+            let event = listened_event(&facts.outline, node).filter(|_| !analysis.may_hear(node));
+            keys.map(|key| Need::Key(*key, state.values[key.0 as usize].clone()))
+                .chain(event.map(|name| Need::Event(name.into())))
         })
     }
 
-    /// Whether `branch` would succeed with every key and event at its call. One that would not only watches for a loss.
-    fn could_succeed(&self, future: &Future, branch: NodeIndex) -> bool {
-        let loose: FxHashSet<KeyIndex> = (0..self.compiled.simulated.keys().len() as u32).map(KeyIndex).collect();
-        let events: FxHashSet<Name> = self.compiled.listened_events().into_iter().collect();
-        Future { loose, events, answers: None, ..*future }.onwards(branch).succeed
-    }
-
-    /// Whether a reactive ancestor may halt `waiter`.
-    fn is_interrupted(&self, future: &mut Future, waiter: NodeIndex) -> bool {
-        let running: &FxHashSet<NodeIndex> = future.running;
-        self.path_up(waiter).any(|(above, branch)| match self.compiled.simulated.source(above).type_name.as_str() {
-            "Guard" => future.truth(above) != Some(true),
-            "Priority" => {
-                self.beside(above, branch, running).map(|it| future.afresh(it)).any(|may| may.succeed || may.run)
-            }
-            "ReactiveSequence" => {
-                self.beside(above, branch, running).map(|it| future.afresh(it)).any(|may| may.fail || may.run)
-            }
-            _ => false,
+    /// Whether a `Parallel` above `waiter` can move on without it.
+    fn is_bypassed(&mut self, waiter: NodeIndex) -> bool {
+        let facts = self.facts;
+        facts.path_up(waiter).filter(|(above, _)| facts.node(*above).role == Role::Parallel).any(|(above, branch)| {
+            let endings = self.with_game.reached(branch).map(|may| (may.succeed, may.fail));
+            let others = *self
+                .without_child
+                .entry((above, endings))
+                .or_insert_with(|| self.with_game.may_without(above, branch));
+            // A failure elsewhere is a way on only for a branch that could never succeed: one that watches for a loss.
+            others.succeed || (others.fail && !self.with_everything.may(branch).succeed)
         })
     }
-}
 
-/// A parameter of a built-in as an expression.
-fn expression(outline: &Outline, node: NodeIndex, param: &str) -> Option<String> {
-    let given: &Json = outline.source(node).params.get(param)?;
-    Some(given.as_str().or_else(|| bound_key(given)).map_or_else(|| given.to_string(), str::to_owned))
-}
-
-/// The condition's value, if it mentions no `loose` key.
-fn settled(condition: &Condition, now: &Simulation, loose: &FxHashSet<KeyIndex>) -> Option<bool> {
-    let is_settled: bool = condition.keys().iter().all(|key| !loose.contains(key));
-    is_settled.then(|| condition.holds(|key| now.value(key)).ok())?
-}
-
-/// An `or` (`decisive` is true) or an `and` of values that may be unknown.
-fn decide(parts: impl Iterator<Item = Option<bool>>, decisive: bool) -> Option<bool> {
-    let mut result: Option<bool> = Some(!decisive);
-    for part in parts {
-        match part {
-            Some(value) if value == decisive => return part,
-            Some(_) => {}
-            None => result = None,
-        }
+    /// Whether a `Guard` or a reactive composite above `waiter` may halt it.
+    fn is_interrupted(&mut self, waiter: NodeIndex) -> bool {
+        let (facts, state) = (self.facts, self.state);
+        // An `Idle` is there to be interrupted. For any other wait, an accident such as the player's death is no way out.
+        let inputs = if facts.node(waiter).role == Role::Idle { Inputs::Game } else { Inputs::Scenario };
+        let mut watchers =
+            facts.path_up(waiter).filter(|(above, _)| matches!(facts.node(*above).role, Role::Guard | Role::Reactive));
+        watchers.any(|(above, branch)| {
+            let analysis = match inputs {
+                Inputs::Scenario => {
+                    self.with_scenario.get_or_insert_with(|| Reachability::new(facts, state, inputs, &self.roots))
+                }
+                Inputs::Game | Inputs::Everything => &mut self.with_game,
+            };
+            analysis.is_independent_of_ancestors(waiter)
+                && *self.interrupts.entry((above, inputs)).or_insert_with(|| {
+                    if facts.node(above).role == Role::Guard {
+                        return analysis.condition(above) != Some(true);
+                    }
+                    let inverts = !facts.continues_on_success(above);
+                    let mut earlier = ticked_beside(facts, state, above, branch)
+                        .map(|child| analysis.may(child).inverted_if(inverts));
+                    earlier.any(|may| may.fail || may.run)
+                })
+        })
     }
-    result
-}
-
-/// Splits an expression at an operator, in either spelling, wherever that stands outside brackets and quotes.
-fn split<'a>(text: &'a str, [word, symbol]: [&str; 2]) -> Vec<&'a str> {
-    let is_name = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let (mut parts, mut start, mut depth, mut quote): (Vec<&str>, usize, i32, Option<char>) = (Vec::new(), 0, 0, None);
-    for (at, letter) in text.char_indices() {
-        let is_word: bool = text[at..].strip_prefix(word).is_some_and(|rest| !rest.starts_with(is_name))
-            && !text[..at].ends_with(is_name);
-        match (quote, letter) {
-            (Some(open), _) => quote = (letter != open).then_some(open),
-            (None, '\'' | '"') => quote = Some(letter),
-            (None, '(') => depth += 1,
-            (None, ')') => depth -= 1,
-            _ if depth == 0 && at >= start && (is_word || text[at..].starts_with(symbol)) => {
-                parts.push(&text[start..at]);
-                start = at + if is_word { word.len() } else { symbol.len() };
-            }
-            _ => {}
-        }
-    }
-    parts.push(&text[start..]);
-    parts
 }

@@ -1,14 +1,14 @@
-//! Takes out of a random scenario all that its finding does not need.
+//! Removes from a random scenario whatever its finding does not need.
 
 use treewright_project::scenario::{Outcome, ScenarioFile, StubDuration, Stubs};
 
 /// `shows` says whether a candidate still has the finding; `scenario` does.
 pub fn shrink(scenario: ScenarioFile, shows: impl Fn(&ScenarioFile) -> bool) -> ScenarioFile {
-    let mut shrinker = Shrinker { best: scenario, shows, attempts_left: MOST_ATTEMPTS };
+    let mut shrinker = Shrinker { best: scenario, shows, attempts_left: MAX_ATTEMPTS };
     for _ in 0..2 {
-        shrinker.drop_runs(|it| it.timeline.len(), |it, range| _ = it.timeline.drain(range));
-        shrinker.drop_runs(|it| it.stubs.len(), |it, range| it.stubs = without(&it.stubs, range));
-        shrinker.drop_runs(
+        shrinker.drop_ranges(|it| it.timeline.len(), |it, range| _ = it.timeline.drain(range));
+        shrinker.drop_ranges(|it| it.stubs.len(), |it, range| it.stubs = without(&it.stubs, range));
+        shrinker.drop_ranges(
             |it| it.blackboard.iter().len(),
             |it, range| {
                 let kept = it.blackboard.iter().enumerate().filter(|(at, _)| !range.contains(at));
@@ -19,14 +19,14 @@ pub fn shrink(scenario: ScenarioFile, shows: impl Fn(&ScenarioFile) -> bool) -> 
     for name in shrinker.best.stubs.keys().cloned().collect::<Vec<_>>() {
         while shrinker.best.stubs[&name].len() > 1 && shrinker.attempt(|it| _ = it.stubs.get_mut(&name).map(Vec::pop)) {
         }
-        shrinker.attempt(|it| it.stubs.get_mut(&name).into_iter().flatten().for_each(plain));
+        shrinker.attempt(|it| it.stubs.get_mut(&name).into_iter().flatten().for_each(simplify));
     }
     shrinker.attempt(|it| it.seed = None);
     shrinker.best
 }
 
-/// Each attempt is a whole run, so a huge tree settles for a scenario that is less than minimal.
-const MOST_ATTEMPTS: u32 = 600;
+/// Each attempt is a whole run, so the result for a huge tree may not be minimal.
+const MAX_ATTEMPTS: u32 = 600;
 
 struct Shrinker<F> {
     best: ScenarioFile,
@@ -48,7 +48,7 @@ impl<F: Fn(&ScenarioFile) -> bool> Shrinker<F> {
     }
 
     /// Tries to drop all of a list, then its halves, and so on down to single items, from the back.
-    fn drop_runs(&mut self, len: fn(&ScenarioFile) -> usize, drop: fn(&mut ScenarioFile, std::ops::Range<usize>)) {
+    fn drop_ranges(&mut self, len: fn(&ScenarioFile) -> usize, drop: fn(&mut ScenarioFile, std::ops::Range<usize>)) {
         let mut size: usize = len(&self.best).next_power_of_two();
         while size > 0 {
             let mut end: usize = len(&self.best);
@@ -67,7 +67,8 @@ fn without(stubs: &Stubs, range: std::ops::Range<usize>) -> Stubs {
     kept.map(|(_, (name, outcomes))| (name.clone(), outcomes.clone())).collect()
 }
 
-fn plain(outcome: &mut Outcome) {
+/// Drops the outputs, and makes a time in seconds 1 s.
+fn simplify(outcome: &mut Outcome) {
     let duration: StubDuration = if matches!(outcome.duration, StubDuration::Seconds(_)) {
         StubDuration::Seconds(1.0)
     } else {

@@ -1,20 +1,31 @@
 //! Exploring finds planted soft-locks, and none where there is a way on.
 
+use std::sync::Arc;
+
 use serde_json::json;
 use treewright_model::{Json, Node, Sources};
+use treewright_project::scenario::{FinalStatus, NodeEvent, ScenarioFile};
+use treewright_runtime::{NodeIndex, TraceEvent};
 
+use super::locks::{find_lock, lock_at};
+use super::reachability::{RunState, STEPS};
 use super::*;
-use crate::Suite;
 use crate::fixtures::*;
+use crate::{CompiledTree, EmbeddedTrees, Progress, Simulation, Suite, lifecycle};
 
-const QUICK: Settings = Settings { runs: 40, seed: 1, seconds: 12.0 };
+const QUICK: ExploreSettings = ExploreSettings { runs: 40, seed: 1, seconds: 12.0 };
 
-fn explore(compiled: Arc<CompiledTree>, base: &ScenarioFile, settings: Settings) -> Report {
-    Explorer::new(compiled, "", base, settings).unwrap().run(&Progress::default()).unwrap()
+fn explore(compiled: Arc<CompiledTree>, base: &ScenarioFile, settings: ExploreSettings) -> Exploration {
+    Explorer::new(compiled, &EmbeddedTrees::default(), "", base, settings).unwrap().run(&Progress::default()).unwrap()
+}
+
+fn explore_in(sources: &Sources, base: &ScenarioFile, settings: ExploreSettings) -> Exploration {
+    let compiled = CompiledTree::build(sources, &base.tree).unwrap();
+    Explorer::new(compiled, &EmbeddedTrees::of(sources), "", base, settings).unwrap().run(&Progress::default()).unwrap()
 }
 
 fn locked(root: Json, base: Json) -> Vec<String> {
-    let report: Report = explore(compiled(root), &scenario(base), Settings { runs: 8, ..QUICK });
+    let report: Exploration = explore(compiled(root), &scenario(base), ExploreSettings { runs: 8, ..QUICK });
     report.soft_locks.iter().map(|lock| report.compiled.outline.address(lock.node)).collect()
 }
 
@@ -34,10 +45,10 @@ fn mission() -> Json {
 
 #[test]
 fn it_finds_a_planted_soft_lock_and_a_small_scenario_that_reproduces_it() {
-    let report: Report = explore(compiled(mission()), &ScenarioFile::new(TREE), QUICK);
+    let report: Exploration = explore(compiled(mission()), &ScenarioFile::new(TREE), QUICK);
     let [lock] = report.soft_locks.as_slice() else { panic!("{:?}", report.soft_locks) };
     assert!(lock.message.starts_with("'door' waits for ever: open is false"), "{}", lock.message);
-    assert!(lock.finding.runs > 0 && lock.finding.runs < QUICK.runs / 2);
+    assert!((1..QUICK.runs / 2).contains(&lock.finding.runs), "{}", lock.finding.runs);
     assert_eq!(FinalStatus::ALL.map(|result| report.runs_ending(result)).iter().sum::<u32>(), QUICK.runs);
     assert_eq!(report.unreached, [report.compiled.outline.find("cheer").unwrap()]);
 
@@ -105,7 +116,7 @@ fn a_part_of_a_mission_may_wait_for_what_the_rest_of_it_sets() {
         let part: String = json!({ "format": 1, "blackboard": keys, "root": door() }).to_string();
         let whole: Json = if is_embedded { node("part", "EmbeddedTree", json!({ "tree": TREE }), &[]) } else { door() };
         let sources: Sources = project(&[(TREE, part), ("whole.tree.json", tree(whole))]);
-        explore(CompiledTree::build(&sources, TREE).unwrap(), &ScenarioFile::new(TREE), QUICK).soft_locks.len()
+        explore_in(&sources, &ScenarioFile::new(TREE), QUICK).soft_locks.len()
     };
     assert_eq!([waits_for("parameter", false), waits_for("shared", true), waits_for("shared", false)], [0, 0, 1]);
 }
@@ -119,10 +130,16 @@ fn on_random_trees_a_wait_that_is_called_locked_never_ends_by_itself() {
             "Repeat",
             &[branch("always", "AlwaysSucceed", &[random_branch(&mut fastrand::Rng::with_seed(seed), 3)])],
         );
-        let explorer: Explorer =
-            Explorer::new(compiled(root.clone()), "", &ScenarioFile::new(TREE), Settings { seed, ..QUICK }).unwrap();
+        let explorer: Explorer = Explorer::new(
+            compiled(root.clone()),
+            &EmbeddedTrees::default(),
+            "",
+            &ScenarioFile::new(TREE),
+            ExploreSettings { seed, ..QUICK },
+        )
+        .unwrap();
         let mut simulation: Simulation =
-            Simulation::of(Arc::clone(&explorer.compiled), "", &explorer.dealer.deal(0)).unwrap();
+            Simulation::of(Arc::clone(&explorer.compiled), "", &explorer.trials.generate(0)).unwrap();
         let answers: Vec<Option<bool>> = vec![None; explorer.compiled.outline.nodes().len()];
         let (mut locked, mut events): (Option<NodeIndex>, Vec<TraceEvent>) = (None, Vec::new());
         while !simulation.is_over() {
@@ -132,7 +149,7 @@ fn on_random_trees_a_wait_that_is_called_locked_never_ends_by_itself() {
                 locked = None;
             }
             if locked.is_none() && simulation.tick() % 8 == 1 {
-                locked = explorer.locks.find(&simulation, &answers).map(|lock| lock.node);
+                locked = find_lock(&explorer.facts, &simulation, &answers).map(|lock| lock.node);
                 locks += u32::from(locked.is_some());
             }
         }
@@ -144,7 +161,7 @@ fn on_random_trees_a_wait_that_is_called_locked_never_ends_by_itself() {
 fn the_same_seed_gives_the_same_report_on_any_number_of_threads() {
     let summary = |threads: usize| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let report: Report = pool.install(|| explore(compiled(mission()), &ScenarioFile::new(TREE), QUICK));
+        let report: Exploration = pool.install(|| explore(compiled(mission()), &ScenarioFile::new(TREE), QUICK));
         format!("{:?} {:?}", report.endings, report.soft_locks)
     };
     assert_eq!(summary(1), summary(3));
@@ -154,12 +171,9 @@ fn the_same_seed_gives_the_same_report_on_any_number_of_threads() {
 fn the_samples_have_no_soft_lock() {
     let (sources, _) = samples();
     for path in sources.trees.keys() {
-        let settings: Settings = Settings { runs: 16, seed: 1, seconds: 120.0 };
-        let report: Report = explore(
-            CompiledTree::build(&sources, path).unwrap(),
-            &ScenarioFile { dt: Some(0.5), ..ScenarioFile::new(path) },
-            settings,
-        );
+        let settings: ExploreSettings = ExploreSettings { runs: 16, seed: 1, seconds: 120.0 };
+        let report: Exploration =
+            explore_in(&sources, &ScenarioFile { dt: Some(0.5), ..ScenarioFile::new(path) }, settings);
         assert!(report.soft_locks.is_empty(), "{path}: {:?}", report.soft_locks);
     }
 }
@@ -180,10 +194,169 @@ fn it_finds_a_soft_lock_planted_in_the_sample_mission() {
     leg.blackboard.insert("planted".into(), flag);
     assert!(plant(Arc::make_mut(leg.root.as_mut().unwrap())));
     let base: ScenarioFile = ScenarioFile { dt: Some(0.5), ..ScenarioFile::new("convoy-escort.tree.json") };
-    let report: Report = explore(
-        CompiledTree::build(&sources, &base.tree).unwrap(),
-        &base,
-        Settings { runs: 16, seed: 1, seconds: 120.0 },
-    );
+    let report: Exploration = explore_in(&sources, &base, ExploreSettings { runs: 16, seed: 1, seconds: 120.0 });
     assert!(report.soft_locks.iter().any(|lock| lock.message.contains("planted is false")), "{:?}", report.soft_locks);
+}
+
+#[test]
+fn a_null_parameter_means_what_leaving_it_out_does() {
+    let poll = || [test("check", "Check", "open")];
+    let hold = || [test("check", "Check", "not open")];
+    let then = |first: Json| branch("root", "Sequence", &[first, leaf("walk", "Walk")]);
+    let deaf = |latched: Json| node("deaf", "WaitForEvent", json!({ "event": "undeclared", "latched": latched }), &[]);
+    let cases: [(Json, &[&str]); 7] = [
+        (node("poll", "Retry", json!({ "attempts": null }), &poll()), &["poll"]),
+        (node("poll", "Retry", json!({ "attempts": 1_000_000 }), &poll()), &[]),
+        (then(node("hold", "Repeat", json!({ "count": null }), &hold())), &["hold"]),
+        (then(node("hold", "Repeat", json!({ "count": 1_000_000 }), &hold())), &[]),
+        (node("all", "Parallel", json!({ "successes": null }), &[door(), wait("long", 500.0)]), &["door"]),
+        (
+            branch(
+                "root",
+                "Parallel",
+                &[
+                    branch(
+                        "opener",
+                        "Sequence",
+                        &[wait("long", 500.0), deaf(Json::Null), set("unlock", "open", "true")],
+                    ),
+                    door(),
+                ],
+            ),
+            &["door"],
+        ),
+        (
+            branch(
+                "root",
+                "Parallel",
+                &[
+                    branch(
+                        "opener",
+                        "Sequence",
+                        &[
+                            node("ever", "Repeat", json!({ "count": null }), &[wait("rest", 1.0)]),
+                            set("unlock", "open", "true"),
+                        ],
+                    ),
+                    door(),
+                ],
+            ),
+            &["door"],
+        ),
+    ];
+    for (root, waiters) in cases {
+        assert_eq!(locked(root.clone(), json!({})), waiters, "{root}");
+    }
+}
+
+#[test]
+fn conditions_are_read_as_expressions_and_not_as_text() {
+    for (condition, waiters) in [
+        ("(alert and open)", &["wait"][..]),
+        ("alert and (open or ammo > 5 and alert)", &["wait"]),
+        ("'a\\' or ' == 'b' or open", &["wait"]),
+        ("open or (ammo == 2 and alert)", &[]),
+    ] {
+        assert_eq!(locked(test("wait", "WaitUntil", condition), json!({})), waiters, "{condition}");
+    }
+}
+
+#[test]
+fn random_keys_take_the_values_that_conditions_compare_them_with() {
+    let keys = json!({ "depth": { "type": "int", "external": true }, "mood": { "type": "string", "external": true } });
+    let options =
+        [guard("deep", "depth==-700", leaf("dive", "Say")), guard("odd", r"mood == 'it\'s'", leaf("talk", "Say"))];
+    let root = branch("loop", "Retry", &[branch("pick", "Selector", &options)]);
+    let sources = project(&[(TREE, json!({ "format": 1, "blackboard": keys, "root": root }).to_string())]);
+    assert_eq!(explore_in(&sources, &ScenarioFile::new(TREE), ExploreSettings { runs: 400, ..QUICK }).unreached, []);
+}
+
+#[test]
+fn searching_for_all_waiters_at_once_finds_the_lock_that_searching_for_each_does() {
+    let mut locks = 0;
+    for seed in 0..300 {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let side = |number: u8| branch(&format!("side{number}"), "AlwaysSucceed", &[random_branch(rng, 2)]);
+        let root = branch("root", "Parallel", &(0..3).map(side).collect::<Vec<Json>>());
+        let settings = ExploreSettings { seed, seconds: 3.0, ..QUICK };
+        let explorer =
+            Explorer::new(compiled(root.clone()), &EmbeddedTrees::default(), "", &ScenarioFile::new(TREE), settings)
+                .unwrap();
+        let mut simulation = Simulation::of(Arc::clone(&explorer.compiled), "", &explorer.trials.generate(0)).unwrap();
+        let last_results = &vec![None; explorer.compiled.outline.nodes().len()];
+        while !simulation.is_over() {
+            simulation.step(&mut Vec::new());
+            if simulation.tick() % 10 == 5 {
+                let running = simulation.running_nodes();
+                let (tick, values) = (simulation.tick(), simulation.values());
+                let state = RunState { tick, running: running.iter().copied().collect(), values, last_results };
+                let expected =
+                    running.iter().rev().copied().find(|node| lock_at(&explorer.facts, &state, *node).is_some());
+                assert_eq!(
+                    find_lock(&explorer.facts, &simulation, last_results).map(|lock| lock.node),
+                    expected,
+                    "seed {seed}: {root}"
+                );
+                locks += u32::from(expected.is_some());
+            }
+        }
+    }
+    assert!(locks > 30, "only {locks} locks were tried");
+}
+
+/// Waits for the flag `k{link}`, and then raises the next.
+fn link(link: usize) -> [Json; 2] {
+    [
+        test(&format!("wait{link}"), "WaitUntil", &format!("k{link}")),
+        set(&format!("set{link}"), &format!("k{}", link + 1), "true"),
+    ]
+}
+
+#[test]
+fn the_search_for_locks_grows_with_the_tree() {
+    fn links(count: usize) -> Vec<Json> {
+        (0..count).map(|at| branch(&format!("link{at}"), "Sequence", &link(at))).collect()
+    }
+    fn with_trigger(mut branches: Vec<Json>) -> Json {
+        branches.push(branch("trigger", "Sequence", &[wait("long", 500.0), set("first", "k0", "true")]));
+        branch("root", "Parallel", &branches)
+    }
+    fn handshakes(count: usize) -> Json {
+        let side = |first: usize| (first..count).step_by(2).flat_map(link).collect::<Vec<Json>>();
+        with_trigger(vec![branch("even", "Sequence", &side(0)), branch("odd", "Sequence", &side(1))])
+    }
+    type Shape = fn(usize) -> Json;
+    let shapes: [(&str, Shape); 6] = [
+        ("chain", |count| with_trigger(links(count))),
+        ("reversed chain", |count| with_trigger(links(count).into_iter().rev().collect())),
+        ("nested chain", |count| with_trigger(vec![branch("inner", "Parallel", &links(count))])),
+        ("handshakes", handshakes),
+        ("race", |count| {
+            node("root", "Parallel", json!({ "successes": 1 }), &[links(count), vec![wait("long", 500.0)]].concat())
+        }),
+        ("interruptible", |count| {
+            let checks = (0..count).map(|at| leaf(&format!("sees{at}"), "Sees"));
+            branch(
+                "root",
+                "Priority",
+                &checks.chain([branch("inner", "Parallel", &links(count))]).collect::<Vec<Json>>(),
+            )
+        }),
+    ];
+    for (name, shape) in shapes {
+        let [small, large] = [30, 300].map(|count| {
+            let keys: Json =
+                (0..=count).map(|at| (format!("k{at}"), json!({ "type": "bool", "default": false }))).collect();
+            let sources =
+                project(&[(TREE, json!({ "format": 1, "blackboard": keys, "root": shape(count) }).to_string())]);
+            let mut simulation =
+                Simulation::of(CompiledTree::build(&sources, TREE).unwrap(), "", &ScenarioFile::new(TREE)).unwrap();
+            let facts = super::facts::TreeFacts::new(&simulation, &EmbeddedTrees::default());
+            simulation.step(&mut Vec::new());
+            STEPS.set(0);
+            assert!(find_lock(&facts, &simulation, &vec![None; facts.outline.nodes().len()]).is_none(), "{name}");
+            STEPS.get()
+        });
+        assert!(large <= 12 * small, "{name}: {small} steps, then {large}");
+    }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use treewright_runtime::{NodeIndex, TraceEvent};
 
-use super::Position;
+use super::position::Position;
 
 /// The event just before `position`, repeated unchanged on every tick up to `last_tick`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,8 +24,8 @@ impl Log {
         &self.lines
     }
 
-    /// Says whether `event` took a new line.
-    pub fn note(&mut self, position: Position, event: &TraceEvent) -> bool {
+    /// Says whether `event` added a line.
+    pub fn push(&mut self, position: Position, event: &TraceEvent) -> bool {
         match event {
             TraceEvent::Call { node, .. } | TraceEvent::Log { node, .. } | TraceEvent::Emit { node, .. } => {
                 if let Some((line, said)) = self.latest.get(node)
@@ -46,7 +46,9 @@ impl Log {
 
     pub fn truncate(&mut self, tick: u32) {
         self.lines.truncate(self.lines.partition_point(|line| line.position.tick <= tick));
-        self.lines.iter_mut().for_each(|line| line.last_tick = line.last_tick.min(tick));
+        for line in &mut self.lines {
+            line.last_tick = line.last_tick.min(tick);
+        }
         self.latest.retain(|_, (line, _)| *line < self.lines.len());
     }
 

@@ -4,7 +4,10 @@ use rustc_hash::FxHashMap;
 use treewright_project::scenario::NodeEvent;
 use treewright_runtime::{NodeIndex, TraceEvent};
 
-use super::{NodeStatus, Position, Recording, Span, lifecycle};
+use super::events::lifecycle;
+use super::position::Position;
+use super::spans::{NodeStatus, Span};
+use super::store::Recording;
 
 /// A node's latest start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,4 +1,4 @@
-//! Packs a tick's events into bytes. Most ticks go the same way as a recent one and differ only in their values,
+//! Packs a tick's events into bytes. Most ticks have the same events as a recent one and differ only in values,
 //! so the two are packed apart, and equal bytes are shared.
 
 use std::sync::Arc;
@@ -13,13 +13,13 @@ const BLANK: Value = Value::Bool(false);
 pub struct PackedTick {
     pub seconds: f64,
     /// The events, with their values blanked.
-    course: Arc<[u8]>,
+    structure: Arc<[u8]>,
     values: Arc<[u8]>,
 }
 
 impl PackedTick {
     pub fn unpack(&self) -> Vec<TraceEvent> {
-        let mut events: Vec<TraceEvent> = postcard::from_bytes(&self.course).unwrap_or_default();
+        let mut events: Vec<TraceEvent> = postcard::from_bytes(&self.structure).unwrap_or_default();
         let mut values = postcard::from_bytes::<Vec<Value>>(&self.values).unwrap_or_default().into_iter();
         swap_values(&mut events, |blank| values.next().unwrap_or(blank));
         events
@@ -28,7 +28,7 @@ impl PackedTick {
     /// The memory that it takes, with its share of what it has in common with other ticks.
     pub fn bytes(&self) -> usize {
         let share = |bytes: &Arc<[u8]>| allocated(bytes).div_ceil(Arc::strong_count(bytes));
-        size_of::<Self>() + share(&self.course) + share(&self.values)
+        size_of::<Self>() + share(&self.structure) + share(&self.values)
     }
 }
 
@@ -46,7 +46,7 @@ impl Packer {
             BLANK
         });
         *bytes += size_of::<PackedTick>();
-        PackedTick { seconds, course: self.share(&events, bytes), values: self.share(&values, bytes) }
+        PackedTick { seconds, structure: self.share(&events, bytes), values: self.share(&values, bytes) }
     }
 
     fn share(&mut self, contents: &impl serde::Serialize, bytes: &mut usize) -> Arc<[u8]> {
@@ -75,7 +75,11 @@ fn swap_values(events: &mut [TraceEvent], mut swap: impl FnMut(Value) -> Value) 
     for event in events {
         match event {
             TraceEvent::Write { value: Some(value), .. } => replace(value),
-            TraceEvent::Call { inputs, .. } => inputs.iter_mut().for_each(|(_, value)| replace(value)),
+            TraceEvent::Call { inputs, .. } => {
+                for (_, value) in inputs {
+                    replace(value);
+                }
+            }
             TraceEvent::Failure { reason: Some(Reason::CoolingDown(left)), .. } => {
                 let mut value: Value = Value::Float(*left);
                 replace(&mut value);

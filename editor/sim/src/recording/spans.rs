@@ -65,7 +65,7 @@ impl Track {
     }
 
     pub fn start(&mut self, tick: u32) {
-        // A start with no ending before it follows a gap in what a game sent.
+        // A live game may have dropped the ticks in which the previous activation ended.
         if let Some(open) = self.0.last_mut().filter(|span| span.status == NodeStatus::Running) {
             (open.last, open.status) = (tick, NodeStatus::Halted);
         }

@@ -1,12 +1,16 @@
 //! Recording, rewinding and going on.
 
+use std::sync::Arc;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use treewright_model::Json;
 use treewright_project::scenario::{
     FinalStatus, Outcome, ScenarioFile, StubDuration, TimelineEntry, read_scenario, write_scenario,
 };
+use treewright_runtime::{KeyIndex, NodeIndex, TraceEvent, Value};
 
+use super::store::BUDGET_BYTES;
 use super::*;
 use crate::fixtures::*;
 use crate::{CompiledTree, Session, Simulation};

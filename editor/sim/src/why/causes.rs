@@ -3,15 +3,17 @@
 use treewright_project::scenario::NodeEvent;
 use treewright_runtime::{KeyIndex, NodeIndex, Reason, TraceEvent};
 
-use super::{Environment, Explainer, Link};
+use super::explainer::{Environment, Explainer};
+use super::semantics::{Cause, ChildOrder};
+use super::sentence::Link;
 use crate::recording::{KeyChange, Moment, NodeStatus, Position, lifecycle};
 use crate::stubs::STUB_FAILED;
 use crate::words;
 
 /// More keys than this make a sentence hard to read.
-const MOST_KEYS: usize = 3;
+const MAX_KEYS: usize = 3;
 
-/// The events of one tick, as far as the moment has seen them.
+/// The events of one tick, up to the moment that is explained.
 struct Tick {
     number: u32,
     events: Vec<TraceEvent>,
@@ -24,10 +26,16 @@ impl Tick {
         self.events[..end].iter().enumerate().rev().filter_map(indexed)
     }
 
-    fn last(&self, node: NodeIndex, is_start: bool) -> Option<usize> {
-        let found = self
-            .back_from(self.events.len())
-            .find(|(_, each, kind)| *each == node && (*kind == NodeEvent::Start) == is_start);
+    fn last_start(&self, node: NodeIndex) -> Option<usize> {
+        self.last_of(node, |event| event == NodeEvent::Start)
+    }
+
+    fn last_ending(&self, node: NodeIndex) -> Option<usize> {
+        self.last_of(node, |event| event != NodeEvent::Start)
+    }
+
+    fn last_of(&self, node: NodeIndex, is_wanted: fn(NodeEvent) -> bool) -> Option<usize> {
+        let found = self.back_from(self.events.len()).find(|(_, each, event)| *each == node && is_wanted(*event));
         found.map(|(at, ..)| at)
     }
 }
@@ -44,7 +52,7 @@ impl Explainer<'_> {
     /// ", when 'Pan camera' succeeded": what led to the start of `node`.
     pub(super) fn trigger(&mut self, node: NodeIndex, number: u32, moment: &Moment) {
         let tick: Tick = self.tick(number, moment);
-        if let Some(start) = tick.last(node, true) {
+        if let Some(start) = tick.last_start(node) {
             self.trigger_in(&tick, node, start);
         }
     }
@@ -54,9 +62,9 @@ impl Explainer<'_> {
         for (at, earlier, event) in tick.back_from(start) {
             let parent: Option<NodeIndex> = self.outline.parent(top);
             let follows_sibling: bool = self.outline.parent(earlier) == parent
-                && parent.is_some_and(|parent| self.type_name(parent) != "Parallel");
+                && parent.is_some_and(|parent| self.semantics(parent).order != ChildOrder::Concurrent);
             match event {
-                NodeEvent::Start if Some(earlier) == parent && self.type_name(earlier) == "Guard" => {
+                NodeEvent::Start if Some(earlier) == parent && self.semantics(earlier).order == ChildOrder::Guarded => {
                     self.say(", when ");
                     self.name(earlier);
                     self.say(" let it through");
@@ -75,7 +83,8 @@ impl Explainer<'_> {
             Some(parent) => {
                 self.say(", when ");
                 self.name(parent);
-                self.say(if self.type_name(parent) == "Delay" { " had waited" } else { " started it" });
+                let is_delay = self.semantics(parent).order == ChildOrder::AfterDelay;
+                self.say(if is_delay { " had waited" } else { " started it" });
             }
         }
     }
@@ -83,7 +92,7 @@ impl Explainer<'_> {
     /// What follows "Failed at 2.0 s".
     pub(super) fn ending_of(&mut self, node: NodeIndex, number: u32, moment: &Moment) {
         let tick: Tick = self.tick(number, moment);
-        let Some(at) = tick.last(node, false) else { return };
+        let Some(at) = tick.last_ending(node) else { return };
         let origin: usize = self.origin(&tick, at);
         if origin == at {
             self.reason(&tick, at, ", because ");
@@ -96,7 +105,7 @@ impl Explainer<'_> {
     /// "'Has ammo' failed because ammo is 0": the ending of `node`, told from where it began.
     pub(super) fn outcome_of(&mut self, node: NodeIndex, number: u32, moment: &Moment) {
         let tick: Tick = self.tick(number, moment);
-        match tick.last(node, false) {
+        match tick.last_ending(node) {
             Some(at) => self.outcome(&tick, at),
             None => {
                 self.name(node);
@@ -114,7 +123,7 @@ impl Explainer<'_> {
         self.reason(tick, origin, " because ");
     }
 
-    /// The ending that the one at `at` merely passes on.
+    /// The ending of the descendant that caused the one at `at`, or `at` itself.
     fn origin(&self, tick: &Tick, mut at: usize) -> usize {
         while let TraceEvent::Success { node } | TraceEvent::Failure { node, reason: None } = tick.events[at]
             && let Some((earlier, child, event)) = tick.back_from(at).find(|(.., event)| *event != NodeEvent::Halt)
@@ -130,11 +139,11 @@ impl Explainer<'_> {
     fn reason(&mut self, tick: &Tick, at: usize, lead: &str) {
         let position: Position = Position::after(tick.number, at);
         match &tick.events[at] {
-            TraceEvent::Success { node } => match self.type_name(*node) {
-                "Check" | "WaitUntil" => self.keys_read(*node, lead, position),
-                "OnEvent" | "WaitForEvent" => self.say(&format!("{lead}the event {} arrived", self.event_of(*node))),
-                "Once" => self.say(&format!("{lead}it runs only once")),
-                _ => {}
+            TraceEvent::Success { node } => match self.semantics(*node).cause {
+                Some(Cause::Keys) => self.keys_read(*node, lead, position),
+                Some(Cause::Event) => self.say(&format!("{lead}the event {} arrived", self.event_of(*node))),
+                Some(Cause::FirstResult) => self.say(&format!("{lead}it runs only once")),
+                Some(Cause::AlwaysFails) | None => {}
             },
             TraceEvent::Failure { node, reason: Some(reason) } => self.failure(*node, reason, lead, position),
             TraceEvent::Failure { node, reason: None } => self.plain_failure(*node, lead, position),
@@ -165,7 +174,7 @@ impl Explainer<'_> {
     fn plain_failure(&mut self, node: NodeIndex, lead: &str, position: Position) {
         let is_built_in: bool = self.outline.node_type(node).is_built_in();
         match self.environment {
-            _ if self.type_name(node) == "Fail" => self.say(&format!("{lead}it always does")),
+            _ if self.semantics(node).cause == Some(Cause::AlwaysFails) => self.say(&format!("{lead}it always does")),
             _ if is_built_in => self.say(&format!("{lead}it had nothing to run")),
             Environment::Rehearsal { .. } => self.say(&format!("{lead}{STUB_FAILED}")),
             Environment::Game => {
@@ -200,7 +209,7 @@ impl Explainer<'_> {
 
     /// Says `lead` and the state of the keys that `node` reads, if it reads any.
     pub(super) fn keys_read(&mut self, node: NodeIndex, lead: &str, position: Position) {
-        for (count, key) in self.outline.keys_read(node).iter().take(MOST_KEYS).enumerate() {
+        for (count, key) in self.outline.keys_read(node).iter().take(MAX_KEYS).enumerate() {
             self.say(if count == 0 { lead } else { ", and " });
             self.key_state(*key, position);
         }

@@ -5,6 +5,7 @@ use treewright_model::Json;
 
 use super::*;
 use crate::fixtures::*;
+use crate::recording::Position;
 
 const REHEARSAL: Environment = Environment::Rehearsal { by_hand: &|_, _| false };
 

@@ -7,7 +7,7 @@ use treewright_model::{Diagnostic, Sources};
 use treewright_project::document::Outcome;
 use treewright_project::scenario::ScenarioFile;
 use treewright_project::storage::Job;
-use treewright_sim::{CompiledTree, Exploration, ExploreSettings, Explorer, Progress, Suite};
+use treewright_sim::{CompiledTree, EmbeddedTrees, Exploration, ExploreSettings, Explorer, Progress, Suite};
 
 use crate::command::{Command, Pane, ResultsTab};
 use crate::workbench::context::{EditorContext, Effects};
@@ -131,7 +131,7 @@ impl Analysis {
         let settings: ExploreSettings = self.explore_settings;
         self.start_task(cx, "Exploring", settings.runs, move |sources, progress| {
             match CompiledTree::build(sources, &tree)
-                .and_then(|compiled| Explorer::new(compiled, &file, &base, settings))
+                .and_then(|compiled| Explorer::new(compiled, &EmbeddedTrees::of(sources), &file, &base, settings))
             {
                 Ok(explorer) => explorer.run(progress).map(Ok),
                 Err(problems) => Some(Err(problems)),

@@ -97,7 +97,7 @@ impl<'a> RunView<'a> {
 
     /// The event that the node listens for.
     pub fn event_of(&self, node: NodeIndex) -> Option<&'a str> {
-        listened_event(self.outline().source(node))
+        listened_event(self.outline(), node)
     }
 
     pub fn key(&self, name: &str) -> Option<KeyIndex> {

@@ -2,7 +2,8 @@
 
 use treewright_runtime::{KeyIndex, NodeIndex, TraceEvent, Value};
 
-use super::{Position, Recording};
+use super::position::Position;
+use super::store::Recording;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct KeyChange {

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use treewright_runtime::outline::Outline;
-use treewright_runtime::{KeyIndex, NodeIndex, Reason, TraceEvent, Value};
+use treewright_runtime::{KeyIndex, NodeIndex, TraceEvent, Value};
 
-use super::{Baseline, Recording, roots_by_file};
+use super::events::renumbered;
+use super::store::{Baseline, Recording, roots_by_file};
 
 impl Recording {
     /// Carries the past over to an edited tree. Nodes and keys are matched by address; the rest are dropped.
@@ -36,30 +37,4 @@ impl Recording {
             self.push(packed.seconds, &kept);
         }
     }
-}
-
-/// `event` with other numbers for its nodes and keys, or `None` if what it is about has none.
-pub fn renumbered(
-    mut event: TraceEvent,
-    new_node: &impl Fn(NodeIndex) -> Option<NodeIndex>,
-    new_key: &impl Fn(KeyIndex) -> Option<KeyIndex>,
-) -> Option<TraceEvent> {
-    match &mut event {
-        TraceEvent::Start { node }
-        | TraceEvent::Begin { node }
-        | TraceEvent::Success { node }
-        | TraceEvent::Call { node, .. }
-        | TraceEvent::Log { node, .. }
-        | TraceEvent::Emit { node, .. } => *node = new_node(*node)?,
-        TraceEvent::Failure { node, reason } => {
-            *node = new_node(*node)?;
-            if let Some(Reason::Unset(key)) = reason {
-                *reason = new_key(*key).map(Reason::Unset);
-            }
-        }
-        TraceEvent::Halt { node, by } => (*node, *by) = (new_node(*node)?, by.and_then(new_node)),
-        TraceEvent::Write { node, key, .. } => (*node, *key) = (node.and_then(new_node), new_key(*key)?),
-        _ => {}
-    }
-    Some(event)
 }

@@ -1,98 +1,59 @@
-//! A scenario with its names looked up in the tree, its literals typed and its times turned into ticks.
+//! Looks up what a scenario names in its tree, and reports what is missing or does not fit.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use treewright_model::{Code, Diagnostic, Fields, Json, Kind, Name, NodeType, Severity, Sources, Type, closest_name};
-use treewright_project::scenario::{
-    Assertion, FinalStatus, NodeEvent, Occurrences, Outcome, ScenarioFile, ScenarioPart, StubDuration, Stubs,
-    TimelineEntry,
+use rustc_hash::{FxHashMap, FxHashSet};
+use treewright_model::{
+    Address, Code, Diagnostic, Fields, Json, Kind, Name, Node, NodeType, Role, Severity, Sources, Type, closest_name,
 };
+use treewright_project::scenario::{Assertion, Occurrences, Outcome, ScenarioFile, ScenarioPart, Stubs, TimelineEntry};
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
 
 use super::clock::Clock;
 use super::condition::Condition;
+use super::embedding::reachable_trees;
+use super::resolved::{
+    ResolvedAssertion, ResolvedEntry, ResolvedOutcome, ResolvedScenario, StubTarget, resolve_outcomes,
+};
 
-const MOST_SUGGESTIONS: usize = 20;
+/// Searching for "did you mean" reads the whole tree, so only this many problems of a scenario get a suggestion.
+const MAX_SUGGESTIONS: usize = 20;
 
-/// What a stub, or a `finish`, applies to.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Target {
-    Type(Name),
-    Node(NodeIndex),
-}
-
-/// What one start of a leaf does.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Act {
-    pub result: FinalStatus,
-    /// How many ticks it runs for first.
-    pub ticks: u32,
-    pub outputs: Vec<(Name, Value)>,
-    /// What it was made from.
-    pub outcome: Outcome,
-}
-
-/// What happens just before tick `tick`.
-#[derive(Clone, Debug, Default)]
-pub struct Cue {
-    pub tick: u32,
-    pub writes: Vec<(KeyIndex, Option<Value>)>,
-    pub event: Option<(Name, Option<Value>)>,
-    pub stubs: Vec<(Target, Arc<[Act]>)>,
-    pub finish: Vec<(Target, FinalStatus)>,
-}
-
-/// An expectation, ready to be judged.
-#[derive(Clone, Debug)]
-pub enum Test {
-    Result(FinalStatus),
-    Check(Condition),
-    /// `node` is `None` for one that is disabled.
-    Node {
-        node: Option<NodeIndex>,
-        event: NodeEvent,
-        when: Occurrences,
-    },
-    Emit {
-        event: Name,
-        when: Occurrences,
-    },
-}
-
-#[derive(Clone, Debug)]
-pub struct Script {
-    pub clock: Clock,
-    pub seed: u64,
-    pub max_ticks: u32,
-    /// The starting keys and stubs.
-    pub opening: Cue,
-    /// By tick, and in the file's order within one.
-    pub cues: Vec<Cue>,
-    /// In the file's order.
-    pub tests: Vec<Test>,
-}
-
-/// Looks up what a scenario names, and collects what is wrong with it.
 pub struct Resolver<'a> {
     sources: &'a Sources,
     outline: &'a Outline,
     file: &'a str,
     clock: Clock,
+    /// The part that is being resolved, which its problems point to.
     part: ScenarioPart,
-    used_types: BTreeSet<&'a str>,
+    used_types: FxHashSet<&'a str>,
+    event_names: OnceCell<BTreeSet<Name>>,
+    /// Every node of `sources` that an address can name, disabled ones included, by file and id.
+    written_nodes: OnceCell<FxHashMap<(&'a str, &'a str), &'a Node>>,
     pub problems: Vec<Diagnostic>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(outline: &'a Outline, sources: &'a Sources, file: &'a str, clock: Clock) -> Self {
-        let used_types: BTreeSet<&str> = outline.nodes().map(|node| outline.source(node).type_name.as_str()).collect();
-        Self { sources, outline, file, clock, part: ScenarioPart::Tree, used_types, problems: Vec::new() }
+        let used_types = outline.nodes().map(|node| outline.source(node).type_name.as_str()).collect();
+        Self {
+            sources,
+            outline,
+            file,
+            clock,
+            part: ScenarioPart::Tree,
+            used_types,
+            event_names: OnceCell::new(),
+            written_nodes: OnceCell::new(),
+            problems: Vec::new(),
+        }
     }
 
-    pub fn script(&mut self, scenario: &ScenarioFile) -> Script {
-        let mut opening: Cue = Cue::default();
+    pub fn scenario(&mut self, scenario: &ScenarioFile) -> ResolvedScenario {
+        let mut initial: ResolvedEntry = ResolvedEntry::default();
         for (key, literal) in scenario.blackboard.iter() {
             self.part = ScenarioPart::Key(key.clone());
             let write: Option<(KeyIndex, Option<Value>)> = self.write(key, literal);
@@ -100,31 +61,38 @@ impl<'a> Resolver<'a> {
                 let advice: &str = "set it in the timeline, once that tree runs";
                 self.warning::<()>(format!("the key '{key}' is reset when its embedded tree starts; {advice}"));
             }
-            opening.writes.extend(write);
+            initial.writes.extend(write);
         }
         for (name, outcomes) in &scenario.stubs {
             self.part = ScenarioPart::Stub(name.clone());
-            opening.stubs.extend(self.stub(name, outcomes));
+            initial.stubs.extend(self.stub(name, outcomes));
         }
-        let mut cues: Vec<Cue> = Vec::new();
+        let mut timeline: Vec<ResolvedEntry> = Vec::new();
         for (index, entry) in scenario.timeline.iter().enumerate() {
             self.part = ScenarioPart::TimelineEntry(index);
-            cues.push(self.cue(entry));
+            timeline.push(self.entry(entry));
         }
-        cues.sort_by_key(|cue| cue.tick);
-        let mut tests: Vec<Test> = Vec::new();
+        timeline.sort_by_key(|entry| entry.tick);
+        let mut assertions: Vec<ResolvedAssertion> = Vec::new();
         for (index, expectation) in scenario.expect.iter().enumerate() {
             self.part = ScenarioPart::Expectation(index);
-            tests.extend(self.test(&expectation.assertion, scenario));
+            assertions.extend(self.assertion(&expectation.assertion, scenario));
         }
-        Script { clock: self.clock, seed: scenario.seed(), max_ticks: scenario.max_ticks(), opening, cues, tests }
+        ResolvedScenario {
+            clock: self.clock,
+            seed: scenario.seed(),
+            max_ticks: scenario.max_ticks(),
+            initial,
+            timeline,
+            assertions,
+        }
     }
 
-    pub fn cue(&mut self, entry: &TimelineEntry) -> Cue {
+    pub fn entry(&mut self, entry: &TimelineEntry) -> ResolvedEntry {
         let writes = |this: &mut Self, set: &Fields| set.iter().filter_map(|(key, to)| this.write(key, to)).collect();
         let stubs =
             |this: &mut Self, all: &Stubs| all.iter().filter_map(|(name, each)| this.stub(name, each)).collect();
-        Cue {
+        ResolvedEntry {
             tick: self.clock.ticks_for(entry.at).saturating_add(1),
             writes: writes(self, &entry.set),
             event: entry.event.as_ref().and_then(|event| self.event(event, entry.payload.as_ref())),
@@ -144,10 +112,9 @@ impl<'a> Resolver<'a> {
     }
 
     fn unknown<T>(&mut self, what: &str, name: &str, known: impl Iterator<Item = impl AsRef<str>>) -> Option<T> {
-        // Looking for what was meant is slow in a huge tree, and one that is full of faults gains little by it.
-        let known: Vec<_> = known.take(if self.problems.len() < MOST_SUGGESTIONS { usize::MAX } else { 0 }).collect();
+        let known: Vec<_> = if self.problems.len() < MAX_SUGGESTIONS { known.collect() } else { Vec::new() };
         let known = || known.iter().map(AsRef::as_ref);
-        let in_embedding: Option<&str> = known().find(|address| address.rsplit('/').next() == Some(name));
+        let in_embedding: Option<&str> = known().find(|address| Address::new(address).name() == name);
         let meant: Option<&str> = in_embedding.or_else(|| closest_name(name, known()));
         let problem: Diagnostic =
             Diagnostic::error(Code::BadValue, self.file, self.part.place(), format!("{what} '{name}'"));
@@ -158,8 +125,10 @@ impl<'a> Resolver<'a> {
     fn write(&mut self, address: &str, literal: &Json) -> Option<(KeyIndex, Option<Value>)> {
         let outline: &Outline = self.outline;
         let Some(key) = outline.find_key(address) else {
-            if let Some((node, _)) =
-                address.rsplit_once('/').filter(|(it, _)| outline.find(it).is_none() && self.is_authored(it))
+            if let Some(node) = Address::new(address)
+                .embedding()
+                .map(Address::as_str)
+                .filter(|it| outline.find(it).is_none() && self.is_written(it))
             {
                 return self.warning(format!("the node '{node}' is disabled, so its keys are not used"));
             }
@@ -174,11 +143,11 @@ impl<'a> Resolver<'a> {
 
     /// Whether `key` is an embedded tree's own, which goes back to its default as that tree starts.
     fn is_reset(&self, key: KeyIndex) -> bool {
-        self.outline.key_address(key).contains('/')
+        Address::new(&self.outline.key_address(key)).is_embedded()
     }
 
-    /// Why a check is not valid. In an expression, the `/` of an address would divide.
-    fn check_fault(&self, text: &str, cause: String) -> String {
+    /// Replaces `cause` if the check names an embedded tree's key, whose `/` an expression reads as a division.
+    fn check_error(&self, text: &str, cause: String) -> String {
         let mut words = text.split(|letter: char| letter.is_whitespace() || "()<>=!,+*&|".contains(letter));
         match words.find(|word| word.contains('/') && self.outline.find_key(word).is_some()) {
             Some(address) => {
@@ -192,11 +161,12 @@ impl<'a> Resolver<'a> {
         if self.sources.catalog.events.contains_key(event) {
             return Some(event.clone());
         }
-        let known: BTreeSet<Name> = event_names(self.outline);
-        known
-            .get(event)
-            .cloned()
-            .or_else(|| self.unknown("neither the catalog nor the tree has an event", event, known.iter()))
+        let outline = self.outline;
+        if self.event_names.get_or_init(|| event_names(outline)).contains(event) {
+            return Some(event.clone());
+        }
+        let known = std::iter::once_with(|| event_names(outline)).flatten();
+        self.unknown("neither the catalog nor the tree has an event", event, known)
     }
 
     fn event(&mut self, event: &Name, payload: Option<&Json>) -> Option<(Name, Option<Value>)> {
@@ -221,7 +191,7 @@ impl<'a> Resolver<'a> {
         if let Some(node) = self.outline.find(address) {
             return Some(Some(node));
         }
-        if self.is_authored(address) {
+        if self.is_written(address) {
             self.warning::<()>(format!("the node '{address}' is disabled, so it never runs"));
             return Some(None);
         }
@@ -229,28 +199,32 @@ impl<'a> Resolver<'a> {
         self.unknown("the tree has no node", address, outline.nodes().map(|node| outline.address(node)))
     }
 
-    fn is_authored(&self, address: &str) -> bool {
-        let mut file: Option<String> = Some(self.outline.path().to_owned());
-        address.split('/').all(|id| {
-            let tree = file.as_ref().and_then(|file| self.sources.trees.get(file));
-            let node = tree.and_then(|tree| tree.nodes().find(|node| node.id == id));
-            file = node.and_then(|node| node.embedded_path());
+    /// Whether the files have a node at `address`, even a disabled one.
+    fn is_written(&self, address: &str) -> bool {
+        let nodes = self.written_nodes.get_or_init(|| {
+            let trees = reachable_trees(self.sources, self.outline.path()).into_iter();
+            trees.flat_map(|(file, tree)| tree.nodes().map(move |node| ((&**file, &*node.id), &**node))).collect()
+        });
+        let mut file = Some(self.outline.path().to_owned());
+        Address::new(address).steps().all(|id| {
+            let node: Option<&Node> = file.as_deref().and_then(|file| nodes.get(&(file, id)).copied());
+            file = node.and_then(Node::embedded_path);
             node.is_some()
         })
     }
 
-    fn target(&mut self, name: &str) -> Option<(Target, &'a NodeType)> {
-        let (target, type_name): (Target, &str) = match name.strip_prefix('#') {
+    fn target(&mut self, name: &str) -> Option<(StubTarget, &'a NodeType)> {
+        let (target, type_name): (StubTarget, &str) = match name.strip_prefix('#') {
             Some(address) => {
                 let node: NodeIndex = self.node(address)??;
-                (Target::Node(node), &self.outline.source(node).type_name)
+                (StubTarget::Node(node), &self.outline.source(node).type_name)
             }
-            None => (Target::Type(name.into()), name),
+            None => (StubTarget::Type(name.into()), name),
         };
         let types = &self.sources.catalog.nodes;
         match types.get(type_name) {
             // An unknown type in the tree is the tree's problem.
-            None if matches!(target, Target::Node(_)) => None,
+            None if matches!(target, StubTarget::Node(_)) => None,
             None if self.outline.find(name).is_some() => {
                 self.error(Code::BadValue, format!("there is no node type '{name}'; for the node, write '#{name}'"))
             }
@@ -268,7 +242,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn action(&mut self, name: &str) -> Option<Target> {
+    fn action(&mut self, name: &str) -> Option<StubTarget> {
         match self.target(name)? {
             (target, spec) if spec.kind == Kind::Action => Some(target),
             (_, spec) => {
@@ -277,30 +251,32 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn stub(&mut self, name: &str, outcomes: &[Outcome]) -> Option<(Target, Arc<[Act]>)> {
-        let (target, spec): (Target, &NodeType) = self.target(name)?;
-        match acts(outcomes, spec, self.clock) {
-            Ok(acts) => Some((target, acts)),
+    fn stub(&mut self, name: &str, outcomes: &[Outcome]) -> Option<(StubTarget, Arc<[ResolvedOutcome]>)> {
+        let (target, spec): (StubTarget, &NodeType) = self.target(name)?;
+        match resolve_outcomes(outcomes, spec, self.clock) {
+            Ok(outcomes) => Some((target, outcomes)),
             Err(cause) => self.error(Code::BadValue, format!("the stub '{name}' {cause}")),
         }
     }
 
-    fn test(&mut self, assertion: &Assertion, scenario: &ScenarioFile) -> Option<Test> {
+    fn assertion(&mut self, assertion: &Assertion, scenario: &ScenarioFile) -> Option<ResolvedAssertion> {
         if let Assertion::Node { when, .. } | Assertion::Emit { when, .. } = assertion {
             self.check_window(when, scenario)?;
         }
         match assertion {
-            Assertion::Result(result) => Some(Test::Result(*result)),
+            Assertion::Result(result) => Some(ResolvedAssertion::Result(*result)),
             Assertion::Check(text) => match Condition::at_top(self.outline, text) {
-                Ok(condition) => Some(Test::Check(condition)),
+                Ok(condition) => Some(ResolvedAssertion::Check(condition)),
                 Err(cause) => {
-                    self.error(Code::BadExpression, format!("in the check '{text}': {}", self.check_fault(text, cause)))
+                    self.error(Code::BadExpression, format!("in the check '{text}': {}", self.check_error(text, cause)))
                 }
             },
             Assertion::Node { node, event, when } => {
-                Some(Test::Node { node: self.node(node)?, event: *event, when: *when })
+                Some(ResolvedAssertion::Node { node: self.node(node)?, event: *event, when: *when })
             }
-            Assertion::Emit { event, when } => Some(Test::Emit { event: self.known_event(event)?, when: *when }),
+            Assertion::Emit { event, when } => {
+                Some(ResolvedAssertion::Emit { event: self.known_event(event)?, when: *when })
+            }
         }
     }
 
@@ -319,43 +295,11 @@ impl<'a> Resolver<'a> {
 /// The events that the catalog declares or the tree names, in its disabled branches too.
 pub fn event_names(outline: &Outline) -> BTreeSet<Name> {
     let Sources { catalog, trees } = outline.sources();
-    let nodes = trees.values().flat_map(|tree| tree.nodes());
-    let built_ins = nodes.filter(|node| catalog.nodes.get(&node.type_name).is_some_and(|spec| spec.is_built_in()));
-    built_ins
-        .filter_map(|node| node.params.get("event")?.as_str())
-        .map(Name::from)
-        .chain(catalog.events.keys().cloned())
-        .collect()
-}
-
-/// Holds `outcomes` to what a leaf of type `spec` can do. The error completes "the stub …".
-pub fn acts(outcomes: &[Outcome], spec: &NodeType, clock: Clock) -> Result<Arc<[Act]>, String> {
-    if outcomes.is_empty() {
-        return Err("needs at least one outcome".to_owned());
+    let mut names: BTreeSet<Name> = catalog.events.keys().cloned().collect();
+    for node in trees.values().flat_map(|tree| tree.nodes()) {
+        let params = catalog.nodes.get(&node.type_name).into_iter().flat_map(|spec| &spec.params);
+        let events = params.filter(|(_, spec)| spec.role == Role::Event);
+        names.extend(events.filter_map(|(name, _)| node.param(name)?.as_str()).map(Name::from));
     }
-    outcomes.iter().map(|outcome| act(outcome, spec, clock)).collect()
-}
-
-fn act(outcome: &Outcome, spec: &NodeType, clock: Clock) -> Result<Act, String> {
-    let ticks: u32 = match outcome.duration {
-        StubDuration::Instant => 0,
-        StubDuration::Ticks(ticks) => ticks,
-        StubDuration::Seconds(seconds) => clock.ticks_for(seconds),
-    };
-    if spec.kind != Kind::Action && (ticks > 0 || outcome.result == FinalStatus::Running) {
-        return Err(format!("is for a {}, which finishes at once and cannot keep running", spec.kind.word()));
-    }
-    let output = |(name, literal): (&Name, &Json)| match spec.params.get(name).filter(|param| param.output) {
-        Some(param) => param
-            .read(literal)
-            .map(|value| (name.clone(), value))
-            .map_err(|cause| format!("sets '{name}', which {cause}")),
-        None => {
-            let outputs: Vec<&str> = spec.params.iter().filter(|(_, it)| it.output).map(|(it, _)| &**it).collect();
-            let known: String = if outputs.is_empty() { "it has none".to_owned() } else { outputs.join(", ") };
-            Err(format!("sets '{name}', which is not one of its outputs ({known})"))
-        }
-    };
-    let outputs: Vec<(Name, Value)> = outcome.set.iter().map(output).collect::<Result<_, _>>()?;
-    Ok(Act { result: outcome.result, ticks, outputs, outcome: outcome.clone() })
+    names
 }

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use treewright_model::Node;
 use treewright_model::format::type_title;
+use treewright_model::{BuiltIn, Node};
 use treewright_runtime::{KeyIndex, TraceEvent, Value};
 
-use super::{Explainer, Link, Sentence};
+use super::explainer::Explainer;
+use super::sentence::{Link, Sentence};
 use crate::recording::KeyChange;
 use crate::words;
 
@@ -31,19 +32,19 @@ impl Explainer<'_> {
                 let Node { name, type_name, .. } = &**self.outline.source(*node);
                 self.sentence
                     .link(if name.is_empty() { type_title(type_name) } else { name.clone() }, Link::Node(*node));
-                let input = |(name, value): &(Arc<str>, Value)| format!("{}: {}", type_title(name), plainly(value));
+                let input = |(name, value): &(Arc<str>, Value)| format!("{}: {}", type_title(name), plain_text(value));
                 self.say(&format!("  {}", inputs.iter().map(input).collect::<Vec<String>>().join("  ·  ")));
             }
             TraceEvent::Log { node, message } => {
-                self.sentence.link("Log".to_owned(), Link::Node(*node));
+                self.sentence.link(BuiltIn::Log.name().to_owned(), Link::Node(*node));
                 self.say(&format!("  {message}"));
             }
             TraceEvent::Emit { node, event, payload } => {
-                self.sentence.link("Emit".to_owned(), Link::Node(*node));
-                self.say(&format!("  {event}{}", carrying(payload.as_ref())));
+                self.sentence.link(BuiltIn::Emit.name().to_owned(), Link::Node(*node));
+                self.say(&format!("  {event}{}", payload_phrase(payload.as_ref())));
             }
             TraceEvent::Deliver { event, payload } => {
-                self.say(&format!("The event {event} arrives{}", carrying(payload.as_ref())));
+                self.say(&format!("The event {event} arrives{}", payload_phrase(payload.as_ref())));
             }
             _ => {}
         }
@@ -52,22 +53,22 @@ impl Explainer<'_> {
 }
 
 /// With no quotes, brackets or field names.
-fn plainly(value: &Value) -> String {
-    const MOST_ITEMS: usize = 20;
+fn plain_text(value: &Value) -> String {
+    const MAX_ITEMS: usize = 20;
     match value {
         Value::Text(text) => text.to_string(),
         Value::Bool(flag) => if *flag { "yes" } else { "no" }.to_owned(),
         Value::List(items) if items.is_empty() => "none".to_owned(),
         Value::List(items) => {
             let more: Option<String> =
-                (items.len() > MOST_ITEMS).then(|| format!("and {} more", items.len() - MOST_ITEMS));
-            items.iter().take(MOST_ITEMS).map(plainly).chain(more).collect::<Vec<String>>().join("; ")
+                (items.len() > MAX_ITEMS).then(|| format!("and {} more", items.len() - MAX_ITEMS));
+            items.iter().take(MAX_ITEMS).map(plain_text).chain(more).collect::<Vec<String>>().join("; ")
         }
-        Value::Record(fields) => fields.iter().map(|(_, field)| plainly(field)).collect::<Vec<String>>().join(", "),
+        Value::Record(fields) => fields.iter().map(|(_, field)| plain_text(field)).collect::<Vec<String>>().join(", "),
         other => words::value(Some(other)),
     }
 }
 
-fn carrying(payload: Option<&Value>) -> String {
+fn payload_phrase(payload: Option<&Value>) -> String {
     payload.map(|value| format!(" with {}", words::value(Some(value)))).unwrap_or_default()
 }

@@ -1,4 +1,4 @@
-//! Plays a scenario to its end and holds the run to its expectations.
+//! Plays a scenario to its end and checks its expectations.
 
 use std::sync::Arc;
 
@@ -6,12 +6,11 @@ use treewright_model::Name;
 use treewright_project::scenario::{FinalStatus, NodeEvent, Occurrences};
 use treewright_runtime::{NodeIndex, TraceEvent};
 
-use super::clock::Clock;
-use super::compiled::CompiledTree;
+use super::compiled_tree::CompiledTree;
 use super::condition::Condition;
+use super::occurrences::{OccurrenceCounter, Tally};
 use super::progress::Progress;
-use super::recording::lifecycle;
-use super::script::Test;
+use super::resolved::ResolvedAssertion;
 use super::simulation::Simulation;
 use super::words;
 
@@ -34,88 +33,57 @@ pub struct TestRun {
     pub started: Vec<bool>,
 }
 
-/// The ticks in which the event of one expectation happened.
-#[derive(Clone, Default)]
-struct Tally {
-    inside: u32,
-    /// The first time inside the window that was one too many.
-    excess: Option<u32>,
-    last_before: Option<u32>,
-    first_after: Option<u32>,
-}
-
-impl Tally {
-    fn note(&mut self, tick: u32, when: &Occurrences, clock: Clock) {
-        if when.after.is_some_and(|after| tick <= clock.ticks_for(after)) {
-            self.last_before = Some(tick);
-        } else if when.by.is_some_and(|by| tick > clock.last_tick_by(by)) {
-            self.first_after.get_or_insert(tick);
-        } else {
-            self.inside = self.inside.saturating_add(1);
-            if exact_count(when).is_some_and(|most| self.inside > most) {
-                self.excess.get_or_insert(tick);
-            }
-        }
-    }
-}
-
-fn exact_count(when: &Occurrences) -> Option<u32> {
-    if when.never { Some(0) } else { when.times }
-}
-
-/// `None` if it was cancelled.
-pub fn judge(mut simulation: Simulation, progress: &Progress) -> Option<TestRun> {
-    let script = Arc::clone(simulation.script());
-    let mut tallies: Vec<Tally> = vec![Tally::default(); script.tests.len()];
-    let mut started: Vec<bool> = vec![false; simulation.compiled().outline.nodes().len()];
-    let mut events: Vec<TraceEvent> = Vec::new();
+/// Plays `simulation` to its end. `None` if it was cancelled.
+pub fn run_test(mut simulation: Simulation, progress: &Progress) -> Option<TestRun> {
+    let scenario = Arc::clone(simulation.scenario());
+    let mut counter = OccurrenceCounter::new(&scenario.assertions, scenario.clock);
+    let mut started = vec![false; simulation.compiled().outline.nodes().len()];
+    let mut events = Vec::new();
     while !simulation.is_over() {
-        if progress.is_cancelled() {
-            return None;
-        }
         simulation.step(&mut events);
+        progress.count_tick(simulation.tick());
         for event in &events {
             if let TraceEvent::Start { node } = event {
                 started[node.0 as usize] = true;
             }
-            for (test, tally) in script.tests.iter().zip(&mut tallies) {
-                if let Some(when) = matching(test, event) {
-                    tally.note(simulation.tick(), when, script.clock);
-                }
-            }
+            counter.record(simulation.tick(), event);
+        }
+        if progress.is_cancelled() {
+            return None;
         }
     }
-    let ending: Ending = Ending { simulation: &simulation, started: &started };
-    let failure = |(test, tally): (&Test, &Tally)| {
-        let (message, tick): (String, u32) = ending.unmet(test, tally)?;
-        let node: Option<NodeIndex> = if let Test::Node { node, .. } = test { *node } else { None };
+    let run = FinishedRun { simulation: &simulation, started: &started, running: simulation.running_nodes() };
+    let failure = |(assertion, tally): (&ResolvedAssertion, Tally)| {
+        let (message, tick) = run.unmet(assertion, &tally)?;
+        let node: Option<NodeIndex> = if let ResolvedAssertion::Node { node, .. } = assertion { *node } else { None };
         Some(Failure { message, tick, node: node.map(|node| simulation.compiled().outline.address(node).into()) })
     };
-    let failures: Vec<Failure> = script.tests.iter().zip(&tallies).filter_map(failure).collect();
+    let failures = scenario.assertions.iter().zip(counter.finish()).filter_map(failure).collect();
     Some(TestRun { ticks: simulation.tick(), failures, started })
 }
 
-fn matching<'a>(test: &'a Test, happened: &TraceEvent) -> Option<&'a Occurrences> {
-    match (test, happened) {
-        (Test::Emit { event, when }, TraceEvent::Emit { event: emitted, .. }) => (**event == **emitted).then_some(when),
-        (Test::Node { node: Some(node), event, when }, _) => (lifecycle(happened)? == (*node, *event)).then_some(when),
-        _ => None,
-    }
-}
-
-/// A finished run, to be put into words.
-struct Ending<'a> {
+/// Words the expectations that a run did not meet.
+struct FinishedRun<'a> {
     simulation: &'a Simulation,
     started: &'a [bool],
+    /// In index order.
+    running: Vec<NodeIndex>,
 }
 
-impl Ending<'_> {
-    fn unmet(&self, test: &Test, tally: &Tally) -> Option<(String, u32)> {
-        match test {
-            Test::Result(expected) => self.wrong_result(*expected).map(|message| (message, self.simulation.tick())),
-            Test::Check(condition) => self.false_check(condition).map(|message| (message, self.simulation.tick())),
-            Test::Emit { event, when } => self.wrong_count("the tree", &format!("emit '{event}'"), when, tally, ""),
-            Test::Node { node, event, when } => {
+impl FinishedRun<'_> {
+    /// The message and the tick of a [`Failure`].
+    fn unmet(&self, assertion: &ResolvedAssertion, tally: &Tally) -> Option<(String, u32)> {
+        match assertion {
+            ResolvedAssertion::Result(expected) => {
+                self.wrong_result(*expected).map(|message| (message, self.simulation.tick()))
+            }
+            ResolvedAssertion::Check(condition) => {
+                self.false_check(condition).map(|message| (message, self.simulation.tick()))
+            }
+            ResolvedAssertion::Emit { event, when } => {
+                self.wrong_count("the tree", &format!("emit '{event}'"), when, tally, "")
+            }
+            ResolvedAssertion::Node { node, event, when } => {
                 let verb: &str = match event {
                     NodeEvent::Start => "start",
                     NodeEvent::Success => "succeed",
@@ -125,7 +93,7 @@ impl Ending<'_> {
                 let Some(node) = node else { return self.wrong_count("a disabled node", verb, when, tally, "") };
                 let instead: &str = match self.started[node.0 as usize] {
                     false => "it was never reached",
-                    true if self.simulation.running_nodes().contains(node) => "it was still running at the end",
+                    true if self.running.binary_search(node).is_ok() => "it was still running at the end",
                     true => "",
                 };
                 self.wrong_count(&self.name(*node), verb, when, tally, instead)
@@ -139,7 +107,7 @@ impl Ending<'_> {
     }
 
     fn at(&self, tick: u32) -> String {
-        format!("{} (tick {tick})", words::time(self.simulation.script().clock.seconds(tick)))
+        format!("{} (tick {tick})", words::time(self.simulation.clock().seconds(tick)))
     }
 
     fn wrong_result(&self, expected: FinalStatus) -> Option<String> {
@@ -152,7 +120,7 @@ impl Ending<'_> {
         let happened: String = match self.simulation.result() {
             FinalStatus::Success => "succeeded".to_owned(),
             FinalStatus::Failure => "failed".to_owned(),
-            FinalStatus::Running => match self.simulation.running_nodes().last() {
+            FinalStatus::Running => match self.running.last() {
                 Some(leaf) => format!("was still running {}", self.name(*leaf)),
                 None => "was still running".to_owned(),
             },
@@ -182,11 +150,11 @@ impl Ending<'_> {
         tally: &Tally,
         instead: &str,
     ) -> Option<(String, u32)> {
-        if exact_count(when).map_or(tally.inside > 0, |count| tally.inside == count) {
+        if when.exact_count().map_or(tally.inside > 0, |count| tally.inside == count) {
             return None;
         }
         let times = |count: u32| if count == 1 { "once".to_owned() } else { format!("{count} times") };
-        let mut wanted: String = match exact_count(when) {
+        let mut wanted: String = match when.exact_count() {
             Some(0) => format!("never to {verb}"),
             Some(count) => format!("to {verb} {}", times(count)),
             None => format!("to {verb}"),
@@ -194,9 +162,9 @@ impl Ending<'_> {
         wanted.extend(when.after.map(|after| format!(" after {}", words::time(after))));
         wanted.extend(when.by.map(|by| format!(" by {}", words::time(by))));
         let end: u32 = self.simulation.tick();
-        let deadline: u32 = when.by.map_or(end, |by| self.simulation.script().clock.last_tick_by(by).min(end));
+        let deadline: u32 = when.by.map_or(end, |by| self.simulation.clock().last_tick_by(by).min(end));
         let happened: String = match (tally.excess, tally.first_after, tally.last_before) {
-            (Some(tick), ..) if exact_count(when) == Some(0) => format!("it did at {}", self.at(tick)),
+            (Some(tick), ..) if when.exact_count() == Some(0) => format!("it did at {}", self.at(tick)),
             _ if tally.inside > 0 => format!("it did {}", times(tally.inside)),
             (_, Some(tick), _) => format!("it did not until {}", self.at(tick)),
             (_, _, Some(tick)) => format!("it last did at {}", self.at(tick)),

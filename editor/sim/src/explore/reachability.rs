@@ -1,0 +1,353 @@
+//! Which keys may still change in a running tree, and how its branches may end.
+//!
+//! A key may change if a node that may still run writes it, and which nodes may run depends on the keys that may change.
+//! This finds the least fixed point with a worklist, over the model's flow rules. When a key turns out to change, only the
+//! nodes that read it are evaluated again, and then their parents. Small branches go first, so a large one is evaluated
+//! once after a cascade and not at each of its steps.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use treewright_model::Node;
+use treewright_model::expr::Term;
+use treewright_model::flow::{Branch, May};
+use treewright_runtime::{KeyIndex, NodeIndex, Value};
+
+use super::facts::{BoundExpression, Role, TreeFacts};
+use crate::compiled_tree::listened_event;
+
+#[cfg(test)]
+thread_local! {
+    /// How many nodes and children this thread has looked at.
+    pub static STEPS: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
+}
+
+/// A run between two ticks.
+pub struct RunState<'a> {
+    pub tick: u32,
+    pub running: FxHashSet<NodeIndex>,
+    /// By key index.
+    pub values: Vec<Option<Value>>,
+    /// By node index, whether the node last ended in success.
+    pub last_results: &'a [Option<bool>],
+}
+
+/// What is assumed to come from outside the tree.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Inputs {
+    /// The rest of the timeline. The game's conditions keep their last answers, unless it brings new stubs.
+    Scenario,
+    /// The timeline, and all that the game can do.
+    Game,
+    /// A change of every key, and every event.
+    Everything,
+}
+
+/// A node, either going on from where it is or from its start.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct Visit {
+    node: NodeIndex,
+    resumes: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Reached {
+    may: May,
+    /// The running node whose progress leads here. A root that is not running has none.
+    origin: Option<NodeIndex>,
+    /// It was found to end before any of its ancestors had changed a key.
+    ends_independently: bool,
+}
+
+pub struct Reachability<'a> {
+    facts: &'a TreeFacts,
+    state: &'a RunState<'a>,
+    inputs: Inputs,
+    /// The keys that the reached nodes may change.
+    written: FxHashSet<KeyIndex>,
+    /// The origins of those changes.
+    writers: FxHashSet<NodeIndex>,
+    reached: FxHashMap<Visit, Reached>,
+    /// For each key that is not known to change, the visits that read it.
+    readers: FxHashMap<KeyIndex, Vec<Visit>>,
+    /// By the size of the branch.
+    worklist: BTreeSet<(u32, Visit)>,
+}
+
+impl<'a> Reachability<'a> {
+    /// What may happen if the branches at `roots` go on, and nothing else does.
+    pub fn new(facts: &'a TreeFacts, state: &'a RunState<'a>, inputs: Inputs, roots: &[NodeIndex]) -> Self {
+        let mut this = Self {
+            facts,
+            state,
+            inputs,
+            written: FxHashSet::default(),
+            writers: FxHashSet::default(),
+            reached: FxHashMap::default(),
+            readers: FxHashMap::default(),
+            worklist: BTreeSet::new(),
+        };
+        for root in roots {
+            this.schedule(this.onwards(*root));
+        }
+        while let Some((_, visit)) = this.worklist.pop_first() {
+            match this.reached.get(&visit) {
+                None => _ = this.reach(visit, None),
+                Some(&Reached { may: before, .. }) => {
+                    if this.evaluate(visit) != before {
+                        this.propagate(visit);
+                    }
+                }
+            }
+        }
+        this
+    }
+
+    /// What `node` may do from where it is, or from its start if it is not running. It must lie in one of the roots,
+    /// unless the inputs are [`Inputs::Everything`].
+    pub fn may(&mut self, node: NodeIndex) -> May {
+        self.reach(self.onwards(node), None)
+    }
+
+    /// What the running `node` may do, if it was reached.
+    pub fn reached(&self, node: NodeIndex) -> Option<May> {
+        Some(self.reached.get(&self.onwards(node))?.may)
+    }
+
+    /// What the running `parallel` may do if its child `stuck` never ends.
+    pub fn may_without(&mut self, parallel: NodeIndex, stuck: NodeIndex) -> May {
+        let (facts, visit) = (self.facts, self.onwards(parallel));
+        #[cfg(test)]
+        STEPS.set(STEPS.get() + facts.node(parallel).children.len());
+        facts.outline.node_type(parallel).flow(&mut VisitBranch {
+            analysis: self,
+            visit,
+            origin: None,
+            stuck: Some(stuck),
+        })
+    }
+
+    /// Whether nothing that was found depends on an ancestor of `node` moving on, which would end or halt `node`.
+    pub fn is_independent_of_ancestors(&self, node: NodeIndex) -> bool {
+        !self.facts.outline.ancestry(node).skip(1).any(|ancestor| self.writers.contains(&ancestor))
+    }
+
+    /// Whether the running `node` may end without any of its ancestors moving on.
+    pub fn ends_independently(&self, node: NodeIndex) -> bool {
+        self.reached.get(&self.onwards(node)).is_some_and(|reached| reached.ends_independently)
+    }
+
+    pub fn may_change(&self, key: KeyIndex) -> bool {
+        self.inputs == Inputs::Everything
+            || self.written.contains(&key)
+            || self.facts.timeline.last_write.get(&key).is_some_and(|tick| *tick > self.state.tick)
+            || (self.inputs == Inputs::Game && self.facts.game_may_write(key))
+    }
+
+    /// Whether the event that `node` listens for may arrive. True if it listens for none.
+    pub fn may_hear(&self, node: NodeIndex) -> bool {
+        listened_event(&self.facts.outline, node).is_none_or(|event| {
+            self.inputs == Inputs::Everything
+                || self.facts.timeline.last_delivery.get(event).is_some_and(|tick| *tick > self.state.tick)
+                || (self.inputs == Inputs::Game && self.facts.outline.sources().catalog.events.contains_key(event))
+        })
+    }
+
+    /// The value that the node's condition will always have, if there is one.
+    pub fn condition(&self, node: NodeIndex) -> Option<bool> {
+        let BoundExpression { expression, slots } = self.facts.node(node).condition()?;
+        self.truth(&expression.root, slots)
+    }
+
+    /// Three-valued logic: `a and b` is false once either is, whatever happens to the other.
+    fn truth(&self, term: &Term, slots: &[KeyIndex]) -> Option<bool> {
+        let Term::Logic { decisive, operands } = term else {
+            return if let Value::Bool(truth) = self.constant(term, slots)? { Some(truth) } else { None };
+        };
+        let mut result = Some(!decisive);
+        for operand in operands {
+            match self.truth(operand, slots) {
+                Some(truth) if truth == *decisive => return Some(truth),
+                Some(_) => {}
+                None => result = None,
+            }
+        }
+        result
+    }
+
+    /// The value of a term, if it has one and none of its keys may change.
+    fn constant(&self, term: &Term, slots: &[KeyIndex]) -> Option<Value> {
+        if term.keys().into_iter().any(|number| self.may_change(slots[number as usize])) {
+            return None;
+        }
+        term.evaluate(&|number| self.state.values[slots[number as usize].0 as usize].as_ref()).ok()
+    }
+
+    /// Whether `node` can only write to `key` what it holds already.
+    fn leaves_unchanged(&self, node: NodeIndex, key: KeyIndex) -> bool {
+        let (facts, current) = (self.facts.node(node), &self.state.values[key.0 as usize]);
+        match &facts.expression {
+            _ if facts.role != Role::Assignment => false,
+            None => current.is_none(),
+            Some(BoundExpression { expression, slots }) => {
+                let key_type = &self.facts.outline.key(key).declaration.value_type;
+                let value = self.constant(&expression.root, slots).and_then(|value| key_type.admit(value));
+                value.is_some() && value == *current
+            }
+        }
+    }
+
+    fn onwards(&self, node: NodeIndex) -> Visit {
+        Visit { node, resumes: self.state.running.contains(&node) }
+    }
+
+    fn schedule(&mut self, visit: Visit) {
+        self.worklist.insert((self.facts.node(visit.node).size, visit));
+    }
+
+    /// What is known of `visit` so far. It is evaluated if it is new.
+    fn reach(&mut self, visit: Visit, origin: Option<NodeIndex>) -> May {
+        if let Some(reached) = self.reached.get(&visit) {
+            return reached.may;
+        }
+        let origin = if visit.resumes { Some(visit.node) } else { origin };
+        self.reached.insert(visit, Reached { may: May::default(), origin, ends_independently: false });
+        for key in &self.facts.node(visit.node).reads {
+            if !self.may_change(*key) {
+                self.readers.entry(*key).or_default().push(visit);
+            }
+        }
+        self.evaluate(visit)
+    }
+
+    fn evaluate(&mut self, visit: Visit) -> May {
+        let (facts, before) = (self.facts, self.reached[&visit]);
+        #[cfg(test)]
+        STEPS.set(STEPS.get() + 1 + facts.node(visit.node).children.len());
+        for key in &facts.node(visit.node).writes {
+            if !self.leaves_unchanged(visit.node, *key) {
+                self.note_write(*key, before.origin);
+            }
+        }
+        if !visit.resumes {
+            for key in facts.outline.keys_reset(visit.node) {
+                self.note_write(*key, before.origin);
+            }
+        }
+        let mut branch = VisitBranch { analysis: self, visit, origin: before.origin, stuck: None };
+        let may = before.may | facts.outline.node_type(visit.node).flow(&mut branch);
+        let ends_independently =
+            before.ends_independently || (visit.resumes && may.ends() && self.is_independent_of_ancestors(visit.node));
+        self.reached.insert(visit, Reached { may, ends_independently, ..before });
+        may
+    }
+
+    fn note_write(&mut self, key: KeyIndex, origin: Option<NodeIndex>) {
+        if self.may_change(key) {
+            return;
+        }
+        self.written.insert(key);
+        self.writers.extend(origin);
+        for reader in self.readers.remove(&key).unwrap_or_default() {
+            self.schedule(reader);
+        }
+    }
+
+    /// Passes a change in what `visit` may do on to its parent.
+    fn propagate(&mut self, visit: Visit) {
+        let Some(parent) = self.facts.outline.parent(visit.node) else { return };
+        // A running node is resumed only by a parent that resumes too.
+        let modes: &[bool] = if visit.resumes { &[true] } else { &[false, true] };
+        for above in modes.iter().map(|resumes| Visit { node: parent, resumes: *resumes }) {
+            if self.reached.contains_key(&above) {
+                self.schedule(above);
+                if self.facts.node(parent).role == Role::Ordered {
+                    self.reach_later_siblings(visit, parent);
+                }
+            }
+        }
+    }
+
+    /// Moves a `Sequence` or `Selector` on without waiting for its turn in the worklist, which would cost all its
+    /// children for each step that it takes.
+    fn reach_later_siblings(&mut self, mut visit: Visit, parent: NodeIndex) {
+        let origin = if visit.resumes { Some(parent) } else { self.reached[&visit].origin };
+        let inverts = !self.facts.continues_on_success(parent);
+        while self.reached[&visit].may.inverted_if(inverts).succeed
+            && let Some(node) = self.facts.next_sibling(visit.node)
+        {
+            visit = Visit { node, resumes: false };
+            if self.reached.contains_key(&visit) {
+                return;
+            }
+            self.reach(visit, origin);
+        }
+    }
+}
+
+/// One visit, as the model's flow rules see it.
+struct VisitBranch<'a, 'b> {
+    analysis: &'a mut Reachability<'b>,
+    visit: Visit,
+    origin: Option<NodeIndex>,
+    /// A child that is taken never to end.
+    stuck: Option<NodeIndex>,
+}
+
+impl VisitBranch<'_, '_> {
+    fn child_index(&self, child: usize) -> NodeIndex {
+        self.analysis.facts.node(self.visit.node).children[child]
+    }
+}
+
+impl Branch for VisitBranch<'_, '_> {
+    fn node(&self) -> &Node {
+        self.analysis.facts.outline.source(self.visit.node)
+    }
+
+    fn child_count(&self) -> usize {
+        self.analysis.facts.node(self.visit.node).children.len()
+    }
+
+    fn child(&mut self, child: usize) -> May {
+        let visit = Visit { node: self.child_index(child), resumes: self.is_running(child) };
+        if Some(visit.node) == self.stuck { May::RUN } else { self.analysis.reach(visit, self.origin) }
+    }
+
+    fn child_afresh(&mut self, child: usize) -> May {
+        self.analysis.reach(Visit { node: self.child_index(child), resumes: false }, self.origin)
+    }
+
+    /// An input that is unset fails a node as it starts.
+    fn may_fault(&self) -> bool {
+        let facts = self.analysis.facts.node(self.visit.node);
+        let is_unset = |key: &KeyIndex| self.analysis.state.values[key.0 as usize].is_none();
+        self.stuck.is_none() && facts.condition().is_none() && facts.reads.iter().any(is_unset)
+    }
+
+    fn resumes(&self) -> bool {
+        self.visit.resumes
+    }
+
+    fn is_running(&self, child: usize) -> bool {
+        self.visit.resumes && self.analysis.state.running.contains(&self.child_index(child))
+    }
+
+    fn has_history(&self) -> bool {
+        true
+    }
+
+    fn condition(&self) -> Option<bool> {
+        self.analysis.condition(self.visit.node)
+    }
+
+    fn answer(&self) -> Option<bool> {
+        let Reachability { facts, state, inputs, .. } = &*self.analysis;
+        let is_fixed = *inputs == Inputs::Scenario && facts.timeline.last_new_stub <= state.tick;
+        state.last_results[self.visit.node.0 as usize].filter(|_| is_fixed)
+    }
+
+    fn may_hear(&self) -> bool {
+        self.analysis.may_hear(self.visit.node)
+    }
+}
