@@ -1,9 +1,9 @@
 //! The Treewright editor. This library exists for the binary and its benchmarks; it is not public API.
 
 mod app;
-#[doc(hidden)]
-pub mod bench;
 mod command;
+#[doc(hidden)]
+pub mod headless;
 mod layout;
 mod live;
 #[cfg(test)]

@@ -59,7 +59,7 @@ fn command_for(event: &Event, workbench: &Workbench, is_typing: bool) -> Option<
 
 /// A button or slider that was reached with Tab keeps Space, Enter and the arrows, until Escape or a click.
 fn has_tabbed_to_control(ctx: &Context) -> bool {
-    const TALLEST_CONTROL: f32 = 64.0;
+    const MAX_CONTROL_HEIGHT: f32 = 64.0;
     let (has_tabbed, has_clicked) = ctx.input(|input| (input.key_pressed(Key::Tab), input.pointer.any_pressed()));
     let is_tabbing: bool = ctx.data_mut(|data| {
         let is_tabbing: &mut bool = data.get_temp_mut_or_default(Id::new("is tabbing"));
@@ -67,7 +67,7 @@ fn has_tabbed_to_control(ctx: &Context) -> bool {
         *is_tabbing
     });
     let focused = || ctx.read_response(ctx.memory(|memory| memory.focused())?);
-    is_tabbing && focused().is_some_and(|widget| widget.rect.height() <= TALLEST_CONTROL)
+    is_tabbing && focused().is_some_and(|widget| widget.rect.height() <= MAX_CONTROL_HEIGHT)
 }
 
 /// Takes this frame's shortcuts out of the input, so that no widget acts on them too.

@@ -1,12 +1,13 @@
 //! The application: one frame joins the keyboard, the panels and the workbench.
 
+#[cfg(test)]
+mod fuzz_tests;
 mod keyboard;
 mod launch;
 #[cfg(test)]
-mod monkey;
-#[cfg(test)]
 mod tests;
 mod type_ahead;
+mod viewport;
 
 use std::time::Duration;
 
@@ -40,7 +41,7 @@ impl App {
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
         let app: Self = Self {
             workbench,
-            window: Window::default(),
+            window: Window::new(),
             last_time: None,
             last_focus: None,
             type_ahead: TypeAhead::default(),
@@ -68,7 +69,7 @@ impl App {
         let now: f64 = ctx.input(|input| input.time);
         let dt: f64 = now - self.last_time.replace(now).unwrap_or(now);
         if let Some(wait) = self.workbench.update(dt.max(0.0)) {
-            // egui wakes a frame early, which would spin through the last moments of every wait.
+            // egui repaints one frame before the delay ends, which would busy-loop at the end of every wait.
             let frame: f32 = if wait.is_zero() { 0.0 } else { ctx.input(|input| input.predicted_dt) };
             ctx.request_repaint_after(wait + Duration::from_secs_f32(frame));
         }
@@ -89,7 +90,7 @@ impl App {
         let pressed: Vec<Command> = keyboard::take_shortcuts(&ctx, &self.workbench);
         let mut commands: Vec<Command> = Vec::new();
         let layout: WindowLayout = self.window.show(ui, &self.workbench, &mut commands);
-        self.workbench.set_layout(launch::with_window_place(&ctx, layout));
+        self.workbench.set_layout(viewport::with_window_place(&ctx, layout));
         self.follow_system(&ctx, &mut commands);
         for request in self.workbench.take_requests() {
             self.answer(&ctx, request);
@@ -125,7 +126,7 @@ impl App {
         }
     }
 
-    /// Files dropped on the window, and what other programs may have done meanwhile.
+    /// Opens dropped files. When the focus returns, rescans the disk and forgets the clipboard.
     fn follow_system(&mut self, ctx: &Context, commands: &mut Vec<Command>) {
         let was_away: bool = ctx.input(|input| {
             // A drop answers the dialog that asks for a path.
@@ -189,7 +190,7 @@ impl eframe::App for App {
     }
 }
 
-/// A panic unwinds through here, so even the last second's work is kept.
+/// Flushes the crash journal when a panic unwinds the window's thread.
 impl Drop for App {
     fn drop(&mut self) {
         if std::thread::panicking() {

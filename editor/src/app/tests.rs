@@ -46,7 +46,8 @@ fn a_tree_is_built_from_nothing_saved_reopened_and_stepped() {
         nodes.iter().map(|node| node.type_name.as_str()).collect::<Vec<&str>>(),
         ["Sequence", "Succeed", "Idle"]
     );
-    assert!(editor.has("Stand guard") && editor.has("No problems"));
+    assert!(editor.has("Stand guard"));
+    assert!(editor.has("No problems"));
     editor.press("F10");
     let run: RunView = editor.workbench().debugger().view("missions/first.tree.json").unwrap();
     let statuses: Vec<NodeStatus> = nodes.iter().filter_map(|node| run.status(&node.id)).collect();
@@ -62,7 +63,8 @@ fn the_edit_menu_names_the_step_and_both_redo_shortcuts_work() {
     for redo in ["Ctrl+Y", "Ctrl+Shift+Z"] {
         assert!(editor.has("intro tab"));
         editor.press(redo);
-        assert!(node_count(&editor) == 0 && editor.has("intro tab, unsaved"));
+        assert_eq!(node_count(&editor), 0);
+        assert!(editor.has("intro tab, unsaved"));
         editor.press("Ctrl+Z");
     }
 }
@@ -94,7 +96,8 @@ fn a_text_field_keeps_its_keys_but_save_still_works() {
     editor.event(Event::Cut);
     editor.settle();
     assert_eq!((node_count(&editor), editor.workbench().selection().len()), (before, 1));
-    assert!(editor.has("Saved 'intro'.") && editor.has("convoy-escort.tree.json"));
+    assert!(editor.has("Saved 'intro'."));
+    assert!(editor.has("convoy-escort.tree.json"));
 }
 
 #[test]
@@ -158,7 +161,8 @@ fn closing_the_window_with_unsaved_work_asks_first() {
     editor.settle();
     editor.key_down(egui::Key::Enter);
     editor.run_steps(2);
-    assert!(sends(&editor, ViewportCommand::Close) && editor.workbench().document().unsaved_paths().is_empty());
+    assert!(sends(&editor, ViewportCommand::Close));
+    assert!(editor.workbench().document().unsaved_paths().is_empty());
 }
 
 #[test]
@@ -170,7 +174,8 @@ fn tabs_folds_camera_and_scale_are_restored() {
     assert!(!editor.has("Skip key pressed?"));
     let editor: Editor = editor.restart("");
     assert_eq!((tabs(&editor), editor.workbench().active_path()), (vec![INTRO, "ai/guard.tree.json"], Some(INTRO)));
-    assert!(editor.has("Intro") && !editor.has("Skip key pressed?"));
+    assert!(editor.has("Intro"));
+    assert!(!editor.has("Skip key pressed?"));
     assert_eq!((editor.workbench().projection().camera.zoom, editor.ctx.zoom_factor()), (zoom, 1.1));
 }
 
@@ -193,7 +198,8 @@ fn an_open_menu_follows_the_pointer_along_the_bar() {
     editor.click("File");
     editor.get_by_label("Help").hover();
     editor.settle();
-    assert!(editor.has("Keyboard shortcuts") && !editor.has("Quit"));
+    assert!(editor.has("Keyboard shortcuts"));
+    assert!(!editor.has("Quit"));
 }
 
 #[test]
@@ -216,9 +222,11 @@ fn help_lists_the_shortcuts_and_an_unreadable_file_says_why() {
     let mut editor: Editor = Editor::new(&[("cut.tree.json", "{\n  \"format\": 1,")]);
     assert_eq!(editor.query_all_by_label_contains("Line ").count(), 1);
     editor.press("F1");
-    assert!(editor.has("Wrap in") && editor.has("Duplicate"));
+    assert!(editor.has("Wrap in"));
+    assert!(editor.has("Duplicate"));
     editor.type_text("ctrl g");
-    assert!(editor.has("Wrap in") && !editor.has("Duplicate"));
+    assert!(editor.has("Wrap in"));
+    assert!(!editor.has("Duplicate"));
     editor.press("Escape");
     editor.press("Ctrl+W");
     assert!(editor.has("Sample mission"));
@@ -282,7 +290,8 @@ fn a_deleted_file_is_listed_until_the_save_and_a_click_keeps_it() {
     assert_eq!(editor.workbench().unsaved().count(), 0);
     editor.apply(FileCommand::Delete(SCENARIO.into()));
     editor.press("Ctrl+S");
-    assert!(!editor.has(SCENARIO) && !editor.folder().join(SCENARIO).exists());
+    assert!(!editor.has(SCENARIO));
+    assert!(!editor.folder().join(SCENARIO).exists());
 }
 
 #[test]

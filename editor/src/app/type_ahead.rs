@@ -13,7 +13,7 @@ pub struct TypeAhead {
 }
 
 impl TypeAhead {
-    /// Replaces a frame's events with those that are due. Gives whether it needs another frame.
+    /// Replaces a frame's events with those that are due. Returns whether it needs another frame.
     pub fn pace(&mut self, events: &mut Vec<Event>, is_typing: bool) -> bool {
         self.waiting.extend(events.drain(..));
         self.frames_to_wait = self.frames_to_wait.saturating_sub(1);
@@ -35,7 +35,7 @@ impl TypeAhead {
     }
 }
 
-/// Keys that people hold down are left out, or their repeats would pile up.
+/// Keys that auto-repeat are left out, or their repeats would queue up.
 fn may_move_keyboard(event: &Event, is_typing: bool) -> bool {
     let Event::Key { key, modifiers, pressed: true, .. } = event else { return false };
     match key {

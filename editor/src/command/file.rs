@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use super::{Entry, Menu, Shortcut};
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum FileCommand {
     /// Opens a dialog that asks for a name or a path.
@@ -59,22 +57,4 @@ pub enum Question {
     /// Which of another tool's files to import.
     Import,
     CopyProject,
-}
-
-pub fn entries() -> Vec<Entry> {
-    let ctrl = Shortcut::ctrl;
-    let ask = |question: Question, label: &'static str| Entry::new(FileCommand::Ask(question), label);
-    vec![
-        ask(Question::NewTree(String::new()), "New tree…").menu(Menu::File, 0).key(ctrl("N")),
-        ask(Question::NewProject, "New project…").menu(Menu::File, 0).key(ctrl("N").shift()),
-        ask(Question::CopySamples, "New project from the samples…").menu(Menu::File, 0),
-        ask(Question::Open, "Open…").menu(Menu::File, 0).key(ctrl("O")),
-        Entry::new(FileCommand::Save, "Save all").menu(Menu::File, 1).key(ctrl("S")),
-        ask(Question::SaveAs, "Save as…").menu(Menu::File, 1).key(ctrl("S").shift()),
-        ask(Question::CopyProject, "Save project as…").menu(Menu::File, 1),
-        ask(Question::Rename(None), "Rename or move file…").menu(Menu::File, 1),
-        Entry::new(FileCommand::OfferRevert, "Revert unsaved changes…").menu(Menu::File, 1),
-        Entry::new(FileCommand::Quit, "Quit").menu(Menu::File, 9).key(ctrl("Q")),
-        Entry::new(FileCommand::OpenSamples, "Open the sample mission").menu(Menu::Help, 0),
-    ]
 }

@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use super::{Entry, FileCommand, Menu, Question};
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum ImportCommand {
     /// Ask where to import this file to.
@@ -16,8 +14,4 @@ pub enum ImportCommand {
     Confirm,
     /// Close the import's dialog or its report.
     Close,
-}
-
-pub fn entries() -> Vec<Entry> {
-    vec![Entry::new(FileCommand::Ask(Question::Import), "Import…").menu(Menu::File, 4)]
 }

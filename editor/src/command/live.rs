@@ -2,8 +2,6 @@
 
 use treewright_runtime::Entity;
 
-use super::{Entry, Menu, Shortcut};
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum LiveCommand {
     /// Opens or closes the link's window. The link itself stays as it is.
@@ -19,13 +17,4 @@ pub enum LiveCommand {
     SetPushOnSave(bool),
     /// Replaces the editor's trees with those that the watched agent runs.
     TakeGamesTrees,
-}
-
-pub fn entries() -> Vec<Entry> {
-    let entry = |command: LiveCommand, label: &'static str| Entry::new(command, label).menu(Menu::Run, 7);
-    vec![
-        entry(LiveCommand::ToggleWindow, "Live game…").key(Shortcut::ctrl("L")),
-        entry(LiveCommand::Push, "Push to the game").key(Shortcut::ctrl("L").shift()),
-        entry(LiveCommand::Detach, "Detach from the game"),
-    ]
 }

@@ -1,26 +1,28 @@
 //! Everything that the designer can ask for. One list of entries feeds menus, shortcuts, tooltips and search.
 
-pub mod debugger;
+mod debugger;
+mod entries;
 mod entry;
 mod file;
 mod fix;
 mod import;
-pub mod live;
+mod live;
 mod node;
 mod pane;
 mod panel_request;
 mod refactor;
 mod shortcut;
-pub mod view;
+mod view;
 mod window;
 
 use std::path::PathBuf;
 
-pub use debugger::*;
-pub use entry::{Entry, Menu, entries, entry_of};
+pub use debugger::{DebuggerCommand, ResultsTab};
+pub use entries::{entries, entry_of};
+pub use entry::{Entry, Menu};
 pub use file::{FileCommand, Question};
 pub use import::ImportCommand;
-pub use live::*;
+pub use live::LiveCommand;
 pub use node::{NodeCommand, Pick};
 pub use pane::{Dock, Pane};
 pub use panel_request::PanelRequest;
@@ -29,7 +31,7 @@ pub use shortcut::Shortcut;
 use treewright_model::{Name, Node};
 use treewright_project::document::Transaction;
 use treewright_project::merge::{Conflict, Side};
-pub use view::*;
+pub use view::{Arrow, View, ViewCommand};
 pub use window::{Theme, WindowCommand};
 
 #[derive(Clone, Debug, PartialEq)]

@@ -6,13 +6,13 @@ use super::{Place, Region};
 
 /// A card's width and height at 100%, in points.
 const CARD: [f64; 2] = [200.0, 52.0];
-const MOST_ZOOM: f64 = 2.0;
+const MAX_ZOOM: f64 = 2.0;
 /// Zooming out stops here, unless the tree is still too large to see.
-const LEAST_ZOOM: f64 = 0.25;
+const MIN_ZOOM: f64 = 0.25;
 /// Further out than this, levels stop closing up, or a wide tree would shrink to a line.
-const LEAST_LEVEL_ZOOM: f64 = 0.6;
+const MIN_LEVEL_ZOOM: f64 = 0.6;
 /// A tree opens no smaller than this, so that its cards can be read.
-const LEAST_OPENING_ZOOM: f64 = 0.5;
+const MIN_OPENING_ZOOM: f64 = 0.5;
 /// Kept clear at the edge of the view, in points.
 const MARGIN: f64 = 24.0;
 /// A fitted tree leaves this much more of the height, for the buttons at the foot of the view.
@@ -74,8 +74,8 @@ impl Projection {
 
     fn open(&mut self) {
         self.fit(self.bounds);
-        if self.camera.zoom < LEAST_OPENING_ZOOM {
-            self.camera.zoom = LEAST_OPENING_ZOOM;
+        if self.camera.zoom < MIN_OPENING_ZOOM {
+            self.camera.zoom = MIN_OPENING_ZOOM;
             // On the root, but with no room wasted at one side while the tree is cut at the other.
             let span: f64 = self.bounds.max.across - self.bounds.min.across + 1.0;
             let cut_off: f64 = ((span - self.extent[0] / self.pitch()[0]) / 2.0).max(0.0);
@@ -93,13 +93,13 @@ impl Projection {
 
     fn allowed_zoom(&self, zoom: f64) -> f64 {
         let [across, along] = self.zoom_to_fit(self.bounds);
-        zoom.max((0.8 * across.min(along)).min(LEAST_ZOOM)).min(MOST_ZOOM)
+        zoom.max((0.8 * across.min(along)).min(MIN_ZOOM)).min(MAX_ZOOM)
     }
 
     /// From one card to the next, across and between levels, in points.
     pub fn pitch(&self) -> [f64; 2] {
         let [across, along] = self.orientation.pitch();
-        let least: f64 = LEAST_LEVEL_ZOOM.min(self.zoom_to_fit(self.bounds)[1]);
+        let least: f64 = MIN_LEVEL_ZOOM.min(self.zoom_to_fit(self.bounds)[1]);
         [across * self.camera.zoom, along * self.camera.zoom.max(least)]
     }
 

@@ -41,7 +41,7 @@ pub struct Row {
 }
 
 /// The tab's own tree, or one expanded embedding.
-struct Part {
+struct ShownFile {
     file: String,
     /// Turns an id into an address.
     prefix: String,
@@ -50,7 +50,7 @@ struct Part {
 #[derive(Default)]
 pub struct Rows {
     rows: Vec<Row>,
-    parts: Vec<Part>,
+    parts: Vec<ShownFile>,
     part_by_prefix: FxHashMap<String, usize>,
     row_by_id: FxHashMap<(usize, Name), usize>,
 }
@@ -58,7 +58,7 @@ pub struct Rows {
 impl Rows {
     pub fn new(sources: &Sources, path: &str, folds: &Folds) -> Self {
         let mut rows: Self = Self::default();
-        rows.parts.push(Part { file: path.to_owned(), prefix: String::new() });
+        rows.parts.push(ShownFile { file: path.to_owned(), prefix: String::new() });
         if let Some(root) = root_of(sources, path) {
             rows.add(sources, folds, root, None, 0);
         }
@@ -83,7 +83,7 @@ impl Rows {
             self.rows[at].fold = Fold::Closed;
             let address: Name = self.address(at);
             if folds.expanded.contains(&address) {
-                self.parts.push(Part { file, prefix: format!("{address}/") });
+                self.parts.push(ShownFile { file, prefix: format!("{address}/") });
                 self.add(sources, folds, root, Some(at), self.parts.len() - 1);
             }
         }

@@ -126,11 +126,13 @@ fn the_camera_is_exact_at_the_far_end_of_a_huge_tree() {
         let mut view: Projection = Projection::new(None, orientation, [900.0, 600.0], bounds);
         view.reveal(far);
         let before: [f64; 2] = view.screen_from_place(far);
-        assert!(before[0].abs() < 450.0 && before[1].abs() < 300.0);
+        assert!(before[0].abs() < 450.0);
+        assert!(before[1].abs() < 300.0);
         view.zoom_about(before, 1.3);
         view.pan([0.25, 0.0]);
         let after: [f64; 2] = view.screen_from_place(far);
-        assert!((after[0] - before[0] - 0.25).abs() < 1e-6 && (after[1] - before[1]).abs() < 1e-6);
+        assert!((after[0] - before[0] - 0.25).abs() < 1e-6);
+        assert!((after[1] - before[1]).abs() < 1e-6);
 
         view.fit(bounds);
         assert_eq!((view.visible().clamp(bounds.min), view.visible().clamp(far)), (bounds.min, far));

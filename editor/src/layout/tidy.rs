@@ -166,7 +166,7 @@ struct Contour {
 }
 
 impl Contour {
-    /// Puts `next` as close after this as it can go, and gives its place. It costs the shallower one's height.
+    /// Puts `next` as close after this as it can go, and returns its place. It costs the shallower one's height.
     fn append(&mut self, mut next: Self) -> f64 {
         let shared = self.spans.iter().rev().zip(next.spans.iter().rev()).enumerate();
         let place: f64 = shared
@@ -186,7 +186,7 @@ impl Contour {
     }
 }
 
-/// Sets each descendant's offset from its parent, and gives the branch's contour around `row` at 0.
+/// Sets each descendant's offset from its parent, and returns the branch's contour around `row` at 0.
 fn arrange(rows: &Rows, row: usize, offsets: &mut [f64]) -> Contour {
     let mut contour: Contour = Contour::default();
     let mut last: f64 = 0.0;

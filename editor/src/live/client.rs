@@ -1,4 +1,4 @@
-//! Connects to a game on this machine, and connects again whenever that ends. It never makes its owner wait.
+//! Connects to a game on this machine, and connects again whenever that ends. No call blocks.
 
 use std::net::{Ipv4Addr, SocketAddr, TcpStream};
 use std::sync::Arc;
@@ -27,14 +27,14 @@ pub struct Client {
 pub enum LinkState {
     /// Nothing has answered yet.
     Looking,
-    /// To the game of this name.
+    /// Holds the game's name.
     Connected(String),
-    /// For this cause. It keeps trying.
+    /// Holds the cause. The client keeps trying.
     Disconnected(String),
 }
 
 #[derive(Debug)]
-pub enum Heard {
+pub enum ClientEvent {
     Connected,
     Disconnected,
     Message(ToEditor),
@@ -65,17 +65,17 @@ impl Client {
     }
 
     /// Whether it must be polled even if nothing arrives, to give up on a peer that never says welcome.
-    pub fn is_shaking_hands(&self) -> bool {
+    pub fn is_handshaking(&self) -> bool {
         self.connection.is_some() && !self.is_connected()
     }
 
-    /// The next thing that has happened.
-    pub fn poll(&mut self) -> Option<Heard> {
-        self.listen().unwrap_or_else(|cause| self.hang_up(cause).then_some(Heard::Disconnected))
+    /// The next event, if there is one.
+    pub fn poll(&mut self) -> Option<ClientEvent> {
+        self.listen().unwrap_or_else(|cause| self.disconnect(cause).then_some(ClientEvent::Disconnected))
     }
 
-    /// Drops the connection and dials again. Says whether it had been connected.
-    pub fn hang_up(&mut self, cause: String) -> bool {
+    /// Drops the connection and dials again. Returns whether it had been connected.
+    pub fn disconnect(&mut self, cause: String) -> bool {
         self.connection = None;
         let _ = self.redial.send(());
         matches!(std::mem::replace(&mut self.state, LinkState::Disconnected(cause)), LinkState::Connected(_))
@@ -89,7 +89,7 @@ impl Client {
         })
     }
 
-    fn listen(&mut self) -> Result<Option<Heard>, String> {
+    fn listen(&mut self) -> Result<Option<ClientEvent>, String> {
         if let Ok(stream) = self.dialled.try_recv() {
             let wake: Arc<dyn Fn() + Send + Sync> = self.wake.clone();
             let connection: Connection<ToEditor> =
@@ -100,11 +100,11 @@ impl Client {
         let is_connected: bool = self.is_connected();
         let Some((connection, opened)) = &mut self.connection else { return Ok(None) };
         match connection.receive()? {
-            message if is_connected => Ok(message.map(Heard::Message)),
+            message if is_connected => Ok(message.map(ClientEvent::Message)),
             None if opened.elapsed() < PATIENCE => Ok(None),
             Some(ToEditor::Welcome { protocol: 1..=PROTOCOL_VERSION, game }) => {
                 self.state = LinkState::Connected(game);
-                Ok(Some(Heard::Connected))
+                Ok(Some(ClientEvent::Connected))
             }
             Some(ToEditor::Welcome { protocol, .. }) => {
                 Err(format!("the game speaks version {protocol} of the live link; upgrade Treewright"))

@@ -34,7 +34,7 @@ impl TestGame {
         Self { link: Link::listen("Outpost", port).unwrap(), sentries: [sentry.clone(), sentry], library }
     }
 
-    /// Says whether the editor let it step.
+    /// Returns whether the editor let it step.
     pub fn frame(&mut self) -> bool {
         for (path, text) in self.link.take_pushed() {
             self.library.insert(&path, text);

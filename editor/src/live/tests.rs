@@ -12,7 +12,7 @@ use treewright_runtime::{Entity, Value};
 use treewright_sim::{Baseline, NodeStatus, Position};
 
 use super::test_game::{GameProcess, PATH, TREE, TestGame};
-use super::{LinkState, Mirror};
+use super::{LinkState, RemoteAgent};
 use crate::command::{Command, DebuggerCommand, FileCommand, LiveCommand};
 use crate::testing::{self, Editor};
 use crate::workbench::Workbench;
@@ -82,7 +82,8 @@ fn in_two_processes_it_attaches_breaks_reloads_and_outlives_a_killed_game() {
     let port: u16 = game.port;
     drop(game);
     update_until(&mut workbench, |workbench| matches!(workbench.live().link(), Some(LinkState::Disconnected(_))));
-    assert!(runs(&workbench, "nap") && !workbench.debugger().has_game());
+    assert!(runs(&workbench, "nap"));
+    assert!(!workbench.debugger().has_game());
 
     // The new game starts from its own copy of the tree.
     let _game: GameProcess = GameProcess::start(port);
@@ -147,7 +148,8 @@ fn a_tree_that_the_game_refuses_is_reported_and_stopping_lets_the_game_go_on() {
     update_until(&mut workbench, |_| !game.frame());
     workbench.apply(DebuggerCommand::Stop);
     update_until(&mut workbench, |_| game.frame());
-    assert!(workbench.live().is_connected() && workbench.live().watched().is_none());
+    assert!(workbench.live().is_connected());
+    assert!(workbench.live().watched().is_none());
 }
 
 #[test]
@@ -227,19 +229,19 @@ fn mutate(json: &mut Json, random: &mut fastrand::Rng) {
 fn replay(workbench: &mut Workbench, messages: &[Json]) -> Option<()> {
     let mut messages = messages.iter().map(|message| serde_json::from_value::<ToEditor>(message.clone()).ok());
     let ToEditor::Tree(tree) = messages.next()?? else { return None };
-    let mut mirror: Mirror = Mirror::new(&tree).ok()?;
+    let mut remote: RemoteAgent = RemoteAgent::new(&tree).ok()?;
     for message in messages {
         match message? {
             ToEditor::State { seconds, running, values, .. } => {
-                mirror.start_from(seconds, &running, &values).ok()?;
+                remote.start_from(seconds, &running, &values).ok()?;
                 workbench.debugger_mut().attach(
-                    mirror.outline.clone(),
+                    remote.outline.clone(),
                     String::new(),
                     Baseline { seconds, running, values },
                 );
             }
             ToEditor::Tick { seconds, events, .. } => {
-                mirror.follow_tick(seconds, &events).ok()?;
+                remote.follow_tick(seconds, &events).ok()?;
                 workbench.debugger_mut().feed(seconds, &events);
             }
             _ => {}

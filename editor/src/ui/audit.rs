@@ -6,7 +6,8 @@ use treewright_model::{Catalog, Name, NodeType};
 use treewright_project::search::{Query, Searchable, Symbol, TypeUsage, audit};
 use treewright_project::text;
 
-use super::results::{Cursor, Row};
+use super::panel::Panel;
+use super::result_list::{Cursor, Row};
 use super::theme::{self, ROW_HEIGHT, icon, space};
 use super::values::{choose, column};
 use super::widgets::{empty_hint, icon_button, search_field};
@@ -14,7 +15,7 @@ use crate::command::{Command, PanelRequest, RefactorCommand};
 use crate::workbench::Workbench;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Shelf {
+enum TypeFilter {
     #[default]
     Used,
     Unused,
@@ -22,7 +23,7 @@ enum Shelf {
     Placeholders,
 }
 
-impl Shelf {
+impl TypeFilter {
     const ALL: [(Self, &str); 4] = [
         (Self::Used, "Used"),
         (Self::Unused, "Unused"),
@@ -41,27 +42,31 @@ impl Shelf {
 }
 
 #[derive(Default)]
-pub struct Panel {
-    shelf: Shelf,
+pub struct AuditPanel {
+    type_filter: TypeFilter,
     typed: String,
-    /// The types on each shelf that match what is typed.
+    /// For each filter, the types that match what is typed.
     shelves: [Vec<TypeUsage>; 4],
     counted_for: Option<(u64, String)>,
     cursor: Cursor,
 }
 
-impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+impl Panel for AuditPanel {
+    fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         self.refresh(workbench);
         ui.horizontal(|ui| {
-            for (shelf, title) in Shelf::ALL {
-                ui.selectable_value(&mut self.shelf, shelf, format!("{title} {}", self.shelves[shelf as usize].len()));
+            for (type_filter, title) in TypeFilter::ALL {
+                ui.selectable_value(
+                    &mut self.type_filter,
+                    type_filter,
+                    format!("{title} {}", self.shelves[type_filter as usize].len()),
+                );
             }
             column(ui, ui.available_width().min(260.0), |ui| {
                 search_field(ui, Id::new("audit"), &mut self.typed, "Filter types")
             });
         });
-        let listed: &[TypeUsage] = &self.shelves[self.shelf as usize];
+        let listed: &[TypeUsage] = &self.shelves[self.type_filter as usize];
         if listed.is_empty() {
             return empty_hint(ui, icon::CHART_BAR, "No node types here.");
         }
@@ -69,7 +74,9 @@ impl Panel {
             ui.push_id(&listed[at].name, |ui| row(ui, workbench.document().catalog(), &listed[at], commands));
         });
     }
+}
 
+impl AuditPanel {
     fn refresh(&mut self, workbench: &Workbench) {
         let document = workbench.document();
         let wanted: Option<(u64, String)> = Some((document.revision(), self.typed.clone()));
@@ -80,8 +87,9 @@ impl Panel {
                 query.is_empty() || query.score(&Searchable::titled(&type_title(&usage.name))).is_some()
             });
             let spec = |usage: &TypeUsage| document.catalog().nodes.get(&usage.name).map(|spec| &**spec);
-            self.shelves = Shelf::ALL
-                .map(|(shelf, _)| usages.iter().filter(|usage| shelf.holds(usage, spec(usage))).cloned().collect());
+            self.shelves = TypeFilter::ALL.map(|(type_filter, _)| {
+                usages.iter().filter(|usage| type_filter.holds(usage, spec(usage))).cloned().collect()
+            });
             self.counted_for = wanted;
         }
     }
@@ -91,7 +99,7 @@ fn row(ui: &mut Ui, catalog: &Catalog, usage: &TypeUsage, commands: &mut Vec<Com
     const BUTTONS_WIDTH: f32 = 240.0;
     let spec: Option<&NodeType> = catalog.nodes.get(&usage.name).map(|spec| &**spec);
     let (title, details): (String, String) = (type_title(&usage.name), details(usage, spec));
-    let mut row: Row = Row::new(theme::node_look(theme::colors(ui), &usage.name, spec), &title, &details);
+    let mut row: Row = Row::new(theme::node_look(theme::colors(ui), spec), &title, &details);
     row.reserved = BUTTONS_WIDTH;
     let response: Response = row.show(ui, ROW_HEIGHT, Sense::click()).on_hover_text("Find its uses");
     if response.clicked() {
@@ -125,7 +133,7 @@ fn details(usage: &TypeUsage, spec: Option<&NodeType>) -> String {
     if standing.is_empty() { uses } else { format!("{uses} · {standing}") }
 }
 
-/// The catalog's own advice takes one click; any other type of the same shape can be picked.
+/// The replacement that the catalog names takes one click; any other type of the same shape can be picked.
 fn replacement(ui: &mut Ui, catalog: &Catalog, title: &str, spec: Option<&NodeType>) -> Option<Name> {
     let is_alike = |other: &NodeType| {
         !other.deprecated
@@ -159,13 +167,15 @@ mod tests {
     fn every_use_of_a_deprecated_type_is_replaced_in_one_step() {
         let mut editor: Editor = editor_on(json!({}), json!([{ "type": "Travel" }, { "type": "Travel" }]));
         editor.apply(Command::Show(Pane::Audit));
-        assert!(editor.has("Used 3") && editor.has("Unused 7"));
+        assert!(editor.has("Used 3"));
+        assert!(editor.has("Unused 7"));
         editor.click("Deprecated 1");
         editor.press("Ctrl+W");
         editor.click("Replace all with Fly to");
         assert!(editor.has("Replaced every Travel with Fly to in 'main'. Undo takes it all back."));
         editor.apply(Command::OpenFile(MAIN.into()));
-        assert!((0..2).all(|at| editor.child_json(at)["type"] == "FlyTo") && editor.has("Unused 8"));
+        assert!((0..2).all(|at| editor.child_json(at)["type"] == "FlyTo"));
+        assert!(editor.has("Unused 8"));
         editor.press("Ctrl+Z");
         assert!(editor.workbench().document().unsaved_paths().is_empty());
     }

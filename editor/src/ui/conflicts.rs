@@ -47,7 +47,7 @@ impl Panel {
                     ui.weak(format!("All {}:", self.conflicts.len()));
                     for (side, label) in [(Side::Ours, "Use all ours"), (Side::Theirs, "Use all theirs")] {
                         if widgets::tooltip(ui.button(label), "Settle every conflict this way", "").clicked() {
-                            commands.push(Command::ResolveConflicts(self.conflicts.clone(), side).into());
+                            commands.push(Command::ResolveConflicts(self.conflicts.clone(), side));
                         }
                     }
                 });
@@ -72,7 +72,7 @@ fn choice(ui: &mut Ui, commands: &mut Vec<Command>, path: &str, conflict: &Confl
             let tip: &str = if side == conflict.in_use { "The tree has this now" } else { "Change the tree to this" };
             let button: egui::Button = egui::Button::new(label).min_size(egui::vec2(84.0, 0.0));
             if widgets::tooltip(ui.add(button), tip, "").clicked() {
-                commands.push(Command::ResolveConflicts(vec![conflict.clone()], side).into());
+                commands.push(Command::ResolveConflicts(vec![conflict.clone()], side));
             }
             ui.vertical(|ui| {
                 ui.add_space(space::S);

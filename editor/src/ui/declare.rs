@@ -9,7 +9,10 @@ use treewright_model::{Json, Kind, Name, Node, NodeType, ParamSpec, Type, bound_
 use treewright_project::refactor::{Declaration, remove_placeholder, type_name_from};
 
 use super::dialogs::{buttons, heading, modal};
-use super::values::{TextField, ValueEditor, column, complaint, drop_down, field_row, fields_editor, focus_when_shown};
+use super::panel::Panel;
+use super::values::{
+    TextField, ValueEditor, column, drop_down, error_label, field_row, fields_editor, focus_when_shown,
+};
 use super::widgets::section_heading;
 use crate::command::{Command, PanelRequest, Pick, RefactorCommand};
 use crate::workbench::{Request, Workbench};
@@ -21,7 +24,7 @@ const KINDS: [(Kind, &str); 3] = [
 ];
 
 #[derive(Default)]
-pub struct Panel {
+pub struct DeclareDialog {
     form: Option<Form>,
     /// A field other than the name had the keyboard in the previous frame.
     was_in_field: bool,
@@ -34,8 +37,8 @@ struct Form {
     then: Option<Pick>,
 }
 
-impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+impl Panel for DeclareDialog {
+    fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let id: Id = Id::new("declare");
         for request in workbench.requests() {
             if let Request::Panel(PanelRequest::Declare { name, then }) = request {
@@ -106,11 +109,11 @@ impl Form {
         }
     }
 
-    /// Whether the form is done with.
+    /// Returns whether to close the form.
     fn buttons(&self, ui: &mut Ui, workbench: &Workbench, is_entered: bool, commands: &mut Vec<Command>) -> bool {
         let (document, declaration) = (workbench.document(), &self.declaration);
         let verdict: Result<(), String> = declaration.check(document.catalog());
-        verdict.as_ref().inspect_err(|cause| complaint(ui, cause)).ok();
+        verdict.as_ref().inspect_err(|cause| error_label(ui, cause)).ok();
         let labels: &[&str] =
             if declaration.was.is_some() { &["Apply", "Cancel", "Remove the type"] } else { &["Declare", "Cancel"] };
         match (buttons(ui, labels.iter().copied()).or(is_entered.then_some(0)), &declaration.was) {
@@ -126,7 +129,7 @@ impl Form {
     }
 }
 
-/// Whether it was changed.
+/// Returns whether it was changed.
 fn text_row(ui: &mut Ui, id: Id, label: &str, hint: &str, text: &mut String) -> bool {
     let field: TextField = TextField::new(id, label, text.as_str()).hint(hint);
     field_row(ui, label, "", |ui| field.show(ui).typed).map(|typed| *text = typed).is_some()

@@ -24,7 +24,7 @@ pub fn adjustable(
 ) {
     let id: Id = Id::new(name);
     let room: Vec2 = (ui.ctx().content_rect().size() / Vec2::from(WindowLayout::DEFAULT_WINDOW_SIZE)).min(Vec2::ONE);
-    // Fields need their width, so the sides give up less.
+    // Side panels shrink less than the window does, because their fields need the width.
     let (panel, shrink): (Panel, f32) = match edge {
         Edge::Left => (Panel::left(id), room.x.sqrt()),
         Edge::Right => (Panel::right(id), room.x.sqrt()),

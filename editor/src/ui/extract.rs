@@ -5,18 +5,19 @@ use treewright_model::format::node_label;
 use treewright_project::document::{Outcome, check_new_path};
 
 use super::dialogs::{buttons, heading, modal};
-use super::values::{TextField, complaint, focus_when_shown};
+use super::panel::Panel;
+use super::values::{TextField, error_label, focus_when_shown};
 use crate::command::{Command, PanelRequest, RefactorCommand};
 use crate::workbench::{Request, Workbench};
 
 #[derive(Default)]
-pub struct Panel {
+pub struct ExtractDialog {
     /// What is typed, while the dialog is open.
     name: Option<String>,
 }
 
-impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+impl Panel for ExtractDialog {
+    fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let id: Id = Id::new("extract");
         if workbench.requests().contains(&Request::Panel(PanelRequest::ExtractName)) {
             self.name = suggested_name(workbench);
@@ -34,7 +35,7 @@ impl Panel {
             *name = field.text;
             let path: String = format!("{}.tree.json", name.trim().replace('\\', "/").trim_end_matches(".tree.json"));
             let verdict: Outcome = check_new_path(&path, workbench.document().paths());
-            verdict.as_ref().inspect_err(|refusal| complaint(ui, &refusal.0)).ok();
+            verdict.as_ref().inspect_err(|refusal| error_label(ui, &refusal.0)).ok();
             let clicked: Option<usize> = buttons(ui, ["Extract", "Cancel"].into_iter());
             let confirmed: bool = (entered || clicked == Some(0)) && verdict.is_ok();
             commands.extend(confirmed.then(|| RefactorCommand::Extract(path).into()));
@@ -46,7 +47,7 @@ impl Panel {
     }
 }
 
-/// The node's own words, in its tree's folder.
+/// A path made from the node's label, in its tree's folder.
 fn suggested_name(workbench: &Workbench) -> Option<String> {
     let located = workbench.locate(workbench.primary()?)?;
     let label: String = node_label(located.node, workbench.document().catalog()).to_lowercase();

@@ -7,13 +7,14 @@ use egui::{
     Align2, Color32, Id, Key, Modifiers, Rect, Response, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2,
 };
 use treewright_model::format::FileKind;
-use treewright_model::{Diagnostic, EMBEDDED_TREE, Node};
+use treewright_model::{BuiltIn, Diagnostic, Node};
 use treewright_project::document::display_name;
 use treewright_project::search::Symbol;
 
 use super::actions::labelled_menu_item;
-use super::file_look::icon_of;
-use super::theme::{self, Colors, Look, RADIUS, ROW_HEIGHT, icon, space, text};
+use super::panel::Panel;
+use super::theme::file_icon;
+use super::theme::{self, ColoredIcon, Colors, RADIUS, ROW_HEIGHT, icon, space, text};
 use super::widgets;
 use crate::command::{Command, FileCommand, Pane, PanelRequest, Question};
 use crate::workbench::{Request, Workbench};
@@ -44,7 +45,7 @@ impl Row {
 }
 
 #[derive(Default)]
-pub struct Panel {
+pub struct FilesPanel {
     root: Option<PathBuf>,
     filter: String,
     folded: BTreeSet<String>,
@@ -56,8 +57,8 @@ pub struct Panel {
     dragged: Option<String>,
 }
 
-impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+impl Panel for FilesPanel {
+    fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         self.follow_project(workbench);
         let has_moved: bool = self.filter_field(ui, workbench, commands);
         let revision: (u64, usize) = (workbench.document().revision(), workbench.document().unsaved_paths().len());
@@ -92,20 +93,22 @@ impl Panel {
         });
         self.finish_drag(ui, drop_folder, commands);
     }
+}
 
+impl FilesPanel {
     /// A large project starts with its folders folded.
     fn follow_project(&mut self, workbench: &Workbench) {
-        const MOST_UNFOLDED_FILES: usize = 80;
+        const MAX_UNFOLDED_FILES: usize = 80;
         if self.root.as_deref() != workbench.root() && !workbench.is_loading() {
             *self = Self { root: workbench.root().map(Path::to_owned), ..Self::default() };
-            if workbench.document().paths().count() > MOST_UNFOLDED_FILES {
+            if workbench.document().paths().count() > MAX_UNFOLDED_FILES {
                 self.folded =
                     workbench.document().paths().filter_map(|path| Some(path.split_once('/')?.0.to_owned())).collect();
             }
         }
     }
 
-    /// The arrows and Enter work on the list from the field. Gives whether they moved the cursor.
+    /// The arrows and Enter work on the list from the field. Returns whether they moved the cursor.
     fn filter_field(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) -> bool {
         let id: Id = Id::new("file filter");
         let has_keyboard: bool = ui.memory(|memory| memory.has_focus(id));
@@ -162,7 +165,7 @@ impl Panel {
         if response.drag_started() && !row.is_deleted {
             self.dragged = Some(row.path.clone());
             if row.kind == Some(FileKind::Tree) {
-                let mut embedding: Node = Node::new("", EMBEDDED_TREE);
+                let mut embedding: Node = Node::new("", BuiltIn::EmbeddedTree);
                 embedding.params.insert("tree", row.path.as_str());
                 response.dnd_set_drag_payload(embedding);
             }
@@ -239,8 +242,8 @@ fn paint_row(ui: &Ui, workbench: &Workbench, row: &Row, rect: Rect, is_lit: bool
     let start: f32 = rect.left() + space::XL + row.depth as f32 * INDENT;
     match row.kind {
         None => paint_icon(start, if is_folded { icon::CARET_RIGHT } else { icon::CARET_DOWN }, colors.weak),
-        Some(FileKind::Tree) => paint_icon(start, icon_of(row.kind), colors.embedded),
-        Some(_) => paint_icon(start, icon_of(row.kind), colors.weak),
+        Some(FileKind::Tree) => paint_icon(start, file_icon(row.kind), colors.embedded),
+        Some(_) => paint_icon(start, file_icon(row.kind), colors.weak),
     }
     let room: Rect = rect.with_min_x(start + space::XL).with_max_x(rect.right() - 2.5 * space::XL);
     let font: egui::FontId = if row.kind.is_some() { theme::regular(text::BODY) } else { theme::semibold(text::BODY) };
@@ -253,7 +256,7 @@ fn paint_row(ui: &Ui, workbench: &Workbench, row: &Row, rect: Rect, is_lit: bool
         ui.painter().circle_filled(pos2(name.right() + space::M, rect.center().y), 3.0, colors.warning);
     }
     if let Some(Diagnostic { severity, .. }) = workbench.problems(&row.path).first() {
-        let Look { icon, color } = theme::severity_look(colors, *severity);
+        let ColoredIcon { icon, color } = theme::severity_look(colors, *severity);
         paint_icon(rect.right() - space::XL, icon, color);
     }
 }

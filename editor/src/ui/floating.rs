@@ -5,7 +5,7 @@ use egui::{Align2, Frame, Ui, Vec2, Window};
 use super::theme::{self, space, text};
 
 const WIDTH: f32 = 440.0;
-/// Clears the status bar.
+/// The offset from the window's bottom edge, which leaves the status bar uncovered.
 const BOTTOM: f32 = 36.0;
 
 /// It stands in the bottom right corner, to leave the graph in view, and can be folded away.

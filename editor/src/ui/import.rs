@@ -8,6 +8,7 @@ use treewright_import::{Plan, Remark};
 
 use super::dialogs::{buttons, heading, modal};
 use super::floating::floating;
+use super::panel::Panel;
 use super::theme::{self, space};
 use super::widgets;
 use crate::command::{Command, ImportCommand};
@@ -15,21 +16,24 @@ use crate::workbench::ImportStage;
 use crate::workbench::Workbench;
 
 const WIDTH: f32 = 520.0;
-const TALLEST_LIST: f32 = 190.0;
+const MAX_LIST_HEIGHT: f32 = 190.0;
 /// How many entries of one list are shown; the rest are counted.
-const MOST_LISTED: usize = 60;
+const MAX_LISTED: usize = 60;
 
 #[derive(Default)]
-pub struct Panel {
+pub struct ImportDialog {
     /// The file that `folder` was suggested for.
     offered: Option<PathBuf>,
     folder: String,
 }
 
-impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+impl Panel for ImportDialog {
+    fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let is_closed: bool = match workbench.importer().stage() {
-            ImportStage::Closed => return self.offered = None,
+            ImportStage::Closed => {
+                self.offered = None;
+                return;
+            }
             // A question about unsaved work comes first.
             _ if workbench.dialog().is_some() => return,
             ImportStage::Asking { file, errors } => modal(ui, Id::new("import"))
@@ -42,7 +46,9 @@ impl Panel {
         };
         commands.extend(is_closed.then(|| ImportCommand::Close.into()));
     }
+}
 
+impl ImportDialog {
     fn ask(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, file: &Path, errors: &[String]) {
         let beside: String = file.with_extension("").display().to_string() + "-imported";
         let is_new: bool = self.offered.replace(file.to_owned()).as_deref() != Some(file);
@@ -80,15 +86,15 @@ impl Panel {
 }
 
 fn list<T>(ui: &mut Ui, items: &[T], mut show: impl FnMut(&mut Ui, &T)) {
-    ScrollArea::vertical().max_height(TALLEST_LIST).auto_shrink([false, true]).show(ui, |ui| {
-        items.iter().take(MOST_LISTED).for_each(|item| show(ui, item));
+    ScrollArea::vertical().max_height(MAX_LIST_HEIGHT).auto_shrink([false, true]).show(ui, |ui| {
+        items.iter().take(MAX_LISTED).for_each(|item| show(ui, item));
         count_the_rest(ui, items.len());
     });
 }
 
 fn count_the_rest(ui: &mut Ui, total: usize) {
-    if total > MOST_LISTED {
-        ui.weak(format!("and {} more", total - MOST_LISTED));
+    if total > MAX_LISTED {
+        ui.weak(format!("and {} more", total - MAX_LISTED));
     }
 }
 
@@ -101,7 +107,7 @@ fn confirm(ui: &mut Ui, commands: &mut Vec<Command>, plan: &Plan) {
     commands.extend(buttons(ui, ["Cancel", "Replace"].into_iter()).map(|at| choices[at].clone().into()));
 }
 
-/// Gives whether it is still open. It is no modal, so that its links can be followed.
+/// Returns whether it is still open. It is no modal, so that its links can be followed.
 fn report(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, plan: &Plan) -> bool {
     let mut groups: IndexMap<&str, Vec<&Remark>> = IndexMap::new();
     plan.remarks.iter().for_each(|remark| groups.entry(&remark.text).or_default().push(remark));
@@ -133,7 +139,7 @@ fn links(ui: &mut Ui, commands: &mut Vec<Command>, remarks: &[&Remark]) {
     }
     ui.horizontal_wrapped(|ui| {
         for (file, (id, label)) in
-            remarks.iter().take(MOST_LISTED).filter_map(|each| Some((&each.file, each.node.as_ref()?)))
+            remarks.iter().take(MAX_LISTED).filter_map(|each| Some((&each.file, each.node.as_ref()?)))
         {
             if ui.link(label).on_hover_text(format!("Show it in {file}")).clicked() {
                 commands.push(Command::Reveal { file: file.clone(), address: Some(id.clone()) });

@@ -7,25 +7,26 @@ use egui::{
 use treewright_project::document::display_name;
 use treewright_runtime::protocol::AgentEntry;
 
-use super::theme::{self, Colors, Look, ROW_HEIGHT, icon, space};
+use super::panel::Panel;
+use super::theme::{self, ColoredIcon, Colors, ROW_HEIGHT, icon, space};
 use super::{actions, widgets};
 use crate::command::{Command, LiveCommand};
 use crate::live::LinkState;
 use crate::workbench::Workbench;
 
 const WIDTH: f32 = 280.0;
-const CRAMPED_WIDTH: f32 = 256.0;
+const COMPACT_WIDTH: f32 = 256.0;
 const VISIBLE_AGENTS: usize = 8;
 
 #[derive(Default)]
-pub struct Panel {
+pub struct LiveWindow {
     /// What is typed for the port, while the window is open.
     port: Option<String>,
     query: String,
 }
 
-impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+impl Panel for LiveWindow {
+    fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         if !workbench.live().is_window_open {
             self.port = None;
             return;
@@ -34,7 +35,7 @@ impl Panel {
             commands.push(LiveCommand::ToggleWindow.into());
         }
         let screen: Rect = ui.ctx().content_rect();
-        let (pivot, corner) = if is_cramped(ui) {
+        let (pivot, corner) = if is_compact(ui) {
             (Align2::RIGHT_BOTTOM, screen.right_bottom() - vec2(space::S, super::status::HEIGHT + space::S))
         } else {
             (Align2::RIGHT_TOP, screen.right_top() + vec2(-workbench.settings.layout.right_width - space::L, 92.0))
@@ -42,7 +43,7 @@ impl Panel {
         let window: Window<'_> =
             Window::new("Live game").id(Id::new(("live game", pivot))).title_bar(false).resizable(false).pivot(pivot);
         window.default_pos(corner).show(ui.ctx(), |ui| {
-            ui.set_width(if is_cramped(ui) { CRAMPED_WIDTH } else { WIDTH });
+            ui.set_width(if is_compact(ui) { COMPACT_WIDTH } else { WIDTH });
             ui.style_mut().interaction.selectable_labels = false;
             widgets::section_heading_with(ui, "Live game", |ui| {
                 if widgets::icon_button(ui, icon::X, "Hide the live game").clicked() {
@@ -60,7 +61,9 @@ impl Panel {
             }
         });
     }
+}
 
+impl LiveWindow {
     fn attach_form(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         ui.label(theme::detail(
             "Watch, pause and change a game that is running on this computer with its live link on.",
@@ -100,7 +103,7 @@ impl Panel {
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let height: f32 =
-                ROW_HEIGHT * found.len().min(if is_cramped(ui) { VISIBLE_AGENTS / 2 } else { VISIBLE_AGENTS }) as f32;
+                ROW_HEIGHT * found.len().min(if is_compact(ui) { VISIBLE_AGENTS / 2 } else { VISIBLE_AGENTS }) as f32;
             let list: ScrollArea = ScrollArea::vertical().min_scrolled_height(height).max_height(height);
             list.show_rows(ui, ROW_HEIGHT, found.len(), |ui, visible| {
                 for agent in &found[visible] {
@@ -128,7 +131,7 @@ impl Panel {
 }
 
 /// The graph has no room to spare, so the window is short and lies over the foot of the properties.
-fn is_cramped(ui: &Ui) -> bool {
+fn is_compact(ui: &Ui) -> bool {
     ui.ctx().content_rect().width() < 1500.0
 }
 
@@ -140,18 +143,22 @@ fn agent_row(ui: &mut Ui, agent: &AgentEntry, is_watched: bool) -> Response {
     widgets::named(ui.add(button), &format!("Watch {}", agent.name))
 }
 
-fn describe(colors: &Colors, link: &LinkState) -> (Look, String) {
+fn describe(colors: &Colors, link: &LinkState) -> (ColoredIcon, String) {
     match link {
-        LinkState::Looking => (Look { icon: icon::PLUGS, color: colors.weak }, "Looking for the game…".to_owned()),
-        LinkState::Connected(game) => {
-            (Look { icon: icon::PLUGS_CONNECTED, color: colors.success }, format!("Attached to {game}"))
+        LinkState::Looking => {
+            (ColoredIcon { icon: icon::PLUGS, color: colors.weak }, "Looking for the game…".to_owned())
         }
-        LinkState::Disconnected(_) => (Look { icon: icon::PLUGS, color: colors.warning }, "Disconnected".to_owned()),
+        LinkState::Connected(game) => {
+            (ColoredIcon { icon: icon::PLUGS_CONNECTED, color: colors.success }, format!("Attached to {game}"))
+        }
+        LinkState::Disconnected(_) => {
+            (ColoredIcon { icon: icon::PLUGS, color: colors.warning }, "Disconnected".to_owned())
+        }
     }
 }
 
 fn connection(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, link: &LinkState) {
-    let (look, words): (Look, String) = describe(theme::colors(ui), link);
+    let (look, words): (ColoredIcon, String) = describe(theme::colors(ui), link);
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             actions::button(ui, workbench, commands, "Detach", LiveCommand::Detach);
@@ -203,7 +210,7 @@ fn pushing(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
 /// Says how the link stands, from the middle of the status bar, while its window is hidden too.
 pub fn status_mark(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
     let Some(link) = workbench.live().link() else { return };
-    let (mut look, mut words): (Look, String) = describe(theme::colors(ui), link);
+    let (mut look, mut words): (ColoredIcon, String) = describe(theme::colors(ui), link);
     if !workbench.live().differing_trees().is_empty() {
         look.color = theme::colors(ui).warning;
         words += ", which runs another version";

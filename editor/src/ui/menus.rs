@@ -48,14 +48,14 @@ fn items(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, menu: 
 
 /// Undo and Redo name their step.
 fn label(workbench: &Workbench, entry: &Entry) -> String {
-    const LONGEST_STEP: usize = 40;
+    const MAX_STEP: usize = 40;
     let step: Option<&str> = match entry.command {
         Command::Undo => workbench.document().undo_label(),
         Command::Redo => workbench.document().redo_label(),
         _ => None,
     };
     match step {
-        Some(step) => format!("{}: {}", entry.label, shortened(step, LONGEST_STEP)),
+        Some(step) => format!("{}: {}", entry.label, shortened(step, MAX_STEP)),
         None => entry.label.to_owned(),
     }
 }

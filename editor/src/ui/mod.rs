@@ -1,4 +1,4 @@
-//! The panels. Each reads the workbench and emits commands; only `window` knows them all.
+//! The panels. Each reads the workbench and emits commands; `panels` lists them, and `window` places them.
 
 pub mod actions;
 mod audit;
@@ -7,28 +7,29 @@ mod conflicts;
 mod declare;
 mod dialogs;
 mod docking;
+mod explanation;
 mod extract;
-mod file_look;
 mod files;
 mod finder;
 mod floating;
 mod graph;
 mod import;
 mod live;
-mod log;
 mod menus;
-mod narration;
 mod nodes;
-mod outcome;
 mod outline;
 mod pages;
 mod palette;
+mod panel;
+mod panels;
 mod problems;
 mod properties;
-mod results;
+mod result_list;
+mod run_log;
 mod scenario_editor;
 mod scenarios;
 mod status;
+mod stub_fields;
 mod tabs;
 pub mod theme;
 mod timeline;

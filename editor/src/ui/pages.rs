@@ -6,7 +6,7 @@ use egui::{Align2, Rect, Response, RichText, ScrollArea, Sense, Ui, UiBuilder, W
 use treewright_model::Catalog;
 use treewright_model::format::type_title;
 
-use super::theme::{self, Colors, Look, RADIUS, icon, space, text};
+use super::theme::{self, ColoredIcon, Colors, RADIUS, icon, space, text};
 use super::{actions, widgets};
 use crate::command::{Command, FileCommand, Pane, Question};
 use crate::workbench::Workbench;
@@ -109,18 +109,18 @@ pub fn catalog(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, 
         ui.add_space(space::M);
         widgets::section_heading(ui, &format!("Node types: {}", catalog.nodes.len()));
         for (name, described) in &catalog.nodes {
-            entry(ui, theme::node_look(theme::colors(ui), name, Some(described)), &type_title(name), &described.help);
+            entry(ui, theme::node_look(theme::colors(ui), Some(described)), &type_title(name), &described.help);
         }
         ui.add_space(space::M);
         widgets::section_heading(ui, &format!("Events: {}", catalog.events.len()));
         for (name, event) in &catalog.events {
-            entry(ui, Look { icon: icon::BELL, color: theme::colors(ui).weak }, name, &event.help);
+            entry(ui, ColoredIcon { icon: icon::BELL, color: theme::colors(ui).weak }, name, &event.help);
         }
     });
 }
 
 /// One line of a catalog.
-fn entry(ui: &mut Ui, look: Look, title: &str, help: &str) {
+fn entry(ui: &mut Ui, look: ColoredIcon, title: &str, help: &str) {
     let colors: &Colors = theme::colors(ui);
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 20.0), Sense::hover());
     if ui.is_rect_visible(rect) {
@@ -136,10 +136,10 @@ fn entry(ui: &mut Ui, look: Look, title: &str, help: &str) {
 }
 
 pub fn unreadable(ui: &mut Ui, workbench: &Workbench, path: &str) {
-    const MOST_LISTED: usize = 20;
+    const MAX_LISTED: usize = 20;
     let summary: &str = "This file cannot be read, so Treewright will not change it. It opens as soon as it is mended.";
     page(ui, path, summary, |ui| {
-        for problem in workbench.problems(path).iter().take(MOST_LISTED) {
+        for problem in workbench.problems(path).iter().take(MAX_LISTED) {
             let line: String = problem.line.map(|line| format!("Line {line}: ")).unwrap_or_default();
             theme::notice_frame(theme::colors(ui).error).show(ui, |ui| ui.label(format!("{line}{}", problem.message)));
         }

@@ -7,28 +7,29 @@ use treewright_project::document::display_name;
 use treewright_project::lint::{Fix, fixes};
 use treewright_project::text;
 
-use super::results::{Cursor, Row, fix_button, whereabouts};
+use super::panel::Panel;
+use super::result_list::{Cursor, Row, fix_button, node_location};
 use super::theme::{self, ROW_HEIGHT, icon, space};
 use super::values::sentence;
 use super::widgets::{empty_hint, icon_button};
 use crate::command::{Command, PanelRequest};
 use crate::workbench::Workbench;
 
-const LEAST_WIDTH_FOR_ONE_LINE: f32 = 900.0;
+const MIN_WIDTH_FOR_ONE_LINE: f32 = 900.0;
 
 #[derive(Default)]
-pub struct Panel {
+pub struct ProblemsPanel {
     only_this_file: bool,
     hides_warnings: bool,
     /// The open file's first, and errors before warnings.
     listed: Vec<Diagnostic>,
-    /// What `listed` was made from.
+    /// The cache key of `listed`.
     listed_for: Option<(u64, Option<String>, bool, bool)>,
     cursor: Cursor,
 }
 
-impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+impl Panel for ProblemsPanel {
+    fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         self.refresh(workbench);
         if self.listed.is_empty() && !self.only_this_file && !self.hides_warnings {
             return empty_hint(ui, icon::CHECK_CIRCLE, "No problems. Errors and advice show here as you edit.");
@@ -47,12 +48,14 @@ impl Panel {
         });
         let area: ScrollArea = ScrollArea::vertical().auto_shrink(false);
         // In a narrow panel the place goes under the message.
-        let height: f32 = if ui.available_width() < LEAST_WIDTH_FOR_ONE_LINE { Row::TALL } else { ROW_HEIGHT };
+        let height: f32 = if ui.available_width() < MIN_WIDTH_FOR_ONE_LINE { Row::TALL } else { ROW_HEIGHT };
         self.cursor.rows(ui, area, height, self.listed.len(), |ui, at| {
             ui.push_id(at, |ui| row(ui, workbench, &self.listed[at], height, commands));
         });
     }
+}
 
+impl ProblemsPanel {
     fn refresh(&mut self, workbench: &Workbench) {
         let active: Option<&str> = workbench.active_path();
         let wanted =
@@ -102,9 +105,9 @@ fn place_of(workbench: &Workbench, problem: &Diagnostic) -> String {
     let (document, file) = (workbench.document(), display_name(&problem.file));
     match (problem.place.node().and_then(|id| document.index(&problem.file)?.node(id)), problem.line) {
         (Some(node), _) => {
-            format!("{} › {}", whereabouts(document, &problem.file, &node.id), node_label(node, document.catalog()))
+            format!("{} › {}", node_location(document, &problem.file, &node.id), node_label(node, document.catalog()))
         }
-        // Only what the editor cannot open has to be mended in a text editor.
+        // A line number helps only for a file that the editor cannot open.
         (None, Some(line)) if document.tree(&problem.file).is_none() && document.scenario(&problem.file).is_none() => {
             format!("{}, line {line}", problem.file)
         }

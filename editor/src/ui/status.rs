@@ -4,7 +4,8 @@ use egui::{Align, Align2, Area, Button, Color32, Frame, Id, Layout, Order, Rect,
 use treewright_model::Severity;
 use treewright_project::text;
 
-use super::theme::{self, Colors, Look, icon, space};
+use super::panel::Panel;
+use super::theme::{self, ColoredIcon, Colors, icon, space};
 use super::{actions, widgets};
 use crate::command::{Command, FileCommand, Pane, WindowCommand};
 use crate::workbench::{Unsaved, Workbench};
@@ -14,46 +15,50 @@ pub const HEIGHT: f32 = 26.0;
 const CLEAR_OF_BUTTONS: f32 = 50.0;
 
 #[derive(Default)]
-pub struct Panel {
+pub struct StatusBar {
     counted_at: Option<u64>,
     errors: usize,
     warnings: usize,
 }
 
-impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+impl Panel for StatusBar {
+    fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         if self.counted_at.replace(workbench.problems_revision()) != Some(workbench.problems_revision()) {
             self.errors = workbench.all_problems().filter(|problem| problem.is_error()).count();
             self.warnings = workbench.all_problems().count() - self.errors;
         }
         ui.spacing_mut().interact_size.y = 0.0;
         ui.horizontal_centered(|ui| {
-            let (Look { icon, color }, summary) = self.summary(theme::colors(ui));
+            let (ColoredIcon { icon, color }, summary) = self.summary(theme::colors(ui));
             if workbench.is_loading() {
                 ui.label(theme::detail("Opening the project…"));
             } else if workbench.is_first_check_running() {
                 ui.label(theme::detail("Checking the project…"));
             } else {
-                link(ui, commands, Look { icon, color }, &summary, Command::Show(Pane::Problems));
+                link(ui, commands, ColoredIcon { icon, color }, &summary, Command::Show(Pane::Problems));
             }
             let unsaved: Unsaved = workbench.unsaved();
             if unsaved.count() > 0 {
                 ui.add_space(space::M);
-                let look: Look = Look { icon: icon::FLOPPY_DISK, color: theme::colors(ui).warning };
+                let look: ColoredIcon = ColoredIcon { icon: icon::FLOPPY_DISK, color: theme::colors(ui).warning };
                 link(ui, commands, look, &text::count(unsaved.count(), "unsaved file"), FileCommand::Save.into())
                     .on_hover_ui(|ui| _ = ui.weak(unsaved.listing()));
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let facts: Response = ui.add(egui::Label::new(theme::detail(facts(workbench))).truncate());
-                workbench.root().map(|root| facts.on_hover_text(format!("This project is in {}", root.display())));
+                if let Some(root) = workbench.root() {
+                    facts.on_hover_text(format!("This project is in {}", root.display()));
+                }
             });
         });
     }
+}
 
-    fn summary(&self, colors: &Colors) -> (Look, String) {
+impl StatusBar {
+    fn summary(&self, colors: &Colors) -> (ColoredIcon, String) {
         let (error, warning) = (text::count(self.errors, "error"), text::count(self.warnings, "warning"));
         match (self.errors, self.warnings) {
-            (0, 0) => (Look { icon: icon::CHECK_CIRCLE, color: colors.success }, "No problems".to_owned()),
+            (0, 0) => (ColoredIcon { icon: icon::CHECK_CIRCLE, color: colors.success }, "No problems".to_owned()),
             (0, _) => (theme::severity_look(colors, Severity::Warning), warning),
             (_, 0) => (theme::severity_look(colors, Severity::Error), error),
             _ => (theme::severity_look(colors, Severity::Error), format!("{error}, {warning}")),
@@ -61,7 +66,7 @@ impl Panel {
     }
 }
 
-fn link(ui: &mut Ui, commands: &mut Vec<Command>, look: Look, words: &str, command: Command) -> Response {
+fn link(ui: &mut Ui, commands: &mut Vec<Command>, look: ColoredIcon, words: &str, command: Command) -> Response {
     let button: Button = Button::new((look.text(), theme::detail(words))).frame(false);
     let response = widgets::named(ui.add(button), words).on_hover_text(actions::tooltip(ui.ctx(), &command));
     commands.extend(response.clicked().then_some(command));

@@ -7,27 +7,28 @@ use treewright_model::format::FileKind;
 use treewright_project::document::display_name;
 
 use super::actions::{self, labelled_menu_item};
+use super::panel::Panel;
 use super::theme::{self, Colors, icon, space, text};
 use super::widgets::{self, IconButton};
 use crate::command::{Command, FileCommand, Question, WindowCommand};
 use crate::workbench::{Tab, Workbench};
 
 pub const HEIGHT: f32 = 34.0;
-const WIDEST_TITLE: f32 = 200.0;
+const MAX_TITLE_WIDTH: f32 = 200.0;
 const CLOSE_WIDTH: f32 = 28.0;
 
 /// The position of the tab that is being dragged.
 struct DraggedTab(usize);
 
 #[derive(Default)]
-pub struct Panel {
+pub struct TabBar {
     /// The tab that was last scrolled into view, and the room that the strip had.
     shown: (Option<String>, f32),
     overflows: bool,
 }
 
-impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+impl Panel for TabBar {
+    fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let room: f32 = ui.available_width() - if self.overflows { 2.0 * HEIGHT } else { HEIGHT };
         let now: (Option<String>, f32) = (workbench.active_path().map(str::to_owned), room);
         let must_scroll: bool = std::mem::replace(&mut self.shown, now) != self.shown;
@@ -87,9 +88,10 @@ fn tab(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, Tab { pa
     let (is_active, is_unsaved) = (workbench.active_path() == Some(path), workbench.document().is_unsaved(path));
     let words: String = match FileKind::of(path) {
         Some(FileKind::Tree) => title(workbench, path).to_owned(),
-        kind => format!("{} {}", super::file_look::icon_of(kind), title(workbench, path)),
+        kind => format!("{} {}", super::theme::file_icon(kind), title(workbench, path)),
     };
-    let width: f32 = widgets::one_line(ui.painter(), &words, theme::semibold(text::BODY), WIDEST_TITLE).size().x + 1.0;
+    let width: f32 =
+        widgets::one_line(ui.painter(), &words, theme::semibold(text::BODY), MAX_TITLE_WIDTH).size().x + 1.0;
     let (_, rect) = ui.allocate_space(vec2(space::XL + width + space::S + CLOSE_WIDTH, HEIGHT));
     let response: Response = ui.interact(rect, ui.id().with(path), Sense::click_and_drag());
     let label: String = format!("{} tab{}", display_name(path), if is_unsaved { ", unsaved" } else { "" });

@@ -5,7 +5,8 @@ use treewright_project::document::display_name;
 use treewright_runtime::NodeIndex;
 use treewright_sim::{Hit, NodeStatus, words};
 
-use super::narration::status_color;
+use super::explanation::status_color;
+use super::panel::Panel;
 use super::theme::{self, icon, space};
 use super::values::{choice_button, choose, column};
 use super::widgets::{IconButton, primary_button, tooltip};
@@ -17,10 +18,10 @@ const SPEEDS: [f64; 8] = [0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 20.0, 100.0];
 const NO_SCENARIO: &str = "No scenario";
 
 #[derive(Default)]
-pub struct Panel {}
+pub struct TransportBar {}
 
-impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+impl Panel for TransportBar {
+    fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let run: Option<&Run> = workbench.debugger().shown_run(workbench.context());
         if run.is_none() && workbench.context().tree_to_play().is_none() {
             return;
@@ -44,7 +45,9 @@ impl Panel {
             column(ui, (ui.available_width() - 215.0).clamp(48.0, 210.0), |ui| scenario(ui, workbench, commands));
             ui.add_space(space::S);
         }
-        run.into_iter().for_each(|run| status(ui, run));
+        if let Some(run) = run {
+            status(ui, run);
+        }
     }
 }
 

@@ -4,37 +4,38 @@ use std::collections::BTreeMap;
 
 use egui::{Color32, Id, Ui};
 use treewright_model::{Json, Kind, Name, NodeType, Type};
-use treewright_project::scenario::{NodeEvent, Outcome};
+use treewright_project::scenario::{FinalStatus, NodeEvent, Outcome};
 use treewright_runtime::NodeIndex;
 use treewright_sim::{Breakpoint, NodeStatus, Sentence, is_stubbed};
 
 use super::actions::button;
+use super::panel::Panel;
 use super::theme::{self, icon, space};
 use super::values::{ValueEditor, expression_editor, field_row};
 use super::widgets::{icon_button, section_heading, section_heading_with};
-use super::{narration, outcome};
+use super::{explanation, stub_fields};
 use crate::command::{Command, DebuggerCommand};
 use crate::workbench::debugger::{Control, RunView};
 use crate::workbench::{Located, Workbench};
 
 #[derive(Default)]
-pub struct Panel {}
+pub struct WhyPanel {}
 
 /// The selected node in a run.
-struct Subject<'a> {
+struct SelectedNode<'a> {
     view: RunView<'a>,
     node: NodeIndex,
     file: String,
     address: Name,
 }
 
-impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+impl Panel for WhyPanel {
+    fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let (Some(file), [address]) = (workbench.active_path(), workbench.selection()) else { return };
         ui.push_id("why", |ui| {
             if let Some(view) = workbench.debugger().view(file) {
                 match view.node(address) {
-                    Some(node) => Subject { view, node, file: file.to_owned(), address: address.clone() }
+                    Some(node) => SelectedNode { view, node, file: file.to_owned(), address: address.clone() }
                         .show(ui, workbench, commands),
                     None => notice(ui, theme::colors(ui).weak, |ui| {
                         _ = ui.weak("Not in the run: it is disabled, or joins at the next step.")
@@ -55,20 +56,20 @@ fn notice(ui: &mut Ui, color: Color32, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
-impl Subject<'_> {
+impl SelectedNode<'_> {
     fn show(&self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let status: Option<NodeStatus> = self.view.status(&self.address);
-        let color: Color32 = status.map_or(theme::colors(ui).text, |status| narration::status_color(ui, status));
+        let color: Color32 = status.map_or(theme::colors(ui).text, |status| explanation::status_color(ui, status));
         let sentence: Sentence = self.view.run.narrate(|narrator| narrator.explain(self.node, self.view.run.moment()));
-        notice(ui, color, |ui| narration::paragraph(ui, workbench, commands, &sentence, color));
+        notice(ui, color, |ui| explanation::paragraph(ui, workbench, commands, &sentence, color));
         if let Some(event) = self.view.event_of(self.node) {
-            let is_heard: bool = self.view.run.can_be_steered() || workbench.debugger().has_game();
+            let is_heard: bool = self.view.run.accepts_input() || workbench.debugger().has_game();
             ui.add_enabled_ui(is_heard, |ui| send(ui, workbench, commands, event));
         } else if let Some(control) = self.view.control(&self.address) {
             ui.horizontal_wrapped(|ui| self.controls(ui, workbench, commands, control));
         }
         let spec: &NodeType = self.view.run.outline().node_type(self.node);
-        if is_stubbed(spec) && self.view.run.can_be_steered() {
+        if is_stubbed(spec) && self.view.run.accepts_input() {
             self.stub(ui, workbench, commands, spec);
         }
     }
@@ -76,9 +77,9 @@ impl Subject<'_> {
     fn controls(&self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, control: Control) {
         let (file, address): (String, Name) = (self.file.clone(), self.address.clone());
         if control == Control::Finish {
-            for (success, face) in [(true, "Succeed now"), (false, "Fail now")] {
+            for (status, face) in [(FinalStatus::Success, "Succeed now"), (FinalStatus::Failure, "Fail now")] {
                 let command: DebuggerCommand =
-                    DebuggerCommand::Finish { file: file.clone(), address: address.clone(), success };
+                    DebuggerCommand::Finish { file: file.clone(), address: address.clone(), status };
                 button(ui, workbench, commands, face, command).on_hover_text("Ends this action in the next tick");
             }
             return;
@@ -94,7 +95,7 @@ impl Subject<'_> {
     fn stub(&self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, spec: &NodeType) {
         let run = self.view.run;
         let id: Id = Id::new(("stub", &self.address));
-        // Finding it replays the run from a snapshot, which would slow down scrubbing.
+        // Finding the next outcome replays the run from a snapshot, which would slow down scrubbing.
         let is_scrubbing: bool = ui.ctx().dragged_id().is_some() && !run.is_at_end();
         let earlier: Option<Outcome> = ui.data(|data| data.get_temp(id)).filter(|_| is_scrubbing);
         let Some(next) = earlier.or_else(|| run.session()?.next_outcome(run.tick(), self.node)) else { return };
@@ -108,7 +109,7 @@ impl Subject<'_> {
                 "Next time, in place of the game"
             },
         );
-        ui.horizontal(|ui| outcome::result_and_time(ui, workbench, id, spec.kind, &mut outcome));
+        ui.horizontal(|ui| stub_fields::result_and_time(ui, workbench, id, spec.kind, &mut outcome));
         if outcome != next {
             commands.push(
                 DebuggerCommand::SetStub {

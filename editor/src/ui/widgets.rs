@@ -193,8 +193,8 @@ pub fn empty_hint(ui: &mut Ui, icon: &str, hint: &str) {
 
 /// Lays out one line, cut with an ellipsis at `width`. It takes its colour from `Painter::galley`.
 pub fn one_line(painter: &Painter, words: &str, font: FontId, width: f32) -> Arc<Galley> {
-    const LONGEST_SHOWN: usize = 300;
-    let shown: String = words.chars().take(LONGEST_SHOWN).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    const MAX_SHOWN_CHARS: usize = 300;
+    let shown: String = words.chars().take(MAX_SHOWN_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect();
     let mut job: LayoutJob = LayoutJob::simple_singleline(shown, font, Color32::PLACEHOLDER);
     job.wrap = TextWrapping::truncate_at_width(width.max(0.0));
     painter.layout_job(job)

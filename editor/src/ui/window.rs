@@ -1,12 +1,17 @@
 //! Lays the panels out in the window.
 
-use egui::{Align, CentralPanel, Frame, Margin, Panel, Rangef, Rect, Ui, UiBuilder};
+use egui::{Align, CentralPanel, Frame, Margin, Rangef, Rect, Ui, UiBuilder};
 use treewright_project::document::Content;
 
 use super::docking::{Edge, adjustable, fill};
+use super::panel::Panel;
+use super::panels::{DockTabs, overlays};
 use super::theme::{self, space};
-use super::*;
-use crate::command::{Command, Pane};
+use super::{
+    conflicts, dialogs, finder, graph, live, menus, pages, palette, properties, scenario_editor, status, tabs,
+    transport, why, widgets,
+};
+use crate::command::{Command, Dock};
 use crate::workbench::{WindowLayout, Workbench};
 
 const TOP_BAR_HEIGHT: f32 = 44.0;
@@ -14,55 +19,55 @@ const SEARCH_WIDTH: f32 = 220.0;
 /// Enough for five matches and the help.
 const SEARCHING_PALETTE_HEIGHT: f32 = 370.0;
 
-const LEFT_PANES: [(Pane, &str); 2] = [(Pane::Outline, "Outline"), (Pane::Files, "Files")];
-const BOTTOM_PANES: [(Pane, &str); 6] = [
-    (Pane::Timeline, "Timeline"),
-    (Pane::Blackboard, "Blackboard"),
-    (Pane::Problems, "Problems"),
-    (Pane::Log, "Log"),
-    (Pane::Scenarios, "Scenarios"),
-    (Pane::Audit, "Node types"),
-];
-
-#[derive(Default)]
 pub struct Window {
-    tabs: tabs::Panel,
-    files: files::Panel,
-    status: status::Panel,
-    dialogs: dialogs::Panel,
-    outline: outline::Panel,
-    graph: graph::Panel,
-    palette: palette::Panel,
-    properties: properties::Panel,
-    why: why::Panel,
-    finder: finder::Panel,
-    transport: transport::Panel,
-    timeline: timeline::Panel,
-    blackboard: blackboard::Panel,
-    problems: problems::Panel,
-    log: log::Panel,
-    scenario_editor: scenario_editor::Panel,
-    scenarios: scenarios::Panel,
-    audit: audit::Panel,
-    declare: declare::Panel,
-    extract: extract::Panel,
-    live: live::Panel,
-    import: import::Panel,
+    left: DockTabs,
+    bottom: DockTabs,
+    overlays: Vec<Box<dyn Panel>>,
+    tabs: tabs::TabBar,
+    status: status::StatusBar,
+    transport: transport::TransportBar,
+    finder: finder::Finder,
+    graph: graph::GraphPanel,
+    scenario_editor: scenario_editor::ScenarioEditor,
+    palette: palette::PalettePanel,
+    properties: properties::PropertiesPanel,
+    why: why::WhyPanel,
     conflicts: conflicts::Panel,
+    dialogs: dialogs::Panel,
 }
 
 impl Window {
-    /// Gives the layout, as the designer may have dragged it.
+    pub fn new() -> Self {
+        Self {
+            left: DockTabs::new(Dock::Left),
+            bottom: DockTabs::new(Dock::Bottom),
+            overlays: overlays(),
+            tabs: Default::default(),
+            status: Default::default(),
+            transport: Default::default(),
+            finder: Default::default(),
+            graph: Default::default(),
+            scenario_editor: Default::default(),
+            palette: Default::default(),
+            properties: Default::default(),
+            why: Default::default(),
+            conflicts: Default::default(),
+            dialogs: Default::default(),
+        }
+    }
+
+    /// Returns the layout, as the designer may have dragged it.
     pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) -> WindowLayout {
         let mut layout: WindowLayout = workbench.settings.layout.clone();
         let frame: Frame = theme::panel_frame(ui);
-        Panel::top("top bar")
+        egui::Panel::top("top bar")
             .frame(frame)
             .exact_size(TOP_BAR_HEIGHT)
             .show(ui, |ui| self.top_bar(ui, workbench, commands));
 
-        let status: Panel =
-            Panel::bottom("status").frame(frame.inner_margin(Margin::symmetric(12, 0))).exact_size(status::HEIGHT);
+        let status = egui::Panel::bottom("status")
+            .frame(frame.inner_margin(Margin::symmetric(12, 0)))
+            .exact_size(status::HEIGHT);
         fill(ui, status, |ui| {
             self.status.show(ui, workbench, commands);
             live::status_mark(ui, workbench, commands);
@@ -79,11 +84,11 @@ impl Window {
             });
         }
         if layout.is_bottom_open {
-            let show = |ui: &mut Ui| self.bottom(ui, workbench, commands);
+            let show = |ui: &mut Ui| self.bottom.show(ui, workbench, commands, workbench.settings.layout.bottom_pane);
             adjustable(ui, Edge::Bottom, "bottom", frame, heights(ui), &mut layout.bottom_height, show);
         }
         if !workbench.tabs().is_empty() {
-            let tabs: Panel = Panel::top("tabs").frame(frame.inner_margin(0)).show_separator_line(false);
+            let tabs = egui::Panel::top("tabs").frame(frame.inner_margin(0)).show_separator_line(false);
             fill(ui, tabs.exact_size(tabs::HEIGHT), |ui| self.tabs.show(ui, workbench, commands));
         }
         let canvas: CentralPanel = CentralPanel::no_frame().frame(Frame::new().fill(theme::colors(ui).canvas));
@@ -91,10 +96,9 @@ impl Window {
 
         pages::drop_hint(ui, centre);
         status::notices(ui, centre, workbench, commands);
-        self.declare.show(ui, workbench, commands);
-        self.extract.show(ui, workbench, commands);
-        self.live.show(ui, workbench, commands);
-        self.import.show(ui, workbench, commands);
+        for overlay in &mut self.overlays {
+            overlay.show(ui, workbench, commands);
+        }
         self.conflicts.show(ui, workbench, commands);
         self.dialogs.show(ui, workbench, commands);
         layout
@@ -135,13 +139,7 @@ impl Window {
     }
 
     fn left(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, palette_height: &mut f32) {
-        let has_tree: bool = workbench.active_tree().is_some();
-        let (pane, offered) = if has_tree {
-            (workbench.settings.layout.left_pane, &LEFT_PANES[..])
-        } else {
-            (Pane::Files, &LEFT_PANES[1..])
-        };
-        if has_tree {
+        if workbench.active_tree().is_some() {
             let mut range: Rangef = heights(ui);
             if self.palette.is_searching() {
                 range.min = range.clamp(SEARCHING_PALETTE_HEIGHT);
@@ -150,25 +148,7 @@ impl Window {
             adjustable(ui, Edge::Bottom, "palette", theme::panel_frame(ui), range, palette_height, palette);
         }
         Frame::new().inner_margin(Margin { left: 4, right: 4, top: 6, bottom: 0 }).show(ui, |ui| {
-            commands.extend(widgets::tab_strip(ui, pane, offered).map(Command::Show));
-            match pane {
-                Pane::Files => self.files.show(ui, workbench, commands),
-                _ => self.outline.show(ui, workbench, commands),
-            }
-        });
-    }
-
-    fn bottom(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
-        let pane: Pane = workbench.settings.layout.bottom_pane;
-        let strip = egui::ScrollArea::horizontal().id_salt("bottom tabs");
-        commands.extend(strip.show(ui, |ui| widgets::tab_strip(ui, pane, &BOTTOM_PANES)).inner.map(Command::Show));
-        ui.push_id(pane as u8, |ui| match pane {
-            Pane::Blackboard => self.blackboard.show(ui, workbench, commands),
-            Pane::Problems => self.problems.show(ui, workbench, commands),
-            Pane::Log => self.log.show(ui, workbench, commands),
-            Pane::Scenarios => self.scenarios.show(ui, workbench, commands),
-            Pane::Audit => self.audit.show(ui, workbench, commands),
-            _ => self.timeline.show(ui, workbench, commands),
+            self.left.show(ui, workbench, commands, workbench.settings.layout.left_pane);
         });
     }
 }

@@ -13,7 +13,7 @@ impl Countdown {
         self.seconds_left.get_or_insert(seconds);
     }
 
-    /// Whether it has just run out.
+    /// Returns whether it has just run out.
     pub fn advance(&mut self, dt: f64) -> bool {
         self.seconds_left = self.seconds_left.map(|left| left - dt);
         self.seconds_left.take_if(|left| *left <= 0.0).is_some()

@@ -13,13 +13,13 @@ mod live;
 mod navigation;
 mod notices;
 mod opening;
-mod parts;
 mod project;
 mod recovery;
 mod refactoring;
 mod saving;
 mod session;
 mod settings;
+mod subsystems;
 mod syncing;
 mod tabs;
 #[cfg(test)]
@@ -187,7 +187,7 @@ impl Workbench {
         }
     }
 
-    /// Runs once a frame, `dt` seconds after the last. Gives how soon it must run again, if nothing wakes it.
+    /// Runs once a frame, `dt` seconds after the last. Returns how soon it must run again, if nothing wakes it.
     pub fn update(&mut self, dt: f64) -> Option<Duration> {
         self.update_opening();
         let waits = [

@@ -120,7 +120,7 @@ impl Workbench {
         Ok(result)
     }
 
-    /// `change` takes a file and a node's id, and gives the id of the node that stands there afterwards.
+    /// `change` takes a file and a node's id, and returns the id of the node that stands there afterwards.
     fn replace_selected(
         &mut self,
         label: &str,

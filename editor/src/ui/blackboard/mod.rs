@@ -1,6 +1,6 @@
 //! The open tree's keys and, during a run, their values.
 
-mod present;
+mod current_value;
 mod row;
 #[cfg(test)]
 mod tests;
@@ -14,6 +14,7 @@ use treewright_project::document::Transaction;
 use treewright_project::keys::unused_key_name;
 
 use super::actions;
+use super::panel::Panel;
 use super::theme::{self, ROW_HEIGHT, icon, space};
 use super::values::{column, focus_when_shown};
 use super::widgets::empty_hint;
@@ -21,18 +22,23 @@ use crate::command::{Command, PanelRequest};
 use crate::workbench::{Request, Workbench};
 
 #[derive(Default)]
-pub struct Panel {
+pub struct BlackboardPanel {
     file: String,
     /// The keys in the order shown. A new or renamed key keeps its row, so that nothing jumps while it is edited.
     order: Vec<Name>,
     /// The rows whose details are shown.
     unfolded: BTreeSet<Name>,
-    /// A key to scroll to, and whether to edit its name.
-    wanted: Option<(Name, bool)>,
+    /// A key to bring into view.
+    wanted: Option<(Name, Reveal)>,
 }
 
-impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+enum Reveal {
+    Scroll,
+    EditName,
+}
+
+impl Panel for BlackboardPanel {
+    fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let Some((file, tree)) = workbench.active_path().zip(workbench.active_tree()) else {
             return empty_hint(ui, icon::KEY, "Open a tree to see its keys.");
         };
@@ -62,14 +68,14 @@ impl Panel {
             ui.spacing_mut().item_spacing.y = space::S;
             for (at, name) in self.order.iter().enumerate() {
                 let id: Id = Id::new(("key", file, at));
-                let wanted: Option<(Name, bool)> = self.wanted.take_if(|(wanted, _)| wanted == name);
+                let wanted: Option<(Name, Reveal)> = self.wanted.take_if(|(wanted, _)| wanted == name);
                 let is_unfolded: bool = self.unfolded.contains(name);
                 let is_near: bool = ui.clip_rect().expand(4.0 * ROW_HEIGHT).y_range().contains(ui.cursor().top());
                 if !is_near && !is_unfolded && wanted.is_none() {
                     ui.allocate_space(vec2(0.0, ROW_HEIGHT - space::XS));
                     continue;
                 }
-                if let Some((_, true)) = wanted {
+                if let Some((_, Reveal::EditName)) = wanted {
                     focus_when_shown(ui.ctx(), id);
                 }
                 let row: KeyRow = KeyRow { workbench, file, tree, name, key: &tree.blackboard[name], id };
@@ -78,13 +84,17 @@ impl Panel {
                 });
                 if shown.inner && !self.unfolded.remove(name) {
                     self.unfolded.insert(name.clone());
-                    self.wanted = Some((name.clone(), false));
+                    self.wanted = Some((name.clone(), Reveal::Scroll));
                 }
-                wanted.inspect(|_| shown.response.scroll_to_me(is_unfolded.then_some(egui::Align::Min)));
+                if wanted.is_some() {
+                    shown.response.scroll_to_me(is_unfolded.then_some(egui::Align::Min));
+                }
             }
         });
     }
+}
 
+impl BlackboardPanel {
     fn follow(&mut self, file: &str, tree: &Tree) {
         if self.file != file {
             *self = Self { file: file.to_owned(), ..Self::default() };
@@ -105,13 +115,13 @@ impl Panel {
             match request {
                 Request::Panel(PanelRequest::NewKey) => {
                     let name: Name = unused_key_name(tree, "new_key");
-                    self.wanted = Some((name.clone(), true));
+                    self.wanted = Some((name.clone(), Reveal::EditName));
                     let declare =
                         move |tree: &mut Tree| _ = tree.blackboard.insert(name.clone(), KeyDecl::new(Type::Float));
                     commands.push(Transaction::new("New key").edit_tree(&self.file, declare).into());
                 }
                 Request::Panel(PanelRequest::ShowKey(name)) => {
-                    self.wanted = Some((name.clone(), false));
+                    self.wanted = Some((name.clone(), Reveal::Scroll));
                     self.unfolded.insert(name.clone());
                 }
                 _ => {}

@@ -11,7 +11,7 @@ use treewright_project::search::Symbol;
 use treewright_project::text;
 
 use crate::command::{Command, PanelRequest, RefactorCommand};
-use crate::ui::results::problem_notice;
+use crate::ui::result_list::problem_notice;
 use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
 use crate::ui::values::{
     TextField, ValueEditor, column, drop_down, field_row, has_details, is_block, name_field, type_details, type_menu,
@@ -200,7 +200,7 @@ impl KeyRow<'_> {
         self.problems().for_each(|problem| problem_notice(ui, self.workbench, problem, commands));
     }
 
-    /// A shared key has one type in all its trees. Filling in a type's details keeps a default that is being outgrown.
+    /// A shared key has one type in all its trees. Editing a type's details keeps a default that no longer fits.
     fn retype(&self, value_type: Type) -> Command {
         let files: Vec<&str> = trees_sharing(self.workbench.document().sources(), self.file, self.name);
         self.edit("Change the key's type", &files, move |key| {
@@ -215,7 +215,11 @@ impl KeyRow<'_> {
         let start: Transaction = Transaction::new(label).merging(format!("{label}:{}", self.id.value()));
         let in_file = |transaction: Transaction, file: &&str| {
             let (edit, name) = (edit.clone(), self.name.clone());
-            transaction.edit_tree(*file, move |tree| tree.blackboard.get_mut(&name).into_iter().for_each(&*edit))
+            transaction.edit_tree(*file, move |tree| {
+                if let Some(key) = tree.blackboard.get_mut(&name) {
+                    edit(key);
+                }
+            })
         };
         files.iter().fold(start, in_file).into()
     }
@@ -232,7 +236,7 @@ pub fn clearable(ui: &mut Ui, editor: ValueEditor, has_value: bool, clear_label:
     ui.horizontal_top(row).inner
 }
 
-/// Whether it was clicked.
+/// Returns whether it was clicked.
 fn summary(ui: &mut Ui, value: Option<&Json>) -> bool {
     let words: String = match value {
         Some(Json::Array(items)) => text::count(items.len(), "item"),

@@ -9,7 +9,7 @@ use treewright_model::format::FileKind;
 
 use super::{WIDTH, buttons, heading};
 use crate::command::{Command, FileCommand, Question};
-use crate::ui::file_look::icon_of;
+use crate::ui::theme::file_icon;
 use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
 use crate::ui::widgets;
 use crate::workbench::{Prompt, Workbench};
@@ -165,7 +165,7 @@ impl Field {
                     let (icon, name): (&str, &str) = if name == PARENT {
                         (icon::ARROW_BEND_LEFT_UP, "Up one folder")
                     } else {
-                        (icon_of(*kind), name)
+                        (file_icon(*kind), name)
                     };
                     let row: Button = Button::selectable(self.cursor == Some(at), (icon, name, egui::Atom::grow()));
                     let row: Button = row.truncate().min_size(egui::vec2(ui.available_width(), ROW_HEIGHT));

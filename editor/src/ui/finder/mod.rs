@@ -5,11 +5,12 @@ mod results;
 mod tests;
 
 use egui::{Align2, Id, Key, Popup, Rect, RectAlign, Response, ScrollArea, Sense, Ui, vec2};
-use results::{Found, Mode, outline_order, search};
+use results::{Mode, SearchResult, outline_order, search};
 use treewright_project::search::NodeFinder;
 use treewright_project::text;
 
-use super::results::{Cursor, Row};
+use super::panel::Panel;
+use super::result_list::{Cursor, Row};
 use super::theme::{self, ROW_HEIGHT, space};
 use super::values::select;
 use super::widgets::search_field;
@@ -17,13 +18,13 @@ use crate::command::{Command, PanelRequest, entry_of};
 use crate::workbench::{Request, Workbench};
 
 #[derive(Default)]
-pub struct Panel {
+pub struct Finder {
     is_open: bool,
     mode: Mode,
     typed: String,
     /// What "Find next" looks for.
     last_in_tree: String,
-    found: Vec<Found>,
+    found: Vec<SearchResult>,
     found_for: Option<(u64, Mode, String)>,
     cursor: Cursor,
     nodes: NodeFinder,
@@ -33,8 +34,8 @@ fn field_id() -> Id {
     Id::new("finder")
 }
 
-impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+impl Panel for Finder {
+    fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let was_asked: bool = self.take_requests(ui, workbench, commands);
         let row_before: usize = self.cursor.row;
         let entered: Option<usize> = self.is_open.then(|| self.cursor.steer(ui, self.found.len().max(1))).flatten();
@@ -54,7 +55,7 @@ impl Panel {
         let previewed = self
             .found
             .get(self.cursor.row)
-            .filter(|found| previews && matches!(found, Found::Node(_) | Found::Shown(..)));
+            .filter(|found| previews && matches!(found, SearchResult::Node(_) | SearchResult::Shown(..)));
         commands.extend(picked.and_then(|row| self.found.get(row)).or(previewed).map(|found| found.command(workbench)));
         let is_dismissed: bool = ui.input(|input| {
             let outside = |at| !list.contains(at) && !field.rect.contains(at);
@@ -69,7 +70,9 @@ impl Panel {
             field.request_focus();
         }
     }
+}
 
+impl Finder {
     fn take_requests(&mut self, ui: &Ui, workbench: &Workbench, commands: &mut Vec<Command>) -> bool {
         let ask: Option<&PanelRequest> = workbench.requests().iter().rev().find_map(|request| match request {
             Request::Panel(ask) => Some(ask),
@@ -96,11 +99,11 @@ impl Panel {
     /// Reveals the match after or before the selection, going round at the ends.
     fn neighbour(&mut self, workbench: &Workbench, forward: bool) -> Option<Command> {
         let here: Option<Vec<usize>> = workbench.primary().map(|address| outline_order(workbench, address));
-        let order = |found: &Found| match found {
-            Found::Shown(_, address) => Some(outline_order(workbench, address)),
+        let order = |found: &SearchResult| match found {
+            SearchResult::Shown(_, address) => Some(outline_order(workbench, address)),
             _ => None,
         };
-        let found: Vec<Found> = search(workbench, &mut self.nodes, &Mode::InTree, &self.last_in_tree);
+        let found: Vec<SearchResult> = search(workbench, &mut self.nodes, &Mode::InTree, &self.last_in_tree);
         let last: usize = found.len().checked_sub(1)?;
         let row: usize = if forward {
             found.iter().position(|each| order(each) > here).unwrap_or(0)
@@ -122,9 +125,9 @@ impl Panel {
         }
     }
 
-    /// Gives the row that was clicked, and where the list is.
+    /// Returns the row that was clicked, and where the list is.
     fn list(&mut self, field: &Response, workbench: &Workbench) -> (Option<usize>, Rect) {
-        const MOST_IN_VIEW: usize = 14;
+        const MAX_IN_VIEW: usize = 14;
         let mut clicked: Option<usize> = None;
         let popup: Popup = Popup::from_response(field).align(RectAlign::BOTTOM_END).gap(space::S);
         let shown = popup.show(|ui| {
@@ -137,7 +140,7 @@ impl Panel {
                 count => text::count(count, "result"),
             };
             ui.label(theme::detail(format!("{} · {count}", self.mode.title())));
-            let height: f32 = ROW_HEIGHT * self.found.len().min(MOST_IN_VIEW) as f32;
+            let height: f32 = ROW_HEIGHT * self.found.len().min(MAX_IN_VIEW) as f32;
             let (area, marked) =
                 (ScrollArea::vertical().max_height(height).min_scrolled_height(height), self.cursor.row);
             self.cursor.rows(ui, area, ROW_HEIGHT, self.found.len(), |ui, at| {
@@ -157,8 +160,8 @@ impl Panel {
 }
 
 fn paint_shortcut(ui: &Ui, field: Rect) {
-    const LEAST_WIDTH: f32 = 200.0;
-    if let Some(entry) = entry_of(&PanelRequest::SearchAnything.into()).filter(|_| field.width() >= LEAST_WIDTH) {
+    const MIN_WIDTH: f32 = 200.0;
+    if let Some(entry) = entry_of(&PanelRequest::SearchAnything.into()).filter(|_| field.width() >= MIN_WIDTH) {
         let (at, font) = (field.right_center() - vec2(space::M, 0.0), theme::regular(theme::text::SMALL));
         ui.painter().text(at, Align2::RIGHT_CENTER, entry.shortcut_text(), font, theme::colors(ui).weak);
     }

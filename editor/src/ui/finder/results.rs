@@ -8,8 +8,8 @@ use treewright_project::document::{FileKind, display_name};
 use treewright_project::search::{NodeFinder, Query, Searchable, Symbol, Use, find_uses};
 
 use crate::command::{Command, Entry, entries};
-use crate::ui::results::whereabouts;
-use crate::ui::theme::{self, Colors, Look, icon};
+use crate::ui::result_list::node_location;
+use crate::ui::theme::{self, ColoredIcon, Colors, icon};
 use crate::workbench::Workbench;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -33,7 +33,7 @@ impl Mode {
     }
 }
 
-pub enum Found {
+pub enum SearchResult {
     Command(&'static Entry),
     File(String),
     Node(Use),
@@ -41,7 +41,7 @@ pub enum Found {
     Shown(Use, Name),
 }
 
-impl Found {
+impl SearchResult {
     pub fn command(&self, workbench: &Workbench) -> Command {
         let open: &str = workbench.active_path().unwrap_or_default();
         match self {
@@ -53,13 +53,13 @@ impl Found {
     }
 
     /// Its icon, title and details.
-    pub fn describe(&self, workbench: &Workbench, colors: &Colors) -> (Look, String, String) {
+    pub fn describe(&self, workbench: &Workbench, colors: &Colors) -> (ColoredIcon, String, String) {
         let catalog = workbench.document().catalog();
-        let quiet = |icon: &'static str| Look { icon, color: colors.weak };
+        let quiet = |icon: &'static str| ColoredIcon { icon, color: colors.weak };
         match self {
             Self::Command(entry) => (quiet(icon::COMMAND), entry.label.to_owned(), entry.shortcut_text()),
             Self::File(path) if FileKind::of(path) == Some(FileKind::Tree) => (
-                Look { icon: icon::TREE_STRUCTURE, color: colors.embedded },
+                ColoredIcon { icon: icon::TREE_STRUCTURE, color: colors.embedded },
                 display_name(path).to_owned(),
                 "tree".to_owned(),
             ),
@@ -68,10 +68,10 @@ impl Found {
             }
             Self::File(path) => (quiet(icon::FLASK), display_name(path).to_owned(), "scenario".to_owned()),
             Self::Node(Use { file, node, verb }) | Self::Shown(Use { file, node, verb }, _) => {
-                let look: Look =
-                    theme::node_look(colors, &node.type_name, catalog.nodes.get(&node.type_name).map(|spec| &**spec));
+                let look: ColoredIcon =
+                    theme::node_look(colors, catalog.nodes.get(&node.type_name).map(|spec| &**spec));
                 let action: String = if verb.is_empty() { String::new() } else { format!("{verb} it · ") };
-                let place: String = whereabouts(workbench.document(), file, &node.id);
+                let place: String = node_location(workbench.document(), file, &node.id);
                 let is_at_home: bool = matches!(self, Self::Shown(..)) && workbench.active_path() == Some(file);
                 let nearest: Option<&str> = place.rsplit(" › ").next().filter(|_| is_at_home);
                 (look, node_label(node, catalog), action + nearest.unwrap_or(&place))
@@ -80,8 +80,8 @@ impl Found {
     }
 }
 
-pub fn search(workbench: &Workbench, nodes: &mut NodeFinder, mode: &Mode, typed: &str) -> Vec<Found> {
-    const MOST_NODES_ACROSS_TREES: usize = 200;
+pub fn search(workbench: &Workbench, nodes: &mut NodeFinder, mode: &Mode, typed: &str) -> Vec<SearchResult> {
+    const MAX_NODES_ACROSS_TREES: usize = 200;
     let (sources, active) = (workbench.document().sources(), workbench.active_path().unwrap_or_default());
     let mut query: Query = Query::new(typed);
     let mut in_tree = |query: &Query, path: &str| -> Vec<Use> {
@@ -96,24 +96,28 @@ pub fn search(workbench: &Workbench, nodes: &mut NodeFinder, mode: &Mode, typed:
                     .extend(in_tree(&query, file).into_iter().map(|at| (format!("{prefix}{}", at.node.id).into(), at)));
             }
             found.sort_by_cached_key(|(address, _)| outline_order(workbench, address));
-            found.into_iter().map(|(address, at)| Found::Shown(at, address)).collect()
+            found.into_iter().map(|(address, at)| SearchResult::Shown(at, address)).collect()
         }
         Mode::Anything => {
-            let (mut found, guesses): (Vec<Found>, Vec<Found>) = commands_and_files(workbench, &mut query);
+            let (mut found, guesses): (Vec<SearchResult>, Vec<SearchResult>) =
+                commands_and_files(workbench, &mut query);
             let paths =
                 [active].into_iter().chain(sources.trees.keys().map(String::as_str).filter(|path| *path != active));
-            found.extend(paths.flat_map(|path| in_tree(&query, path)).take(MOST_NODES_ACROSS_TREES).map(Found::Node));
+            found.extend(
+                paths.flat_map(|path| in_tree(&query, path)).take(MAX_NODES_ACROSS_TREES).map(SearchResult::Node),
+            );
             found.extend(guesses);
             found
         }
         Mode::Uses(subject) => {
-            let mut found: Vec<Found> = find_uses(sources, subject).into_iter().map(Found::Node).collect();
+            let mut found: Vec<SearchResult> =
+                find_uses(sources, subject).into_iter().map(SearchResult::Node).collect();
             let scenarios =
                 workbench.document().scenarios().filter(|(_, scenario)| subject.is_named_in(sources, scenario));
-            found.extend(scenarios.map(|(path, _)| Found::File(path.to_owned())));
+            found.extend(scenarios.map(|(path, _)| SearchResult::File(path.to_owned())));
             found.retain(|each| {
                 query.is_empty() || {
-                    let (_, title, details) = each.describe(workbench, Colors::of(true));
+                    let (_, title, details) = each.describe(workbench, Colors::of(egui::Theme::Dark));
                     query.score(&Searchable::titled(&format!("{title} {details}"))).is_some()
                 }
             });
@@ -131,16 +135,16 @@ pub fn outline_order(workbench: &Workbench, address: &str) -> Vec<usize> {
     address.match_indices('/').map(|(slash, _)| slash).chain([address.len()]).filter_map(order).collect()
 }
 
-/// Those that hold the typed words, and those that only come close.
-fn commands_and_files(workbench: &Workbench, query: &mut Query) -> (Vec<Found>, Vec<Found>) {
+/// Returns the exact matches and the fuzzy ones.
+fn commands_and_files(workbench: &Workbench, query: &mut Query) -> (Vec<SearchResult>, Vec<SearchResult>) {
     let of_kind = |kind: FileKind| workbench.document().paths().filter(move |path| FileKind::of(path) == Some(kind));
-    let file = |path: &str| (Searchable::titled(display_name(path)), Some(Found::File(path.to_owned())));
+    let file = |path: &str| (Searchable::titled(display_name(path)), Some(SearchResult::File(path.to_owned())));
     let possible = entries().iter().filter(|entry| workbench.can(&entry.command));
-    let commands = possible.map(|entry| (Searchable::titled(&entry.label), Some(Found::Command(entry))));
-    // Enter runs the first result, so a command must not be there by a chance of letters.
+    let commands = possible.map(|entry| (Searchable::titled(&entry.label), Some(SearchResult::Command(entry))));
+    // Enter runs the first result, so a command is listed only if its label nearly holds the typed words.
     let commands = commands.filter(|(text, _)| query.is_nearly_in_title(text));
     let others = of_kind(FileKind::Scenario).chain(of_kind(FileKind::Catalog)).map(file);
-    let mut all: Vec<(Searchable, Option<Found>)> =
+    let mut all: Vec<(Searchable, Option<SearchResult>)> =
         of_kind(FileKind::Tree).map(file).chain(commands).chain(others).collect();
     let ranked: Vec<usize> = query.rank(all.iter().map(|(text, _)| text));
     let (exact, close): (Vec<usize>, Vec<usize>) = ranked.into_iter().partition(|at| query.is_in_title(&all[*at].0));

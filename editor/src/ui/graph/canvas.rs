@@ -9,7 +9,7 @@ use crate::ui::theme::Colors;
 /// How much of each node there is room to draw.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Detail {
-    /// Neighbours merge into bars.
+    /// Neighbouring nodes are drawn as one bar.
     Runs,
     Blocks,
     Titles,
@@ -42,7 +42,7 @@ impl Canvas {
         [offset.x.into(), offset.y.into()]
     }
 
-    /// Places far out of view come to rest just outside it, so that a long wire keeps its precision.
+    /// Places far out of view are clamped to just outside it, so that a long wire keeps its precision.
     pub fn screen_from_place(&self, place: Place) -> Pos2 {
         const FAR: f64 = 20_000.0;
         let [x, y] = self.projection.screen_from_place(place).map(|offset| offset.clamp(-FAR, FAR) as f32);
@@ -71,12 +71,12 @@ impl Canvas {
         self.screen_from_place(Place { level: center.level + self.projection.card_share()[1] / 2.0, ..center })
     }
 
-    /// The centres of the cards that show, however little.
+    /// The region that holds the centre of every card that is at least partly visible.
     pub fn reach(&self) -> Region {
         self.projection.visible().grown(0.5, 0.6)
     }
 
-    /// The node at a point. One too thin to hit is allowed a few points.
+    /// The node at a point. Very thin nodes get a hit margin of a few points.
     pub fn row_at(&self, scene: &Scene, point: Pos2) -> Option<usize> {
         let row: usize = scene.layout.places.nearest(self.place_from_screen(point))?;
         self.card_rect(scene.layout.places.of(row)).expand(2.0).contains(point).then_some(row)

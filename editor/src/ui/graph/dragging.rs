@@ -6,11 +6,10 @@ use indexmap::IndexSet;
 use treewright_model::Name;
 use treewright_project::document::{Outcome, Target};
 
-use super::Panel;
 use super::canvas::Canvas;
 use crate::command::{Command, Pick};
 use crate::layout::{Layout, Place, Region};
-use crate::ui::nodes::{Cargo, Dropper, Scene, Spot};
+use crate::ui::nodes::{DragPayload, DropHandler, DropSpot, Scene};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Port {
@@ -41,7 +40,13 @@ impl Drag {
     }
 }
 
-impl Panel {
+#[derive(Default)]
+pub struct Dragging {
+    pub drag: Option<Drag>,
+    drop_handler: DropHandler,
+}
+
+impl Dragging {
     /// The middle or right button pans from anywhere, and so does the left with Alt.
     pub(super) fn start_pan(&mut self, response: &Response) {
         if response.drag_started()
@@ -51,7 +56,7 @@ impl Panel {
         }
     }
 
-    pub(super) fn continue_drags(&mut self, ui: &Ui, scene: &Scene, canvas: &Canvas, commands: &mut Vec<Command>) {
+    pub(super) fn update(&mut self, ui: &Ui, scene: &Scene, canvas: &Canvas, commands: &mut Vec<Command>) {
         if ui.input(|input| input.key_pressed(Key::Escape)) {
             self.drag = None;
         }
@@ -71,7 +76,7 @@ impl Panel {
                         self.pull_wire(ui, scene, canvas, (row, *port), pointer, commands);
                     }
                 }
-                None => self.hold_cargo(ui, scene, canvas, pointer, commands),
+                None => self.hover_payload(ui, scene, canvas, pointer, commands),
             }
         }
         if !ui.input(|input| input.pointer.any_down()) {
@@ -79,15 +84,19 @@ impl Panel {
         }
     }
 
-    fn hold_cargo(&mut self, ui: &Ui, scene: &Scene, canvas: &Canvas, pointer: Pos2, commands: &mut Vec<Command>) {
-        let Some(cargo) = Cargo::in_flight(ui).filter(|_| ui.rect_contains_pointer(canvas.area)) else { return };
-        let is_own = |spot: &Spot| match (spot, &*cargo) {
-            (Spot::Before(row) | Spot::After(row) | Spot::Into(row), Cargo::Nodes(_)) => scene.marks.is_selected(*row),
+    fn hover_payload(&mut self, ui: &Ui, scene: &Scene, canvas: &Canvas, pointer: Pos2, commands: &mut Vec<Command>) {
+        let Some(payload) = DragPayload::current(ui).filter(|_| ui.rect_contains_pointer(canvas.area)) else { return };
+        let is_own = |spot: &DropSpot| match (spot, &*payload) {
+            (DropSpot::Before(row) | DropSpot::After(row) | DropSpot::Into(row), DragPayload::Nodes(_)) => {
+                scene.marks.is_selected(*row)
+            }
             _ => false,
         };
         match spot_at(scene, canvas, canvas.place_from_screen(pointer)).filter(|spot| !is_own(spot)) {
-            Some(spot) => paint_mark(ui, scene, canvas, spot, self.dropper.hover(ui, scene, &cargo, spot, commands)),
-            None => self.dropper.carry(ui, scene, &cargo),
+            Some(spot) => {
+                paint_mark(ui, scene, canvas, spot, self.drop_handler.hover(ui, scene, &payload, spot, commands))
+            }
+            None => self.drop_handler.hover_nowhere(ui, scene, &payload),
         }
     }
 
@@ -102,18 +111,18 @@ impl Panel {
     ) {
         let (places, hit) = (&scene.layout.places, canvas.row_at(scene, pointer));
         let mut adopt = |parent: usize, child: usize| {
-            let cargo: Cargo = Cargo::Nodes(vec![scene.rows().address(child)]);
-            let spot: Spot = among_children(scene, parent, places.of(child).across);
-            self.dropper.hover(ui, scene, &cargo, spot, commands)
+            let payload: DragPayload = DragPayload::Nodes(vec![scene.rows().address(child)]);
+            let spot: DropSpot = among_children(scene, parent, places.of(child).across);
+            self.drop_handler.hover(ui, scene, &payload, spot, commands)
         };
         let color: Color32 = match (hit, port) {
             (Some(other), Port::Outlet) if other != row => adopt(row, other),
             (Some(other), Port::Inlet) if other != row => adopt(other, row),
             (None, Port::Outlet) if canvas.area.contains(pointer) => {
-                let spot: Spot = among_children(scene, row, canvas.place_from_screen(pointer).across);
+                let spot: DropSpot = among_children(scene, row, canvas.place_from_screen(pointer).across);
                 let target: Target = spot.target(scene);
                 let outcome: Outcome = scene.workbench.can_insert(&target);
-                let color: Color32 = Dropper::announce(ui, scene, "Add a child here…", &outcome);
+                let color: Color32 = DropHandler::show_outcome(ui, scene, "Add a child here…", &outcome);
                 paint_mark(ui, scene, canvas, spot, color);
                 if outcome.is_ok() && ui.input(|input| input.pointer.primary_released()) {
                     commands.push(Pick::Add(Some(target)).into());
@@ -148,10 +157,10 @@ fn select_box(ui: &Ui, scene: &Scene, canvas: &Canvas, region: Region, kept: &[N
 }
 
 /// On or beside a card, a place among its siblings or inside it; past a card with no child there, inside it.
-fn spot_at(scene: &Scene, canvas: &Canvas, place: Place) -> Option<Spot> {
+fn spot_at(scene: &Scene, canvas: &Canvas, place: Place) -> Option<DropSpot> {
     let Layout { rows, places } = &*scene.layout;
     if rows.is_empty() {
-        return Some(Spot::Root);
+        return Some(DropSpot::Root);
     }
     let near = |place: Place, reach: f64| {
         let row: usize = places.nearest(place)?;
@@ -159,7 +168,8 @@ fn spot_at(scene: &Scene, canvas: &Canvas, place: Place) -> Option<Spot> {
         (offset.abs() <= reach).then_some((row, offset))
     };
     let on_level = |reach: f64| {
-        near(place, reach).map(|(row, offset)| Spot::at(scene, row, offset / canvas.projection.card_share()[0] + 0.5))
+        near(place, reach)
+            .map(|(row, offset)| DropSpot::at(scene, row, offset / canvas.projection.card_share()[0] + 0.5))
     };
     let below_parent = || {
         let (parent, _) = near(Place { level: place.level - 1.0, ..place }, 0.5)?;
@@ -169,22 +179,22 @@ fn spot_at(scene: &Scene, canvas: &Canvas, place: Place) -> Option<Spot> {
 }
 
 /// The place among a node's children that lies at `across`.
-fn among_children(scene: &Scene, parent: usize, across: f64) -> Spot {
+fn among_children(scene: &Scene, parent: usize, across: f64) -> DropSpot {
     let next: Option<usize> =
         scene.rows().children(parent).find(|child| scene.layout.places.of(*child).across > across);
     // The one child that an expanded embedding shows belongs to another file.
-    next.filter(|_| scene.takes_children(parent)).map_or(Spot::Into(parent), Spot::Before)
+    next.filter(|_| scene.takes_children(parent)).map_or(DropSpot::Into(parent), DropSpot::Before)
 }
 
 /// A bar in the gap where the node would go, and a ring around its new parent.
-fn paint_mark(ui: &Ui, scene: &Scene, canvas: &Canvas, spot: Spot, color: Color32) {
+fn paint_mark(ui: &Ui, scene: &Scene, canvas: &Canvas, spot: DropSpot, color: Color32) {
     let Layout { rows, places } = &*scene.layout;
     let beside = |row: usize, side: f64| Some(Place { across: places.of(row).across + side, ..places.of(row) });
     let (parent, gap): (Option<usize>, Option<Place>) = match spot {
-        Spot::Root => return paint_ring(ui, canvas.area.shrink(8.0), color),
-        Spot::Before(row) => (rows[row].parent, beside(row, -0.5)),
-        Spot::After(row) => (rows[row].parent, beside(row, 0.5)),
-        Spot::Into(row) => (Some(row), rows.children(row).last().and_then(|last| beside(last, 0.5))),
+        DropSpot::Root => return paint_ring(ui, canvas.area.shrink(8.0), color),
+        DropSpot::Before(row) => (rows[row].parent, beside(row, -0.5)),
+        DropSpot::After(row) => (rows[row].parent, beside(row, 0.5)),
+        DropSpot::Into(row) => (Some(row), rows.children(row).last().and_then(|last| beside(last, 0.5))),
     };
     if let Some(parent) = parent {
         paint_ring(ui, canvas.card_rect(places.of(parent)), color);

@@ -2,8 +2,8 @@
 
 use egui::{Align2, Id, Painter, Pos2, Rect, Response, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType, vec2};
 
-use super::blocks;
 use super::canvas::Canvas;
+use super::overview;
 use crate::command::{Command, ViewCommand};
 use crate::layout::{Camera, Orientation, Place, Region};
 use crate::ui::nodes::{NODE_SENSE, Scene};
@@ -12,7 +12,7 @@ use crate::ui::theme::{RADIUS, space};
 const SIZE: Vec2 = vec2(150.0, 84.0);
 
 /// The tree's bounds stretched over a rectangle.
-struct Map {
+struct Minimap {
     center: Pos2,
     middle: Place,
     /// Points for each card, across and between levels.
@@ -20,7 +20,7 @@ struct Map {
     orientation: Orientation,
 }
 
-impl Map {
+impl Minimap {
     fn new(rect: Rect, bounds: Region, orientation: Orientation) -> Self {
         let extent: [f64; 2] = orientation.turn([rect.width().into(), rect.height().into()]);
         let widest: [f64; 2] = orientation.turn([24.0, 14.0]);
@@ -79,7 +79,7 @@ pub fn show(ui: &Ui, scene: &Scene, canvas: &Canvas, commands: &mut Vec<Command>
     let response: Response = ui.interact(rect, id, NODE_SENSE);
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Minimap"));
     let bounds: Region = scene.layout.places.bounds();
-    let map: Map = Map::new(rect.shrink(space::M), bounds, canvas.projection.orientation);
+    let map: Minimap = Minimap::new(rect.shrink(space::M), bounds, canvas.projection.orientation);
     if let Some(pointer) = response.interact_pointer_pos() {
         let camera: Camera = Camera { center: bounds.clamp(map.place_at(pointer)), ..canvas.projection.camera };
         if camera != canvas.projection.camera {
@@ -89,7 +89,7 @@ pub fn show(ui: &Ui, scene: &Scene, canvas: &Canvas, commands: &mut Vec<Command>
     let painter: Painter = ui.painter_at(rect);
     painter.rect(rect, RADIUS, scene.colors.panel, (1.0, scene.colors.border), StrokeKind::Inside);
     let [across, level]: [f64; 2] = map.orientation.turn([0.4, 0.25]);
-    blocks::paint_bars(&painter, scene, bounds, 2.0 / map.pitch[0], |centers| {
+    overview::paint_bars(&painter, scene, bounds, 2.0 / map.pitch[0], |centers| {
         map.rect_of(centers.grown(across, level))
     });
     let seen: Rect = map.rect_of(canvas.projection.visible());

@@ -1,11 +1,11 @@
 //! The tree as cards and wires, laid out automatically. Only what is in view is drawn.
 
-mod blocks;
 mod canvas;
 mod card;
 mod controls;
 mod dragging;
 mod minimap;
+mod overview;
 #[cfg(test)]
 mod tests;
 mod wires;
@@ -13,22 +13,22 @@ mod wires;
 use std::sync::Arc;
 
 use canvas::{Canvas, Detail};
-use dragging::Drag;
+use dragging::{Drag, Dragging};
 use egui::{CursorIcon, Id, PointerButton, Pos2, Rect, Response, Sense, Ui, UiBuilder, Vec2, accesskit};
 use treewright_model::Name;
 
-use super::nodes::{Cargo, Dropper, Gestures, NODE_SENSE, Renamer, Scene, edge_push};
+use super::nodes::{DragPayload, Gestures, NODE_SENSE, Renamer, Scene, edge_scroll};
+use super::panel::Panel;
 use crate::command::{Command, View, ViewCommand};
 use crate::layout::{Camera, Layout, Projection};
 use crate::workbench::Workbench;
 
 #[derive(Default)]
-pub struct Panel {
+pub struct GraphPanel {
     renamer: Renamer,
-    dropper: Dropper,
     /// In the last frame.
     clicked_node: bool,
-    drag: Option<Drag>,
+    dragging: Dragging,
     /// The tab and layout of the last frame.
     shown: Option<(String, Arc<Layout>)>,
     /// The card that was just folded or unfolded, which must stay under the pointer.
@@ -36,8 +36,8 @@ pub struct Panel {
     was_focused: bool,
 }
 
-impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+impl Panel for GraphPanel {
+    fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let Some(scene) = Scene::new(ui, workbench) else { return };
         let (area, id): (Rect, Id) = (ui.available_rect_before_wrap(), Id::new("graph"));
         let whole: Response = ui.interact(area, id, Sense::focusable_noninteractive());
@@ -53,7 +53,7 @@ impl Panel {
         let canvas: Canvas = self.aim_camera(ui, &scene, area, commands);
         let mut gestures: Gestures = Gestures::new(View::Graph);
         self.show_tree(ui, &scene, &canvas, &background, &mut gestures, commands);
-        self.continue_drags(ui, &scene, &canvas, commands);
+        self.dragging.update(ui, &scene, &canvas, commands);
         if scene.rows().is_empty() {
             controls::show_start(ui, area, commands);
         } else {
@@ -69,7 +69,9 @@ impl Panel {
         self.clicked_node = gestures.clicked_node;
         gestures.finish(ui, &scene, &whole, just_focused, commands);
     }
+}
 
+impl GraphPanel {
     /// Moves the camera before anything is drawn, so that the picture keeps up with the pointer.
     fn aim_camera(&mut self, ui: &Ui, scene: &Scene, area: Rect, commands: &mut Vec<Command>) -> Canvas {
         let (workbench, size): (&Workbench, [f64; 2]) = (scene.workbench, [area.width().into(), area.height().into()]);
@@ -81,7 +83,7 @@ impl Panel {
             Projection::new(kept, workbench.view().graph_options.orientation, size, scene.layout.places.bounds());
         let mut canvas: Canvas = Canvas { area, projection };
         match self.shown.replace((scene.path.to_owned(), scene.layout.clone())) {
-            Some((path, _)) if path != scene.path => self.drag = None,
+            Some((path, _)) if path != scene.path => self.dragging.drag = None,
             Some((_, old)) if !Arc::ptr_eq(&old, &scene.layout) && kept.is_some() => {
                 self.hold_still(scene, &old, &mut canvas)
             }
@@ -126,13 +128,13 @@ impl Panel {
             }
             shift += ui.input(|input| input.translation_delta());
         }
-        match self.drag {
+        match self.dragging.drag {
             Some(Drag::Pan) => {
                 shift += ui.input(|input| input.pointer.delta());
                 ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
             }
-            Some(_) => shift += edge_push(ui, canvas.area, pointer),
-            None if is_over && Cargo::in_flight(ui).is_some() => shift += edge_push(ui, canvas.area, pointer),
+            Some(_) => shift += edge_scroll(ui, canvas.area, pointer),
+            None if is_over && DragPayload::current(ui).is_some() => shift += edge_scroll(ui, canvas.area, pointer),
             None => {}
         }
         if shift != Vec2::ZERO {
@@ -156,25 +158,25 @@ impl Panel {
         let mut block: Option<usize> = None;
         if canvas.detail() >= Detail::Titles {
             for row in scene.layout.places.within(canvas.reach()) {
-                self.show_card(ui, &scene.facts(row), canvas, gestures, commands);
+                self.show_card(ui, &scene.info(row), canvas, gestures, commands);
             }
         } else {
-            blocks::paint(ui.painter(), scene, canvas);
+            overview::paint(ui.painter(), scene, canvas);
             let pointer: Option<Pos2> = ui.input(|input| input.pointer.press_origin().or(input.pointer.latest_pos()));
             block = pointer.and_then(|pointer| canvas.row_at(scene, pointer));
         }
-        self.start_pan(background);
+        self.dragging.start_pan(background);
         match block {
             // Blocks are not widgets, so the background stands in for the one under the pointer.
             Some(row) if !background.drag_started() || canvas.detail() == Detail::Blocks => {
-                let facts = scene.facts(row);
-                gestures.on_node(background, &facts, commands);
-                background.clone().on_hover_ui_at_pointer(|ui| facts.tooltip(ui));
+                let info = scene.info(row);
+                gestures.on_node(background, &info, commands);
+                background.clone().on_hover_ui_at_pointer(|ui| info.tooltip(ui));
             }
             _ => {
                 gestures.on_background(background, commands);
-                if background.drag_started_by(PointerButton::Primary) && self.drag.is_none() {
-                    self.drag = Drag::start_box(ui, scene, canvas);
+                if background.drag_started_by(PointerButton::Primary) && self.dragging.drag.is_none() {
+                    self.dragging.drag = Drag::start_box(ui, scene, canvas);
                 }
             }
         }

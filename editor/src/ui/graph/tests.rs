@@ -46,7 +46,7 @@ fn the_middle_and_right_buttons_pan_from_a_card_without_moving_it() {
     for button in [PointerButton::Middle, PointerButton::Secondary] {
         let mut editor: Editor = editor();
         let from: Pos2 = center(&editor, "S card");
-        carry(&mut editor, button, from, from + vec2(68.0, 108.0));
+        hover_nowhere(&mut editor, button, from, from + vec2(68.0, 108.0));
         set_button(&mut editor, button, false, Modifiers::NONE);
         editor.settle();
         assert_near(center(&editor, "S card"), from + vec2(60.0, 100.0));
@@ -80,7 +80,7 @@ fn a_wire_from_either_end_reparents() {
 fn a_wire_to_empty_space_asks_for_a_child_at_that_place() {
     let mut editor: Editor = editor();
     let from: Pos2 = center(&editor, "Wire from 'S'");
-    carry(&mut editor, PointerButton::Primary, from, from + vec2(0.0, 180.0));
+    hover_nowhere(&mut editor, PointerButton::Primary, from, from + vec2(0.0, 180.0));
     let pos: Pos2 = from + vec2(0.0, 180.0);
     editor.event(Event::PointerButton {
         pos,
@@ -156,7 +156,8 @@ fn a_revealed_card_is_not_left_behind_the_minimap() {
     editor.apply(ViewCommand::MoveCamera(Camera { center: Place { across: 0.0, level: -2.0 }, zoom: 1.0 }));
     editor.apply(Command::Reveal { file: "top.tree.json".into(), address: Some("n17".into()) });
     let (map, card): (Rect, Rect) = (editor.get_by_label("Minimap").rect(), rect(&editor, Graph, "N17"));
-    assert!(card.left() < map.right() && card.bottom() < map.top());
+    assert!(card.left() < map.right());
+    assert!(card.bottom() < map.top());
 }
 
 #[test]
@@ -171,9 +172,10 @@ fn the_camera_survives_a_restart() {
 fn an_empty_tree_offers_its_first_node() {
     let mut editor: Editor = editor();
     editor.press("Delete");
-    assert!(editor.has("Add the first node") && !editor.has("Minimap"));
+    assert!(editor.has("Add the first node"));
+    assert!(!editor.has("Minimap"));
     let middle: Pos2 = center(&editor, "Tree graph");
-    carry(&mut editor, PointerButton::Primary, Pos2::new(700.0, 2.0), middle);
+    hover_nowhere(&mut editor, PointerButton::Primary, Pos2::new(700.0, 2.0), middle);
     egui::DragAndDrop::set_payload(&editor.ctx, treewright_model::Node::new("", "Priority"));
     release(&mut editor);
     assert_eq!(shape(&editor), "Priority");

@@ -1,57 +1,58 @@
 //! The small marks and buttons on a row or a card.
 
 use egui::{Align2, Color32, CursorIcon, Id, Pos2, Rect, Response, Sense, Ui, Vec2, WidgetInfo, WidgetType};
+use treewright_project::scenario::FinalStatus;
 
-use super::Facts;
+use super::NodeInfo;
 use crate::command::{Command, DebuggerCommand, Entry, ViewCommand, entry_of};
 use crate::layout::Fold;
-use crate::ui::theme::{self, Colors, Look, icon};
+use crate::ui::theme::{self, ColoredIcon, Colors, icon};
 use crate::ui::widgets;
 use crate::workbench::debugger::Control;
 
 /// An icon, and what a click on it does.
-type Badge = (Look, Option<(&'static str, Command)>);
+type Badge = (ColoredIcon, Option<(&'static str, Command)>);
 
 /// From right to left.
-fn badges(facts: &Facts) -> Vec<Badge> {
-    let colors: &Colors = facts.scene.colors;
-    let mark = |icon: &'static str, color: Color32| Look { icon, color };
-    let (file, address) = (|| facts.scene.path.to_owned(), || facts.address.clone());
-    let finish = |success: bool| DebuggerCommand::Finish { file: file(), address: address(), success }.into();
-    let status: Option<Look> = facts.status.map(|status| theme::status_look(colors, status));
-    let mut badges: Vec<Badge> = match facts.scene.run.control(&facts.address) {
+fn badges(info: &NodeInfo) -> Vec<Badge> {
+    let colors: &Colors = info.scene.colors;
+    let mark = |icon: &'static str, color: Color32| ColoredIcon { icon, color };
+    let (file, address) = (|| info.scene.path.to_owned(), || info.address.clone());
+    let finish = |status: FinalStatus| DebuggerCommand::Finish { file: file(), address: address(), status }.into();
+    let status: Option<ColoredIcon> = info.status.map(|status| theme::status_look(colors, status));
+    let mut badges: Vec<Badge> = match info.scene.run.control(&info.address) {
         Some(Control::Flip) => {
             let flip: Command = DebuggerCommand::Flip { file: file(), address: address() }.into();
             vec![(status.unwrap_or(mark(icon::CIRCLE_DASHED, colors.weak)), Some(("Flip", flip)))]
         }
         Some(Control::Finish) => vec![
             (status.unwrap_or(mark(icon::PLAY_CIRCLE, colors.running)), None),
-            (mark(icon::X, colors.failure), Some(("Fail", finish(false)))),
-            (mark(icon::CHECK, colors.success), Some(("Finish", finish(true)))),
+            (mark(icon::X, colors.failure), Some(("Fail", finish(FinalStatus::Failure)))),
+            (mark(icon::CHECK, colors.success), Some(("Finish", finish(FinalStatus::Success)))),
         ],
         None => status.map(|look| (look, None)).into_iter().collect(),
     };
-    let marks: [Option<Look>; 4] = [
-        facts.has_conflict.then(|| mark(icon::GIT_MERGE, colors.error)),
-        facts.problem.map(|severity| theme::severity_look(colors, severity)),
-        facts.is_uncovered.then(|| mark(icon::EYE_SLASH, colors.warning)),
-        (!facts.row.node.note.is_empty()).then(|| mark(icon::NOTE, colors.weak)),
+    let marks: [Option<ColoredIcon>; 4] = [
+        info.has_conflict.then(|| mark(icon::GIT_MERGE, colors.error)),
+        info.problem.map(|severity| theme::severity_look(colors, severity)),
+        info.is_uncovered.then(|| mark(icon::EYE_SLASH, colors.warning)),
+        (!info.row.node.note.is_empty()).then(|| mark(icon::NOTE, colors.weak)),
     ];
     badges.extend(marks.into_iter().flatten().map(|look| (look, None)));
     badges
 }
 
-pub fn badge_count(facts: &Facts) -> usize {
-    badges(facts).len()
+pub fn badge_count(info: &NodeInfo) -> usize {
+    badges(info).len()
 }
 
-/// Shows the node's badges, each `side` wide, leftwards from `right`. Gives the x at which they end.
-pub fn show_badges(ui: &Ui, id: Id, facts: &Facts, right: Pos2, side: f32, commands: &mut Vec<Command>) -> f32 {
+/// Shows the node's badges, each `side` wide, leftwards from `right`. Returns the x at which they end.
+pub fn show_badges(ui: &Ui, id: Id, info: &NodeInfo, right: Pos2, side: f32, commands: &mut Vec<Command>) -> f32 {
     let mut edge: Pos2 = right;
-    for (look, action) in badges(facts) {
+    for (look, action) in badges(info) {
         let rect: Rect = Align2::RIGHT_CENTER.anchor_size(edge, Vec2::splat(side));
         if let Some((verb, command)) = action {
-            let label: String = format!("{verb} '{}'", facts.title);
+            let label: String = format!("{verb} '{}'", info.title);
             let response: Response = small_button(ui, id.with(verb), rect, &label);
             let fill: Color32 = look.color.gamma_multiply(if response.hovered() { 0.35 } else { 0.14 });
             ui.painter().circle_filled(rect.center(), side / 2.0 - 0.5, fill);
@@ -72,35 +73,35 @@ pub fn show_badges(ui: &Ui, id: Id, facts: &Facts, right: Pos2, side: f32, comma
 }
 
 /// The gutter in which a click sets or clears a breakpoint.
-pub fn breakpoint_dot(ui: &Ui, id: Id, facts: &Facts, rect: Rect, commands: &mut Vec<Command>) {
-    let verb: &str = if facts.has_breakpoint { "Clear the breakpoint on" } else { "Set a breakpoint on" };
-    let label: String = format!("{verb} '{}'", facts.title);
+pub fn breakpoint_dot(ui: &Ui, id: Id, info: &NodeInfo, rect: Rect, commands: &mut Vec<Command>) {
+    let verb: &str = if info.has_breakpoint { "Clear the breakpoint on" } else { "Set a breakpoint on" };
+    let label: String = format!("{verb} '{}'", info.title);
     let response: Response = small_button(ui, id.with("breakpoint"), rect, &label);
-    if facts.has_breakpoint || response.hovered() {
-        let color: Color32 = facts.scene.colors.failure.gamma_multiply(if facts.has_breakpoint { 1.0 } else { 0.45 });
+    if info.has_breakpoint || response.hovered() {
+        let color: Color32 = info.scene.colors.failure.gamma_multiply(if info.has_breakpoint { 1.0 } else { 0.45 });
         ui.painter().circle_filled(rect.center(), rect.width() * 0.28, color);
     }
     let shortcut = || entry_of(&DebuggerCommand::ToggleBreakpoint.into()).map(Entry::shortcut_text);
     let shortcut: String = response.hovered().then(shortcut).flatten().unwrap_or_default();
     if widgets::tooltip(response, &label, &shortcut).clicked() {
-        let file: String = facts.scene.rows().file(facts.index).to_owned();
-        commands.push(DebuggerCommand::ToggleBreakpointOn { file, id: facts.row.node.id.clone() }.into());
+        let file: String = info.scene.rows().file(info.index).to_owned();
+        commands.push(DebuggerCommand::ToggleBreakpointOn { file, id: info.row.node.id.clone() }.into());
     }
 }
 
 /// The unpainted button that folds or unfolds a node; with Alt, everything below it too.
-pub fn fold_button(ui: &Ui, id: Id, facts: &Facts, rect: Rect, commands: &mut Vec<Command>) -> Response {
-    let open: bool = facts.row.fold == Fold::Closed;
+pub fn fold_button(ui: &Ui, id: Id, info: &NodeInfo, rect: Rect, commands: &mut Vec<Command>) -> Response {
+    let open: bool = info.row.fold == Fold::Closed;
     let verb: &str = if open { "Unfold" } else { "Fold" };
-    let response: Response = small_button(ui, id.with("fold"), rect, &format!("{verb} '{}'", facts.title));
+    let response: Response = small_button(ui, id.with("fold"), rect, &format!("{verb} '{}'", info.title));
     if response.clicked() {
         let deep: bool = ui.input(|input| input.modifiers.alt);
-        commands.push(ViewCommand::SetOpen { address: facts.address.clone(), open, deep }.into());
+        commands.push(ViewCommand::SetOpen { address: info.address.clone(), open, deep }.into());
     }
     widgets::tooltip(response, verb, "Alt+click for everything below")
 }
 
-/// Tab passes these by: each has a command for the selected node.
+/// Tab skips these buttons, since each has a command for the selected node.
 fn small_button(ui: &Ui, id: Id, rect: Rect, label: &str) -> Response {
     let response: Response = ui.interact(rect, id, Sense::CLICK);
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, label));

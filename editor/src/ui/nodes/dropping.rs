@@ -1,4 +1,4 @@
-//! What a drag carries, whether it may land where the pointer is, and the label that says so.
+//! A drag's payload, whether it may land where the pointer is, and the label that says so.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,18 +17,18 @@ use crate::layout::Fold;
 use crate::ui::theme::{self, RADIUS, icon, space, text};
 
 /// How long a drag rests on a folded branch before it opens.
-const SPRING_SECONDS: f64 = 0.8;
+const UNFOLD_DELAY_SECONDS: f64 = 0.8;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Cargo {
+pub enum DragPayload {
     /// Nodes of the active tree.
     Nodes(Vec<Name>),
     /// A node from the palette or the files panel, which drag a plain `Node`.
     New(Arc<Node>),
 }
 
-impl Cargo {
-    pub fn in_flight(ui: &Ui) -> Option<Arc<Self>> {
+impl DragPayload {
+    pub fn current(ui: &Ui) -> Option<Arc<Self>> {
         DragAndDrop::payload(ui.ctx()).or_else(|| DragAndDrop::payload(ui.ctx()).map(Self::New).map(Arc::new))
     }
 
@@ -46,14 +46,14 @@ impl Cargo {
 
 /// A place to drop, by row.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Spot {
+pub enum DropSpot {
     Root,
     Before(usize),
     After(usize),
     Into(usize),
 }
 
-impl Spot {
+impl DropSpot {
     /// The spot at `share` of the way through a row or card, in the direction that its siblings follow.
     pub fn at(scene: &Scene, row: usize, share: f64) -> Self {
         let edge: f64 = if scene.takes_children(row) { 0.25 } else { 0.5 };
@@ -75,9 +75,9 @@ impl Spot {
     }
 }
 
-/// What was found when the pointer reached a spot. Checking a large move is too slow for every frame.
-struct Verdict {
-    cargo: Cargo,
+/// Whether a drop is allowed, cached while the pointer stays on one spot. Checking a large move is too slow for every frame.
+struct DropCheck {
+    payload: DragPayload,
     target: Target,
     revision: u64,
     outcome: Outcome,
@@ -85,52 +85,59 @@ struct Verdict {
 }
 
 #[derive(Default)]
-pub struct Dropper {
-    verdict: Option<Verdict>,
+pub struct DropHandler {
+    check: Option<DropCheck>,
 }
 
-impl Dropper {
-    /// Holds `cargo` over `spot`, and drops it there on release. Gives the colour of the insertion mark.
-    pub fn hover(&mut self, ui: &Ui, scene: &Scene, cargo: &Cargo, spot: Spot, commands: &mut Vec<Command>) -> Color32 {
+impl DropHandler {
+    /// Holds `payload` over `spot`, and drops it there on release. Returns the colour of the insertion mark.
+    pub fn hover(
+        &mut self,
+        ui: &Ui,
+        scene: &Scene,
+        payload: &DragPayload,
+        spot: DropSpot,
+        commands: &mut Vec<Command>,
+    ) -> Color32 {
         let (target, revision): (Target, u64) = (spot.target(scene), scene.workbench.document().revision());
         let now: f64 = ui.input(|input| input.time);
-        self.verdict.take_if(|old| old.target != target || old.revision != revision || old.cargo != *cargo);
-        let verdict: &Verdict = self.verdict.get_or_insert_with(|| {
-            let outcome: Outcome = match cargo {
-                Cargo::Nodes(nodes) => scene.workbench.can_move(nodes, &target),
-                Cargo::New(_) => scene.workbench.can_insert(&target),
+        self.check.take_if(|old| old.target != target || old.revision != revision || old.payload != *payload);
+        let check: &DropCheck = self.check.get_or_insert_with(|| {
+            let outcome: Outcome = match payload {
+                DragPayload::Nodes(nodes) => scene.workbench.can_move(nodes, &target),
+                DragPayload::New(_) => scene.workbench.can_insert(&target),
             };
-            Verdict { cargo: cargo.clone(), target: target.clone(), revision, outcome, since: now }
+            DropCheck { payload: payload.clone(), target: target.clone(), revision, outcome, since: now }
         });
-        let color: Color32 = Self::announce(ui, scene, &cargo.title(scene), &verdict.outcome);
-        if let Spot::Into(row) = spot
+        let color: Color32 = Self::show_outcome(ui, scene, &payload.title(scene), &check.outcome);
+        if let DropSpot::Into(row) = spot
             && scene.rows()[row].fold == Fold::Closed
         {
-            if now - verdict.since >= SPRING_SECONDS {
+            if now - check.since >= UNFOLD_DELAY_SECONDS {
                 commands
                     .push(ViewCommand::SetOpen { address: scene.rows().address(row), open: true, deep: false }.into());
             }
-            ui.ctx().request_repaint_after(Duration::from_secs_f64(SPRING_SECONDS / 4.0));
+            ui.ctx().request_repaint_after(Duration::from_secs_f64(UNFOLD_DELAY_SECONDS / 4.0));
         }
         if ui.input(|input| input.pointer.primary_released()) {
             // A drop that is not allowed is sent too: its refusal stays on screen as a notice.
-            commands.push(match cargo {
-                Cargo::Nodes(nodes) => NodeCommand::Move { nodes: nodes.clone(), target }.into(),
-                Cargo::New(node) => NodeCommand::Add { node: Node::clone(node), target: Some(target) }.into(),
+            commands.push(match payload {
+                DragPayload::Nodes(nodes) => NodeCommand::Move { nodes: nodes.clone(), target }.into(),
+                DragPayload::New(node) => NodeCommand::Add { node: Node::clone(node), target: Some(target) }.into(),
             });
-            self.verdict = None;
+            self.check = None;
         }
         color
     }
 
-    /// The pointer is over the view, but nowhere that `cargo` could go.
-    pub fn carry(&mut self, ui: &Ui, scene: &Scene, cargo: &Cargo) {
-        self.verdict = None;
-        paint_label(ui, scene, cargo.title(scene), scene.colors.weak);
+    /// The pointer is over the view, but nowhere that `payload` could go.
+    pub fn hover_nowhere(&mut self, ui: &Ui, scene: &Scene, payload: &DragPayload) {
+        self.check = None;
+        paint_label(ui, scene, payload.title(scene), scene.colors.weak);
     }
 
-    /// Says beside the pointer what a release would do, or why it cannot. Gives the colour of the insertion mark.
-    pub fn announce(ui: &Ui, scene: &Scene, words: &str, outcome: &Outcome) -> Color32 {
+    /// Says beside the pointer what a release would do, or why it cannot. Returns the colour of the insertion mark.
+    pub fn show_outcome(ui: &Ui, scene: &Scene, words: &str, outcome: &Outcome) -> Color32 {
         match outcome {
             Ok(()) => {
                 paint_label(ui, scene, words.to_owned(), scene.colors.text);
@@ -163,7 +170,7 @@ fn paint_label(ui: &Ui, scene: &Scene, words: String, color: Color32) {
 }
 
 /// How far to move a view's contents in this frame while a drag holds the pointer near its edge.
-pub fn edge_push(ui: &Ui, view: Rect, pointer: Pos2) -> Vec2 {
+pub fn edge_scroll(ui: &Ui, view: Rect, pointer: Pos2) -> Vec2 {
     const BAND: f32 = 24.0;
     const POINTS_PER_SECOND: f32 = 700.0;
     let depth: Vec2 = (view.shrink2(Vec2::splat(BAND).min(view.size() / 2.0)).clamp(pointer) - pointer) / BAND;

@@ -3,7 +3,7 @@
 use egui::{DragAndDrop, EventFilter, Modifiers, PointerButton, Popup, Response, Sense, SetOpenCommand, Ui};
 use treewright_model::Name;
 
-use super::{Cargo, Facts, Scene, menu};
+use super::{DragPayload, NodeInfo, Scene, menu};
 use crate::command::{Command, View, ViewCommand};
 
 /// Rows and cards take no focus of their own: their view holds it, and the arrow keys move within.
@@ -23,29 +23,29 @@ impl Gestures {
         Self { view, was_used: false, opens_menu: false, clicked_node: false }
     }
 
-    pub fn on_node(&mut self, response: &Response, facts: &Facts, commands: &mut Vec<Command>) {
+    pub fn on_node(&mut self, response: &Response, info: &NodeInfo, commands: &mut Vec<Command>) {
         let modifiers: Modifiers = response.ctx.input(|input| input.modifiers);
-        let address = || facts.address.clone();
+        let address = || info.address.clone();
         let starts_drag: bool = response.drag_started_by(PointerButton::Primary);
         if response.clicked() {
             commands.push(match self.view {
                 View::Outline if modifiers.shift => ViewCommand::SelectTo(address()).into(),
                 _ if modifiers.shift || modifiers.command => Command::ToggleSelected(address()),
-                _ => Command::Reveal { file: facts.scene.path.to_owned(), address: Some(address()) },
+                _ => Command::Reveal { file: info.scene.path.to_owned(), address: Some(address()) },
             });
             self.clicked_node = true;
-        } else if (starts_drag || response.secondary_clicked()) && !facts.is_selected {
+        } else if (starts_drag || response.secondary_clicked()) && !info.is_selected {
             commands.push(Command::Select(vec![address()]));
         }
-        if response.double_clicked() && facts.is_selected && modifiers.is_none() {
-            let embeds: bool = facts.row.node.embedded_path().is_some();
+        if response.double_clicked() && info.is_selected && modifiers.is_none() {
+            let embeds: bool = info.row.node.embedded_path().is_some();
             commands.push(ViewCommand::Focus(self.view).into());
             commands.push(if embeds { Command::OpenEmbedded(Some(address())) } else { ViewCommand::Rename.into() });
         }
         if starts_drag {
             let nodes: Vec<Name> =
-                if facts.is_selected { facts.scene.workbench.selection().to_vec() } else { vec![address()] };
-            DragAndDrop::set_payload(&response.ctx, Cargo::Nodes(nodes));
+                if info.is_selected { info.scene.workbench.selection().to_vec() } else { vec![address()] };
+            DragAndDrop::set_payload(&response.ctx, DragPayload::Nodes(nodes));
         }
         self.note(response);
     }

@@ -6,12 +6,12 @@ use treewright_model::Name;
 use treewright_model::format::caption;
 use treewright_project::document::Transaction;
 
-use super::{Facts, Scene};
+use super::{NodeInfo, Scene};
 use crate::command::{Command, View, ViewCommand};
 use crate::ui::theme::RADIUS;
 use crate::ui::widgets;
 
-struct Draft {
+struct EditedName {
     file: String,
     id: Name,
     name: String,
@@ -21,43 +21,45 @@ struct Draft {
 
 #[derive(Default)]
 pub struct Renamer {
-    draft: Option<Draft>,
+    edited: Option<EditedName>,
 }
 
 impl Renamer {
-    /// Shows the field in `rect` if this node is being renamed in this view, and says whether it is.
-    pub fn show(&mut self, ui: &mut Ui, view: View, facts: &Facts, rect: Rect) -> bool {
-        let workbench = facts.scene.workbench;
-        if workbench.view().focused != view || workbench.view().renaming.as_ref() != Some(&facts.address) {
+    /// Shows the field in `rect` if this node is being renamed in this view, and returns whether it is.
+    pub fn show(&mut self, ui: &mut Ui, view: View, info: &NodeInfo, rect: Rect) -> bool {
+        let workbench = info.scene.workbench;
+        if workbench.view().focused != view || workbench.view().renaming.as_ref() != Some(&info.address) {
             return false;
         }
-        let (node, file, id) = (&facts.row.node, facts.scene.rows().file(facts.index), Id::new(("rename", view)));
-        if self.draft.as_ref().is_some_and(|draft| draft.id != node.id || draft.file != file) {
+        let (node, file, id) = (&info.row.node, info.scene.rows().file(info.index), Id::new(("rename", view)));
+        if self.edited.as_ref().is_some_and(|edited| edited.id != node.id || edited.file != file) {
             return false;
         }
-        let draft: &mut Draft = self.draft.get_or_insert_with(|| {
+        let edited: &mut EditedName = self.edited.get_or_insert_with(|| {
             select_all(ui, id, &node.name);
-            Draft { file: file.to_owned(), id: node.id.clone(), name: node.name.clone(), is_open: true }
+            EditedName { file: file.to_owned(), id: node.id.clone(), name: node.name.clone(), is_open: true }
         });
-        let colors = facts.scene.colors;
+        let colors = info.scene.colors;
         let frame: Frame = Frame::new().fill(colors.canvas).stroke((1.0, colors.accent)).corner_radius(RADIUS);
-        let field: TextEdit<'_> = TextEdit::singleline(&mut draft.name)
+        let field: TextEdit<'_> = TextEdit::singleline(&mut edited.name)
             .id(id)
             .frame(frame.inner_margin(Margin::symmetric(4, 2)))
             .hint_text(caption(node, workbench.document().catalog()))
             .desired_width(rect.width());
         let layout: egui::Layout = egui::Layout::left_to_right(egui::Align::Center);
         let response: Response = ui.new_child(UiBuilder::new().max_rect(rect).layout(layout)).add(field);
-        draft.is_open = widgets::named(response, "Node name").has_focus();
+        edited.is_open = widgets::named(response, "Node name").has_focus();
         if ui.input(|input| input.key_pressed(Key::Escape)) {
-            (draft.name, draft.is_open) = (node.name.clone(), false);
+            (edited.name, edited.is_open) = (node.name.clone(), false);
         }
         true
     }
 
-    /// Keeps the name once its field has closed or scrolled away. Says whether the view should take the keyboard back.
+    /// Keeps the name once its field has closed or scrolled away. Returns whether the view should take the keyboard back.
     pub fn finish(&mut self, ui: &Ui, scene: &Scene, commands: &mut Vec<Command>) -> bool {
-        let Some(Draft { file, id, name, .. }) = self.draft.take_if(|draft| !std::mem::take(&mut draft.is_open)) else {
+        let Some(EditedName { file, id, name, .. }) =
+            self.edited.take_if(|edited| !std::mem::take(&mut edited.is_open))
+        else {
             return false;
         };
         commands.push(ViewCommand::EndRename.into());

@@ -82,7 +82,7 @@ pub fn set_button(editor: &mut Editor, button: PointerButton, pressed: bool, mod
 }
 
 /// Presses at `from` and moves to `to`, without letting go.
-pub fn carry(editor: &mut Editor, button: PointerButton, from: Pos2, to: Pos2) {
+pub fn hover_nowhere(editor: &mut Editor, button: PointerButton, from: Pos2, to: Pos2) {
     move_to(editor, from);
     set_button(editor, button, true, Modifiers::NONE);
     move_to(editor, from + Vec2::splat(8.0));
@@ -95,7 +95,7 @@ pub fn release(editor: &mut Editor) {
 }
 
 pub fn drag(editor: &mut Editor, from: Pos2, to: Pos2) {
-    carry(editor, PointerButton::Primary, from, to);
+    hover_nowhere(editor, PointerButton::Primary, from, to);
     release(editor);
 }
 
@@ -160,7 +160,7 @@ fn a_drag_carries_the_whole_selection_and_escape_abandons_it() {
     in_both_views(|editor, view| {
         editor.apply(Command::Select(vec!["a".into(), "e".into()]));
         let (from, to): (Pos2, Pos2) = (point(editor, view, "A", 0.5), point(editor, view, "S", 0.5));
-        carry(editor, PointerButton::Primary, from, to);
+        hover_nowhere(editor, PointerButton::Primary, from, to);
         assert!(editor.has("2 nodes"));
         editor.press("Escape");
         release(editor);
@@ -174,7 +174,7 @@ fn a_drag_carries_the_whole_selection_and_escape_abandons_it() {
 fn an_illegal_drop_says_why_and_changes_nothing() {
     in_both_views(|editor, view| {
         let reason: String = editor.workbench().can_move(&["s".into()], &Target::After("b".into())).unwrap_err().0;
-        carry(editor, PointerButton::Primary, point(editor, view, "S", 0.5), point(editor, view, "B", 0.9));
+        hover_nowhere(editor, PointerButton::Primary, point(editor, view, "S", 0.5), point(editor, view, "B", 0.9));
         assert!(editor.query_by_label_contains(&reason).is_some());
         release(editor);
         assert_eq!(shape(editor), WHOLE);
@@ -197,7 +197,8 @@ fn folding_hides_a_branch_in_both_views_and_takes_over_its_selection() {
     in_both_views(|editor, view| {
         click(editor, view, "B", Modifiers::NONE);
         click_button(editor, view, "S", "Fold 'S'");
-        assert!(find(editor, View::Outline, "B").is_none() && find(editor, View::Graph, "B").is_none());
+        assert!(find(editor, View::Outline, "B").is_none());
+        assert!(find(editor, View::Graph, "B").is_none());
         assert_eq!(selection(editor), "s");
         click_button(editor, view, "S", "Unfold 'S'");
         assert!(find(editor, view, "B").is_some());
@@ -274,7 +275,7 @@ fn the_context_menu_acts_on_the_node_that_was_clicked() {
 fn a_drag_that_rests_on_a_folded_branch_opens_it() {
     in_both_views(|editor, view| {
         editor.press("[");
-        carry(
+        hover_nowhere(
             editor,
             PointerButton::Primary,
             point(editor, view, "A", 0.5),

@@ -1,68 +1,35 @@
 //! The tree as an indented list. Only the rows in view are drawn.
 
+mod grid;
 mod row;
 #[cfg(test)]
 mod tests;
 
-use std::ops::Range;
+use grid::{Grid, ROW_PITCH};
 
 use egui::scroll_area::ScrollSource;
-use egui::{
-    Color32, Id, Pos2, Rect, Response, ScrollArea, Sense, StrokeKind, Ui, UiBuilder, Vec2, accesskit, pos2, vec2,
-};
+use egui::{Color32, Id, Pos2, Rect, Response, ScrollArea, Sense, StrokeKind, Ui, UiBuilder, Vec2, accesskit, pos2};
 
-use super::nodes::{Cargo, Dropper, Gestures, Renamer, Scene, Spot, edge_push};
+use super::nodes::{DragPayload, DropHandler, DropSpot, Gestures, Renamer, Scene, edge_scroll};
+use super::panel::Panel;
 use super::theme::{RADIUS, ROW_HEIGHT, icon, space};
 use super::widgets;
 use crate::command::{Command, Pane, View};
 use crate::layout::{Fold, Rows};
 use crate::workbench::{Request, Workbench};
 
-const ROW_PITCH: f32 = ROW_HEIGHT + 1.0;
-/// The breakpoints' column.
-const GUTTER: f32 = 16.0;
-
 #[derive(Default)]
-pub struct Panel {
+pub struct OutlinePanel {
     renamer: Renamer,
-    dropper: Dropper,
+    drop_handler: DropHandler,
     /// In the last frame.
     clicked_node: bool,
     /// Where the list was scrolled to in the last frame.
     offset: f32,
 }
 
-/// Where the rows in view are.
-struct Grid {
-    shown: Range<usize>,
-    first: Rect,
-    indent: f32,
-    /// Levels at the left that there is no room for.
-    skipped: usize,
-}
-
-impl Grid {
-    /// A deep tree gets narrower steps, and a very deep one slides to the left, so that titles keep their room.
-    fn new(scene: &Scene, area: Rect, shown: Range<usize>) -> Self {
-        let room: f32 = (area.width() - 200.0).max(40.0);
-        let indent: f32 = (room / scene.layout.places.bounds().max.level as f32).clamp(10.0, 18.0).floor();
-        let deepest: usize = shown.clone().map(|row| scene.rows()[row].depth).max().unwrap_or(0);
-        let first: Rect = Rect::from_min_size(area.min, vec2(area.width(), ROW_HEIGHT)).shrink2(vec2(space::S, 0.0));
-        Self { shown, first, indent, skipped: deepest.saturating_sub(((room + 50.0) / indent) as usize) }
-    }
-
-    fn rect(&self, row: usize) -> Rect {
-        self.first.translate(vec2(0.0, (row as f32 - self.shown.start as f32) * ROW_PITCH))
-    }
-
-    /// The centre of the fold arrows at a depth.
-    fn arrow_x(&self, depth: usize) -> f32 {
-        self.first.left() + GUTTER + space::M + depth.saturating_sub(self.skipped) as f32 * self.indent
-    }
-}
-
-impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+impl Panel for OutlinePanel {
+    fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let Some(scene) = Scene::new(ui, workbench) else { return };
         let (area, id): (Rect, Id) = (ui.available_rect_before_wrap(), Id::new("outline"));
         let whole: Response = ui.interact(area, id, Sense::focusable_noninteractive());
@@ -72,12 +39,13 @@ impl Panel {
             node.set_multiselectable();
         });
         let mut gestures: Gestures = Gestures::new(View::Outline);
-        let cargo = Cargo::in_flight(ui).zip(ui.ctx().pointer_latest_pos()).filter(|_| ui.rect_contains_pointer(area));
+        let payload =
+            DragPayload::current(ui).zip(ui.ctx().pointer_latest_pos()).filter(|_| ui.rect_contains_pointer(area));
         let mut list: ScrollArea = ScrollArea::vertical()
             .id_salt(("outline", scene.path))
             .auto_shrink(false)
             .scroll_source(ScrollSource::SCROLL_BAR | ScrollSource::MOUSE_WHEEL);
-        if let Some(offset) = self.wanted_offset(ui, &scene, area, cargo.as_ref().map(|(_, pointer)| *pointer)) {
+        if let Some(offset) = self.wanted_offset(ui, &scene, area, payload.as_ref().map(|(_, pointer)| *pointer)) {
             list = list.vertical_scroll_offset(offset);
         }
         ui.scope_builder(UiBuilder::new().accessibility_parent(id), |ui| {
@@ -87,14 +55,14 @@ impl Panel {
                 gestures.on_background(&ui.interact(area, id.with("background"), Sense::CLICK), commands);
                 let grid: Grid = Grid::new(&scene, ui.max_rect(), shown.start..shown.end.min(scene.rows().len()));
                 for index in grid.shown.clone() {
-                    row::show(ui, &scene.facts(index), &grid, &mut self.renamer, &mut gestures, commands);
+                    row::show(ui, &scene.info(index), &grid, &mut self.renamer, &mut gestures, commands);
                 }
                 if scene.rows().is_empty() {
                     widgets::empty_hint(ui, icon::TREE_VIEW, "No nodes yet.");
                 }
-                if let Some((cargo, pointer)) = &cargo {
-                    let spot: Spot = spot_at(&scene, &grid, *pointer);
-                    paint_mark(ui, &scene, &grid, spot, self.dropper.hover(ui, &scene, cargo, spot, commands));
+                if let Some((payload, pointer)) = &payload {
+                    let spot: DropSpot = spot_at(&scene, &grid, *pointer);
+                    paint_mark(ui, &scene, &grid, spot, self.drop_handler.hover(ui, &scene, payload, spot, commands));
                 }
             });
             self.offset = output.state.offset.y;
@@ -107,6 +75,12 @@ impl Panel {
         gestures.finish(ui, &scene, &whole, asked, commands);
     }
 
+    fn is_available(&self, workbench: &Workbench) -> bool {
+        workbench.active_tree().is_some()
+    }
+}
+
+impl OutlinePanel {
     /// Scrolls to a revealed row, or after a drag that is held near the top or bottom.
     fn wanted_offset(&self, ui: &Ui, scene: &Scene, area: Rect, dragging_at: Option<Pos2>) -> Option<f32> {
         let wanted: f32 = if let Some(row) = scene.row_to_reveal().filter(|_| !self.clicked_node) {
@@ -119,27 +93,27 @@ impl Panel {
         } else {
             // A dragging pointer keeps the scroll area from seeing the wheel.
             let wheel: Vec2 = ui.input(|input| input.smooth_scroll_delta);
-            self.offset - edge_push(ui, area, pos2(area.center().x, dragging_at?.y)).y - wheel.y
+            self.offset - edge_scroll(ui, area, pos2(area.center().x, dragging_at?.y)).y - wheel.y
         };
         Some(wanted.min((scene.rows().len() + 1) as f32 * ROW_PITCH - area.height()).max(0.0))
     }
 }
 
-fn spot_at(scene: &Scene, grid: &Grid, pointer: Pos2) -> Spot {
+fn spot_at(scene: &Scene, grid: &Grid, pointer: Pos2) -> DropSpot {
     let rows: &Rows = scene.rows();
     let position: f64 = (grid.shown.start as f64 + f64::from((pointer.y - grid.first.top()) / ROW_PITCH)).max(0.0);
     let row: usize = position as usize;
     if rows.is_empty() {
-        return Spot::Root;
+        return DropSpot::Root;
     } else if row >= rows.len() {
-        return if scene.takes_children(0) { Spot::Into(0) } else { Spot::After(0) };
+        return if scene.takes_children(0) { DropSpot::Into(0) } else { DropSpot::After(0) };
     }
-    match Spot::at(scene, row, position.fract()) {
-        Spot::After(_) if rows[row].fold == Fold::Open => Spot::Before(row + 1),
+    match DropSpot::at(scene, row, position.fract()) {
+        DropSpot::After(_) if rows[row].fold == Fold::Open => DropSpot::Before(row + 1),
         // Several branches can end at one gap; the pointer's indent chooses between them.
-        Spot::After(_) => {
+        DropSpot::After(_) => {
             let ending = rows.ancestors(row).take_while(|above| *above != 0 && rows[*above].end == row + 1);
-            Spot::After(
+            DropSpot::After(
                 ending.take_while(|above| pointer.x < grid.arrow_x(rows[*above].depth + 1)).last().unwrap_or(row),
             )
         }
@@ -147,13 +121,13 @@ fn spot_at(scene: &Scene, grid: &Grid, pointer: Pos2) -> Spot {
     }
 }
 
-fn paint_mark(ui: &Ui, scene: &Scene, grid: &Grid, spot: Spot, color: Color32) {
+fn paint_mark(ui: &Ui, scene: &Scene, grid: &Grid, spot: DropSpot, color: Color32) {
     let rows: &Rows = scene.rows();
     let (gap, depth): (usize, usize) = match spot {
-        Spot::Root => (0, 0),
-        Spot::Before(row) => (row, rows[row].depth),
-        Spot::After(row) => (rows[row].end, rows[row].depth),
-        Spot::Into(row) => {
+        DropSpot::Root => (0, 0),
+        DropSpot::Before(row) => (row, rows[row].depth),
+        DropSpot::After(row) => (rows[row].end, rows[row].depth),
+        DropSpot::Into(row) => {
             ui.painter().rect_stroke(grid.rect(row), RADIUS, (1.5, color), StrokeKind::Inside);
             (rows[row].end, rows[row].depth + 1)
         }

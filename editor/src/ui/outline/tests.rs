@@ -59,7 +59,7 @@ fn the_pointers_indent_chooses_the_level_at_the_end_of_a_branch() {
 fn a_drag_held_at_the_bottom_scrolls_the_list() {
     let mut editor: Editor = wide_editor(60);
     let (from, list): (Rect, Rect) = (rect(&editor, Outline, "N0"), editor.get_by_label("Tree outline").rect());
-    carry(&mut editor, PointerButton::Primary, from.center(), list.center_bottom() - vec2(0.0, 2.0));
+    hover_nowhere(&mut editor, PointerButton::Primary, from.center(), list.center_bottom() - vec2(0.0, 2.0));
     editor.run_steps(20);
     assert!(find(&editor, Outline, "N0").is_none());
     release(&mut editor);

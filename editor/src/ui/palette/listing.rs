@@ -13,7 +13,7 @@ use crate::workbench::Workbench;
 
 const FAVOURITES: &str = "Favourites";
 const RECENT: &str = "Recent";
-const MOST_RECENT_SHOWN: usize = 5;
+const MAX_RECENT_SHOWN: usize = 5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Line {
@@ -22,7 +22,7 @@ pub enum Line {
         count: usize,
         is_open: bool,
     },
-    /// A position in the index, and that of the keyword that it matched by.
+    /// The entry's position in the index, and the position of the keyword that matched.
     Entry(usize, Option<usize>),
     Declare(Name),
 }
@@ -112,7 +112,7 @@ impl Listing {
     }
 
     fn browse(&self, fitting: &[bool], history: &PaletteHistory) -> Vec<Line> {
-        const MOST_SHOWN_UNFOLDED: usize = 30;
+        const MAX_SHOWN_UNFOLDED: usize = 30;
         let entries: &[TypeEntry] = &self.index.entries;
         let offered: Vec<usize> = (0..entries.len()).filter(|at| fitting[*at] && !entries[*at].deprecated).collect();
         let named = |names: &[Name]| -> Vec<usize> {
@@ -123,7 +123,7 @@ impl Listing {
         };
         let mut recent: Vec<usize> = named(&history.recent);
         recent.retain(|at| !history.is_favourite(&entries[*at].choice));
-        recent.truncate(MOST_RECENT_SHOWN);
+        recent.truncate(MAX_RECENT_SHOWN);
         let mut lines: Vec<Line> = Vec::new();
         let mut list = |title: &str, members: &[usize], starts_open: bool| {
             let is_open: bool = starts_open != self.toggled.contains(title);
@@ -137,7 +137,7 @@ impl Listing {
         list(FAVOURITES, &named(&history.favourites), true);
         list(RECENT, &recent, true);
         for members in offered.chunk_by(|left, right| entries[*left].category == entries[*right].category) {
-            list(&entries[members[0]].category, members, offered.len() <= MOST_SHOWN_UNFOLDED);
+            list(&entries[members[0]].category, members, offered.len() <= MAX_SHOWN_UNFOLDED);
         }
         lines
     }

@@ -9,7 +9,8 @@ use egui::{Area, Frame, Id, Key, Modifiers, Order, Pos2, Rect, Response, ScrollA
 use listing::{Line, Listing};
 use rows::{HELP_HEIGHT, LineRow, paint_help};
 
-use super::results::{Cursor, Row};
+use super::panel::Panel;
+use super::result_list::{Cursor, Row};
 use super::theme::{ROW_HEIGHT, icon};
 use super::values::{claim_focus, focus_when_shown};
 use super::widgets::{icon_button, search_field, section_heading_with};
@@ -19,9 +20,9 @@ use crate::workbench::{Request, Workbench};
 const FLOATING_SIZE: Vec2 = vec2(300.0, 340.0);
 
 #[derive(Default)]
-pub struct Panel {
+pub struct PalettePanel {
     typed: String,
-    /// What a command asked the palette for. With none, it adds at the selection.
+    /// What a command asked the palette for. `None` adds at the selection.
     pick: Option<Pick>,
     /// Where it floats, after a wire was dropped there.
     floating_at: Option<Pos2>,
@@ -35,8 +36,8 @@ fn field_id() -> Id {
     Id::new("palette search")
 }
 
-impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+impl Panel for PalettePanel {
+    fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let was_asked: bool = self.take_requests(ui, workbench);
         let rect: Rect = match self.floating_at {
             None => ui.scope(|ui| self.contents(ui, workbench, commands)).response.rect,
@@ -63,8 +64,10 @@ impl Panel {
             self.finish(ui);
         }
     }
+}
 
-    /// Whether it lists matches in its own place, which want more room than categories.
+impl PalettePanel {
+    /// Whether the docked palette lists search matches, which need more height than categories.
     pub fn is_searching(&self) -> bool {
         self.floating_at.is_none() && !self.typed.trim().is_empty()
     }
@@ -105,7 +108,7 @@ impl Panel {
         if pressed(Modifiers::ALT, Key::Enter)
             && let Some(Line::Entry(at, _)) = self.listing.lines.get(self.cursor.row)
         {
-            commands.push(Command::ToggleFavourite(self.listing.index.entries[*at].choice.name().into()).into());
+            commands.push(Command::ToggleFavourite(self.listing.index.entries[*at].choice.name().into()));
         }
         let then_edit: bool = pressed(Modifiers::SHIFT, Key::Enter);
         let entered: bool =
@@ -127,7 +130,7 @@ impl Panel {
         }
     }
 
-    /// Gives the line that was clicked.
+    /// Returns the line that was clicked.
     fn list(
         &mut self,
         ui: &mut Ui,

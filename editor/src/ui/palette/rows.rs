@@ -7,8 +7,8 @@ use treewright_project::search::TypeEntry;
 
 use super::listing::{Line, Listing};
 use crate::command::Command;
-use crate::ui::results::Row;
-use crate::ui::theme::{self, Colors, Look, ROW_HEIGHT, icon, space, text};
+use crate::ui::result_list::Row;
+use crate::ui::theme::{self, ColoredIcon, Colors, ROW_HEIGHT, icon, space, text};
 use crate::ui::widgets::{IconButton, named, paint_line};
 use crate::workbench::Workbench;
 
@@ -39,7 +39,7 @@ impl LineRow<'_> {
     }
 
     fn plain(&self, ui: &mut Ui, icon: &'static str, title: &str, details: &str) -> Response {
-        let look: Look = Look { icon, color: theme::colors(ui).weak };
+        let look: ColoredIcon = ColoredIcon { icon, color: theme::colors(ui).weak };
         Row { marked: self.marked, ..Row::new(look, title, details) }.show(ui, self.height, Sense::CLICK)
     }
 
@@ -57,11 +57,7 @@ impl LineRow<'_> {
             marked: self.marked,
             reserved: ROW_HEIGHT - space::S,
             indent: if is_in_category { space::L } else { 0.0 },
-            ..Row::new(
-                theme::node_look(theme::colors(ui), type_name, spec),
-                &entry.title,
-                details.trim_end_matches([' ', '·']),
-            )
+            ..Row::new(theme::node_look(theme::colors(ui), spec), &entry.title, details.trim_end_matches([' ', '·']))
         };
         let response: Response = row.show(ui, self.height, Sense::CLICK | Sense::DRAG);
         if response.drag_started() {
@@ -82,7 +78,7 @@ impl LineRow<'_> {
         let corner: Rect =
             Rect::from_center_size(row.rect.right_center() - vec2(space::XL, 0.0), Vec2::splat(ROW_HEIGHT - space::XS));
         if ui.new_child(UiBuilder::new().max_rect(corner)).add(star).clicked() {
-            commands.push(Command::ToggleFavourite(entry.choice.name().into()).into());
+            commands.push(Command::ToggleFavourite(entry.choice.name().into()));
         }
     }
 }

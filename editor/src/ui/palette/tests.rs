@@ -50,7 +50,8 @@ fn categories_unfold_and_favourites_are_kept() {
     editor.click("Unstar Fly in formation");
     editor.click("Star Fly in formation");
     let mut editor: Editor = editor.restart(MAIN);
-    assert!(editor.has("Favourites nodes") && !editor.has("Parallel"));
+    assert!(editor.has("Favourites nodes"));
+    assert!(!editor.has("Parallel"));
     editor.click("Flow nodes");
     editor.click("Parallel");
     editor.apply(Command::Select(vec!["root".into()]));
@@ -76,7 +77,9 @@ fn a_placeholder_type_is_declared_used_and_edited() {
         (&json!("OpenDoor"), &json!({ "pause": 3 }))
     );
     let written: String = std::fs::read_to_string(editor.folder().join("placeholders.nodes.json")).unwrap();
-    assert!(written.contains("OpenDoor") && written.contains("\"placeholder\": true") && !written.contains("OpenGate"));
+    assert!(written.contains("OpenDoor"));
+    assert!(written.contains("\"placeholder\": true"));
+    assert!(!written.contains("OpenGate"));
 }
 
 #[test]

@@ -10,14 +10,14 @@ use super::param::Param;
 use super::selected::MIXED;
 use crate::command::Command;
 use crate::ui::theme::{self, icon};
-use crate::ui::values::{choice_button, choose_or_create, plain, starter, type_words};
+use crate::ui::values::{choice_button, choose_or_create, initial_value, plain, type_words};
 use crate::ui::widgets::IconButton;
 
 #[derive(Clone, PartialEq)]
 enum Binding {
     Existing(Name),
     New(Name, Type),
-    /// No key, but an entity's own number.
+    /// A literal entity number, in place of a key.
     Entity(u64),
 }
 
@@ -106,9 +106,9 @@ impl Param<'_> {
         };
         let mut key: KeyDecl = KeyDecl::new(value_type);
         key.default = had.filter(|value| !spec.output && key.value_type.read(value).is_ok()).cloned();
-        // Counters and flags are of little use unset.
+        // Numbers and flags get a default, since they are of little use unset.
         if spec.value_type == Type::Any && matches!(key.value_type, Type::Bool | Type::Int | Type::Float) {
-            key.default = key.default.take().or_else(|| Some(starter(&spec_of(&key))));
+            key.default = key.default.take().or_else(|| Some(initial_value(&spec_of(&key))));
         }
         let file: &str = self.selected.primary().file;
         self.set(key_binding(&name)).edit_tree(file, move |tree| _ = tree.blackboard.insert(name.clone(), key.clone()))

@@ -10,13 +10,13 @@ use egui::{Id, Label, RichText, ScrollArea, Ui};
 use param::Param;
 use selected::Selected;
 use treewright_model::format::{caption, type_title};
-use treewright_model::{Diagnostic, Json, Name, Node, NodeType, ParamSpec, Place, Tree, Type};
+use treewright_model::{BuiltIn, Diagnostic, Json, Name, Node, NodeType, ParamSpec, Place, Tree, Type};
 use treewright_project::document::{Transaction, display_name};
 use treewright_project::refactor::NodeParam;
 use treewright_project::text;
 
 use super::actions;
-use super::results::problem_notice;
+use super::result_list::problem_notice;
 use super::theme::{self, icon, space};
 use super::values::{TextField, ValueEditor, field_row, is_block};
 use super::widgets::{empty_hint, icon_button, named, section_heading};
@@ -24,12 +24,12 @@ use crate::command::{Command, PanelRequest, RefactorCommand};
 use crate::workbench::{Request, Workbench};
 
 /// More nodes than this are not compared on every frame.
-const MOST_EDITED: usize = 1_000;
+const MAX_EDITED: usize = 1_000;
 
 #[derive(Default)]
-pub struct Panel {}
+pub struct PropertiesPanel {}
 
-impl Panel {
+impl PropertiesPanel {
     /// `below_title` draws what the debugger has to say about the node.
     pub fn show(
         &mut self,
@@ -39,8 +39,8 @@ impl Panel {
         below_title: &mut dyn FnMut(&mut Ui, &mut Vec<Command>),
     ) {
         let Some((path, tree)) = workbench.active_path().zip(workbench.active_tree()) else { return };
-        if workbench.selection().len() > MOST_EDITED {
-            let hint: String = format!("Select at most {MOST_EDITED} nodes to edit them together.");
+        if workbench.selection().len() > MAX_EDITED {
+            let hint: String = format!("Select at most {MAX_EDITED} nodes to edit them together.");
             return empty_hint(ui, icon::SELECTION_ALL, &hint);
         }
         let selected: Option<Selected> = Selected::new(workbench);
@@ -87,7 +87,9 @@ fn title(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
         (None, count) => text::count(count, "node"),
     };
     ui.horizontal(|ui| {
-        type_name.inspect(|name| _ = ui.label(theme::node_look(theme::colors(ui), name, spec).text()));
+        if type_name.is_some() {
+            ui.label(theme::node_look(theme::colors(ui), spec).text());
+        }
         ui.add(Label::new(RichText::new(words).heading().strong()).truncate());
     });
     if let Some(spec) = spec.filter(|spec| !spec.help.is_empty()) {
@@ -109,7 +111,7 @@ fn title(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
 
 fn nodes(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
     let slots: Vec<NodeParam> = selected.slots();
-    let strays: Vec<NodeParam> = selected.strays(&slots);
+    let undeclared: Vec<NodeParam> = selected.undeclared(&slots);
     // The problems of a parameter that has a field of its own are shown there.
     let has_field = |problem: &Diagnostic| slots.iter().any(|slot| param::concerns(problem, slot));
     for problem in selected.problems.iter().filter(|problem| !has_field(problem)) {
@@ -128,11 +130,11 @@ fn nodes(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
             actions::button(ui, selected.workbench, commands, "Inline it", RefactorCommand::Inline);
         });
     }
-    if !strays.is_empty() {
+    if !undeclared.is_empty() {
         section_heading(ui, "Not in the catalog");
-        strays.iter().for_each(|slot| Param::new(selected, slot).show(ui, false, commands));
+        undeclared.iter().for_each(|slot| Param::new(selected, slot).show(ui, false, commands));
     }
-    if !slots.is_empty() || !strays.is_empty() {
+    if !slots.is_empty() || !undeclared.is_empty() {
         ui.separator();
     }
     weight(ui, selected, commands);
@@ -173,8 +175,8 @@ fn name(ui: &mut Ui, selected: &Selected, label: &str, commands: &mut Vec<Comman
 fn weight(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
     let located = selected.primary();
     let parent = selected.workbench.document().index(located.file).and_then(|index| index.parent(&located.node.id));
-    let is_drawn: bool =
-        parent.is_some_and(|parent| matches!(parent.type_name.as_str(), "RandomSelector" | "RandomSequence"));
+    let catalog = selected.workbench.document().catalog();
+    let is_drawn = parent.and_then(|parent| catalog.built_in(parent)).is_some_and(BuiltIn::uses_weights);
     if !is_drawn && located.node.weight.is_none() {
         return;
     }

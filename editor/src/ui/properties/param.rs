@@ -2,16 +2,16 @@
 
 use egui::{Id, Ui};
 use treewright_model::format::type_title;
-use treewright_model::{Code, Diagnostic, EMBEDDED_TREE, Json, Place, Role, Type, bound_key};
+use treewright_model::{BuiltIn, Code, Diagnostic, Json, Place, Role, Type, bound_key};
 use treewright_project::document::Transaction;
 use treewright_project::refactor::NodeParam;
 
 use super::selected::{MIXED, Selected};
 use crate::command::Command;
-use crate::ui::results::{fix_buttons, problem_notice};
+use crate::ui::result_list::{fix_buttons, problem_notice};
 use crate::ui::theme::{ROW_HEIGHT, colors, icon, space};
 use crate::ui::values::{
-    ValueEditor, column, complaint, expression_editor, expression_error, first_field, focus_when_shown, form_label,
+    ValueEditor, column, error_label, expression_editor, expression_error, first_field, focus_when_shown, form_label,
     is_block, label_width, plain,
 };
 use crate::ui::widgets::{icon_button, section_heading_with};
@@ -120,7 +120,9 @@ impl<'a> Param<'a> {
     }
 
     pub fn can_bind(&self) -> bool {
-        let is_the_tree: bool = self.selected.primary().node.type_name == EMBEDDED_TREE && !self.slot.is_argument;
+        let is_the_tree: bool = self.selected.workbench.document().catalog().built_in(self.selected.primary().node)
+            == Some(BuiltIn::EmbeddedTree)
+            && !self.slot.is_argument;
         let is_literal: bool =
             self.slot.spec.role != Role::Event && self.expression().is_none() && !self.slot.spec.output;
         is_literal && !is_the_tree && self.selected.is_in_one_file()
@@ -144,10 +146,10 @@ impl<'a> Param<'a> {
     }
 
     fn can_reset(&self) -> bool {
-        (self.value.is_some() || self.is_mixed) && (!self.slot.spec.is_required() || self.is_stray())
+        (self.value.is_some() || self.is_mixed) && (!self.slot.spec.is_required() || self.is_undeclared())
     }
 
-    fn is_stray(&self) -> bool {
+    fn is_undeclared(&self) -> bool {
         *self.slot == NodeParam::undeclared(&self.slot.name, self.slot.is_argument)
             && !self.selected.slots().contains(self.slot)
     }
@@ -155,7 +157,7 @@ impl<'a> Param<'a> {
     fn reset_button(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
         if self.can_reset() {
             let (glyph, verb): (&str, &str) =
-                if self.is_stray() { (icon::TRASH, "Remove") } else { (icon::ARROW_COUNTER_CLOCKWISE, "Reset") };
+                if self.is_undeclared() { (icon::TRASH, "Remove") } else { (icon::ARROW_COUNTER_CLOCKWISE, "Reset") };
             let (label, slot): (String, NodeParam) = (format!("{verb} {}", self.title), self.slot.clone());
             if icon_button(ui, glyph, &label).clicked() {
                 commands.push(self.selected.edit(&label, move |node| slot.set(node, &Json::Null)).into());
@@ -169,9 +171,9 @@ impl<'a> Param<'a> {
             self.expression().is_some_and(|text| expression_error(&text, keys, &self.expected()).is_some());
         for problem in self.selected.problems.iter().filter(|problem| concerns(problem, self.slot)) {
             match problem.code {
-                // A row's label turns red for a missing value, and a stray value has its own button.
+                // A row's label turns red for a missing value, and an undeclared value has its own button.
                 Code::MissingParam if !self.is_block() => {}
-                Code::MissingParam => complaint(ui, "This is required."),
+                Code::MissingParam => error_label(ui, "This is required."),
                 Code::UnknownParam => {}
                 Code::UndeclaredKey if is_explained => fix_buttons(ui, self.selected.workbench, problem, commands),
                 _ if is_explained => {}

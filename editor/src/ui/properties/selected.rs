@@ -20,7 +20,7 @@ pub struct Selected<'a> {
     pub nodes: Vec<Located<'a>>,
     /// The primary node's tree.
     pub tree: &'a Tree,
-    /// Only a single node's are shown.
+    /// Empty unless exactly one node is selected.
     pub problems: Vec<&'a Diagnostic>,
     /// Differs between selections, so that nothing typed for one lands in the next.
     pub id: Id,
@@ -68,7 +68,7 @@ impl<'a> Selected<'a> {
     }
 
     /// The values of a single node that `slots` has no place for.
-    pub fn strays(&self, slots: &[NodeParam]) -> Vec<NodeParam> {
+    pub fn undeclared(&self, slots: &[NodeParam]) -> Vec<NodeParam> {
         let [Located { node, .. }] = &self.nodes[..] else { return Vec::new() };
         let arguments =
             node.params.get("keys").and_then(|given| given.as_object()).filter(|_| node.embedded_path().is_some());

@@ -7,11 +7,11 @@ use treewright_model::{KeyDecl, Name, Type};
 use treewright_project::scenario::{Assertion, Expectation, FinalStatus, NodeEvent, Occurrences, ScenarioPart};
 
 use super::form::{self, Form, card, name_choice};
-use crate::ui::outcome::Amount;
+use crate::ui::stub_fields::NumberField;
 use crate::ui::values::{choose, column, drop_down, expression_editor};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Often {
+enum Frequency {
     AtLeastOnce,
     Never,
     Exactly,
@@ -52,12 +52,16 @@ fn assertion(ui: &mut Ui, form: &Form, id: Id, assertion: &mut Assertion) {
     let mut later: Option<&mut Occurrences> = None;
     ui.horizontal(|ui| {
         later = subject(ui, form, id, ui.available_width() - if is_wide { 480.0 } else { 110.0 }, assertion);
-        later.take_if(|_| is_wide).into_iter().for_each(|when| window(ui, form, id, when));
+        if let Some(when) = later.take_if(|_| is_wide) {
+            window(ui, form, id, when);
+        }
     });
-    later.into_iter().for_each(|when| _ = ui.horizontal(|ui| window(ui, form, id, when)));
+    if let Some(when) = later {
+        ui.horizontal(|ui| window(ui, form, id, when));
+    }
 }
 
-/// Gives the claim's time window, if it has one.
+/// Returns the assertion's time window, if it has one.
 fn subject<'a>(
     ui: &mut Ui,
     form: &Form,
@@ -81,13 +85,17 @@ fn subject<'a>(
             let keys: BTreeMap<Name, KeyDecl> = top_keys(form);
             let typed =
                 column(ui, ui.available_width(), |ui| expression_editor(ui, id, "Check", text, &keys, &Type::Bool));
-            typed.into_iter().for_each(|typed| *text = typed);
+            if let Some(typed) = typed {
+                *text = typed;
+            }
             None
         }
         Assertion::Node { node, event, when } => {
             let picked: Option<Name> =
                 name_choice(ui, (id, "Node"), name_width, (node, form.node_words(node)), || form.nodes());
-            picked.into_iter().for_each(|picked| *node = picked);
+            if let Some(picked) = picked {
+                *node = picked;
+            }
             let events: [(NodeEvent, &str); 4] = NodeEvent::ALL.map(|event| (event, event.verb()));
             *event = column(ui, 92.0, |ui| drop_down(ui, id.with("event"), "What it does", event, &events))
                 .unwrap_or(*event);
@@ -97,7 +105,9 @@ fn subject<'a>(
             ui.weak("The tree emits");
             let picked: Option<Name> =
                 name_choice(ui, (id, "Event"), name_width, (event, Some(event.to_string())), || form.events());
-            picked.into_iter().for_each(|picked| *event = picked);
+            if let Some(picked) = picked {
+                *event = picked;
+            }
             Some(when)
         }
     }
@@ -111,25 +121,26 @@ fn top_keys(form: &Form) -> BTreeMap<Name, KeyDecl> {
 }
 
 fn window(ui: &mut Ui, form: &Form, id: Id, when: &mut Occurrences) {
-    let often: Often = match when {
-        Occurrences { never: true, .. } => Often::Never,
-        Occurrences { times: Some(_), .. } => Often::Exactly,
-        _ => Often::AtLeastOnce,
+    let often: Frequency = match when {
+        Occurrences { never: true, .. } => Frequency::Never,
+        Occurrences { times: Some(_), .. } => Frequency::Exactly,
+        _ => Frequency::AtLeastOnce,
     };
-    let choices: [(Often, &str); 3] =
-        [(Often::AtLeastOnce, "at least once"), (Often::Never, "never"), (Often::Exactly, "exactly")];
-    let width: f32 = if often == Often::Exactly { 78.0 } else { 136.0 };
+    let choices: [(Frequency, &str); 3] =
+        [(Frequency::AtLeastOnce, "at least once"), (Frequency::Never, "never"), (Frequency::Exactly, "exactly")];
+    let width: f32 = if often == Frequency::Exactly { 78.0 } else { 136.0 };
     if let Some(often) = column(ui, width, |ui| drop_down(ui, id.with("often"), "How often", &often, &choices)) {
-        (when.never, when.times) = (often == Often::Never, (often == Often::Exactly).then_some(1));
+        (when.never, when.times) = (often == Frequency::Never, (often == Frequency::Exactly).then_some(1));
     }
     if let Some(times) = when.times.filter(|_| !when.never) {
-        let typed = Amount::count(id.with("times"), "Times", "×").show(ui, form.workbench, 50.0, Some(times.into()));
+        let typed =
+            NumberField::count(id.with("times"), "Times", "×").show(ui, form.workbench, 50.0, Some(times.into()));
         when.times = typed.map(|typed| typed.unwrap_or_default() as u32).or(when.times);
     }
     ui.weak("from");
-    let after: Amount = Amount::seconds(id.with("after"), "From");
+    let after: NumberField = NumberField::seconds(id.with("after"), "From");
     when.after = after.show(ui, form.workbench, 68.0, when.after).unwrap_or(when.after);
     ui.weak("to");
-    let by: Amount = Amount::seconds(id.with("by"), "By").blank("end");
+    let by: NumberField = NumberField::seconds(id.with("by"), "By").blank("end");
     when.by = by.show(ui, form.workbench, 68.0, when.by).unwrap_or(when.by);
 }

@@ -90,15 +90,17 @@ impl Form<'_> {
     }
 }
 
-/// A section's heading and, while it is empty, what it is for. Gives its add button.
+/// A section's heading and, while it is empty, what it is for. Returns its add button.
 pub fn section(ui: &mut Ui, title: &str, add_label: &str, hint: Option<&str>) -> Response {
     ui.add_space(space::M);
     let add: Response = section_heading_with(ui, title, |ui| icon_button(ui, icon::PLUS, add_label));
-    hint.into_iter().for_each(|hint| _ = ui.weak(hint));
+    if let Some(hint) = hint {
+        ui.weak(hint);
+    }
     add
 }
 
-/// `contents`, with a button at the right that removes it. Says whether that was clicked.
+/// `contents`, with a button at the right that removes it. Returns whether that was clicked.
 pub fn removable(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) -> bool {
     ui.horizontal_top(|ui| {
         column(ui, ui.available_width() - ROW_HEIGHT - ui.spacing().item_spacing.x, contents);
@@ -107,7 +109,7 @@ pub fn removable(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) -> bo
     .inner
 }
 
-/// An item of a section in a frame, with its problems. Says whether to keep it.
+/// An item of a section in a frame, with its problems. Returns whether to keep it.
 pub fn card(ui: &mut Ui, form: &Form, part: &ScenarioPart, remove_label: &str, contents: impl FnOnce(&mut Ui)) -> bool {
     let framed = theme::inset_frame(ui).fill(theme::colors(ui).panel).show(ui, |ui| {
         let is_removed: bool = removable(ui, remove_label, contents);

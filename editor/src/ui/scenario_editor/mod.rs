@@ -1,11 +1,11 @@
 //! A scenario's tab: its settings, starting keys, stubs, timeline and expectations, as forms.
 
-mod events;
 mod expectations;
 mod form;
 mod stubs;
 #[cfg(test)]
 mod tests;
+mod timeline;
 
 use std::sync::Arc;
 
@@ -19,23 +19,24 @@ use treewright_runtime::outline::Outline;
 use treewright_sim::words;
 
 use super::actions::button;
-use super::narration::link;
-use super::outcome::Amount;
+use super::explanation::link;
+use super::panel::Panel;
+use super::stub_fields::NumberField;
 use super::theme::{self, space, text};
 use super::values::{TextField, ValueEditor, field_row, sentence};
 use crate::command::{Command, DebuggerCommand};
 use crate::workbench::Workbench;
 
-const WIDEST: f32 = 780.0;
+const MAX_WIDTH: f32 = 780.0;
 
 #[derive(Default)]
-pub struct Panel {
+pub struct ScenarioEditor {
     /// The scenario's tree, with the path and the revisions that it was built from; `None` while it has errors.
     outline: Option<((String, u64), Option<Outline>)>,
 }
 
-impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+impl Panel for ScenarioEditor {
+    fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let Some((path, stored)) =
             workbench.active_path().and_then(|path| Some((path, workbench.document().scenario(path)?)))
         else {
@@ -45,7 +46,7 @@ impl Panel {
         let mut scenario: ScenarioFile = ScenarioFile::clone(stored);
         ScrollArea::vertical().id_salt(path).auto_shrink(false).show(ui, |ui| {
             Frame::new().inner_margin(space::XL).show(ui, |ui| {
-                ui.set_width(ui.available_width().min(WIDEST));
+                ui.set_width(ui.available_width().min(MAX_WIDTH));
                 heading(ui, &form, commands);
                 settings(ui, &form, &mut scenario);
                 if form.outline.is_none() {
@@ -55,9 +56,9 @@ impl Panel {
                     );
                     return;
                 }
-                events::starting_keys(ui, &form, &mut scenario.blackboard);
+                timeline::starting_keys(ui, &form, &mut scenario.blackboard);
                 stubs::section(ui, &form, &mut scenario.stubs);
-                events::timeline(ui, &form, &mut scenario.timeline);
+                timeline::timeline(ui, &form, &mut scenario.timeline);
                 expectations::section(ui, &form, &mut scenario.expect);
             });
         });
@@ -66,7 +67,9 @@ impl Panel {
                 .push(Transaction::new("Edit scenario").merging(format!("scenario:{path}")).put(path, scenario).into());
         }
     }
+}
 
+impl ScenarioEditor {
     fn outline_of(&mut self, workbench: &Workbench, scenario: &Arc<ScenarioFile>) -> Option<&Outline> {
         let document = workbench.document();
         let of_trees = document.sources().trees.keys().map(|path| document.file_revision(path));
@@ -129,15 +132,15 @@ fn timing(ui: &mut Ui, workbench: &Workbench, id: Id, scenario: &mut ScenarioFil
         ScenarioFile::DEFAULT_DT.to_string(),
         ScenarioFile::DEFAULT_SEED.to_string(),
     ];
-    let length: Amount = Amount::count(id.with("ticks"), "Most ticks", "ticks").blank(&blanks[0]);
+    let length: NumberField = NumberField::count(id.with("ticks"), "Most ticks", "ticks").blank(&blanks[0]);
     if let Some(ticks) = length.show(ui, workbench, 96.0, scenario.max_ticks.map(f64::from)) {
         scenario.max_ticks = ticks.map(|ticks| ticks as u32);
     }
     ui.weak("of");
-    let dt: Amount = Amount::seconds(id.with("dt"), "Tick length").blank(&blanks[1]);
+    let dt: NumberField = NumberField::seconds(id.with("dt"), "Tick length").blank(&blanks[1]);
     scenario.dt = dt.show(ui, workbench, 72.0, scenario.dt).unwrap_or(scenario.dt);
     ui.weak(format!("= {}, seed", words::time(f64::from(scenario.max_ticks()) * scenario.dt())));
-    let seed: Amount = Amount::count(id.with("seed"), "Seed", "").blank(&blanks[2]);
+    let seed: NumberField = NumberField::count(id.with("seed"), "Seed", "").blank(&blanks[2]);
     if let Some(seed) = seed.show(ui, workbench, 96.0, scenario.seed.map(|seed| seed as f64)) {
         scenario.seed = seed.map(|seed| seed as u64);
     }

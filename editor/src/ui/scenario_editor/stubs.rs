@@ -6,7 +6,7 @@ use treewright_project::scenario::{FinalStatus, Outcome, ScenarioPart, Stubs};
 use treewright_sim::default_outcomes;
 
 use super::form::{self, Form, Options, card, name_choice};
-use crate::ui::outcome;
+use crate::ui::stub_fields;
 use crate::ui::theme::icon;
 use crate::ui::values::choose;
 use crate::ui::widgets::icon_button;
@@ -31,7 +31,7 @@ pub fn unused_targets(form: &Form, stubs: &Stubs) -> Options {
     form.targets(|_| true).into_iter().filter(|(name, _)| !stubs.contains_key(name)).collect()
 }
 
-/// A condition says no already, so its stub is most likely wanted for a yes.
+/// A condition fails by default, so its new stub starts as a success.
 pub fn first_outcomes(form: &Form, name: &str) -> Vec<Outcome> {
     let spec: Option<&NodeType> = form.target_type(name).filter(|spec| spec.kind != Kind::Condition);
     spec.and_then(|spec| default_outcomes(name, spec).ok()).unwrap_or_else(|| vec![Outcome::default()])
@@ -62,7 +62,7 @@ fn outcomes(ui: &mut Ui, form: &Form, id: Id, spec: &NodeType, list: &mut Vec<Ou
         (None, count == 0 && icon_button(ui, icon::PLUS, ADD).clicked());
     for (number, each) in list.iter_mut().enumerate() {
         ui.horizontal(|ui| {
-            outcome::result_and_time(ui, form.workbench, id.with(number), spec.kind, each);
+            stub_fields::result_and_time(ui, form.workbench, id.with(number), spec.kind, each);
             if count > 1 && icon_button(ui, icon::MINUS, "Remove the outcome").clicked() {
                 removed = Some(number);
             }
@@ -76,9 +76,11 @@ fn outcomes(ui: &mut Ui, form: &Form, id: Id, spec: &NodeType, list: &mut Vec<Ou
             }
         });
         if each.result == FinalStatus::Success || !each.set.is_empty() {
-            outcome::outputs(ui, form.workbench, id.with(number), spec, each);
+            stub_fields::outputs(ui, form.workbench, id.with(number), spec, each);
         }
     }
-    removed.into_iter().for_each(|number| _ = list.remove(number));
+    if let Some(number) = removed {
+        list.remove(number);
+    }
     list.extend(adds.then(|| list.last().map(|last| Outcome::new(last.result, last.duration)).unwrap_or_default()));
 }

@@ -68,6 +68,7 @@ fn showing_a_scenario_changes_nothing_and_a_stale_name_is_pointed_out() {
         (TREE, &tree(sentry())),
         ("game.nodes.json", CATALOG),
     ]);
-    assert!(editor.has("The tree has no node 'gone'") && editor.has("The tree has no key 'lost'"));
+    assert!(editor.has("The tree has no node 'gone'"));
+    assert!(editor.has("The tree has no key 'lost'"));
     assert!(editor.workbench().document().unsaved_paths().is_empty());
 }

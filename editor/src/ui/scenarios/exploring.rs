@@ -9,43 +9,40 @@ use treewright_sim::{CAVEAT, Exploration, ExploreSettings};
 
 use crate::command::{Command, DebuggerCommand};
 use crate::ui::actions::button;
-use crate::ui::narration::link;
-use crate::ui::outcome::Amount;
+use crate::ui::explanation::link;
+use crate::ui::stub_fields::NumberField;
 use crate::ui::theme::{self, icon, space};
 use crate::ui::widgets::{empty_hint, named};
 use crate::workbench::Workbench;
 
 /// More unreached branches than this are only counted.
-const MOST_LISTED: usize = 100;
+const MAX_LISTED: usize = 100;
 
 pub fn tools(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
     button(ui, workbench, commands, "Explore", DebuggerCommand::Explore);
     ui.add_space(space::S);
     let stored: ExploreSettings = workbench.debugger().analysis().explore_settings();
     let mut settings: ExploreSettings = stored;
-    let runs: Amount = Amount::count(Id::new("explore runs"), "Runs", "runs");
+    let runs: NumberField = NumberField::count(Id::new("explore runs"), "Runs", "runs");
     if let Some(Some(runs)) = runs.show(ui, workbench, 96.0, Some(stored.runs.into())) {
         settings.runs = (runs as u32).max(1);
     }
     ui.weak("of up to");
     if let Some(Some(seconds)) =
-        Amount::seconds(Id::new("explore time"), "Longest run").show(ui, workbench, 72.0, Some(stored.seconds))
+        NumberField::seconds(Id::new("explore time"), "Longest run").show(ui, workbench, 72.0, Some(stored.seconds))
     {
         settings.seconds = seconds;
     }
     ui.weak("seed");
     if let Some(Some(seed)) =
-        Amount::count(Id::new("explore seed"), "Seed", "").show(ui, workbench, 52.0, Some(stored.seed as f64))
+        NumberField::count(Id::new("explore seed"), "Seed", "").show(ui, workbench, 52.0, Some(stored.seed as f64))
     {
         settings.seed = seed as u64;
     }
     commands.extend((settings != stored).then(|| DebuggerCommand::SetExploreSettings(settings).into()));
-    workbench
-        .debugger()
-        .analysis()
-        .exploration()
-        .into_iter()
-        .for_each(|found| super::staleness::mark_if_stale(ui, workbench, found.revision));
+    if let Some(found) = workbench.debugger().analysis().exploration() {
+        super::staleness::mark_if_stale(ui, workbench, found.revision);
+    }
 }
 
 pub fn show(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
@@ -102,13 +99,13 @@ fn findings(ui: &mut Ui, commands: &mut Vec<Command>, report: &Exploration) {
     if report.soft_locks.is_empty() {
         ui.label(RichText::new("No soft-lock found.").color(colors.success));
     }
-    for node in report.unreached.iter().take(MOST_LISTED) {
+    for node in report.unreached.iter().take(MAX_LISTED) {
         let words: RichText =
             RichText::new(format!("Never reached: '{}'", report.compiled.title(*node))).color(colors.warning);
         commands.extend(link(ui, words).clicked().then(|| reveal(*node)));
     }
-    if report.unreached.len() > MOST_LISTED {
-        ui.weak(format!("and {} more", report.unreached.len() - MOST_LISTED));
+    if report.unreached.len() > MAX_LISTED {
+        ui.weak(format!("and {} more", report.unreached.len() - MAX_LISTED));
     }
     ui.label(theme::detail(CAVEAT));
 }

@@ -9,16 +9,17 @@ mod tests;
 use egui::{ProgressBar, Ui};
 
 use super::actions::button;
+use super::panel::Panel;
 use super::theme::{self, space};
 use crate::command::{Command, DebuggerCommand, ResultsTab};
 use crate::workbench::Workbench;
 use crate::workbench::debugger::Task;
 
 #[derive(Default)]
-pub struct Panel {}
+pub struct ScenariosPanel {}
 
-impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+impl Panel for ScenariosPanel {
+    fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let shown = workbench.debugger().analysis().tab();
         let is_exploring = shown == ResultsTab::Exploration;
         ui.horizontal(|ui| {

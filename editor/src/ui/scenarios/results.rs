@@ -11,7 +11,7 @@ use treewright_sim::{Failure, FileCoverage, Suite, TestResult};
 
 use crate::command::{Command, DebuggerCommand};
 use crate::ui::actions::button;
-use crate::ui::narration::link;
+use crate::ui::explanation::link;
 use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
 use crate::ui::values::sentence;
 use crate::ui::widgets::{empty_hint, icon_button};

@@ -38,10 +38,8 @@ fn a_failure_opens_at_its_tick_and_coverage_marks_what_was_not_reached() {
     assert!(!editor.workbench().debugger().analysis().is_uncovered(TREE, "flee"));
     editor.click("Coverage");
     assert!(editor.has("No scenario reaches 'flee'"));
-    assert!(
-        editor.workbench().debugger().analysis().is_uncovered(TREE, "flee")
-            && !editor.workbench().debugger().analysis().is_uncovered(TREE, "walk")
-    );
+    assert!(editor.workbench().debugger().analysis().is_uncovered(TREE, "flee"));
+    assert!(!editor.workbench().debugger().analysis().is_uncovered(TREE, "walk"));
 }
 
 #[test]
@@ -50,7 +48,8 @@ fn a_long_scenario_shows_progress_and_can_be_cancelled() {
     editor.press("F6");
     assert!(editor.has("Running scenarios: 0 of 1"));
     editor.click("Cancel");
-    assert!(editor.has("Run all") && editor.workbench().debugger().analysis().suite().is_none());
+    assert!(editor.has("Run all"));
+    assert!(editor.workbench().debugger().analysis().suite().is_none());
 }
 
 #[test]
@@ -61,7 +60,8 @@ fn a_soft_lock_that_exploring_finds_is_saved_as_a_scenario() {
     editor.click("Explore");
     wait_for_the_work(&mut editor);
     editor.get_by_label_contains("Soft-lock in 5 runs: 'door' waits for ever");
-    assert!(editor.has("100.0% still running") && editor.has(treewright_sim::CAVEAT));
+    assert!(editor.has("100.0% still running"));
+    assert!(editor.has(treewright_sim::CAVEAT));
     editor.click("Save the soft-lock as a scenario");
     assert!(editor.workbench().document().scenario("scenarios/main-soft-lock.scenario.json").is_some());
 }

@@ -99,8 +99,8 @@ static LIGHT: Colors = Colors {
 };
 
 impl Colors {
-    pub fn of(dark: bool) -> &'static Self {
-        if dark { &DARK } else { &LIGHT }
+    pub fn of(theme: egui::Theme) -> &'static Self {
+        if theme == egui::Theme::Dark { &DARK } else { &LIGHT }
     }
 }
 

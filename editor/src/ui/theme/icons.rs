@@ -4,31 +4,31 @@ use std::sync::LazyLock;
 
 use egui::{Color32, RichText};
 use rustc_hash::FxHashMap;
-use treewright_model::{EMBEDDED_TREE, Kind, NodeType, Severity};
+use treewright_model::{BuiltIn, Kind, NodeType, Severity};
 use treewright_sim::NodeStatus;
 
 use super::{Colors, icon};
 
 /// An icon and its colour. Colour alone never carries a meaning.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Look {
+pub struct ColoredIcon {
     pub icon: &'static str,
     pub color: Color32,
 }
 
-impl Look {
+impl ColoredIcon {
     /// The icon as a label.
     pub fn text(self) -> RichText {
         RichText::new(self.icon).size(super::text::ICON).color(self.color)
     }
 }
 
-pub fn status_look(colors: &Colors, status: NodeStatus) -> Look {
+pub fn status_look(colors: &Colors, status: NodeStatus) -> ColoredIcon {
     match status {
-        NodeStatus::Running => Look { icon: icon::PLAY_CIRCLE, color: colors.running },
-        NodeStatus::Succeeded => Look { icon: icon::CHECK_CIRCLE, color: colors.success },
-        NodeStatus::Failed => Look { icon: icon::X_CIRCLE, color: colors.failure },
-        NodeStatus::Halted => Look { icon: icon::STOP_CIRCLE, color: colors.halted },
+        NodeStatus::Running => ColoredIcon { icon: icon::PLAY_CIRCLE, color: colors.running },
+        NodeStatus::Succeeded => ColoredIcon { icon: icon::CHECK_CIRCLE, color: colors.success },
+        NodeStatus::Failed => ColoredIcon { icon: icon::X_CIRCLE, color: colors.failure },
+        NodeStatus::Halted => ColoredIcon { icon: icon::STOP_CIRCLE, color: colors.halted },
     }
 }
 
@@ -40,32 +40,34 @@ fn icon_named(name: &str) -> Option<&'static str> {
     BY_NAME.get(name).copied()
 }
 
-fn kind_look(colors: &Colors, kind: Kind) -> Look {
+fn kind_look(colors: &Colors, kind: Kind) -> ColoredIcon {
     match kind {
-        Kind::Composite => Look { icon: icon::ARROW_RIGHT, color: colors.composite },
-        Kind::Decorator => Look { icon: icon::DIAMOND, color: colors.decorator },
-        Kind::Condition => Look { icon: icon::QUESTION, color: colors.condition },
-        Kind::Command => Look { icon: icon::LIGHTNING, color: colors.text },
-        Kind::Action => Look { icon: icon::PLAY, color: colors.text },
+        Kind::Composite => ColoredIcon { icon: icon::ARROW_RIGHT, color: colors.composite },
+        Kind::Decorator => ColoredIcon { icon: icon::DIAMOND, color: colors.decorator },
+        Kind::Condition => ColoredIcon { icon: icon::QUESTION, color: colors.condition },
+        Kind::Command => ColoredIcon { icon: icon::LIGHTNING, color: colors.text },
+        Kind::Action => ColoredIcon { icon: icon::PLAY, color: colors.text },
     }
 }
 
 /// The catalog's icon for a type, or else its kind's, in its kind's colour. `None` is a type that the catalog lacks.
-pub fn node_look(colors: &Colors, type_name: &str, node_type: Option<&NodeType>) -> Look {
+pub fn node_look(colors: &Colors, node_type: Option<&NodeType>) -> ColoredIcon {
     match node_type {
-        _ if type_name == EMBEDDED_TREE => Look { icon: icon::TREE_STRUCTURE, color: colors.embedded },
-        None => Look { icon: icon::SEAL_QUESTION, color: colors.error },
+        Some(NodeType { built_in: Some(BuiltIn::EmbeddedTree), .. }) => {
+            ColoredIcon { icon: icon::TREE_STRUCTURE, color: colors.embedded }
+        }
+        None => ColoredIcon { icon: icon::SEAL_QUESTION, color: colors.error },
         Some(node_type) => {
-            let of_kind: Look = kind_look(colors, node_type.kind);
-            Look { icon: icon_named(&node_type.icon).unwrap_or(of_kind.icon), ..of_kind }
+            let of_kind: ColoredIcon = kind_look(colors, node_type.kind);
+            ColoredIcon { icon: icon_named(&node_type.icon).unwrap_or(of_kind.icon), ..of_kind }
         }
     }
 }
 
-pub fn severity_look(colors: &Colors, severity: Severity) -> Look {
+pub fn severity_look(colors: &Colors, severity: Severity) -> ColoredIcon {
     match severity {
-        Severity::Error => Look { icon: icon::WARNING_OCTAGON, color: colors.error },
-        Severity::Warning => Look { icon: icon::WARNING, color: colors.warning },
+        Severity::Error => ColoredIcon { icon: icon::WARNING_OCTAGON, color: colors.error },
+        Severity::Warning => ColoredIcon { icon: icon::WARNING, color: colors.warning },
     }
 }
 
@@ -77,7 +79,7 @@ mod tests {
     fn a_type_shows_its_own_icon_or_else_its_kinds() {
         let shown = |name: &str| {
             let node_type: NodeType = NodeType { icon: name.into(), kind: Kind::Command, ..NodeType::default() };
-            node_look(Colors::of(true), "Cut", Some(&node_type)).icon
+            node_look(Colors::of(egui::Theme::Dark), Some(&node_type)).icon
         };
         assert_eq!(shown("video-camera"), icon::VIDEO_CAMERA);
         assert_eq!(shown("no-such-icon"), icon::LIGHTNING);

@@ -1,37 +1,18 @@
 //! The look: colours named by purpose, one spacing scale, fonts, icons, and the style of egui's own widgets.
 
 mod colors;
+mod file_icons;
 mod fonts;
 mod icons;
+mod metrics;
 mod style;
 
 pub use colors::Colors;
 pub use egui_phosphor::regular as icon;
+pub use file_icons::file_icon;
 pub use fonts::{add_system_fallbacks, regular, semibold};
-pub use icons::{Look, node_look, severity_look, status_look};
-pub use treewright_sim::NodeStatus as Status;
-
-/// The spacing scale, in points.
-pub mod space {
-    pub const XS: f32 = 2.0;
-    pub const S: f32 = 4.0;
-    pub const M: f32 = 8.0;
-    pub const L: f32 = 12.0;
-    pub const XL: f32 = 16.0;
-}
-
-/// Text sizes, in points.
-pub mod text {
-    pub const SMALL: f32 = 11.5;
-    pub const BODY: f32 = 13.0;
-    pub const HEADING: f32 = 15.0;
-    pub const ICON: f32 = 16.0;
-}
-
-/// The height of a list row, a button or a field.
-pub const ROW_HEIGHT: f32 = 26.0;
-/// The corner radius of rows, buttons and fields.
-pub const RADIUS: u8 = 5;
+pub use icons::{ColoredIcon, node_look, severity_look, status_look};
+pub use metrics::{RADIUS, ROW_HEIGHT, space, text};
 
 /// Installs the fonts and both themes. Call it before the first frame: fonts take effect from the next one.
 pub fn install(ctx: &egui::Context) {
@@ -43,7 +24,7 @@ pub fn install(ctx: &egui::Context) {
 
 /// The colours of the theme that `ui` is drawn in.
 pub fn colors(ui: &egui::Ui) -> &'static Colors {
-    Colors::of(ui.visuals().dark_mode)
+    Colors::of(egui::Theme::from_dark_mode(ui.visuals().dark_mode))
 }
 
 /// Semibold body text in the main text colour.
@@ -72,7 +53,7 @@ pub fn notice_frame(color: egui::Color32) -> egui::Frame {
     egui::Frame::new().fill(tint(color)).corner_radius(RADIUS).inner_margin(space::M)
 }
 
-/// A wash of `color` that text stays readable on.
+/// A faint `color` that text stays readable on.
 pub fn tint(color: egui::Color32) -> egui::Color32 {
     color.gamma_multiply(0.11)
 }

@@ -55,7 +55,7 @@ fn spacing() -> Spacing {
 
 fn visuals(theme: Theme) -> Visuals {
     let dark: bool = theme == Theme::Dark;
-    let colors: &Colors = Colors::of(dark);
+    let colors: &Colors = Colors::of(theme);
     let shade: Color32 = Color32::from_black_alpha(if dark { 110 } else { 36 });
     let mut visuals: Visuals = Visuals {
         widgets: widgets(colors),

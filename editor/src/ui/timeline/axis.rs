@@ -3,20 +3,20 @@
 use egui::Rangef;
 
 /// The seconds shown before a run is long enough to need more.
-const LEAST_SPAN: f64 = 6.0;
+const MIN_SPAN: f64 = 6.0;
 const CLOSEST_SPAN: f64 = 0.05;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Window {
+pub struct TimeRange {
     pub start: f64,
     pub span: f64,
 }
 
-impl Window {
+impl TimeRange {
     /// Shows all from `first` to `last`. It grows in steps, so that bars hold still while a run plays.
     pub fn fitting(first: f64, last: f64) -> Self {
-        let steps: f64 = ((last - first) / LEAST_SPAN).max(1.0).log(1.5).ceil();
-        Self { start: first, span: LEAST_SPAN * 1.5_f64.powf(steps) }
+        let steps: f64 = ((last - first) / MIN_SPAN).max(1.0).log(1.5).ceil();
+        Self { start: first, span: MIN_SPAN * 1.5_f64.powf(steps) }
     }
 
     /// Zooms in by `factor` about the time `anchor`. `None` once all of `whole` is in view.
@@ -30,7 +30,7 @@ impl Window {
         Self { start: self.start.min(whole.start + whole.span - self.span).max(whole.start), ..self }
     }
 
-    /// Pages along if `seconds` is out of view.
+    /// Scrolls by a page if `seconds` is out of view.
     pub fn showing(self, seconds: f64) -> Self {
         let is_in_view: bool = (self.start..=self.start + self.span).contains(&seconds);
         if is_in_view { self } else { Self { start: seconds - self.span * 0.1, ..self } }
@@ -39,7 +39,7 @@ impl Window {
 
 #[derive(Clone, Copy)]
 pub struct Axis {
-    pub window: Window,
+    pub window: TimeRange,
     pub pixels: Rangef,
 }
 

@@ -5,7 +5,7 @@ use treewright_runtime::NodeIndex;
 use treewright_sim::{NodeStatus, Recording, Span, words};
 
 use super::axis::Axis;
-use crate::ui::narration::status_color;
+use crate::ui::explanation::status_color;
 use crate::workbench::debugger::Run;
 
 /// The width of something that took no time.
@@ -13,7 +13,7 @@ const NARROWEST: f32 = 3.0;
 
 fn extent(recording: &Recording, axis: &Axis, span: Span) -> Rangef {
     let (left, right): (f32, f32) = (axis.x(recording.seconds(span.first)), axis.x(recording.seconds(span.last)));
-    // A hair's gap tells one activation from the next.
+    // A thin gap separates one activation from the next.
     Rangef::new(left, (right - 1.0).max(left + NARROWEST))
 }
 

@@ -6,14 +6,15 @@ mod bars;
 mod tests;
 mod tools;
 
-use axis::{Axis, Window};
+use axis::{Axis, TimeRange};
 use egui::{
     Align, Align2, Layout, Rangef, Rect, Response, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, pos2, vec2,
 };
 use treewright_runtime::NodeIndex;
 use treewright_sim::{Position, Recording, words};
 
-use super::narration;
+use super::explanation;
+use super::panel::Panel;
 use super::theme::{self, Colors, RADIUS, ROW_HEIGHT, icon, space, text};
 use super::widgets::{IconButton, empty_hint, paint_line};
 use crate::command::{Command, DebuggerCommand};
@@ -23,9 +24,9 @@ use crate::workbench::debugger::Run;
 const BAR_ROW_HEIGHT: f32 = 22.0;
 
 #[derive(Default)]
-pub struct Panel {
-    /// With none, the whole run is in view.
-    zoomed: Option<Window>,
+pub struct TimelinePanel {
+    /// `None` shows the whole run.
+    zoomed: Option<TimeRange>,
     shows_branches: bool,
     /// Where the cursor was in the last frame, and the row that it brought into view.
     seen: Option<Position>,
@@ -33,8 +34,8 @@ pub struct Panel {
     scrolled: f32,
 }
 
-impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+impl Panel for TimelinePanel {
+    fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let Some(run) = workbench.debugger().run() else {
             *self = Self { shows_branches: self.shows_branches, ..Self::default() };
             let can_play: bool = workbench.can(&DebuggerCommand::PlayPause.into());
@@ -64,7 +65,9 @@ impl Panel {
             ui.painter().vline(now, header.bottom() - space::S..=area.bottom(), (1.5, theme::colors(ui).text));
         }
     }
+}
 
+impl TimelinePanel {
     fn tools(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, run: &Run) {
         ui.spacing_mut().item_spacing.x = space::XS;
         tools::show(ui, workbench, commands, run);
@@ -80,11 +83,11 @@ impl Panel {
     /// Zooms and pans with the wheel over `plot`, and keeps a moving cursor in view.
     fn axis(&mut self, ui: &Ui, run: &Run, plot: Rect, has_moved: bool) -> Axis {
         let recording: &Recording = run.recording();
-        let whole: Window = Window::fitting(recording.seconds(0), recording.seconds(u32::MAX));
+        let whole: TimeRange = TimeRange::fitting(recording.seconds(0), recording.seconds(u32::MAX));
         let axis: Axis = Axis { window: self.zoomed.unwrap_or(whole), pixels: plot.x_range() };
         if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(plot)) {
             let (zoom, pan): (f32, f32) = ui.input(|input| (input.zoom_delta(), input.smooth_scroll_delta.x));
-            let panned: Window = Window { start: axis.seconds(plot.left() - pan), ..axis.window };
+            let panned: TimeRange = TimeRange { start: axis.seconds(plot.left() - pan), ..axis.window };
             if zoom != 1.0 || pan != 0.0 {
                 self.zoomed = panned.zoomed(zoom.into(), axis.seconds(pointer.x), whole);
             }
@@ -124,7 +127,7 @@ impl Panel {
             for node in &nodes[rows] {
                 let row: Rect = ui.allocate_space(vec2(ui.available_width(), BAR_ROW_HEIGHT)).1;
                 if label(ui, run, *node, row.with_max_x(plot.left()), selected == Some(*node)).clicked() {
-                    commands.push(narration::reveal(workbench, run, *node));
+                    commands.push(explanation::reveal(workbench, run, *node));
                 }
                 bars::paint(ui, run, axis, *node, row);
                 let pointer = response.hover_pos().filter(|pointer| row.contains(*pointer) && !response.dragged());

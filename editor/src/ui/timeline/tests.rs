@@ -75,13 +75,15 @@ fn a_breakpoint_with_a_condition_pauses_the_run_and_why_explains_it() {
 fn scrubbing_shows_the_past_and_a_change_there_goes_on_from_it() {
     let mut editor: Editor = editor();
     (0..3).for_each(|_| editor.click("Step to the next change"));
-    assert!(editor.has("Paused · tick 11 · 1.0 s") && editor.has("walk timeline"));
+    assert!(editor.has("Paused · tick 11 · 1.0 s"));
+    assert!(editor.has("walk timeline"));
     click_ruler(&mut editor, 0.3);
     assert!(editor.has("Paused · tick 4 · 0.3 s"));
     assert_eq!(editor.workbench().debugger().view(TREE).unwrap().status("aim"), Some(NodeStatus::Running));
     editor.click("sees timeline");
     editor.click("Flip the answer");
-    assert!(editor.has("flee timeline") && !editor.has("walk timeline"));
+    assert!(editor.has("flee timeline"));
+    assert!(!editor.has("walk timeline"));
     assert_eq!(run(&editor).recording().last_tick(), 5);
     editor.click("Step back");
     assert!(editor.has("Failed at 0.3 s, because its stub says so."));
@@ -109,7 +111,8 @@ fn what_is_done_by_hand_is_saved_as_a_scenario_that_replays_it() {
     play_until_it_stops(&mut editor);
     assert_eq!(trace(&editor), by_hand);
     editor.click("Log");
-    assert!(editor.has("shout  Text: hello") && editor.has("The event alarm arrives"));
+    assert!(editor.has("shout  Text: hello"));
+    assert!(editor.has("The event alarm arrives"));
 }
 
 #[test]
@@ -129,8 +132,8 @@ fn an_event_is_sent_by_hand_with_a_payload() {
 
 #[test]
 fn zooming_keeps_the_time_under_the_pointer_and_stays_inside_the_run() {
-    let whole: Window = Window::fitting(0.0, 3600.0);
-    let zoomed: Window = whole.zoomed(10.0, 1000.0, whole).unwrap();
+    let whole: TimeRange = TimeRange::fitting(0.0, 3600.0);
+    let zoomed: TimeRange = whole.zoomed(10.0, 1000.0, whole).unwrap();
     assert!(((1000.0 - zoomed.start) / zoomed.span - 1000.0 / whole.span).abs() < 1e-9);
     assert_eq!(zoomed.showing(0.0).within(whole).start, 0.0);
     assert_eq!(zoomed.zoomed(0.05, 1000.0, whole), None);

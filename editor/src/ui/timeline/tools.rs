@@ -8,7 +8,7 @@ use treewright_sim::event_names;
 
 use crate::command::{Command, DebuggerCommand};
 use crate::ui::actions::{button, menu_item};
-use crate::ui::narration::link;
+use crate::ui::explanation::link;
 use crate::ui::theme::{self, icon};
 use crate::ui::values::choose;
 use crate::ui::widgets::{IconButton, icon_button};

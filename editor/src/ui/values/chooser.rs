@@ -10,7 +10,7 @@ use egui::{
 use treewright_project::search::{Query, Searchable};
 
 use super::focus::{claim_focus, select};
-use crate::ui::results::Cursor;
+use crate::ui::result_list::Cursor;
 use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
 use crate::ui::widgets::search_field;
 
@@ -46,7 +46,7 @@ pub fn choice_button(ui: &mut Ui, id: Id, label: &str, shown: RichText) -> Respo
     response
 }
 
-/// A drop-down of a few fixed options. Gives the one that was picked, if it is another.
+/// A drop-down of a few fixed options. Returns the one that was picked, if it is another.
 pub fn drop_down<T>(ui: &mut Ui, id: Id, label: &str, current: &T, options: &[(T, &str)]) -> Option<T>
 where
     T: Clone + PartialEq + Send + Sync + 'static,
@@ -57,7 +57,7 @@ where
 }
 
 #[derive(Clone)]
-struct Open<T> {
+struct OpenChooser<T> {
     options: Arc<Vec<(T, String, Searchable)>>,
     typed: String,
     matches: Arc<Vec<usize>>,
@@ -66,7 +66,7 @@ struct Open<T> {
     returns_focus: bool,
 }
 
-/// Lists `options`, each a value and its words, under `button` once it is clicked. Gives the one that was picked.
+/// Lists `options`, each a value and its words, under `button` once it is clicked. Returns the one that was picked.
 pub fn choose<T>(button: &Response, current: Option<&T>, options: impl FnOnce() -> Vec<(T, String)>) -> Option<T>
 where
     T: Clone + PartialEq + Send + Sync + 'static,
@@ -75,14 +75,14 @@ where
 }
 
 /// Gives more options for the text in the search field.
-type Creator<'a, T> = Option<&'a dyn Fn(&str) -> Vec<(T, String)>>;
+type NewOptions<'a, T> = Option<&'a dyn Fn(&str) -> Vec<(T, String)>>;
 
 /// As [`choose`], but what is typed can also name something new.
 pub fn choose_or_create<T>(
     button: &Response,
     current: Option<&T>,
     options: impl FnOnce() -> Vec<(T, String)>,
-    create: Creator<T>,
+    create: NewOptions<T>,
 ) -> Option<T>
 where
     T: Clone + PartialEq + Send + Sync + 'static,
@@ -95,10 +95,10 @@ where
     let popup: Popup =
         Popup::menu(button).open_memory(typed_ahead.as_ref().map(|_| SetOpenCommand::Bool(true)).or(toggle));
     let contents = |ui: &mut Ui| {
-        // Or else Enter would click the button again.
+        // Otherwise Enter would click the button again.
         button.surrender_focus();
-        let kept: Option<Open<T>> = ui.data(|data| data.get_temp(id)).filter(|_| !is_opening);
-        let mut open: Open<T> = kept.unwrap_or_else(|| Open::new(options(), current));
+        let kept: Option<OpenChooser<T>> = ui.data(|data| data.get_temp(id)).filter(|_| !is_opening);
+        let mut open: OpenChooser<T> = kept.unwrap_or_else(|| OpenChooser::new(options(), current));
         if is_opening {
             open.returns_focus = typed_ahead.is_none() && !ui.input(|input| input.pointer.any_released());
         }
@@ -106,7 +106,9 @@ where
         let picked: Option<T> = open.show(ui, id, is_opening, create);
         if picked.is_some() {
             ui.close();
-            open.returns_focus.then(|| button.request_focus());
+            if open.returns_focus {
+                button.request_focus();
+            }
         }
         if let Some(typed) = typed_ahead {
             open.typed = typed;
@@ -132,7 +134,7 @@ fn take_typed(ctx: &Context) -> String {
     typed.trim_start().to_owned()
 }
 
-impl<T: Clone + PartialEq> Open<T> {
+impl<T: Clone + PartialEq> OpenChooser<T> {
     fn new(options: Vec<(T, String)>, current: Option<&T>) -> Self {
         let cursor: Cursor = Cursor::at(options.iter().position(|(value, _)| Some(value) == current).unwrap_or(0));
         let prepared = |(value, words): (T, String)| (value, words.clone(), Searchable::titled(&words));
@@ -141,7 +143,7 @@ impl<T: Clone + PartialEq> Open<T> {
         Self { options, typed: String::new(), matches, cursor, returns_focus: false }
     }
 
-    /// Where a new name can be typed, `wave_2` must not pass for a slip for `wave_1`.
+    /// Where a new name can be typed, `wave_2` must not be matched as a typo of `wave_1`.
     fn filter(&mut self, is_strict: bool) {
         let mut query: Query = Query::new(&self.typed);
         let mut matches: Vec<usize> = query.rank(self.options.iter().map(|(_, _, text)| text));
@@ -149,15 +151,15 @@ impl<T: Clone + PartialEq> Open<T> {
         (self.matches, self.cursor) = (Arc::new(matches), Cursor::at(0));
     }
 
-    /// Gives the row that Enter picked.
+    /// Returns the row that Enter picked.
     fn search(&mut self, ui: &mut Ui, id: Id, is_opening: bool, can_create: bool) -> Option<usize> {
-        const MOST_WITHOUT_SEARCH: usize = 8;
+        const MAX_WITHOUT_SEARCH: usize = 8;
         let is_entered: bool = self.cursor.steer(ui, usize::MAX).is_some() && !is_opening;
         // A short list gets its search field once a letter is typed.
         let typed: String = if ui.memory(|memory| memory.has_focus(id)) { String::new() } else { take_typed(ui.ctx()) };
         let mut has_changed: bool = !typed.is_empty();
         self.typed += &typed;
-        if self.options.len() > MOST_WITHOUT_SEARCH || can_create || !self.typed.is_empty() {
+        if self.options.len() > MAX_WITHOUT_SEARCH || can_create || !self.typed.is_empty() {
             if !is_opening && !ui.memory(|memory| memory.has_focus(id)) {
                 ui.memory_mut(|memory| memory.request_focus(id));
                 select(ui.ctx(), id, usize::MAX, usize::MAX);
@@ -171,8 +173,8 @@ impl<T: Clone + PartialEq> Open<T> {
         is_entered.then_some(self.cursor.row)
     }
 
-    fn show(&mut self, ui: &mut Ui, id: Id, is_opening: bool, create: Creator<T>) -> Option<T> {
-        const MOST_IN_VIEW: usize = 14;
+    fn show(&mut self, ui: &mut Ui, id: Id, is_opening: bool, create: NewOptions<T>) -> Option<T> {
+        const MAX_IN_VIEW: usize = 14;
         let mut picked: Option<usize> = self.search(ui, id.with("search"), is_opening, create.is_some());
         let created: Vec<(T, String)> = create.map(|create| create(&self.typed)).unwrap_or_default();
         let listed = self.matches.iter().map(|at| (&self.options[*at].0, self.options[*at].1.as_str()));
@@ -182,7 +184,7 @@ impl<T: Clone + PartialEq> Open<T> {
             ui.weak("Nothing to choose from.");
         }
         self.cursor.row = self.cursor.row.min(rows.len().saturating_sub(1));
-        let height: f32 = ROW_HEIGHT * rows.len().min(MOST_IN_VIEW) as f32;
+        let height: f32 = ROW_HEIGHT * rows.len().min(MAX_IN_VIEW) as f32;
         let area: ScrollArea = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
         let marked: usize = self.cursor.row;
         ui.spacing_mut().button_padding.x = space::M;

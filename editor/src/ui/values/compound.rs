@@ -5,12 +5,12 @@ use indexmap::IndexMap;
 use treewright_model::format::type_title;
 use treewright_model::{Json, Name, ParamSpec, Type};
 
-use super::{ValueEditor, assets, column, field_row, focus_when_shown, is_block, plain, starter};
+use super::{ValueEditor, assets, column, field_row, focus_when_shown, initial_value, is_block, plain};
 use crate::ui::theme::{self, ROW_HEIGHT, icon, space, text};
 use crate::ui::widgets::icon_button;
 
 /// A change to one item of a list.
-enum Change {
+enum ItemChange {
     Set(Json),
     MoveTo(usize),
     Duplicate,
@@ -19,7 +19,8 @@ enum Change {
 
 pub fn list(ui: &mut Ui, editor: ValueEditor, item: &ParamSpec) -> Option<Json> {
     let items: &[Json] = editor.effective().and_then(Json::as_array).map_or(&[], Vec::as_slice);
-    let (mut change, mut handles, mut rects): (Option<(usize, Change)>, Vec<Response>, Vec<Rect>) = Default::default();
+    let (mut change, mut handles, mut rects): (Option<(usize, ItemChange)>, Vec<Response>, Vec<Rect>) =
+        Default::default();
     for (at, value) in items.iter().enumerate() {
         let label: String = format!("{} {}", editor.label, at + 1);
         let inner: ValueEditor = ValueEditor::new(editor.workbench, editor.id.with(at), &label, item, Some(value));
@@ -32,19 +33,21 @@ pub fn list(ui: &mut Ui, editor: ValueEditor, item: &ParamSpec) -> Option<Json> 
     }
     let add: Response = ui.add(Button::new(format!("{} Add", icon::PLUS)).frame_when_inactive(false));
     add.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Add to {}", editor.label)));
-    super::focus::is_wanted(ui, editor.id).then(|| add.request_focus());
+    if super::focus::is_wanted(ui, editor.id) {
+        add.request_focus();
+    }
     if add.clicked() {
         focus_when_shown(ui.ctx(), first_field(editor.id.with(items.len()), item));
-        return Some(items.iter().cloned().chain([starter(item)]).collect());
+        return Some(items.iter().cloned().chain([initial_value(item)]).collect());
     }
-    let (at, change): (usize, Change) = change.or_else(|| dropped(ui, &handles, &rects))?;
+    let (at, change): (usize, ItemChange) = change.or_else(|| dropped(ui, &handles, &rects))?;
     let mut items: Vec<Json> = items.to_vec();
     match change {
-        Change::Set(Json::Null) => items[at] = starter(item),
-        Change::Set(value) => items[at] = value,
-        Change::Duplicate => items.insert(at, items[at].clone()),
-        Change::Remove => _ = items.remove(at),
-        Change::MoveTo(to) => {
+        ItemChange::Set(Json::Null) => items[at] = initial_value(item),
+        ItemChange::Set(value) => items[at] = value,
+        ItemChange::Duplicate => items.insert(at, items[at].clone()),
+        ItemChange::Remove => _ = items.remove(at),
+        ItemChange::MoveTo(to) => {
             let moved: Json = items.remove(at);
             items.insert(to, moved);
         }
@@ -62,7 +65,7 @@ pub fn first_field(id: Id, spec: &ParamSpec) -> Id {
 }
 
 /// A handle to drag or click for a menu, the item's editor, and a button that removes it.
-fn item_row(ui: &mut Ui, editor: ValueEditor, at: usize, count: usize) -> (Response, Option<Change>) {
+fn item_row(ui: &mut Ui, editor: ValueEditor, at: usize, count: usize) -> (Response, Option<ItemChange>) {
     ui.spacing_mut().item_spacing.x = space::XS;
     let (rect, handle) = ui.allocate_exact_size(vec2(space::XL, ROW_HEIGHT - space::XS), Sense::click_and_drag());
     handle.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Move {}", editor.label)));
@@ -70,12 +73,12 @@ fn item_row(ui: &mut Ui, editor: ValueEditor, at: usize, count: usize) -> (Respo
     let ink = if handle.hovered() || handle.has_focus() { colors.accent } else { colors.weak };
     ui.painter().text(rect.center(), Align2::CENTER_CENTER, icon::DOTS_SIX_VERTICAL, theme::regular(text::ICON), ink);
     let handle: Response = handle.on_hover_cursor(CursorIcon::Grab).on_hover_text("Drag to reorder, or click for more");
-    let mut change: Option<Change> = None;
+    let mut change: Option<ItemChange> = None;
     Popup::menu(&handle).show(|ui| {
         let entries = [
-            ("Move up", at > 0, Change::MoveTo(at.saturating_sub(1))),
-            ("Move down", at + 1 < count, Change::MoveTo(at + 1)),
-            ("Duplicate item", true, Change::Duplicate),
+            ("Move up", at > 0, ItemChange::MoveTo(at.saturating_sub(1))),
+            ("Move down", at + 1 < count, ItemChange::MoveTo(at + 1)),
+            ("Duplicate item", true, ItemChange::Duplicate),
         ];
         for (words, enabled, entry) in entries {
             if ui.add_enabled(enabled, Button::new(words)).clicked() {
@@ -85,11 +88,11 @@ fn item_row(ui: &mut Ui, editor: ValueEditor, at: usize, count: usize) -> (Respo
     });
     let edited: Option<Json> = column(ui, ui.available_width() - ROW_HEIGHT, |ui| editor.show(ui));
     let removed: bool = icon_button(ui, icon::X, &format!("Remove {}", editor.label)).clicked();
-    (handle, change.or(edited.map(Change::Set)).or(removed.then_some(Change::Remove)))
+    (handle, change.or(edited.map(ItemChange::Set)).or(removed.then_some(ItemChange::Remove)))
 }
 
 /// Marks where a dragged item would go, and moves it there when it is let go.
-fn dropped(ui: &Ui, handles: &[Response], items: &[Rect]) -> Option<(usize, Change)> {
+fn dropped(ui: &Ui, handles: &[Response], items: &[Rect]) -> Option<(usize, ItemChange)> {
     let from: usize = handles.iter().position(|handle| handle.dragged() || handle.drag_stopped())?;
     let pointer: f32 = ui.ctx().pointer_interact_pos()?.y;
     let gap: usize = items.iter().filter(|item| item.center().y < pointer).count();
@@ -97,7 +100,7 @@ fn dropped(ui: &Ui, handles: &[Response], items: &[Rect]) -> Option<(usize, Chan
     let height: f32 = items.get(gap).map_or(items[items.len() - 1].bottom() + half, |item| item.top() - half);
     ui.painter().hline(items[from].x_range(), height, (2.0, theme::colors(ui).accent));
     let to: usize = gap - usize::from(gap > from);
-    (handles[from].drag_stopped() && to != from).then_some((from, Change::MoveTo(to)))
+    (handles[from].drag_stopped() && to != from).then_some((from, ItemChange::MoveTo(to)))
 }
 
 /// The fields from the first picture on stand beside its preview.
@@ -119,17 +122,17 @@ pub fn record(ui: &mut Ui, editor: ValueEditor, fields: &IndexMap<Name, ParamSpe
     }
     let (name, value): (&Name, Json) = change?;
     let whole: Json =
-        editor.effective().filter(|whole| whole.is_object()).cloned().unwrap_or_else(|| starter(editor.spec));
+        editor.effective().filter(|whole| whole.is_object()).cloned().unwrap_or_else(|| initial_value(editor.spec));
     let mut record: serde_json::Map<String, Json> = whole.as_object().cloned().unwrap_or_default();
     match value {
-        Json::Null if fields[name].is_required() => record.insert(name.to_string(), starter(&fields[name])),
+        Json::Null if fields[name].is_required() => record.insert(name.to_string(), initial_value(&fields[name])),
         Json::Null => record.shift_remove(name.as_str()),
         value => record.insert(name.to_string(), value),
     };
     Some(Json::Object(record))
 }
 
-/// Text and assets speak for themselves, so only their hint names them.
+/// Text and asset fields get no label; their hint names them.
 fn record_field(ui: &mut Ui, record: ValueEditor, name: &Name, spec: &ParamSpec) -> Option<Json> {
     let title: String = type_title(name);
     let label: String = format!("{} {}", record.label, title.to_lowercase());

@@ -6,36 +6,26 @@ use std::ops::Range;
 use egui::text::LayoutJob;
 use egui::text_edit::TextEditOutput;
 use egui::{Button, EventFilter, Id, Key, Modifiers, Popup, Rect, Stroke, TextBuffer, TextEdit, TextFormat, Ui};
+use treewright_model::expr::FUNCTIONS;
 use treewright_model::expr::{check_expression, expression_keys};
 use treewright_model::{KeyDecl, Name, Type};
 
 use super::focus::{claim_focus, select};
 use super::text::MARGIN;
-use super::{complaint, sentence, type_words};
-use crate::ui::results::Cursor;
+use super::{error_label, sentence, type_words};
+use crate::ui::result_list::Cursor;
 use crate::ui::theme::{self, Colors, space};
 use crate::ui::widgets::named;
 
-/// What can be written besides keys, each with a reminder of its use.
-const WORDS: [(&str, &str); 11] = [
-    ("is_set(", "has a value"),
-    ("distance(", "between two points"),
-    ("len(", "of a list or text"),
-    ("min(", "the smaller"),
-    ("max(", "the larger"),
-    ("abs(", "without its sign"),
-    ("and ", "both"),
-    ("or ", "either"),
-    ("not ", "the opposite"),
-    ("true", ""),
-    ("false", ""),
-];
+/// Each with a reminder of its use.
+const KEYWORDS: [(&str, &str); 5] =
+    [("and ", "both"), ("or ", "either"), ("not ", "the opposite"), ("true", ""), ("false", "")];
 
-const MOST_OFFERED: usize = 8;
+const MAX_OFFERED: usize = 8;
 
 /// The list of completions under a field.
 #[derive(Clone, Default)]
-struct Offer {
+struct CompletionList {
     /// The bytes that a completion replaces.
     word: Range<usize>,
     completions: Vec<(String, String)>,
@@ -55,7 +45,7 @@ pub fn expression_error(text: &str, keys: &BTreeMap<Name, KeyDecl>, expected: &T
     }
 }
 
-/// Gives the new text after each change, whether or not it is valid yet.
+/// Returns the new text after each change, whether or not it is valid yet.
 pub fn expression_editor(
     ui: &mut Ui,
     id: Id,
@@ -66,9 +56,9 @@ pub fn expression_editor(
 ) -> Option<String> {
     claim_focus(ui, id);
     let mut text: String = stored.to_owned();
-    let mut offer: Offer = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_default();
+    let mut offer: CompletionList = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_default();
     if text.get(offer.word.clone()).is_none() {
-        offer = Offer::default();
+        offer = CompletionList::default();
     }
     let mut accepted: Option<usize> = offer.take_keys(ui);
     let output: TextEditOutput = field(ui, id, &mut text, keys, expected, !offer.completions.is_empty());
@@ -77,9 +67,9 @@ pub fn expression_editor(
     let caret: usize = caret.and_then(|caret| text.char_indices().nth(caret)).map_or(text.len(), |(at, _)| at);
     let asks: bool = response.clicked() || response.has_focus() && ui.input(|input| input.key_pressed(Key::ArrowDown));
     if response.changed() && text.is_empty() {
-        (offer, accepted) = (Offer::default(), None);
+        (offer, accepted) = (CompletionList::default(), None);
     } else if response.changed() || asks && text.is_empty() {
-        (offer, accepted) = (Offer::at(&text, caret, keys), None);
+        (offer, accepted) = (CompletionList::at(&text, caret, keys), None);
     }
     let is_pointed_at: bool = offer.rect.zip(ui.ctx().pointer_hover_pos()).is_some_and(|(rect, at)| rect.contains(at));
     if !offer.completions.is_empty() && (is_pointed_at || response.has_focus() && caret == offer.word.end) {
@@ -96,12 +86,12 @@ pub fn expression_editor(
         }
     }
     if let Some((_, message)) = expression_error(&text, keys, expected) {
-        complaint(ui, &message);
+        error_label(ui, &message);
     }
     (text != stored).then_some(text)
 }
 
-/// It wraps, but Enter leaves it.
+/// A field that wraps its text. Enter leaves it, and adds no line.
 fn field(
     ui: &mut Ui,
     id: Id,
@@ -152,17 +142,17 @@ fn choices(keys: &BTreeMap<Name, KeyDecl>, typed: &str, opening: &str) -> Vec<(S
         let matching = values.iter().filter(|value| value.to_lowercase().starts_with(typed));
         matching.map(|value| (format!("{opening}{value}'"), format!("for {name}"))).collect()
     };
-    keys.iter().flat_map(of_key).take(MOST_OFFERED).collect()
+    keys.iter().flat_map(of_key).take(MAX_OFFERED).collect()
 }
 
-impl Offer {
+impl CompletionList {
     /// The completions of the word that ends at byte `caret`. An empty field is offered every key.
     fn at(text: &str, caret: usize, keys: &BTreeMap<Name, KeyDecl>) -> Self {
         let before: &str = text[..caret].trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
         let typed: String = text[before.len()..caret].to_lowercase();
         let is_in_quotes: bool = before.matches('\'').count() % 2 == 1;
         let is_whole: bool =
-            keys.contains_key(&text[before.len()..caret]) || WORDS.iter().any(|(word, _)| word.trim() == typed);
+            keys.contains_key(&text[before.len()..caret]) || KEYWORDS.iter().any(|(word, _)| word.trim() == typed);
         if is_in_quotes {
             return Self { word: before.len()..caret, completions: choices(keys, &typed, ""), ..Self::default() };
         }
@@ -171,17 +161,19 @@ impl Offer {
             return Self::default();
         }
         let named = keys.iter().filter(|(name, _)| name.to_lowercase().contains(&typed));
-        let words = WORDS.iter().filter(|(word, _)| !typed.is_empty() && word.starts_with(&typed));
+        let functions = FUNCTIONS.iter().map(|function| (format!("{}(", function.name), function.help.to_owned()));
+        let keywords = KEYWORDS.iter().map(|(word, reminder)| ((*word).to_owned(), (*reminder).to_owned()));
+        let words = functions.chain(keywords).filter(|(word, _)| !typed.is_empty() && word.starts_with(&typed));
         let mut completions: Vec<(String, String)> =
             named.map(|(name, key)| (name.to_string(), type_words(key.value_type.word()).to_owned())).collect();
-        completions.extend(words.map(|(word, reminder)| ((*word).to_owned(), (*reminder).to_owned())));
+        completions.extend(words);
         completions.extend(choices(keys, &typed, "'").into_iter().filter(|_| !typed.is_empty()));
         completions.sort_by_key(|(word, _)| !word.to_lowercase().starts_with(&typed));
-        completions.truncate(MOST_OFFERED);
+        completions.truncate(MAX_OFFERED);
         Self { word: before.len()..caret, completions, ..Self::default() }
     }
 
-    /// Takes the keys that work the list, and gives the row that Enter or Tab accepted.
+    /// Takes the keys that work the list, and returns the row that Enter or Tab accepted.
     fn take_keys(&mut self, ui: &Ui) -> Option<usize> {
         let pressed = |key: Key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         if self.completions.is_empty() || pressed(Key::Escape) {
@@ -191,7 +183,7 @@ impl Offer {
         self.cursor.steer(ui, self.completions.len()).or_else(|| pressed(Key::Tab).then_some(self.cursor.row))
     }
 
-    /// Gives the row that was clicked.
+    /// Returns the row that was clicked.
     fn show(&mut self, field: &egui::Response) -> Option<usize> {
         let list = |ui: &mut Ui| {
             ui.set_width(field.rect.width() - space::L);

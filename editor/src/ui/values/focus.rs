@@ -6,14 +6,14 @@ use egui::{Context, Id, TextEdit, Ui};
 
 /// A field, and the last pass in which it may still claim the keyboard.
 #[derive(Clone, Copy)]
-struct Wanted(Id, u64);
+struct FocusRequest(Id, u64);
 
 /// The field takes the keyboard, with its text selected, if it shows within a few frames.
 ///
-/// Asking egui directly would tell screen readers of a focused widget that does not exist, which they cannot take.
+/// Asking egui directly would focus a widget that does not exist yet, which AccessKit rejects.
 pub fn focus_when_shown(ctx: &Context, field: Id) {
     const PASSES_ALLOWED: u64 = 4;
-    let wanted: Wanted = Wanted(field, ctx.cumulative_pass_nr() + PASSES_ALLOWED);
+    let wanted: FocusRequest = FocusRequest(field, ctx.cumulative_pass_nr() + PASSES_ALLOWED);
     ctx.data_mut(|data| data.insert_temp(Id::NULL, wanted));
     ctx.request_repaint();
 }
@@ -26,13 +26,14 @@ pub fn claim_focus(ui: &Ui, field: Id) {
     }
 }
 
-/// Whether to give `field` the keyboard now. It says so only once.
+/// Whether to give `field` the keyboard now. This consumes the request.
 pub fn is_wanted(ui: &Ui, field: Id) -> bool {
     let pass: u64 = ui.ctx().cumulative_pass_nr();
-    let is_due = |Wanted(id, last): Wanted| id == field && pass <= last && ui.is_enabled() && !ui.is_sizing_pass();
+    let is_due =
+        |FocusRequest(id, last): FocusRequest| id == field && pass <= last && ui.is_enabled() && !ui.is_sizing_pass();
     let wanted: bool = ui.data(|data| data.get_temp(Id::NULL)).is_some_and(is_due);
     if wanted {
-        ui.data_mut(|data| data.remove::<Wanted>(Id::NULL));
+        ui.data_mut(|data| data.remove::<FocusRequest>(Id::NULL));
     }
     wanted
 }

@@ -5,8 +5,8 @@ use serde_json::json;
 use treewright_model::{Json, ParamSpec, Type};
 
 use super::focus::select;
-use super::text::{Shown, TextField};
-use super::{ValueEditor, column, complaint, plain};
+use super::text::{TextField, TextFieldOutput};
+use super::{ValueEditor, column, error_label, plain};
 use crate::ui::theme::{self, space};
 
 /// Reads a number with a decimal point or a decimal comma.
@@ -16,10 +16,10 @@ pub fn parse(typed: &str) -> Option<f64> {
 
 pub fn scalar(ui: &mut Ui, editor: ValueEditor) -> Option<Json> {
     let spec: &ParamSpec = editor.spec;
-    let shown: Shown = editor.text_field().suffix(&spec.unit).show(ui);
+    let shown: TextFieldOutput = editor.text_field().suffix(&spec.unit).show(ui);
     let current: Option<f64> = editor.effective().and_then(Json::as_f64);
     if let (Some(number), Some(min), Some(max)) = (current, spec.min, spec.max) {
-        paint_share(ui, shown.response.rect, (number - min) / (max - min));
+        paint_range_bar(ui, shown.response.rect, (number - min) / (max - min));
     }
     if spec.value_type != Type::Entity
         && let Some(number) = dragged(ui, &shown, current.unwrap_or(0.0), spec)
@@ -30,7 +30,7 @@ pub fn scalar(ui: &mut Ui, editor: ValueEditor) -> Option<Json> {
         return None;
     }
     let (value, remark): (Option<Json>, Option<String>) = read(&shown.text, spec);
-    remark.inspect(|remark| complaint(ui, remark));
+    remark.inspect(|remark| error_label(ui, remark));
     value.filter(|_| shown.typed.is_some())
 }
 
@@ -64,7 +64,7 @@ fn literal(number: f64, spec: &ParamSpec) -> Json {
 }
 
 /// Until a field is clicked into, dragging it sideways changes its number.
-fn dragged(ui: &Ui, field: &Shown, current: f64, spec: &ParamSpec) -> Option<f64> {
+fn dragged(ui: &Ui, field: &TextFieldOutput, current: f64, spec: &ParamSpec) -> Option<f64> {
     if field.response.has_focus() {
         return None;
     }
@@ -89,7 +89,7 @@ fn dragged(ui: &Ui, field: &Shown, current: f64, spec: &ParamSpec) -> Option<f64
 }
 
 /// Underlines the share of its range that a number takes up.
-fn paint_share(ui: &Ui, field: Rect, share: f64) {
+fn paint_range_bar(ui: &Ui, field: Rect, share: f64) {
     if share.is_finite() && share > 0.0 {
         let track: Rect = field.shrink2(egui::vec2(space::S, 0.0));
         let end: f32 = track.left() + track.width() * share.min(1.0) as f32;
@@ -115,7 +115,7 @@ pub fn vector(ui: &mut Ui, editor: ValueEditor, length: usize) -> Option<Json> {
             let text = |value: Option<&Json>| axis_of(value, at).as_ref().map(plain);
             let field: TextField = TextField::new(editor.id.with(at), &label, text(editor.value).unwrap_or_default());
             let field: TextField = field.hint(text(editor.effective()).unwrap_or(name.to_owned()));
-            let shown: Shown = column(ui, width, |ui| field.show(ui));
+            let shown: TextFieldOutput = column(ui, width, |ui| field.show(ui));
             let typed: Option<f64> = shown.typed.as_deref().and_then(parse);
             if let Some(number) = typed.or(dragged(ui, &shown, axes[at], &spec)) {
                 (axes[at], changed) = (number, true);

@@ -27,7 +27,8 @@ fn a_number_takes_a_decimal_comma_and_a_drag_and_each_is_one_undo_step() {
     editor.press("Ctrl+Z");
     assert!(editor.workbench().document().unsaved_paths().is_empty());
     editor.fill("Speed", "75");
-    assert!(editor.has("At most 50 m/s") && editor.child_json(0)["params"]["speed"] == 50);
+    assert!(editor.has("At most 50 m/s"));
+    assert_eq!(editor.child_json(0)["params"]["speed"], 50);
     editor.fill("To y", "-2");
     assert_eq!(editor.child_json(0)["params"]["to"], json!([0, -2]));
 }
@@ -71,7 +72,8 @@ fn an_expression_completes_keys_and_shows_its_error_while_it_is_typed() {
     editor.type_text(" > 2");
     editor.press("Enter");
     assert_eq!(editor.child_json(0)["params"]["condition"], "1 + heat > 2");
-    assert!(editor.query_by_label_contains("This must be").is_none() && !editor.ctx.text_edit_focused());
+    assert!(editor.query_by_label_contains("This must be").is_none());
+    assert!(!editor.ctx.text_edit_focused());
     editor.fill("Condition", "\"hea");
     editor.press("Enter");
     assert_eq!(editor.child_json(0)["params"]["condition"], "\"hea", "nothing is completed inside a text");

@@ -6,7 +6,7 @@ use egui::text::{LayoutJob, TextWrapping};
 use egui::{Color32, Id, Key, Margin, Response, RichText, TextBuffer, TextEdit, TextStyle, Ui};
 use treewright_project::keys::key_name_from;
 
-use super::complaint;
+use super::error_label;
 use super::focus::{claim_focus, select};
 use crate::ui::widgets::named;
 
@@ -23,17 +23,17 @@ pub struct TextField<'a> {
     color: Option<Color32>,
 }
 
-pub struct Shown {
+pub struct TextFieldOutput {
     pub response: Response,
     /// What the field holds now.
     pub text: String,
-    /// The same, if it has just changed.
+    /// The text, if it changed in this frame.
     pub typed: Option<String>,
 }
 
 /// What a focused field holds.
 #[derive(Clone, Default)]
-struct Draft {
+struct TypedText {
     text: String,
     /// The stored text when last seen, or `None` just after typing, when it is expected to change.
     stored: Option<String>,
@@ -52,7 +52,7 @@ impl<'a> TextField<'a> {
         Self { suffix, ..self }
     }
 
-    /// With more than one, Enter starts a new line.
+    /// With more than one row, Enter starts a new line.
     pub fn rows(self, rows: usize) -> Self {
         Self { rows, ..self }
     }
@@ -61,13 +61,14 @@ impl<'a> TextField<'a> {
         Self { color: Some(color), ..self }
     }
 
-    pub fn show(self, ui: &mut Ui) -> Shown {
+    pub fn show(self, ui: &mut Ui) -> TextFieldOutput {
         claim_focus(ui, self.id);
         let was_focused: bool = ui.memory(|memory| memory.had_focus_last_frame(self.id) || memory.has_focus(self.id));
-        // An undo changes the stored text without any typing, and wins.
-        let is_current = |draft: &Draft| was_focused && draft.stored.as_ref().is_none_or(|seen| *seen == self.stored);
-        let draft: Option<Draft> = ui.data_mut(|data| data.remove_temp(self.id)).filter(is_current);
-        let mut text: String = draft.map_or_else(|| self.stored.clone(), |draft| draft.text);
+        // An undo changes the stored text without any typing, and replaces what was typed.
+        let is_current =
+            |buffer: &TypedText| was_focused && buffer.stored.as_ref().is_none_or(|seen| *seen == self.stored);
+        let buffer: Option<TypedText> = ui.data_mut(|data| data.remove_temp(self.id)).filter(is_current);
+        let mut text: String = buffer.map_or_else(|| self.stored.clone(), |buffer| buffer.text);
         let is_cut: Cell<bool> = Cell::new(false);
         let color: Color32 = self.color.unwrap_or(ui.visuals().text_color());
         let mut with_ellipsis = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
@@ -83,7 +84,7 @@ impl<'a> TextField<'a> {
         if !self.suffix.is_empty() {
             field = field.suffix(RichText::new(self.suffix).weak());
         }
-        // The cursor is placed in the whole text, so a press must meet that.
+        // A press places the cursor by the full text, so the shortened text is not shown then.
         if self.rows == 1
             && !was_focused
             && !ui
@@ -104,19 +105,20 @@ impl<'a> TextField<'a> {
             select(ui.ctx(), self.id, 0, text.chars().count());
         }
         if ui.memory(|memory| memory.has_focus(self.id)) {
-            let draft: Draft = Draft { text: text.clone(), stored: (!response.changed()).then_some(self.stored) };
-            ui.data_mut(|data| data.insert_temp(self.id, draft));
+            let buffer: TypedText =
+                TypedText { text: text.clone(), stored: (!response.changed()).then_some(self.stored) };
+            ui.data_mut(|data| data.insert_temp(self.id, buffer));
         }
-        Shown { typed: response.changed().then(|| text.clone()), text, response }
+        TextFieldOutput { typed: response.changed().then(|| text.clone()), text, response }
     }
 
     /// The value of what has just been typed. While it has none, the cause is shown under the field.
     pub fn parsed<T>(self, ui: &mut Ui, parse: impl Fn(&str) -> Result<T, String>) -> Option<T> {
-        let shown: Shown = self.show(ui);
+        let shown: TextFieldOutput = self.show(ui);
         if shown.typed.is_none() && !shown.response.has_focus() {
             return None;
         }
-        parse(&shown.text).inspect_err(|cause| complaint(ui, cause)).ok().filter(|_| shown.typed.is_some())
+        parse(&shown.text).inspect_err(|cause| error_label(ui, cause)).ok().filter(|_| shown.typed.is_some())
     }
 }
 
@@ -124,7 +126,7 @@ impl<'a> TextField<'a> {
 pub fn name_field(ui: &mut Ui, field: TextField, check: impl Fn(&str) -> Result<(), String>) -> Option<String> {
     // What was typed for one name must never be taken for another that comes to stand in this field.
     let (stored, pending_id): (String, Id) = (field.stored.clone(), field.id.with(("pending", &field.stored)));
-    let shown: Shown = field.show(ui);
+    let shown: TextFieldOutput = field.show(ui);
     let has_keyboard: bool = ui.memory(|memory| memory.has_focus(shown.response.id));
     if has_keyboard || shown.typed.is_some() {
         ui.data_mut(|data| data.insert_temp(pending_id, shown.text));
@@ -132,7 +134,7 @@ pub fn name_field(ui: &mut Ui, field: TextField, check: impl Fn(&str) -> Result<
     let name: String = key_name_from(&ui.data(|data| data.get_temp::<String>(pending_id))?);
     let verdict: Result<(), String> = if name == stored { Ok(()) } else { check(&name) };
     if has_keyboard && !ui.input(is_saving) {
-        verdict.inspect_err(|cause| complaint(ui, cause)).ok();
+        verdict.inspect_err(|cause| error_label(ui, cause)).ok();
         return None;
     }
     ui.data_mut(|data| data.remove::<String>(pending_id));

@@ -38,7 +38,7 @@ impl Debugger {
             Do::ClearBreakpoints => self.edit_breakpoints(|all| *all = Breakpoints::default()),
 
             Do::Flip { file, address } => self.flip(cx, &file, &address)?,
-            Do::Finish { file, address, success } => self.finish(cx, &file, &address, success)?,
+            Do::Finish { file, address, status } => self.finish(cx, &file, &address, status)?,
             Do::SetStub { file, address, outcome } => self.set_stub(cx, &file, &address, *outcome)?,
             Do::SetKey { file, key, value } => self.set_key(cx, &file, &key, value)?,
             Do::Post { event, payload } => self.post(cx, event, payload)?,

@@ -6,7 +6,7 @@ use treewright_project::scenario::{self, FinalStatus, StubDuration, TimelineEntr
 use treewright_runtime::{NodeIndex, Value};
 use treewright_sim::{Position, placeholder_value};
 
-use super::run::{Feed, Run};
+use super::run::{Run, TickSource};
 use super::state::{Debugger, LiveRequest};
 use super::view::RunView;
 use crate::workbench::context::EditorContext;
@@ -24,8 +24,8 @@ impl Debugger {
 
     fn intervene(&mut self, entry: TimelineEntry) -> Outcome {
         let run: &mut Run = self.run.as_mut().ok_or("Play a tree first.")?;
-        let (tick, is_finished): (u32, bool) = (run.tick(), !run.can_be_steered());
-        let Feed::Rehearsal(session) = &mut run.feed else { return Err("Only a rehearsal can do that.".into()) };
+        let (tick, is_finished): (u32, bool) = (run.tick(), !run.accepts_input());
+        let TickSource::Rehearsal(session) = &mut run.feed else { return Err("Only a rehearsal can do that.".into()) };
         if is_finished {
             return Err("The tree has finished. Step back, or play it again.".into());
         }
@@ -60,10 +60,9 @@ impl Debugger {
         Ok(())
     }
 
-    pub(super) fn finish(&mut self, cx: EditorContext, file: &str, address: &str, success: bool) -> Outcome {
+    pub(super) fn finish(&mut self, cx: EditorContext, file: &str, address: &str, result: FinalStatus) -> Outcome {
         self.apply_edits(cx)?;
         let (view, node) = self.running_node(file, address)?;
-        let result: FinalStatus = if success { FinalStatus::Success } else { FinalStatus::Failure };
         self.intervene(TimelineEntry {
             finish: [(stub_name(&view, node), result)].into(),
             ..TimelineEntry::default()

@@ -9,13 +9,13 @@ use treewright_project::scenario::ScenarioFile;
 use treewright_runtime::NodeIndex;
 use treewright_sim::{CompiledTree, Position, Recording, Session};
 
-use super::run::{Feed, Run};
+use super::run::{Run, TickSource};
 use super::state::{Debugger, LiveRequest};
 use crate::command::{Command, Pane};
 use crate::workbench::context::{EditorContext, Effects};
 
-/// A frame that took longer than this was a stall, not time to play through.
-const LONGEST_FRAME: f64 = 0.25;
+/// A longer frame is a stall, and plays only this much.
+const MAX_FRAME_SECONDS: f64 = 0.25;
 
 fn cannot_play(problems: &[Diagnostic]) -> Refusal {
     let Some(first) = problems.first() else { return "This tree cannot be played.".into() };
@@ -58,7 +58,7 @@ impl Debugger {
                 cannot_play(&problems)
             })?;
         self.stop();
-        let run: Run = Run::new(recording, Feed::Rehearsal(Box::new(session)), scenario, &self.breakpoints);
+        let run: Run = Run::new(recording, TickSource::Rehearsal(Box::new(session)), scenario, &self.breakpoints);
         Ok(self.run.insert(run))
     }
 
@@ -158,7 +158,7 @@ impl Debugger {
             None => CompiledTree::build(cx.document.sources(), &tree).map(Reload::Tree),
         };
         let Some(run) = &mut self.run else { return Ok(()) };
-        let Feed::Rehearsal(session) = &mut run.feed else { return Ok(()) };
+        let TickSource::Rehearsal(session) = &mut run.feed else { return Ok(()) };
         let position: Position = match change {
             Ok(Reload::Tree(compiled)) => {
                 session.rewind(&mut run.recording, tick, compiled);
@@ -191,8 +191,8 @@ impl Debugger {
             return None;
         }
         let speed: f64 = self.speed();
-        let left: f64 = self.run.as_mut()?.play_for(dt.min(LONGEST_FRAME) * speed) / speed;
-        Some(Duration::from_secs_f64(left.clamp(0.0, LONGEST_FRAME / 2.0)))
+        let left: f64 = self.run.as_mut()?.play_for(dt.min(MAX_FRAME_SECONDS) * speed) / speed;
+        Some(Duration::from_secs_f64(left.clamp(0.0, MAX_FRAME_SECONDS / 2.0)))
     }
 
     /// The node to scroll to, once: where the run has stopped or, if following, the leaf that started last.

@@ -7,7 +7,7 @@ use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, TraceEvent, Value};
 use treewright_sim::{Baseline, Position, Recording};
 
-use super::run::{Feed, Game, Pause, Run};
+use super::run::{Game, Pause, Run, TickSource};
 use super::state::{Debugger, LiveRequest};
 
 impl Debugger {
@@ -15,7 +15,7 @@ impl Debugger {
     pub fn attach(&mut self, outline: Arc<Outline>, title: String, baseline: Baseline) {
         let game: Game =
             Game { title, is_connected: true, upcoming: BTreeMap::new(), follows: true, is_stepping: false };
-        let mut run: Run = Run::new(Recording::new(outline, baseline), Feed::Game(game), None, &self.breakpoints);
+        let mut run: Run = Run::new(Recording::new(outline, baseline), TickSource::Game(game), None, &self.breakpoints);
         run.is_playing = true;
         self.run = Some(run);
         self.arm();
@@ -50,7 +50,7 @@ impl Debugger {
         }
     }
 
-    /// Shows keys that changed while the game was paused.
+    /// Records keys that changed while the game was paused.
     pub fn feed_keys(&mut self, values: &[(KeyIndex, Option<Value>)]) {
         if let Some(game) = self.run.as_mut().and_then(Run::connected_game) {
             game.upcoming.extend(values.iter().cloned());

@@ -16,11 +16,11 @@ use treewright_sim::{
 const FRAME_BUDGET: Duration = Duration::from_millis(10);
 const SKIPPING_BUDGET: Duration = Duration::from_millis(100);
 /// How many ticks a step looks through for something to stop at.
-const LONGEST_SEARCH: u32 = 20_000;
-const LONGEST_WAIT: Duration = Duration::from_secs(2);
+const MAX_SEARCH_TICKS: u32 = 20_000;
+const MAX_SEARCH_TIME: Duration = Duration::from_secs(2);
 
 /// Where the ticks come from.
-pub enum Feed {
+pub enum TickSource {
     Rehearsal(Box<Session>),
     Game(Game),
 }
@@ -47,7 +47,7 @@ pub enum Pause {
 
 pub struct Run {
     pub(super) recording: Recording,
-    pub(super) feed: Feed,
+    pub(super) feed: TickSource,
     /// The path of the scenario that is played.
     pub(super) scenario: Option<String>,
     pub(super) armed: ArmedBreakpoints,
@@ -57,14 +57,29 @@ pub struct Run {
     pub(super) goal: Option<u32>,
     moment: Moment,
     /// The seconds of play that have not yet made up a tick.
-    owed: f64,
+    pending_seconds: f64,
 }
 
 impl Run {
-    pub(super) fn new(recording: Recording, feed: Feed, scenario: Option<String>, breakpoints: &Breakpoints) -> Self {
+    pub(super) fn new(
+        recording: Recording,
+        feed: TickSource,
+        scenario: Option<String>,
+        breakpoints: &Breakpoints,
+    ) -> Self {
         let (moment, armed): (Moment, ArmedBreakpoints) =
             (recording.moment(Position::end_of(0)), breakpoints.arm(recording.outline()));
-        Self { recording, feed, scenario, armed, is_playing: false, pause: None, goal: None, moment, owed: 0.0 }
+        Self {
+            recording,
+            feed,
+            scenario,
+            armed,
+            is_playing: false,
+            pause: None,
+            goal: None,
+            moment,
+            pending_seconds: 0.0,
+        }
     }
 
     pub fn recording(&self) -> &Recording {
@@ -109,15 +124,15 @@ impl Run {
     }
 
     pub fn session(&self) -> Option<&Session> {
-        if let Feed::Rehearsal(session) = &self.feed { Some(session) } else { None }
+        if let TickSource::Rehearsal(session) = &self.feed { Some(session) } else { None }
     }
 
     pub fn game(&self) -> Option<&Game> {
-        if let Feed::Game(game) = &self.feed { Some(game) } else { None }
+        if let TickSource::Game(game) = &self.feed { Some(game) } else { None }
     }
 
     pub(super) fn connected_game(&mut self) -> Option<&mut Game> {
-        if let Feed::Game(game) = &mut self.feed { Some(game).filter(|game| game.is_connected) } else { None }
+        if let TickSource::Game(game) = &mut self.feed { Some(game).filter(|game| game.is_connected) } else { None }
     }
 
     /// The node that a step has stopped at, or else the running leaf that started last.
@@ -139,13 +154,13 @@ impl Run {
     pub fn is_over(&self) -> bool {
         self.is_at_end()
             && match &self.feed {
-                Feed::Rehearsal(session) => session.is_finished(),
-                Feed::Game(game) => !game.is_connected,
+                TickSource::Rehearsal(session) => session.is_finished(),
+                TickSource::Game(game) => !game.is_connected,
             }
     }
 
     /// Whether it is a rehearsal with a tick to come after the cursor's.
-    pub fn can_be_steered(&self) -> bool {
+    pub fn accepts_input(&self) -> bool {
         self.session().is_some_and(|session| !session.is_finished() || self.tick() < self.recording.last_tick())
     }
 
@@ -153,8 +168,8 @@ impl Run {
     pub fn value(&self, key: KeyIndex) -> Option<Value> {
         let upcoming: Option<Option<Value>> = match &self.feed {
             _ if self.moment.position.is_inside_tick() && !self.is_at_end() => None,
-            Feed::Rehearsal(session) => session.manual_write(self.tick(), key),
-            Feed::Game(game) => game.upcoming.get(&key).filter(|_| self.is_at_end()).cloned(),
+            TickSource::Rehearsal(session) => session.manual_write(self.tick(), key),
+            TickSource::Game(game) => game.upcoming.get(&key).filter(|_| self.is_at_end()).cloned(),
         };
         upcoming.unwrap_or_else(|| self.recording.value(key, self.moment.position))
     }
@@ -184,7 +199,7 @@ impl Run {
     }
 
     fn advance_session(&mut self) -> bool {
-        let Feed::Rehearsal(session) = &mut self.feed else { return false };
+        let TickSource::Rehearsal(session) = &mut self.feed else { return false };
         session.advance(&mut self.recording)
     }
 
@@ -213,7 +228,7 @@ impl Run {
 
     pub(super) fn step_node(&mut self) {
         let mut position: Position = self.moment.position;
-        for _ in 0..LONGEST_SEARCH {
+        for _ in 0..MAX_SEARCH_TICKS {
             if let Some(next) = self.next_in_tick(position) {
                 return self.seek(next);
             }
@@ -225,13 +240,13 @@ impl Run {
         self.seek(Position::end_of(position.tick));
     }
 
-    /// Says whether it found a change, or a breakpoint on the way to one.
+    /// Returns whether it found a change, or a breakpoint on the way to one.
     pub(super) fn step_change(&mut self) -> bool {
         let start: u32 = self.tick() - u32::from(self.is_mid_tick());
         let began: Instant = Instant::now();
         let changed = |run: &Self, tick: u32| run.recording.change_after(start).is_some_and(|change| change <= tick);
         self.play_until(|run, tick| {
-            changed(run, tick) || tick >= start.saturating_add(LONGEST_SEARCH) || began.elapsed() > LONGEST_WAIT
+            changed(run, tick) || tick >= start.saturating_add(MAX_SEARCH_TICKS) || began.elapsed() > MAX_SEARCH_TIME
         });
         self.pause.is_some() || changed(self, self.tick())
     }
@@ -290,13 +305,13 @@ impl Run {
     /// Plays what `seconds` more of a rehearsal hold, and says how many are left until its next tick.
     pub(super) fn play_for(&mut self, seconds: f64) -> f64 {
         let Some(dt) = self.session().map(|session| session.clock().dt()) else { return 0.0 };
-        self.owed += seconds;
-        let due: u32 = (self.owed / dt + 1e-9) as u32;
+        self.pending_seconds += seconds;
+        let due: u32 = (self.pending_seconds / dt + 1e-9) as u32;
         if due > 0 {
             let (goal, began): (u32, Instant) = (self.tick().saturating_add(due), Instant::now());
             self.play_until(|_, tick| tick >= goal || began.elapsed() > FRAME_BUDGET);
-            self.owed = (self.owed - f64::from(due) * dt).clamp(0.0, dt);
+            self.pending_seconds = (self.pending_seconds - f64::from(due) * dt).clamp(0.0, dt);
         }
-        dt - self.owed
+        dt - self.pending_seconds
     }
 }

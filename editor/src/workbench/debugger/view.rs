@@ -1,6 +1,6 @@
 //! A run as one tab sees it. The tab may hold the running tree itself, or a tree that it embeds.
 
-use treewright_model::{Kind, Name, Type};
+use treewright_model::{Kind, Name, ParamSpec, Role, Type};
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
 use treewright_sim::{Activation, NodeStatus, listened_event};
@@ -79,7 +79,7 @@ impl<'a> RunView<'a> {
     }
 
     pub fn control(&self, address: &str) -> Option<Control> {
-        let node: NodeIndex = self.node(address).filter(|_| self.run.can_be_steered())?;
+        let node: NodeIndex = self.node(address).filter(|_| self.run.accepts_input())?;
         let spec = self.outline().node_type(node);
         match (spec.is_built_in(), spec.kind) {
             (false, Kind::Condition) => Some(Control::Flip),
@@ -90,7 +90,9 @@ impl<'a> RunView<'a> {
 
     /// The key that the node's condition depends on, if that is a single true-or-false one.
     pub fn flag_of(&self, node: NodeIndex) -> Option<KeyIndex> {
-        let has_condition: bool = matches!(&*self.outline().source(node).type_name, "Check" | "Guard" | "WaitUntil");
+        let is_condition = |param: &ParamSpec| param.role == Role::Expression && param.value_type == Type::Bool;
+        let has_condition =
+            self.outline().built_in(node).is_some() && self.outline().node_type(node).params.values().any(is_condition);
         let [key] = has_condition.then(|| self.outline().keys_read(node))?[..] else { return None };
         (self.outline().key(key).declaration.value_type == Type::Bool).then_some(key)
     }

@@ -39,7 +39,7 @@ impl LiveLink {
             LiveCommand::Detach => self.client.is_some(),
             LiveCommand::Watch(_) => self.is_connected(),
             LiveCommand::Resume => self.is_paused && !debugger.has_game(),
-            LiveCommand::Push => self.is_connected() && (cx.active_tree().is_some() || self.mirror().is_some()),
+            LiveCommand::Push => self.is_connected() && (cx.active_tree().is_some() || self.remote().is_some()),
             LiveCommand::TakeGamesTrees => !self.differing_trees().is_empty(),
         }
     }
@@ -54,7 +54,7 @@ impl LiveLink {
         }
         let has_more: bool = self.relay(cx, effects, debugger);
         self.update_pushing(cx, effects);
-        let is_waiting: bool = self.client.as_ref().is_some_and(Client::is_shaking_hands);
+        let is_waiting: bool = self.client.as_ref().is_some_and(Client::is_handshaking);
         has_more.then_some(Duration::ZERO).or(is_waiting.then_some(Duration::from_secs(1)))
     }
 

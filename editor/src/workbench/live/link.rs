@@ -10,7 +10,7 @@ use treewright_runtime::Link;
 use treewright_runtime::outline::Outline;
 use treewright_runtime::protocol::{AgentEntry, ToGame};
 
-use crate::live::{Client, LinkState, Mirror};
+use crate::live::{Client, LinkState, RemoteAgent};
 
 /// A test must never reach a game that happens to be running.
 const DEFAULT_PORT: u16 = if cfg!(test) { 0 } else { Link::DEFAULT_PORT };
@@ -64,7 +64,7 @@ pub(super) struct Watched {
     pub(super) is_asked_for: bool,
     /// Whether the debugger has been given its run.
     pub(super) is_shown: bool,
-    pub(super) mirror: Option<Mirror>,
+    pub(super) remote: Option<RemoteAgent>,
 }
 
 impl LiveLink {
@@ -97,8 +97,8 @@ impl LiveLink {
         self.watched.as_ref().map(|watched| &watched.agent)
     }
 
-    pub(super) fn mirror(&self) -> Option<&Mirror> {
-        self.watched.as_ref()?.mirror.as_ref()
+    pub(super) fn remote(&self) -> Option<&RemoteAgent> {
+        self.watched.as_ref()?.remote.as_ref()
     }
 
     pub(super) fn send(&self, message: &ToGame) -> Outcome {

@@ -40,7 +40,7 @@ impl LiveLink {
     }
 
     fn compare_with_game(&mut self, cx: EditorContext) {
-        let Some(outline) = self.mirror().map(|mirror| mirror.outline.clone()) else {
+        let Some(outline) = self.remote().map(|remote| remote.outline.clone()) else {
             (self.versions.differing, self.versions.compared) = Default::default();
             return;
         };
@@ -68,7 +68,7 @@ impl LiveLink {
     }
 
     pub(super) fn take_games_trees(&mut self, cx: EditorContext, effects: &mut Effects) -> Outcome {
-        let outline: Arc<Outline> = self.mirror().ok_or("Choose an agent first.")?.outline.clone();
+        let outline: Arc<Outline> = self.remote().ok_or("Choose an agent first.")?.outline.clone();
         let mut transaction: Transaction = Transaction::new("Take the game's trees");
         for (path, tree) in outline.sources().trees.iter().filter(|(path, _)| self.differing_trees().contains(path)) {
             // The game chose the path, so it may lead anywhere.

@@ -13,28 +13,28 @@ use treewright_sim::Baseline;
 
 use super::link::{LiveLink, Watched};
 use crate::command::Command;
-use crate::live::{Client, Heard, Mirror};
+use crate::live::{Client, ClientEvent, RemoteAgent};
 use crate::workbench::context::{EditorContext, Effects};
 use crate::workbench::debugger::{Debugger, LiveRequest};
 
 /// How much of a frame a flood of messages may take.
 const FRAME_BUDGET: Duration = Duration::from_millis(8);
-const LONGEST_NOTICE: usize = 400;
+const MAX_NOTICE_CHARS: usize = 400;
 
 impl LiveLink {
-    /// Says whether messages were left for the next frame.
+    /// Returns whether messages were left for the next frame.
     pub(super) fn relay(&mut self, cx: EditorContext, effects: &mut Effects, debugger: &mut Debugger) -> bool {
         let began: Instant = Instant::now();
         while began.elapsed() < FRAME_BUDGET {
             self.send_requests(effects, debugger);
             match self.client.as_mut().and_then(Client::poll) {
                 None => return false,
-                Some(Heard::Connected) => self.note_saved_trees(cx),
-                Some(Heard::Disconnected) => self.handle_disconnect(debugger),
-                Some(Heard::Message(message)) => {
+                Some(ClientEvent::Connected) => self.note_saved_trees(cx),
+                Some(ClientEvent::Disconnected) => self.handle_disconnect(debugger),
+                Some(ClientEvent::Message(message)) => {
                     if let Err(cause) = self.handle_message(cx, effects, debugger, message) {
                         if let Some(client) = &mut self.client {
-                            client.hang_up(cause);
+                            client.disconnect(cause);
                         }
                         self.handle_disconnect(debugger);
                     }
@@ -57,7 +57,7 @@ impl LiveLink {
     fn handle_disconnect(&mut self, debugger: &mut Debugger) {
         (self.agents, self.agent_count, self.is_paused) = (Vec::new(), 0, false);
         if let Some(watched) = &mut self.watched {
-            (watched.is_asked_for, watched.mirror) = (false, None);
+            (watched.is_asked_for, watched.remote) = (false, None);
         }
         debugger.detach();
     }
@@ -71,21 +71,21 @@ impl LiveLink {
         message: ToEditor,
     ) -> Result<(), String> {
         let watched: Option<Entity> = self.watched().map(|agent| agent.id);
-        let mirror: Option<&mut Mirror> = self.watched.as_mut().and_then(|watched| watched.mirror.as_mut());
-        match (message, mirror) {
+        let remote: Option<&mut RemoteAgent> = self.watched.as_mut().and_then(|watched| watched.remote.as_mut());
+        match (message, remote) {
             (ToEditor::Agents { agents, total }, _) => self.list_agents(cx, debugger, agents, total),
-            (ToEditor::Tree(tree), _) if watched == Some(tree.agent) => self.mirror_tree(effects, debugger, &tree),
-            (ToEditor::State { agent, seconds, running, values }, Some(mirror)) if watched == Some(agent) => {
-                mirror.start_from(seconds, &running, &values)?;
-                let outline: Arc<Outline> = mirror.outline.clone();
+            (ToEditor::Tree(tree), _) if watched == Some(tree.agent) => self.load_remote_tree(effects, debugger, &tree),
+            (ToEditor::State { agent, seconds, running, values }, Some(remote)) if watched == Some(agent) => {
+                remote.start_from(seconds, &running, &values)?;
+                let outline: Arc<Outline> = remote.outline.clone();
                 self.show_agent(cx, effects, debugger, outline, Baseline { seconds, running, values });
             }
-            (ToEditor::Tick { agent, seconds, events }, Some(mirror)) if watched == Some(agent) => {
-                mirror.follow_tick(seconds, &events)?;
+            (ToEditor::Tick { agent, seconds, events }, Some(remote)) if watched == Some(agent) => {
+                remote.follow_tick(seconds, &events)?;
                 debugger.feed(seconds, &events);
             }
-            (ToEditor::Keys { agent, changes }, Some(mirror)) if watched == Some(agent) => {
-                mirror.follow_keys(&changes)?;
+            (ToEditor::Keys { agent, changes }, Some(remote)) if watched == Some(agent) => {
+                remote.follow_keys(&changes)?;
                 debugger.feed_keys(&changes);
             }
             (ToEditor::Paused { paused }, _) => {
@@ -93,7 +93,7 @@ impl LiveLink {
                 debugger.set_live_paused(paused);
             }
             (ToEditor::Notice { text, error }, _) => {
-                let text: String = format!("Game: {}", shortened(&text, LONGEST_NOTICE));
+                let text: String = format!("Game: {}", shortened(&text, MAX_NOTICE_CHARS));
                 if error { effects.warn(text) } else { effects.notify(text) }
             }
             _ => {}
@@ -123,17 +123,17 @@ impl LiveLink {
         let agent: AgentEntry = listed.ok_or("That agent is no longer in the game.")?.clone();
         self.send(&ToGame::Watch { agent: Some(id) })?;
         debugger.detach();
-        self.watched = Some(Watched { agent, is_asked_for: true, is_shown: false, mirror: None });
+        self.watched = Some(Watched { agent, is_asked_for: true, is_shown: false, remote: None });
         Ok(())
     }
 
-    fn mirror_tree(&mut self, effects: &mut Effects, debugger: &mut Debugger, tree: &RunningTree) {
-        let mirror: Option<Mirror> = Mirror::new(tree)
+    fn load_remote_tree(&mut self, effects: &mut Effects, debugger: &mut Debugger, tree: &RunningTree) {
+        let remote: Option<RemoteAgent> = RemoteAgent::new(tree)
             .inspect_err(|cause| effects.warn(format!("Cannot show '{}': {cause}.", display_name(&tree.path))))
             .ok();
         debugger.detach();
         if let Some(watched) = &mut self.watched {
-            watched.mirror = mirror;
+            watched.remote = remote;
         }
     }
 

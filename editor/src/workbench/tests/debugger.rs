@@ -3,7 +3,7 @@
 use serde_json::json;
 use tempfile::TempDir;
 use treewright_project::document::Transaction;
-use treewright_project::scenario::NodeEvent;
+use treewright_project::scenario::{FinalStatus, NodeEvent};
 use treewright_runtime::{TraceEvent, Value};
 use treewright_sim::fixtures::*;
 use treewright_sim::{Baseline, Breakpoint, Hit, NodeStatus, Position};
@@ -86,7 +86,8 @@ fn breakpoints_pause_at_their_event_if_their_condition_holds() {
     play(&mut workbench, 30);
     assert!(matches!((run(&workbench).tick(), run(&workbench).pause()), (11, Some(Pause::Breakpoint(Hit::Key(_))))));
     play(&mut workbench, 3);
-    assert!(run(&workbench).is_playing() && run(&workbench).tick() == 14);
+    assert!(run(&workbench).is_playing());
+    assert_eq!(run(&workbench).tick(), 14);
 }
 
 #[test]
@@ -116,8 +117,9 @@ fn a_change_in_the_past_replaces_the_future() {
         [status(&workbench, "aim"), status(&workbench, "flee")],
         [Some(NodeStatus::Halted), Some(NodeStatus::Running)]
     );
-    workbench.apply(Do::Finish { file: TREE.to_owned(), address: "flee".into(), success: true });
-    assert!(run(&workbench).is_over() && !workbench.can(&Do::StepTick.into()));
+    workbench.apply(Do::Finish { file: TREE.to_owned(), address: "flee".into(), status: FinalStatus::Success });
+    assert!(run(&workbench).is_over());
+    assert!(!workbench.can(&Do::StepTick.into()));
 }
 
 #[test]
@@ -155,7 +157,8 @@ fn a_far_tick_is_reached_over_several_frames_and_a_step_gives_it_up() {
     workbench.apply(Do::ReplayTo { scenario: SCENARIO.to_owned(), tick: 1_000_000_000, node: None });
     let first: u32 = run(&workbench).tick();
     workbench.update(0.0);
-    assert!(run(&workbench).is_skipping() && run(&workbench).tick() > first);
+    assert!(run(&workbench).is_skipping());
+    assert!(run(&workbench).tick() > first);
     workbench.apply(Do::BackTick);
     assert!(!run(&workbench).is_skipping());
 }

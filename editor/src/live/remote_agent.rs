@@ -1,4 +1,4 @@
-//! The watched agent as the game describes it. What passes here is safe for the debugger to index with.
+//! The watched agent as the game describes it. Its messages are validated here, so the debugger can trust their indices.
 
 use std::sync::Arc;
 
@@ -11,16 +11,16 @@ use treewright_runtime::{KeyIndex, NodeIndex, Reason, TraceEvent, Value};
 
 /// Later than any game runs, and early enough for any clock arithmetic.
 const MAX_SECONDS: f64 = 1e9;
-const NONSENSE: &str = "the game sent a trace that does not fit its tree";
+const INVALID_TRACE: &str = "the game sent a trace that does not fit its tree";
 
-pub struct Mirror {
+pub struct RemoteAgent {
     pub outline: Arc<Outline>,
     /// `None` until the game has said where the agent stands.
     seconds: Option<f64>,
     running: FxHashSet<NodeIndex>,
 }
 
-impl Mirror {
+impl RemoteAgent {
     /// Builds the same outline as the game has.
     pub fn new(tree: &RunningTree) -> Result<Self, String> {
         let loaded: Loaded = load_files(&tree.files);
@@ -88,5 +88,5 @@ impl Mirror {
 }
 
 fn require(holds: bool) -> Result<(), String> {
-    if holds { Ok(()) } else { Err(NONSENSE.to_owned()) }
+    if holds { Ok(()) } else { Err(INVALID_TRACE.to_owned()) }
 }

@@ -5,10 +5,10 @@ use egui::{Align2, Color32, Mesh, Painter, Rect, StrokeKind, Vec2};
 use super::canvas::{Canvas, Detail};
 use crate::layout::{Layout, Place, Region};
 use crate::ui::nodes::Scene;
-use crate::ui::theme::{self, Look};
+use crate::ui::theme::{self, ColoredIcon};
 
 /// Of a huge selection or a flood of problems, only so many are marked on the bars, evenly spread.
-const MOST_MARKS: usize = 1000;
+const MAX_MARKS: usize = 1000;
 
 pub fn paint(painter: &Painter, scene: &Scene, canvas: &Canvas) {
     if canvas.detail() == Detail::Blocks {
@@ -22,18 +22,19 @@ pub fn paint(painter: &Painter, scene: &Scene, canvas: &Canvas) {
 fn paint_block(painter: &Painter, scene: &Scene, canvas: &Canvas, row: usize) {
     let (colors, node) = (scene.colors, &scene.rows()[row].node);
     let node_type = scene.workbench.document().catalog().nodes.get(&node.type_name);
-    let look: Look = theme::node_look(colors, &node.type_name, node_type.map(AsRef::as_ref));
-    let status: Option<Look> =
+    let look: ColoredIcon = theme::node_look(colors, node_type.map(AsRef::as_ref));
+    let status: Option<ColoredIcon> =
         scene.run.status(&scene.rows().address(row)).map(|status| theme::status_look(colors, status));
-    let problem: Option<Look> = scene.marks.problems.get(&row).map(|severity| theme::severity_look(colors, *severity));
+    let problem: Option<ColoredIcon> =
+        scene.marks.problems.get(&row).map(|severity| theme::severity_look(colors, *severity));
     let is_faint: bool = scene.rows()[row].disabled
         || scene.workbench.debugger().analysis().is_uncovered(scene.rows().file(row), &node.id);
     let rect: Rect = canvas.card_rect(scene.layout.places.of(row));
     let has_icon: bool = rect.size().min_elem() >= 16.0;
-    // The block's one icon is the most telling: its status, or else its problem, or else its type.
-    let (look, strength): (Look, f32) = match status.or(problem) {
+    // A block has room for one icon: its status, or else its problem, or else its type.
+    let (look, strength): (ColoredIcon, f32) = match status.or(problem) {
         Some(state) => (state, if has_icon { 0.25 } else { 0.9 }),
-        None if is_faint => (Look { color: colors.wire, ..look }, 0.0),
+        None if is_faint => (ColoredIcon { color: colors.wire, ..look }, 0.0),
         None => (look, if has_icon { 0.08 } else { 0.3 }),
     };
     painter.rect_filled(rect, 3.0, colors.card.lerp_to_gamma(look.color, strength));
@@ -66,10 +67,10 @@ pub fn paint_bars(painter: &Painter, scene: &Scene, region: Region, gap: f64, ba
         .marks
         .selected
         .iter()
-        .step_by(scene.marks.selected.len() / MOST_MARKS + 1)
+        .step_by(scene.marks.selected.len() / MAX_MARKS + 1)
         .map(|row| (*row, colors.accent));
     let running = scene.running_rows().into_iter().map(|row| (row, colors.running));
-    for (row, color) in problems.take(MOST_MARKS).chain(selected).chain(running.take(MOST_MARKS)) {
+    for (row, color) in problems.take(MAX_MARKS).chain(selected).chain(running.take(MAX_MARKS)) {
         add(Region::between(places.of(row), places.of(row)), 2.0, color);
     }
     painter.add(mesh);

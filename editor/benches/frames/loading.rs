@@ -8,10 +8,11 @@ use tempfile::TempDir;
 use treewright_model::check::check_tree;
 
 use super::editing::rename;
+use super::heap::{LIVE_BYTES, PEAK_BYTES, megabytes};
+use super::measure::{milliseconds, percentile, print_heading};
 use super::projects::{TREE, project};
 use super::window::{FRAME_SECONDS, Window};
-use super::{LIVE_BYTES, PEAK_BYTES, megabytes, milliseconds, percentile, print_heading};
-use crate::command::{Command, FileCommand};
+use treewright::headless::{Command, FileCommand};
 
 const ROUNDS: usize = 7;
 
@@ -29,14 +30,14 @@ fn open_check_save(nodes: usize) -> [Cost; 3] {
     let mut window: Window = Window::new();
     let open: Cost = cost_of(|| {
         window.apply(Command::OpenPath(folder.path().join(TREE)));
-        window.app.workbench.finish_loading();
+        window.editor.finish_loading();
         window.frame();
     });
-    let check: Cost = cost_of(|| drop(black_box(check_tree(window.workbench().document().sources(), TREE))));
+    let check: Cost = cost_of(|| drop(black_box(check_tree(window.editor.document().sources(), TREE))));
     window.apply(rename(0));
     window.settle();
     let save: Cost = cost_of(|| window.apply(FileCommand::Save));
-    assert!(!window.workbench().document().is_unsaved(TREE));
+    assert!(!window.editor.document().is_unsaved(TREE));
     [open, check, save]
 }
 
@@ -64,13 +65,13 @@ pub fn large_project() {
     let mut window: Window = Window::new();
     let start: Instant = Instant::now();
     let mut frames: Vec<f64> = vec![milliseconds(|| window.apply(Command::OpenPath(folder.path().join(TREE))))];
-    while window.workbench().is_loading() || window.workbench().is_checking() {
+    while window.editor.is_loading_or_checking() {
         let frame: f64 = window.frame();
         frames.push(frame);
         std::thread::sleep(Duration::from_secs_f64((FRAME_SECONDS - frame / 1e3).max(0.0)));
     }
     let total: u128 = start.elapsed().as_millis();
-    assert_eq!(window.workbench().document().sources().trees.len(), 1000);
+    assert_eq!(window.editor.document().sources().trees.len(), 1000);
     let longest: f64 = percentile(&frames, 1.0);
     println!(
         "1,000 trees of 100 nodes are open and checked after {total} ms; the longest frame meanwhile took {longest:.1} ms."

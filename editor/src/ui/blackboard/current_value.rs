@@ -6,14 +6,14 @@ use treewright_runtime::Value;
 
 use super::row::{KeyRow, clearable};
 use crate::command::{Command, DebuggerCommand};
-use crate::ui::narration::key_history;
+use crate::ui::explanation::key_history;
 use crate::ui::theme::{self, icon};
 use crate::ui::values::ValueEditor;
 use crate::ui::widgets::IconButton;
 
 /// A value that is still being typed, and the field that it is typed in.
 #[derive(Clone, Default)]
-struct Typed {
+struct PendingValue {
     field: Option<Id>,
     value: Json,
 }
@@ -30,12 +30,12 @@ impl KeyRow<'_> {
     pub fn present(&self, ui: &mut Ui, value: Option<Json>, commands: &mut Vec<Command>) {
         let (label, spec, id): (String, ParamSpec, Id) =
             (format!("Value of {}", self.name), self.spec(), self.id.with("present"));
-        let held: Option<Typed> = ui.data_mut(|data| data.remove_temp(id));
+        let held: Option<PendingValue> = ui.data_mut(|data| data.remove_temp(id));
         let shown: Option<&Json> = held.as_ref().map(|held| &held.value).or(value.as_ref());
         let editor: ValueEditor = ValueEditor::new(self.workbench, id, &label, &spec, shown);
         let edited: Option<Json> = clearable(ui, editor, value.is_some(), &format!("Unset {}", self.name));
         let field: Option<Id> = ui.memory(|memory| memory.focused()).filter(|_| ui.ctx().text_edit_focused());
-        let Some(typed) = edited.map(|value| Typed { field, value }).or(held) else { return };
+        let Some(typed) = edited.map(|value| PendingValue { field, value }).or(held) else { return };
         if field.is_some() && field == typed.field {
             return ui.data_mut(|data| _ = data.insert_temp(id, typed));
         }

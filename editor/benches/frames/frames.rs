@@ -3,11 +3,11 @@
 use egui::{Key, Pos2, Vec2, pos2, vec2};
 use tempfile::TempDir;
 
+use super::measure::{percentile, print_heading};
 use super::projects::{TREE, project};
 use super::window::Window;
-use super::{percentile, print_heading};
-use crate::command::ViewCommand;
-use crate::layout::{Camera, Place};
+use treewright::headless::ViewCommand;
+use treewright::headless::{Camera, Place};
 
 const FRAMES: usize = 360;
 const OVER_OUTLINE: Pos2 = pos2(150.0, 300.0);
@@ -32,14 +32,14 @@ fn sample(window: &mut Window, act: impl Fn(&mut Window, f32)) -> Sample {
 
 /// Points the camera at the leaves, where every tree is equally dense.
 fn look_at_leaves(window: &mut Window, zoom: f64) {
-    let center: Place = Place { across: 0.0, level: window.workbench().layout().places.bounds().max.level - 1.5 };
+    let center: Place = Place { across: 0.0, level: window.editor.deepest_level() - 1.5 };
     window.apply(ViewCommand::MoveCamera(Camera { center, zoom }));
 }
 
 fn activities(nodes: usize) -> [Sample; 6] {
     let folder: TempDir = project(1, nodes, 300);
     let window: &mut Window = &mut Window::on(&folder.path().join(TREE));
-    assert_eq!((window.workbench().layout().rows.len(), window.workbench().all_problems().count()), (nodes, 0));
+    assert_eq!((window.editor.row_count(), window.editor.problem_count()), (nodes, 0));
     let scroll = |at: Pos2, step: Vec2| move |window: &mut Window, way: f32| window.scroll(at, step * way);
     look_at_leaves(window, 1.0);
     let scrolling: Sample = sample(window, scroll(OVER_OUTLINE, vec2(0.0, 30.0)));
@@ -53,7 +53,7 @@ fn activities(nodes: usize) -> [Sample; 6] {
     let playing_far: Sample = sample(window, |_, _| ());
     look_at_leaves(window, 1.0);
     let playing: Sample = sample(window, |_, _| ());
-    assert!(window.workbench().debugger().run().is_some_and(|run| run.is_playing()));
+    assert!(window.editor.is_playing());
     [scrolling, panning, panning_far, zoomed_out, playing, playing_far]
 }
 

@@ -2,13 +2,14 @@
 
 use egui::{Event, Key};
 use tempfile::TempDir;
-use treewright_model::Node;
+use treewright_model::{BuiltIn, Node};
 use treewright_project::document::{Target, Transaction};
 
+use super::heap::{LIVE_BYTES, megabytes};
+use super::measure::{milliseconds, percentile, print_heading};
 use super::projects::{TREE, node_id, project};
 use super::window::Window;
-use super::{LIVE_BYTES, megabytes, milliseconds, percentile, print_heading};
-use crate::command::{Command, NodeCommand};
+use treewright::headless::{Command, NodeCommand};
 
 const NODES: usize = 10_000;
 const EDITS: usize = 100;
@@ -18,22 +19,23 @@ const UNDO_STEPS: usize = 1000;
 type Edit = fn(usize) -> Command;
 
 /// Spreads the edits over the tree, sparing its root.
-fn victim(step: usize) -> String {
+fn edited_node(step: usize) -> String {
     node_id(1 + step * 7919 % (NODES - 1))
 }
 
 pub(super) fn rename(step: usize) -> Command {
-    Transaction::new("Rename").edit_node(TREE, victim(step), move |node| node.name = format!("Step {step}")).into()
+    Transaction::new("Rename").edit_node(TREE, edited_node(step), move |node| node.name = format!("Step {step}")).into()
 }
 
 fn add(step: usize) -> Command {
-    NodeCommand::Add { node: Node::new("", "Succeed"), target: Some(Target::After(victim(step).into())) }.into()
+    NodeCommand::Add { node: Node::new("", BuiltIn::Succeed), target: Some(Target::After(edited_node(step).into())) }
+        .into()
 }
 
 /// The time until the edit is drawn, and until the problems that its check found are drawn too.
 fn cost_of(window: &mut Window, command: Command) -> [f64; 2] {
     let drawn: f64 = milliseconds(|| window.apply(command)) + window.frame();
-    let checked: f64 = milliseconds(|| window.app.workbench.finish_loading()) + window.frame();
+    let checked: f64 = milliseconds(|| window.editor.finish_loading()) + window.frame();
     [drawn, drawn + checked]
 }
 
@@ -61,7 +63,7 @@ pub fn editing() {
     for _ in 0..UNDO_STEPS {
         window.apply(Command::Undo);
     }
-    assert_eq!(window.workbench().layout().rows.len(), NODES + EDITS, "every step was kept");
+    assert_eq!(window.editor.row_count(), NODES + EDITS, "every step was kept");
 }
 
 pub fn palette() {
@@ -84,7 +86,7 @@ pub fn palette() {
     window.settle();
     window.press(Key::Enter);
     window.settle();
-    assert_eq!(window.workbench().layout().rows.len(), NODES + 1, "the keys went to the palette");
+    assert_eq!(window.editor.row_count(), NODES + 1, "the keys went to the palette");
     let [median, slow] = [0.5, 0.95].map(|share| percentile(&times, share));
     println!(
         "A palette keystroke over 2,000 types, with its frame: median {median:.1} ms, 95th percentile {slow:.1} ms"

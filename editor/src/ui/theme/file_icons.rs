@@ -1,10 +1,10 @@
-//! How the panels show a file.
+//! The icon for each kind of file.
 
 use treewright_model::format::FileKind;
 
-use super::theme::icon;
+use super::icon;
 
-pub fn icon_of(kind: Option<FileKind>) -> &'static str {
+pub fn file_icon(kind: Option<FileKind>) -> &'static str {
     match kind {
         Some(FileKind::Tree) => icon::TREE_STRUCTURE,
         Some(FileKind::Scenario) => icon::FLASK,

@@ -9,14 +9,12 @@ use egui::{
 use tempfile::TempDir;
 use treewright_project::storage::Home;
 
-use crate::app::App;
-use crate::command::Command;
-use crate::workbench::{Waker, Workbench};
+use treewright::headless::{Command, HeadlessEditor};
 
 pub const FRAME_SECONDS: f64 = 1.0 / 60.0;
 
 pub struct Window {
-    pub app: App,
+    pub editor: HeadlessEditor,
     /// Of the last frame.
     pub triangles: usize,
     /// How soon the last frame asked for another.
@@ -32,9 +30,16 @@ impl Window {
     /// On the welcome screen, with its fonts ready.
     pub fn new() -> Self {
         let (ctx, home): (Context, TempDir) = (Context::default(), TempDir::new().expect("a temporary folder"));
-        let app: App = App::new(&ctx, Workbench::new(Home::within(home.path()), Waker::default()));
-        let mut window: Self =
-            Self { app, triangles: 0, repaint_after: Duration::ZERO, time: 0.0, ctx, events: Vec::new(), _home: home };
+        let editor = HeadlessEditor::new(&ctx, Home::within(home.path()));
+        let mut window: Self = Self {
+            editor,
+            triangles: 0,
+            repaint_after: Duration::ZERO,
+            time: 0.0,
+            ctx,
+            events: Vec::new(),
+            _home: home,
+        };
         window.settle();
         window
     }
@@ -47,12 +52,8 @@ impl Window {
         window
     }
 
-    pub fn workbench(&self) -> &Workbench {
-        &self.app.workbench
-    }
-
     pub fn apply(&mut self, command: impl Into<Command>) {
-        self.app.workbench.try_apply(command).expect("the benchmark's commands are allowed");
+        self.editor.apply(command.into()).expect("the benchmark's commands are allowed");
     }
 
     /// One UI pass and its tessellation. Gives the milliseconds that they took.
@@ -65,7 +66,7 @@ impl Window {
             ..RawInput::default()
         };
         let start: Instant = Instant::now();
-        let mut output: FullOutput = self.ctx.run_ui(input, |ui| self.app.frame(ui));
+        let mut output: FullOutput = self.ctx.run_ui(input, |ui| self.editor.frame(ui));
         let meshes: Vec<egui::ClippedPrimitive> = self.ctx.tessellate(output.shapes, output.pixels_per_point);
         let elapsed: f64 = start.elapsed().as_secs_f64() * 1e3;
         output.textures_delta.clear();
@@ -80,7 +81,7 @@ impl Window {
 
     /// Waits for loading and checking, and lets animations end.
     pub fn settle(&mut self) {
-        self.app.workbench.finish_loading();
+        self.editor.finish_loading();
         (0..20).for_each(|_| _ = self.frame());
     }
 

@@ -9,14 +9,14 @@ use super::values::{ValueEditor, column, drop_down, field_row};
 use crate::workbench::Workbench;
 
 /// A field for a number that is 0 or more.
-pub struct Amount<'a> {
+pub struct NumberField<'a> {
     id: Id,
     label: &'a str,
     spec: ParamSpec,
     blank: &'a str,
 }
 
-impl<'a> Amount<'a> {
+impl<'a> NumberField<'a> {
     pub fn seconds(id: Id, label: &'a str) -> Self {
         let spec: ParamSpec = ParamSpec { min: Some(0.0), unit: "s".to_owned(), ..ParamSpec::new(Type::Float) };
         Self { id, label, spec, blank: "0" }
@@ -69,12 +69,12 @@ pub fn result_and_time(ui: &mut Ui, workbench: &Workbench, id: Id, kind: Kind, o
     let (id, label): (Id, &str) = (id.with("lasts"), "Stub duration");
     let changed: Option<StubDuration> = match outcome.duration {
         StubDuration::Ticks(ticks) => {
-            let typed = Amount::count(id, label, "ticks").show(ui, workbench, 80.0, Some(ticks.into()));
+            let typed = NumberField::count(id, label, "ticks").show(ui, workbench, 80.0, Some(ticks.into()));
             typed.map(|ticks| ticks.map_or(StubDuration::Instant, |ticks| StubDuration::Ticks(ticks as u32)))
         }
         other => {
             let seconds: Option<f64> = if let StubDuration::Seconds(seconds) = other { Some(seconds) } else { None };
-            let typed = Amount::seconds(id, label).show(ui, workbench, 64.0, seconds);
+            let typed = NumberField::seconds(id, label).show(ui, workbench, 64.0, seconds);
             typed.map(|seconds| seconds.map_or(StubDuration::Instant, StubDuration::Seconds))
         }
     };

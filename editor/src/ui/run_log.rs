@@ -4,7 +4,8 @@ use egui::{Color32, RichText, ScrollArea, TextWrapMode, Ui, WidgetInfo, WidgetTy
 use treewright_runtime::TraceEvent;
 use treewright_sim::{LogLine, Position, Sentence, words};
 
-use super::narration;
+use super::explanation;
+use super::panel::Panel;
 use super::theme::{self, icon};
 use super::widgets::empty_hint;
 use crate::command::{Command, DebuggerCommand};
@@ -14,13 +15,13 @@ use crate::workbench::debugger::Run;
 const LINE_HEIGHT: f32 = 20.0;
 
 #[derive(Default)]
-pub struct Panel {
+pub struct RunLogPanel {
     /// How many lines had happened at the moment that was shown last.
     happened: usize,
 }
 
-impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+impl Panel for RunLogPanel {
+    fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let Some(run) = workbench.debugger().run().filter(|run| !run.recording().log().is_empty()) else {
             return empty_hint(
                 ui,
@@ -61,7 +62,7 @@ fn line(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, run: &R
     ui.multiply_opacity(if has_happened { 1.0 } else { 0.4 });
     let time: RichText = RichText::new(words::time(run.recording().seconds(tick))).weak();
     let left: f32 = ui.cursor().left();
-    if narration::link(ui, time).on_hover_text(format!("Go to tick {tick}")).clicked() {
+    if explanation::link(ui, time).on_hover_text(format!("Go to tick {tick}")).clicked() {
         commands.push(DebuggerCommand::Seek(line.position).into());
     }
     ui.add_space((left + 64.0 - ui.cursor().left()).max(0.0));
@@ -73,6 +74,6 @@ fn line(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, run: &R
         )));
     }
     let sentence: Sentence = run.narrate(|narrator| narrator.log_line(&event));
-    let shown = ui.scope(|ui| narration::parts(ui, workbench, commands, &sentence, colors.text));
+    let shown = ui.scope(|ui| explanation::parts(ui, workbench, commands, &sentence, colors.text));
     shown.response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, sentence.to_string()));
 }

@@ -9,7 +9,7 @@ use treewright_model::{Diagnostic, Node};
 use treewright_project::document::{Document, display_name};
 use treewright_project::lint::{Fix, fixes};
 
-use super::theme::{self, Colors, Look, RADIUS, ROW_HEIGHT, space, text};
+use super::theme::{self, ColoredIcon, Colors, RADIUS, ROW_HEIGHT, space, text};
 use super::values::sentence;
 use super::widgets::{named, paint_line};
 use crate::command::Command;
@@ -19,7 +19,7 @@ use crate::workbench::Workbench;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cursor {
     pub row: usize,
-    /// It has yet to be scrolled into view.
+    /// The marked row has yet to be scrolled into view.
     moved: bool,
 }
 
@@ -28,7 +28,7 @@ impl Cursor {
         Self { row, moved: true }
     }
 
-    /// Takes the arrow keys and Enter, and gives the row that Enter picked. Call it before the search field.
+    /// Takes the arrow keys and Enter, and returns the row that Enter picked. Call it before the search field.
     pub fn steer(&mut self, ui: &Ui, count: usize) -> Option<usize> {
         const PAGE: isize = 6;
         let presses = |key: Key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)) as isize;
@@ -62,7 +62,7 @@ impl Cursor {
 /// An icon, a title, and quiet details after or under it.
 #[must_use = "call `show`"]
 pub struct Row<'a> {
-    pub look: Look,
+    pub look: ColoredIcon,
     pub title: &'a str,
     pub details: &'a str,
     pub marked: bool,
@@ -74,7 +74,7 @@ pub struct Row<'a> {
 impl<'a> Row<'a> {
     pub const TALL: f32 = 42.0;
 
-    pub fn new(look: Look, title: &'a str, details: &'a str) -> Self {
+    pub fn new(look: ColoredIcon, title: &'a str, details: &'a str) -> Self {
         Self { look, title, details, marked: false, reserved: 0.0, indent: 0.0 }
     }
 
@@ -113,17 +113,17 @@ impl<'a> Row<'a> {
 }
 
 /// Where a node is: its tree, and its nearest named ancestors below the root, such as "raid › Act 3 › Fight".
-pub fn whereabouts(document: &Document, file: &str, id: &str) -> String {
-    const MOST_NAMED: usize = 2;
+pub fn node_location(document: &Document, file: &str, id: &str) -> String {
+    const MAX_NAMED: usize = 2;
     let ancestors: Vec<&Arc<Node>> = document.index(file).into_iter().flat_map(|index| index.ancestors(id)).collect();
     let named = ancestors.iter().rev().skip(1).map(|node| node.name.as_str()).filter(|name| !name.is_empty());
-    let far: usize = named.clone().count().saturating_sub(MOST_NAMED);
+    let far: usize = named.clone().count().saturating_sub(MAX_NAMED);
     [display_name(file)].into_iter().chain(named.skip(far)).collect::<Vec<&str>>().join(" › ")
 }
 
 /// A problem in full, with its quick fixes.
 pub fn problem_notice(ui: &mut Ui, workbench: &Workbench, problem: &Diagnostic, commands: &mut Vec<Command>) {
-    let look: Look = theme::severity_look(theme::colors(ui), problem.severity);
+    let look: ColoredIcon = theme::severity_look(theme::colors(ui), problem.severity);
     theme::notice_frame(look.color).show(ui, |ui| {
         ui.set_width(ui.available_width());
         let words: String = format!("{} {}", look.icon, sentence(&problem.message));

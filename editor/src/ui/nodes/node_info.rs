@@ -1,22 +1,23 @@
-//! Everything that a row or a card says about its node.
+//! What a row or a card shows about its node.
 
 use egui::{Response, RichText, Ui, accesskit};
 use treewright_model::format::{caption, node_label, type_title};
-use treewright_model::{Catalog, Diagnostic, Name, Node, NodeType, Severity};
+use treewright_model::{BuiltIn, Catalog, Diagnostic, Name, Node, NodeType, Severity};
 use treewright_project::text;
+use treewright_sim::NodeStatus;
 
 use super::Scene;
 use crate::layout::{Fold, Row};
-use crate::ui::theme::{self, Look, Status};
+use crate::ui::theme::{self, ColoredIcon};
 
-pub struct Facts<'a> {
+pub struct NodeInfo<'a> {
     pub scene: &'a Scene<'a>,
     pub index: usize,
     pub row: &'a Row,
     pub address: Name,
     pub title: String,
-    pub look: Look,
-    pub status: Option<Status>,
+    pub look: ColoredIcon,
+    pub status: Option<NodeStatus>,
     pub problem: Option<Severity>,
     pub is_selected: bool,
     /// The debugger has just stepped to it.
@@ -29,17 +30,17 @@ pub struct Facts<'a> {
 }
 
 impl Scene<'_> {
-    pub fn facts(&self, index: usize) -> Facts<'_> {
+    pub fn info(&self, index: usize) -> NodeInfo<'_> {
         let (row, file): (&Row, &str) = (&self.rows()[index], self.rows().file(index));
         let (node, address): (&Node, Name) = (&row.node, self.rows().address(index));
         let catalog: &Catalog = self.workbench.document().catalog();
         let node_type: Option<&NodeType> = catalog.nodes.get(&node.type_name).map(AsRef::as_ref);
-        Facts {
+        NodeInfo {
             scene: self,
             index,
             row,
             title: node_label(node, catalog),
-            look: theme::node_look(self.colors, &node.type_name, node_type),
+            look: theme::node_look(self.colors, node_type),
             status: self.run.status(&address),
             problem: self.marks.problems.get(&index).copied(),
             is_selected: self.marks.is_selected(index),
@@ -53,8 +54,8 @@ impl Scene<'_> {
     }
 }
 
-impl Facts<'_> {
-    /// Disabled nodes, and those that no scenario reached, stand back.
+impl NodeInfo<'_> {
+    /// Disabled nodes, and those that no scenario reached, are dimmed.
     pub fn opacity(&self) -> f32 {
         if self.row.disabled {
             0.42
@@ -65,12 +66,17 @@ impl Facts<'_> {
         }
     }
 
-    /// What the node is to its parent, where that is more than its turn: a part of an `IfThenElse`, or a weight.
-    pub fn part(&self) -> Option<String> {
-        let parent: usize = self.row.parent?;
-        if self.scene.rows()[parent].node.type_name == "IfThenElse" {
-            let mut parts = self.scene.rows().children(parent).zip(["If", "Then", "Else"]);
-            return parts.find(|(child, _)| *child == self.index).map(|(_, word)| word.to_owned());
+    /// The node's role under its parent, such as "Then", or else its weight.
+    pub fn role(&self) -> Option<String> {
+        let (rows, parent) = (self.scene.rows(), self.row.parent?);
+        let catalog = self.scene.workbench.document().catalog();
+        let roles = catalog.built_in(&rows[parent].node).map_or(&[][..], BuiltIn::child_roles);
+        if !roles.is_empty() {
+            return rows
+                .children(parent)
+                .zip(roles)
+                .find(|(child, _)| *child == self.index)
+                .map(|(_, role)| (*role).to_owned());
         }
         self.row.node.weight.map(|weight| format!("×{weight}"))
     }
@@ -78,7 +84,7 @@ impl Facts<'_> {
     /// What the node does, where its title does not say so already.
     pub fn subtitle(&self) -> String {
         let (node, document) = (&self.row.node, self.scene.workbench.document());
-        let is_running_leaf: bool = self.status == Some(Status::Running) && self.row.fold != Fold::Open;
+        let is_running_leaf: bool = self.status == Some(NodeStatus::Running) && self.row.fold != Fold::Open;
         if is_running_leaf && let Some(seconds) = self.scene.run.running_for(&self.address) {
             return format!("running for {seconds:.1} s");
         }
@@ -99,8 +105,8 @@ impl Facts<'_> {
                     count => format!("{count} children"),
                 }),
         };
-        match self.part() {
-            Some(part) => format!("{part} · {what}"),
+        match self.role() {
+            Some(role) => format!("{role} · {what}"),
             None => what,
         }
     }
@@ -109,7 +115,7 @@ impl Facts<'_> {
     fn states(&self) -> Vec<&'static str> {
         let problem = |severity: Severity| if severity == Severity::Error { "has an error" } else { "has a warning" };
         let states: [Option<&str>; 7] = [
-            self.status.map(Status::word),
+            self.status.map(NodeStatus::word),
             self.problem.map(problem),
             self.row.disabled.then_some("disabled"),
             self.has_breakpoint.then_some("has a breakpoint"),
@@ -131,12 +137,12 @@ impl Facts<'_> {
     }
 
     /// Whether a tooltip would add to a title that shows in full.
-    pub fn has_more_to_say(&self) -> bool {
+    pub fn needs_tooltip(&self) -> bool {
         self.problem.is_some() || self.has_conflict || self.is_uncovered || !self.row.node.note.is_empty()
     }
 
     pub fn tooltip(&self, ui: &mut Ui) {
-        const MOST_PROBLEMS: usize = 5;
+        const MAX_PROBLEMS: usize = 5;
         ui.set_max_width(ui.spacing().tooltip_width);
         ui.label(theme::strong(&self.title));
         ui.label(theme::detail(
@@ -147,9 +153,9 @@ impl Facts<'_> {
         }
         let all: &[Diagnostic] = self.scene.workbench.problems(self.scene.rows().file(self.index));
         let own: Vec<&Diagnostic> =
-            all.iter().filter(|problem| problem.place.node() == Some(&self.row.node.id)).take(MOST_PROBLEMS).collect();
+            all.iter().filter(|problem| problem.place.node() == Some(&self.row.node.id)).take(MAX_PROBLEMS).collect();
         for problem in &own {
-            let look: Look = theme::severity_look(self.scene.colors, problem.severity);
+            let look: ColoredIcon = theme::severity_look(self.scene.colors, problem.severity);
             ui.label(RichText::new(format!("{} {}", look.icon, problem.message)).color(look.color));
         }
         if own.is_empty() && self.problem.is_some() {

@@ -6,16 +6,16 @@ use treewright_project::scenario::{FinalStatus, ScenarioPart, TimelineEntry};
 
 use super::form::{self, Form, Options, card, name_choice, removable};
 use super::stubs;
-use crate::ui::outcome::Amount;
+use crate::ui::stub_fields::NumberField;
 use crate::ui::theme::{self, icon};
-use crate::ui::values::{ValueEditor, choose, column, drop_down, form_label, starter};
+use crate::ui::values::{ValueEditor, choose, column, drop_down, form_label, initial_value};
 use crate::ui::widgets::icon_button;
 
 const NAME_WIDTH: f32 = 170.0;
 
 /// Something that a timeline entry can do.
 #[derive(Clone, PartialEq)]
-enum Deed {
+enum EntryAction {
     Set(Name),
     Send(Name),
     Stub(Name),
@@ -44,12 +44,12 @@ pub fn starting_keys(ui: &mut Ui, form: &Form, keys: &mut Fields) {
 pub fn timeline(ui: &mut Ui, form: &Form, entries: &mut Vec<TimelineEntry>) {
     let hint: &str = "What the game does, and when: it sets a key, sends an event, changes a stub or ends an action.";
     let add: Response = form::section(ui, "Timeline", "Add to the timeline", entries.is_empty().then_some(hint));
-    if let Some(deed) = choose(&add, None, || deeds(form, &TimelineEntry::default())) {
+    if let Some(action) = choose(&add, None, || actions(form, &TimelineEntry::default())) {
         let mut entry: TimelineEntry = TimelineEntry {
             at: entries.iter().map(|entry| entry.at).fold(0.0, f64::max).floor() + 1.0,
             ..TimelineEntry::default()
         };
-        add_deed(form, &mut entry, deed);
+        add_action(form, &mut entry, action);
         entries.push(entry);
     }
     let mut number: usize = 0;
@@ -78,7 +78,7 @@ fn payload_spec<'a>(form: &'a Form, event: &str) -> Option<&'a ParamSpec> {
 }
 
 fn first_value(form: &Form, key: &str) -> Json {
-    key_spec(form, key).as_ref().map(starter).unwrap_or_default()
+    key_spec(form, key).as_ref().map(initial_value).unwrap_or_default()
 }
 
 fn assignment(ui: &mut Ui, form: &Form, id: Id, keys: &mut Fields, key: &Name) {
@@ -105,42 +105,46 @@ fn assignment(ui: &mut Ui, form: &Form, id: Id, keys: &mut Fields, key: &Name) {
 }
 
 /// What can be added to `entry`.
-fn deeds(form: &Form, entry: &TimelineEntry) -> Vec<(Deed, String)> {
+fn actions(form: &Form, entry: &TimelineEntry) -> Vec<(EntryAction, String)> {
     let events: Options = if entry.event.is_none() { form.events() } else { Options::new() };
-    let worded = |options: Options, deed: fn(Name) -> Deed, verb: &'static str| {
-        options.into_iter().map(move |(name, words)| (deed(name), format!("{verb} {words}")))
+    let worded = |options: Options, action: fn(Name) -> EntryAction, verb: &'static str| {
+        options.into_iter().map(move |(name, words)| (action(name), format!("{verb} {words}")))
     };
-    worded(unused_keys(form, &entry.set), Deed::Set, "Set")
-        .chain(worded(events, Deed::Send, "Send"))
-        .chain(worded(stubs::unused_targets(form, &entry.stubs), Deed::Stub, "Stub:"))
-        .chain(worded(form.targets(|spec| spec.kind == Kind::Action), Deed::Finish, "End:"))
+    worded(unused_keys(form, &entry.set), EntryAction::Set, "Set")
+        .chain(worded(events, EntryAction::Send, "Send"))
+        .chain(worded(stubs::unused_targets(form, &entry.stubs), EntryAction::Stub, "Stub:"))
+        .chain(worded(form.targets(|spec| spec.kind == Kind::Action), EntryAction::Finish, "End:"))
         .collect()
 }
 
-fn add_deed(form: &Form, entry: &mut TimelineEntry, deed: Deed) {
-    match deed {
-        Deed::Set(key) => entry.set.insert(key.clone(), first_value(form, &key)),
-        Deed::Send(event) => (entry.payload, entry.event) = (payload_spec(form, &event).map(starter), Some(event)),
-        Deed::Stub(name) => _ = entry.stubs.insert(name.clone(), stubs::first_outcomes(form, &name)),
-        Deed::Finish(name) => _ = entry.finish.insert(name, FinalStatus::Success),
+fn add_action(form: &Form, entry: &mut TimelineEntry, action: EntryAction) {
+    match action {
+        EntryAction::Set(key) => entry.set.insert(key.clone(), first_value(form, &key)),
+        EntryAction::Send(event) => {
+            (entry.payload, entry.event) = (payload_spec(form, &event).map(initial_value), Some(event))
+        }
+        EntryAction::Stub(name) => _ = entry.stubs.insert(name.clone(), stubs::first_outcomes(form, &name)),
+        EntryAction::Finish(name) => _ = entry.finish.insert(name, FinalStatus::Success),
     }
 }
 
 fn entry(ui: &mut Ui, form: &Form, id: Id, entry: &mut TimelineEntry) {
     ui.horizontal_top(|ui| {
-        if let Some(at) = Amount::seconds(id.with("at"), "Time").show(ui, form.workbench, 64.0, Some(entry.at)) {
+        if let Some(at) = NumberField::seconds(id.with("at"), "Time").show(ui, form.workbench, 64.0, Some(entry.at)) {
             entry.at = at.unwrap_or_default();
         }
-        if let Some(deed) = choose(&icon_button(ui, icon::PLUS, "Do more at this time"), None, || deeds(form, entry)) {
-            add_deed(form, entry, deed);
+        if let Some(action) =
+            choose(&icon_button(ui, icon::PLUS, "Do more at this time"), None, || actions(form, entry))
+        {
+            add_action(form, entry, action);
         }
-        column(ui, ui.available_width(), |ui| deed_rows(ui, form, id, entry));
+        column(ui, ui.available_width(), |ui| action_rows(ui, form, id, entry));
     });
 }
 
-fn deed_rows(ui: &mut Ui, form: &Form, id: Id, entry: &mut TimelineEntry) {
+fn action_rows(ui: &mut Ui, form: &Form, id: Id, entry: &mut TimelineEntry) {
     let count: usize = entry.set.iter().len() + entry.event.iter().len() + entry.stubs.len() + entry.finish.len();
-    // The card's own button removes an entry's only deed.
+    // An entry's only action has no remove button: the card's own button removes it.
     let row = |ui: &mut Ui, verb: &str, contents: &mut dyn FnMut(&mut Ui)| {
         let mut labelled = |ui: &mut Ui| {
             ui.horizontal_top(|ui| {
@@ -179,7 +183,7 @@ fn event(ui: &mut Ui, form: &Form, id: Id, entry: &mut TimelineEntry) {
     if let Some(other) =
         name_choice(ui, (id.with("event"), "Event"), NAME_WIDTH, (&event, Some(event.to_string())), || form.events())
     {
-        add_deed(form, entry, Deed::Send(other));
+        add_action(form, entry, EntryAction::Send(other));
     } else if let Some(spec) = payload_spec(form, &event) {
         let editor: ValueEditor =
             ValueEditor::new(form.workbench, id.with("payload"), "Payload", spec, entry.payload.as_ref());

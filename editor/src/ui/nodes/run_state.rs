@@ -1,22 +1,22 @@
 //! What the debugger knows about the open tree's nodes, in the views' terms.
 
 use treewright_model::Name;
+use treewright_sim::NodeStatus;
 
-use crate::ui::theme::Status;
 use crate::workbench::Workbench;
 use crate::workbench::debugger::{Control, RunView};
 
-/// With no run, every answer is empty.
-pub struct Run<'a> {
+/// With no run, every query returns nothing.
+pub struct RunState<'a> {
     view: Option<RunView<'a>>,
 }
 
-impl<'a> Run<'a> {
+impl<'a> RunState<'a> {
     pub fn new(workbench: &'a Workbench, path: &str) -> Self {
         Self { view: workbench.debugger().view(path) }
     }
 
-    pub fn status(&self, address: &str) -> Option<Status> {
+    pub fn status(&self, address: &str) -> Option<NodeStatus> {
         self.view.as_ref()?.status(address)
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::json;
 use tempfile::TempDir;
 use treewright_model::format::write_tree;
-use treewright_model::{Json, KeyDecl, Node, Tree, Type, key_binding};
+use treewright_model::{BuiltIn, Json, KeyDecl, Node, Tree, Type, key_binding};
 
 pub const TREE: &str = "tree0.tree.json";
 const FAN_OUT: usize = 4;
@@ -53,7 +53,7 @@ fn branch(first: usize, size: usize) -> Arc<Node> {
     let children = (0..FAN_OUT).filter(|child| bound(child + 1) > bound(*child));
     let children: Vec<Arc<Node>> =
         children.map(|child| branch(first + 1 + bound(child), bound(child + 1) - bound(child))).collect();
-    Arc::new(Node { name: format!("Stage {first}"), children, ..Node::new(id, "Sequence") })
+    Arc::new(Node { name: format!("Stage {first}"), children, ..Node::new(id, BuiltIn::Sequence) })
 }
 
 pub fn node_id(number: usize) -> String {
@@ -63,9 +63,9 @@ pub fn node_id(number: usize) -> String {
 /// All succeed, and half take time, so that a rehearsal keeps moving.
 fn leaf(id: String, number: usize) -> Node {
     let (type_name, params): (String, Vec<(&str, Json)>) = match number % 4 {
-        0 => ("Wait".into(), vec![("seconds", json!(0.05))]),
-        1 => ("Check".into(), vec![("condition", json!(format!("speed < {}", number + 10)))]),
-        2 => ("Set".into(), vec![("key", key_binding("speed")), ("value", json!("min(speed + 1, 9)"))]),
+        0 => (BuiltIn::Wait.name().into(), vec![("seconds", json!(0.05))]),
+        1 => (BuiltIn::Check.name().into(), vec![("condition", json!(format!("speed < {}", number + 10)))]),
+        2 => (BuiltIn::Set.name().into(), vec![("key", key_binding("speed")), ("value", json!("min(speed + 1, 9)"))]),
         _ => (type_name(number % 20), vec![("speed", key_binding("speed"))]),
     };
     Node { params: params.into_iter().collect(), ..Node::new(id, type_name) }

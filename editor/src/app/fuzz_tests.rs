@@ -1,4 +1,4 @@
-//! Seeded random clicks, drags and keys on the whole editor.
+//! A fuzz test: seeded random clicks, drags and keys on the whole editor.
 
 use egui::accesskit::Action;
 use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Vec2, pos2, vec2};

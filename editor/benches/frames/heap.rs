@@ -1,9 +1,13 @@
-//! Measures the editor on large trees: `cargo bench -p treewright --bench frames [-- SECTION]`.
+//! Counts the bytes that are allocated.
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use treewright::bench::{LIVE_BYTES, PEAK_BYTES};
+/// The heap in use, which the benchmark's allocator keeps current.
+pub static LIVE_BYTES: AtomicUsize = AtomicUsize::new(0);
+/// The most that [`LIVE_BYTES`] has been since this was last set.
+pub static PEAK_BYTES: AtomicUsize = AtomicUsize::new(0);
 
 /// The system's allocator, with a count of the bytes in use.
 struct Counting;
@@ -38,7 +42,6 @@ fn grow(bytes: usize) {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-fn main() {
-    let section: Option<String> = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    treewright::bench::run(section.as_deref());
+pub fn megabytes(counter: &AtomicUsize) -> f64 {
+    counter.load(Relaxed) as f64 / 1e6
 }

@@ -1,0 +1,60 @@
+//! Makes the panels that are tabs of a dock, and those that float over the window.
+
+use egui::Ui;
+
+use super::panel::Panel;
+use super::{
+    audit, blackboard, declare, extract, files, import, live, outline, problems, run_log, scenarios, timeline,
+};
+use crate::command::{Command, Dock, Pane};
+use crate::workbench::Workbench;
+
+/// `None` for a pane that has a place of its own.
+fn docked_panel(pane: Pane) -> Option<Box<dyn Panel>> {
+    Some(match pane {
+        Pane::Palette | Pane::Properties => return None,
+        Pane::Outline => boxed::<outline::OutlinePanel>(),
+        Pane::Files => boxed::<files::FilesPanel>(),
+        Pane::Timeline => boxed::<timeline::TimelinePanel>(),
+        Pane::Blackboard => boxed::<blackboard::BlackboardPanel>(),
+        Pane::Problems => boxed::<problems::ProblemsPanel>(),
+        Pane::Log => boxed::<run_log::RunLogPanel>(),
+        Pane::Scenarios => boxed::<scenarios::ScenariosPanel>(),
+        Pane::Audit => boxed::<audit::AuditPanel>(),
+    })
+}
+
+/// Each is shown on every frame, and draws nothing while it is closed.
+pub fn overlays() -> Vec<Box<dyn Panel>> {
+    vec![
+        boxed::<declare::DeclareDialog>(),
+        boxed::<extract::ExtractDialog>(),
+        boxed::<live::LiveWindow>(),
+        boxed::<import::ImportDialog>(),
+    ]
+}
+
+fn boxed<P: Panel + Default + 'static>() -> Box<dyn Panel> {
+    Box::<P>::default()
+}
+
+/// The panels of one dock, of which one shows at a time.
+pub struct DockTabs(Vec<(Pane, Box<dyn Panel>)>);
+
+impl DockTabs {
+    pub fn new(dock: Dock) -> Self {
+        let panes = Pane::ALL.iter().copied().filter(|pane| pane.dock() == dock);
+        Self(panes.filter_map(|pane| Some((pane, docked_panel(pane)?))).collect())
+    }
+
+    /// Shows the tabs, and below them the `chosen` panel, or else the first that is available.
+    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, chosen: Pane) {
+        let mut available: Vec<_> = self.0.iter_mut().filter(|(_, panel)| panel.is_available(workbench)).collect();
+        let tabs: Vec<(Pane, &str)> = available.iter().map(|(pane, _)| (*pane, pane.title())).collect();
+        let position = tabs.iter().position(|(pane, _)| *pane == chosen).unwrap_or(0);
+        let Some((pane, panel)) = available.get_mut(position) else { return };
+        let strip = egui::ScrollArea::horizontal().id_salt("dock tabs");
+        commands.extend(strip.show(ui, |ui| super::widgets::tab_strip(ui, *pane, &tabs)).inner.map(Command::Show));
+        ui.push_id(pane.title(), |ui| panel.show(ui, workbench, commands));
+    }
+}
