@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use treewright_project::merge::{diff, may_mistake_nodes};
 
 use super::terminal;
-use super::versions::{Source, VersionError, catalog_for, read_versions};
+use super::versions::{VersionError, VersionFile, read_versions, sources_for};
 
 /// Say what changed between two versions of a tree, by node
 #[derive(clap::Args)]
@@ -16,13 +16,14 @@ pub struct Args {
     /// The later version
     new: PathBuf,
     /// The tree's own path, if OLD and NEW are copies. It starts each line, and its project gives the captions.
+    #[arg(value_name = "TREE")]
     path: Option<PathBuf>,
 }
 
 pub fn execute(Args { old, new, path }: Args) -> ExitCode {
-    let sources = [Source { role: "old", file: &old }, Source { role: "new", file: &new }];
+    let files = [VersionFile { role: "old", file: &old }, VersionFile { role: "new", file: &new }];
     let name = path.as_deref().unwrap_or(&new);
-    let [before, after] = match read_versions(sources, path.as_deref()) {
+    let [before, after] = match read_versions(files, path.as_deref()) {
         Ok(versions) => versions,
         Err(VersionError::Misuse(code)) => return code,
         Err(VersionError::Unreadable(roles)) => {
@@ -31,7 +32,7 @@ pub fn execute(Args { old, new, path }: Args) -> ExitCode {
         }
     };
     let prefix = terminal::line_prefix(path.as_deref());
-    let changes = diff(&before.tree, &after.tree, &catalog_for(name));
+    let changes = diff(&before.tree, &after.tree, &sources_for(name, &[]).catalog);
     for change in &changes {
         terminal::print(format!("{prefix}{change}"));
     }

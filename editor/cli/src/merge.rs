@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use treewright_model::Name;
-use treewright_model::format::{read_tree, write_tree};
+use treewright_model::format::{project_path, project_root, read_tree, write_tree};
 use treewright_project::merge::{Conflict, conflicts_in, merge, new_errors, unsafe_place};
 use treewright_project::storage::{explain, write_atomically};
 use treewright_project::text;
 
 use super::terminal;
-use super::versions::{Source, VersionError, catalog_for, read_versions};
+use super::versions::{VersionError, VersionFile, read_versions, sources_for};
 
 /// Merge two versions of a tree by node, as a git merge driver
 #[derive(clap::Args)]
@@ -22,6 +22,7 @@ pub struct Args {
     /// Their version
     theirs: PathBuf,
     /// The tree's own path (git's %P). It names the tree in messages, and its project gives the node types.
+    #[arg(value_name = "TREE")]
     path: Option<PathBuf>,
 }
 
@@ -30,21 +31,22 @@ pub fn execute(args: Args) -> ExitCode {
     let name = path.display();
     let refuse =
         |cause: String| terminal::failure(format!("{name}: nothing was merged, and ours is as it was: {cause}"));
-    let sources = [("base", &args.base), ("ours", &args.ours), ("theirs", &args.theirs)];
+    let files = [("base", &args.base), ("ours", &args.ours), ("theirs", &args.theirs)];
     let [base, ours, theirs] =
-        match read_versions(sources.map(|(role, file)| Source { role, file }), args.path.as_deref()) {
+        match read_versions(files.map(|(role, file)| VersionFile { role, file }), args.path.as_deref()) {
             Ok(versions) => versions,
             Err(VersionError::Misuse(code)) => return code,
             Err(VersionError::Unreadable(roles)) => return refuse(format!("{} cannot be read", roles.join(" and "))),
         };
-    let catalog = catalog_for(path);
-    if let Some(place) = unsafe_place(&base, &ours, &theirs, &catalog) {
+    let project = sources_for(path, &[&ours, &theirs]);
+    let catalog = &*project.catalog;
+    if let Some(place) = unsafe_place(&base, &ours, &theirs, catalog) {
         return refuse(format!(
             "both sides changed nodes {place} that have no id, so they cannot be matched. \
              Run `treewright fmt` and commit first, then make the other side's changes on top of that."
         ));
     }
-    let merged = merge(&base.tree, &ours.tree, &theirs.tree, &catalog);
+    let merged = merge(&base.tree, &ours.tree, &theirs.tree, catalog);
     let text = write_tree(&merged);
     if let Some(error) = read_tree("", text.as_bytes()).problems.iter().find(|problem| problem.is_error()) {
         return refuse(format!("once merged, {}", error.message));
@@ -52,17 +54,18 @@ pub fn execute(args: Args) -> ExitCode {
     if let Err(error) = write_atomically(&args.ours, text.as_bytes()) {
         return refuse(format!("cannot write {}: {}", args.ours.display(), explain(&error)));
     }
-    if args.path.is_none() && merged.nodes().any(|node| !catalog.nodes.contains_key(&node.type_name)) {
-        terminal::print_error(
-            "note: nodes of unknown types were not checked. To let git's merge driver find their catalog, \
-             end its command with `merge %O %A %B %P`.",
-        );
+    if merged.nodes().any(|node| !catalog.nodes.contains_key(&node.type_name)) {
+        let advice = match args.path {
+            Some(_) => "Run `treewright check` when the catalogs are merged too.",
+            None => "To let git's merge driver find their catalog, end its command with `merge %O %A %B %P`.",
+        };
+        terminal::print_error(format!("note: {name} has nodes of unknown types, which were not checked. {advice}"));
     }
 
     let prefix = terminal::line_prefix(args.path.as_deref());
     let tag = |id: Option<&Name>| id.filter(|id| !id.is_empty()).map(|id| format!(" [{id}]")).unwrap_or_default();
     let conflicts = conflicts_in(&merged);
-    for (conflict, wording) in conflicts.iter().zip(Conflict::describe(&conflicts, &merged, &catalog)) {
+    for (conflict, wording) in conflicts.iter().zip(Conflict::describe(&conflicts, &merged, catalog)) {
         terminal::print(format!("{prefix}conflict: {}{}", wording.title, tag(conflict.node())));
         terminal::print(format!("  ours:   {}", wording.ours));
         terminal::print(format!("  theirs: {}", wording.theirs));
@@ -73,7 +76,8 @@ pub fn execute(args: Args) -> ExitCode {
         return ExitCode::FAILURE;
     }
     // Changes that are each fine can be an error together.
-    let errors = new_errors(&merged, [&ours.tree, &theirs.tree], &catalog);
+    let own_path = project_path(&project_root(path), path).unwrap_or_default();
+    let errors = new_errors(&merged, [&ours.tree, &theirs.tree], &project, &own_path);
     if errors.is_empty() {
         return ExitCode::SUCCESS;
     }

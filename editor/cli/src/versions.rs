@@ -2,16 +2,15 @@
 
 use std::path::Path;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use treewright_model::format::{Parsed, load_trees, project_root, read_file, read_tree};
-use treewright_model::{Catalog, Diagnostic, Tree};
+use treewright_model::{Diagnostic, Sources, Tree};
 use treewright_project::merge::Version;
 
 use super::terminal;
 
 /// One version of the tree.
-pub struct Source<'a> {
+pub struct VersionFile<'a> {
     /// Such as "base" or "theirs".
     pub role: &'static str,
     pub file: &'a Path,
@@ -26,16 +25,19 @@ pub enum VersionError {
 
 /// Reads each version. `name` is the tree's real path, for when the files are git's temporary copies.
 /// An empty file, which is how git gives a version that does not exist, is an empty tree.
-pub fn read_versions<const N: usize>(sources: [Source; N], name: Option<&Path>) -> Result<[Version; N], VersionError> {
+pub fn read_versions<const N: usize>(
+    sources: [VersionFile; N],
+    name: Option<&Path>,
+) -> Result<[Version; N], VersionError> {
     let misuse = |cause: String| VersionError::Misuse(terminal::misuse(cause));
-    for Source { file, .. } in &sources {
+    for VersionFile { file, .. } in &sources {
         if !file.exists() {
             return Err(VersionError::Misuse(terminal::missing(file)));
         } else if file.is_dir() {
             return Err(misuse(format!("{} is a folder, not a tree file", file.display())));
         }
     }
-    let label = |source: &Source| match name {
+    let label = |source: &VersionFile| match name {
         Some(name) => format!("{} ({})", name.display(), source.role),
         None => source.file.display().to_string(),
     };
@@ -70,7 +72,8 @@ fn read_version(path: &Path, name: &str) -> Result<Version, Vec<Diagnostic>> {
     Ok(Version { made_ids: parsed.lines.made_ids().cloned().collect(), tree: parsed.into_result()? })
 }
 
-/// The node types of the project that `path` is in, for captions and kinds.
-pub fn catalog_for(path: &Path) -> Arc<Catalog> {
-    load_trees(&project_root(path), [""; 0]).sources.catalog
+/// The catalog of the project that `path` is in, and the trees that `versions` embed.
+pub fn sources_for(path: &Path, versions: &[&Version]) -> Sources {
+    let nodes = versions.iter().flat_map(|version| version.tree.nodes());
+    load_trees(&project_root(path), nodes.filter_map(|node| node.embedded_path())).sources
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use treewright_model::check::check_tree;
-use treewright_model::{Catalog, Code, Diagnostic, Kind, Node, Place, Sources, Tree, built_ins};
+use treewright_model::{Catalog, Diagnostic, Kind, Node, Sources, Tree, built_ins};
 
 use super::indexed::IndexedTree;
 use super::lists::unmoved;
@@ -80,18 +80,18 @@ pub fn reordered<'a>(trees: &'a Versions<IndexedTree>, merged: &Tree, in_conflic
     found
 }
 
-/// The errors of `merged` that neither side has.
-pub fn new_errors(merged: &Tree, sides: [&Tree; 2], catalog: &Arc<Catalog>) -> Vec<Diagnostic> {
-    let problems = |tree: &Tree| {
-        let trees = [(String::new(), tree.clone().into())].into();
-        check_tree(&Sources { catalog: catalog.clone(), trees }, "")
+/// The errors that `merged` has, and neither side has, as the tree at `path` in `project`.
+pub fn new_errors(merged: &Tree, sides: [&Tree; 2], project: &Sources, path: &str) -> Vec<Diagnostic> {
+    let errors_of = |tree: &Tree| {
+        let mut sources = project.clone();
+        sources.trees.insert(path.to_owned(), Arc::new(tree.clone()));
+        check_tree(&sources, path).into_iter().filter(Diagnostic::is_error)
     };
-    let mut errors: Vec<Diagnostic> = problems(merged);
-    errors.retain(Diagnostic::is_error);
+    let identity = |error: Diagnostic| (error.code, error.place, error.subject);
+    let mut errors: Vec<Diagnostic> = errors_of(merged).collect();
     if !errors.is_empty() {
-        let known: FxHashSet<(Code, Place)> =
-            sides.into_iter().flat_map(problems).map(|problem| (problem.code, problem.place)).collect();
-        errors.retain(|error| !known.contains(&(error.code, error.place.clone())));
+        let known: FxHashSet<_> = sides.into_iter().flat_map(errors_of).map(identity).collect();
+        errors.retain(|error| !known.contains(&identity(error.clone())));
     }
     errors
 }

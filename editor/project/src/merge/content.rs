@@ -65,7 +65,7 @@ pub fn merge_node(
         (merged.type_name, merged.params) = (nodes.ours.type_name.clone(), nodes.ours.params.clone());
     }
     conflicts.append(&mut of_params);
-    let fields = merge_fields(&nodes.map(|node| node_fields(node)).map(|fields| fields), |_| None);
+    let fields = merge_fields(&nodes.map(|node| node_fields(node)).as_ref(), |_| None);
     conflicts.extend(field_conflicts(&fields, |field| About::Field { node: id(), field }));
     for (field, value) in fields[0].iter() {
         set_node_field(&mut merged, field, value);
@@ -77,7 +77,7 @@ pub fn merge_node(
 /// The merged tree, without nodes.
 pub fn merge_header(trees: &Versions<&Tree>, conflicts: &mut Vec<Conflict>) -> Tree {
     let mut merged: Tree = Tree::default();
-    let fields = merge_fields(&trees.map(|tree| file_fields(tree)).map(|fields| fields), |_| None);
+    let fields = merge_fields(&trees.map(|tree| file_fields(tree)).as_ref(), |_| None);
     conflicts.extend(field_conflicts(&fields, |field| About::File { field }));
     for (field, value) in fields[0].iter() {
         set_file_field(&mut merged, field, value);

@@ -31,6 +31,10 @@ impl<T> Versions<T> {
         Versions { base: part(&self.base), ours: part(&self.ours), theirs: part(&self.theirs) }
     }
 
+    pub fn as_ref(&self) -> Versions<&T> {
+        self.map(|each| each)
+    }
+
     pub fn of(&self, side: Side) -> &T {
         match side {
             Side::Ours => &self.ours,

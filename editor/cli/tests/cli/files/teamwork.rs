@@ -229,3 +229,23 @@ fn a_merge_that_makes_an_error_which_neither_side_has_stops() {
     let printed: String = folder.run("merge base ours theirs", 1);
     assert!(printed.starts_with("conflict: once merged") && printed.contains("'pause'"), "{printed}");
 }
+
+#[test]
+fn a_merge_is_checked_with_the_trees_that_it_embeds_and_the_branches_that_it_enables() {
+    let inner =
+        r#"{"format": 1, "blackboard": {"speed": {"type": "float", "scope": "parameter"}}, "root": {"type": "Idle"}}"#;
+    let folder = Folder::with(&[("game/game.nodes.json", CATALOG), ("game/inner.tree.json", inner)]);
+    let version = |keys: &str, disabled: bool, given: &str| {
+        let params = format!(r#"{{"tree": "inner.tree.json", "keys": {{{given}}}}}"#);
+        let root = format!(r#"{{"id": "a", "type": "EmbeddedTree", "disabled": {disabled}, "params": {params}}}"#);
+        format!(r#"{{"format": 1, "blackboard": {{{keys}}}, "root": {root}}}"#)
+    };
+    let (key, given) = (r#""pace": {"type": "float"}"#, r#""speed": {"$key": "pace"}"#);
+    for (disabled, before) in [(false, ""), (true, given)] {
+        folder.write("base", version(key, disabled, before));
+        folder.write("ours", version("", disabled, before));
+        folder.write("theirs", version(key, false, given));
+        let printed = folder.run("merge base ours theirs game/outer.tree.json", 1);
+        assert!(printed.contains("once merged, the key 'pace' is not declared"), "{printed}");
+    }
+}
