@@ -275,6 +275,7 @@ impl Parser<'_> {
 fn bare_word(word: &str) -> String {
     match word.to_ascii_lowercase().as_str() {
         lower @ ("true" | "false" | "null") => format!("write {lower} in small letters, not {word}"),
+        "nan" | "inf" | "infinity" => format!("'{word}' is not JSON; a number must be finite"),
         _ => format!("'{}' is not JSON; names and text go in double quotes", shortened(word, 30)),
     }
 }

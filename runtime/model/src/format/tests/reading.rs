@@ -111,3 +111,11 @@ fn editing_one_value_changes_one_line() {
         assert_eq!(written, GUARD.replace(old, new));
     }
 }
+
+#[test]
+fn a_number_that_is_not_finite_is_named_as_such() {
+    for word in ["NaN", "Infinity"] {
+        let problems = read_json("t", format!("[{word}]").as_bytes()).problems;
+        assert_eq!(problems[0].message, format!("'{word}' is not JSON; a number must be finite"));
+    }
+}
