@@ -1,0 +1,66 @@
+//! The assets that a tree names.
+
+use std::collections::BTreeSet;
+
+use treewright_model::{Json, Place, ProjectPath, Sources, Tree, Type, bound_key};
+
+use crate::keys::arguments;
+
+pub struct AssetUse<'a> {
+    pub written: &'a str,
+    /// With `/` for each `\`.
+    pub path: String,
+    pub place: Place,
+}
+
+/// The paths that linting the tree at `path` looks for on disk.
+pub fn assets_of(sources: &Sources, path: &str) -> BTreeSet<String> {
+    let uses = sources.trees.get(path).into_iter().flat_map(|tree| asset_uses(sources, tree));
+    uses.map(|asset| asset.path).filter(|path| !ProjectPath::new(path).leaves_project()).collect()
+}
+
+/// Those in the defaults of keys, in parameters, and in the arguments of embeddings.
+pub fn asset_uses<'a>(sources: &Sources, tree: &'a Tree) -> Vec<AssetUse<'a>> {
+    let mut uses = Vec::new();
+    let mut add = |value: Option<&'a Json>, value_type: &Type, place: &dyn Fn() -> Place| {
+        visit_assets(value, value_type, &mut |written| {
+            uses.push(AssetUse { written, path: ProjectPath::with_slashes(written), place: place() });
+        });
+    };
+    for (name, key) in &tree.blackboard {
+        add(key.default.as_ref(), &key.value_type, &|| Place::Key(name.clone()));
+    }
+    for node in tree.nodes().filter(|node| !node.params.is_empty()) {
+        let Some(node_type) = sources.catalog.nodes.get(&node.type_name) else { continue };
+        for (name, value) in node.params.iter() {
+            if let Some(param) = node_type.params.get(name).filter(|param| !param.output) {
+                add(Some(value), &param.value_type, &|| Place::Param(node.id.clone(), name.clone()));
+            }
+        }
+        if let Some((inner, given)) =
+            node.embedded_path().and_then(|path| sources.trees.get(&path)).zip(arguments(node))
+        {
+            for (name, key) in &inner.blackboard {
+                add(given.get(name.as_str()), &key.value_type, &|| Place::Param(node.id.clone(), "keys".into()));
+            }
+        }
+    }
+    uses
+}
+
+fn visit_assets<'a>(value: Option<&'a Json>, value_type: &Type, visit: &mut impl FnMut(&'a str)) {
+    match (value_type, value) {
+        (Type::Asset, Some(Json::String(path))) if !path.is_empty() => visit(path),
+        (Type::List(item), Some(Json::Array(items))) => {
+            for each in items {
+                visit_assets(Some(each), &item.value_type, visit);
+            }
+        }
+        (Type::Record(fields), Some(record @ Json::Object(given))) if bound_key(record).is_none() => {
+            for (name, field) in fields.iter() {
+                visit_assets(given.get(name.as_str()), &field.value_type, visit);
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,133 @@
+//! Quick fixes for the checker's problems with a node's parameters.
+
+use std::collections::BTreeMap;
+
+use treewright_model::expr::{check_expression, expression_keys, quoted};
+use treewright_model::format::canonical_json;
+use treewright_model::{BuiltIn, Code, Diagnostic, Json, KeyDecl, Name, Node, Role, Tree, Type, closest_name};
+
+use super::fixer::Fixer;
+use crate::document::{Transaction, display_name};
+use crate::keys::rename_keys;
+use crate::refactor::{NodeParam, declare_event};
+
+impl Fixer<'_> {
+    pub(super) fn fix_param(&mut self, node: &Node, param: &Name) {
+        let problem: &Diagnostic = self.problem;
+        let slots: Vec<NodeParam> = NodeParam::all(self.document.sources(), self.tree, node);
+        let names_subject =
+            |slot: &NodeParam| slot.get(node).and_then(|value| slot.key_in(value)) == problem.subject.as_deref();
+        let slot: Option<&NodeParam> =
+            slots.iter().find(|slot| slot.param() == param && (!slot.is_argument || names_subject(slot)));
+        match (problem.code, &problem.subject, slot) {
+            (Code::UnknownParam, Some(name), _) => self.unknown_param(node, NodeParam::undeclared(name, name != param)),
+            (Code::UndeclaredKey, Some(key), _) => self.undeclared_key(node, slot, key),
+            (Code::UndeclaredEvent, Some(event), Some(slot)) => {
+                self.use_suggestion(node, slot);
+                self.offer(
+                    "Declare the event",
+                    declare_event(self.document, event, Transaction::new("Declare the event")),
+                );
+            }
+            (Code::MissingTree, Some(path), Some(slot)) => {
+                self.use_suggestion(node, slot);
+                let tree: Tree = Tree { root: Some(Node::new("root", BuiltIn::Sequence).into()), ..Tree::default() };
+                self.offer("Create the tree", Transaction::new("Create the tree").put(path.as_str(), tree));
+            }
+            (Code::TypeMismatch, Some(key), Some(slot)) => self.retype_key(key, slot.spec.value_type.clone()),
+            (Code::TypeMismatch | Code::BadValue, None, Some(slot)) if !slot.is_argument => self.bad_value(node, slot),
+            _ => {}
+        }
+    }
+
+    fn use_suggestion(&mut self, node: &Node, slot: &NodeParam) {
+        if let Some(meant) = &self.problem.suggestion {
+            self.set(&format!("Use '{}'", display_name(meant)), node, slot, meant.as_str().into());
+        }
+    }
+
+    fn unknown_param(&mut self, node: &Node, unknown: NodeParam) {
+        let meant: Option<NodeParam> =
+            self.problem.suggestion.as_ref().map(|meant| NodeParam::undeclared(meant, unknown.is_argument));
+        if let Some((meant, value)) = meant.filter(|meant| meant.get(node).is_none()).zip(unknown.get(node).cloned()) {
+            let unknown: NodeParam = unknown.clone();
+            self.edit_node(&format!("Rename to '{}'", meant.name), &node.id, move |node| {
+                unknown.set(node, &Json::Null);
+                meant.set(node, &value);
+            });
+        }
+        self.set(&format!("Remove '{}'", unknown.name), node, &unknown, Json::Null);
+    }
+
+    fn undeclared_key(&mut self, node: &Node, slot: Option<&NodeParam>, key: &Name) {
+        if let Some(meant) = self.problem.suggestion.clone() {
+            let (catalog, misspelt) = (self.document.sources().catalog.clone(), key.clone());
+            self.edit_node(&format!("Use '{meant}'"), &node.id, move |node| {
+                rename_keys(node, &catalog, &|key| (key == misspelt).then(|| meant.clone()));
+            });
+        }
+        if let Some(slot) = slot.filter(|slot| slot.spec.role == Role::Expression && slot.spec.value_type.is_text())
+            && let Some(words) = slot.get(node).and_then(Json::as_str).filter(|words| !words.contains('\''))
+        {
+            self.set("Put it in quotes", node, slot, quoted(words).into());
+        }
+        let value_type: Type = match slot.map(|slot| (&slot.spec, slot.get(node))) {
+            Some((spec, Some(Json::String(text)))) if spec.role == Role::Expression => {
+                self.infer(text, key, &spec.value_type)
+            }
+            Some((spec, _)) => spec.value_type.clone(),
+            None => Type::Any,
+        };
+        let key: Name = key.clone();
+        self.edit_tree(&format!("Declare '{key}'"), move |tree| {
+            tree.blackboard.entry(key.clone()).or_insert(KeyDecl::new(value_type.clone()));
+        });
+    }
+
+    /// The first type for `key` with which an expression makes sense.
+    fn infer(&self, text: &str, key: &Name, wanted: &Type) -> Type {
+        let mut keys = BTreeMap::new();
+        for name in expression_keys(text).into_iter().map(|span| &text[span]) {
+            keys.insert(Name::from(name), self.tree.blackboard.get(name).cloned().unwrap_or_default());
+        }
+        let asked_if_set: Option<Type> = (text.matches(key.as_str()).count()
+            == text.matches(&format!("is_set({key})")).count())
+        .then_some(Type::Entity);
+        let usual = [Type::Float, Type::Int, Type::Bool, Type::String, Type::Vec2, Type::Vec3, Type::Entity];
+        let mut makes_sense = |candidate: &Type| {
+            keys.insert(key.clone(), KeyDecl::new(candidate.clone()));
+            check_expression(text, &keys).is_ok_and(|found| wanted.accepts(&found))
+        };
+        asked_if_set.into_iter().chain(usual).find(|candidate| makes_sense(candidate)).unwrap_or_default()
+    }
+
+    fn retype_key(&mut self, key: &Name, value_type: Type) {
+        self.edit_key(&format!("Make '{key}' {}", value_type.in_words()), key, move |key| {
+            key.default = key.default.take().filter(|default| value_type.read(default).is_ok());
+            key.value_type = value_type.clone();
+        });
+    }
+
+    fn bad_value(&mut self, node: &Node, slot: &NodeParam) {
+        let (Some(given), Role::Value) = (slot.get(node), slot.spec.role) else { return };
+        let number: Option<f64> = given.as_f64().or_else(|| given.as_str()?.trim().replace(',', ".").parse().ok());
+        let in_range: Option<f64> =
+            number.map(|n| n.max(slot.spec.min.unwrap_or(n)).min(slot.spec.max.unwrap_or(f64::MAX)));
+        let meant: Option<Json> = match &slot.spec.value_type {
+            Type::Int => in_range.map(|number| Json::from(number.round())),
+            Type::Float => in_range.map(Json::from),
+            Type::Bool => given.as_str().and_then(|text| text.to_lowercase().parse::<bool>().ok()).map(Json::from),
+            Type::String if given.is_number() || given.is_boolean() => Some(given.to_string().into()),
+            Type::Enum(values) => {
+                given.as_str().and_then(|text| closest_name(text, values.iter().map(Name::as_str))).map(Json::from)
+            }
+            _ => None,
+        };
+        if let Some(meant) = meant.filter(|meant| slot.spec.read(meant).is_ok() && slot.spec.read(given).is_err()) {
+            self.set(&format!("Use {}", canonical_json(&meant)), node, slot, meant);
+        }
+        if !slot.spec.is_required() && !matches!(slot.spec.value_type, Type::List(_) | Type::Record(_)) {
+            self.set("Reset it", node, slot, Json::Null);
+        }
+    }
+}
