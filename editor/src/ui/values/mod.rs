@@ -15,6 +15,7 @@ mod number;
 #[cfg(test)]
 mod tests;
 mod text;
+mod thumbnails;
 mod types;
 
 pub use chooser::{choice_button, choose, choose_or_create, drop_down};
