@@ -7,7 +7,7 @@ use treewright_model::{Kind, NodeType, ParamSpec, Role};
 const INTRODUCTION: &str = "\
 # Built-in nodes
 
-<!-- Generated from runtime/model/src: built_in and expr/functions. See editor/project/src/schema/mod.rs. -->
+<!-- Generated from runtime/model/src: built_in and expr/functions. See editor/project/src/manual/pages.rs. -->
 
 These node types exist in every project; the game adds its own through [catalogs](formats.md#catalogs).
 [Execution](execution.md) has the exact rules. A parameter takes a value or a blackboard key unless its row says otherwise.

@@ -8,5 +8,7 @@ pub use file::{
     Assertion, Expectation, FinalStatus, NodeEvent, Occurrences, Outcome, ScenarioFile, ScenarioPart, StubDuration,
     Stubs, TimelineEntry,
 };
+#[cfg(test)]
+pub(crate) use read::field_names;
 pub use read::{read_catalog_stub, read_scenario};
 pub use write::write_scenario;

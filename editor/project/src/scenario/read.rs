@@ -12,15 +12,26 @@ pub(super) const SCENARIO_FIELDS: [&str; 10] =
     ["format", "description", "tree", "dt", "seed", "max_ticks", "blackboard", "stubs", "timeline", "expect"];
 pub(super) const OUTCOME_FIELDS: [&str; 4] = ["result", "ticks", "seconds", "set"];
 pub(super) const ENTRY_FIELDS: [&str; 6] = ["at", "set", "event", "payload", "stubs", "finish"];
+const RESULT_FIELDS: &[&str] = &["result"];
+const CHECK_FIELDS: &[&str] = &["check"];
+const NODE_FIELDS: &[&str] = &["node", "event", "after", "by", "never", "times"];
+const EMIT_FIELDS: &[&str] = &["emit", "after", "by", "never", "times"];
 
 /// The fields that an expectation of this form can have.
 pub(super) fn assertion_fields(assertion: &Assertion) -> &'static [&'static str] {
     match assertion {
-        Assertion::Result(_) => &["result"],
-        Assertion::Check(_) => &["check"],
-        Assertion::Node { .. } => &["node", "event", "after", "by", "never", "times"],
-        Assertion::Emit { .. } => &["emit", "after", "by", "never", "times"],
+        Assertion::Result(_) => RESULT_FIELDS,
+        Assertion::Check(_) => CHECK_FIELDS,
+        Assertion::Node { .. } => NODE_FIELDS,
+        Assertion::Emit { .. } => EMIT_FIELDS,
     }
+}
+
+/// Every name that is a field of some object in a scenario.
+#[cfg(test)]
+pub(crate) fn field_names() -> Vec<&'static str> {
+    let of_expectations = [RESULT_FIELDS, CHECK_FIELDS, NODE_FIELDS, EMIT_FIELDS].concat();
+    [&SCENARIO_FIELDS[..], &OUTCOME_FIELDS, &ENTRY_FIELDS, &of_expectations].concat()
 }
 
 pub fn read_scenario(file: &str, bytes: &[u8]) -> Parsed<ScenarioFile> {

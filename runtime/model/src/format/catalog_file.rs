@@ -8,9 +8,9 @@ use super::reader::{FileReader, read_authored};
 use super::writer::JsonWriter;
 use crate::{Catalog, Code, EventSpec, FORMAT_VERSION, Kind, Name, NodeType, Place};
 
-const CATALOG_FIELDS: [&str; 3] = ["format", "nodes", "events"];
-const EVENT_FIELDS: [&str; 3] = ["help", "keep_latest", "payload"];
-const TYPE_FIELDS: [&str; 13] = [
+pub(super) const CATALOG_FIELDS: [&str; 3] = ["format", "nodes", "events"];
+pub(super) const EVENT_FIELDS: [&str; 3] = ["help", "keep_latest", "payload"];
+pub(super) const TYPE_FIELDS: [&str; 13] = [
     "kind",
     "category",
     "help",

@@ -3,6 +3,7 @@
 mod caption;
 mod catalog_file;
 mod derived_id;
+mod field_names;
 mod folder;
 mod json;
 mod loading;
@@ -21,6 +22,7 @@ mod writer;
 pub use caption::{caption, node_label, type_title};
 pub use catalog_file::{read_catalog, write_catalog};
 pub use derived_id::derived_ids;
+pub use field_names::field_names;
 pub use folder::{find_files, list_files, project_path, project_root};
 pub use json::{JsonDocument, JsonRef};
 pub use loading::{Loaded, load_files, load_folder, load_trees, parse_stored};

@@ -9,12 +9,12 @@ use super::reader::FileReader;
 use super::writer::JsonWriter;
 use crate::{Code, Extras, Json, KeyDecl, Name, ParamSpec, Scope, Type};
 
-const KEY_FIELDS: [&str; 5] = ["type", "default", "scope", "external", "help"];
-const PARAM_FIELDS: [&str; 10] =
+pub(super) const KEY_FIELDS: [&str; 5] = ["type", "default", "scope", "external", "help"];
+pub(super) const PARAM_FIELDS: [&str; 10] =
     ["type", "default", "optional", "output", "min", "max", "unit", "multiline", "extensions", "help"];
 
 /// `common`, and the field that completes this type.
-fn known_fields(common: &[&'static str], value_type: &Type) -> Vec<&'static str> {
+pub(super) fn known_fields(common: &[&'static str], value_type: &Type) -> Vec<&'static str> {
     let detail: &[&str] = match value_type {
         Type::Enum(_) => &["values"],
         Type::List(_) => &["item"],
