@@ -36,7 +36,10 @@ fn open_check_save(nodes: usize) -> [Cost; 3] {
     let check: Cost = cost_of(|| drop(black_box(check_tree(window.editor.document().sources(), TREE))));
     window.apply(rename(0));
     window.settle();
-    let save: Cost = cost_of(|| window.apply(FileCommand::Save));
+    let save: Cost = cost_of(|| {
+        window.apply(FileCommand::Save);
+        window.editor.finish_loading();
+    });
     assert!(!window.editor.document().is_unsaved(TREE));
     [open, check, save]
 }

@@ -13,4 +13,5 @@ pub mod refactor;
 pub mod scenario;
 pub mod search;
 pub mod storage;
+pub mod sync;
 pub mod text;

@@ -2,12 +2,12 @@
 
 use std::sync::LazyLock;
 
-use treewright_model::Name;
-
 use super::{
     Arrow, Command, DebuggerCommand, Entry, FileCommand, LiveCommand, Menu, NodeCommand, Pane, PanelRequest, Pick,
     Question, RefactorCommand, Shortcut, View, ViewCommand, WindowCommand,
 };
+use treewright_model::Name;
+use treewright_project::sync::Keep;
 
 /// In the order of the menus.
 pub fn entries() -> &'static [Entry] {
@@ -71,6 +71,9 @@ fn file_entries() -> Vec<Entry> {
         ask(Question::CopyProject, "Save project as…").menu(Menu::File, 1),
         ask(Question::Rename(None), "Rename or move file…").menu(Menu::File, 1),
         Entry::new(FileCommand::OfferRevert, "Revert unsaved changes…").menu(Menu::File, 1),
+        Entry::new(FileCommand::Resolve(Keep::Mine), "Changed on disk: keep mine"),
+        Entry::new(FileCommand::Resolve(Keep::Disk), "Changed on disk: take the disk's"),
+        Entry::new(FileCommand::Resolve(Keep::Both), "Changed on disk: keep both"),
         Entry::new(FileCommand::Quit, "Quit").menu(Menu::File, 9).key(ctrl("Q")),
         Entry::new(FileCommand::OpenSamples, "Open the sample mission").menu(Menu::Help, 0),
     ]

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use treewright_project::sync::Keep;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum FileCommand {
     /// Opens a dialog that asks for a name or a path.
@@ -30,14 +32,11 @@ pub enum FileCommand {
         from: String,
         to: String,
     },
-    /// Settles a file that was changed both here and on disk.
-    Settle {
-        path: String,
-        keep_mine: bool,
-        keep_theirs: bool,
-    },
-    /// Takes or drops the unsaved work of an editor that did not close properly.
-    Recover(bool),
+    /// Settles all that was changed both here and on disk.
+    Resolve(Keep),
+    /// Takes in the unsaved work of an editor that did not close properly.
+    RestoreWork,
+    DiscardWork,
     /// Opens the sample mission, in the user's own copy of the samples.
     OpenSamples,
     Quit,

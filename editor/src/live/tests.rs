@@ -76,6 +76,7 @@ fn in_two_processes_it_attaches_breaks_reloads_and_outlives_a_killed_game() {
     workbench.apply(replace_rest("Idle"));
     update_until(&mut workbench, |workbench| workbench.live().differing_trees() == [PATH]);
     workbench.apply(FileCommand::Save);
+    workbench.finish_saving();
     update_until(&mut workbench, |workbench| runs(workbench, "nap"));
     assert!(workbench.live().differing_trees().is_empty());
 

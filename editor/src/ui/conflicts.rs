@@ -7,25 +7,26 @@ use treewright_model::Tree;
 use treewright_project::merge::{Conflict, Side, Wording, conflicts_in};
 
 use super::floating::floating;
+use super::panel::Panel;
 use super::theme::{self, space};
 use super::widgets;
 use crate::command::Command;
 use crate::workbench::Workbench;
 
-const TALLEST_LIST: f32 = 210.0;
+const MAX_LIST_HEIGHT: f32 = 210.0;
 /// The rest appear as these are settled.
-const MOST_LISTED: usize = 50;
+const MAX_LISTED: usize = 50;
 
 #[derive(Default)]
-pub struct Panel {
+pub struct MergeConflictsWindow {
     /// The version of the tree that the rest was worked out for.
     tree: Option<Arc<Tree>>,
     conflicts: Vec<Conflict>,
     wordings: Vec<Wording>,
 }
 
-impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+impl Panel for MergeConflictsWindow {
+    fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let Some((path, tree)) = workbench.active_path().zip(workbench.active_tree()) else { return };
         if !self.tree.as_ref().is_some_and(|known| Arc::ptr_eq(known, tree)) {
             self.conflicts = conflicts_in(tree);
@@ -37,8 +38,8 @@ impl Panel {
         }
         floating(ui, "Merge conflicts").show(ui.ctx(), |ui| {
             ui.weak("Both versions changed these. Choose a side of each, then save.");
-            ScrollArea::vertical().max_height(TALLEST_LIST).auto_shrink([false, true]).show(ui, |ui| {
-                for (conflict, wording) in self.conflicts.iter().zip(&self.wordings).take(MOST_LISTED) {
+            ScrollArea::vertical().max_height(MAX_LIST_HEIGHT).auto_shrink([false, true]).show(ui, |ui| {
+                for (conflict, wording) in self.conflicts.iter().zip(&self.wordings).take(MAX_LISTED) {
                     theme::inset_frame(ui).show(ui, |ui| choice(ui, commands, path, conflict, wording));
                 }
             });

@@ -6,6 +6,7 @@ mod blackboard;
 mod conflicts;
 mod declare;
 mod dialogs;
+mod disk_conflicts;
 mod docking;
 mod explanation;
 mod extract;

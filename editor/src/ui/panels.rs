@@ -4,7 +4,8 @@ use egui::Ui;
 
 use super::panel::Panel;
 use super::{
-    audit, blackboard, declare, extract, files, import, live, outline, problems, run_log, scenarios, timeline,
+    audit, blackboard, conflicts, declare, disk_conflicts, extract, files, import, live, outline, problems, run_log,
+    scenarios, timeline,
 };
 use crate::command::{Command, Dock, Pane};
 use crate::workbench::Workbench;
@@ -31,6 +32,8 @@ pub fn overlays() -> Vec<Box<dyn Panel>> {
         boxed::<extract::ExtractDialog>(),
         boxed::<live::LiveWindow>(),
         boxed::<import::ImportDialog>(),
+        boxed::<conflicts::MergeConflictsWindow>(),
+        boxed::<disk_conflicts::DiskConflictsWindow>(),
     ]
 }
 

@@ -8,8 +8,8 @@ use super::panel::Panel;
 use super::panels::{DockTabs, overlays};
 use super::theme::{self, space};
 use super::{
-    conflicts, dialogs, finder, graph, live, menus, pages, palette, properties, scenario_editor, status, tabs,
-    transport, why, widgets,
+    dialogs, finder, graph, live, menus, pages, palette, properties, scenario_editor, status, tabs, transport, why,
+    widgets,
 };
 use crate::command::{Command, Dock};
 use crate::workbench::{WindowLayout, Workbench};
@@ -32,8 +32,7 @@ pub struct Window {
     palette: palette::PalettePanel,
     properties: properties::PropertiesPanel,
     why: why::WhyPanel,
-    conflicts: conflicts::Panel,
-    dialogs: dialogs::Panel,
+    dialogs: dialogs::Dialogs,
 }
 
 impl Window {
@@ -51,7 +50,6 @@ impl Window {
             palette: Default::default(),
             properties: Default::default(),
             why: Default::default(),
-            conflicts: Default::default(),
             dialogs: Default::default(),
         }
     }
@@ -99,7 +97,6 @@ impl Window {
         for overlay in &mut self.overlays {
             overlay.show(ui, workbench, commands);
         }
-        self.conflicts.show(ui, workbench, commands);
         self.dialogs.show(ui, workbench, commands);
         layout
     }

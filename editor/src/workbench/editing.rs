@@ -27,13 +27,20 @@ impl Workbench {
     }
 
     fn follow(&mut self, step: &Step) {
-        for (from, to) in &step.renames {
+        if let Some(disk) = &mut self.project.disk {
+            step.renames.iter().for_each(|(from, to)| disk.follow_rename(from, to));
+        }
+        self.follow_changes(&step.renames, step.changes.keys().cloned());
+    }
+
+    /// Brings the tabs, the debugger and the checks up to date with a change to the document.
+    pub(super) fn follow_changes(&mut self, renames: &[(String, String)], paths: impl Iterator<Item = String>) {
+        for (from, to) in renames {
             self.project.tabs.follow_rename(from, to);
-            self.project.disk.follow_rename(from, to);
             self.project.debugger.follow_rename(from, to);
         }
         self.project.tabs.prune(&self.project.document);
-        self.project.checks.invalidate(step.changes.keys().cloned());
+        self.project.checks.invalidate(paths);
     }
 
     /// Undoes or redoes, and shows what that changed. If that is not all in view, a notice says what was `done`.

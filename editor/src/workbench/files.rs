@@ -4,10 +4,11 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use treewright_model::Tree;
 use treewright_model::format::{FileKind, project_path};
-use treewright_project::document::{Content, Transaction, check_new_path, display_name};
-use treewright_project::storage::{copy_project, copy_samples, create_project};
+use treewright_project::document::{Content, Transaction, check_new_path, display_name, free_path, list_of_files};
+use treewright_project::merge::write_git_attributes;
+use treewright_project::storage::{CreateError, copy_samples, create_project, explain, free_project_folder, is_taken};
+use treewright_project::sync::DiskSync;
 
-use super::dialogs::list_of_files;
 use super::{Choice, Dialog, Outcome, Prompt, Refusal, Workbench};
 use crate::command::{Command, FileCommand, ImportCommand, Question};
 
@@ -21,6 +22,7 @@ impl Workbench {
                 self.active_path().and_then(|path| self.project.document.content(path)?.kind()).is_some()
             }
             FileCommand::OfferRevert => !self.project.document.unsaved_paths().is_empty(),
+            FileCommand::Resolve(_) => !self.disk_conflicts().is_empty(),
             _ => true,
         }
     }
@@ -31,18 +33,17 @@ impl Workbench {
             FileCommand::Answer(text) => self.answer(text.trim()),
             FileCommand::Choose(position) => self.choose(position)?,
             FileCommand::Dismiss => self.dismiss_dialog(),
-            FileCommand::Save => self.save()?,
+            FileCommand::Save => self.save(None)?,
             FileCommand::SaveAs(file) => self.save_as(&file)?,
-            FileCommand::Revert => {
-                self.revert(self.project.document.unsaved_paths().clone(), "Revert unsaved changes")?
-            }
+            FileCommand::Revert => self.revert(None, "Revert unsaved changes")?,
             FileCommand::OfferRevert => self.offer_revert(),
-            FileCommand::Restore(path) => self.revert([path.clone()], &format!("Restore '{}'", display_name(&path)))?,
+            FileCommand::Restore(path) => self.revert(Some(&path), &format!("Restore '{}'", display_name(&path)))?,
             FileCommand::Delete(path) => self.delete(&path)?,
             FileCommand::Duplicate(path) => self.duplicate(&path)?,
             FileCommand::Move { from, to } => self.move_files(&from, &to)?,
-            FileCommand::Settle { path, keep_mine, keep_theirs } => self.settle(&path, keep_mine, keep_theirs)?,
-            FileCommand::Recover(is_wanted) => self.recover(is_wanted)?,
+            FileCommand::Resolve(keep) => self.with_disk(|disk, document| disk.resolve(document, keep)),
+            FileCommand::RestoreWork => self.with_disk(DiskSync::restore),
+            FileCommand::DiscardWork => self.discard_recovered_work(),
             FileCommand::OpenSamples => self.open_samples()?,
             FileCommand::Quit => self.quit(),
         }
@@ -51,10 +52,7 @@ impl Workbench {
 
     /// `path` with `suffix`, and if need be a number, after its name, so that no file has it.
     pub fn free_path(&self, path: &str, suffix: &str) -> String {
-        let (name, ending): (&str, &str) = path.split_at(display_name(path).len());
-        let numbered = (2..).map(|number: u32| format!("{name}{suffix}-{number}{ending}"));
-        let mut candidates = std::iter::once(format!("{name}{suffix}{ending}")).chain(numbered);
-        candidates.find(|path| self.project.document.content(path).is_none()).unwrap_or_default()
+        free_path(path, suffix, |path| self.document().content(path).is_some())
     }
 
     fn prompt(&mut self, question: Question) {
@@ -73,7 +71,7 @@ impl Workbench {
                 display_name(&self.free_path(self.active_path().unwrap_or_default(), "-copy")).to_owned()
             }
             Question::NewProject | Question::CopySamples | Question::CopyProject => {
-                free_folder(&std::env::home_dir().unwrap_or_default()).display().to_string()
+                free_project_folder(&std::env::home_dir().unwrap_or_default()).display().to_string()
             }
         };
         self.open_dialog(Dialog::Prompt(Prompt { question, suggestion, refusal: None }));
@@ -122,26 +120,22 @@ impl Workbench {
         self.open_file(path)
     }
 
-    fn new_project(&mut self, folder: &Path, create: fn(&Path) -> Result<(), String>) -> Outcome {
+    fn new_project(&mut self, folder: &Path, create: fn(&Path) -> Result<(), CreateError>) -> Outcome {
         create(folder)?;
+        if let Err(error) = write_git_attributes(folder) {
+            self.warn(format!("Could not write .gitattributes: {}.", explain(&error)));
+        }
         self.notify(format!("Made a project in {}.", folder.display()));
         self.open_first_tree(folder)
-    }
-
-    fn save_project_as(&mut self, folder: &Path) -> Outcome {
-        copy_project(self.root().ok_or("Open a project first.")?, folder)?;
-        let open: Option<PathBuf> = self.active_path().map(|path| folder.join(path));
-        self.save_into_copy(folder)?;
-        self.open_path(open.as_deref().unwrap_or(folder))
     }
 
     fn save_as_typed(&mut self, text: &str) -> Outcome {
         let open: &str = self.active_path().unwrap_or_default();
         let file: PathBuf = self.typed_path(&with_ending(text.trim_matches('"'), FileKind::of(open)));
         let inside: Option<String> = self.root().and_then(|root| project_path(root, &file));
-        let is_taken: bool =
-            file.exists() || inside.as_ref().is_some_and(|path| self.project.document.content(path).is_some());
-        if !is_taken || inside.as_deref() == Some(open) {
+        let exists =
+            is_taken(&file) || inside.as_ref().is_some_and(|path| self.project.document.content(path).is_some());
+        if !exists || inside.as_deref() == Some(open) {
             return self.save_as(&file);
         }
         let choice: Choice = Choice::new("Replace the file?", format!("There is already a file {}.", file.display()));
@@ -160,22 +154,32 @@ impl Workbench {
         if from == to {
             return Ok(());
         }
+        let files = self.files_at(from);
+        self.check_removable(&files)?;
         let moved = |old: String| (old.clone(), format!("{to}{}", &old[from.len()..]));
-        let moves: Vec<(String, String)> = self.files_at(from).into_iter().map(moved).collect();
+        let moves: Vec<(String, String)> = files.into_iter().map(moved).collect();
         self.commit(treewright_project::refactor::move_files(
             &self.project.document,
             format!("Rename '{}'", display_name(from)),
             &moves,
         ))?;
-        let (old, new, others) = (display_name(from), display_name(to), self.remark_on_other_files(from));
+        let (old, new, others) = (display_name(from), display_name(to), self.remark_on_assets(from));
         self.notify(format!("'{old}' is now '{new}'. It moves on disk when you save.{others}"));
         Ok(())
     }
 
     /// Moving or deleting a folder does not touch its assets.
-    fn remark_on_other_files(&self, path: &str) -> &'static str {
-        let has_others: bool = self.root().is_some_and(|root| holds_other_files(&root.join(path)));
-        if has_others { " Its other files, such as images, stay where they are." } else { "" }
+    fn remark_on_assets(&self, path: &str) -> &'static str {
+        let has_assets = self.project.disk.as_ref().is_some_and(|disk| disk.has_assets_in(path));
+        if has_assets { " Its other files, such as images, stay where they are." } else { "" }
+    }
+
+    /// Version control marks a file read-only until it is checked out, and removing it would get around that.
+    fn check_removable(&self, paths: &[String]) -> Outcome {
+        match paths.iter().find(|path| self.project.disk.as_ref().is_some_and(|disk| disk.is_read_only(path))) {
+            Some(path) => Err(format!("'{}' is read-only. Make it writable first.", display_name(path)).into()),
+            None => Ok(()),
+        }
     }
 
     fn duplicate(&mut self, path: &str) -> Outcome {
@@ -187,7 +191,9 @@ impl Workbench {
 
     fn delete(&mut self, path: &str) -> Outcome {
         let (name, files): (&str, Vec<String>) = (display_name(path), self.files_at(path));
-        let mut users: Vec<&str> = files.iter().flat_map(|file| self.users_of(file)).map(String::as_str).collect();
+        self.check_removable(&files)?;
+        let mut users: Vec<&str> =
+            files.iter().flat_map(|file| self.project.checks.users_of(file)).map(String::as_str).collect();
         users.retain(|user| !files.iter().any(|file| file == user));
         users.sort_unstable();
         users.dedup();
@@ -198,7 +204,7 @@ impl Workbench {
         };
         let transaction: Transaction =
             files.iter().fold(Transaction::new(format!("Delete '{name}'")), Transaction::delete);
-        let when: String = format!("It leaves the disk when you save.{}", self.remark_on_other_files(path));
+        let when: String = format!("It leaves the disk when you save.{}", self.remark_on_assets(path));
         if warning.is_empty() {
             self.commit(transaction)?;
             self.notify(format!("Deleted '{name}'. {when} Undo brings it back."));
@@ -208,23 +214,6 @@ impl Workbench {
         }
         Ok(())
     }
-}
-
-/// A name for a new project that nothing in `parent` has.
-fn free_folder(parent: &Path) -> PathBuf {
-    let names = std::iter::once("my-project".to_owned()).chain((2..).map(|number: u32| format!("my-project-{number}")));
-    names.map(|name| parent.join(name)).find(|folder| !folder.exists()).unwrap_or_default()
-}
-
-fn holds_other_files(folder: &Path) -> bool {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")).any(|entry| {
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            holds_other_files(&entry.path())
-        } else {
-            FileKind::of(entry.file_name()).is_none()
-        }
-    })
 }
 
 /// A typed name with `/` between its folders and, for a file, its kind's ending exactly once.

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use treewright_import::Plan;
 use treewright_project::document::Outcome;
+use treewright_project::storage::is_same_folder;
 
 use super::Workbench;
 use super::importer::{ImportStage, Importer};
@@ -46,7 +47,7 @@ impl Workbench {
             };
         }
         if self.is_project(&plan.folder) {
-            plan.files.iter().for_each(|file| self.sync_file(&file.path));
+            self.rescan_now(plan.files.iter().map(|file| file.path.clone()));
         }
         let first = plan.files.first().filter(|file| file.path != treewright_import::CATALOG);
         self.apply(Command::OpenPath(plan.folder.join(first.map_or("", |file| &file.path))));
@@ -55,6 +56,6 @@ impl Workbench {
 
     /// Whether this is the folder of the open project.
     pub fn is_project(&self, folder: &Path) -> bool {
-        self.root().is_some_and(|root| root == folder || root.canonicalize().ok() == folder.canonicalize().ok())
+        self.root().is_some_and(|root| is_same_folder(root, folder))
     }
 }

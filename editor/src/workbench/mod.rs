@@ -1,8 +1,8 @@
 //! The editor without its window: the open project, tabs and selection. It alone applies commands.
 
+mod asking;
 mod checks;
 mod context;
-mod countdown;
 pub mod debugger;
 mod dialogs;
 mod editing;
@@ -13,8 +13,8 @@ mod live;
 mod navigation;
 mod notices;
 mod opening;
+mod problems;
 mod project;
-mod recovery;
 mod refactoring;
 mod saving;
 mod session;
@@ -24,7 +24,6 @@ mod syncing;
 mod tabs;
 #[cfg(test)]
 mod tests;
-mod unsaved;
 pub mod view;
 mod window;
 
@@ -32,7 +31,6 @@ use std::path::Path;
 use std::time::Duration;
 
 pub use context::Request;
-use countdown::Countdown;
 pub use dialogs::{Choice, Dialog, Prompt};
 pub use importer::{ImportStage, Importer};
 pub use notices::Notice;
@@ -43,7 +41,7 @@ pub use treewright_project::document::{Located, Outcome, Refusal, Target};
 use treewright_project::search::PaletteHistory;
 use treewright_project::storage::Home;
 pub use treewright_project::storage::Waker;
-pub use unsaved::Unsaved;
+pub use treewright_project::sync::Unsaved;
 
 use crate::command::{Command, ImportCommand, LiveCommand, Pick};
 
@@ -196,7 +194,6 @@ impl Workbench {
             self.update_debugger(dt),
             self.update_import(),
             self.notices.update(dt),
-            self.update_recovery(dt),
             self.update_session(dt),
         ];
         self.project.view.end_stale_rename(&self.project.document, self.project.tabs.active_path());
@@ -204,9 +201,10 @@ impl Workbench {
         waits.into_iter().flatten().min()
     }
 
-    /// Waits until the project is loaded and checked.
+    /// Waits until the project is loaded, saved and checked.
     pub fn finish_loading(&mut self) {
         self.finish_opening();
+        self.finish_saving();
         self.finish_checks();
     }
 }

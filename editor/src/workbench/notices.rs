@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::countdown::Countdown;
+use treewright_project::storage::Countdown;
 
 const MAX_NOTICES: usize = 3;
 

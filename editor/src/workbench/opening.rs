@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use treewright_import::is_importable;
 use treewright_model::format::{FileKind, project_path, project_root};
-use treewright_project::storage::{FIRST_TREE, Job, Orphan, copy_samples, read_json};
+use treewright_project::storage::{FIRST_TREE, Home, Job, Orphan, copy_samples, read_json};
 
 use super::project::{OpenProject, ProjectFiles};
 use super::{Choice, Dialog, Outcome, Refusal, Request, Workbench};
@@ -89,8 +89,9 @@ impl Workbench {
 
     /// With unsaved work it asks first, and gives `again` once that is saved or dropped.
     fn may_leave(&mut self, again: Command) -> bool {
+        self.finish_saving();
         let unsaved: String = self.unsaved().listing();
-        // Saving must not get ahead of an open question about whose version of a file to keep.
+        // A question that cannot be dismissed is answered first.
         let is_deciding: bool = matches!(self.dialog(), Some(Dialog::Choice(open)) if !open.can_be_dismissed());
         if !unsaved.is_empty() && !is_deciding {
             self.ask(
@@ -108,7 +109,8 @@ impl Workbench {
         self.flush_journal();
         self.dialogs.clear();
         self.settings.add_recent_project(&root);
-        self.project = OpenProject::loading(root, self.waker(), &self.project);
+        self.project =
+            OpenProject::loading(root, self.home.as_ref().map(Home::recovery_folder), self.waker(), &self.project);
     }
 
     pub(super) fn update_opening(&mut self) {
@@ -142,7 +144,9 @@ impl Workbench {
     fn show_opened(&mut self) {
         match self.project.file_to_show.take() {
             Some(file) => {
-                self.sync_file(&file);
+                if self.document().content(&file).is_none() {
+                    self.rescan_now([file.clone()]);
+                }
                 self.apply(Command::OpenFile(file));
             }
             None => self.show_pane(if self.active_tree().is_some() { Pane::Outline } else { Pane::Files }),

@@ -1,18 +1,16 @@
 //! All that the editor holds for one project. Opening another project replaces it whole.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use treewright_project::document::{Document, Origin};
 use treewright_project::search::PaletteHistory;
-use treewright_project::storage::{Job, Reading, Waker, Watcher, scan};
+use treewright_project::storage::{Job, Waker};
+use treewright_project::sync::{DiskSync, Files};
 
 use super::checks::Checks;
 use super::debugger::Debugger;
 use super::live::LiveLink;
-use super::recovery::Recovery;
 use super::session::{ProjectSettings, Session};
-use super::syncing::Disk;
 use super::tabs::Tabs;
 use super::view::ViewState;
 
@@ -26,8 +24,8 @@ pub(super) struct OpenProject {
     pub document: Document,
     pub tabs: Tabs,
     pub checks: Checks,
-    pub disk: Disk,
-    pub recovery: Recovery,
+    /// `None` until the project is loaded.
+    pub disk: Option<DiskSync>,
     pub view: ViewState,
     pub palette_history: PaletteHistory,
     pub debugger: Debugger,
@@ -37,17 +35,7 @@ pub(super) struct OpenProject {
 }
 
 /// A project's files as they were read from the disk.
-pub(super) struct ProjectFiles {
-    watcher: Option<Watcher>,
-    readings: Vec<(String, Option<Reading>)>,
-}
-
-impl ProjectFiles {
-    /// Starts watching before it reads, so that no change falls between the two.
-    fn read(root: &Path, waker: Waker) -> Self {
-        Self { watcher: Watcher::start(root, waker), readings: scan(root, BTreeMap::new()) }
-    }
-}
+pub(super) type ProjectFiles = (DiskSync, Files);
 
 impl OpenProject {
     /// No project. Its revision numbers continue those of `previous`, because the panels key their caches by them.
@@ -57,19 +45,15 @@ impl OpenProject {
     }
 
     /// A project whose files are being read in the background.
-    pub fn loading(root: PathBuf, waker: Waker, previous: &Self) -> Self {
+    pub fn loading(root: PathBuf, journals: Option<PathBuf>, waker: Waker, previous: &Self) -> Self {
         let folder = root.clone();
-        let loading = Job::start(waker.clone(), move || ProjectFiles::read(&folder, waker));
+        let loading = Job::start(waker.clone(), move || DiskSync::open(&folder, journals, waker));
         Self { root: Some(root), loading, ..Self::empty(previous) }
     }
 
     /// The project that takes the place of `loading` once its files have been read.
-    pub fn loaded(loading: &Self, files: ProjectFiles, session: Session) -> Self {
-        let mut disk = Disk::default();
-        disk.watcher = files.watcher;
-        let readings = files.readings.into_iter();
-        let contents = readings.filter_map(|(path, reading)| Some((path.clone(), disk.note(&path, reading)?)));
-        let document = Document::new(contents, loading.document.revision());
+    pub fn loaded(loading: &Self, (disk, files): ProjectFiles, session: Session) -> Self {
+        let document = Document::new(files, loading.document.revision());
         let mut checks = Checks::after(&loading.checks);
         checks.invalidate(document.paths().map(str::to_owned));
         let Session { mut tabs, settings } = session;
@@ -80,7 +64,7 @@ impl OpenProject {
             document,
             tabs,
             checks,
-            disk,
+            disk: Some(disk),
             view: ViewState::new(settings.graph),
             palette_history: settings.palette,
             debugger: Debugger::new(settings.breakpoints),

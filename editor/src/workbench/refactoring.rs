@@ -2,11 +2,12 @@
 
 use treewright_model::Name;
 use treewright_model::format::type_title;
-use treewright_project::document::{Located, Outcome, Refusal, Transaction, WorkingCopy, address_prefix};
+use treewright_project::document::{
+    Located, Outcome, Refusal, Transaction, WorkingCopy, address_prefix, list_of_files,
+};
 use treewright_project::search::{Symbol, find_uses};
 use treewright_project::text;
 
-use super::dialogs::list_of_files;
 use super::{Choice, Request, Workbench};
 use crate::command::{Pane, PanelRequest, RefactorCommand};
 

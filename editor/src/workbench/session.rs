@@ -8,10 +8,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use treewright_model::Json;
 use treewright_project::search::PaletteHistory;
-use treewright_project::storage::{Job, Waker, write_json};
+use treewright_project::storage::{Countdown, Job, Waker, write_json};
 use treewright_sim::Breakpoints;
 
-use super::countdown::Countdown;
 use super::live::LiveSettings;
 use super::tabs::Tabs;
 use super::view::GraphOptions;

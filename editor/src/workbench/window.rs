@@ -1,6 +1,7 @@
 //! Applies the commands about tabs, panels, theme and scale.
 
-use super::dialogs::list_of_files;
+use treewright_project::document::list_of_files;
+
 use super::{Dialog, Request, Tab, WindowLayout, Workbench};
 use crate::command::{Pane, Theme, WindowCommand};
 

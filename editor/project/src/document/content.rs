@@ -1,5 +1,6 @@
 //! What one file of a project holds.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use treewright_model::format::FileKind;
@@ -11,6 +12,20 @@ use crate::scenario::ScenarioFile;
 /// A path without its ending: `ai/guard`.
 pub fn display_name(path: &str) -> &str {
     FileKind::of(path).and_then(|kind| path.strip_suffix(kind.ending())).unwrap_or(path)
+}
+
+/// `'a', 'b' and 3 more`
+pub fn list_of_files(paths: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    const MAX_NAMED: usize = 4;
+    let mut names: Vec<String> = paths.into_iter().map(|path| format!("'{}'", display_name(path.as_ref()))).collect();
+    if names.len() > MAX_NAMED {
+        let more = names.drain(MAX_NAMED - 1..).count();
+        names.push(format!("{more} more"));
+    }
+    match names.pop() {
+        Some(last) if !names.is_empty() => format!("{} and {last}", names.join(", ")),
+        only => only.unwrap_or_default(),
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -29,6 +44,15 @@ impl Content {
             Self::Catalog(_) => Some(FileKind::Catalog),
             Self::Scenario(_) => Some(FileKind::Scenario),
             Self::Unreadable => None,
+        }
+    }
+
+    /// The trees that a tree embeds, or the one that a scenario plays, whether they exist or not.
+    pub fn named_trees(&self) -> BTreeSet<String> {
+        match self {
+            Self::Tree(tree) => tree.nodes().filter_map(|node| node.embedded_path()).collect(),
+            Self::Scenario(scenario) => [scenario.tree_path()].into(),
+            Self::Catalog(_) | Self::Unreadable => BTreeSet::new(),
         }
     }
 

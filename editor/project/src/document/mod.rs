@@ -28,13 +28,13 @@ use std::sync::Arc;
 
 pub use branches::{edit_branch, edit_nodes, replace_node, replace_nodes, retyped};
 pub use compare::first_difference;
-pub use content::{Content, display_name};
+pub use content::{Content, display_name, list_of_files};
 use history::History;
-pub use history::Step;
+pub use history::{MAX_UNDO_STEPS, Step};
 pub use ids::IdGenerator;
 pub use index::TreeIndex;
 pub use origin::Origin;
-pub use paths::{check_new_path, is_device_name};
+pub use paths::{check_new_path, free_path, is_device_name};
 pub use refusal::{Outcome, Refusal};
 pub use scenario_renames::{AddressKind, rename_stubs};
 pub use structure::{Direction, Edit, Structure};
@@ -124,7 +124,7 @@ impl Document {
         self.catalog_revision
     }
 
-    pub fn paths(&self) -> impl Iterator<Item = &str> {
+    pub fn paths(&self) -> impl Iterator<Item = &str> + Clone {
         self.files.keys().map(String::as_str)
     }
 
@@ -199,13 +199,21 @@ impl Document {
         self.compare_with_saved(path);
     }
 
-    /// Takes a change that another program made. Undo does not go back across it for that file.
-    pub fn reload(&mut self, files: Vec<(String, Option<Content>)>) {
-        for (path, content) in &files {
-            self.history.forget(path);
-            self.mark_saved(path, content.clone());
+    /// Takes in what another program did: `on_disk` is what the disk now holds, and `changes` what becomes of the
+    /// document. Undo steps that would destroy or break any of it are dropped, each whole.
+    pub fn reload(&mut self, on_disk: Vec<(String, Option<Content>)>, changes: Vec<(String, Option<Content>)>) {
+        let mut affected: BTreeSet<String> = changes.iter().map(|(path, _)| path.clone()).collect();
+        for (path, content) in on_disk {
+            if content.as_ref() != self.saved.get(&path) {
+                self.mark_saved(&path, content);
+                affected.insert(path);
+            }
         }
-        self.store(files);
+        if !changes.is_empty() {
+            self.store(changes);
+        }
+        let affected = affected.iter().map(|path| (path.as_str(), self.files.get(path).map(|file| &file.content)));
+        self.history.drop_steps_affected_by(&affected.collect::<Vec<_>>());
     }
 
     /// Applies all of a transaction, or none of it. Gives the step, unless nothing changed.

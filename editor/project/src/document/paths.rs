@@ -20,6 +20,28 @@ pub fn is_device_name(name: &str) -> bool {
         || ["con", "prn", "aux", "nul", "conin$", "conout$"].contains(&stem.as_str())
 }
 
+/// `path` with `suffix`, and if need be a number, after its name, so that it is not taken.
+pub fn free_path(path: &str, suffix: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let (name, ending) = path.split_at(display_name(path).len());
+    let numbered = (2_u32..).map(|number| format!("{name}{suffix}-{number}{ending}"));
+    let mut candidates = std::iter::once(format!("{name}{suffix}{ending}")).chain(numbered);
+    candidates.find(|path| !is_taken(path)).unwrap_or_default()
+}
+
+/// Refuses a new path with a folder that `others` have only in another letter case. On Windows and macOS the two
+/// would be one folder.
+pub(super) fn check_folder_case<'a>(path: &str, others: impl Iterator<Item = &'a str> + Clone) -> Outcome {
+    for (depth, folder) in ProjectPath::new(path).folders().enumerate() {
+        let mut folders = others.clone().filter_map(|other| ProjectPath::new(other).folders().nth(depth));
+        if !folders.clone().any(|other| other == folder)
+            && let Some(other) = folders.find(|other| other.as_str().to_lowercase() == folder.as_str().to_lowercase())
+        {
+            return Err(format!("The project already has the folder '{other}'. Use that spelling.").into());
+        }
+    }
+    Ok(())
+}
+
 /// Refuses a path that leaves the project, is hidden from it, or would not work on a teammate's system.
 pub fn check_new_path<'a>(path: &str, others: impl IntoIterator<Item = &'a str>) -> Outcome {
     if let Some(sign) = path.chars().find(|sign| sign.is_control() || r#"<>:"|?*\"#.contains(*sign)) {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use treewright_model::{Name, Node, Tree};
 
 use super::history::{Change, Step};
-use super::paths::{check_new_path, name_taken};
+use super::paths::{check_folder_case, check_new_path, name_taken};
 use super::{Content, Document, FileKind, Outcome, Refusal, WorkingCopy, branches, display_name};
 
 type TreeEdit = Arc<dyn Fn(&mut Tree) + Send + Sync>;
@@ -25,18 +25,24 @@ enum Operation {
 pub struct Transaction {
     label: String,
     merge_key: Option<String>,
+    checks_names: bool,
     operations: Arc<Vec<Operation>>,
 }
 
 impl Transaction {
     /// The label follows "Undo" in the menu.
     pub fn new(label: impl Into<String>) -> Self {
-        Self { label: label.into(), merge_key: None, operations: Arc::default() }
+        Self { label: label.into(), merge_key: None, checks_names: true, operations: Arc::default() }
     }
 
     /// Transactions in a row with one key are one undo step, until the document is sealed.
     pub fn merging(self, key: impl Into<String>) -> Self {
         Self { merge_key: Some(key.into()), ..self }
+    }
+
+    /// Accepts new files of any name, for those that exist already in another version of the project.
+    pub(crate) fn with_any_names(self) -> Self {
+        Self { checks_names: false, ..self }
     }
 
     /// Creates or replaces a file.
@@ -93,11 +99,11 @@ impl Transaction {
             .into_changes()
             .map(|(path, after)| (path.clone(), Change { before: document.content(&path).cloned(), after }))
             .collect();
-        for (path, _) in
-            changes.iter().filter(|(path, change)| change.before.is_none() && document.saved_content(path).is_none())
-        {
+        let is_new = |path: &&String| document.content(path).is_none() && document.saved_content(path).is_none();
+        for path in changes.keys().filter(is_new).filter(|_| self.checks_names) {
             let stays = |other: &&str| changes.get(*other).is_none_or(|change| change.after.is_some());
             check_new_path(path, document.paths().filter(stays))?;
+            check_folder_case(path, document.paths().filter(stays))?;
         }
         Ok((!changes.is_empty()).then_some(Step { label: self.label, changes, renames, merge_key: self.merge_key }))
     }

@@ -1,94 +1,90 @@
-//! Between a project's files on disk and their content in the editor.
+//! What the editor needs from a disk beyond reading it.
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::fs::{self, Metadata};
+use std::io::{self, ErrorKind};
 use std::time::SystemTime;
 
-use rayon::prelude::*;
-use treewright_model::Diagnostic;
-use treewright_model::format::{
-    FileKind, Parsed, SourceMap, list_files, read_catalog, read_file, read_tree, write_catalog, write_tree,
-};
+use treewright_model::ProjectPath;
+use treewright_model::storage::{Disk, Storage};
 
-use super::on_all_cores;
-use crate::document::Content;
-use crate::scenario::{read_scenario, write_scenario};
+use super::atomic::{remove_empty_folders, write_atomically};
 
-/// Tells one version of a file from another without reading it.
+/// Tells one version of a file from another without reading it. Equal stamps are good evidence, but no proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stamp {
     modified: Option<SystemTime>,
+    /// Unix's `ctime`, which moves even when a program puts the old modification time back.
+    status_changed: Option<SystemTime>,
     length: u64,
+    pub is_read_only: bool,
 }
 
 impl Stamp {
+    fn of(file: &Metadata) -> Self {
+        Self {
+            modified: file.modified().ok(),
+            status_changed: status_changed(file),
+            length: file.len(),
+            is_read_only: file.permissions().readonly(),
+        }
+    }
+
+    /// The last time at which the file may have changed.
+    pub fn last_change(&self) -> Option<SystemTime> {
+        self.modified.max(self.status_changed)
+    }
+}
+
+#[cfg(unix)]
+fn status_changed(file: &Metadata) -> Option<SystemTime> {
+    use std::os::unix::fs::MetadataExt;
+    let since_epoch = std::time::Duration::new(file.ctime().try_into().ok()?, file.ctime_nsec().try_into().ok()?);
+    SystemTime::UNIX_EPOCH.checked_add(since_epoch)
+}
+
+#[cfg(not(unix))]
+fn status_changed(_file: &Metadata) -> Option<SystemTime> {
+    None
+}
+
+/// A project's folder, for writing. All paths are project paths.
+///
+/// A disk may ignore letter case, so a path that has a stamp need not be the file's name. Only a listing shows that.
+pub trait ProjectDisk: Storage {
     /// `None` if there is no such file.
-    pub fn of(path: &Path) -> Option<Self> {
-        let found: std::fs::Metadata = path.metadata().ok().filter(|found| found.is_file())?;
-        Some(Self { modified: found.modified().ok(), length: found.len() })
-    }
+    fn stamp(&self, path: &str) -> Option<Stamp>;
+
+    /// Creates or replaces a file, whole or not at all.
+    fn write(&self, path: &str, bytes: &[u8]) -> io::Result<()>;
+
+    /// Renames a file or a folder.
+    fn rename(&self, from: &str, to: &str) -> io::Result<()>;
+
+    /// Removes a file unless it is read-only, and the folders that this leaves empty. A missing file is no error.
+    fn remove(&self, path: &str) -> io::Result<()>;
 }
 
-/// What reading a file found beside its content.
-#[derive(Default)]
-pub struct OnDisk {
-    pub problems: Vec<Diagnostic>,
-    pub lines: SourceMap,
-    /// The file holds something that its content lacks, which saving would destroy.
-    pub is_damaged: bool,
-}
-
-/// One version of a file.
-pub struct Reading {
-    pub stamp: Stamp,
-    pub content: Content,
-    pub on_disk: OnDisk,
-}
-
-impl Reading {
-    /// `None` if there is no such file.
-    pub fn of(root: &Path, path: &str) -> Option<Self> {
-        let stamp: Stamp = Stamp::of(&root.join(path))?;
-        let (content, on_disk): (Content, OnDisk) = match read_file(path, &root.join(path)) {
-            Ok(bytes) => parse(path, &bytes),
-            Err(problem) => (Content::Unreadable, OnDisk { problems: vec![problem], ..OnDisk::default() }),
-        };
-        Some(Self { stamp, content, on_disk })
+impl ProjectDisk for Disk {
+    fn stamp(&self, path: &str) -> Option<Stamp> {
+        self.locate(path).metadata().ok().filter(Metadata::is_file).as_ref().map(Stamp::of)
     }
-}
 
-pub fn parse(path: &str, bytes: &[u8]) -> (Content, OnDisk) {
-    fn split<T: Into<Content>>(Parsed { value, problems, lines, lossy }: Parsed<T>) -> (Content, OnDisk) {
-        (value.map_or(Content::Unreadable, T::into), OnDisk { problems, lines, is_damaged: lossy })
+    fn write(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
+        write_atomically(&self.locate(path), bytes)
     }
-    match FileKind::of(path) {
-        Some(FileKind::Tree) => split(read_tree(path, bytes)),
-        Some(FileKind::Catalog) => split(read_catalog(path, bytes)),
-        Some(FileKind::Scenario) => split(read_scenario(path, bytes)),
-        None => (Content::Unreadable, OnDisk::default()),
-    }
-}
 
-/// The canonical text; none for a file that could not be read.
-pub fn text_of(content: &Content) -> Option<String> {
-    match content {
-        Content::Tree(tree) => Some(write_tree(tree)),
-        Content::Catalog(catalog) => Some(write_catalog(catalog)),
-        Content::Scenario(scenario) => Some(write_scenario(scenario)),
-        Content::Unreadable => None,
+    fn rename(&self, from: &str, to: &str) -> io::Result<()> {
+        fs::rename(self.locate(from), self.locate(to))
     }
-}
 
-/// Reads, on all cores, each file whose stamp is not the `known` one. A known file that has gone gives `None`.
-pub fn scan(root: &Path, mut known: BTreeMap<String, Option<Stamp>>) -> Vec<(String, Option<Reading>)> {
-    for path in list_files(root) {
-        known.entry(path).or_default();
+    fn remove(&self, path: &str) -> io::Result<()> {
+        if self.stamp(path).is_some_and(|stamp| stamp.is_read_only) {
+            return Err(ErrorKind::PermissionDenied.into());
+        }
+        let file = self.locate(path);
+        fs::remove_file(&file)
+            .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })?;
+        remove_empty_folders(file.ancestors().skip(1).take(ProjectPath::new(path).folders().count()));
+        Ok(())
     }
-    let readings = (known.into_par_iter())
-        .filter(|(path, stamp)| stamp.is_none() || *stamp != Stamp::of(&root.join(path)))
-        .map(|(path, _)| {
-            let reading: Option<Reading> = Reading::of(root, &path);
-            (path, reading)
-        });
-    on_all_cores(|| readings.collect())
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::write_atomically;
+use super::atomic::{remove_leftovers, write_atomically};
 
 #[derive(Clone, Debug)]
 pub struct Home {
@@ -50,9 +50,19 @@ impl Home {
 
 /// `None` if the file is missing or damaged.
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Option<T> {
-    serde_json::from_slice(&std::fs::read(path).ok()?).ok()
+    match std::fs::read(path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)) {
+        Ok(value) => Some(value),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        Err(error) => {
+            log::warn!("cannot read {}: {error}", path.display());
+            None
+        }
+    }
 }
 
 pub fn write_json(path: &Path, value: &impl Serialize) -> io::Result<()> {
+    if let Some(folder) = path.parent() {
+        remove_leftovers(folder);
+    }
     write_atomically(path, &serde_json::to_vec_pretty(value)?)
 }

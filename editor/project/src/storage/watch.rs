@@ -8,36 +8,37 @@ use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 use treewright_model::format::FileKind;
 
-use super::Waker;
+use super::job::Waker;
 
 pub struct Watcher {
-    _system: RecommendedWatcher,
-    is_touched: Arc<AtomicBool>,
+    _watcher: RecommendedWatcher,
+    has_changed: Arc<AtomicBool>,
 }
 
 impl Watcher {
     /// `None` where the system cannot watch the folder.
     pub fn start(root: &Path, waker: Waker) -> Option<Self> {
-        let is_touched: Arc<AtomicBool> = Arc::default();
-        let (flag, folder): (Arc<AtomicBool>, PathBuf) = (is_touched.clone(), root.to_owned());
+        let has_changed: Arc<AtomicBool> = Arc::default();
+        let (flag, folder): (Arc<AtomicBool>, PathBuf) = (has_changed.clone(), root.to_owned());
         let on_event = move |event: notify::Result<Event>| {
-            if event.map_or(true, |event| matters(&folder, &event)) && !flag.swap(true, Ordering::Relaxed) {
+            if event.map_or(true, |event| is_relevant(&folder, &event)) && !flag.swap(true, Ordering::Relaxed) {
                 waker.wake();
             }
         };
-        let mut system: RecommendedWatcher = notify::recommended_watcher(on_event).ok()?;
-        system.watch(root, RecursiveMode::Recursive).ok()?;
-        Some(Self { _system: system, is_touched })
+        let warn = |error: &notify::Error| log::warn!("cannot watch {}: {error}", root.display());
+        let mut watcher = notify::recommended_watcher(on_event).inspect_err(warn).ok()?;
+        watcher.watch(root, RecursiveMode::Recursive).inspect_err(warn).ok()?;
+        Some(Self { _watcher: watcher, has_changed })
     }
 
     /// Whether anything happened since the last call.
-    pub fn take_touch(&self) -> bool {
-        self.is_touched.swap(false, Ordering::Relaxed)
+    pub fn take_change(&self) -> bool {
+        self.has_changed.swap(false, Ordering::Relaxed)
     }
 }
 
-/// Reading does not matter, nor does a hidden folder such as `.git`, nor a log that the game keeps writing.
-fn matters(root: &Path, event: &Event) -> bool {
+/// Ignores reads, hidden folders such as `.git`, and writes to other files, such as a game's log.
+fn is_relevant(root: &Path, event: &Event) -> bool {
     let is_hidden = |path: &PathBuf| {
         path.strip_prefix(root).is_ok_and(|inside| inside.iter().any(|step| step.as_encoded_bytes().starts_with(b".")))
     };

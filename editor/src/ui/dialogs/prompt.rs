@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use egui::text::{CCursor, CCursorRange};
 use egui::{Button, Id, Key, Modifiers, Response, ScrollArea, TextEdit, Ui};
 use treewright_model::format::FileKind;
+use treewright_project::storage::folder_entries;
 
-use super::{WIDTH, buttons, heading};
+use super::parts::{WIDTH, buttons, heading};
 use crate::command::{Command, FileCommand, Question};
-use crate::ui::theme::file_icon;
-use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
+use crate::ui::theme::{self, ROW_HEIGHT, file_icon, icon, space};
 use crate::ui::widgets;
 use crate::workbench::{Prompt, Workbench};
 
@@ -204,7 +204,7 @@ impl Field {
             Question::Import => dialog.add_filter("Other tools' files", &treewright_import::ENDINGS),
             _ => dialog.add_filter("Treewright files", &["json"]),
         });
-        // A missing dialog looks like Cancel, only faster than a hand.
+        // A missing dialog returns the same as Cancel, but sooner than anyone can click.
         self.lacks_system_dialog = chosen.is_none() && opened.elapsed() < Duration::from_millis(400);
         chosen.map(|path| self.text = path.display().to_string()).is_some()
     }
@@ -212,18 +212,16 @@ impl Field {
 
 /// The folders, and perhaps the project files, in `folder` whose names begin with `start`.
 fn listing(folder: &Path, start: &str, question: &Question) -> Vec<(String, Option<FileKind>)> {
-    let describe = |entry: std::fs::DirEntry| {
-        let name: String = entry.file_name().into_string().ok()?;
+    let describe = |(name, is_folder): (String, bool)| {
         let kind: Option<FileKind> = match question {
             Question::Open => FileKind::of(&name),
             Question::Import => treewright_import::is_importable(Path::new(&name)).then_some(FileKind::Tree),
             _ => None,
         };
-        let is_wanted: bool = !name.starts_with('.') && name.to_lowercase().starts_with(&start.to_lowercase());
-        (is_wanted && (kind.is_some() || entry.path().is_dir())).then_some((name, kind))
+        let is_wanted: bool = name.to_lowercase().starts_with(&start.to_lowercase());
+        (is_wanted && (kind.is_some() || is_folder)).then_some((name, kind))
     };
-    let mut names: Vec<(String, Option<FileKind>)> =
-        folder.read_dir().into_iter().flatten().flatten().filter_map(describe).collect();
+    let mut names: Vec<(String, Option<FileKind>)> = folder_entries(folder).into_iter().filter_map(describe).collect();
     names.sort_by_cached_key(|(name, kind)| (kind.is_some(), name.to_lowercase()));
     if start.is_empty() && folder.parent().is_some() {
         names.insert(0, (PARENT.to_owned(), None));

@@ -3,7 +3,7 @@
 use egui::{Align, Layout, ScrollArea, Ui};
 use treewright_project::search::{Query, Searchable};
 
-use super::{buttons, heading};
+use super::parts::{buttons, heading};
 use crate::command::{Command, Entry, FileCommand, Menu, Shortcut, entries};
 use crate::ui::theme::{self, space};
 use crate::ui::widgets;

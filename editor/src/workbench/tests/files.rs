@@ -35,7 +35,7 @@ fn moving_a_folder_updates_uses_and_tabs_in_one_step() {
     workbench.apply(Command::OpenFile(PATROL.into()));
     answer(&mut workbench, Question::Rename(Some("ai".into())), "npc").unwrap();
     assert_eq!(tabs(&workbench), [MAIN, "npc/patrol.tree.json"]);
-    workbench.apply(FileCommand::Save);
+    save(&mut workbench);
     assert!(on_disk(&workbench, MAIN).contains("npc/patrol.tree.json") && !folder.path().join("ai").exists());
     workbench.apply(Command::Undo);
     assert_eq!(tabs(&workbench), [MAIN, PATROL]);
@@ -47,7 +47,7 @@ fn a_rename_of_letter_case_alone_keeps_the_file() {
     let (folder, mut workbench) = project();
     let before: String = on_disk(&workbench, MAIN);
     answer(&mut workbench, Question::Rename(None), "Main").unwrap();
-    workbench.apply(FileCommand::Save);
+    save(&mut workbench);
     assert_eq!(on_disk(&workbench, "Main.tree.json"), before);
     assert!(!treewright_model::format::list_files(folder.path()).contains(&MAIN.to_owned()));
 }
@@ -109,7 +109,7 @@ fn the_first_start_has_the_samples_and_the_next_what_was_left() {
     answer(&mut first, Question::NewProject, projects.path().join("mine").to_str().unwrap()).unwrap();
     first.finish_loading();
     ["one", "two"].into_iter().try_for_each(|name| answer(&mut first, Question::NewTree(String::new()), name)).unwrap();
-    first.apply(FileCommand::Save);
+    save(&mut first);
     first.apply(WindowCommand::PreviousTab);
     first.apply(WindowCommand::SwitchTheme);
     first.apply(Command::ToggleFavourite("Wait".into()));
@@ -151,6 +151,7 @@ fn last_notice(workbench: &Workbench) -> &str {
 fn what_a_save_does_to_the_disk_is_said_before_and_after() {
     let (folder, mut workbench) = project();
     fs::write(folder.path().join("ai/face.png"), "pixels").unwrap();
+    workbench.rescan_now([]);
     answer(&mut workbench, Question::Rename(Some("ai".into())), "npc").unwrap();
     assert!(last_notice(&workbench).ends_with("when you save. Its other files, such as images, stay where they are."));
     answer(&mut workbench, Question::Rename(Some("npc/patrol.tree.json".into())), "walk").unwrap();
@@ -162,7 +163,7 @@ fn what_a_save_does_to_the_disk_is_said_before_and_after() {
     assert_eq!(workbench.unsaved().count(), 3);
     choose(&mut workbench, "Save");
     assert_eq!(last_notice(&workbench), "Saved 'fresh'. Moved 'ai/patrol' to 'walk'. Deleted 'main' from the disk.");
-    workbench.apply(FileCommand::Save);
+    save(&mut workbench);
     assert_eq!(last_notice(&workbench), "Everything is saved already.");
     answer(&mut workbench, Question::Rename(Some("walk.tree.json".into())), "run").unwrap();
     assert_eq!(workbench.unsaved().listing(), "Moved: 'walk' to 'run'");

@@ -45,7 +45,7 @@ fn unsaved_follows_the_content_and_not_the_history() {
     workbench.apply(NodeCommand::MoveEarlier);
     assert!(!workbench.document().is_unsaved(MAIN));
     workbench.apply(set_seconds(5));
-    workbench.apply(FileCommand::Save);
+    save(&mut workbench);
     workbench.apply(Command::Undo);
     assert!(workbench.document().is_unsaved(MAIN));
 }
@@ -131,7 +131,7 @@ fn repeat(workbench: &mut Workbench, command: Command) {
 
 /// Saves, and checks that the folder holds exactly the project and reads back as it.
 fn save_and_reload(workbench: &mut Workbench, seed: u64) {
-    workbench.apply(FileCommand::Save);
+    save(workbench);
     let root: &std::path::Path = workbench.root().unwrap();
     let written = list_files(root).into_iter().map(|path| (path.clone(), on_disk(workbench, &path)));
     let is_tree = |(path, _): &(String, String)| path.ends_with(".tree.json");

@@ -1,5 +1,6 @@
 //! The workbench on real folders, without a window.
 
+mod compatibility;
 mod debugger;
 mod editing;
 mod files;
@@ -61,6 +62,7 @@ fn with(workbench: &mut Workbench, addresses: &str, command: impl Into<Command>)
 fn answer(workbench: &mut Workbench, question: Question, text: &str) -> Result<(), String> {
     workbench.apply(FileCommand::Ask(question));
     workbench.apply(FileCommand::Answer(text.to_owned()));
+    workbench.finish_saving();
     let Some(Dialog::Prompt(prompt)) = workbench.dialog().cloned() else { return Ok(()) };
     workbench.apply(FileCommand::Dismiss);
     Err(prompt.refusal.unwrap())
@@ -70,6 +72,12 @@ fn choose(workbench: &mut Workbench, label: &str) {
     let Some(Dialog::Choice(choice)) = workbench.dialog() else { panic!("nothing is asked") };
     let position: usize = choice.options.iter().position(|(offered, _)| *offered == label).unwrap();
     workbench.try_apply(FileCommand::Choose(position)).unwrap();
+    workbench.finish_saving();
+}
+
+fn save(workbench: &mut Workbench) {
+    workbench.apply(FileCommand::Save);
+    workbench.finish_saving();
 }
 
 fn on_disk(workbench: &Workbench, path: &str) -> String {

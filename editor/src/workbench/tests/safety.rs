@@ -1,6 +1,7 @@
 //! Nothing is lost to a crash, a failed save or another program.
 
 use treewright_project::document::Content;
+use treewright_project::sync::Keep;
 
 use super::*;
 use crate::command::NodeCommand;
@@ -56,7 +57,7 @@ fn a_moved_file_stays_in_its_old_place_if_the_new_one_cannot_be_written() {
     let (folder, mut workbench) = project();
     fs::write(folder.path().join("blocked"), "a file, not a folder").unwrap();
     answer(&mut workbench, Question::Rename(None), "blocked/main").unwrap();
-    workbench.apply(FileCommand::Save);
+    save(&mut workbench);
     assert!(workbench.dialog().is_some() && folder.path().join(MAIN).exists());
 }
 
@@ -84,14 +85,14 @@ fn work_is_offered_after_a_crash_but_not_while_its_editor_runs() {
         (EDITED, "Sequence(x y)")
     );
     assert!(restarted.document().content(PATROL).is_none() && on_disk(&restarted, MAIN).contains("Selector"));
-    restarted.apply(FileCommand::Save);
+    save(&mut restarted);
     assert_eq!(journals.read_dir().unwrap().count(), 0);
 }
 
 #[test]
 fn files_that_change_on_disk_reload_when_they_have_no_edits() {
     let (folder, mut workbench) = edited_project();
-    workbench.apply(FileCommand::Save);
+    save(&mut workbench);
     fs::write(folder.path().join(MAIN), THEIRS).unwrap();
     fs::write(folder.path().join("game.nodes.json"), r#"{ "format": 1, "nodes": { "Fly": { "kind": "action" } } }"#)
         .unwrap();
@@ -108,16 +109,21 @@ fn files_that_change_on_disk_reload_when_they_have_no_edits() {
 
 #[test]
 fn a_file_changed_here_and_on_disk_asks_even_if_the_watcher_missed_it() {
-    for (option, expected, has_copy) in
-        [("Keep mine", EDITED, false), ("Take the disk's", "Idle", false), ("Keep both", "Idle", true)]
+    const RENAMED: &str = "Sequence(a Inverter(b) Selector(theirs d) patrol)";
+    for (keep, expected, has_copy) in
+        [(Keep::Mine, EDITED, false), (Keep::Disk, RENAMED, false), (Keep::Both, RENAMED, true)]
     {
         let (folder, mut workbench) = edited_project();
-        fs::write(folder.path().join(MAIN), THEIRS).unwrap();
-        workbench.apply(FileCommand::Save);
-        assert_eq!(on_disk(&workbench, MAIN), THEIRS);
+        let theirs = on_disk(&workbench, MAIN).replace(r#""name": "c""#, r#""name": "theirs""#);
+        fs::write(folder.path().join(MAIN), &theirs).unwrap();
+        save(&mut workbench);
         workbench.apply(FileCommand::Quit);
-        choose(&mut workbench, option);
-        workbench.apply(FileCommand::Save);
+        choose(&mut workbench, "Save");
+        assert_eq!(on_disk(&workbench, MAIN), theirs);
+        assert!(!is_quitting(&workbench));
+        assert_eq!(workbench.dialog(), None);
+        workbench.apply(FileCommand::Resolve(keep));
+        save(&mut workbench);
         let reopened: Workbench = crate::testing::open(folder.path(), MAIN);
         assert_eq!(shape(&reopened, MAIN), expected);
         assert_eq!(has_copy, reopened.document().tree("main-mine.tree.json").is_some());
@@ -129,8 +135,8 @@ fn a_file_that_cannot_be_parsed_is_never_overwritten() {
     let (folder, mut workbench) = edited_project();
     let broken: &str = "<<<<<<< HEAD\n{";
     fs::write(folder.path().join(MAIN), broken).unwrap();
-    run_until(&mut workbench, |workbench| workbench.dialog().is_some());
-    choose(&mut workbench, "Keep mine as a copy");
+    run_until(&mut workbench, |workbench| !workbench.disk_conflicts().is_empty());
+    workbench.apply(FileCommand::Resolve(Keep::Mine));
     assert_eq!(shape(&workbench, "main-mine.tree.json"), EDITED);
     assert!(workbench.try_apply(FileCommand::Delete(MAIN.into())).is_err());
     assert!(answer(&mut workbench, Question::Rename(Some(PATROL.into())), "main").is_err());
@@ -150,7 +156,74 @@ fn saving_over_a_file_that_was_read_only_in_part_keeps_the_original() {
     let twice: &str = r#"{ "format": 1, "root": { "id": "r", "type": "Idle", "note": "one", "note": "two" } }"#;
     let (_folder, mut workbench) = crate::testing::workbench(&[(MAIN, twice)]);
     workbench.apply(NodeCommand::ToggleDisabled);
-    workbench.apply(FileCommand::Save);
+    save(&mut workbench);
     assert_eq!(on_disk(&workbench, "main.tree.json.bak"), twice);
     assert!(on_disk(&workbench, MAIN).contains("disabled"));
+}
+
+#[test]
+fn after_a_crash_and_a_pull_restore_and_save_give_both_sides_edits() {
+    let (folder, mut workbench) = edited_project();
+    workbench.flush_journal();
+    let theirs = on_disk(&workbench, MAIN).replace(r#""name": "b""#, r#""name": "theirs""#);
+    drop(workbench);
+    fs::write(folder.path().join(MAIN), theirs).unwrap();
+    let mut restarted = crate::testing::open(folder.path(), MAIN);
+    choose(&mut restarted, "Restore");
+    save(&mut restarted);
+    let reopened = crate::testing::open(folder.path(), MAIN);
+    assert_eq!(shape(&reopened, MAIN), "Sequence(a Inverter(theirs) patrol)");
+    assert_eq!(reopened.dialog(), None);
+}
+
+#[test]
+fn a_tab_follows_a_file_that_another_program_renamed() {
+    let (folder, mut workbench) = edited_project();
+    fs::rename(folder.path().join(MAIN), folder.path().join("intro.tree.json")).unwrap();
+    workbench.rescan_now([]);
+    assert_eq!(workbench.active_path(), Some("intro.tree.json"));
+    assert_eq!(shape(&workbench, "intro.tree.json"), EDITED);
+    assert_eq!(workbench.unsaved().listing(), "Changed: 'intro'");
+}
+
+#[test]
+fn a_read_only_file_is_neither_renamed_nor_deleted() {
+    let (folder, mut workbench) = project();
+    let mut permissions = folder.path().join(PATROL).metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(folder.path().join(PATROL), permissions).unwrap();
+    assert!(answer(&mut workbench, Question::Rename(Some("ai".into())), "npc").unwrap_err().contains("read-only"));
+    assert!(workbench.try_apply(FileCommand::Delete(PATROL.into())).unwrap_err().0.contains("read-only"));
+}
+
+#[test]
+fn a_save_runs_in_the_background_and_neither_it_nor_a_rescan_checks_other_trees() {
+    // Checking this many trees would start a background job.
+    let paths: Vec<String> = (0..50).map(|number| format!("{number}.tree.json")).collect();
+    let files: Vec<(&str, &str)> = paths.iter().map(|path| (path.as_str(), THEIRS)).collect();
+    let (folder, mut workbench) = crate::testing::workbench(&files);
+    workbench.apply(NodeCommand::ToggleDisabled);
+    workbench.apply(FileCommand::Save);
+    assert!(workbench.is_saving());
+    run_until(&mut workbench, |workbench| {
+        assert!(!workbench.is_checking());
+        !workbench.is_saving()
+    });
+    assert!(workbench.document().unsaved_paths().is_empty());
+    fs::write(folder.path().join("face.png"), "pixels").unwrap();
+    workbench.rescan_now([]);
+    workbench.refresh_checks();
+    assert!(!workbench.is_checking());
+}
+
+#[cfg(unix)]
+#[test]
+fn what_cannot_be_listed_is_a_problem_until_it_is_mended() {
+    let (folder, mut workbench) = project();
+    std::os::unix::fs::symlink("nowhere", folder.path().join("lost.tree.json")).unwrap();
+    workbench.rescan_now([]);
+    assert_eq!(workbench.problems("lost.tree.json").len(), 1);
+    fs::remove_file(folder.path().join("lost.tree.json")).unwrap();
+    workbench.rescan_now([]);
+    assert_eq!(workbench.problems("lost.tree.json"), []);
 }

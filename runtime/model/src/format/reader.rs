@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::json::JsonRef;
+use super::json::{JsonDocument, JsonRef};
 use super::parsed::{Parsed, SourceMap};
 use super::syntax::{MAX_PROBLEMS, read_json};
 use crate::{Code, Diagnostic, Extras, FORMAT_VERSION, Json, Name, Place, Type, closest_name, shortened};
@@ -26,7 +26,14 @@ pub(super) fn read_object<T>(
     bytes: &[u8],
     read: impl FnOnce(&mut FileReader, JsonRef) -> Option<T>,
 ) -> Parsed<T> {
-    let Parsed { value, problems, lines, lossy } = read_json(file, bytes);
+    read_document(file, read_json(file, bytes), read)
+}
+
+pub(super) fn read_document<T>(
+    file: &str,
+    Parsed { value, problems, lines, lossy }: Parsed<JsonDocument>,
+    read: impl FnOnce(&mut FileReader, JsonRef) -> Option<T>,
+) -> Parsed<T> {
     let Some(mut document) = value else { return Parsed::refused(problems) };
     let comments = (0..).zip(document.comments.drain(..)).map(|(order, (slot, line))| ((slot, order), line)).collect();
     let mut reader: FileReader =

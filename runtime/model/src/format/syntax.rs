@@ -31,11 +31,14 @@ const STRICT: ScannerOptions = ScannerOptions {
 
 /// Reads any JSON file as people save it. A key that is written twice is an error, and makes the result lossy.
 pub fn read_json(file: &str, bytes: &[u8]) -> Parsed<JsonDocument> {
-    let text = match decode_text(file, bytes) {
-        Ok(text) => text,
-        Err(problem) => return Parsed::refused(vec![problem]),
-    };
-    let mut parser: Parser = Parser { file, text: &text, line: 1, ..Parser::default() };
+    match decode_text(file, bytes) {
+        Ok(text) => read_json_text(file, &text),
+        Err(problem) => Parsed::refused(vec![problem]),
+    }
+}
+
+pub(super) fn read_json_text(file: &str, text: &str) -> Parsed<JsonDocument> {
+    let mut parser: Parser = Parser { file, text, line: 1, ..Parser::default() };
     match parser.run() {
         Ok(()) => {
             let Parser { document, problems, .. } = parser;
@@ -44,7 +47,7 @@ pub fn read_json(file: &str, bytes: &[u8]) -> Parsed<JsonDocument> {
         Err(FatalError(Code::Limit, cause)) => Parsed::refused(vec![error_at(Code::Limit, file, parser.line, cause)]),
         Err(FatalError(code, cause)) => {
             parser.problems.push(error_at(code, file, parser.line, cause));
-            Parsed::refused(conflict_markers(file, &text).unwrap_or(parser.problems))
+            Parsed::refused(conflict_markers(file, text).unwrap_or(parser.problems))
         }
     }
 }

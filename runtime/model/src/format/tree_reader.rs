@@ -8,7 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::derived_id;
 use super::json::JsonRef;
 use super::parsed::Parsed;
-use super::reader::{FileReader, read_authored, read_object};
+use super::reader::{FileReader, read_authored, read_document, read_object};
+use super::syntax::read_json_text;
 use crate::{
     Code, Diagnostic, EMBEDDED_TREE, Extras, Fields, Json, KeyDecl, MAX_LEVELS, MAX_NODES, Name, Node, Place, Severity,
     Tree, shortened,
@@ -29,14 +30,23 @@ pub struct Fragment {
 
 /// Reads a tree. A node whose id is missing, unusable or taken gets a new one, the same on every reading.
 pub fn read_tree(file: &str, bytes: &[u8]) -> Parsed<Tree> {
-    read_authored(file, bytes, |reader, top| {
-        let root: Vec<JsonRef> = top.get("root").filter(|root| !root.is_null()).into_iter().collect();
-        Some(Tree {
-            root: read_branches(reader, &root)?.pop(),
-            blackboard: read_blackboard(reader, top),
-            description: top.get("description").map(|text| reader.text(text).to_owned()).unwrap_or_default(),
-            extras: read_tree_extras(reader, top),
-        })
+    read_authored(file, bytes, read_top)
+}
+
+/// Reads what [`write_tree`](super::write_tree) wrote, even past the limit of a file's size.
+pub fn read_tree_text(file: &str, text: &str) -> Parsed<Tree> {
+    read_document(file, read_json_text(file, text), |reader, top| {
+        reader.accepts_format(top).then(|| read_top(reader, top))?
+    })
+}
+
+fn read_top(reader: &mut FileReader, top: JsonRef) -> Option<Tree> {
+    let root: Vec<JsonRef> = top.get("root").filter(|root| !root.is_null()).into_iter().collect();
+    Some(Tree {
+        root: read_branches(reader, &root)?.pop(),
+        blackboard: read_blackboard(reader, top),
+        description: top.get("description").map(|text| reader.text(text).to_owned()).unwrap_or_default(),
+        extras: read_tree_extras(reader, top),
     })
 }
 

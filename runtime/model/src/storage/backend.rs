@@ -50,7 +50,8 @@ impl Disk {
         Self { root: root.into() }
     }
 
-    fn locate(&self, path: &str) -> PathBuf {
+    /// Where a project path is in the file system.
+    pub fn locate(&self, path: &str) -> PathBuf {
         ProjectPath::new(path).on_disk(&self.root)
     }
 }

@@ -1,0 +1,77 @@
+//! The crash journal.
+
+use std::fs;
+use std::time::SystemTime;
+
+use serde_json::json;
+use treewright_model::MAX_FILE_BYTES;
+
+use super::editor::{MAIN, PATROL, Project};
+use crate::storage::{Orphan, SaveError, Waker, check_size};
+use crate::sync::{DiskSync, Keep, SyncEvent};
+
+#[cfg(unix)]
+#[test]
+fn work_is_offered_whatever_link_the_project_is_opened_through() {
+    let project = Project::new();
+    let mut editor = project.open();
+    editor.set_note(MAIN, "a", "mine");
+    editor.sync.flush_journal(&mut editor.document);
+    drop(editor);
+    let link = project.root().with_file_name("link");
+    std::os::unix::fs::symlink(project.root(), &link).unwrap();
+    let (mut sync, _) = DiskSync::open(&link, Some(project.journals()), Waker::default());
+    assert_eq!(sync.find_orphan().unwrap(), [MAIN]);
+}
+
+#[test]
+fn a_tree_past_the_size_limit_has_a_problem_and_is_restored_but_not_saved() {
+    let project = Project::new();
+    let mut editor = project.open();
+    assert_eq!(check_size(MAIN, editor.document.content(MAIN).unwrap()), None);
+    editor.set_note(MAIN, "a", &"x".repeat(MAX_FILE_BYTES as usize));
+    let editor = project.crash(editor, || ());
+    assert_eq!(editor.note(MAIN, "a").len() as u64, MAX_FILE_BYTES);
+    assert!(check_size(MAIN, editor.document.content(MAIN).unwrap()).unwrap().message.contains("64 MiB"));
+    let copy = crate::storage::save_copy(&project.root().join(MAIN), editor.document.content(MAIN).unwrap());
+    assert!(matches!(copy, Err(SaveError::PastLimit(cause)) if cause.contains("64 MiB")));
+}
+
+/// As version 0.1.0 wrote it, with no base.
+fn write_old_journal(project: &Project, files: serde_json::Value, written_at: SystemTime) {
+    let file = project.journals().join("1-00000000.json");
+    fs::create_dir_all(project.journals()).unwrap();
+    fs::write(&file, json!({ "root": project.root(), "files": files }).to_string()).unwrap();
+    fs::File::options().write(true).open(file).unwrap().set_modified(written_at).unwrap();
+}
+
+#[test]
+fn a_journal_without_a_base_asks_about_a_file_that_is_newer() {
+    let project = Project::new();
+    let mine = project.read(MAIN).replace(r#""id": "a","#, r#""id": "a", "note": "mine","#);
+    write_old_journal(&project, json!({ MAIN: mine }), SystemTime::UNIX_EPOCH);
+    let mut editor = project.crash(project.open(), || project.outside(|them| them.set_note(MAIN, "b", "theirs")));
+    assert_eq!(editor.sync.conflicts().len(), 1);
+    editor.sync.resolve(&mut editor.document, Keep::Both);
+    assert_eq!([editor.note("main-mine.tree.json", "a"), editor.note(MAIN, "b")], ["mine", "theirs"]);
+}
+
+#[test]
+fn a_journal_that_cannot_be_restored_whole_is_kept() {
+    let project = Project::new();
+    write_old_journal(&project, json!({ PATROL: "{", "new.tree.json": project.read(PATROL) }), SystemTime::now());
+    let mut editor = project.crash(project.open(), || ());
+    assert!(editor.document.tree("new.tree.json").is_some());
+    let is_kept =
+        |event: &SyncEvent| matches!(event, SyncEvent::NotRestored(lost, kept) if lost == &[PATROL] && kept.exists());
+    assert!(editor.sync.take_events().iter().any(is_kept));
+    assert_eq!(editor.sync.find_orphan(), None);
+}
+
+#[test]
+fn what_an_editor_left_before_it_had_written_a_journal_is_removed() {
+    let folder = tempfile::tempdir().unwrap();
+    ["1-00000000.lock", ".treewright-abc.tmp"].iter().for_each(|name| fs::write(folder.path().join(name), "").unwrap());
+    assert_eq!(Orphan::all(folder.path()).count(), 0);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}

@@ -1,0 +1,148 @@
+//! What a save may and may not do to the disk.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::{fs, io};
+
+use treewright_model::storage::{Disk, Entry, Storage};
+
+use super::editor::{Editor, IDLE, MAIN, PATROL, Project};
+use crate::document::{Content, Document};
+use crate::storage::{ProjectDisk, SaveError, Stamp, Waker, copy_project};
+use crate::sync::{DiskSync, SyncEvent};
+
+/// Gives every file the same stamp, as a coarse clock does to versions of one size.
+struct StoppedClock(Disk, Stamp);
+
+impl Storage for StoppedClock {
+    fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
+        self.0.list(folder)
+    }
+
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        self.0.read(path)
+    }
+
+    fn real_path(&self, folder: &str) -> io::Result<PathBuf> {
+        self.0.real_path(folder)
+    }
+}
+
+impl ProjectDisk for StoppedClock {
+    fn stamp(&self, path: &str) -> Option<Stamp> {
+        self.0.stamp(path).and(Some(self.1))
+    }
+
+    fn write(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
+        self.0.write(path, bytes)
+    }
+
+    fn rename(&self, from: &str, to: &str) -> io::Result<()> {
+        self.0.rename(from, to)
+    }
+
+    fn remove(&self, path: &str) -> io::Result<()> {
+        self.0.remove(path)
+    }
+}
+
+#[test]
+fn a_change_with_the_same_size_and_time_is_merged_and_not_overwritten() {
+    let project = Project::new();
+    let disk = Disk::new(project.root());
+    let disk = Arc::new(StoppedClock(disk.clone(), disk.stamp(MAIN).unwrap()));
+    let (sync, files) = DiskSync::open_on(disk, &project.root(), None, Waker::default());
+    let mut editor = Editor { sync, document: Document::new(files, 0) };
+    editor.set_note(MAIN, "b", "mine");
+    project.replace(MAIN, r#""seconds": 1"#, r#""seconds": 7"#);
+    editor.save_all();
+    assert!(project.read(MAIN).contains(r#""seconds": 7"#));
+    assert!(project.read(MAIN).contains("mine"));
+}
+
+#[test]
+fn edits_and_saves_made_while_a_save_runs_are_kept() {
+    let project = Project::new();
+    let mut editor = project.open();
+    editor.set_note(MAIN, "a", "first");
+    editor.sync.save(&mut editor.document, None);
+    editor.undo();
+    editor.sync.finish_saving(&mut editor.document);
+    assert!(editor.document.is_unsaved(MAIN));
+    editor.sync.save(&mut editor.document, None);
+    editor.set_note(MAIN, "a", "second");
+    editor.save_all();
+    assert_eq!(project.open().note(MAIN, "a"), "second");
+}
+
+#[test]
+fn a_scan_after_a_save_finds_nothing_to_do() {
+    let project = Project::new();
+    let mut editor = project.open();
+    editor.set_note(MAIN, "a", "mine");
+    editor.save_all();
+    project.write(PATROL, &project.read(PATROL));
+    editor.rescan();
+    assert!(editor.sync.take_events().is_empty());
+    project.write("face.png", "pixels");
+    editor.rescan();
+    assert!(
+        matches!(&editor.sync.take_events()[..], [SyncEvent::AssetsChanged(assets)] if assets.contains("face.png"))
+    );
+}
+
+#[test]
+fn a_read_only_file_is_not_deleted() {
+    let project = Project::new();
+    let mut editor = project.open();
+    editor.rename(IDLE, "rest.tree.json").unwrap();
+    let mut permissions = project.root().join(IDLE).metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(project.root().join(IDLE), permissions).unwrap();
+    assert_eq!(editor.save().unwrap().failures[IDLE].to_string(), "it is read-only");
+    assert!(project.files().contains(IDLE));
+}
+
+#[test]
+fn a_parent_is_not_saved_without_the_branch_that_was_extracted_from_it() {
+    let project = Project::new();
+    project.write("blocked", "a file, not a folder");
+    let mut editor = project.open();
+    editor.extract(MAIN, "a", "blocked/part.tree.json").unwrap();
+    editor.set_note(IDLE, "i", "unrelated");
+    assert!(matches!(editor.save().unwrap().failures[MAIN], SaveError::NeedsUnsaved(_)));
+    assert_eq!(project.open().dangling(), None);
+    assert_eq!(project.open().note(IDLE, "i"), "unrelated");
+}
+
+#[test]
+fn opening_a_project_removes_what_a_killed_save_left() {
+    let project = Project::new();
+    project.write("ai/.treewright-abc.tmp", "{");
+    DiskSync::open(&project.root(), None, Waker::default());
+    assert_eq!(project.root().join("ai").read_dir().unwrap().count(), 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_copy_of_a_project_has_its_linked_folders() {
+    use std::os::unix::fs::symlink;
+    let (project, shared, copy) = (Project::new(), Project::new(), tempfile::tempdir().unwrap());
+    symlink(shared.root().join("ai"), project.root().join("common")).unwrap();
+    symlink("..", project.root().join("up")).unwrap();
+    symlink("nowhere", project.root().join("dangling")).unwrap();
+    copy_project(&project.root(), copy.path(), &[(IDLE.to_owned(), None)].into()).unwrap();
+    assert_eq!(fs::read_to_string(copy.path().join("common/patrol.tree.json")).unwrap(), shared.read(PATROL));
+    assert_eq!(["common", "up", IDLE].map(|path| copy.path().join(path).exists()), [true, false, false]);
+    assert!(!copy.path().join("common").is_symlink());
+}
+
+#[test]
+fn a_copy_that_fails_leaves_its_folder_empty() {
+    let (project, copy) = (Project::new(), tempfile::tempdir().unwrap());
+    let tree = project.open().document.content(MAIN).cloned();
+    let unsaved = BTreeMap::from([("a/b.tree.json".to_owned(), tree), (MAIN.to_owned(), Some(Content::Unreadable))]);
+    assert!(copy_project(&project.root(), copy.path(), &unsaved).is_err());
+    assert_eq!(copy.path().read_dir().unwrap().count(), 0);
+}
