@@ -6,7 +6,7 @@ use treewright_model::{MAX_NODES, Name};
 
 use crate::error::Error;
 use crate::ids::ProgramId;
-use crate::program::Outline;
+use crate::outline::Outline;
 use crate::trace::KeyIndex;
 
 /// Names a key: a `&`[`KeyHandle`], a `&str` as [`Program::key`](crate::Program::key) takes it, or a [`KeyIndex`].

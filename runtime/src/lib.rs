@@ -34,8 +34,8 @@
 #![warn(missing_docs)]
 
 mod action_state;
+mod compile;
 mod error;
-mod exec;
 mod game;
 mod group;
 mod handle;
@@ -43,8 +43,12 @@ mod ids;
 mod inspect;
 mod instance;
 mod library;
+mod nodes;
+#[doc(hidden)]
+pub mod outline;
 mod panics;
 mod param;
+mod plan;
 mod program;
 mod random;
 mod registry;
@@ -54,9 +58,10 @@ mod state;
 mod status;
 mod trace;
 mod typed;
+mod vm;
+mod wake;
 
 pub use error::Error;
-pub use exec::{Context, Wake};
 pub use game::Game;
 pub use group::Group;
 pub use handle::{EventHandle, Key, KeyHandle};
@@ -73,9 +78,5 @@ pub use status::{Failure, OrFail, Status};
 pub use trace::{KeyIndex, NodeIndex, Observer, Reason, TraceEvent};
 pub use treewright_model::{Color, Entity, Value};
 pub use typed::{FromValue, IntoValue, Typed, ValueType};
-
-/// A compiled tree's nodes and keys, for the simulator and the editor. It may change in any version.
-#[doc(hidden)]
-pub mod outline {
-    pub use crate::program::{Outline, OutlineKey, Watch};
-}
+pub use vm::Context;
+pub use wake::Wake;

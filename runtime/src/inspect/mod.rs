@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub use link::Link;
 pub use monitor::{Monitor, Row, RowStatus};
 
-use crate::program::Outline;
+use crate::outline::Outline;
 use crate::{Game, Instance};
 
 fn outline_of<G: Game>(instance: &Instance<G>) -> &Arc<Outline> {

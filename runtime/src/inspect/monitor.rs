@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use treewright_model::format::node_label;
 
-use crate::program::Outline;
+use crate::outline::Outline;
 use crate::trace::{NodeIndex, Observer, TraceEvent};
 use crate::{Game, Instance};
 

@@ -14,16 +14,19 @@ use treewright_model::clock::{clock_seconds, clock_units};
 use treewright_model::{Entity, Scope, Value};
 
 use crate::error::Error;
-use crate::exec::{Context, Tracer, Wake};
 use crate::game::Game;
 use crate::group::Group;
 use crate::handle::{EventHandle, Key};
+use crate::nodes::behaviour;
 use crate::panics::{CatchingObserver, DeferredPanic};
-use crate::program::{Plan, Program};
+use crate::plan::Plan;
+use crate::program::Program;
 use crate::state::State;
 use crate::status::Status;
 use crate::trace::{KeyIndex, NodeIndex, Observer};
 use crate::typed::{FromValue, IntoValue};
+use crate::vm::{Context, Tracer};
+use crate::wake::Wake;
 
 /// One agent's run of a [`Program`].
 ///
@@ -57,7 +60,7 @@ impl<G: Game> Instance<G> {
     #[inline(always)]
     pub fn tick(&mut self, world: &mut G::World<'_>, agent: Entity, dt: f64) -> Status {
         let elapsed: u64 = self.advance(dt);
-        let mut cx = Context::new(&self.program.0, &mut self.state, (world, agent), elapsed, None);
+        let mut cx = self.program.context(&mut self.state, (world, agent), elapsed, None);
         let status = cx.tick();
         cx.panic.resume();
         status
@@ -88,7 +91,7 @@ impl<G: Game> Instance<G> {
         let mut observer = observer.map(|observer| CatchingObserver { observer, panic: DeferredPanic::default() });
         let mut tracer = observer.as_mut().map(|observer| Tracer::new(observer));
         let tracer = tracer.as_mut().map(|tracer| tracer as _);
-        let mut cx = Context::new(&self.program.0, &mut self.state, (world, agent), elapsed, tracer);
+        let mut cx = self.program.context(&mut self.state, (world, agent), elapsed, tracer);
         let (result, mut panic) = (work(&mut cx), cx.panic);
         if let Some(observer) = observer {
             panic.keep_first(observer.panic);
@@ -151,7 +154,7 @@ impl<G: Game> Instance<G> {
             halt_everything(cx);
             for (slot, key) in (0..).map(KeyIndex).zip(outline.keys()) {
                 if key.declaration.scope == Scope::Local && !key.declaration.external {
-                    cx.reset_key(None, slot);
+                    cx.vm.reset_key(None, slot);
                 }
             }
         });
@@ -186,7 +189,7 @@ impl<G: Game> Instance<G> {
     ///
     /// Ask again, or just tick, after setting a key, posting an event or changing its group's keys.
     pub fn next_wake(&self) -> Wake {
-        Wake::of(self.plan(), &self.state)
+        Wake::of(self.plan(), &self.state, |origin| behaviour(origin))
     }
 
     /// A key's value; `None` if it is unset, unknown or of another type.
@@ -259,7 +262,7 @@ impl<G: Game> Instance<G> {
 
 /// The halt hooks see the group's current values, so that what they write does not undo another member's write.
 fn halt_everything<G: Game>(cx: &mut Context<'_, '_, G>) {
-    cx.sync_group();
+    cx.vm.sync_group();
     cx.halt_tree();
 }
 

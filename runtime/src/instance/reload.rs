@@ -7,7 +7,8 @@ use super::report::RestoreReport;
 use super::restore::{find_saved, restore_keys};
 use crate::error::Error;
 use crate::game::Game;
-use crate::program::{Plan, Program};
+use crate::plan::Plan;
+use crate::program::Program;
 use crate::save::{SaveData, SavedState};
 use crate::trace::{NodeIndex, Observer};
 
@@ -50,7 +51,7 @@ impl<G: Game> Instance<G> {
         }
 
         let counterpart = |node: NodeIndex| plan.outline.find(&old_plan.outline.address(node));
-        let state_id = |program: &Program<G>, node: NodeIndex| Some(program.0.state_type(node.0)?.id);
+        let state_id = |program: &Program<G>, node: NodeIndex| Some(program.0.plan.state_type(node.0)?.id);
         let can_move =
             |node| counterpart(node).is_some_and(|new| state_id(program, new) == state_id(&old_program, node));
         let data = self.save_data(can_move);
@@ -71,7 +72,7 @@ impl<G: Game> Instance<G> {
             }
         }
         let ((), panic) = self.run((world, agent), 0, observer, |cx| {
-            cx.sync_group();
+            cx.vm.sync_group();
             cx.halt_nodes(stopped.iter().rev().copied());
         });
 

@@ -1,18 +1,20 @@
 //! Fits a save onto a program, which may have been patched since: what matches goes on, and the rest restarts.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
 use treewright_model::format::derived_ids;
-use treewright_model::{Address, Name, Value};
+use treewright_model::{Address, Value};
 
 use super::Instance;
 use super::report::RestoreReport;
 use crate::error::Error;
 use crate::game::Game;
-use crate::program::{Behaviour, Compiled, Outline, Plan, Program, Step};
+use crate::nodes::behaviour;
+use crate::outline::Outline;
+use crate::plan::Plan;
+use crate::program::Program;
 use crate::random::SplitMix64;
-use crate::save::{RunningNode, SaveData, SavedEvent, SavedInstance, SavedKey, SavedState};
+use crate::save::{Memory, Restorer, SaveData, SavedEvent, SavedInstance, SavedKey};
 use crate::state::{EventQueue, State, Strand};
 use crate::trace::NodeIndex;
 
@@ -48,10 +50,7 @@ impl<G: Game> Instance<G> {
             let node = find_saved(&plan.outline, data, address).filter(|node| may_go_on(address, *node))?;
             Some((node.0, saved))
         });
-        let saved: FxHashMap<u32, &RunningNode> = found.collect();
-        let leads = saved.keys().flat_map(|node| plan.outline.ancestry(NodeIndex(*node))).map(|node| node.0).collect();
-        let mut matcher: Matcher<'_, G> = Matcher { program: &program.0, plan, state: &mut state, saved, leads };
-        let tip: Option<u32> = matcher.leads.contains(&0).then(|| matcher.resume(0)).flatten();
+        let tip: Option<u32> = Restorer::new(plan, &mut state, found.collect(), |origin| behaviour(origin)).restore(0);
         state.root = data.result.map(Strand::finished).or(tip.map(Strand)).unwrap_or(Strand::IDLE);
 
         let running: Vec<NodeIndex> = state.running_nodes(plan);
@@ -111,20 +110,13 @@ pub(super) fn restore_keys(
 
 /// Returns the nodes whose memories have no place in the tree.
 fn restore_memories(plan: &Plan, state: &mut State, data: &SaveData) -> Vec<String> {
-    let step_of = |address: &str, behaviour: Behaviour| {
-        Some(plan.step(find_saved(&plan.outline, data, address)?.0)).filter(|step| step.behaviour == behaviour)
-    };
+    let results = data.results.iter().map(|(address, result)| (address, Memory::Result(*result)));
+    let times = data.cooldowns.iter().map(|(address, time)| (address, Memory::SuccessTime(*time)));
     let mut forgotten = Vec::new();
-    for (address, result) in &data.results {
-        match step_of(address, Behaviour::Once) {
-            Some(step) => state.remember_result(step, *result),
-            None => forgotten.push(address.clone()),
-        }
-    }
-    for (address, time) in &data.cooldowns {
-        match step_of(address, Behaviour::Cooldown) {
-            Some(step) => state.remember_success_time(step, *time),
-            None => forgotten.push(address.clone()),
+    for (address, memory) in results.chain(times) {
+        let step = find_saved(&plan.outline, data, address).map(|node| plan.step(node.0));
+        if step.and_then(|step| behaviour(step.origin).remember(state, step, memory)).is_none() {
+            forgotten.push(address.clone());
         }
     }
     forgotten
@@ -142,154 +134,4 @@ fn restore_queue(plan: &Plan, saved: &SavedEvent) -> (EventQueue, bool) {
     let is_whole = delivered.is_some() && queue.waiting.len() == saved.waiting.len();
     (queue.delivered_in, queue.payload) = (saved.delivered_in, delivered.flatten());
     (queue, is_whole)
-}
-
-struct Matcher<'a, G: Game> {
-    program: &'a Compiled<G>,
-    plan: &'a Plan,
-    state: &'a mut State,
-    /// The saved running nodes that the tree still has.
-    saved: FxHashMap<u32, &'a RunningNode>,
-    /// Those, and their ancestors.
-    leads: FxHashSet<u32>,
-}
-
-impl<'a, G: Game> Matcher<'a, G> {
-    fn id(&self, node: u32) -> &'a Name {
-        &self.plan.outline.source(NodeIndex(node)).id
-    }
-
-    /// The child that was running, or else one that something running has been moved into.
-    fn running_child(&self, node: u32) -> Option<u32> {
-        let children = self.plan.children(node).iter().copied();
-        let direct: Option<u32> = children.clone().find(|child| self.saved.contains_key(child));
-        direct.or_else(|| children.clone().find(|child| self.leads.contains(child)))
-    }
-
-    /// Restores a branch and returns its tip, or `None` if it has to start afresh.
-    ///
-    /// A node with no state of its own can be new, or have a new type, and still carry a running child.
-    fn resume(&mut self, node: u32) -> Option<u32> {
-        let step: &Step = self.plan.step(node);
-        let type_name: &Name = &self.plan.outline.source(NodeIndex(node)).type_name;
-        let saved: Option<&RunningNode> = self.saved.get(&node).copied().filter(|saved| saved.type_name == *type_name);
-        // A watcher's code never looks for a running child where none can be.
-        let is_looked_for = |child: &u32| !step.behaviour.watches() || self.plan.step(*child).can_run;
-        let child: Option<u32> = self.running_child(node).filter(is_looked_for);
-        match step.behaviour {
-            Behaviour::WaitUntil | Behaviour::WaitForEvent | Behaviour::Idle => saved.map(|_| node),
-            Behaviour::Reactive { .. } | Behaviour::Guard => self.resume(child?),
-            Behaviour::Wait | Behaviour::RandomWait | Behaviour::Timeout | Behaviour::Delay => {
-                *self.state.word_mut(step.word) = saved?.deadline?;
-                child.and_then(|child| self.resume(child)).or((step.behaviour != Behaviour::Timeout).then_some(node))
-            }
-            Behaviour::Loop { .. } | Behaviour::ForEach => {
-                self.restore_rounds(node, saved)?;
-                child.and_then(|child| self.resume(child)).or(saved.map(|_| node))
-            }
-            Behaviour::Shuffled { .. } => Some(self.resume_shuffled(node, saved?, child)),
-            Behaviour::Parallel => self.resume_parallel(node, saved?),
-            Behaviour::GameAction | Behaviour::GameBranch => {
-                let saved: &RunningNode = saved?;
-                self.restore_action_state(node, saved)?;
-                self.resume_strands(node, saved);
-                Some(node)
-            }
-            _ if self.plan.outline.node_type(NodeIndex(node)).kind.is_leaf()
-                && step.behaviour != Behaviour::Embedded =>
-            {
-                None
-            }
-            _ => child.and_then(|child| self.resume(child)).or_else(|| self.continue_at(node, saved?, child)),
-        }
-    }
-
-    fn restore_action_state(&mut self, node: u32, saved: &RunningNode) -> Option<()> {
-        let state = match (self.program.state_type(node), &saved.state) {
-            (None, None) | (Some(_), Some(SavedState::Moved)) => return Some(()),
-            (Some(state_type), Some(SavedState::Encoded(bytes))) => (state_type.decode)(bytes)?,
-            (Some(state_type), Some(SavedState::Json(text))) => (state_type.from_json)(text)?,
-            (None, Some(_)) | (Some(_), None | Some(SavedState::Unwritable)) => return None,
-        };
-        *self.state.cell(self.plan, node) = Some(state);
-        Some(())
-    }
-
-    /// Keeps a node running although its running child cannot go on, and says which child it starts next.
-    fn continue_at(&mut self, node: u32, saved: &RunningNode, restarted: Option<u32>) -> Option<u32> {
-        let children: &[u32] = self.plan.children(node);
-        let named: Option<u32> = children.iter().copied().find(|child| saved.upcoming.first() == Some(self.id(*child)));
-        let next: Option<u32> = match (restarted.or(named), self.plan.step(node).behaviour) {
-            (Some(child), _) => Some(child),
-            (None, Behaviour::IfThenElse) => return None,
-            (None, _) => {
-                let finished: BTreeSet<&Name> = saved.finished.iter().map(|(id, _)| id).collect();
-                let last_finished: Option<usize> =
-                    children.iter().rposition(|child| finished.contains(self.id(*child)));
-                children.get(last_finished.map_or(0, |position| position + 1)).copied()
-            }
-        };
-        self.state.cold().continuations.extend(next.map(|child| (node, child)));
-        Some(node)
-    }
-
-    fn restore_rounds(&mut self, node: u32, saved: Option<&RunningNode>) -> Option<()> {
-        let step: &Step = self.plan.step(node);
-        // Words are shared between branches, and this one must not look like the number of a coming tick.
-        *self.state.word_mut(step.word + Step::ROUND_TICK) = 0;
-        if self.plan.bindings_of(node)[0].is_absent() {
-            return Some(());
-        }
-        let rounds_left: u64 = saved?.rounds_left.filter(|rounds| *rounds > 0)?;
-        if step.behaviour == Behaviour::ForEach {
-            let has_enough = |list: &&Value| matches!(list, Value::List(items) if items.len() as u64 >= rounds_left);
-            self.state.slots[step.detail as usize].value = Some(saved?.list.as_ref().filter(has_enough)?.clone());
-        }
-        *self.state.word_mut(step.word + Step::ROUNDS_LEFT) = rounds_left;
-        Some(())
-    }
-
-    /// The order is: what has finished, the running child, what was to come, and last any new children.
-    fn resume_shuffled(&mut self, node: u32, saved: &RunningNode, child: Option<u32>) -> u32 {
-        let step: &Step = self.plan.step(node);
-        let finished = saved.finished.iter().map(|(id, _)| (id, 0));
-        let ranks: FxHashMap<&Name, u32> = finished.chain(saved.upcoming.iter().zip(2..)).collect();
-        for (word, each) in step.order().zip(self.plan.children(node)) {
-            let rank: u32 =
-                if Some(*each) == child { 1 } else { ranks.get(self.id(*each)).copied().unwrap_or(u32::MAX) };
-            self.state.words[word] = u64::from(rank) << 32 | u64::from(*each);
-        }
-        let order: &mut [u64] = &mut self.state.words[step.order()];
-        order.sort_unstable();
-        let done: usize = order.partition_point(|word| word >> 32 == 0);
-        let tip: Option<u32> = child.and_then(|child| self.resume(child));
-        *self.state.word_mut(step.word) = done as u64 + u64::from(tip.is_some());
-        tip.unwrap_or(node)
-    }
-
-    fn resume_parallel(&mut self, node: u32, saved: &RunningNode) -> Option<u32> {
-        for (needed, otherwise) in Step::THRESHOLDS {
-            let binding = &self.plan.bindings_of(node)[needed as usize];
-            let count: u64 = match (binding.key, &binding.literal) {
-                (Some(_), _) => Some(saved.needed?[needed as usize]).filter(|count| *count > 0)?,
-                (None, Some(Value::Int(count))) => count.unsigned_abs(),
-                (None, _) => otherwise,
-            };
-            *self.state.word_mut(self.plan.step(node).word + needed) = count.max(1);
-        }
-        self.resume_strands(node, saved);
-        Some(node)
-    }
-
-    fn resume_strands(&mut self, node: u32, saved: &RunningNode) {
-        let results: FxHashMap<&Name, bool> = saved.finished.iter().map(|(id, succeeded)| (id, *succeeded)).collect();
-        for (word, child) in self.plan.step(node).strands().zip(self.plan.children(node)) {
-            let strand: Strand = match results.get(self.id(*child)) {
-                Some(succeeded) => Strand::finished(*succeeded),
-                None if self.leads.contains(child) => self.resume(*child).map_or(Strand::IDLE, Strand),
-                None => Strand::IDLE,
-            };
-            self.state.set_strand(word, strand);
-        }
-    }
 }

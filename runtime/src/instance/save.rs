@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use treewright_model::Name;
-
 use super::Instance;
 use crate::game::Game;
-use crate::program::{Behaviour, Plan, Step};
-use crate::save::{Payload, RunningNode, SaveData, SavedEvent, SavedInstance, SavedKey, SavedState};
-use crate::state::{Events, State, Strand};
+use crate::nodes::behaviour;
+use crate::save::{Memory, Payload, Running, RunningNode, SaveData, SavedEvent, SavedInstance, SavedKey, SavedState};
+use crate::state::Events;
 use crate::trace::{KeyIndex, NodeIndex};
 
 impl<G: Game> Instance<G> {
@@ -30,27 +28,29 @@ impl<G: Game> Instance<G> {
             }
             outline.address(node)
         };
-        let of_kind =
-            |behaviour: Behaviour| outline.nodes().filter(move |node| plan.step(node.0).behaviour == behaviour);
+        let (mut results, mut cooldowns) = (BTreeMap::new(), BTreeMap::new());
+        for (node, step) in outline.nodes().zip(&plan.steps) {
+            match behaviour(step.origin).memory(state, step) {
+                Some(Memory::Result(result)) => drop(results.insert(address(node), result)),
+                Some(Memory::SuccessTime(time)) => drop(cooldowns.insert(address(node), time)),
+                None => {}
+            }
+        }
         let running = self.running_nodes();
         let saved_node = |node: NodeIndex| RunningNode {
             state: self.saved_state(node, &is_moved),
-            ..running_node(plan, state, node.0, &running)
+            ..Running::new(plan, state, node.0, &running).save(|origin| behaviour(origin))
         };
         SaveData {
             tree: outline.path().to_owned(),
             clock: state.now,
             ticks: state.tick,
             random: state.random.0.to_be_bytes(),
-            result: finished(state.root),
+            result: state.root.result(),
             keys: self.saved_keys(),
             running: running.iter().map(|node| (address(*node), saved_node(*node))).collect(),
-            results: of_kind(Behaviour::Once)
-                .filter_map(|node| state.remembered_result(plan.step(node.0)).map(|result| (address(node), result)))
-                .collect(),
-            cooldowns: of_kind(Behaviour::Cooldown)
-                .filter_map(|node| state.success_time(plan.step(node.0)).map(|time| (address(node), time)))
-                .collect(),
+            results,
+            cooldowns,
             embedded,
             events: (state.events().into_iter().flat_map(Events::queues))
                 .map(|queue| SavedEvent {
@@ -82,52 +82,4 @@ impl<G: Game> Instance<G> {
             state.encode().map_or(SavedState::Unwritable, SavedState::Encoded)
         })
     }
-}
-
-fn finished(strand: Strand) -> Option<bool> {
-    [true, false].into_iter().find(|succeeded| strand == Strand::finished(*succeeded))
-}
-
-fn running_node(plan: &Plan, state: &State, node: u32, running: &[NodeIndex]) -> RunningNode {
-    let (step, children): (&Step, &[u32]) = (plan.step(node), plan.children(node));
-    let id = |child: u32| plan.outline.source(NodeIndex(child)).id.clone();
-    let running_child: Option<u32> =
-        children.iter().copied().find(|child| running.binary_search(&NodeIndex(*child)).is_ok());
-    let mut continuations = state.cold.iter().flat_map(|cold| &cold.continuations);
-    let next_child: Option<u32> = continuations.find(|(parent, _)| *parent == node).map(|(_, child)| *child);
-    let type_name: Name = plan.outline.source(NodeIndex(node)).type_name.clone();
-    let mut saved: RunningNode =
-        RunningNode { type_name, upcoming: next_child.map(id).into_iter().collect(), ..RunningNode::default() };
-    match step.behaviour {
-        Behaviour::Wait | Behaviour::RandomWait | Behaviour::Timeout | Behaviour::Delay => {
-            saved.deadline = Some(state.word(step.word));
-        }
-        Behaviour::Loop { .. } | Behaviour::ForEach => {
-            saved.rounds_left =
-                (!plan.bindings_of(node)[0].is_absent()).then(|| state.word(step.word + Step::ROUNDS_LEFT));
-            saved.list =
-                (step.behaviour == Behaviour::ForEach).then(|| state.value(KeyIndex(step.detail)).cloned()).flatten();
-        }
-        Behaviour::Ordered { goes_on } => {
-            let earlier = children.iter().take_while(|child| Some(**child) != running_child.or(next_child));
-            saved.finished = earlier.map(|child| (id(*child), goes_on)).collect();
-        }
-        Behaviour::Shuffled { goes_on } => {
-            let done: usize = state.word(step.word) as usize - usize::from(running_child.is_some());
-            let (before, after): (&[u64], &[u64]) = state.words[step.order()].split_at(done);
-            saved.finished = before.iter().map(|word| (id(*word as u32), goes_on)).collect();
-            saved.upcoming = after.iter().map(|word| id(*word as u32)).collect();
-        }
-        Behaviour::Parallel => {
-            let captured =
-                |needed: u32| plan.bindings_of(node)[needed as usize].key.map_or(0, |_| state.word(step.word + needed));
-            saved.needed =
-                Some([Step::SUCCESSES_NEEDED, Step::FAILURES_NEEDED].map(captured)).filter(|needed| *needed != [0; 2]);
-            let strands = step.strands().zip(children);
-            saved.finished =
-                strands.filter_map(|(word, child)| Some((id(*child), finished(state.strand(word))?))).collect();
-        }
-        _ => {}
-    }
-    saved
 }

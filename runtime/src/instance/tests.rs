@@ -1,6 +1,6 @@
 //! The work that a tick leaves out, which a game cannot see from outside.
 
-use crate::program::code::{Instruction, Op};
+use crate::vm::code::{Instruction, Op};
 use crate::{Entity, Game, Instance, Library, Program, Registry, Status, Value};
 
 struct Empty;

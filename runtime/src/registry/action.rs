@@ -7,9 +7,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::action_state::StateType;
-use crate::exec::Context;
 use crate::game::Game;
 use crate::status::{Failure, Status};
+use crate::vm::{Context, Hook, Leaf};
 
 /// The code of a node that can take many ticks. `S` is its state, which is `S::default()` at each start.
 pub struct Action<G: Game, S = ()> {
@@ -69,7 +69,7 @@ impl<G: Game, S: Default + Clone + Serialize + DeserializeOwned + Send + Sync + 
 }
 
 impl<G: Game, S> Action<G, S> {
-    /// Folds `end` into the hooks that can end the action, so the engine need not know of it.
+    /// Folds `end` into the hooks that can end the action. A decorator's or composite's children are halted before it.
     pub(super) fn into_leaf(self) -> Leaf<G> {
         let (leaf, Some(end)) = (self.leaf.clone(), self.end) else { return self.leaf };
         let followed = |first: Hook<G>, is_last: fn(Status) -> bool| -> Hook<G> {
@@ -77,6 +77,7 @@ impl<G: Game, S> Action<G, S> {
             Arc::new(move |cx| {
                 let status: Status = first(cx);
                 if is_last(status) {
+                    cx.close_branch();
                     end(cx);
                 }
                 status
@@ -98,30 +99,6 @@ fn parting_hook<G: Game, S: Default + 'static>(
         code(cx, state);
         Ok(Status::Success)
     })
-}
-
-pub(crate) type Hook<G> = Arc<dyn Fn(&mut Context<'_, '_, G>) -> Status + Send + Sync>;
-
-/// A node type's code, with its state's type erased.
-pub(crate) struct Leaf<G: Game> {
-    pub tick: Hook<G>,
-    pub prepare: Option<Hook<G>>,
-    pub begin: Option<Hook<G>>,
-    pub halt: Option<Hook<G>>,
-    pub state: Option<StateType>,
-}
-
-impl<G: Game> Leaf<G> {
-    pub(super) fn instant(tick: Hook<G>) -> Self {
-        Self { tick, prepare: None, begin: None, halt: None, state: None }
-    }
-}
-
-impl<G: Game> Clone for Leaf<G> {
-    fn clone(&self) -> Self {
-        let Self { tick, prepare, begin, halt, state } = self;
-        Self { tick: tick.clone(), prepare: prepare.clone(), begin: begin.clone(), halt: halt.clone(), state: *state }
-    }
 }
 
 pub(super) fn hook<G: Game>(

@@ -2,13 +2,13 @@
 
 use treewright_model::{Code, Kind, Name, NodeType, ParamSpec};
 
-use super::action::{Leaf, hook};
+use super::action::hook;
 use super::{Action, Registry};
-use crate::exec::Context;
 use crate::game::Game;
 use crate::param::{Input, Output, Param};
 use crate::status::{Failure, Status};
 use crate::typed::FromValue;
+use crate::vm::{Context, Leaf};
 
 /// A node type being declared. It is registered by the call that gives its code:
 /// [`condition`](Self::condition), [`command`](Self::command), [`action`](Self::action),

@@ -6,15 +6,14 @@ mod declaration;
 use std::sync::Arc;
 
 pub use action::Action;
-pub(crate) use action::{Hook, Leaf};
 pub use declaration::Declaration;
 use indexmap::IndexMap;
 use treewright_model::format::write_catalog;
 use treewright_model::{Catalog, Code, Diagnostic, EventSpec, Name, NodeType, Place, built_ins};
 
-pub(crate) use crate::game::Game;
-pub(crate) use crate::status::{Failure, Status};
+use crate::game::Game;
 use crate::typed::ValueType;
+use crate::vm::Leaf;
 
 /// The node types and events that a game offers to designers.
 pub struct Registry<G: Game> {

@@ -2,7 +2,9 @@
 
 mod data;
 mod format_1;
+mod progress;
 mod saved_instance;
 
 pub(crate) use data::{Payload, RunningNode, SaveData, SavedEvent, SavedKey, SavedState};
+pub(crate) use progress::{Found, Memory, Persist, Restorer, Running};
 pub use saved_instance::SavedInstance;

@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use treewright_model::{Type, Value};
 
 use crate::error::Error;
-use crate::program::Plan;
+use crate::plan::Plan;
 
 /// The most events of one name that can wait for an agent. Past it, [`post`](crate::Instance::post) fails.
 pub const MAX_WAITING_EVENTS: usize = 1024;

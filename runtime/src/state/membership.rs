@@ -10,7 +10,8 @@ use treewright_model::{Scope, Type, Value};
 use super::State;
 use crate::error::Error;
 use crate::group::{Entries, Entry, Group, GroupKey};
-use crate::program::{OutlineKey, Plan};
+use crate::outline::OutlineKey;
+use crate::plan::Plan;
 use crate::trace::KeyIndex;
 
 #[derive(Clone)]

@@ -14,7 +14,7 @@ use membership::Membership;
 use treewright_model::Value;
 
 use crate::action_state::ActionState;
-use crate::program::{Binding, Formula, Plan};
+use crate::plan::{Binding, Formula, Plan, Step};
 use crate::random::SplitMix64;
 use crate::status::Status;
 use crate::trace::{KeyIndex, NodeIndex};
@@ -36,6 +36,11 @@ impl Strand {
     #[inline]
     pub fn tip(self) -> Option<u32> {
         (self.0 < Self::FAILED.0).then_some(self.0)
+    }
+
+    /// Whether it succeeded, if it has finished.
+    pub fn result(self) -> Option<bool> {
+        [true, false].into_iter().find(|succeeded| self == Self::finished(*succeeded))
     }
 
     /// Whether the tip is one of the `span` nodes from `first` on.
@@ -184,6 +189,18 @@ impl State {
         changes
     }
 
+    /// Keeps a value for a node that asked for a slot.
+    pub fn capture(&mut self, step: &Step, value: Value) {
+        self.slots[step.slot.0 as usize].value = Some(value);
+    }
+
+    /// The child that a restore told `node` to start next.
+    pub fn take_continuation(&mut self, node: u32) -> Option<u32> {
+        let continuations: &mut Vec<(u32, u32)> = &mut self.cold.as_mut()?.continuations;
+        let position: usize = continuations.iter().position(|(parent, _)| *parent == node)?;
+        Some(continuations.swap_remove(position).1)
+    }
+
     pub fn events(&self) -> Option<&Events> {
         self.cold.as_ref()?.events.as_deref()
     }
@@ -201,8 +218,8 @@ impl State {
     pub fn for_each_tip(&self, plan: &Plan, strand: Strand, visit: &mut impl FnMut(u32)) {
         let Some(tip) = strand.tip() else { return };
         visit(tip);
-        if plan.step(tip).behaviour.forks() {
-            plan.step(tip).strands().for_each(|word| self.for_each_tip(plan, self.strand(word), visit));
+        for word in plan.step(tip).strands() {
+            self.for_each_tip(plan, self.strand(word), visit);
         }
     }
 
@@ -212,7 +229,7 @@ impl State {
         self.for_each_tip(plan, self.root, &mut |tip| {
             let mut ancestry = plan.outline.ancestry(NodeIndex(tip));
             running.extend(ancestry.next());
-            running.extend(ancestry.take_while(|node| !plan.step(node.0).behaviour.forks()));
+            running.extend(ancestry.take_while(|node| !plan.step(node.0).forks()));
         });
         running.sort_unstable();
         running

@@ -1,13 +1,9 @@
 //! One end of a live link: JSON lines over TCP, read and written on threads so that its owner never waits.
 
-use std::io::{
-    BufRead, BufReader, ErrorKind, Read, Write, {self},
-};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::mpsc::{
-    Receiver, RecvTimeoutError, Sender, TryRecvError, {self},
-};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, TryRecvError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;

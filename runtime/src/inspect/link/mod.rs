@@ -9,9 +9,7 @@ mod tests;
 mod watch;
 
 use std::collections::BTreeMap;
-use std::fmt::{
-    Display, {self},
-};
+use std::fmt::{self, Display};
 use std::io;
 
 use self::door::Door;

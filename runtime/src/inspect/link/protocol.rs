@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, Serialize};
 use treewright_model::{Entity, Json, Name, Value};
 
-use crate::program::Outline;
+use crate::outline::Outline;
 use crate::trace::{KeyIndex, NodeIndex, TraceEvent};
 
 /// The newest version of the protocol that this crate speaks. It speaks every older one too.

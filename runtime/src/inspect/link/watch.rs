@@ -10,7 +10,7 @@ use treewright_model::{Name, Sources};
 use super::connection::{Connection, MAX_MESSAGE_BYTES, Unsent};
 use super::protocol::{GAME_CATALOG, Moment, NodeBreakpoint, RunningTree, ToEditor, ToGame};
 use crate::inspect::outline_of;
-use crate::program::Outline;
+use crate::outline::Outline;
 use crate::{Entity, Game, Instance, KeyIndex, NodeIndex, TraceEvent, Value};
 
 const MAX_BREAKPOINTS: usize = 10_000;

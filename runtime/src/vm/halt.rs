@@ -1,9 +1,10 @@
 //! Stopping running nodes, children before parents.
 
 use super::Context;
-use crate::program::Step;
-use crate::registry::{Game, Status};
+use crate::game::Game;
+use crate::plan::{Origin, Step};
 use crate::state::Strand;
+use crate::status::Status;
 use crate::trace::{NodeIndex, TraceEvent};
 
 impl<G: Game> Context<'_, '_, G> {
@@ -17,45 +18,47 @@ impl<G: Game> Context<'_, '_, G> {
 
     /// Halts everything, at the game's request.
     pub(crate) fn halt_tree(&mut self) {
-        let running: Strand = std::mem::replace(&mut self.state.root, Strand::IDLE);
+        let running: Strand = std::mem::replace(&mut self.vm.state.root, Strand::IDLE);
         self.halt_strand(running, None, None);
     }
 
     /// Halts the running children of a fork that is ending.
     pub(super) fn halt_children(&mut self, fork: u32, by: Option<NodeIndex>) {
-        for word in self.plan.step(fork).strands() {
+        for word in self.vm.plan.step(fork).strands() {
             self.halt_child_at(fork, word, by);
         }
     }
 
     pub(super) fn halt_child_at(&mut self, fork: u32, word: usize, by: Option<NodeIndex>) {
-        let strand: Strand = self.state.strand(word);
-        self.state.set_strand(word, Strand::IDLE);
+        let strand: Strand = self.vm.state.strand(word);
+        self.vm.state.set_strand(word, Strand::IDLE);
         self.halt_strand(strand, Some(NodeIndex(fork)), by);
     }
 
     /// Halts from the tip up, sparing `spared` and its ancestors. Only the tip has anything to do about it.
     fn halt_strand(&mut self, strand: Strand, spared: Option<NodeIndex>, by: Option<NodeIndex>) {
         let Some(tip) = strand.tip() else { return };
-        if self.plan.step(tip).behaviour.forks() {
+        if self.vm.plan.step(tip).forks() {
             self.halt_children(tip, by);
         }
         self.halt_node(tip);
-        if self.tracer.is_on() {
-            let outline = &self.plan.outline;
+        if self.vm.tracer.is_on() {
+            let outline = &self.vm.plan.outline;
             let is_halted = |node: &NodeIndex| !spared.is_some_and(|spared| outline.contains(*node, spared));
             for node in outline.ancestry(NodeIndex(tip)).take_while(is_halted) {
-                self.tracer.record(|| TraceEvent::Halt { node, by });
+                self.vm.tracer.record(|| TraceEvent::Halt { node, by });
             }
         }
     }
 
     /// Tells one node that it is halted.
     pub(crate) fn halt_node(&mut self, node: u32) {
-        let step: &Step = self.plan.step(node);
-        if !step.behaviour.is_game() {
-            self.take_continuation(node);
-        } else if let Some(halt) = &self.leaves[step.detail as usize].halt {
+        let step: &Step = self.vm.plan.step(node);
+        let Origin::Game(leaf) = step.origin else {
+            self.vm.state.take_continuation(node);
+            return;
+        };
+        if let Some(halt) = &self.leaves[leaf as usize].halt {
             let caller: (u32, u32) = (self.node, self.args);
             (self.node, self.args) = (node, step.args.start);
             halt(self);

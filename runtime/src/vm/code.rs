@@ -3,6 +3,10 @@
 //! Control flow is compiled away. Every instruction names the one that follows its "yes" and its "no", so a
 //! `Sequence` or an `Inverter` is nothing but the wiring between its children, and costs nothing to pass through.
 
+use super::machine::Machine;
+use crate::state::Strand;
+use crate::status::{Failure, Status};
+
 /// The position of an instruction.
 pub(crate) type Label = u32;
 
@@ -56,66 +60,63 @@ pub(crate) enum Op {
     /// The strand is running, with this node as its tip.
     Suspend,
     /// Resumes the node if the branch that was running lies in it; otherwise "no".
-    Visit { span: u32 },
+    Visit {
+        span: u32,
+    },
     /// Halts the branch that was running if it lies in this node.
-    Unwind { span: u32 },
+    Unwind {
+        span: u32,
+    },
     /// The tick has arrived at the tip that was running.
     Reach,
     /// Halts the branch that was running and has not been reached.
     Displace,
     /// Calls a condition or command. If it fails, the branch that was running is halted if it lies in `unwinds`.
-    Call { leaf: u32, unwinds: Branch },
+    Call {
+        leaf: u32,
+        unwinds: Branch,
+    },
     /// Ticks an action, after displacing any other.
-    Act { leaf: u32 },
+    Act {
+        leaf: u32,
+    },
     /// Goes on at `unsettled` unless the action's `prepare` settles it.
-    Prepare { leaf: u32, unsettled: Label },
-    /// Ticks a `Parallel` or a game's branch.
-    Fork,
-    /// Starts the next child of a shuffled order; "no" when there is none.
-    NextShuffled,
-    /// Starts the child that a restored save named; "no" when it named none.
-    Continue,
-    /// Waits while the condition is false; "no" if it has no value.
-    Await,
-    /// A step that only answers yes or no.
-    Chore(Chore),
+    Prepare {
+        leaf: u32,
+        unsettled: Label,
+    },
+    /// Calls the `begin` of a game's node.
+    Begin {
+        leaf: u32,
+    },
+    /// Ticks a node whose children are strands, and halts them if it ends.
+    Fork(ForkOp),
+    /// Starts the child that the function names; "no" when it names none.
+    Choose(fn(&mut Machine<'_>, u32) -> Option<u32>),
+    /// Waits while the answer is no; "no" if there is no answer.
+    Await(Question),
+    Micro(MicroOp),
 }
 
+/// A small step of a built-in node, given as a function of the machine and that node. An error leads to "no", and is
+/// the reason for the failure that follows.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Chore {
-    TraceStart,
-    TraceBegin,
-    TraceCall,
-    TraceEnd(bool),
-    /// Gives the reason that goes with the node's behaviour, for the failure that follows.
-    Explain,
-    RequireInputs,
-    ResetState,
-    Begin,
-    ResetKeys,
-    Test,
-    Set,
-    Clear,
-    Log,
-    Emit,
-    SetDeadline,
-    IsDue,
-    IsCool,
-    StartCooling,
-    Remembers(bool),
-    Remember(bool),
-    Chance,
-    LoadRounds,
-    LoadList,
-    HasRounds,
-    /// Counts a round off; "no" after the last.
-    EndRound,
-    TakeItem,
-    StampRound,
-    RoundBeganThisTick,
-    Shuffle,
-    StartFork,
-    IsDelivered,
-    IsLatched,
-    TakePayload,
+pub(crate) enum MicroOp {
+    Ask(Question),
+    Do(Effect),
+}
+
+pub(crate) type Question = fn(&mut Machine<'_>, u32) -> Result<bool, Failure>;
+pub(crate) type Effect = fn(&mut Machine<'_>, u32) -> Result<(), Failure>;
+pub(crate) type ForkOp = fn(&mut dyn Strands<'_>, u32) -> Status;
+
+/// What a fork can do in its turn.
+pub(crate) trait Strands<'t> {
+    fn machine(&mut self) -> &mut Machine<'t>;
+
+    /// Starts `child`, or resumes it if it is running. `word` holds its strand.
+    fn tick_strand(&mut self, word: usize, child: u32) -> Strand;
+
+    /// Has the game's code give the fork its turn.
+    fn call_game(&mut self, fork: u32) -> Status;
 }

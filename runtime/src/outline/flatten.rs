@@ -6,7 +6,7 @@ use std::sync::Arc;
 use treewright_model::check::{Arg, File, Resolved, resolve_with_embedded};
 use treewright_model::{Diagnostic, KeyDecl, Kind, Name, Scope, Sources, Value};
 
-use super::outline::{Embedding, Outline, OutlineKey, Placed};
+use super::tree::{Embedding, Outline, OutlineKey, Placed};
 use crate::trace::{KeyIndex, NodeIndex};
 
 /// A checked file, in the form that all its embeddings share.
@@ -22,7 +22,14 @@ struct Flattener<'a> {
     outline: Outline,
 }
 
-pub(super) fn flatten(sources: &Sources, path: &str) -> Result<Outline, Vec<Diagnostic>> {
+impl Outline {
+    /// Fails with every error of the tree and of the trees that it embeds.
+    pub fn build(sources: &Sources, path: &str) -> Result<Self, Vec<Diagnostic>> {
+        flatten(sources, path)
+    }
+}
+
+fn flatten(sources: &Sources, path: &str) -> Result<Outline, Vec<Diagnostic>> {
     let (files, mut problems) = resolve_with_embedded(sources, path);
     problems.retain(Diagnostic::is_error);
     if !problems.is_empty() {

@@ -40,13 +40,12 @@ impl MaybeTracer<'_> {
         }
     }
 
-    /// Always false, so that a step can explain itself and answer "no" in one go.
+    /// Says why the node that ends next fails.
     #[inline]
-    pub fn explain(&mut self, reason: impl FnOnce() -> Reason) -> bool {
+    pub fn set_reason(&mut self, reason: impl FnOnce() -> Reason) {
         if let Some(tracer) = &mut self.0 {
             *tracer.parts().1 = Some(reason());
         }
-        false
     }
 
     pub fn end(&mut self, node: NodeIndex, succeeded: bool) {

@@ -1,27 +1,20 @@
 //! A compiled tree: immutable, and shared by every agent that runs it.
 
-mod assemble;
-mod behaviour;
-pub(crate) mod code;
-mod flatten;
-mod outline;
-mod plan;
-mod watch;
-
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use assemble::{Hooks, assemble};
-pub(crate) use behaviour::Behaviour;
-use code::Code;
-pub use outline::{Outline, OutlineKey};
-pub(crate) use plan::{Binding, Formula, Plan, Step};
-use treewright_model::{Code as Problem, Diagnostic, Place, Sources};
-pub use watch::Watch;
+use treewright_model::{Code as Problem, Diagnostic, Entity, Place, Sources};
 
-use crate::action_state::StateType;
-use crate::registry::{Game, Leaf, Registry};
+use crate::compile::{assemble, lay_out};
+use crate::game::Game;
+use crate::nodes::behaviour;
+use crate::outline::Outline;
+use crate::plan::{LeafInfo, Origin, Plan};
+use crate::registry::Registry;
+use crate::state::State;
 use crate::trace::{KeyIndex, NodeIndex};
+use crate::vm::code::Code;
+use crate::vm::{Context, Leaf, Trace};
 
 /// A tree compiled against a game's node types. Clones share it.
 pub struct Program<G: Game>(pub(crate) Arc<Compiled<G>>);
@@ -38,20 +31,35 @@ impl<G: Game> Program<G> {
     /// Checks the tree against `sources.catalog`, and binds the game's node types to `registry` by name.
     pub(crate) fn build(sources: &Sources, registry: &Registry<G>, path: &str) -> Result<Self, Vec<Diagnostic>> {
         let outline: Arc<Outline> = Arc::new(Outline::build(sources, path)?);
-        let leaf_number = |node: NodeIndex| registry.leaves.get_index_of(&outline.source(node).type_name);
-        let unbound =
-            outline.nodes().filter(|node| !outline.node_type(*node).is_built_in() && leaf_number(*node).is_none());
-        let problems: Vec<Diagnostic> = unbound.map(|node| missing_leaf(&outline, node)).collect();
+        let (mut origins, mut problems) = (Vec::new(), Vec::new());
+        for node in outline.nodes() {
+            let leaf =
+                || registry.leaves.get_index_of(&outline.source(node).type_name).map(|leaf| Origin::Game(leaf as u32));
+            match outline.built_in(node).map(Origin::BuiltIn).or_else(leaf) {
+                Some(origin) => origins.push(origin),
+                None => problems.push(missing_leaf(&outline, node)),
+            }
+        }
         if !problems.is_empty() {
             return Err(problems);
         }
         let leaves: Box<[Leaf<G>]> = registry.leaves.values().cloned().collect();
-        let plan: Plan = Plan::new(outline.clone(), &|node| {
-            let number: usize = leaf_number(node).unwrap_or_default();
-            (number as u32, leaves[number].state.map(|state| state.id))
-        });
-        let untraced: Code = assemble(&plan, &hooks(&leaves), false);
+        let plan: Plan = lay_out(&outline, origins, leaves.iter().map(leaf_info).collect(), |origin| behaviour(origin));
+        let untraced: Code = assemble(&plan, |origin| behaviour(origin), false);
         Ok(Self(Arc::new(Compiled { plan, leaves, untraced, traced: OnceLock::new() })))
+    }
+
+    /// What runs this program on one agent. `elapsed` is in clock units.
+    #[inline]
+    pub(crate) fn context<'t, 'w>(
+        &'t self,
+        state: &'t mut State,
+        agent: (&'t mut G::World<'w>, Entity),
+        elapsed: u64,
+        tracer: Option<&'t mut dyn Trace>,
+    ) -> Context<'t, 'w, G> {
+        let code: &Code = if tracer.is_some() { self.0.traced() } else { &self.0.untraced };
+        Context::new((&self.0.plan, &self.0.leaves, code), state, agent, elapsed, tracer)
     }
 
     /// The tree's path in its library.
@@ -92,24 +100,13 @@ impl<G: Game> Program<G> {
 }
 
 impl<G: Game> Compiled<G> {
-    /// The type of a node's state, if it is a game's node that has some.
-    pub fn state_type(&self, node: u32) -> Option<StateType> {
-        let step = self.plan.step(node);
-        step.cell.and_then(|_| self.leaves[step.detail as usize].state)
-    }
-
-    pub fn traced(&self) -> &Code {
-        self.traced.get_or_init(|| assemble(&self.plan, &hooks(&self.leaves), true))
+    fn traced(&self) -> &Code {
+        self.traced.get_or_init(|| assemble(&self.plan, |origin| behaviour(origin), true))
     }
 }
 
-fn hooks<G: Game>(leaves: &[Leaf<G>]) -> Vec<Hooks> {
-    let of = |leaf: &Leaf<G>| Hooks {
-        state: leaf.state.is_some(),
-        prepare: leaf.prepare.is_some(),
-        begin: leaf.begin.is_some(),
-    };
-    leaves.iter().map(of).collect()
+fn leaf_info<G: Game>(leaf: &Leaf<G>) -> LeafInfo {
+    LeafInfo { state: leaf.state, has_prepare: leaf.prepare.is_some(), has_begin: leaf.begin.is_some() }
 }
 
 fn missing_leaf(outline: &Outline, node: NodeIndex) -> Diagnostic {

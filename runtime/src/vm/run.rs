@@ -1,27 +1,12 @@
-//! The engine: runs a program's code on one agent's state.
-//!
-//! A tick begins at the outermost watcher above the running tip, or at the tip itself. Until the tick reaches that
-//! tip, the tip is *pending*; whatever takes over first halts it. At most one tip is ever pending: a fork that is
-//! resumed has been reached, and a fork that is started has no running children.
+//! The loop that runs instructions.
 
-mod chores;
-mod context;
-mod fork;
-mod halt;
-mod tracer;
-mod wake;
+use std::ops::ControlFlow::{self, Break, Continue};
 
-use std::ops::ControlFlow::{
-    Break, Continue, {self},
-};
-
-pub use context::Context;
-pub(crate) use tracer::Tracer;
-pub use wake::Wake;
-
-use crate::program::code::{Entry, Instruction, Label, Op};
-use crate::registry::{Game, Hook, Leaf, Status};
+use super::code::{Entry, Instruction, Label, MicroOp, Op};
+use super::context::{Context, Hook, Leaf};
+use crate::game::Game;
 use crate::state::Strand;
+use crate::status::Status;
 
 impl Instruction {
     /// The instruction that follows, or the strand that this one leaves running.
@@ -39,22 +24,22 @@ impl<G: Game> Context<'_, '_, G> {
     /// One whole tick, after the clock has been advanced. Inlined, it becomes part of the game's loop over agents.
     #[inline(always)]
     pub(crate) fn tick(&mut self) -> Status {
-        if self.state.cold.is_some() {
-            self.sync_inputs();
+        if self.vm.state.cold.is_some() {
+            self.vm.sync_inputs();
         }
-        let root: Strand = self.state.root;
+        let root: Strand = self.vm.state.root;
         let label: Label = match self.code.entries.get(root.0 as usize) {
             Some(tip) => tip.first,
             None if root == Strand::IDLE => self.code.start,
             None => return root.status(),
         };
-        self.state.root = self.resume(root, label);
-        self.state.root.status()
+        self.vm.state.root = self.resume(root, label);
+        self.vm.state.root.status()
     }
 
     /// Gives a strand its turn, from `label` on.
     #[inline(always)]
-    fn resume(&mut self, strand: Strand, label: Label) -> Strand {
+    pub(super) fn resume(&mut self, strand: Strand, label: Label) -> Strand {
         self.pending = strand;
         let strand: Strand = self.run(label);
         // Still pending: an earlier branch is now waiting, on something other than a game's action.
@@ -66,7 +51,7 @@ impl<G: Game> Context<'_, '_, G> {
 
     /// Runs until the strand finishes or has a new tip. Only what most ticks are made of is handled in line.
     #[inline(always)]
-    fn run(&mut self, mut label: Label) -> Strand {
+    pub(super) fn run(&mut self, mut label: Label) -> Strand {
         let (instructions, leaves): (&[Instruction], &[Leaf<G>]) = (&self.code.instructions, self.leaves);
         loop {
             let instruction: &Instruction = &instructions[label as usize];
@@ -119,12 +104,26 @@ impl<G: Game> Context<'_, '_, G> {
                     _ => return Continue(unsettled),
                 }
             }
-            Op::NextShuffled | Op::Continue => {
-                return Continue(self.next_child(instruction).map_or(instruction.no, |child| self.entry(child).enter));
+            Op::Begin { leaf } => {
+                self.leaves[leaf as usize].begin.as_ref().map_or(Status::Success, |begin| self.call(begin, instruction))
             }
-            Op::Fork => self.tick_fork(instruction),
-            Op::Await => self.await_condition(node),
-            Op::Chore(chore) => self.chore(chore, instruction).into(),
+            Op::Choose(choose) => {
+                return Continue(choose(&mut self.vm, node).map_or(instruction.no, |child| self.entry(child).enter));
+            }
+            Op::Fork(tick) => self.tick_fork(tick, node),
+            Op::Await(question) => match question(&mut self.vm, node) {
+                Ok(true) => Status::Success,
+                Ok(false) => Status::Running,
+                Err(failure) => self.vm.fail(failure),
+            },
+            Op::Micro(MicroOp::Ask(question)) => match question(&mut self.vm, node) {
+                Ok(answer) => answer.into(),
+                Err(failure) => self.vm.fail(failure),
+            },
+            Op::Micro(MicroOp::Do(effect)) => match effect(&mut self.vm, node) {
+                Ok(()) => Status::Success,
+                Err(failure) => self.vm.fail(failure),
+            },
         })
     }
 
@@ -135,7 +134,7 @@ impl<G: Game> Context<'_, '_, G> {
     }
 
     #[inline]
-    fn entry(&self, node: u32) -> &Entry {
+    pub(super) fn entry(&self, node: u32) -> &Entry {
         &self.code.entries[node as usize]
     }
 
@@ -147,21 +146,5 @@ impl<G: Game> Context<'_, '_, G> {
             entry = self.entry(entry.watcher);
         }
         entry.resume
-    }
-
-    fn next_child(&mut self, instruction: &Instruction) -> Option<u32> {
-        if let Op::Continue = instruction.op {
-            return self.take_continuation(instruction.node);
-        }
-        let step = self.plan.step(instruction.node);
-        let word: usize = step.order().nth(self.state.word(step.word) as usize)?;
-        *self.state.word_mut(step.word) += 1;
-        Some(self.state.words[word] as u32)
-    }
-
-    fn take_continuation(&mut self, node: u32) -> Option<u32> {
-        let continuations: &mut Vec<(u32, u32)> = &mut self.state.cold.as_mut()?.continuations;
-        let position: usize = continuations.iter().position(|(parent, _)| *parent == node)?;
-        Some(continuations.swap_remove(position).1)
     }
 }

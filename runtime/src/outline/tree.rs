@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 use treewright_model::check::{Arg, Resolved};
 use treewright_model::expr::Expression;
-use treewright_model::{BuiltIn, Diagnostic, KeyDecl, Name, Node, NodeType, Role, Sources, Value};
+use treewright_model::{BuiltIn, KeyDecl, Name, Node, NodeType, Role, Sources, Value};
 
 use crate::ids::ProgramId;
 use crate::trace::{KeyIndex, NodeIndex};
@@ -64,11 +64,6 @@ pub struct OutlineKey {
 }
 
 impl Outline {
-    /// Fails with every error of the tree and of the trees that it embeds.
-    pub fn build(sources: &Sources, path: &str) -> Result<Self, Vec<Diagnostic>> {
-        super::flatten::flatten(sources, path)
-    }
-
     /// The top file.
     pub fn path(&self) -> &str {
         &self.embeddings[0].file

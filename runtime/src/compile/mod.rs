@@ -1,0 +1,7 @@
+//! Turns an outline into a plan, and a plan into code. What each node type needs comes from `nodes`.
+
+mod assembler;
+mod layout;
+
+pub(crate) use assembler::{Assembler, Compile, Exits, Needs, assemble};
+pub(crate) use layout::lay_out;

@@ -1,0 +1,103 @@
+//! `Parallel`, a fork that ends when enough of its strands have.
+
+use std::ops::Range;
+
+use treewright_model::Value;
+
+use crate::compile::{Assembler, Compile, Exits, Needs};
+use crate::outline::Outline;
+use crate::save::{Found, Persist, Restorer, Running, RunningNode};
+use crate::state::{State, Strand};
+use crate::status::{Failure, Status};
+use crate::trace::NodeIndex;
+use crate::vm::Machine;
+use crate::vm::code::{Label, Strands};
+use crate::wake::{Forecast, Sleep};
+
+/// Each of these is a parameter, and the word that holds its value while the node runs.
+const SUCCESSES: u32 = 0;
+const FAILURES: u32 = 1;
+/// With the number that counts when the parameter is left out.
+const THRESHOLDS: [(u32, u64); 2] = [(SUCCESSES, u64::MAX), (FAILURES, 1)];
+
+pub(super) struct Parallel;
+
+fn capture_thresholds(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
+    for (param, otherwise) in THRESHOLDS {
+        let is_absent = vm.plan.binding(node, param).is_absent();
+        *vm.word(node, param) = if is_absent { otherwise } else { vm.count(node, param)?.max(1) };
+    }
+    Ok(())
+}
+
+fn tick(strands: &mut dyn Strands<'_>, node: u32) -> Status {
+    let vm = strands.machine();
+    let (words, children): (Range<usize>, &[u32]) = (vm.plan.step(node).strands(), vm.plan.children(node));
+    let total = children.len() as u64;
+    let successes_needed: u64 = total.min(*vm.word(node, SUCCESSES));
+    let failures_needed: u64 = (total - successes_needed + 1).min(*vm.word(node, FAILURES));
+    let count = |result: Strand| words.clone().filter(|word| vm.state.strand(*word) == result).count() as u64;
+    let (mut successes, mut failures) = (count(Strand::SUCCEEDED), count(Strand::FAILED));
+    for (word, child) in words.zip(children) {
+        if successes >= successes_needed || failures >= failures_needed {
+            break;
+        }
+        if strands.machine().state.strand(word).status() == Status::Running {
+            let strand: Strand = strands.tick_strand(word, *child);
+            successes += u64::from(strand == Strand::SUCCEEDED);
+            failures += u64::from(strand == Strand::FAILED);
+        }
+    }
+    match (successes >= successes_needed, failures >= failures_needed) {
+        (true, _) => Status::Success,
+        (_, true) => Status::Failure,
+        _ => Status::Running,
+    }
+}
+
+impl Compile for Parallel {
+    fn needs(&self, _: &Outline, _: NodeIndex) -> Needs {
+        Needs { words: 2, forks: true, ..Needs::default() }
+    }
+
+    fn assemble(&self, asm: &mut Assembler<'_>, node: u32, exits: Exits) -> Label {
+        let start: Label = asm.fork(node, tick, exits);
+        asm.attempt(capture_thresholds, node, start, exits.failure)
+    }
+}
+
+impl Persist for Parallel {
+    fn save(&self, running: Running<'_>, saved: &mut RunningNode) {
+        let Running { plan, state, node, .. } = running;
+        let captured = |param: u32| plan.binding(node, param).key.map_or(0, |_| running.word(param));
+        saved.needed = Some([SUCCESSES, FAILURES].map(captured)).filter(|needed| *needed != [0; 2]);
+        let strands = plan.step(node).strands().zip(plan.children(node));
+        saved.finished =
+            strands.filter_map(|(word, child)| Some((plan.id(*child).clone(), state.strand(word).result()?))).collect();
+    }
+
+    fn restore(&self, restorer: &mut Restorer<'_>, found: Found<'_>) -> Option<u32> {
+        let saved: &RunningNode = found.saved?;
+        for (param, otherwise) in THRESHOLDS {
+            let binding = restorer.plan.binding(found.node, param);
+            let count: u64 = match (binding.key, &binding.literal) {
+                (Some(_), _) => Some(saved.needed?[param as usize]).filter(|count| *count > 0)?,
+                (None, Some(Value::Int(count))) => count.unsigned_abs(),
+                (None, _) => otherwise,
+            };
+            *restorer.word(found.node, param) = count.max(1);
+        }
+        restorer.restore_strands(found.node, saved);
+        Some(found.node)
+    }
+}
+
+impl Sleep for Parallel {
+    fn as_tip(&self, forecast: &mut Forecast<'_>, node: u32) -> Option<()> {
+        let state: &State = forecast.state;
+        let strands = forecast.plan.step(node).strands().map(|word| state.strand(word));
+        let mut unfinished = strands.filter(|strand| strand.result().is_none()).peekable();
+        unfinished.peek()?;
+        unfinished.try_for_each(|strand| forecast.strand(strand))
+    }
+}

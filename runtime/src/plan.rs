@@ -1,0 +1,159 @@
+//! Where each node finds its parameters and its state: the layout that all instances of a program share.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use treewright_model::expr::Expression;
+use treewright_model::{BuiltIn, Name, Value};
+
+use crate::action_state::StateType;
+use crate::ids::NodeTypeId;
+use crate::outline::Outline;
+use crate::trace::{KeyIndex, NodeIndex};
+
+pub(crate) struct Plan {
+    pub outline: Arc<Outline>,
+    /// One for each node of the outline.
+    pub steps: Vec<Step>,
+    pub bindings: Vec<Binding>,
+    pub formulas: Vec<Formula>,
+    /// The events that some node listens for, numbered.
+    pub events: FxHashMap<Arc<str>, u32>,
+    /// One for each of the game's node types.
+    pub leaves: Vec<LeafInfo>,
+    pub child_lists: Vec<u32>,
+    pub words: usize,
+    /// Slots past the outline's keys hold the values that nodes captured.
+    pub slots: usize,
+    pub cells: usize,
+}
+
+pub(crate) struct Step {
+    pub origin: Origin,
+    pub type_id: NodeTypeId,
+    /// Its bindings, in the order that its type declares the parameters.
+    pub args: Range<u32>,
+    pub children: Range<u32>,
+    /// The first of the words that it has while it runs. Nodes that never run together share them.
+    pub word: u32,
+    /// The first of the words that outlast it.
+    pub memory: u32,
+    /// Where it keeps a value that it captured.
+    pub slot: KeyIndex,
+    /// Where a game's node keeps its state, if it has any.
+    pub cell: Option<u32>,
+    /// For a fork, the first of the words that hold its strands.
+    pub first_strand: Option<u32>,
+    /// It looks at something on every tick, before its running child has a turn.
+    pub watches: bool,
+    /// It can be running between ticks.
+    pub can_run: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    BuiltIn(BuiltIn),
+    /// The number of one of the game's node types.
+    Game(u32),
+}
+
+/// What one of the game's node types has beside its tick.
+#[derive(Clone, Copy)]
+pub(crate) struct LeafInfo {
+    pub state: Option<StateType>,
+    pub has_prepare: bool,
+    pub has_begin: bool,
+}
+
+/// One parameter of one node.
+pub(crate) struct Binding {
+    pub key: Option<KeyIndex>,
+    /// The literal; with a key, the default to use while the key is unset.
+    pub literal: Option<Value>,
+    pub required: bool,
+    pub operand: Operand,
+}
+
+/// What a parameter was compiled to, beside its key or literal.
+#[derive(Clone, Copy)]
+pub(crate) enum Operand {
+    Plain,
+    Formula(u32),
+    /// The plan's number for an event that the node listens for.
+    Event(u32),
+}
+
+/// An expression in one embedding.
+pub(crate) struct Formula {
+    pub expression: Arc<Expression>,
+    pub slots: Arc<[KeyIndex]>,
+    /// The word that remembers a condition's last verdict.
+    pub cache: u32,
+}
+
+impl Step {
+    pub fn forks(&self) -> bool {
+        self.first_strand.is_some()
+    }
+
+    /// The words that hold a fork's strands, one for each child.
+    pub fn strands(&self) -> Range<usize> {
+        self.first_strand.map_or(0..0, |first| first as usize..first as usize + self.children.len())
+    }
+}
+
+impl Binding {
+    pub fn is_absent(&self) -> bool {
+        self.key.is_none() && self.literal.is_none()
+    }
+}
+
+impl Plan {
+    #[inline]
+    pub fn step(&self, node: u32) -> &Step {
+        &self.steps[node as usize]
+    }
+
+    #[inline]
+    pub fn children(&self, node: u32) -> &[u32] {
+        let Range { start, end } = self.step(node).children;
+        &self.child_lists[start as usize..end as usize]
+    }
+
+    /// The child that was written at `position`, unless it is disabled.
+    pub fn child_at(&self, node: u32, position: u32) -> Option<u32> {
+        self.children(node).iter().copied().find(|child| self.outline.placed(NodeIndex(*child)).position == position)
+    }
+
+    pub fn id(&self, node: u32) -> &Name {
+        &self.outline.source(NodeIndex(node)).id
+    }
+
+    pub fn bindings_of(&self, node: u32) -> &[Binding] {
+        let Range { start, end } = self.step(node).args;
+        &self.bindings[start as usize..end as usize]
+    }
+
+    /// `param` is a position among the parameters of the node's type.
+    #[inline]
+    pub fn binding(&self, node: u32, param: u32) -> &Binding {
+        &self.bindings[(self.step(node).args.start + param) as usize]
+    }
+
+    #[inline]
+    pub fn formula(&self, node: u32, param: u32) -> &Formula {
+        match self.binding(node, param).operand {
+            Operand::Formula(number) => &self.formulas[number as usize],
+            Operand::Plain | Operand::Event(_) => unreachable!("the checker requires every expression"),
+        }
+    }
+
+    /// The type of a node's state, if it is a game's node that has some.
+    pub fn state_type(&self, node: u32) -> Option<StateType> {
+        match self.step(node).origin {
+            Origin::Game(leaf) => self.leaves[leaf as usize].state,
+            Origin::BuiltIn(_) => None,
+        }
+    }
+}

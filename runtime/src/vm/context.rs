@@ -1,0 +1,187 @@
+//! The code of a game's node, and what it sees while it runs.
+
+use std::sync::Arc;
+
+use treewright_model::clock::clock_seconds;
+use treewright_model::{Entity, Value};
+
+use super::code::{Code, NO_NODE};
+use super::machine::Machine;
+use super::tracer::{MaybeTracer, Trace};
+use crate::action_state::{ActionState, StateType};
+use crate::game::Game;
+use crate::panics::DeferredPanic;
+use crate::param::{Input, Output};
+use crate::plan::Plan;
+use crate::state::{State, Strand};
+use crate::status::{Failure, Status};
+use crate::trace::{NodeIndex, TraceEvent};
+use crate::typed::{FromValue, IntoValue};
+
+/// The world, the agent, and the parameters of the node that is being run.
+pub struct Context<'t, 'w, G: Game> {
+    /// What the game passed to this tick.
+    pub world: &'t mut G::World<'w>,
+    /// The agent whose tree this is.
+    pub agent: Entity,
+    pub(crate) vm: Machine<'t>,
+    pub(super) leaves: &'t [Leaf<G>],
+    pub(super) code: &'t Code,
+    /// The tip that was running and that this tick has yet to reach.
+    pub(super) pending: Strand,
+    /// The game's node that is being called, and its first binding.
+    pub(super) node: u32,
+    pub(super) args: u32,
+    /// The game's decorator or composite that is having its tick. No other hook may run children.
+    pub(super) branch: u32,
+    /// In clock units.
+    elapsed: u64,
+    /// What a hook panicked with. Whoever made the context resumes it.
+    pub(crate) panic: DeferredPanic,
+}
+
+impl<'t, 'w, G: Game> Context<'t, 'w, G> {
+    #[inline]
+    pub(crate) fn new(
+        (plan, leaves, code): (&'t Plan, &'t [Leaf<G>], &'t Code),
+        state: &'t mut State,
+        (world, agent): (&'t mut G::World<'w>, Entity),
+        elapsed: u64,
+        tracer: Option<&'t mut dyn Trace>,
+    ) -> Self {
+        Self {
+            world,
+            agent,
+            vm: Machine { state, plan, tracer: MaybeTracer(tracer) },
+            leaves,
+            code,
+            pending: Strand::IDLE,
+            node: NO_NODE,
+            args: 0,
+            branch: NO_NODE,
+            elapsed,
+            panic: DeferredPanic::default(),
+        }
+    }
+
+    /// A parameter's current value: its literal, or what its key holds now.
+    ///
+    /// The error, which `?` turns into the node's failure, says that there is none.
+    /// A required input always has one when the node starts.
+    #[inline]
+    pub fn get<T: FromValue>(&self, input: Input<T>) -> Result<T, Failure> {
+        let at = self.binding_of(input)?;
+        match self.vm.argument(at) {
+            Ok(value) => T::from_optional(Some(value)).ok_or_else(|| self.vm.unusable_argument(at)),
+            Err(unset) => T::from_optional(None).ok_or(unset),
+        }
+    }
+
+    /// Writes the key that an output names, if the designer named one. Fails if the value does not fit the key.
+    pub fn set<T: IntoValue>(&mut self, output: Output<T>, value: T) -> Result<(), Failure> {
+        self.vm.write_output(self.node, self.binding_of(output.input())?, value.into_optional())
+    }
+
+    /// Unsets the key that an output names.
+    pub fn clear<T>(&mut self, output: Output<T>) {
+        if let Some(key) = self.binding_of(output.input()).ok().and_then(|at| self.vm.output_key(at)) {
+            self.vm.write(self.node, key, None);
+        }
+    }
+
+    #[inline]
+    fn binding_of<T>(&self, input: Input<T>) -> Result<u32, Failure> {
+        if input.owner != self.vm.plan.step(self.node).type_id {
+            return Err("its code uses a parameter that another node type declared".into());
+        }
+        Ok(self.args + input.position)
+    }
+
+    /// The seconds since the previous tick.
+    #[inline]
+    pub fn dt(&self) -> f64 {
+        clock_seconds(self.elapsed)
+    }
+
+    /// The seconds that the instance has run for.
+    pub fn seconds(&self) -> f64 {
+        clock_seconds(self.vm.state.now)
+    }
+
+    /// A number from 0 up to, but not including, 1. It comes from the instance's seed, and so survives a save.
+    pub fn random(&mut self) -> f64 {
+        self.vm.state.random.fraction()
+    }
+
+    /// The node that is being run.
+    pub fn node(&self) -> NodeIndex {
+        NodeIndex(self.node)
+    }
+
+    /// Halts the nodes that a reload stops, in the order given.
+    pub(crate) fn halt_nodes(&mut self, nodes: impl Iterator<Item = NodeIndex>) {
+        for node in nodes {
+            self.halt_node(node.0);
+            self.vm.tracer.record(|| TraceEvent::Halt { node, by: None });
+        }
+    }
+
+    /// Runs the game's code. An error or a panic is the node's failure.
+    #[inline]
+    pub(crate) fn run_hook(&mut self, code: impl FnOnce(&mut Self) -> Result<Status, Failure>) -> Status {
+        match DeferredPanic::catch(|| code(self)) {
+            Ok(Ok(status)) => status,
+            Ok(Err(failure)) => self.vm.fail(failure),
+            Err(panic) => {
+                self.panic.keep_first(panic);
+                self.vm.fail("its code panicked".into())
+            }
+        }
+    }
+
+    pub(crate) fn cell(&mut self) -> &mut Option<ActionState> {
+        self.vm.state.cell(self.vm.plan, self.node)
+    }
+}
+
+/// For stubs, which learn their parameters from a catalog.
+#[doc(hidden)]
+impl<G: Game> Context<'_, '_, G> {
+    /// In clock units.
+    pub fn clock(&self) -> u64 {
+        self.vm.state.now
+    }
+
+    pub fn get_by_position(&self, position: usize) -> Option<&Value> {
+        self.vm.state.read(self.vm.plan.bindings_of(self.node).get(position)?)
+    }
+
+    pub fn set_by_position(&mut self, position: usize, value: Option<Value>) -> Result<(), Failure> {
+        let at: u32 = self.vm.plan.step(self.node).args.clone().nth(position).ok_or("it has no such output")?;
+        self.vm.write_output(self.node, at, value)
+    }
+}
+
+pub(crate) type Hook<G> = Arc<dyn Fn(&mut Context<'_, '_, G>) -> Status + Send + Sync>;
+
+/// A node type's code, with its state's type erased.
+pub(crate) struct Leaf<G: Game> {
+    pub tick: Hook<G>,
+    pub prepare: Option<Hook<G>>,
+    pub begin: Option<Hook<G>>,
+    pub halt: Option<Hook<G>>,
+    pub state: Option<StateType>,
+}
+
+impl<G: Game> Leaf<G> {
+    pub fn instant(tick: Hook<G>) -> Self {
+        Self { tick, prepare: None, begin: None, halt: None, state: None }
+    }
+}
+
+impl<G: Game> Clone for Leaf<G> {
+    fn clone(&self) -> Self {
+        let Self { tick, prepare, begin, halt, state } = self;
+        Self { tick: tick.clone(), prepare: prepare.clone(), begin: begin.clone(), halt: halt.clone(), state: *state }
+    }
+}

@@ -1,0 +1,90 @@
+//! Nodes whose children run side by side: `Parallel`, and a game's own decorators and composites.
+
+use super::code::{ForkOp, NO_NODE, Strands};
+use super::context::Context;
+use super::machine::Machine;
+use crate::game::Game;
+use crate::plan::{Origin, Step};
+use crate::state::Strand;
+use crate::status::Status;
+use crate::trace::NodeIndex;
+
+impl<G: Game> Context<'_, '_, G> {
+    /// How many enabled children the node has.
+    pub fn child_count(&self) -> usize {
+        self.vm.plan.children(self.node).len()
+    }
+
+    /// In the tick of a decorator or composite: starts a child, or resumes it if it is running.
+    ///
+    /// Children that are still running when the node ends are halted for it. Anywhere else, or for a child
+    /// that does not exist, this does nothing and gives [`Status::Failure`].
+    pub fn tick_child(&mut self, position: usize) -> Status {
+        let (fork, args): (u32, u32) = (self.node, self.args);
+        let Some(word) = self.strand_of_child(position) else { return Status::Failure };
+        let strand: Strand = self.tick_strand(word, self.vm.plan.children(fork)[position]);
+        (self.node, self.args) = (fork, args);
+        strand.status()
+    }
+
+    /// In the tick of a decorator or composite: halts a child if it is running.
+    ///
+    /// Do this before ticking the child that replaces it, so that the old action stops before the new one begins.
+    pub fn halt_child(&mut self, position: usize) {
+        if let Some(word) = self.strand_of_child(position) {
+            self.halt_child_at(self.node, word, Some(NodeIndex(self.node)));
+        }
+    }
+
+    fn strand_of_child(&self, position: usize) -> Option<usize> {
+        self.vm.plan.step(self.node).strands().nth(position).filter(|_| self.branch == self.node)
+    }
+
+    /// Halts the running children of the decorator or composite that is having its tick. They cannot run again in it.
+    pub(crate) fn close_branch(&mut self) {
+        if self.branch == self.node {
+            let fork: u32 = std::mem::replace(&mut self.branch, NO_NODE);
+            self.halt_children(fork, Some(NodeIndex(fork)));
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn tick_fork(&mut self, tick: ForkOp, fork: u32) -> Status {
+        let status: Status = tick(self, fork);
+        if status != Status::Running {
+            self.halt_children(fork, Some(NodeIndex(fork)));
+        }
+        status
+    }
+}
+
+impl<'t, G: Game> Strands<'t> for Context<'t, '_, G> {
+    fn machine(&mut self) -> &mut Machine<'t> {
+        &mut self.vm
+    }
+
+    fn call_game(&mut self, fork: u32) -> Status {
+        let step: &Step = self.vm.plan.step(fork);
+        let Origin::Game(leaf) = step.origin else { return Status::Failure };
+        let outer: u32 = std::mem::replace(&mut self.branch, fork);
+        (self.node, self.args) = (fork, step.args.start);
+        let status: Status = (self.leaves[leaf as usize].tick)(self);
+        self.branch = outer;
+        status
+    }
+
+    fn tick_strand(&mut self, word: usize, child: u32) -> Strand {
+        let strand: Strand = match self.vm.state.strand(word) {
+            running if running.tip().is_some() => {
+                // Set aside only if a game's branch that has just started ticks one child twice.
+                let outer: Strand = self.pending;
+                let strand: Strand = self.resume(running, self.entry(running.0).first);
+                self.pending = outer;
+                strand
+            }
+            _ => self.run(self.entry(child).enter),
+        };
+        self.vm.state.set_strand(word, strand);
+        strand
+    }
+}

@@ -1,0 +1,180 @@
+//! One agent's state and its program's plan, with the operations on them that nodes share.
+
+use treewright_model::Value;
+use treewright_model::expr::Fault;
+
+use super::tracer::MaybeTracer;
+use crate::plan::{Binding, Formula, Plan};
+use crate::state::State;
+use crate::status::{Failure, Status};
+use crate::trace::{KeyIndex, NodeIndex, Reason, TraceEvent};
+
+const UNUSABLE: &str = "it cannot use this kind of value";
+
+/// The part of a tick that needs nothing of the game. A `param` is a position among the parameters of a node's type,
+/// and an `at` is a position among all the plan's bindings.
+pub(crate) struct Machine<'t> {
+    pub state: &'t mut State,
+    pub plan: &'t Plan,
+    pub tracer: MaybeTracer<'t>,
+}
+
+impl Machine<'_> {
+    /// One of the words that a node has while it runs.
+    #[inline]
+    pub fn word(&mut self, node: u32, offset: u32) -> &mut u64 {
+        self.state.word_mut(self.plan.step(node).word + offset)
+    }
+
+    #[inline]
+    pub fn at(&self, node: u32, param: u32) -> u32 {
+        self.plan.step(node).args.start + param
+    }
+
+    #[inline]
+    pub fn input(&self, node: u32, param: u32) -> Result<&Value, Failure> {
+        self.argument(self.at(node, param))
+    }
+
+    pub fn number(&self, node: u32, param: u32) -> Result<f64, Failure> {
+        self.input(node, param)?.as_number().ok_or_else(|| self.unusable_argument(self.at(node, param)))
+    }
+
+    /// A key can hold a negative count, which counts as none.
+    pub fn count(&self, node: u32, param: u32) -> Result<u64, Failure> {
+        let count = self.input(node, param)?.as_whole_number();
+        Ok(u64::try_from(count.ok_or_else(|| self.unusable_argument(self.at(node, param)))?).unwrap_or(0))
+    }
+
+    pub fn output(&mut self, node: u32, param: u32, value: Option<Value>) -> Result<(), Failure> {
+        self.write_output(node, self.at(node, param), value)
+    }
+
+    pub fn evaluate(&self, node: u32, param: u32) -> Result<Value, Failure> {
+        let formula: &Formula = self.plan.formula(node, param);
+        formula.expression.evaluate(&self.state.reader(formula)).map_err(|fault| self.failure_of(fault, formula))
+    }
+
+    /// A condition's verdict. It is worked out again only if one of its keys has changed since the last time.
+    pub fn test(&mut self, node: u32, param: u32) -> Result<bool, Failure> {
+        let formula: &Formula = self.plan.formula(node, param);
+        // The cache holds the verdict in its lowest bit, under the first revision that it has not seen.
+        let cache: u64 = self.state.word(formula.cache);
+        let unseen: u64 = cache >> 1;
+        let is_seen = |number: &u32| self.state.slots[formula.slots[*number as usize].0 as usize].changed < unseen;
+        let verdict: bool =
+            if self.state.revision < unseen || (unseen > 0 && formula.expression.keys.iter().all(is_seen)) {
+                cache & 1 == 1
+            } else {
+                formula.expression.test(&self.state.reader(formula)).map_err(|fault| self.failure_of(fault, formula))?
+            };
+        *self.state.word_mut(formula.cache) = (self.state.revision + 1) << 1 | u64::from(verdict);
+        Ok(verdict)
+    }
+
+    fn failure_of(&self, fault: Fault, formula: &Formula) -> Failure {
+        let slot = |number: &u32| formula.slots[*number as usize];
+        match fault {
+            Fault::Unset(number) => Failure::unset(slot(&number)),
+            Fault::WrongType => self.unusable_keys(formula.expression.keys.iter().map(slot)),
+            Fault::Other(cause) => cause.into(),
+        }
+    }
+
+    #[inline]
+    pub fn argument(&self, at: u32) -> Result<&Value, Failure> {
+        let binding: Option<&Binding> = self.plan.bindings.get(at as usize);
+        binding.and_then(|binding| self.state.read(binding)).ok_or_else(|| no_value(binding))
+    }
+
+    /// For a value of the wrong type, which only an `any` key can hold, or one outside the range of the game's type.
+    #[cold]
+    pub fn unusable_argument(&self, at: u32) -> Failure {
+        match &self.plan.bindings[at as usize] {
+            Binding { key: Some(key), .. } => self.unusable_keys([*key]),
+            Binding { literal: Some(value), .. } if self.tracer.is_on() => {
+                format!("it cannot use {}", value.to_json()).into()
+            }
+            _ => UNUSABLE.into(),
+        }
+    }
+
+    /// The words are put together only for an observer, so that failing does not allocate.
+    #[cold]
+    pub fn unusable_keys(&self, keys: impl IntoIterator<Item = KeyIndex>) -> Failure {
+        if !self.tracer.is_on() {
+            return UNUSABLE.into();
+        }
+        let held = |key: KeyIndex| {
+            Some(format!("{} is {}", self.plan.outline.key(key).name, self.state.value(key)?.to_json()))
+        };
+        format!("{UNUSABLE}: {}", keys.into_iter().filter_map(held).collect::<Vec<String>>().join(", ")).into()
+    }
+
+    pub fn output_key(&self, at: u32) -> Option<KeyIndex> {
+        self.plan.bindings.get(at as usize)?.key
+    }
+
+    pub fn write_output(&mut self, node: u32, at: u32, value: Option<Value>) -> Result<(), Failure> {
+        let Some(key) = self.output_key(at) else { return Ok(()) };
+        let slot = self.plan.outline.key(key);
+        let misfit = || format!("'{}' can only hold {}", slot.name, slot.declaration.value_type.in_words());
+        let admitted = value.map(|value| slot.declaration.value_type.admit(value).ok_or_else(misfit)).transpose()?;
+        self.write(node, key, admitted);
+        Ok(())
+    }
+
+    pub fn write(&mut self, node: u32, key: KeyIndex, value: Option<Value>) {
+        if self.state.write(key, value) {
+            self.trace_write(Some(NodeIndex(node)), key);
+        }
+    }
+
+    /// Gives a key its default again.
+    pub fn reset_key(&mut self, node: Option<NodeIndex>, key: KeyIndex) {
+        if self.state.reset(self.plan, key) {
+            self.trace_write(node, key);
+        }
+    }
+
+    fn trace_write(&mut self, node: Option<NodeIndex>, key: KeyIndex) {
+        self.tracer.record(|| TraceEvent::Write { node, key, value: self.state.value(key).cloned() });
+    }
+
+    /// Takes in what the group and the game have done since the last tick.
+    #[inline(never)]
+    pub fn sync_inputs(&mut self) {
+        self.sync_group();
+        let (tick, tracer) = (self.state.tick, &mut self.tracer);
+        let cold = self.state.cold();
+        cold.emitted.clear();
+        if let Some(events) = &mut cold.events {
+            events.deliver(tick, |queue| {
+                tracer.record(|| TraceEvent::Deliver { event: queue.name.clone(), payload: queue.payload.clone() });
+            });
+        }
+    }
+
+    pub fn sync_group(&mut self) {
+        let tracer = &mut self.tracer;
+        self.state
+            .sync_group(|key, value| tracer.record(|| TraceEvent::Write { node: None, key, value: value.cloned() }));
+    }
+
+    /// The effect that gives the reason for the failure that follows.
+    pub fn explain(&mut self, reason: Reason) -> Result<(), Failure> {
+        self.tracer.set_reason(|| reason);
+        Ok(())
+    }
+
+    #[cold]
+    pub fn fail(&mut self, failure: Failure) -> Status {
+        self.tracer.set_reason(|| failure.into_reason());
+        Status::Failure
+    }
+}
+
+#[cold]
+fn no_value(binding: Option<&Binding>) -> Failure {
+    binding.and_then(|binding| binding.key).map_or_else(|| "a parameter was not given".into(), Failure::unset)
+}

@@ -1,0 +1,18 @@
+//! The virtual machine: runs a program's code on one agent's state.
+//!
+//! A tick begins at the outermost watcher above the running tip, or at the tip itself. Until the tick reaches that
+//! tip, the tip is *pending*; whatever takes over first halts it. At most one tip is ever pending: a fork that is
+//! resumed has been reached, and a fork that is started has no running children.
+
+pub(crate) mod code;
+mod context;
+mod fork;
+mod halt;
+mod machine;
+mod run;
+mod tracer;
+
+pub use context::Context;
+pub(crate) use context::{Hook, Leaf};
+pub(crate) use machine::Machine;
+pub(crate) use tracer::{Trace, Tracer};

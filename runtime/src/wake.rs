@@ -1,0 +1,102 @@
+//! Works out, without ticking, when a tick could next change anything.
+
+use treewright_model::clock::clock_seconds;
+
+use crate::plan::{Origin, Plan};
+use crate::state::{State, Strand};
+use crate::trace::NodeIndex;
+
+/// When an instance next needs a tick, if until then no key changes and no event is posted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Wake {
+    /// Tick as usual: an action is running, or something has to be asked of the game.
+    NextTick,
+    /// When this many seconds have passed. Pass over them with [`skip_time`](crate::Instance::skip_time), then tick.
+    After(f64),
+    /// Only a key or an event can move it on, or it has finished.
+    OnInput,
+}
+
+impl Wake {
+    pub(crate) fn of(plan: &Plan, state: &State, rules: Rules) -> Self {
+        if state.root.tip().is_none() && state.root != Strand::IDLE {
+            return Self::OnInput;
+        }
+        let has_events = state.events().is_some_and(|events| events.has_waiting());
+        if has_events || state.membership().is_some_and(|membership| membership.is_behind()) {
+            return Self::NextTick;
+        }
+        let mut forecast: Forecast<'_> = Forecast { plan, state, earliest: None, rules };
+        match (forecast.strand(state.root), forecast.earliest) {
+            (Some(()), None) => Self::OnInput,
+            (Some(()), Some(time)) if time > state.now => Self::After(clock_seconds(time - state.now)),
+            _ => Self::NextTick,
+        }
+    }
+}
+
+/// How one type of node lets its agent sleep. Each method gives `None` where only a real tick can tell.
+pub(crate) trait Sleep: Sync {
+    /// `Some` if the node, as a running tip, would stay as it is.
+    fn as_tip(&self, _forecast: &mut Forecast<'_>, _node: u32) -> Option<()> {
+        None
+    }
+
+    /// `Some` if the node, as a watcher, would let `tip` go on.
+    fn as_watcher(&self, _forecast: &mut Forecast<'_>, _node: u32, _tip: u32) -> Option<()> {
+        None
+    }
+
+    /// The result of a start that would finish at once and have no effect.
+    fn result(&self, _forecast: &mut Forecast<'_>, _node: u32) -> Option<bool> {
+        None
+    }
+}
+
+type Rules = fn(Origin) -> &'static dyn Sleep;
+
+pub(crate) struct Forecast<'a> {
+    pub plan: &'a Plan,
+    pub state: &'a State,
+    /// The earliest time at which some answer changes.
+    earliest: Option<u64>,
+    rules: Rules,
+}
+
+impl Forecast<'_> {
+    pub fn changes_at(&mut self, time: u64) {
+        self.earliest = Some(self.earliest.map_or(time, |earliest| earliest.min(time)));
+    }
+
+    pub fn verdict(&self, node: u32, param: u32) -> Option<bool> {
+        let formula = self.plan.formula(node, param);
+        formula.expression.test(&self.state.reader(formula)).ok()
+    }
+
+    /// `Some` if the strand would stay as it is.
+    pub fn strand(&mut self, strand: Strand) -> Option<()> {
+        let (plan, tip): (&Plan, u32) = (self.plan, strand.tip()?);
+        (self.rules)(plan.step(tip).origin).as_tip(self, tip)?;
+        let ancestors = plan.outline.ancestry(NodeIndex(tip)).skip(1).map(|node| node.0);
+        for node in ancestors.take_while(|node| !plan.step(*node).forks()).filter(|node| plan.step(*node).watches) {
+            (self.rules)(plan.step(node).origin).as_watcher(self, node, tip)?;
+        }
+        Some(())
+    }
+
+    /// See [`Sleep::result`].
+    pub fn result(&mut self, node: u32) -> Option<bool> {
+        (self.rules)(self.plan.step(node).origin).result(self, node)
+    }
+
+    /// The result of a node that goes through its children for as long as they give `continues_on`.
+    pub fn result_in_order(&mut self, node: u32, continues_on: bool) -> Option<bool> {
+        for child in self.plan.children(node) {
+            if self.result(*child)? != continues_on {
+                return Some(!continues_on);
+            }
+        }
+        Some(continues_on)
+    }
+}
