@@ -5,6 +5,7 @@ mod checker;
 mod embedding;
 mod formats;
 mod generate;
+mod hook_order;
 mod properties;
 mod reference;
 mod rules;
