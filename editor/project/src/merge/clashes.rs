@@ -35,8 +35,7 @@ pub fn retyped<'a>(trees: &'a Versions<IndexedTree>, catalog: &Catalog) -> Vec<&
 
 /// Whether the node is a composite in which each child's position gives it a role, such as condition or branch.
 pub fn has_child_roles(node: &Node) -> bool {
-    let known = built_ins().nodes.get(&node.type_name).filter(|known| known.kind == Kind::Composite);
-    known.is_some_and(|known| *known.child_count().end() < usize::MAX)
+    built_ins().built_in(node).is_some_and(|built_in| !built_in.child_roles().is_empty())
 }
 
 /// Whether `retyped` has a new type for which `other`'s changes to the children matter.
