@@ -6,6 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use treewright_model::format::FileKind;
 use treewright_model::{Node, Tree};
+use treewright_project::document::is_device_name;
 
 use super::ir::{ImportedProject, TypeRef};
 
@@ -76,7 +77,10 @@ impl FileNames {
         let mut stem: String = words.collect::<Vec<&str>>().join("_");
         stem.truncate(stem.floor_char_boundary(MAX_NAME_BYTES));
         let device: String = stem.to_lowercase().trim_end_matches(|digit: char| digit.is_ascii_digit()).to_owned();
-        if matches!(device.as_str(), "con" | "prn" | "aux" | "nul" | "com" | "lpt") || stem.is_empty() {
+        if matches!(device.as_str(), "con" | "prn" | "aux" | "nul" | "com" | "lpt")
+            || is_device_name(&stem)
+            || stem.is_empty()
+        {
             stem += "_tree";
         }
         let tries: &mut usize = self.tries.entry(stem.to_lowercase()).or_default();

@@ -1,6 +1,6 @@
 //! What is wrong with a scenario, given the project that it is in.
 
-use treewright_model::{Catalog, Code, Diagnostic, Place, ProjectPath, Sources, closest_name};
+use treewright_model::{Catalog, Code, Diagnostic, Place, ProjectPath, Sources, Suggester};
 use treewright_project::scenario::{ScenarioFile, ScenarioPart};
 use treewright_runtime::outline::Outline;
 
@@ -8,6 +8,9 @@ use super::clock::Clock;
 use super::compiled_tree::{default_outcomes, is_stubbed};
 use super::resolved::ResolvedScenario;
 use super::resolver::Resolver;
+
+/// How many of a project's trees are searched for a missing one that has moved to another folder.
+const MAX_SEARCHED_TREES: usize = 1000;
 
 /// The problems of the scenario itself. Its names cannot be looked up in a tree that has errors of its own.
 pub fn check_scenario(sources: &Sources, file: &str, scenario: &ScenarioFile) -> Vec<Diagnostic> {
@@ -29,9 +32,10 @@ pub fn check_stubs(catalog: &Catalog, file: &str) -> Vec<Diagnostic> {
 pub fn missing_tree(sources: &Sources, file: &str, scenario: &ScenarioFile) -> Option<Diagnostic> {
     let path: String = scenario.tree_path();
     (!sources.trees.contains_key(&path)).then(|| {
-        let same_name = |other: &&str| ProjectPath::new(other).file_name() == ProjectPath::new(&path).file_name();
-        let trees = || sources.trees.keys().map(String::as_str);
-        let meant: Option<&str> = trees().find(same_name).or_else(|| closest_name(&path, trees()));
+        let name = ProjectPath::new(&path).file_name();
+        let mut trees = sources.trees.keys().take(MAX_SEARCHED_TREES).map(String::as_str);
+        let moved = trees.find(|other| other.ends_with(name) && ProjectPath::new(other).file_name() == name);
+        let meant = moved.or_else(|| Suggester::new(sources.trees.len()).in_project(&path, &sources.trees));
         let message: String = format!("there is no tree '{path}'");
         Diagnostic::error(Code::MissingTree, file, ScenarioPart::Tree.place(), message).about(&path, meant)
     })

@@ -2,9 +2,16 @@
 
 use std::sync::Arc;
 
-use treewright_model::Type;
+use treewright_model::{Name, Type};
 use treewright_runtime::outline::{Outline, Watch};
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
+
+/// Whether the error for an unknown name says "did you mean", which has to read all the known names.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Suggest {
+    Name,
+    Nothing,
+}
 
 #[derive(Clone, Debug)]
 pub struct Condition {
@@ -14,17 +21,22 @@ pub struct Condition {
 
 impl Condition {
     /// Over the keys of the top tree.
-    pub fn at_top(outline: &Outline, text: &str) -> Result<Self, String> {
-        Self::new(outline, None, text)
+    pub fn at_top(outline: &Outline, text: &str, suggest: Suggest) -> Result<Self, String> {
+        Self::new(outline, None, text, suggest)
     }
 
     /// Over the keys of the tree that holds `node`.
     pub fn at_node(outline: &Outline, node: NodeIndex, text: &str) -> Result<Self, String> {
-        Self::new(outline, Some(node), text)
+        Self::new(outline, Some(node), text, Suggest::Nothing)
     }
 
-    fn new(outline: &Outline, node: Option<NodeIndex>, text: &str) -> Result<Self, String> {
-        let watch: Watch = Watch::new(outline, node, text).map_err(|error| error.message)?;
+    fn new(outline: &Outline, node: Option<NodeIndex>, text: &str, suggest: Suggest) -> Result<Self, String> {
+        let mut parsed = Watch::new(outline, node, text, &[]);
+        if parsed.is_err() && suggest == Suggest::Name {
+            let keys: Vec<&str> = outline.sources().trees[outline.path()].blackboard.keys().map(Name::as_str).collect();
+            parsed = Watch::new(outline, node, text, &keys);
+        }
+        let watch = parsed.map_err(|error| error.message)?;
         if !Type::Bool.accepts(&watch.result) {
             return Err(format!("it must be true or false, but it is {}", watch.result.in_words()));
         }

@@ -10,10 +10,11 @@ use treewright_model::{
 };
 use treewright_project::scenario::{Assertion, Occurrences, Outcome, ScenarioFile, ScenarioPart, Stubs, TimelineEntry};
 use treewright_runtime::outline::Outline;
-use treewright_runtime::{KeyIndex, NodeIndex, Value};
+use treewright_runtime::{KeyIndex, MAX_WAITING_EVENTS, NodeIndex, Value};
 
 use super::clock::Clock;
-use super::condition::Condition;
+use super::compiled_tree::listened_event;
+use super::condition::{Condition, Suggest};
 use super::embedding::reachable_trees;
 use super::resolved::{
     ResolvedAssertion, ResolvedEntry, ResolvedOutcome, ResolvedScenario, StubTarget, resolve_outcomes,
@@ -72,6 +73,7 @@ impl<'a> Resolver<'a> {
             self.part = ScenarioPart::TimelineEntry(index);
             timeline.push(self.entry(entry));
         }
+        self.check_queues(&timeline);
         timeline.sort_by_key(|entry| entry.tick);
         let mut assertions: Vec<ResolvedAssertion> = Vec::new();
         for (index, expectation) in scenario.expect.iter().enumerate() {
@@ -101,6 +103,34 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    fn suggest(&self) -> Suggest {
+        if self.problems.len() < MAX_SUGGESTIONS { Suggest::Name } else { Suggest::Nothing }
+    }
+
+    /// Warns, once for each event, of the first post that finds its queue full. `timeline` is in the file's order.
+    fn check_queues(&mut self, timeline: &[ResolvedEntry]) {
+        if timeline.len() <= MAX_WAITING_EVENTS {
+            return;
+        }
+        let (outline, events) = (self.outline, &self.sources.catalog.events);
+        let listened = outline.nodes().filter_map(|node| listened_event(outline, node));
+        let queued = listened.filter(|event| !events.get(*event).is_some_and(|spec| spec.keep_latest));
+        // The first tick in which each queue has nothing left to deliver.
+        let mut empty_at: FxHashMap<&str, usize> = queued.map(|event| (event, 0)).collect();
+        let mut entries: Vec<(usize, &ResolvedEntry)> = timeline.iter().enumerate().collect();
+        entries.sort_by_key(|(_, entry)| entry.tick);
+        for (index, entry) in entries {
+            let Some((event, _)) = &entry.event else { continue };
+            let Some(empty) = empty_at.get_mut(event.as_str()) else { continue };
+            *empty = (*empty).max(entry.tick as usize) + 1;
+            if *empty - entry.tick as usize > MAX_WAITING_EVENTS {
+                empty_at.remove(event.as_str());
+                self.part = ScenarioPart::TimelineEntry(index);
+                self.warning::<()>(format!("this post of '{event}' is dropped: {MAX_WAITING_EVENTS} are waiting already, and one is delivered a tick"));
+            }
+        }
+    }
+
     fn error<T>(&mut self, code: Code, message: String) -> Option<T> {
         self.problems.push(Diagnostic::error(code, self.file, self.part.place(), message));
         None
@@ -112,7 +142,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn unknown<T>(&mut self, what: &str, name: &str, known: impl Iterator<Item = impl AsRef<str>>) -> Option<T> {
-        let known: Vec<_> = if self.problems.len() < MAX_SUGGESTIONS { known.collect() } else { Vec::new() };
+        let known: Vec<_> = if self.suggest() == Suggest::Name { known.collect() } else { Vec::new() };
         let known = || known.iter().map(AsRef::as_ref);
         let in_embedding: Option<&str> = known().find(|address| Address::new(address).name() == name);
         let meant: Option<&str> = in_embedding.or_else(|| closest_name(name, known()));
@@ -265,7 +295,7 @@ impl<'a> Resolver<'a> {
         }
         match assertion {
             Assertion::Result(result) => Some(ResolvedAssertion::Result(*result)),
-            Assertion::Check(text) => match Condition::at_top(self.outline, text) {
+            Assertion::Check(text) => match Condition::at_top(self.outline, text, self.suggest()) {
                 Ok(condition) => Some(ResolvedAssertion::Check(condition)),
                 Err(cause) => {
                     self.error(Code::BadExpression, format!("in the check '{text}': {}", self.check_error(text, cause)))

@@ -121,7 +121,7 @@ impl Simulation {
         }
     }
 
-    /// The resolver has checked the values' types, so the instance refuses none.
+    /// The resolver has checked the values' types, and warned of any post that a full queue refuses.
     fn apply(&mut self, entry: &ResolvedEntry, events: &mut Vec<TraceEvent>) {
         for (key, value) in &entry.writes {
             if self.value(*key) != *value {

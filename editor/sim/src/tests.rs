@@ -3,8 +3,8 @@
 use serde_json::json;
 use treewright_model::format::Parsed;
 use treewright_model::{Code, Diagnostic, Json, Sources};
-use treewright_project::scenario::{ScenarioFile, read_scenario, write_scenario};
-use treewright_runtime::{Entity, Value};
+use treewright_project::scenario::{ScenarioFile, ScenarioPart, read_scenario, write_scenario};
+use treewright_runtime::{Entity, MAX_WAITING_EVENTS, TraceEvent, Value};
 
 use super::fixtures::*;
 use super::*;
@@ -95,7 +95,7 @@ fn a_games_branch_follows_simulate_as_or_is_refused() {
 #[test]
 fn what_names_nothing_or_does_not_fit_is_an_error_with_its_line() {
     let sources: Sources = project(&[(TREE, tree(sentry()))]);
-    let cases: [(&str, &str); 16] = [
+    let cases: [(&str, &str); 19] = [
         (r#""stubs": { "Wlak": [{ "result": "success" }] }"#, "no node type 'Wlak'; did you mean 'Walk'?"),
         (r##""stubs": { "#wolk": [{ "result": "success" }] }"##, "no node 'wolk'; did you mean 'walk'?"),
         (r#""stubs": { "walk": [{ "result": "success" }] }"#, "write '#walk'"),
@@ -110,6 +110,9 @@ fn what_names_nothing_or_does_not_fit_is_an_error_with_its_line() {
         (r#""expect": [{ "node": "gone", "event": "start", "never": true }]"#, "no node 'gone'"),
         (r#""expect": [{ "check": "ammo" }]"#, "must be true or false"),
         (r#""expect": [{ "result": "success", "by": 3 }]"#, "\"by\" cannot go with \"result\""),
+        (r#""expect": [{ "check": "amo > 1" }]"#, "did you mean 'ammo'?"),
+        (r#""dt": 86401"#, "from 0.000001 to 86400 seconds"),
+        (r#""max_ticks": 1000000001"#, "from 0 to 1000000000"),
         (r#""dt": 0"#, "\"dt\" must be from"),
         (r#""max_ticks": -1"#, "must be a whole number from 0"),
     ];
@@ -130,7 +133,8 @@ fn posting_an_undeclared_event_is_a_warning() {
     let fields: Json = json!({ "timeline": [{ "at": 1, "event": "alram" }] });
     let problems: Vec<Diagnostic> = check_scenario(&project(&[(TREE, tree(sentry()))]), "s", &scenario(fields));
     let [problem] = problems.as_slice() else { panic!("{problems:?}") };
-    assert!(!problem.is_error() && problem.message.contains("'alram'"), "{problem}");
+    assert!(!problem.is_error(), "{problem}");
+    assert!(problem.message.contains("'alram'"), "{problem}");
 }
 
 #[test]
@@ -243,4 +247,64 @@ fn a_cancelled_suite_has_no_result() {
     let ((sources, scenarios), progress) = (samples(), Progress::default());
     progress.cancel();
     assert!(Suite::run(&sources, &scenarios, &progress).is_none());
+}
+
+#[test]
+fn a_post_that_finds_its_queue_full_is_a_warning() {
+    let root = forever(node("ear", "WaitForEvent", json!({ "event": "alarm" }), &[]));
+    // Three of the first posts have been delivered when the later ones arrive.
+    for (later, dropped) in [(3, 0), (4, 1), (9, 6)] {
+        let posts = |count: usize, at: f64| vec![json!({ "at": at, "event": "alarm" }); count];
+        let unheard = vec![json!({ "at": 0, "event": "hit" }); 2 * MAX_WAITING_EVENTS];
+        let file =
+            scenario(json!({ "timeline": ([posts(later, 0.3), posts(MAX_WAITING_EVENTS, 0.0), unheard].concat()) }));
+        let problems = check_scenario(&project(&[(TREE, tree(root.clone()))]), "s", &file);
+        let places: Vec<_> = problems.iter().map(|problem| (problem.is_error(), problem.place.clone())).collect();
+        assert_eq!(places, vec![(false, ScenarioPart::TimelineEntry(3).place()); dropped.min(1)]);
+
+        let (_, recording) = played(compiled(root.clone()), file, 1100);
+        let events = (1..=1100).flat_map(|tick| recording.events(tick));
+        let delivered =
+            events.filter(|event| matches!(event, TraceEvent::Deliver { event, .. } if &**event == "alarm"));
+        assert_eq!(delivered.count(), MAX_WAITING_EVENTS + later - dropped);
+    }
+}
+
+#[test]
+fn a_compiled_tree_keeps_only_the_trees_that_it_embeds() {
+    let embed = |id: &str| node(id, "EmbeddedTree", json!({ "tree": format!("{id}.tree.json") }), &[]);
+    let mut off = embed("off");
+    off["disabled"] = true.into();
+    let main = (TREE, tree(branch("root", "Sequence", &[embed("on"), off])));
+    let others = ["on.tree.json", "off.tree.json", "unused.tree.json"].map(|path| (path, tree(leaf("walk", "Walk"))));
+    let sources = project(&[&[main][..], &others].concat());
+    let compiled = CompiledTree::build(&sources, TREE).unwrap();
+    assert_eq!(compiled.sources.trees.keys().collect::<Vec<_>>(), [TREE, "off.tree.json", "on.tree.json"]);
+
+    let file = scenario(json!({ "expect": [{ "node": "off/walk", "event": "start", "never": true }] }));
+    let suite = Suite::run(&sources, &[("s".to_owned(), file.into())], &Progress::default()).unwrap();
+    assert!(suite.results["s"].has_passed());
+    assert_eq!(suite.results["s"].warnings[0].message, "the node 'off/walk' is disabled, so it never runs");
+}
+
+#[test]
+fn a_null_parameter_of_a_games_decorator_takes_its_default() {
+    let limit = node("limit", "Limit", json!({ "seconds": null }), &[leaf("a", "Follow")]);
+    assert_eq!(life(limit, json!({}), "a"), ["1 start", "4 halt"]);
+}
+
+#[test]
+fn a_new_stub_for_a_type_restarts_its_nodes_but_not_those_with_their_own() {
+    let outcomes = json!([{ "result": "success" }, { "result": "failure" }, { "result": "failure" }]);
+    let fields = json!({ "stubs": { "Sees": outcomes, "#own": outcomes }, "timeline": [{ "at": 0.2, "stubs": { "Sees": outcomes } }] });
+    let root = forever(branch(
+        "both",
+        "Sequence",
+        &[branch("any", "AlwaysSucceed", &[leaf("own", "Sees")]), leaf("typed", "Sees")],
+    ));
+    let successes = |id: &str| {
+        life(root.clone(), fields.clone(), id).into_iter().filter(|it| it.ends_with("success")).collect::<Vec<_>>()
+    };
+    assert_eq!(successes("typed"), ["1 success", "3 success"]);
+    assert_eq!(successes("own"), ["1 success"]);
 }

@@ -19,24 +19,21 @@ pub struct Watch {
 
 impl Watch {
     /// Names mean what they do at the node `at`, or else in the top file, where every shared and group key is seen too.
-    pub fn new(outline: &Outline, at: Option<NodeIndex>, text: &str) -> Result<Self, ExpressionError> {
+    /// `suggestions` are further key names, which an error may offer in place of an unknown one.
+    pub fn new(
+        outline: &Outline,
+        at: Option<NodeIndex>,
+        text: &str,
+        suggestions: &[&str],
+    ) -> Result<Self, ExpressionError> {
         let slot = |name: &str| at.and_then(|node| outline.key_seen_by(node, name)).or_else(|| outline.find_key(name));
-        let parse = |names: &[&str]| {
-            let slots: BTreeMap<Name, KeyIndex> =
-                names.iter().filter_map(|name| Some(((*name).into(), slot(name)?))).collect();
-            let declarations: BTreeMap<Name, KeyDecl> = slots
-                .iter()
-                .map(|(name, slot)| (name.clone(), KeyDecl::clone(&outline.key(*slot).declaration)))
-                .collect();
-            let (expression, result) = Expression::parse(text, &KeyTable::new(&declarations))?;
-            Ok(Self { expression, keys: slots.into_iter().collect(), result })
-        };
-        let mut names: Vec<&str> = expression_keys(text).into_iter().map(|span| &text[span]).collect();
-        parse(&names).or_else(|_: ExpressionError| {
-            // The tree's other keys are needed only to suggest one for an unknown name.
-            names.extend(outline.embeddings[0].names.iter().map(Name::as_str));
-            parse(&names)
-        })
+        let mentioned = expression_keys(text).into_iter().map(|span| &text[span]);
+        let names = mentioned.chain(suggestions.iter().copied());
+        let slots: BTreeMap<Name, KeyIndex> = names.filter_map(|name| Some((name.into(), slot(name)?))).collect();
+        let declarations: BTreeMap<Name, KeyDecl> =
+            slots.iter().map(|(name, slot)| (name.clone(), KeyDecl::clone(&outline.key(*slot).declaration))).collect();
+        let (expression, result) = Expression::parse(text, &KeyTable::new(&declarations))?;
+        Ok(Self { expression, keys: slots.into_iter().collect(), result })
     }
 
     /// The keys that it mentions.
