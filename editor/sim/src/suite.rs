@@ -44,11 +44,7 @@ impl Suite {
             by_tree.entry(scenario.tree_path()).or_default().push((file, scenario));
         }
         let parts = by_tree.par_iter().map(|(tree, scenarios)| Self::of_tree(sources, tree, scenarios, progress));
-        let suite = parts.try_reduce(Self::default, |mut suite, part| {
-            suite.results.extend(part.results);
-            suite.coverage.merge(part.coverage);
-            Some(suite)
-        })?;
+        let suite = parts.try_reduce(Self::default, |suite, part| Some(suite.merged(part)))?;
         Some(Self { files: suite.coverage.by_file(sources), ..suite })
     }
 
@@ -63,21 +59,27 @@ impl Suite {
         let test = |(file, scenario): &(&String, &ScenarioFile)| {
             let began = Instant::now();
             let (simulation, warnings) = start(sources, &compiled, file, scenario);
+            let mut coverage = Coverage::default();
             let run = match simulation {
-                Ok(simulation) => Ok(run_test(simulation, progress)?),
+                Ok(simulation) => {
+                    let outline = Arc::clone(&simulation.compiled().outline);
+                    let (run, started) = run_test(simulation, progress)?;
+                    coverage.add(&outline, &started);
+                    Ok(run)
+                }
                 Err(errors) => Err(errors),
             };
             progress.advance();
-            Some(((*file).clone(), TestResult { run, warnings, took: began.elapsed() }))
+            let result = TestResult { run, warnings, took: began.elapsed() };
+            Some(Self { results: [((*file).clone(), result)].into(), coverage, files: Vec::new() })
         };
-        let results: BTreeMap<String, TestResult> = scenarios.par_iter().map(test).collect::<Option<_>>()?;
-        let mut coverage = Coverage::default();
-        if let Ok(compiled) = &compiled {
-            for run in results.values().filter_map(|result| result.run.as_ref().ok()) {
-                coverage.add(&compiled.outline, &run.started);
-            }
-        }
-        Some(Self { results, coverage, files: Vec::new() })
+        scenarios.par_iter().map(test).try_reduce(Self::default, |suite, part| Some(suite.merged(part)))
+    }
+
+    fn merged(mut self, other: Self) -> Self {
+        self.results.extend(other.results);
+        self.coverage.merge(other.coverage);
+        self
     }
 }
 

@@ -29,12 +29,10 @@ pub struct Failure {
 pub struct TestRun {
     pub ticks: u32,
     pub failures: Vec<Failure>,
-    /// By node index, whether the node ever started.
-    pub started: Vec<bool>,
 }
 
-/// Plays `simulation` to its end. `None` if it was cancelled.
-pub fn run_test(mut simulation: Simulation, progress: &Progress) -> Option<TestRun> {
+/// Plays `simulation` to its end, and also says by node index which nodes started. `None` if it was cancelled.
+pub fn run_test(mut simulation: Simulation, progress: &Progress) -> Option<(TestRun, Vec<bool>)> {
     let scenario = Arc::clone(simulation.scenario());
     let mut counter = OccurrenceCounter::new(&scenario.assertions, scenario.clock);
     let mut started = vec![false; simulation.compiled().outline.nodes().len()];
@@ -59,7 +57,7 @@ pub fn run_test(mut simulation: Simulation, progress: &Progress) -> Option<TestR
         Some(Failure { message, tick, node: node.map(|node| simulation.compiled().outline.address(node).into()) })
     };
     let failures = scenario.assertions.iter().zip(counter.finish()).filter_map(failure).collect();
-    Some(TestRun { ticks: simulation.tick(), failures, started })
+    Some((TestRun { ticks: simulation.tick(), failures }, started))
 }
 
 /// Words the expectations that a run did not meet.

@@ -69,7 +69,7 @@ fn the_timeline_acts_just_before_the_first_tick_at_or_after_its_time() {
 }
 
 #[test]
-fn outputs_get_what_the_stub_sets_or_a_stand_in() {
+fn outputs_get_what_the_stub_sets_or_a_placeholder() {
     let target_after = |fields: Json| {
         let spawn: Json = node("a", "Spawn", json!({ "ship": { "$key": "target" } }), &[]);
         let (_, recording): (Session, Recording) = played(compiled(spawn), scenario(fields), 1);
@@ -121,10 +121,13 @@ fn what_names_nothing_or_does_not_fit_is_an_error_with_its_line() {
         let parsed: Parsed<ScenarioFile> = read_scenario("s", text.as_bytes());
         let mut problems: Vec<Diagnostic> =
             [parsed.problems, check_scenario(&sources, "s", &parsed.value.unwrap())].concat();
-        problems.iter_mut().for_each(|problem| parsed.lines.locate(problem));
+        for problem in &mut problems {
+            parsed.lines.locate(problem);
+        }
         problems.retain(Diagnostic::is_error);
         let [problem] = problems.as_slice() else { panic!("{field}: {problems:?}") };
-        assert!(problem.line == Some(3) && problem.message.contains(cause), "{field}: {problem}");
+        assert_eq!(problem.line, Some(3), "{field}: {problem}");
+        assert!(problem.message.contains(cause), "{field}: {problem}");
     }
 }
 
@@ -145,8 +148,10 @@ fn an_embedded_trees_own_keys_cannot_be_preset_or_checked_and_it_says_so() {
         json!({ "blackboard": { "ammo": 1, "inner/ammo": 9 }, "expect": [{ "check": "(inner/ammo == 3)" }] });
     let problems: Vec<Diagnostic> = check_scenario(&sources, "s", &scenario(fields));
     let [preset, check] = problems.as_slice() else { panic!("{problems:?}") };
-    assert!(!preset.is_error() && preset.message.contains("'inner/ammo' is reset when"), "{preset}");
-    assert!(check.is_error() && check.message.contains("a check cannot see 'inner/ammo'"), "{check}");
+    assert!(!preset.is_error(), "{preset}");
+    assert!(preset.message.contains("'inner/ammo' is reset when"), "{preset}");
+    assert!(check.is_error(), "{check}");
+    assert!(check.message.contains("a check cannot see 'inner/ammo'"), "{check}");
 }
 
 #[test]
@@ -183,14 +188,15 @@ fn writing_is_canonical_and_keeps_comments_and_unknown_fields() {
 }
 "##;
     let parsed: Parsed<ScenarioFile> = read_scenario("s", text.as_bytes());
-    assert!(!parsed.lossy && parsed.problems.len() == 2, "{:?}", parsed.problems);
+    assert!(!parsed.lossy, "{:?}", parsed.problems);
+    assert_eq!(parsed.problems.len(), 2, "{:?}", parsed.problems);
     assert_eq!(write_scenario(&parsed.value.unwrap()), text);
 }
 
 #[test]
 fn a_failed_expectation_says_what_was_expected_what_happened_and_when() {
     let sources: Sources = project(&[(TREE, tree(sentry()))]);
-    let judged = |expectation: Json| {
+    let failure_of = |expectation: Json| {
         let scenarios = [("s".to_owned(), scenario(json!({ "max_ticks": 15, "expect": [expectation] })).into())];
         let mut suite: Suite = Suite::run(&sources, &scenarios, &Progress::default()).unwrap();
         suite.results.remove("s").unwrap().run.unwrap().failures.pop().map(|it| format!("{}: {}", it.tick, it.message))
@@ -223,17 +229,18 @@ fn a_failed_expectation_says_what_was_expected_what_happened_and_when() {
         ),
     ];
     for (expectation, message) in cases {
-        assert_eq!(judged(expectation).as_deref(), Some(message));
+        assert_eq!(failure_of(expectation).as_deref(), Some(message));
     }
-    assert_eq!(judged(json!({ "node": "walk", "event": "start", "after": 1, "by": 1, "times": 1 })), None);
-    assert_eq!(judged(json!({ "node": "walk", "event": "start", "by": 0.9, "never": true })), None);
+    assert_eq!(failure_of(json!({ "node": "walk", "event": "start", "after": 1, "by": 1, "times": 1 })), None);
+    assert_eq!(failure_of(json!({ "node": "walk", "event": "start", "by": 0.9, "never": true })), None);
 }
 
 #[test]
 fn the_samples_scenarios_pass_and_reach_every_node() {
     let (sources, scenarios) = samples();
     let suite: Suite = Suite::run(&sources, &scenarios, &Progress::default()).unwrap();
-    assert!(suite.results.len() > 10 && suite.files.len() > 5);
+    assert!(suite.results.len() > 10);
+    assert!(suite.files.len() > 5);
     for (file, tested) in &suite.results {
         assert!(tested.has_passed(), "{file}: {:?}", tested.run.as_ref().map(|run| &run.failures));
     }

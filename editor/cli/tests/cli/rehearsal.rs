@@ -60,7 +60,8 @@ fn run_prints_a_trace_that_ends_with_the_result() {
     assert_eq!(of_walk.collect::<Vec<String>>(), [r#"1 "start""#, r#"1 "call""#, r#"1 "begin""#, r#"11 "success""#]);
     assert_eq!(printed.lines().last(), Some(r#"{"result":"success","ticks":11}"#));
     let plain: String = run(&folder, "run guard.tree.json", 0);
-    assert!(plain.ends_with("Result: success after 11 ticks (1.0 s)\n") && !plain.contains('\u{1b}'), "{plain}");
+    assert!(plain.ends_with("Result: success after 11 ticks (1.0 s)\n"), "{plain}");
+    assert!(!plain.contains('\u{1b}'), "{plain}");
 }
 
 #[test]
@@ -100,22 +101,19 @@ fn test_reports_failures_errors_coverage_and_junit() {
     let trips: Value = json!({ "Walk": [{ "result": "failure" }] });
     scenario(&folder, "stuck", json!({ "stubs": trips, "expect": [{ "result": "running" }] }));
     let printed: String = run(&folder, "test . --coverage", 0);
-    assert!(
-        printed.contains("(node unlock, line ") && printed.contains("Coverage: 5 of 6 nodes reached (83%)"),
-        "{printed}"
-    );
+    assert!(printed.contains("(node unlock, line "), "{printed}");
+    assert!(printed.contains("Coverage: 5 of 6 nodes reached (83%)"), "{printed}");
 
     scenario(&folder, "slow", json!({ "expect": [{ "node": "walk", "event": "success", "by": 0.5 }] }));
     scenario(&folder, "vague", json!({ "expect": [{ "node": "nobody", "event": "start", "never": true }] }));
     let printed: String = run(&folder, "test . --junit out/results.xml", 1);
     assert!(printed.contains("to succeed by 0.5 s, but it did not until 1.0 s (tick 11)"), "{printed}");
-    assert!(
-        printed.contains("ERROR vague.scenario.json") && printed.ends_with("3 scenarios: 1 passed, 2 failed\n"),
-        "{printed}"
-    );
+    assert!(printed.contains("ERROR vague.scenario.json"), "{printed}");
+    assert!(printed.ends_with("3 scenarios: 1 passed, 2 failed\n"), "{printed}");
 
     let xml: String = fs::read_to_string(folder.path().join("out/results.xml")).unwrap();
-    assert!(xml.contains(r#"tests="3" failures="1" errors="1""#) && xml.contains("Walk &lt;&amp;&gt; "), "{xml}");
+    assert!(xml.contains(r#"tests="3" failures="1" errors="1""#), "{xml}");
+    assert!(xml.contains("Walk &lt;&amp;&gt; "), "{xml}");
     assert!(!xml.contains('\u{1b}'));
     let mut reader = quick_xml::Reader::from_str(&xml);
     while reader.read_event().unwrap() != quick_xml::events::Event::Eof {}
@@ -125,7 +123,8 @@ fn test_reports_failures_errors_coverage_and_junit() {
 fn explore_finds_a_soft_lock_and_saves_a_scenario_that_fails_until_it_is_mended() {
     let folder: TempDir = project();
     let printed: String = run(&folder, "explore guard.tree.json --runs 60 --seconds 20 --save found", 1);
-    assert!(printed.contains("soft-lock at node door") && printed.contains("cannot prove"), "{printed}");
+    assert!(printed.contains("soft-lock at node door"), "{printed}");
+    assert!(printed.contains("cannot prove"), "{printed}");
     assert!(run(&folder, "test found", 1).contains("it was still running at the end"));
 
     let path = folder.path().join("guard.tree.json");

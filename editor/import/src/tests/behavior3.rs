@@ -24,9 +24,8 @@ fn a_project_keeps_its_subtrees_custom_nodes_and_loose_nodes() {
         (catalog.nodes["IsDry"].kind.word(), &*catalog.nodes["Water"].caption),
         ("condition", "Water {litres} l")
     );
-    assert!(
-        farmer.nodes().any(|node| node.name == "Field 4") && farmer.nodes().any(|node| node.note == "Ask the soil.")
-    );
+    assert!(farmer.nodes().any(|node| node.name == "Field 4"));
+    assert!(farmer.nodes().any(|node| node.note == "Ask the soil."));
     assert!(["not attached", "was not supplied", "last round", "n = 4"].iter().all(|words| mentions(&plan, words)));
 }
 

@@ -173,7 +173,8 @@ fn includes_and_a_model_file_nearby_are_read() {
     let plan: Plan = project.import("t.xml", &xml("<SubTree ID='Go'/>").replacen("<BehaviorTree", includes, 1));
     let catalog: Arc<Catalog> = project.sources().catalog;
     assert_eq!((project.sketch("Go").as_str(), catalog.nodes["Ready"].kind.word()), ("Ready", "condition"));
-    assert!(mentions(&plan, "gone.xml was not found") && !catalog.nodes.contains_key("Unused"));
+    assert!(mentions(&plan, "gone.xml was not found"));
+    assert!(!catalog.nodes.contains_key("Unused"));
     assert_eq!(project.import("parts/go.xml", go).replaced().count(), 0);
 }
 

@@ -107,7 +107,8 @@ fn a_type_of_the_project_is_used_if_it_fits_and_left_alone_if_not() {
 fn a_missing_tree_is_a_placeholder_until_it_is_imported() {
     let project: Project = Project::new();
     let plan: Plan = project.import("a.xml", &xml(r#"<SubTree ID="Flee" from="{foe}"/>"#));
-    assert!(mentions(&plan, "'Flee' was not supplied") && project.sketch("Flee") == "Fail");
+    assert!(mentions(&plan, "'Flee' was not supplied"));
+    assert_eq!(project.sketch("Flee"), "Fail");
     let plan: Plan = project.import("b.xml", &xml("<Run/>").replace("MainTree", "Flee"));
     assert_eq!((plan.files[0].effect, project.sketch("Flee").as_str()), (Effect::Updates, "Run"));
     assert_eq!(project.tree("Flee").blackboard["from"].scope, Scope::Parameter);

@@ -58,7 +58,9 @@ proptest! {
         for tick in ticks {
             session.rewind(&mut recording, tick, compiled.clone());
             prop_assert_eq!(recording.last_tick(), tick);
-            (tick..150).for_each(|_| _ = session.advance(&mut recording));
+            for _ in tick..150 {
+                session.advance(&mut recording);
+            }
             prop_assert_eq!(&contents(&recording), &expected);
         }
     }
@@ -86,7 +88,9 @@ proptest! {
         for _ in 0..15 {
             let tick: u32 = recording.last_tick().saturating_sub(rng.u32(..3) * 5);
             session.intervene(&mut recording, tick, random_entry(&mut rng, 0.0)).unwrap();
-            (0..rng.u32(..4) * 9).for_each(|_| _ = session.advance(&mut recording));
+            for _ in 0..rng.u32(..4) * 9 {
+                session.advance(&mut recording);
+            }
         }
         let saved: ScenarioFile = read_scenario("", write_scenario(&session.to_scenario(&recording)).as_bytes()).value.unwrap();
         let (_, replayed): (Session, Recording) = played(compiled, saved.clone(), saved.max_ticks());
@@ -117,9 +121,12 @@ fn past_its_budget_it_forgets_the_oldest_ticks_and_can_still_be_rewound() {
     let compiled: Arc<CompiledTree> = compiled(busy_tree());
     let (mut session, mut recording): (Session, Recording) = played(compiled.clone(), ScenarioFile::new(TREE), 0);
     recording.budget = 15_000;
-    (0..500).for_each(|_| _ = session.advance(&mut recording));
+    for _ in 0..500 {
+        session.advance(&mut recording);
+    }
     let (first, ammo): (u32, KeyIndex) = (recording.first_tick(), compiled.outline.find_key("ammo").unwrap());
-    assert!(first > 300 && recording.bytes <= 15_000);
+    assert!(first > 300);
+    assert!(recording.bytes <= 15_000);
     assert_eq!(recording.moment(Position::end_of(0)).running().len(), 2);
     assert_eq!(recording.value(ammo, Position::end_of(first)), Some(Value::Int(i64::from(first) + 2)));
     session.rewind(&mut recording, first, compiled);

@@ -89,7 +89,8 @@ fn every_node_of_the_samples_has_a_sentence_at_every_change() {
             {
                 for node in recording.outline().nodes() {
                     let sentence: String = Explainer::new(&recording, REHEARSAL).explain(node, &moment).to_string();
-                    assert!(!sentence.ends_with(" .") && !sentence.contains("before the recording"), "{sentence}");
+                    assert!(!sentence.ends_with(" ."), "{sentence}");
+                    assert!(!sentence.contains("before the recording"), "{sentence}");
                 }
             }
         }
