@@ -8,7 +8,7 @@ use std::sync::Arc;
 use treewright_model::check::{check_with_embedded, embedded_trees};
 use treewright_model::format::{FileKind, Parsed, parse_stored, read_tree};
 use treewright_model::storage::{Disk, Listing, list_project};
-use treewright_model::{Code, Diagnostic, Place, Sources, Tree};
+use treewright_model::{Code, Diagnostic, Place, ProjectPath, Sources, Tree};
 
 use crate::game::Game;
 use crate::program::Program;
@@ -65,7 +65,7 @@ impl Library {
 
     /// Adds or replaces one tree. Programs that are already compiled do not change.
     pub fn insert(&mut self, path: &str, bytes: impl AsRef<[u8]>) {
-        let path: String = path.replace('\\', "/");
+        let path = ProjectPath::with_slashes(path);
         let parsed: Parsed<Tree> = read_tree(&path, bytes.as_ref());
         self.add(path, parsed);
     }
@@ -83,7 +83,7 @@ impl Library {
     ///
     /// Only errors stop it. Ask for the [`warnings`](Self::warnings) too.
     pub fn compile<G: Game>(&self, registry: &Registry<G>, path: &str) -> Result<Program<G>, LoadError> {
-        let path: String = path.replace('\\', "/");
+        let path = ProjectPath::with_slashes(path);
         let sources = self.sources(registry);
         let built: Result<Program<G>, Vec<Diagnostic>> = Program::build(&sources, registry, &path);
 
@@ -109,7 +109,7 @@ impl Library {
     /// What is probably a mistake in a tree or in those that it embeds, but does not stop it from running: a misspelt
     /// field, say, or an undeclared event.
     pub fn warnings<G: Game>(&self, registry: &Registry<G>, path: &str) -> Vec<Problem> {
-        let (path, sources) = (path.replace('\\', "/"), self.sources(registry));
+        let (path, sources) = (ProjectPath::with_slashes(path), self.sources(registry));
         let files = embedded_trees(&sources, &path).into_iter().filter_map(|needed| self.files.get(&needed));
         let from_reading = files.flat_map(|file| file.parsed.problems.iter().cloned());
         let from_checking = check_with_embedded(&sources, &path).into_iter().map(|problem| self.located(problem));

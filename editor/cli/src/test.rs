@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use treewright_model::format::{FileKind, node_label, project_path};
-use treewright_model::{Diagnostic, Place};
+use treewright_model::{Diagnostic, Place, ProjectPath};
 use treewright_project::text;
 use treewright_sim::{FileCoverage, Progress, Suite, TestResult};
 
@@ -85,8 +85,8 @@ fn test_project(root: &Path, files: &BTreeSet<String>, top: &Path, args: &Args, 
     set.report(set.loaded.problems.iter().filter(|problem| !problem.is_error() && files.contains(&problem.file)));
     set.report(suite.results.values().flat_map(|result| &result.warnings));
 
-    let prefix = project_path(top, root).filter(|_| top != root).map_or_else(String::new, |folder| folder + "/");
-    let junit_name = |file: &str| format!("{prefix}{file}");
+    let folder = project_path(top, root).filter(|_| top != root).unwrap_or_default();
+    let junit_name = |file: &str| ProjectPath::new(&folder).join(file);
     let mut cases = Vec::new();
     for file in files {
         let result = suite.results.get(file);

@@ -179,7 +179,7 @@ impl<'a> Resolver<'a> {
     /// Replaces `cause` if the check names an embedded tree's key, whose `/` an expression reads as a division.
     fn check_error(&self, text: &str, cause: String) -> String {
         let mut words = text.split(|letter: char| letter.is_whitespace() || "()<>=!,+*&|".contains(letter));
-        match words.find(|word| word.contains('/') && self.outline.find_key(word).is_some()) {
+        match words.find(|word| Address::new(word).is_embedded() && self.outline.find_key(word).is_some()) {
             Some(address) => {
                 format!("a check cannot see '{address}', an embedded tree's own key; make it a shared key")
             }

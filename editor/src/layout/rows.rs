@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use treewright_model::{MAX_LEVELS, MAX_NODES, Name, Node, Sources};
-use treewright_project::document::address_prefix;
+use treewright_model::{Address, MAX_LEVELS, MAX_NODES, Name, Node, Sources};
 
 /// What the designer has opened and closed, by address.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -43,26 +42,26 @@ pub struct Row {
 /// The tab's own tree, or one expanded embedding.
 struct ShownFile {
     file: String,
-    /// Turns an id into an address.
-    prefix: String,
+    /// The address of the node that embeds it; the top for the tab's own.
+    embedding: Name,
 }
 
 #[derive(Default)]
 pub struct Rows {
     rows: Vec<Row>,
     parts: Vec<ShownFile>,
-    part_by_prefix: FxHashMap<String, usize>,
+    part_by_embedding: FxHashMap<Name, usize>,
     row_by_id: FxHashMap<(usize, Name), usize>,
 }
 
 impl Rows {
     pub fn new(sources: &Sources, path: &str, folds: &Folds) -> Self {
         let mut rows: Self = Self::default();
-        rows.parts.push(ShownFile { file: path.to_owned(), prefix: String::new() });
+        rows.parts.push(ShownFile { file: path.to_owned(), embedding: Address::TOP.into() });
         if let Some(root) = root_of(sources, path) {
             rows.add(sources, folds, root, None, 0);
         }
-        rows.part_by_prefix = rows.parts.iter().zip(0..).map(|(part, at)| (part.prefix.clone(), at)).collect();
+        rows.part_by_embedding = rows.parts.iter().zip(0..).map(|(part, at)| (part.embedding.clone(), at)).collect();
         rows.row_by_id = rows.rows.iter().zip(0..).map(|(row, at)| ((row.part, row.node.id.clone()), at)).collect();
         rows
     }
@@ -83,7 +82,7 @@ impl Rows {
             self.rows[at].fold = Fold::Closed;
             let address: Name = self.address(at);
             if folds.expanded.contains(&address) {
-                self.parts.push(ShownFile { file, prefix: format!("{address}/") });
+                self.parts.push(ShownFile { file, embedding: address });
                 self.add(sources, folds, root, Some(at), self.parts.len() - 1);
             }
         }
@@ -102,7 +101,7 @@ impl Rows {
 
     pub fn address(&self, row: usize) -> Name {
         let Row { node, part, .. } = &self.rows[row];
-        if *part == 0 { node.id.clone() } else { format!("{}{}", self.parts[*part].prefix, node.id).into() }
+        if *part == 0 { node.id.clone() } else { Address::new(&self.parts[*part].embedding).join(&node.id) }
     }
 
     /// The file that holds the row's node.
@@ -115,14 +114,15 @@ impl Rows {
         self.rows[row].part != 0
     }
 
-    /// Each file that is shown, with the prefix of its nodes' addresses.
-    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.parts.iter().map(|part| (part.file.as_str(), part.prefix.as_str()))
+    /// Each file that is shown, with the address of its embedding.
+    pub fn files(&self) -> impl Iterator<Item = (&str, Address<'_>)> {
+        self.parts.iter().map(|part| (part.file.as_str(), Address::new(&part.embedding)))
     }
 
     pub fn find(&self, address: &str) -> Option<usize> {
-        let prefix: &str = address_prefix(address);
-        self.row_by_id.get(&(*self.part_by_prefix.get(prefix)?, address[prefix.len()..].into())).copied()
+        let address = Address::new(address);
+        let part = self.part_by_embedding.get(address.embedding().unwrap_or(Address::TOP).as_str())?;
+        self.row_by_id.get(&(*part, address.name().into())).copied()
     }
 
     pub fn children(&self, row: usize) -> impl Iterator<Item = usize> {

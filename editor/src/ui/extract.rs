@@ -1,6 +1,7 @@
 //! Asks what to call the tree that a branch is extracted to.
 
 use egui::{Id, Key, Ui};
+use treewright_model::ProjectPath;
 use treewright_model::format::node_label;
 use treewright_project::document::{Outcome, check_new_path};
 
@@ -33,7 +34,8 @@ impl Panel for ExtractDialog {
             let entered: bool = ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
             let field = TextField::new(id, "Name of the new tree", name.as_str()).hint("Such as ai/ambush").show(ui);
             *name = field.text;
-            let path: String = format!("{}.tree.json", name.trim().replace('\\', "/").trim_end_matches(".tree.json"));
+            let path: String =
+                format!("{}.tree.json", ProjectPath::with_slashes(name.trim()).trim_end_matches(".tree.json"));
             let verdict: Outcome = check_new_path(&path, workbench.document().paths());
             verdict.as_ref().inspect_err(|refusal| error_label(ui, &refusal.0)).ok();
             let clicked: Option<usize> = buttons(ui, ["Extract", "Cancel"].into_iter());
@@ -53,5 +55,5 @@ fn suggested_name(workbench: &Workbench) -> Option<String> {
     let label: String = node_label(located.node, workbench.document().catalog()).to_lowercase();
     let words: Vec<&str> =
         label.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).take(5).collect();
-    Some(format!("{}{}", &located.file[..located.file.rfind('/').map_or(0, |slash| slash + 1)], words.join("-")))
+    Some(ProjectPath::new(located.file).folder().join(&words.join("-")))
 }

@@ -7,7 +7,7 @@ use egui::{
     Align2, Color32, Id, Key, Modifiers, Rect, Response, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2,
 };
 use treewright_model::format::FileKind;
-use treewright_model::{BuiltIn, Diagnostic, Node};
+use treewright_model::{BuiltIn, Diagnostic, Node, ProjectPath};
 use treewright_project::document::display_name;
 use treewright_project::search::Symbol;
 
@@ -32,14 +32,14 @@ struct Row {
 
 impl Row {
     fn name(&self) -> &str {
-        display_name(&self.path).rsplit('/').next().unwrap_or_default()
+        ProjectPath::new(display_name(&self.path)).file_name()
     }
 
-    /// Where a file made or dropped here goes: empty, or ending in `/`.
-    fn folder(&self) -> String {
+    /// Where a file made or dropped here goes.
+    fn folder(&self) -> ProjectPath<'_> {
         match self.kind {
-            None => format!("{}/", self.path),
-            Some(_) => self.path[..self.path.rfind('/').map_or(0, |slash| slash + 1)].to_owned(),
+            None => ProjectPath::new(&self.path),
+            Some(_) => ProjectPath::new(&self.path).folder(),
         }
     }
 }
@@ -87,7 +87,7 @@ impl Panel for FilesPanel {
         area.show_rows(ui, ROW_HEIGHT, self.rows.len(), |ui, visible| {
             for at in visible {
                 if self.row(ui, workbench, commands, at).contains_pointer() {
-                    drop_folder = Some(self.rows[at].folder());
+                    drop_folder = Some(self.rows[at].folder().to_string());
                 }
             }
         });
@@ -102,8 +102,11 @@ impl FilesPanel {
         if self.root.as_deref() != workbench.root() && !workbench.is_loading() {
             *self = Self { root: workbench.root().map(Path::to_owned), ..Self::default() };
             if workbench.document().paths().count() > MAX_UNFOLDED_FILES {
-                self.folded =
-                    workbench.document().paths().filter_map(|path| Some(path.split_once('/')?.0.to_owned())).collect();
+                self.folded = workbench
+                    .document()
+                    .paths()
+                    .filter_map(|path| Some(ProjectPath::new(path).folders().next()?.to_string()))
+                    .collect();
             }
         }
     }
@@ -184,8 +187,9 @@ impl FilesPanel {
         let Some(from) = self.dragged.take_if(|_| is_released || is_cancelled).filter(|_| !is_cancelled) else {
             return;
         };
-        if let Some(folder) = folder.filter(|folder| !folder.starts_with(&format!("{from}/"))) {
-            let to: String = format!("{folder}{}", from.rsplit('/').next().unwrap_or_default());
+        let dragged = ProjectPath::new(&from);
+        if let Some(folder) = folder.as_deref().map(ProjectPath::new).filter(|folder| !folder.starts_with(dragged)) {
+            let to = folder.join(dragged.file_name());
             commands.push(FileCommand::Move { from, to }.into());
         }
     }
@@ -198,7 +202,7 @@ fn rows(workbench: &Workbench, filter: &str, folded: &BTreeSet<String>) -> Vec<R
     let (document, deleted) = (workbench.document(), workbench.unsaved().deleted);
     let mut paths: Vec<&str> = document.paths().chain(deleted.iter().map(String::as_str)).filter(matches).collect();
     paths.sort_by_cached_key(|path| {
-        let folders = path.split('/').rev().skip(1).collect::<Vec<&str>>().into_iter().rev();
+        let folders = ProjectPath::new(path).folders().map(ProjectPath::file_name);
         let rank: u8 = if FileKind::of(path) == Some(FileKind::Tree) { 0 } else { 2 };
         let steps = folders.map(|folder| (1, folder)).chain([(rank, display_name(path))]);
         steps.map(|(rank, name)| (rank, sort_key(name))).collect::<Vec<(u8, String)>>()
@@ -206,11 +210,10 @@ fn rows(workbench: &Workbench, filter: &str, folded: &BTreeSet<String>) -> Vec<R
     let mut listed: BTreeSet<&str> = BTreeSet::new();
     let mut rows: Vec<Row> = Vec::new();
     for path in paths {
-        for (depth, end) in path.match_indices('/').map(|(slash, _)| slash).chain([path.len()]).enumerate() {
-            let step: &str = &path[..end];
+        for (depth, step) in ProjectPath::new(path).folders().map(ProjectPath::as_str).chain([path]).enumerate() {
             if listed.insert(step) {
-                let kind: Option<FileKind> = FileKind::of(path).filter(|_| end == path.len());
-                let holds = |file: &str| file.strip_prefix(step).is_some_and(|rest| rest.starts_with('/'));
+                let kind: Option<FileKind> = FileKind::of(path).filter(|_| step == path);
+                let holds = |file: &str| ProjectPath::new(file).folder().starts_with(ProjectPath::new(step));
                 let is_deleted: bool = document.content(path).is_none() && !document.paths().any(holds);
                 rows.push(Row { path: step.to_owned(), kind, depth, is_deleted });
             }
@@ -266,7 +269,7 @@ fn new_tree_item(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>
 }
 
 fn context_menu(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, row: &Row) {
-    new_tree_item(ui, workbench, commands, row.folder());
+    new_tree_item(ui, workbench, commands, row.folder().join(""));
     ui.separator();
     let mut item =
         |label: &str, command: FileCommand| drop(labelled_menu_item(ui, workbench, commands, label, command));

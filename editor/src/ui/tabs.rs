@@ -3,6 +3,7 @@
 use egui::{
     Align2, Color32, FontId, Rect, Response, Sense, Ui, UiBuilder, Vec2, WidgetInfo, WidgetType, accesskit, vec2,
 };
+use treewright_model::ProjectPath;
 use treewright_model::format::FileKind;
 use treewright_project::document::display_name;
 
@@ -76,7 +77,7 @@ fn list_of_tabs(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>)
 /// The file's own name, with its folder only if another tab has that name too.
 fn title<'a>(workbench: &Workbench, path: &'a str) -> &'a str {
     fn name(path: &str) -> &str {
-        display_name(path).rsplit('/').next().unwrap_or(path)
+        ProjectPath::new(display_name(path)).file_name()
     }
     let is_namesake =
         |tab: &Tab| tab.path != path && FileKind::of(&tab.path) == FileKind::of(path) && name(&tab.path) == name(path);

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use treewright_model::format::{Fragment, read_fragment, write_fragment};
-use treewright_model::{Name, Node};
+use treewright_model::{Address, Name, Node};
 use treewright_project::document::{
-    Content, Direction, Document, Edit, Origin, Step, Structure, Transaction, address_prefix, first_difference,
+    Content, Direction, Document, Edit, Origin, Step, Structure, Transaction, first_difference,
 };
 use treewright_project::merge::{Conflict, Side, resolve};
 
@@ -46,9 +46,9 @@ impl Workbench {
     /// Undoes or redoes, and shows what that changed. If that is not all in view, a notice says what was `done`.
     pub(super) fn undo_or_redo(&mut self, take_step: fn(&mut Document) -> Option<Step>, done: &str) {
         let Some(step) = take_step(&mut self.project.document) else { return };
-        let embedded: Option<(String, String)> = self.embedding_of_selection();
+        let embedded: Option<(String, Name)> = self.embedding_of_selection();
         self.follow(&step);
-        let active: Option<(String, String)> = self.active_path().map(|path| (path.to_owned(), String::new()));
+        let active: Option<(String, Name)> = self.active_path().map(|path| (path.to_owned(), Address::TOP.into()));
         let in_view = embedded.into_iter().chain(active).find(|(file, _)| step.changes.contains_key(file));
         if in_view.is_none() || step.changes.len() > 1 {
             self.notify(format!("{done}: {}.", step.label));
@@ -58,24 +58,24 @@ impl Workbench {
             let file: &String = files.find(|file| {
                 self.project.document.tree(file).is_some() || self.project.document.scenario(file).is_some()
             })?;
-            self.activate(file).ok().map(|()| (file.clone(), String::new()))
+            self.activate(file).ok().map(|()| (file.clone(), Address::TOP.into()))
         };
-        let Some((file, prefix)) = in_view.or_else(elsewhere) else { return };
+        let Some((file, embedding)) = in_view.or_else(elsewhere) else { return };
         let root = |version: &Option<Content>| version.as_ref()?.as_tree()?.root.clone();
         let changed: Option<Name> = match (root(&step.changes[&file].before), root(&step.changes[&file].after)) {
             (Some(before), Some(after)) => first_difference(&before, &after),
             (_, after) => after.map(|root| root.id.clone()),
         };
-        let address: Option<Name> = changed.map(|id| format!("{prefix}{id}").into());
+        let address: Option<Name> = changed.map(|id| Address::new(&embedding).join(&id));
         if let Some(address) = address.filter(|address| !self.selection().contains(address)) {
             self.select_and_show(vec![address]);
         }
     }
 
-    /// If the selected node is in an embedded tree: that tree's path, and what turns its ids into addresses.
-    fn embedding_of_selection(&self) -> Option<(String, String)> {
-        let prefix: &str = address_prefix(self.primary()?);
-        Some((self.locate(prefix.strip_suffix('/')?)?.node.embedded_path()?, prefix.to_owned()))
+    /// If the selected node is in an embedded tree: that tree's path, and the address of its embedding.
+    fn embedding_of_selection(&self) -> Option<(String, Name)> {
+        let embedding = Address::new(self.primary()?).embedding()?;
+        Some((self.locate(embedding.as_str())?.node.embedded_path()?, embedding.into()))
     }
 
     fn structure(&self) -> Result<Structure<'_>, Refusal> {

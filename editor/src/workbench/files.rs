@@ -2,8 +2,8 @@
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use treewright_model::Tree;
 use treewright_model::format::{FileKind, project_path};
+use treewright_model::{ProjectPath, Tree};
 use treewright_project::document::{Content, Transaction, check_new_path, display_name, free_path, list_of_files};
 use treewright_project::merge::write_git_attributes;
 use treewright_project::storage::{CreateError, copy_samples, create_project, explain, free_project_folder, is_taken};
@@ -145,8 +145,7 @@ impl Workbench {
 
     /// The file at `path`, or the files in that folder.
     fn files_at(&self, path: &str) -> Vec<String> {
-        let is_within =
-            |file: &&str| file.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+        let is_within = |file: &&str| !path.is_empty() && ProjectPath::new(file).starts_with(ProjectPath::new(path));
         self.project.document.paths().filter(is_within).map(str::to_owned).collect()
     }
 
@@ -218,7 +217,7 @@ impl Workbench {
 
 /// A typed name with `/` between its folders and, for a file, its kind's ending exactly once.
 fn with_ending(text: &str, kind: Option<FileKind>) -> String {
-    let path: String = text.replace('\\', "/");
+    let path = ProjectPath::with_slashes(text);
     let Some(ending) = kind.map(FileKind::ending) else { return path.trim_end_matches('/').to_owned() };
     let name: &str = path.strip_suffix(".json").unwrap_or(&path);
     format!("{}{ending}", name.strip_suffix(ending.trim_end_matches(".json")).unwrap_or(name))

@@ -1,10 +1,8 @@
 //! Applies the commands that find uses and refactor.
 
-use treewright_model::Name;
 use treewright_model::format::type_title;
-use treewright_project::document::{
-    Located, Outcome, Refusal, Transaction, WorkingCopy, address_prefix, list_of_files,
-};
+use treewright_model::{Address, Name};
+use treewright_project::document::{Located, Outcome, Refusal, Transaction, WorkingCopy, list_of_files};
 use treewright_project::search::{Symbol, find_uses};
 use treewright_project::text;
 
@@ -129,9 +127,9 @@ impl Workbench {
     ) -> Outcome {
         let Located { file, node } = self.selected_node()?;
         let (file, id): (String, Name) = (file.to_owned(), node.id.clone());
-        let prefix: String = self.primary().map_or("", |address| address_prefix(address)).to_owned();
+        let address = self.primary().cloned().unwrap_or_default();
         let new_id: Name = self.refactor(label.to_owned(), |copy| change(copy, &file, &id))?;
-        self.select_and_show(vec![format!("{prefix}{new_id}").into()]);
+        self.select_and_show(vec![Address::new(&address).with_name(&new_id)]);
         Ok(())
     }
 }

@@ -43,6 +43,14 @@ impl<'a> Address<'a> {
         self.0.split_once(Self::SEPARATOR).map(|(id, rest)| (id, Self(rest)))
     }
 
+    /// The address from the tree that `embedding` embeds, if this lies in there.
+    pub fn within(self, embedding: Address<'_>) -> Option<Self> {
+        if embedding.0.is_empty() {
+            return Some(self);
+        }
+        self.0.strip_prefix(embedding.0)?.strip_prefix(Self::SEPARATOR).map(Self)
+    }
+
     /// `a`, `b`, `c` for `a/b/c`.
     pub fn steps(self) -> impl DoubleEndedIterator<Item = &'a str> {
         self.0.split(Self::SEPARATOR)
@@ -87,6 +95,8 @@ mod tests {
         assert_eq!((deep.embedding(), plain.embedding()), (Some(Address::new("a/b")), None));
         assert_eq!((deep.split_first(), plain.split_first()), (Some(("a", Address::new("b/c"))), None));
         assert_eq!(deep.prefixes().map(Address::as_str).collect::<Vec<_>>(), ["a", "a/b", "a/b/c"]);
+        let within = |embedding: &str| deep.within(Address::new(embedding)).map(Address::as_str);
+        assert_eq!(["", "a", "a/b/c", "b"].map(within), [Some("a/b/c"), Some("b/c"), None, None]);
         assert_eq!([deep.with_name("d"), plain.with_name("d")], ["a/b/d", "d"]);
         assert_eq!([plain.join("d/e"), Address::TOP.join("d")], ["c/d/e", "d"]);
     }

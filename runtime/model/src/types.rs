@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{Color, Entity, Extras, Json, Name, Value, closest_name, shortened};
+use super::{Color, Entity, Extras, Json, Name, ProjectPath, Value, closest_name, shortened};
 
 /// The most values of an enum that a message names.
 pub(crate) const MAX_LISTED_VALUES: usize = 30;
@@ -178,7 +178,7 @@ impl Type {
                 .or_else(|| u64::try_from(whole_number(literal)?).ok())
                 .map(|id| Value::Entity(Entity(id))),
             (Self::Any | Self::String, Json::String(text)) => Some(Value::Text(text.as_str().into())),
-            (Self::Asset | Self::Tree, Json::String(path)) => Some(Value::Text(path.replace('\\', "/").into())),
+            (Self::Asset | Self::Tree, Json::String(path)) => Some(Value::Text(ProjectPath::with_slashes(path).into())),
             (Self::Enum(allowed), Json::String(text)) => {
                 allowed.iter().any(|name| name == text).then(|| Value::Text(text.as_str().into()))
             }

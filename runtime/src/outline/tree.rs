@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 use treewright_model::check::{Arg, Resolved};
 use treewright_model::expr::Expression;
-use treewright_model::{BuiltIn, KeyDecl, Name, Node, NodeType, Role, Sources, Value};
+use treewright_model::{Address, BuiltIn, KeyDecl, Name, Node, NodeType, Role, Sources, Value};
 
 use crate::ids::ProgramId;
 use crate::trace::{KeyIndex, NodeIndex};
@@ -159,7 +159,7 @@ impl Outline {
 
     fn address_within(&self, embedded_by: Option<NodeIndex>, name: &str) -> String {
         match embedded_by {
-            Some(outer) => format!("{}/{name}", self.address(outer)),
+            Some(outer) => Address::new(&self.address(outer)).join(name).into(),
             None => name.to_owned(),
         }
     }
@@ -177,12 +177,13 @@ impl Outline {
 
     /// The embedding that an address leads into, and its last step.
     fn split_address<'a>(&self, address: &'a str) -> Option<(u32, &'a str)> {
-        let Some((outer, last)) = address.rsplit_once('/') else { return Some((0, address)) };
+        let address = Address::new(address);
+        let Some(outer) = address.embedding() else { return Some((0, address.name())) };
         let enter = |embedding: u32, id: &str| {
             let root: NodeIndex = self.children(self.find_within(embedding, id)?).next()?;
             Some(self.placed(root).embedding).filter(|inner| *inner != embedding)
         };
-        Some((outer.split('/').try_fold(0, enter)?, last))
+        Some((outer.steps().try_fold(0, enter)?, address.name()))
     }
 
     /// Every slot; a [`KeyIndex`] is a position in it.

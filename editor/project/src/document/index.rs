@@ -44,11 +44,6 @@ impl TreeIndex {
         self.entries.len()
     }
 
-    /// Parents before children.
-    pub fn nodes(&self) -> impl Iterator<Item = &Arc<Node>> {
-        self.entries.iter().map(|entry| &entry.node)
-    }
-
     pub fn node(&self, id: &str) -> Option<&Arc<Node>> {
         self.entry(id).map(|entry| &entry.node)
     }

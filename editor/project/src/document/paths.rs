@@ -47,7 +47,7 @@ pub fn check_new_path<'a>(path: &str, others: impl IntoIterator<Item = &'a str>)
     if let Some(sign) = path.chars().find(|sign| sign.is_control() || r#"<>:"|?*\"#.contains(*sign)) {
         return Err(format!("A file's name cannot contain {sign:?}.").into());
     }
-    if FileKind::of(path) == Some(FileKind::Catalog) && path.contains('/') {
+    if FileKind::of(path) == Some(FileKind::Catalog) && ProjectPath::new(path).folder() != ProjectPath::ROOT {
         return Err("A catalog must stay in the project's top folder.".into());
     }
     for step in ProjectPath::new(display_name(path)).steps() {

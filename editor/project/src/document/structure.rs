@@ -55,7 +55,7 @@ impl<'a> Structure<'a> {
     }
 
     /// A key that sorts addresses as the outline shows them.
-    pub fn reading_order(&self, address: &str) -> Vec<Option<usize>> {
+    fn reading_order(&self, address: &str) -> Vec<Option<usize>> {
         let order = |prefix: Address| {
             let Located { file, node } = self.document.resolve(self.top, prefix.as_str())?;
             self.document.index(file)?.order(&node.id)

@@ -87,7 +87,7 @@ impl Transaction {
     }
 
     /// Works out what would change, without changing it.
-    pub(super) fn evaluate(self, document: &Document) -> Result<Option<Step>, Refusal> {
+    fn evaluate(self, document: &Document) -> Result<Option<Step>, Refusal> {
         let (mut copy, mut renames) = (WorkingCopy::new(document), Vec::new());
         for operation in self.operations.iter() {
             operation.apply(&mut copy)?;
@@ -106,6 +106,15 @@ impl Transaction {
             check_folder_case(path, document.paths().filter(stays))?;
         }
         Ok((!changes.is_empty()).then_some(Step { label: self.label, changes, renames, merge_key: self.merge_key }))
+    }
+}
+
+impl Document {
+    /// Applies all of a transaction, or none of it. Gives the step, unless nothing changed.
+    pub fn commit(&mut self, transaction: Transaction) -> Result<Option<Step>, Refusal> {
+        let Some(step) = transaction.evaluate(self)? else { return Ok(None) };
+        self.apply(step.clone());
+        Ok(Some(step))
     }
 }
 

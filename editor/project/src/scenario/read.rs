@@ -1,7 +1,7 @@
 //! Reads `*.scenario.json`.
 
 use treewright_model::format::{FileReader, JsonRef, Parsed, read_authored};
-use treewright_model::{Code, Diagnostic, Fields, Json, Name, Place, Type};
+use treewright_model::{Code, Diagnostic, Fields, Json, Name, Place, ProjectPath, Type};
 
 use super::file::{
     Assertion, Expectation, FinalStatus, NodeEvent, Occurrences, Outcome, ScenarioFile, ScenarioPart, StubDuration,
@@ -73,7 +73,7 @@ fn read_field(reader: &mut FileReader, scenario: &mut ScenarioFile, name: &str, 
         "description" => scenario.description = reader.text(at).to_owned(),
         "tree" => {
             reader.enter(ScenarioPart::Tree.place(), at);
-            scenario.tree = reader.text(at).replace('\\', "/");
+            scenario.tree = ProjectPath::with_slashes(reader.text(at));
         }
         "dt" => {
             reader.enter(ScenarioPart::Dt.place(), at);

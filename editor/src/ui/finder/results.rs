@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use treewright_model::format::{node_label, type_title};
-use treewright_model::{Name, Node};
+use treewright_model::{Address, Name, Node};
 use treewright_project::document::{FileKind, display_name};
 use treewright_project::search::{NodeFinder, Query, Searchable, Symbol, Use, find_uses};
 
@@ -91,9 +91,8 @@ pub fn search(workbench: &Workbench, nodes: &mut NodeFinder, mode: &Mode, typed:
     match mode {
         Mode::InTree => {
             let mut found: Vec<(Name, Use)> = Vec::new();
-            for (file, prefix) in workbench.layout().rows.files() {
-                found
-                    .extend(in_tree(&query, file).into_iter().map(|at| (format!("{prefix}{}", at.node.id).into(), at)));
+            for (file, embedding) in workbench.layout().rows.files() {
+                found.extend(in_tree(&query, file).into_iter().map(|at| (embedding.join(&at.node.id), at)));
             }
             found.sort_by_cached_key(|(address, _)| outline_order(workbench, address));
             found.into_iter().map(|(address, at)| SearchResult::Shown(at, address)).collect()
@@ -128,11 +127,11 @@ pub fn search(workbench: &Workbench, nodes: &mut NodeFinder, mode: &Mode, typed:
 
 /// Sorts addresses in the open tree as the outline lists them.
 pub fn outline_order(workbench: &Workbench, address: &str) -> Vec<usize> {
-    let order = |end: usize| {
-        let located = workbench.locate(&address[..end])?;
+    let order = |prefix: Address| {
+        let located = workbench.locate(prefix.as_str())?;
         workbench.document().index(located.file)?.order(&located.node.id)
     };
-    address.match_indices('/').map(|(slash, _)| slash).chain([address.len()]).filter_map(order).collect()
+    Address::new(address).prefixes().filter_map(order).collect()
 }
 
 /// Returns the exact matches and the fuzzy ones.

@@ -1,7 +1,7 @@
 //! Choosing, replaying and making scenarios.
 
-use treewright_model::Name;
 use treewright_model::format::FileKind;
+use treewright_model::{Name, ProjectPath};
 use treewright_project::document::{Outcome, Transaction, display_name};
 use treewright_project::scenario::ScenarioFile;
 
@@ -10,7 +10,7 @@ use crate::command::Command;
 use crate::workbench::context::{EditorContext, Effects};
 
 fn file_stem(path: &str) -> &str {
-    display_name(path).rsplit('/').next().unwrap_or(path)
+    ProjectPath::new(display_name(path)).file_name()
 }
 
 impl Debugger {

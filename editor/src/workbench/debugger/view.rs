@@ -1,6 +1,6 @@
 //! A run as one tab sees it. The tab may hold the running tree itself, or a tree that it embeds.
 
-use treewright_model::{Kind, Name, ParamSpec, Role, Type};
+use treewright_model::{Address, Kind, Name, ParamSpec, Role, Type};
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
 use treewright_sim::{Activation, NodeStatus, listened_event};
@@ -19,8 +19,8 @@ pub struct RunView<'a> {
     pub run: &'a Run,
     /// The top node of the tab's tree.
     root: NodeIndex,
-    /// The address of the embedding, with its final `/`; empty for the running tree itself.
-    prefix: String,
+    /// The address of the node that embeds it; empty for the running tree itself.
+    embedding: String,
 }
 
 impl<'a> RunView<'a> {
@@ -31,9 +31,8 @@ impl<'a> RunView<'a> {
             (latest.map(|activation| (activation.ended.is_none(), activation.started)), std::cmp::Reverse(*root))
         };
         let root: NodeIndex = run.recording.roots_in(file).iter().copied().max_by_key(recency)?;
-        let prefix: String =
-            run.outline().embedded_by(root).map(|node| run.outline().address(node) + "/").unwrap_or_default();
-        Some(Self { run, root, prefix })
+        let embedding = run.outline().embedded_by(root).map(|node| run.outline().address(node)).unwrap_or_default();
+        Some(Self { run, root, embedding })
     }
 
     fn outline(&self) -> &'a Outline {
@@ -41,16 +40,12 @@ impl<'a> RunView<'a> {
     }
 
     pub fn node(&self, address: &str) -> Option<NodeIndex> {
-        if self.prefix.is_empty() {
-            self.outline().find(address)
-        } else {
-            self.outline().find(&format!("{}{address}", self.prefix))
-        }
+        self.outline().find(&Address::new(&self.embedding).join(address))
     }
 
     /// `None` for a node outside the tab.
     pub fn address(&self, node: NodeIndex) -> Option<Name> {
-        self.outline().address(node).strip_prefix(&self.prefix).map(Name::from)
+        Address::new(&self.outline().address(node)).within(Address::new(&self.embedding)).map(Name::from)
     }
 
     fn activation(&self, address: &str) -> Option<Activation> {
@@ -105,7 +100,7 @@ impl<'a> RunView<'a> {
     pub fn key(&self, name: &str) -> Option<KeyIndex> {
         self.outline()
             .key_seen_by(self.root, name)
-            .or_else(|| self.outline().find_key(&format!("{}{name}", self.prefix)))
+            .or_else(|| self.outline().find_key(&Address::new(&self.embedding).join(name)))
     }
 
     pub fn has_key(&self, name: &str) -> bool {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 use treewright_model::format::list_files;
-use treewright_model::{KeyDecl, Type};
+use treewright_model::{Address, KeyDecl, Type};
 use treewright_project::document::Transaction;
 use treewright_project::storage::text_of;
 
@@ -78,9 +78,7 @@ fn addresses(workbench: &Workbench) -> Vec<Name> {
     for node in workbench.active_tree().into_iter().flat_map(|tree| tree.nodes()) {
         let inner = node.embedded_path().and_then(|path| workbench.document().tree(&path));
         all.push(node.id.clone());
-        all.extend(
-            inner.into_iter().flat_map(|tree| tree.nodes()).map(|each| format!("{}/{}", node.id, each.id).into()),
-        );
+        all.extend(inner.into_iter().flat_map(|tree| tree.nodes()).map(|each| Address::new(&node.id).join(&each.id)));
     }
     all
 }

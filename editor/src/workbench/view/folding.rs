@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use treewright_model::{Name, Node};
-use treewright_project::document::address_prefix;
+use treewright_model::{Address, Name, Node};
 
 use super::controller::ViewController;
 use super::marks::row_showing;
@@ -50,7 +49,7 @@ impl ViewController<'_> {
         self.change_folds(|folds| {
             for (address, top) in nodes {
                 for node in top.descendants().take(if deep { usize::MAX } else { 1 }) {
-                    let address: Name = format!("{}{}", address_prefix(address), node.id).into();
+                    let address = Address::new(address).with_name(&node.id);
                     match (node.children.is_empty(), open) {
                         (false, true) => folds.closed.remove(&address),
                         (false, false) => folds.closed.insert(address),

@@ -25,8 +25,8 @@ impl Marks {
     ) -> Self {
         let selected = selected_rows(layout, selection);
         let mut marks = Self { selected, problems: FxHashMap::default(), conflicts: FxHashSet::default() };
-        for (file, prefix) in layout.rows.files() {
-            let row_of = |id: &Name| row_showing(document, layout, &format!("{prefix}{id}").into());
+        for (file, embedding) in layout.rows.files() {
+            let row_of = |id: &Name| row_showing(document, layout, &embedding.join(id));
             for problem in problems(file) {
                 if let Some(row) = problem.place.node().and_then(row_of) {
                     let worst = marks.problems.entry(row).or_insert(problem.severity);

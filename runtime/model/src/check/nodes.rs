@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use super::resolved::{Arg, File, Resolved};
 use crate::expr::{Expression, KeyTable};
 use crate::{
-    Code, Diagnostic, KeyDecl, MAX_LEVELS, Name, Node, NodeType, Place, Severity, Sources, Suggester, Type, Value,
+    Address, Code, Diagnostic, KeyDecl, MAX_LEVELS, Name, Node, NodeType, Place, Severity, Sources, Suggester, Type,
+    Value,
 };
 
 pub(super) struct Checker<'a> {
@@ -80,7 +81,7 @@ impl<'a> Checker<'a> {
 
     fn key(&mut self, name: &Name, key: &KeyDecl) -> Option<Value> {
         let place = || Place::Key(name.clone());
-        if name.is_empty() || name.contains(['/', ':']) {
+        if name.is_empty() || name.contains([Address::SEPARATOR, ':']) {
             self.error(
                 Code::BadValue,
                 place(),

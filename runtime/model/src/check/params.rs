@@ -9,8 +9,8 @@ use super::resolved::Arg;
 use crate::expr::{Expression, ExpressionError, ExpressionFault, expression_keys};
 use crate::types::MAX_LISTED_VALUES;
 use crate::{
-    BuiltIn, Code, Diagnostic, Json, KeyDecl, Name, Node, NodeType, ParamSpec, Place, Role, Scope, Sources,
-    Surroundings, Tree, Type, Value, bound_key, named_key,
+    BuiltIn, Code, Diagnostic, Json, KeyDecl, Name, Node, NodeType, ParamSpec, Place, ProjectPath, Role, Scope,
+    Sources, Surroundings, Tree, Type, Value, bound_key, named_key,
 };
 
 /// The size of the cache of parsed expressions. A larger one would no longer fit the processor's cache.
@@ -220,7 +220,7 @@ impl<'a> Checker<'a> {
         let (sources, path): (&Sources, String) = (self.sources, node.embedded_path()?);
         let Some(tree) = sources.trees.get(&path) else {
             let place: Place = Site { node, param: "tree" }.place();
-            if path.split('/').any(|step| step == "..") {
+            if ProjectPath::new(&path).steps().any(|step| step == "..") {
                 let message: String =
                     format!("the path '{path}' must start at the project's folder and cannot use '..'");
                 self.error(Code::MissingTree, place, message);

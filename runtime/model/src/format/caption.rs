@@ -1,7 +1,7 @@
 //! What a node says about itself: "Time out after 8 s".
 
 use super::writer::canonical_json;
-use crate::{Catalog, Json, Node, NodeType, ParamSpec, Type, bound_key, shortened};
+use crate::{Catalog, Json, Node, NodeType, ParamSpec, ProjectPath, Type, bound_key, shortened};
 
 const MAX_VALUE_CHARS: usize = 80;
 /// Stands for a value that is still to be given.
@@ -48,7 +48,8 @@ fn shown(value: &Json, spec: &ParamSpec) -> String {
         (Json::Null, _) => BLANK.to_owned(),
         (Json::String(text), _) if text.is_empty() => BLANK.to_owned(),
         (Json::String(path), Type::Tree | Type::Asset) => {
-            let file: &str = path.rsplit(['/', '\\']).next().unwrap_or(path);
+            let path = ProjectPath::with_slashes(path);
+            let file = ProjectPath::new(&path).file_name();
             shortened(file.trim_end_matches(".tree.json"), MAX_VALUE_CHARS).into_owned()
         }
         (Json::String(text), _) => shortened(text, MAX_VALUE_CHARS).into_owned(),

@@ -103,7 +103,7 @@ pub fn parse_stored<T>(storage: &dyn Storage, path: &str, read: fn(&str, &[u8]) 
 pub fn load_files(files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>) -> Loaded {
     let mut loaded: Loaded = Loaded::default();
     for (path, bytes) in files.into_iter().filter(|(path, _)| is_source(path.as_ref())) {
-        loaded.add(&path.as_ref().replace('\\', "/"), bytes.as_ref());
+        loaded.add(&ProjectPath::with_slashes(path.as_ref()), bytes.as_ref());
     }
     loaded.merged()
 }

@@ -11,8 +11,8 @@ use super::parsed::Parsed;
 use super::reader::{FileReader, read_authored, read_document, read_object};
 use super::syntax::read_json_text;
 use crate::{
-    Code, Diagnostic, EMBEDDED_TREE, Extras, Fields, Json, KeyDecl, MAX_LEVELS, MAX_NODES, Name, Node, Place, Severity,
-    Tree, shortened,
+    Address, Code, Diagnostic, EMBEDDED_TREE, Extras, Fields, Json, KeyDecl, MAX_LEVELS, MAX_NODES, Name, Node, Place,
+    ProjectPath, Severity, Tree, shortened,
 };
 
 pub(super) const TREE_FIELDS: [&str; 4] = ["format", "description", "blackboard", "root"];
@@ -173,7 +173,7 @@ impl NodeReader<'_> {
             reader.report(reader.error(Code::Format, at, "a node needs a \"type\", such as \"Sequence\""));
         }
         if let Some(Json::String(path)) = node.params.get_mut("tree").filter(|_| type_name == EMBEDDED_TREE) {
-            *path = path.replace('\\', "/");
+            *path = ProjectPath::with_slashes(path);
         }
         node
     }
@@ -195,7 +195,7 @@ impl NodeReader<'_> {
     }
 
     fn id_fault(&self, id: &str) -> Option<(Code, String)> {
-        if id.contains('/') {
+        if id.contains(Address::SEPARATOR) {
             return Some((Code::Format, format!("the id '{}' may not contain '/'", shortened(id, 60))));
         }
         let line: u32 = self.reader.lines.line(&Place::Node(id.into()))?;
