@@ -1,8 +1,8 @@
-//! Why something was not done.
+//! The error of an edit that is not allowed.
 
 use std::fmt;
 
-/// A sentence for the designer.
+/// The cause, as a sentence for the designer. Callers only show it, so it has no variants.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Refusal(pub String);
 

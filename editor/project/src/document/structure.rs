@@ -27,7 +27,7 @@ pub enum Direction {
 pub struct Edit {
     pub transaction: Transaction,
     pub selection: Vec<Name>,
-    /// What the designer should know of a change that was made all the same.
+    /// To show to the designer once the change is made.
     pub warnings: Vec<String>,
 }
 
@@ -83,7 +83,7 @@ impl<'a> Structure<'a> {
         self.label(verb, selected.iter().map(|each| each.node))
     }
 
-    /// Selects what takes the first node's place, or else what stood before or above it.
+    /// Afterwards it selects the first node's next sibling, or else its previous sibling or its parent.
     pub fn delete(&self, verb: &str, addresses: &[Name]) -> Result<Edit, Refusal> {
         let selected: Vec<SelectedNode> = self.branches(addresses)?;
         let first: &SelectedNode = &selected[0];
@@ -129,7 +129,7 @@ impl<'a> Structure<'a> {
         self.move_to(addresses, &Target::After(first.address_of(&parent.id)))
     }
 
-    /// Disables them all, unless they all are disabled.
+    /// Disables the nodes, or enables them if they are all disabled.
     pub fn toggle_disabled(&self, addresses: &[Name]) -> Result<Edit, Refusal> {
         let selected: Vec<SelectedNode> = self.selected(addresses)?;
         let disabled: bool = selected.iter().any(|each| !each.node.disabled);
@@ -150,7 +150,7 @@ impl<'a> Structure<'a> {
         }
     }
 
-    /// A composite goes around them all, and a decorator around each. It takes over the first one's weight.
+    /// A composite wraps all the nodes, and a decorator wraps each. The wrapper takes its first child's weight.
     pub fn wrap(&self, addresses: &[Name], type_name: &str) -> Result<Edit, Refusal> {
         self.can_wrap(addresses, type_name)?;
         let selected: Vec<SelectedNode> = self.branches(addresses)?;

@@ -23,7 +23,7 @@ pub fn key_name_from(typed: &str) -> String {
     typed.split_whitespace().collect::<Vec<&str>>().join("_")
 }
 
-/// `wanted`, or the like with a number, so that `tree` can take it.
+/// A valid key name that `tree` does not have yet: `wanted`, with a number added if it is taken.
 pub fn unused_key_name(tree: &Tree, wanted: &str) -> Name {
     let plain: String = wanted.chars().map(|letter| if letter.is_alphanumeric() { letter } else { '_' }).collect();
     let stem: &str = if is_expression_name(&plain) { &plain } else { "key" };

@@ -30,7 +30,7 @@ impl Declaration {
         }
     }
 
-    /// Writes it to its catalog. Nodes and stubs follow its new names.
+    /// Writes the type to its catalog, and renames it and its parameters in all nodes and stubs.
     pub fn transaction(&self, document: &Document) -> Result<Transaction, String> {
         self.check(document.catalog())?;
         let (path, mut catalog): (&str, Catalog) = catalog_for(document, self.was.as_deref());

@@ -2,7 +2,7 @@
 
 use nucleo_matcher::{Config, Matcher, Utf32Str, Utf32String, chars};
 
-/// How one typed word matched, from worst to best. The steps are coarse so that favourites and recent use can break ties.
+/// How one typed word matched, from worst to best. The steps are coarse, so that the palette's history can break ties.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Quality {
     Help = 1,

@@ -1,4 +1,4 @@
-//! Finding nodes by what they say.
+//! Finding nodes by their text.
 
 use std::sync::Arc;
 

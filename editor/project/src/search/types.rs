@@ -18,7 +18,7 @@ pub enum PaletteItem {
 }
 
 impl PaletteItem {
-    /// What favourites and recent use remember it by.
+    /// Its name in the [`PaletteHistory`].
     pub fn name(&self) -> &str {
         match self {
             Self::Type(name) => name,

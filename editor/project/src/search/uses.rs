@@ -40,13 +40,13 @@ impl Symbol {
 pub struct Use {
     pub file: String,
     pub node: Arc<Node>,
-    /// What the node does with the subject, such as "reads".
+    /// What the node does with the symbol, such as "reads".
     pub verb: &'static str,
 }
 
-/// The nodes that use `subject`, by file and then in outline order.
-pub fn find_uses(sources: &Sources, subject: &Symbol) -> Vec<Use> {
-    let sharing: Vec<&str> = match subject {
+/// The nodes that use `symbol`, by file and then in outline order.
+pub fn find_uses(sources: &Sources, symbol: &Symbol) -> Vec<Use> {
+    let sharing: Vec<&str> = match symbol {
         Symbol::Key { file, key } => trees_sharing(sources, file, key),
         _ => Vec::new(),
     };
@@ -54,7 +54,7 @@ pub fn find_uses(sources: &Sources, subject: &Symbol) -> Vec<Use> {
     for (path, tree) in &sources.trees {
         let shares_key: bool = sharing.contains(&path.as_str());
         for node in tree.nodes() {
-            let verb: Option<&'static str> = match subject {
+            let verb: Option<&'static str> = match symbol {
                 Symbol::Key { key, .. } if shares_key => access_to(sources, node, key),
                 Symbol::Key { file, key } => {
                     let is_given: bool = arguments(node).is_some_and(|given| given.contains_key(key.as_str()));
@@ -95,8 +95,8 @@ mod tests {
     #[test]
     fn finds_every_kind_of_use() {
         let sources: Sources = mission().sources().clone();
-        let listed = |subject: Symbol| -> Json {
-            find_uses(&sources, &subject).iter().map(|each| format!("{} {}", each.node.id, each.verb)).collect()
+        let listed = |symbol: Symbol| -> Json {
+            find_uses(&sources, &symbol).iter().map(|each| format!("{} {}", each.node.id, each.verb)).collect()
         };
         let key = |file: &str, key: &str| Symbol::Key { file: format!("{file}.tree.json"), key: key.into() };
         assert_eq!(listed(key("main", "pace")), json!(["check reads", "set writes", "embed passes"]));
