@@ -6,6 +6,7 @@ mod command;
 pub mod headless;
 mod layout;
 mod live;
+mod log_file;
 #[cfg(test)]
 mod testing;
 mod ui;

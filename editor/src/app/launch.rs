@@ -7,7 +7,9 @@ use egui::Context;
 use treewright_project::storage::Home;
 
 use super::App;
+use super::process::ProcessEvents;
 use super::viewport::viewport;
+use crate::log_file;
 use crate::ui::theme;
 use crate::workbench::{Settings, Workbench};
 
@@ -20,12 +22,15 @@ pub fn run(path: Option<PathBuf>) -> ExitCode {
         return ExitCode::FAILURE;
     }
     let home: Home = Home::of_user();
+    let _logger = log_file::start(&home).inspect_err(|error| eprintln!("treewright: no log is kept: {error}"));
     let options = eframe::NativeOptions { viewport: viewport(&Settings::load(&home).layout), ..Default::default() };
     let create: eframe::AppCreator = Box::new(move |creation| {
         let ctx: &Context = &creation.egui_ctx;
+        let process_events = ProcessEvents::listen(App::waker(ctx));
         let mut workbench: Workbench = Workbench::new(home, App::waker(ctx));
         workbench.start(path);
-        let app: App = App::new(ctx, workbench);
+        let mut app = App::new(ctx, workbench);
+        app.process_events = Some(process_events);
         theme::add_system_fallbacks(ctx);
         Ok(Box::new(app))
     });
@@ -33,6 +38,7 @@ pub fn run(path: Option<PathBuf>) -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             let cause: String = error.to_string();
+            log::error!("The window cannot open: {cause}");
             eprintln!("treewright: the editor's window cannot open: {}", cause.rsplit(": ").next().unwrap_or(&cause));
             ExitCode::FAILURE
         }

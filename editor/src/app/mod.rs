@@ -4,6 +4,11 @@
 mod fuzz_tests;
 mod keyboard;
 mod launch;
+mod process;
+#[cfg(test)]
+mod process_tests;
+#[cfg(unix)]
+mod signals;
 #[cfg(test)]
 mod tests;
 mod type_ahead;
@@ -13,6 +18,7 @@ use std::time::Duration;
 
 use egui::{Context, Event, Id, OutputCommand, Ui, ViewportCommand};
 pub use launch::run;
+use process::ProcessEvents;
 use treewright_project::document::display_name;
 use type_ahead::TypeAhead;
 
@@ -23,6 +29,8 @@ use crate::workbench::{Dialog, Request, Waker, WindowLayout, Workbench};
 pub struct App {
     pub workbench: Workbench,
     window: Window,
+    /// `None` unless the editor has the process to itself.
+    process_events: Option<ProcessEvents>,
     /// When the previous frame began, on egui's clock.
     last_time: Option<f64>,
     /// The widget that had the keyboard in the previous frame.
@@ -42,6 +50,7 @@ impl App {
         let app: Self = Self {
             workbench,
             window: Window::new(),
+            process_events: None,
             last_time: None,
             last_focus: None,
             type_ahead: TypeAhead::default(),
@@ -66,6 +75,9 @@ impl App {
 
     /// The part of a frame that also runs while the window is hidden.
     fn advance(&mut self, ctx: &Context) {
+        if let Some(events) = &self.process_events {
+            events.handle(&mut self.workbench);
+        }
         let now: f64 = ctx.input(|input| input.time);
         let dt: f64 = now - self.last_time.replace(now).unwrap_or(now);
         if let Some(wait) = self.workbench.update(dt.max(0.0)) {

@@ -54,6 +54,7 @@ fn window_entries() -> Vec<Entry> {
         view(WindowCommand::NormalInterface, "Normal interface size").key(ctrl("0")),
         Entry::new(WindowCommand::Shortcuts, "Keyboard shortcuts").menu(Menu::Help, 0).key(Shortcut::plain("F1")),
         Entry::new(WindowCommand::Welcome, "Welcome screen").menu(Menu::Help, 0),
+        Entry::new(PanelRequest::ShowEditorLog, "Editor log").menu(Menu::Help, 1),
     ];
     tabs.into_iter().chain(panes).chain(rest).collect()
 }

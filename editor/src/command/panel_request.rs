@@ -18,6 +18,7 @@ pub enum PanelRequest {
     /// Opens the blackboard at a key of the open tree.
     ShowKey(Name),
     ExtractName,
+    ShowEditorLog,
     /// Opens the form for a placeholder type, and afterwards uses the type as `then` says.
     Declare {
         name: Name,

@@ -76,6 +76,9 @@ impl Client {
 
     /// Drops the connection and dials again. Returns whether it had been connected.
     pub fn disconnect(&mut self, cause: String) -> bool {
+        if self.is_connected() {
+            log::warn!("The live link was lost: {cause}.");
+        }
         self.connection = None;
         let _ = self.redial.send(());
         matches!(std::mem::replace(&mut self.state, LinkState::Disconnected(cause)), LinkState::Connected(_))

@@ -8,6 +8,7 @@ mod declare;
 mod dialogs;
 mod disk_conflicts;
 mod docking;
+mod editor_log;
 mod explanation;
 mod extract;
 mod files;

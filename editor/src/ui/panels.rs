@@ -4,8 +4,8 @@ use egui::Ui;
 
 use super::panel::Panel;
 use super::{
-    audit, blackboard, conflicts, declare, disk_conflicts, extract, files, import, live, outline, problems, run_log,
-    scenarios, timeline,
+    audit, blackboard, conflicts, declare, disk_conflicts, editor_log, extract, files, import, live, outline, problems,
+    run_log, scenarios, timeline,
 };
 use crate::command::{Command, Dock, Pane};
 use crate::workbench::Workbench;
@@ -34,6 +34,7 @@ pub fn overlays() -> Vec<Box<dyn Panel>> {
         boxed::<import::ImportDialog>(),
         boxed::<conflicts::MergeConflictsWindow>(),
         boxed::<disk_conflicts::DiskConflictsWindow>(),
+        boxed::<editor_log::EditorLogWindow>(),
     ]
 }
 
@@ -59,5 +60,24 @@ impl DockTabs {
         let strip = egui::ScrollArea::horizontal().id_salt("dock tabs");
         commands.extend(strip.show(ui, |ui| super::widgets::tab_strip(ui, *pane, &tabs)).inner.map(Command::Show));
         ui.push_id(pane.title(), |ui| panel.show(ui, workbench, commands));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::accesskit::Role;
+    use egui_kittest::kittest::{NodeT, Queryable};
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn every_docked_pane_has_a_tab_that_its_command_selects() {
+        let mut editor = crate::testing::editor_on(json!({}), json!([]));
+        for pane in Pane::ALL.iter().filter(|pane| pane.dock() != Dock::Fixed) {
+            editor.apply(Command::Show(*pane));
+            let tab = editor.get_by_role_and_label(Role::Tab, pane.title());
+            assert_eq!(tab.accesskit_node().is_selected(), Some(true), "{pane:?}");
+        }
     }
 }

@@ -102,6 +102,10 @@ impl Workbench {
         self.notices.warn(text.into());
     }
 
+    pub fn home(&self) -> Option<&Home> {
+        self.home.as_ref()
+    }
+
     pub fn waker(&self) -> Waker {
         self.waker.clone()
     }

@@ -62,7 +62,7 @@ impl Workbench {
 
     pub(super) fn can_ask_panels(&self, request: &PanelRequest) -> bool {
         match request {
-            PanelRequest::SearchAnything => true,
+            PanelRequest::SearchAnything | PanelRequest::ShowEditorLog => true,
             PanelRequest::FindInTree | PanelRequest::FindNext | PanelRequest::FindPrevious | PanelRequest::NewKey => {
                 self.active_tree().is_some()
             }

@@ -87,3 +87,20 @@ impl SessionWriter {
         self.job.wait();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_damaged_part_of_a_session_leaves_the_others_whole() {
+        let memory = json!({ "graph": 7, "palette": { "recent": ["Wait"] }, "live port": 4000, "unknown": true });
+        let Session { settings, .. } = serde_json::from_value(json!({ "memory": memory })).unwrap();
+        assert!(!settings.graph.hide_minimap);
+        assert_eq!(settings.palette.recent, ["Wait"]);
+        assert_eq!(settings.live.port, 4000);
+        assert!(settings.live.pushes_on_save);
+    }
+}

@@ -42,6 +42,10 @@ impl Home {
         self.data.join("recovery")
     }
 
+    pub fn log_folder(&self) -> PathBuf {
+        self.data.join("logs")
+    }
+
     /// The user's own copy of the built-in samples.
     pub fn samples_folder(&self) -> PathBuf {
         self.data.join("samples")
