@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use treewright_model::{Name, Value};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ pub(crate) struct SavedKey {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, remote = "Self")]
 pub(crate) struct RunningNode {
     #[serde(rename = "type")]
     pub type_name: Name,
@@ -54,6 +54,60 @@ pub(crate) struct RunningNode {
     /// The children of a random order that have not finished; or the one child that is to start next.
     pub upcoming: Vec<Name>,
     pub state: Option<SavedState>,
+}
+
+/// The binary form of a [`RunningNode`] is its type and a list of these, so that absent fields take no room and a new
+/// kind of node needs no new format.
+#[derive(Serialize, Deserialize)]
+enum NodeField {
+    Deadline(u64),
+    RoundsLeft(u64),
+    List(Value),
+    Needed([u64; 2]),
+    Finished(Vec<(Name, bool)>),
+    Upcoming(Vec<Name>),
+    State(SavedState),
+}
+
+impl Serialize for RunningNode {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            return Self::serialize(self, serializer);
+        }
+        let Self { type_name, deadline, rounds_left, list, needed, finished, upcoming, state } = self.clone();
+        let fields = [
+            deadline.map(NodeField::Deadline),
+            rounds_left.map(NodeField::RoundsLeft),
+            list.map(NodeField::List),
+            needed.map(NodeField::Needed),
+            (!finished.is_empty()).then_some(NodeField::Finished(finished)),
+            (!upcoming.is_empty()).then_some(NodeField::Upcoming(upcoming)),
+            state.map(NodeField::State),
+        ];
+        (type_name, fields.into_iter().flatten().collect::<Vec<_>>()).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for RunningNode {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            return Self::deserialize(deserializer);
+        }
+        let (type_name, fields): (Name, Vec<NodeField>) = Deserialize::deserialize(deserializer)?;
+        let mut node = Self { type_name, ..Self::default() };
+        for field in fields {
+            match field {
+                NodeField::Deadline(deadline) => node.deadline = Some(deadline),
+                NodeField::RoundsLeft(rounds) => node.rounds_left = Some(rounds),
+                NodeField::List(list) => node.list = Some(list),
+                NodeField::Needed(needed) => node.needed = Some(needed),
+                NodeField::Finished(children) => node.finished = children,
+                NodeField::Upcoming(children) => node.upcoming = children,
+                NodeField::State(state) => node.state = Some(state),
+            }
+        }
+        Ok(node)
+    }
 }
 
 /// The state of a game's node.

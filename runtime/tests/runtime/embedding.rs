@@ -211,3 +211,110 @@ fn the_end_hook_runs_once_however_an_action_that_has_begun_ends() {
         assert_eq!(agent.stage.calls.join(" "), calls, "{script}");
     }
 }
+
+#[test]
+fn skipped_time_counts_for_timers_but_is_no_actions_dt() {
+    let mut registry = registry();
+    registry.node("Step").action(Action::<Scripted>::new(|cx| {
+        let dt = cx.dt();
+        cx.world.calls.push(format!("{dt} s"));
+        Ok(Status::Running)
+    }));
+    let root = branch("r:Sequence", [leaf("w:Wait", json!({ "seconds": 30 })), branch("s:Step", [])]);
+    let mut agent = Agent::of(&library(&[tree(json!({}), root)]).compile(&registry, "main.tree.json").unwrap(), 1);
+    agent.tick();
+    agent.instance.skip_time(29.9);
+    assert_eq!((agent.instance.next_wake(), agent.instance.ticks()), (Wake::After(0.1), 1));
+    agent.expect(&["w= s+ s>"]);
+    assert_eq!((agent.instance.seconds(), agent.stage.calls), (30.0, vec!["0.1 s".to_owned()]));
+}
+
+#[test]
+fn a_library_gives_the_warnings_of_a_tree_and_of_what_it_embeds() {
+    let misspelt = json!({ "id": "s", "type": "Sequence", "childern": [{ "type": "Idle" }] });
+    let embed = leaf("e:EmbeddedTree", json!({ "tree": "1.tree.json" }));
+    let top = branch("r:Sequence", [leaf("o:OnEvent", json!({ "event": "bell" })), embed]);
+    let library = library(&[tree(json!({}), top), tree(json!({}), misspelt.clone()), tree(json!({}), misspelt)]);
+    assert!(library.compile(&registry(), "main.tree.json").is_ok());
+    let warnings = library.warnings(&registry(), "main.tree.json");
+    assert_eq!(warnings.iter().map(|warning| warning.file()).collect::<Vec<_>>(), ["1.tree.json", "main.tree.json"]);
+    assert!(warnings[0].message().contains("childern"), "{}", warnings[0]);
+    assert!(warnings[1].message().contains("bell"), "{}", warnings[1]);
+    assert!(warnings.iter().all(|warning| warning.line().is_some()));
+}
+
+#[test]
+fn a_parameter_that_can_write_what_its_aliased_key_cannot_hold_is_a_warning() {
+    let embed = |path: &str| leaf("e:EmbeddedTree", json!({ "tree": path, "keys": { "x": { "$key": "x" } } }));
+    let warnings = |innermost: Json| {
+        let float = json!({ "x": { "type": "float", "scope": "parameter" } });
+        let top = tree(json!({ "x": "int" }), embed("1.tree.json"));
+        let library = library(&[top, tree(float.clone(), embed("2.tree.json")), tree(float, innermost)]);
+        assert!(library.compile(&registry(), "main.tree.json").is_ok());
+        library.warnings(&registry(), "main.tree.json").iter().map(|each| each.message().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(warnings(leaf("w:Wait", json!({ "seconds": { "$key": "x" } }))), [""; 0]);
+    assert_eq!(
+        warnings(leaf("s:Set", json!({ "key": "x", "value": "0.5" }))),
+        ["'1.tree.json' can set 'x' to a number, which fails: 'x' only holds a whole number"]
+    );
+}
+
+#[test]
+fn records_are_equal_whatever_the_order_of_their_fields() {
+    let record = |fields: &[(&str, i64)]| Value::record(fields.iter().map(|(name, value)| (*name, Value::Int(*value))));
+    let (first, second) = (record(&[("x", 1), ("y", 2)]), record(&[("y", 2), ("x", 1)]));
+    assert_eq!(Value::List([first.clone()].into()), Value::List([second.clone()].into()));
+    for other in [record(&[("y", 1), ("x", 2)]), record(&[("x", 1)]), record(&[("x", 1), ("x", 1)])] {
+        assert_ne!(first, other);
+        assert_ne!(other, first);
+    }
+    let check = leaf("c:Check", json!({ "condition": "a == b" }));
+    let mut agent = Agent::with_keys(json!({ "a": "record", "b": "record" }), check);
+    agent.instance.set("a", first).unwrap();
+    agent.instance.set("b", second).unwrap();
+    agent.expect(&["c+ c="]);
+}
+
+#[test]
+fn another_node_types_handle_fails_instead_of_reaching_a_wrong_parameter() {
+    let mut registry = registry();
+    let mut node = registry.node("Owner");
+    let foreign: Output<i64> = node.output(Param::new("count"));
+    node.command(|_| Ok(()));
+    let mut node = registry.node("Borrower");
+    let _: Output<i64> = node.output(Param::new("own"));
+    node.command(move |cx| {
+        cx.clear(foreign);
+        assert!(cx.set(foreign, 2).is_err());
+        cx.get(foreign.input()).map(drop)
+    });
+    let file = tree(json!({ "n": { "type": "int", "default": 1 } }), leaf("b:Borrower", json!({ "own": "n" })));
+    let mut agent = Agent::of(&library(&[file]).compile(&registry, "main.tree.json").unwrap(), 1);
+    agent.expect(&["b+ b!"]);
+    let reason = Reason::Other("its code uses a parameter that another node type declared".into());
+    assert!(matches!(agent.trace.last(), Some(TraceEvent::Failure { reason: Some(given), .. }) if *given == reason));
+    assert_eq!(agent.instance.get("n"), Some(1));
+}
+
+#[test]
+fn options_borrowed_text_and_sizes_convert() {
+    let mut registry = registry();
+    let mut node = registry.node("Copy");
+    let from: Input<Option<usize>> = node.input(Param::new("from"));
+    let to: Output<Option<usize>> = node.output(Param::new("to"));
+    node.command(move |cx| cx.set(to, cx.get(from)?));
+    let copy = branch("r:Repeat", [leaf("c:Copy", json!({ "from": { "$key": "a" }, "to": "b" }))]);
+    let file = tree(json!({ "a": "int", "b": "int", "name": "string" }), copy);
+    let mut agent = Agent::of(&library(&[file]).compile(&registry, "main.tree.json").unwrap(), 1);
+    for value in [Some(3_usize), None] {
+        agent.instance.set("a", value).unwrap();
+        agent.tick();
+        assert_eq!(agent.instance.get::<Option<usize>>("b"), Some(value));
+    }
+    agent.instance.set("name", "Ada").unwrap();
+    assert_eq!(agent.instance.get("name"), Some("Ada".to_owned()));
+    assert_eq!(agent.instance.set("a", usize::MAX).is_err(), usize::BITS == 64);
+    agent.instance.set("a", -1).unwrap();
+    agent.expect(&["c+ c! r!"]);
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use treewright_runtime::{Action, Entity, Group, Instance, SavedInstance, Status, Value};
+use treewright_runtime::{Action, Entity, Error, Group, Instance, SavedInstance, Status, Value};
 
 use crate::saves::thorough;
 use crate::stage::{Agent, Scripted, branch, leaf, library, registry, tree};
@@ -113,4 +113,60 @@ fn a_save_comes_back_whole_from_text_and_binary_formats() {
     assert_whole(bincode::deserialize(&bincode::serialize(&game).unwrap()).unwrap());
     assert_whole(rmp_serde::from_slice(&rmp_serde::to_vec(&game).unwrap()).unwrap());
     assert_whole(cbor4ii::serde::from_slice(&cbor4ii::serde::to_vec(Vec::new(), &game).unwrap()).unwrap());
+}
+
+#[test]
+fn a_format_1_save_can_be_written_again_before_it_is_restored() {
+    let game: SavedGame = serde_json::from_str(include_str!("fixtures/format-1.squad.json")).unwrap();
+    assert_whole(postcard::from_bytes(&postcard::to_allocvec(&game).unwrap()).unwrap());
+    assert_whole(toml::from_str(&toml::to_string(&game).unwrap()).unwrap());
+}
+
+#[test]
+fn the_binary_form_is_less_than_half_the_size_of_format_1() {
+    let (now, released) =
+        (postcard::to_allocvec(&saved_squad()).unwrap(), include_bytes!("fixtures/format-1.squad.postcard"));
+    assert!(now.len() * 2 < released.len(), "{} bytes against {}", now.len(), released.len());
+}
+
+#[test]
+fn a_newer_binary_save_is_refused_by_name_and_written_back_unchanged() {
+    let bytes = postcard::to_allocvec("\u{3}from the future").unwrap();
+    let saved: SavedInstance = postcard::from_bytes(&bytes).unwrap();
+    assert_eq!(Instance::restore(thorough().instance.program(), &saved).unwrap_err(), Error::NewerSave(3));
+    assert_eq!(postcard::to_allocvec(&saved).unwrap(), bytes);
+}
+
+#[test]
+fn a_damaged_binary_save_is_refused_or_restored_but_never_panics() {
+    let mut refused = 0;
+    for agent in squad().1 {
+        let bytes = postcard::to_allocvec(&agent.instance.save()).unwrap();
+        for (at, byte) in (0..bytes.len()).flat_map(|at| [0, 1, 8, 0x7f].map(|byte| (at, byte))) {
+            let mut damaged = bytes.clone();
+            damaged[at] = byte;
+            match postcard::from_bytes(&damaged).map(|saved| Instance::restore(agent.instance.program(), &saved)) {
+                Ok(Ok((instance, _))) => drop(Agent { instance, ..agent.clone() }.tick()),
+                _ => refused += 1,
+            }
+        }
+    }
+    assert!(refused > 100);
+}
+
+#[test]
+fn a_value_nested_too_deeply_is_refused() {
+    let nested = |levels| (0..levels).fold(Value::Int(1), |inner, _| Value::List([inner].into()));
+    let read = |levels| postcard::from_bytes::<Value>(&postcard::to_allocvec(&nested(levels)).unwrap());
+    assert!(read(129).is_err());
+    assert_eq!(read(128), Ok(nested(128)));
+}
+
+#[test]
+fn the_runtime_leaves_the_order_of_the_games_json_alone() {
+    let arguments = "tree --offline --package treewright-runtime --edges normal --format {p}:{f}";
+    let output = std::process::Command::new(env!("CARGO")).args(arguments.split(' ')).output().unwrap();
+    let tree = String::from_utf8(output.stdout).unwrap();
+    assert!(tree.contains("serde_json"), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(!tree.contains("preserve_order"), "{tree}");
 }

@@ -1,13 +1,19 @@
 //! The runtime, used as a game uses it.
 
+mod action_state;
 mod allocation;
 mod checker;
 mod embedding;
+mod events;
 mod formats;
 mod generate;
 mod hook_order;
+mod groups;
+mod mixed;
+mod panics;
 mod properties;
 mod reference;
+mod reloads;
 mod rules;
 mod saves;
 mod stage;

@@ -13,7 +13,7 @@ use crate::stage::{Agent, compile};
 const TICKS: usize = 25;
 
 /// Set `TREEWRIGHT_TREES` to try more trees than the quick default.
-fn seeds(default: u64) -> std::ops::Range<u64> {
+pub fn seeds(default: u64) -> std::ops::Range<u64> {
     0..std::env::var("TREEWRIGHT_TREES").map_or(default, |count| count.parse().unwrap())
 }
 
@@ -132,7 +132,7 @@ fn saving_at_any_tick_and_restoring_gives_the_same_trace() {
 }
 
 /// Moves, disables or replaces a few nodes.
-fn patch(node: &mut Json, donors: &Json, dice: &mut Dice) {
+pub fn patch(node: &mut Json, donors: &Json, dice: &mut Dice) {
     let is_free_form: bool = node["type"] != "IfThenElse";
     let children: &mut Vec<Json> = node["children"].as_array_mut().unwrap();
     children.iter_mut().for_each(|child| patch(child, donors, dice));

@@ -134,3 +134,17 @@ fn a_newer_or_damaged_save_is_refused_by_name() {
     assert_eq!(restore("/running/each/rounds_left", json!(99)).unwrap().restarted, ["act", "each", "limit"]);
     assert_eq!(restore("/running/act/state", json!({ "encoded": "0e" })).unwrap().restarted, ["act"]);
 }
+
+#[test]
+fn a_damaged_format_1_save_is_refused_by_name() {
+    let restore = |field: &str, value: Json| {
+        let mut saved: Json = serde_json::from_str(include_str!("fixtures/format-1.save.json")).unwrap();
+        *saved.pointer_mut(field).unwrap() = value;
+        Instance::restore(thorough().instance.program(), &serde_json::from_value(saved).unwrap())
+            .map(|(_, report)| report)
+    };
+    for field in ["/format", "/running", "/running/act", "/running/all/needed", "/keys/n", "/events/0/waiting"] {
+        assert!(matches!(restore(field, json!("nonsense")), Err(Error::DamagedSave(_))), "{field}");
+    }
+    assert_eq!(restore("/running/act/state", json!(["nonsense"])).unwrap().restarted, ["act"]);
+}

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use serde_json::{Value as Json, json};
 use treewright_runtime::{
-    Action, Context, Entity, Game, Input, Instance, Library, Param, Program, Registry, Status, TraceEvent,
+    Action, Context, Entity, Error, Game, Input, Instance, Library, Param, Program, Registry, RestoreReport, Status,
+    TraceEvent,
 };
 
 pub struct Scripted;
@@ -168,6 +169,12 @@ impl Agent {
     pub fn tick_unobserved(&mut self) -> Status {
         let dt: f64 = self.next_dt();
         self.instance.tick(&mut self.stage, Entity(0), dt)
+    }
+
+    pub fn reload(&mut self, program: &Program<Scripted>) -> Result<RestoreReport, Error> {
+        let report = self.instance.reload(program, &mut self.stage, Entity(0))?;
+        self.stage.cast(program);
+        Ok(report)
     }
 
     /// Ticks once for each expected line.

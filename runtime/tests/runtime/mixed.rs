@@ -1,0 +1,266 @@
+//! Every feature at once: random ticks, events, group writes, saves, reloads, restarts and snapshots, on random trees
+//! with the game's own decorators, composites and stateful actions.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+use treewright_model::BuiltIn;
+use treewright_runtime::{
+    Action, Context, Entity, Game, Group, Instance, NodeIndex, Param, Program, Registry, SavedInstance, Snapshot,
+    Status, TraceEvent, Value,
+};
+
+use crate::generate::{Dice, project};
+use crate::properties::{patch, seeds};
+use crate::stage::library;
+
+struct Mixed;
+
+impl Game for Mixed {
+    type World<'w> = Ledger;
+}
+
+/// One agent's world: what has begun and not yet ended.
+#[derive(Clone)]
+struct Ledger {
+    program: Program<Mixed>,
+    /// The state that each open node should have, by id.
+    open: BTreeMap<String, Progress>,
+    /// The nodes that the trace shows as running.
+    traced: BTreeSet<String>,
+    calls: Vec<String>,
+}
+
+/// State that JSON could not hold.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Progress {
+    ticks: usize,
+    nearest: Option<f32>,
+    seen: BTreeMap<(usize, usize), Option<Option<u8>>>,
+}
+
+type Cx<'t, 'w> = Context<'t, 'w, Mixed>;
+
+impl Ledger {
+    fn id(&self, node: NodeIndex) -> String {
+        self.program.node_id(node).unwrap()
+    }
+
+    fn is_games(&self, node: NodeIndex) -> bool {
+        self.program.outline().node_type(node).built_in.is_none()
+    }
+
+    fn open_nodes(&self) -> impl Iterator<Item = NodeIndex> {
+        self.open.keys().map(|id| self.program.outline().find(id).unwrap())
+    }
+
+    fn begin(&mut self, node: NodeIndex, state: &Progress) {
+        let (outline, id) = (self.program.outline(), self.id(node));
+        for above in outline.ancestry(node).skip(1).filter(|above| self.is_games(*above)) {
+            assert!(self.open.contains_key(&self.id(above)), "{id} begins before {}", self.id(above));
+        }
+        for other in self.open_nodes() {
+            let common = outline.ancestry(node).find(|above| outline.contains(*above, other)).unwrap();
+            let may_overlap = self.is_games(common) || outline.node_type(common).built_in == Some(BuiltIn::Parallel);
+            assert!(may_overlap, "{id} begins before {} has ended", self.id(other));
+        }
+        assert_eq!(self.open.insert(id.clone(), state.clone()), None, "{id} begins twice");
+        self.calls.push(format!("{id} begin"));
+    }
+
+    fn tick(&mut self, node: NodeIndex, state: &mut Progress) {
+        let id = self.id(node);
+        assert_eq!(self.open.get(&id), Some(&*state), "{id}");
+        (state.ticks, state.nearest) = (state.ticks + 1, Some(f32::INFINITY));
+        state.seen.insert((state.ticks, 0), Some(None));
+        self.open.insert(id, state.clone());
+    }
+
+    fn end(&mut self, node: NodeIndex, state: &Progress) {
+        let id = self.id(node);
+        assert_eq!(self.open.remove(&id).as_ref(), Some(state), "{id} ends out of turn");
+        let inner = self.open_nodes().find(|inner| self.program.outline().contains(node, *inner));
+        assert_eq!(inner.map(|inner| self.id(inner)), None, "{id} ends before a node inside it");
+        self.calls.push(format!("{id} end"));
+    }
+
+    fn follow(&mut self, trace: &[TraceEvent]) {
+        for event in trace {
+            let in_turn = match *event {
+                TraceEvent::Start { node } => self.traced.insert(self.id(node)),
+                TraceEvent::Success { node } | TraceEvent::Failure { node, .. } | TraceEvent::Halt { node, .. } => {
+                    self.traced.remove(&self.id(node))
+                }
+                _ => true,
+            };
+            assert!(in_turn, "{event:?} is out of turn in {trace:?}");
+        }
+    }
+}
+
+fn recorded(tick: fn(&mut Cx<'_, '_>, usize) -> Status) -> Action<Mixed, Progress> {
+    Action::<Mixed, Progress>::with_state(move |cx, state| {
+        cx.world.tick(cx.node(), state);
+        Ok(tick(cx, state.ticks))
+    })
+    .begin(|cx, state| {
+        cx.world.begin(cx.node(), state);
+        Ok(())
+    })
+    .end(|cx, state| cx.world.end(cx.node(), state))
+}
+
+fn registry() -> Registry<Mixed> {
+    let mut registry = Registry::<Mixed>::new();
+    for name in ["Test", "Do", "Cut", "Act", "Hold"] {
+        let mut node = registry.node(name);
+        node.input(Param::<Option<String>>::new("script"));
+        match name {
+            "Test" => node.condition(|cx| Ok(cx.random() < 0.5)),
+            "Do" => node.command(|_| Ok(())),
+            "Cut" => node.takes_over().command(|_| Ok(())),
+            "Hold" => node.action(recorded(|_, _| Status::Running)),
+            _ => {
+                let act = recorded(|cx, ticks| if ticks < 4 { Status::Running } else { (cx.random() < 0.5).into() });
+                node.action(act.prepare(|cx, _| Ok(if cx.random() < 0.2 { Status::Failure } else { Status::Running })));
+            }
+        }
+    }
+    registry.node("Wrap").decorator(recorded(|cx, ticks| if ticks < 7 { cx.tick_child(0) } else { Status::Failure }));
+    registry.node("Turns").composite(recorded(|cx, ticks| cx.tick_child(ticks % cx.child_count().max(1))));
+    registry.latest_event("pong", "", None);
+    registry
+}
+
+/// Swaps some built-ins for the game's own branches, and back.
+fn swap_types(node: &mut Json, dice: &mut Dice, one_in: usize) {
+    let swapped = match node["type"].as_str().unwrap() {
+        "Inverter" | "AlwaysSucceed" | "AlwaysFail" => "Wrap",
+        "Selector" | "RandomSelector" => "Turns",
+        "Wrap" => "Inverter",
+        "Turns" => "Selector",
+        _ => "",
+    };
+    if !swapped.is_empty() && dice.below(one_in) == 0 {
+        node["type"] = swapped.into();
+    }
+    node["children"].as_array_mut().unwrap().iter_mut().for_each(|child| swap_types(child, dice, one_in));
+}
+
+#[derive(Clone)]
+struct Play {
+    files: Vec<Json>,
+    dice: Dice,
+    group: Group,
+    agents: Vec<Instance<Mixed>>,
+    ledgers: Vec<Ledger>,
+}
+
+impl Play {
+    fn new(seed: u64) -> Self {
+        let (mut files, mut dice, group) = (project(seed), Dice(!seed), Group::new());
+        for file in &mut files {
+            file["blackboard"]["a"]["scope"] = "group".into();
+            swap_types(&mut file["root"], &mut dice, 2);
+        }
+        let program = library(&files).compile(&registry(), "main.tree.json").unwrap();
+        let mut agents: Vec<_> = (0..3).map(|number| Instance::new(&program, seed * 3 + number)).collect();
+        agents.iter_mut().for_each(|agent| agent.join(&group).unwrap());
+        let ledger = Ledger { program, open: BTreeMap::new(), traced: BTreeSet::new(), calls: Vec::new() };
+        Self { files, dice, group, agents, ledgers: vec![ledger; 3] }
+    }
+
+    /// Does one random thing to one agent, checks what must always hold, and returns all that could be seen of it.
+    fn step(&mut self) -> String {
+        let number = self.dice.below(self.agents.len());
+        let (agent, ledger, dice) = (&mut self.agents[number], &mut self.ledgers[number], &mut self.dice);
+        let (me, shared_before, mut trace) = (Entity(number as u64), self.group.get::<i64>("a"), Vec::new());
+        let mut reloaded = None;
+        match dice.below(24) {
+            0..=2 => agent.post(dice.pick(&["ping", "pong"]), Some(Value::Int(dice.below(4) as i64))).unwrap(),
+            3 => self.group.set("a", dice.below(4)).unwrap(),
+            4 => agent.set(dice.pick(&["a", "n"]), dice.below(4)).unwrap(),
+            5 => agent.skip_time(0.25),
+            6 => agent.halt_observed(ledger, me, &mut trace),
+            7 => agent.restart_observed(ledger, me, &mut trace),
+            8 | 9 => *agent = through_save(agent, &self.group, dice),
+            10 | 11 => {
+                for file in &mut self.files {
+                    patch(&mut file["root"], &serde_json::json!(["Hold", {}]), dice);
+                    swap_types(&mut file["root"], dice, 8);
+                    file["blackboard"]["n"]["default"] = dice.below(3).into();
+                }
+                let program = library(&self.files).compile(&registry(), "main.tree.json").unwrap();
+                reloaded = Some(agent.reload_observed(&program, ledger, me, &mut trace).unwrap());
+                assert_eq!(self.group.get("a"), shared_before);
+            }
+            _ => _ = agent.tick_observed(ledger, me, 0.1, &mut trace),
+        }
+        ledger.follow(&trace);
+        ledger.program = agent.program().clone();
+        let running: BTreeSet<String> = agent.running_nodes().into_iter().map(|node| ledger.id(node)).collect();
+        if let Some(report) = &reloaded {
+            assert!(ledger.traced.iter().eq(&report.kept), "{:?} go on, but the report has {report:?}", ledger.traced);
+            // Nodes that were put around a running one have not been seen to start.
+            ledger.traced.extend(running.iter().cloned());
+        }
+        assert_eq!(ledger.traced, running);
+        let games = agent.running_nodes().into_iter().filter(|node| ledger.is_games(*node));
+        assert_eq!(ledger.open_nodes().collect::<BTreeSet<_>>(), games.collect());
+        let (calls, keys) = (std::mem::take(&mut ledger.calls), agent.keys().collect::<Vec<_>>());
+        format!("{number}: {trace:?} {calls:?} {keys:?} {reloaded:?}")
+    }
+
+    fn steps(&mut self) -> Vec<String> {
+        (0..20).map(|_| self.step()).collect()
+    }
+}
+
+fn through_save(agent: &Instance<Mixed>, group: &Group, dice: &mut Dice) -> Instance<Mixed> {
+    let saved: SavedInstance = match dice.below(2) {
+        0 => serde_json::from_str(&serde_json::to_string(&agent.save()).unwrap()).unwrap(),
+        _ => postcard::from_bytes(&postcard::to_allocvec(&agent.save()).unwrap()).unwrap(),
+    };
+    let (mut restored, report) = Instance::restore(agent.program(), &saved).unwrap();
+    assert!(report.is_exact(), "{report}");
+    assert_eq!(restored.save(), saved);
+    restored.join(group).unwrap();
+    restored
+}
+
+/// Names the seed if the test fails.
+struct Seed(u64);
+
+impl Drop for Seed {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("seed {}", self.0);
+        }
+    }
+}
+
+#[test]
+fn hooks_nest_every_start_ends_once_and_snapshots_and_saves_replay_the_same_trace() {
+    let mut endings = 0;
+    for seed in seeds(40).map(Seed) {
+        let mut play = Play::new(seed.0);
+        for _ in 0..3 {
+            let (before, snapshot) = (play.clone(), Snapshot::of(&play.agents));
+            let group: Group = postcard::from_bytes(&postcard::to_allocvec(&play.group).unwrap()).unwrap();
+            let agents = play.agents.iter().map(|agent| through_save(agent, &group, &mut Dice(seed.0))).collect();
+            let mut loaded = Play { group, agents, ..before.clone() };
+
+            let seen = play.steps();
+            assert_eq!(loaded.steps(), seen);
+            play = Play { agents: snapshot.roll_back().to_vec(), ..before };
+            assert_eq!(play.steps(), seen);
+            endings += seen.concat().matches(" end").count();
+        }
+        for (agent, ledger) in play.agents.iter_mut().zip(&mut play.ledgers) {
+            agent.halt(ledger, Entity(0));
+            assert_eq!(ledger.open, BTreeMap::new());
+        }
+    }
+    assert!(endings > 300, "only {endings} of the game's nodes ended");
+}
