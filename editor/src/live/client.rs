@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use treewright_runtime::protocol::{
-    Connection, MAX_MESSAGE_BYTES, PATIENCE, PROTOCOL_VERSION, ToEditor, ToGame, Unsent,
+    Connection, MAX_MESSAGE_BYTES, PEER_TIMEOUT, PROTOCOL_VERSION, SendError, ToEditor, ToGame,
 };
 
 const REDIAL_DELAY: Duration = Duration::from_millis(400);
@@ -87,8 +87,8 @@ impl Client {
     pub fn send(&self, message: &ToGame) -> Result<(), String> {
         let connected = self.connection.as_ref().filter(|_| self.is_connected());
         connected.ok_or("No game is attached.")?.0.send(message).map_err(|unsent| match unsent {
-            Unsent::QueueFull => "The game is not keeping up; try again in a moment.".to_owned(),
-            Unsent::TooLarge => format!("The live link carries {} MiB at most.", MAX_MESSAGE_BYTES >> 20),
+            SendError::QueueFull => "The game is not keeping up; try again in a moment.".to_owned(),
+            SendError::TooLarge => format!("The live link carries {} MiB at most.", MAX_MESSAGE_BYTES >> 20),
         })
     }
 
@@ -104,7 +104,7 @@ impl Client {
         let Some((connection, opened)) = &mut self.connection else { return Ok(None) };
         match connection.receive()? {
             message if is_connected => Ok(message.map(ClientEvent::Message)),
-            None if opened.elapsed() < PATIENCE => Ok(None),
+            None if opened.elapsed() < PEER_TIMEOUT => Ok(None),
             Some(ToEditor::Welcome { protocol: 1..=PROTOCOL_VERSION, game }) => {
                 self.state = LinkState::Connected(game);
                 Ok(Some(ClientEvent::Connected))
@@ -122,7 +122,7 @@ impl Client {
 fn dial(port: u16, requests: &Receiver<()>, answered: impl Fn(TcpStream)) {
     let address: SocketAddr = (Ipv4Addr::LOCALHOST, port).into();
     loop {
-        if let Ok(stream) = TcpStream::connect_timeout(&address, PATIENCE) {
+        if let Ok(stream) = TcpStream::connect_timeout(&address, PEER_TIMEOUT) {
             answered(stream);
             if requests.recv().is_err() {
                 return;

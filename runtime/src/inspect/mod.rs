@@ -8,23 +8,14 @@ mod overlay;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
-
 #[cfg(feature = "link")]
 pub use link::Link;
 pub use monitor::{Monitor, Row, RowStatus};
-
-use crate::outline::Outline;
-use crate::{Game, Instance};
-
-fn outline_of<G: Game>(instance: &Instance<G>) -> &Arc<Outline> {
-    &instance.program().0.plan.outline
-}
 
 /// The live link's messages and transport, for the editor. It may change in any version.
 #[cfg(feature = "link")]
 #[doc(hidden)]
 pub mod protocol {
-    pub use super::link::connection::{Connection, MAX_MESSAGE_BYTES, PATIENCE, Unsent};
+    pub use super::link::connection::{Connection, MAX_MESSAGE_BYTES, PEER_TIMEOUT, SendError};
     pub use super::link::protocol::*;
 }

@@ -13,6 +13,20 @@ use crate::{Game, Instance};
 ///
 /// By itself it knows which nodes are running. Pass it to [`Instance::tick_observed`] and it also shows how the
 /// others ended. Use a new one for each agent, and after loading a save.
+///
+/// ```
+/// # use treewright_runtime::*;
+/// # struct Quiet;
+/// # impl Game for Quiet { type World<'w> = (); }
+/// let tree = r#"{ "format": 1, "root": { "type": "Selector", "children": [{ "type": "Fail" }, { "type": "Idle" }] } }"#;
+/// let program = Library::from_files([("t.tree.json", tree)]).compile(&Registry::<Quiet>::new(), "t.tree.json")?;
+/// let (mut agent, mut monitor) = (Instance::new(&program, 1), Monitor::default());
+///
+/// agent.tick_observed(&mut (), Entity(0), 0.1, &mut monitor);
+/// let rows: Vec<_> = monitor.rows(&agent).iter().map(|row| (row.depth, row.status)).collect();
+/// assert_eq!(rows, [(0, RowStatus::Running), (1, RowStatus::Failed), (1, RowStatus::Running)]);
+/// # Ok::<(), LoadError>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Monitor {
     /// The tree that the indexes refer to.
@@ -64,7 +78,7 @@ impl Monitor {
     }
 
     fn collect<G: Game>(&mut self, instance: &Instance<G>, unfold_all: bool) -> Vec<Row> {
-        let outline: &Arc<Outline> = super::outline_of(instance);
+        let outline: &Arc<Outline> = instance.program().outline();
         if self.outline.replace(outline.clone()).is_some_and(|before| !Arc::ptr_eq(&before, outline)) {
             self.activations.clear();
         }

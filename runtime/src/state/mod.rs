@@ -4,6 +4,7 @@
 //! says it all. A tree has one strand, and each running `Parallel` adds one for every child.
 
 mod events;
+mod joining;
 mod membership;
 
 use std::sync::Arc;

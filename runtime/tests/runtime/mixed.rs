@@ -133,11 +133,12 @@ fn registry() -> Registry<Mixed> {
     registry
 }
 
-/// Swaps some built-ins for the game's own branches, and back.
+/// Swaps some built-ins for the game's own nodes, and back.
 fn swap_types(node: &mut Json, dice: &mut Dice, one_in: usize) {
     let swapped = match node["type"].as_str().unwrap() {
         "Inverter" | "AlwaysSucceed" | "AlwaysFail" => "Wrap",
         "Selector" | "RandomSelector" => "Turns",
+        "Succeed" | "Fail" | "Idle" | "Test" => "Act",
         "Wrap" => "Inverter",
         "Turns" => "Selector",
         _ => "",
@@ -177,7 +178,7 @@ impl Play {
         let (agent, ledger, dice) = (&mut self.agents[number], &mut self.ledgers[number], &mut self.dice);
         let (me, shared_before, mut trace) = (Entity(number as u64), self.group.get::<i64>("a"), Vec::new());
         let mut reloaded = None;
-        match dice.below(24) {
+        match dice.below(32) {
             0..=2 => agent.post(dice.pick(&["ping", "pong"]), Some(Value::Int(dice.below(4) as i64))).unwrap(),
             3 => self.group.set("a", dice.below(4)).unwrap(),
             4 => agent.set(dice.pick(&["a", "n"]), dice.below(4)).unwrap(),
@@ -186,12 +187,13 @@ impl Play {
             7 => agent.restart_observed(ledger, me, &mut trace),
             8 | 9 => *agent = through_save(agent, &self.group, dice),
             10 | 11 => {
-                for file in &mut self.files {
+                let mut files = self.files.clone();
+                for file in &mut files {
                     patch(&mut file["root"], &serde_json::json!(["Hold", {}]), dice);
                     swap_types(&mut file["root"], dice, 8);
                     file["blackboard"]["n"]["default"] = dice.below(3).into();
                 }
-                let program = library(&self.files).compile(&registry(), "main.tree.json").unwrap();
+                let program = library(&files).compile(&registry(), "main.tree.json").unwrap();
                 reloaded = Some(agent.reload_observed(&program, ledger, me, &mut trace).unwrap());
                 assert_eq!(self.group.get("a"), shared_before);
             }
@@ -243,7 +245,7 @@ impl Drop for Seed {
 #[test]
 fn hooks_nest_every_start_ends_once_and_snapshots_and_saves_replay_the_same_trace() {
     let mut endings = 0;
-    for seed in seeds(40).map(Seed) {
+    for seed in seeds(80).map(Seed) {
         let mut play = Play::new(seed.0);
         for _ in 0..3 {
             let (before, snapshot) = (play.clone(), Snapshot::of(&play.agents));
@@ -262,5 +264,5 @@ fn hooks_nest_every_start_ends_once_and_snapshots_and_saves_replay_the_same_trac
             assert_eq!(ledger.open, BTreeMap::new());
         }
     }
-    assert!(endings > 300, "only {endings} of the game's nodes ended");
+    assert!(endings > 500, "only {endings} of the game's nodes ended");
 }

@@ -7,7 +7,7 @@ use treewright_model::shortened;
 use treewright_project::document::{Outcome, display_name};
 use treewright_project::scenario::NodeEvent;
 use treewright_runtime::outline::Outline;
-use treewright_runtime::protocol::{AgentEntry, Moment, NodeBreakpoint, RunningTree, ToEditor, ToGame};
+use treewright_runtime::protocol::{AgentEntry, BreakOn, NodeBreakpoint, RunningTree, ToEditor, ToGame};
 use treewright_runtime::{Entity, KeyIndex, NodeIndex};
 use treewright_sim::Baseline;
 
@@ -160,10 +160,10 @@ fn message_for(request: LiveRequest, agent: Entity, outline: &Outline) -> Option
     let breakpoint = |(node, event): (NodeIndex, NodeEvent)| NodeBreakpoint {
         node: outline.address(node).into(),
         on: match event {
-            NodeEvent::Start => Moment::Start,
-            NodeEvent::Success => Moment::Success,
-            NodeEvent::Failure => Moment::Failure,
-            NodeEvent::Halt => Moment::Halt,
+            NodeEvent::Start => BreakOn::Start,
+            NodeEvent::Success => BreakOn::Success,
+            NodeEvent::Failure => BreakOn::Failure,
+            NodeEvent::Halt => BreakOn::Halt,
         },
     };
     Some(match request {

@@ -5,17 +5,17 @@ use std::path::Path;
 
 use treewright_runtime::{Entity, Library, Link, Monitor};
 
+use crate::game::Trees;
 use crate::mission::Mission;
-use crate::save;
-use crate::trees::Trees;
 use crate::world::{Controls, PLAYER, STEP};
+use crate::{nodes, save};
 
 pub struct Host {
     pub mission: Mission,
     pub link: Option<Link>,
     /// The agent that the overlay shows.
     pub monitored: (Entity, Monitor),
-    /// What to tell the player, until somebody takes it.
+    /// Messages for the player that have not been shown yet.
     pub notices: Vec<String>,
     trees: Trees,
     seed: u64,
@@ -25,7 +25,8 @@ pub struct Host {
 
 impl Host {
     pub fn new(folder: &Path, seed: u64) -> Result<Self, String> {
-        let mut trees: Trees = Trees::new(Library::from_folder(folder).map_err(|error| error.to_string())?);
+        let mut trees: Trees =
+            Trees::new(nodes::registry(), Library::from_folder(folder).map_err(|error| error.to_string())?);
         let mission: Mission = Mission::start(&mut trees, seed)?;
         let monitored: (Entity, Monitor) = (PLAYER, Monitor::default());
         Ok(Self { mission, link: None, monitored, notices: Vec::new(), trees, seed, checkpoint: None })

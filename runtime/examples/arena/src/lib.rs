@@ -4,6 +4,7 @@
 
 mod agent;
 mod cli;
+mod game;
 #[cfg(test)]
 mod guide_tests;
 mod headless;

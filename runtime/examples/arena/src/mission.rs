@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 
 use treewright_runtime::{Entity, Group, Instance, Program, RestoreReport, Status, Value};
 
-use crate::agent::Agent;
-use crate::nodes::{Arena, World};
-use crate::trees::Trees;
-use crate::world::{Class, Controls, News, PLAYER, Space, Stage};
+use crate::game::{Agent, Arena, Trees, World};
+use crate::world::{Class, Controls, PLAYER, Space, SpaceEvent, Stage};
 
 pub const MISSION_TREE: &str = "convoy-escort.tree.json";
 
@@ -18,13 +16,14 @@ pub struct Mission {
     pub agents: Vec<Agent>,
     /// The keys that the mission and all ships share.
     pub group: Group,
-    /// What went wrong in the trees, until somebody takes it.
+    /// Errors that have not been shown yet.
     pub faults: Vec<String>,
 }
 
 impl Mission {
     pub fn start(trees: &mut Trees, seed: u64) -> Result<Self, String> {
-        let mut script: Agent = Agent::new(PLAYER, "Mission".to_owned(), &trees.program(MISSION_TREE)?, seed);
+        let mut script: Agent =
+            Agent::new(PLAYER, "Mission".to_owned(), Instance::new(&trees.program(MISSION_TREE)?, seed));
         let group: Group = Group::new();
         script.instance.join(&group).map_err(|error| error.to_string())?;
         Ok(Self { space: Space::default(), stage: Stage::default(), agents: vec![script], group, faults: Vec::new() })
@@ -50,9 +49,9 @@ impl Mission {
         if !self.stage.controls_locked {
             controls.apply(&mut self.space);
         }
-        let mut recruits: Vec<Agent> = Vec::new();
+        let mut new_agents: Vec<Agent> = Vec::new();
         let mut world: World<'_> =
-            World { space: &mut self.space, stage: &mut self.stage, controls, trees, recruits: &mut recruits };
+            World { space: &mut self.space, stage: &mut self.stage, controls, trees, new_agents: &mut new_agents };
         for agent in &mut self.agents {
             agent.sense(world.space);
             tick(&mut agent.instance, &mut world, agent.id);
@@ -67,22 +66,24 @@ impl Mission {
             }
         }
         self.agents.retain(|agent| !is_gone(agent, &self.space));
-        for mut recruit in recruits {
-            if let Err(error) = recruit.instance.join(&self.group) {
-                self.faults.push(format!("{} cannot share the mission's keys: {error}", recruit.name));
+        for mut agent in new_agents {
+            if let Err(error) = agent.instance.join(&self.group) {
+                self.faults.push(format!("{} cannot share the mission's keys: {error}", agent.name));
             }
-            self.agents.push(recruit);
+            self.agents.push(agent);
         }
-        std::mem::take(&mut self.space.news).into_iter().for_each(|news| self.post(news));
+        for event in std::mem::take(&mut self.space.events) {
+            self.post(event);
+        }
     }
 
-    fn post(&mut self, news: News) {
-        let (listener, event, payload): (Entity, &str, Option<Entity>) = match news {
-            News::Hit { ship, by } => (ship, "hit", Some(by)),
-            News::Destroyed { ship: PLAYER, .. } => (PLAYER, "player_destroyed", None),
-            News::Destroyed { ship, class: Class::Freighter } => (PLAYER, "freighter_lost", Some(ship)),
-            News::JumpedOut { ship, class: Class::Freighter } => (PLAYER, "freighter_safe", Some(ship)),
-            News::Destroyed { .. } | News::JumpedOut { .. } => return,
+    fn post(&mut self, happened: SpaceEvent) {
+        let (listener, event, payload): (Entity, &str, Option<Entity>) = match happened {
+            SpaceEvent::Hit { ship, by } => (ship, "hit", Some(by)),
+            SpaceEvent::Destroyed { ship: PLAYER, .. } => (PLAYER, "player_destroyed", None),
+            SpaceEvent::Destroyed { ship, class: Class::Freighter } => (PLAYER, "freighter_lost", Some(ship)),
+            SpaceEvent::JumpedOut { ship, class: Class::Freighter } => (PLAYER, "freighter_safe", Some(ship)),
+            SpaceEvent::Destroyed { .. } | SpaceEvent::JumpedOut { .. } => return,
         };
         if let Some(agent) = self.agents.iter_mut().find(|agent| agent.id == listener) {
             self.faults
@@ -98,13 +99,13 @@ impl Mission {
         let programs: Vec<Program<Arena>> = programs.collect::<Result<_, _>>()?;
         *trees = patched;
 
-        let (controls, mut recruits): (Controls, Vec<Agent>) = Default::default();
+        let (controls, mut new_agents): (Controls, Vec<Agent>) = Default::default();
         let mut world: World<'_> = World {
             space: &mut self.space,
             stage: &mut self.stage,
             controls: &controls,
             trees,
-            recruits: &mut recruits,
+            new_agents: &mut new_agents,
         };
         let mut remarks: String = String::new();
         for (agent, program) in self.agents.iter_mut().zip(&programs) {
@@ -117,7 +118,7 @@ impl Mission {
     }
 }
 
-/// A sentence, after a space, on what did not go on as it was; empty if all did.
+/// What the agent lost, as a sentence with a leading space; empty if it lost nothing.
 pub fn remark(agent: &str, report: &RestoreReport) -> String {
     if report.is_exact() { String::new() } else { format!(" {agent}: {report}.") }
 }

@@ -6,9 +6,8 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 use treewright_runtime::{Entity, Group, Instance, SavedInstance};
 
-use crate::agent::Agent;
+use crate::game::{Agent, Trees};
 use crate::mission::{Mission, remark};
-use crate::trees::Trees;
 use crate::world::{PLAYER, Space, Stage};
 
 #[derive(Serialize, Deserialize)]
@@ -39,7 +38,7 @@ impl Mission {
                 Instance::restore(&trees.program(saved.path())?, &saved).map_err(|error| error.to_string())?;
             instance.join(&group).map_err(|error| error.to_string())?;
             remarks += &remark(&name, &report);
-            agents.push(Agent { id, name, instance });
+            agents.push(Agent::new(id, name, instance));
         }
         Ok((Self { space, stage, agents, group, faults: Vec::new() }, remarks))
     }
@@ -47,7 +46,7 @@ impl Mission {
 
 /// Replaces the file whole or not at all.
 pub fn write(file: &Path, text: &str) -> io::Result<()> {
-    let draft: PathBuf = file.with_added_extension("new");
-    fs::write(&draft, text)?;
-    fs::rename(draft, file)
+    let temporary: PathBuf = file.with_added_extension("new");
+    fs::write(&temporary, text)?;
+    fs::rename(temporary, file)
 }

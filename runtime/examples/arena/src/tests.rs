@@ -7,10 +7,10 @@ use serde_json::{Value as Json, json};
 use treewright_runtime::{Entity, Library, Status, TraceEvent};
 
 use crate::cli::SAMPLE_PROJECT;
+use crate::game::Trees;
 use crate::host::Host;
 use crate::mission::{MISSION_TREE, Mission};
 use crate::nodes;
-use crate::trees::Trees;
 use crate::world::{Class, Controls, PLAYER, STEP, Ship, Vector, map, vector};
 
 const GUARD: &str = "ai/guard.tree.json";
@@ -27,7 +27,7 @@ fn edited(path: &str, edit: impl FnOnce(&mut Json)) -> BTreeMap<String, String> 
 }
 
 fn start() -> (Trees, Mission) {
-    let mut trees: Trees = Trees::new(Library::from_folder(SAMPLE_PROJECT).unwrap());
+    let mut trees: Trees = Trees::new(nodes::registry(), Library::from_folder(SAMPLE_PROJECT).unwrap());
     let mission: Mission = Mission::start(&mut trees, 1).unwrap();
     (trees, mission)
 }

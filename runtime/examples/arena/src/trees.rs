@@ -1,37 +1,34 @@
 //! The game's trees, compiled when first needed.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
-use treewright_runtime::{Library, Program, Registry};
+use treewright_runtime::{Game, Library, Program, Registry};
 
-use crate::nodes::{
-    Arena, {self},
-};
-
-pub struct Trees {
-    registry: Registry<Arena>,
+pub struct TreeCache<G: Game> {
+    registry: Rc<Registry<G>>,
     library: Library,
-    programs: BTreeMap<String, Program<Arena>>,
+    programs: BTreeMap<String, Program<G>>,
 }
 
-impl Trees {
-    pub fn new(library: Library) -> Self {
-        Self { registry: nodes::registry(), library, programs: BTreeMap::new() }
+impl<G: Game> TreeCache<G> {
+    pub fn new(registry: Registry<G>, library: Library) -> Self {
+        Self { registry: Rc::new(registry), library, programs: BTreeMap::new() }
     }
 
     /// The same trees with some files replaced.
     pub fn patched(&self, files: &BTreeMap<String, String>) -> Self {
         let mut library: Library = self.library.clone();
         files.iter().for_each(|(path, text)| library.insert(path, text));
-        Self::new(library)
+        Self { registry: self.registry.clone(), library, programs: BTreeMap::new() }
     }
 
     /// The error has a line for each cause.
-    pub fn program(&mut self, path: &str) -> Result<Program<Arena>, String> {
+    pub fn program(&mut self, path: &str) -> Result<Program<G>, String> {
         if let Some(program) = self.programs.get(path) {
             return Ok(program.clone());
         }
-        let program: Program<Arena> = self.library.compile(&self.registry, path).map_err(|error| error.to_string())?;
+        let program: Program<G> = self.library.compile(&self.registry, path).map_err(|error| error.to_string())?;
         self.programs.insert(path.to_owned(), program.clone());
         Ok(program)
     }

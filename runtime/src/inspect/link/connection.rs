@@ -13,20 +13,20 @@ use serde::de::DeserializeOwned;
 
 /// The longest message, with its newline.
 pub const MAX_MESSAGE_BYTES: usize = 16 << 20;
-/// The longest first message. A stranger gets no further.
+/// The longest first message, so that a program that is no editor is cut off early.
 const MAX_GREETING_BYTES: usize = 4 << 10;
 /// A queue that holds this much takes no more.
 const FULL_QUEUE_BYTES: usize = 4 << 20;
-/// What a message weighs in a queue beyond its text, so that tiny ones are bounded too.
+/// Counted for each queued message on top of its text, so that the number of tiny ones is bounded too.
 const OVERHEAD_BYTES: usize = 256;
-/// An end with nothing to say sends an empty line this often.
+/// An idle end sends an empty line this often.
 const HEARTBEAT: Duration = Duration::from_secs(1);
 /// A peer that is silent for this long is gone.
-pub const PATIENCE: Duration = Duration::from_secs(5);
+pub const PEER_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Why a message was not sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unsent {
+pub enum SendError {
     /// The peer is not keeping up.
     QueueFull,
     /// It is longer than [`MAX_MESSAGE_BYTES`].
@@ -37,7 +37,7 @@ pub enum Unsent {
 pub struct Connection<Incoming> {
     shared: Arc<Shared>,
     outbox: Sender<Vec<u8>>,
-    /// Each message with its weight, then why there are no more. The lock only makes the owner `Sync`.
+    /// Each message with its counted size, and last the reason why the connection ended. The lock only makes the owner `Sync`.
     inbox: Mutex<Receiver<Result<(Incoming, usize), String>>>,
 }
 
@@ -53,7 +53,7 @@ impl<Incoming: DeserializeOwned + Send + 'static> Connection<Incoming> {
     pub fn open(stream: TcpStream, wake: impl Fn() + Send + 'static) -> io::Result<Self> {
         stream.set_nonblocking(false)?;
         stream.set_nodelay(true)?;
-        stream.set_read_timeout(Some(PATIENCE))?;
+        stream.set_read_timeout(Some(PEER_TIMEOUT))?;
         let shared: Arc<Shared> =
             Arc::new(Shared { stream, unsent_bytes: 0.into(), unread_bytes: 0.into(), is_dropped: false.into() });
         let (outbox, unsent) = mpsc::channel();
@@ -63,8 +63,8 @@ impl<Incoming: DeserializeOwned + Send + 'static> Connection<Incoming> {
 
         thread::Builder::new().name("live link writer".to_owned()).spawn(move || writer.write_all(&unsent))?;
         thread::Builder::new().name("live link reader".to_owned()).spawn(move || {
-            let cause: String = reader.read_all(|message: Incoming, weight: usize| {
-                let _ = received.send(Ok((message, weight)));
+            let cause: String = reader.read_all(|message: Incoming, size: usize| {
+                let _ = received.send(Ok((message, size)));
                 wake();
             });
             let _ = received.send(Err(cause));
@@ -79,8 +79,8 @@ impl<Incoming> Connection<Incoming> {
     /// The next message, if one has arrived. The error says why no more will.
     pub fn receive(&mut self) -> Result<Option<Incoming>, String> {
         match self.inbox.get_mut().unwrap_or_else(PoisonError::into_inner).try_recv() {
-            Ok(received) => received.map(|(message, weight)| {
-                self.shared.unread_bytes.fetch_sub(weight, Ordering::Relaxed);
+            Ok(received) => received.map(|(message, size)| {
+                self.shared.unread_bytes.fetch_sub(size, Ordering::Relaxed);
                 Some(message)
             }),
             Err(TryRecvError::Empty) => Ok(None),
@@ -89,12 +89,14 @@ impl<Incoming> Connection<Incoming> {
     }
 
     /// Queues a message. That the peer has gone is told by [`Self::receive`].
-    pub fn send(&self, message: &impl Serialize) -> Result<(), Unsent> {
+    pub fn send(&self, message: &impl Serialize) -> Result<(), SendError> {
         if self.shared.unsent_bytes.load(Ordering::Relaxed) >= FULL_QUEUE_BYTES {
-            return Err(Unsent::QueueFull);
+            return Err(SendError::QueueFull);
         }
-        let mut line: Vec<u8> =
-            serde_json::to_vec(message).ok().filter(|line| line.len() < MAX_MESSAGE_BYTES).ok_or(Unsent::TooLarge)?;
+        let mut line: Vec<u8> = serde_json::to_vec(message)
+            .ok()
+            .filter(|line| line.len() < MAX_MESSAGE_BYTES)
+            .ok_or(SendError::TooLarge)?;
         line.push(b'\n');
         self.shared.unsent_bytes.fetch_add(line.len() + OVERHEAD_BYTES, Ordering::Relaxed);
         let _ = self.outbox.send(line);
@@ -161,7 +163,7 @@ pub(super) fn read_message<Incoming: DeserializeOwned>(
     let mut line: Vec<u8> = Vec::new();
     match reader.take(limit as u64).read_until(b'\n', &mut line) {
         Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
-            Err(format!("there was no answer for {} s", PATIENCE.as_secs()))
+            Err(format!("there was no answer for {} s", PEER_TIMEOUT.as_secs()))
         }
         Ok(length) if line.ends_with(b"\n") => match line.trim_ascii() {
             [] => Ok(None),

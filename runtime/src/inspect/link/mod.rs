@@ -1,18 +1,18 @@
 //! The game's end of the live link.
 
 pub(super) mod connection;
-mod door;
+mod listener;
 pub(super) mod protocol;
 mod session;
 #[cfg(test)]
 mod tests;
-mod watch;
+mod watched_agent;
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::io;
 
-use self::door::Door;
+use self::listener::Listener;
 use self::session::Session;
 use crate::{Entity, Game, Instance, Observer, Status, TraceEvent};
 
@@ -23,7 +23,7 @@ use crate::{Entity, Game, Instance, Observer, Status, TraceEvent};
 ///
 /// It listens on loopback only, but any program on the machine may attach: leave it out of the builds that you ship.
 pub struct Link {
-    door: Door,
+    listener: Listener,
     session: Option<Session>,
 }
 
@@ -36,12 +36,12 @@ impl Link {
     /// # Errors
     /// If the port is taken, or the system allows no sockets.
     pub fn listen(game: &str, port: u16) -> io::Result<Self> {
-        Ok(Self { door: Door::open(game, port)?, session: None })
+        Ok(Self { listener: Listener::open(game, port)?, session: None })
     }
 
     /// The port that it listens on.
     pub fn port(&self) -> u16 {
-        self.door.port
+        self.listener.port
     }
 
     /// Whether an editor is attached.
@@ -64,7 +64,7 @@ impl Link {
         agents: impl IntoIterator<Item = (Entity, impl Display, &'a mut Instance<G>)>,
     ) -> bool {
         self.session.take_if(|session| session.take_requests().is_err());
-        if let Some(connection) = self.door.admit(self.session.is_some()) {
+        if let Some(connection) = self.listener.accept(self.session.is_some()) {
             self.session = Some(Session::new(connection));
         }
         self.session.as_mut().is_none_or(|session| session.sync(agents))
@@ -98,9 +98,9 @@ impl Link {
             return instance.tick_observed(world, agent, dt, observer);
         };
         let mut events: Vec<TraceEvent> = session.before_tick(instance);
-        let games_own: usize = events.len();
+        let tick_start: usize = events.len();
         let status: Status = instance.tick_observed(world, agent, dt, &mut events);
-        events[games_own..].iter().for_each(|event| observer.record(event.clone()));
+        events[tick_start..].iter().for_each(|event| observer.record(event.clone()));
         session.after_tick(instance, events);
         status
     }

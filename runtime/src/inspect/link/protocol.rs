@@ -59,13 +59,13 @@ pub enum ToGame {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NodeBreakpoint {
     pub node: Name,
-    pub on: Moment,
+    pub on: BreakOn,
 }
 
 /// What a node does that a breakpoint can wait for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Moment {
+pub enum BreakOn {
     Start,
     Success,
     Failure,

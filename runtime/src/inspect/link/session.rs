@@ -1,4 +1,4 @@
-//! One attached editor: what it has asked for, and what it has been told.
+//! One attached editor: what it has asked for, and what it has been sent.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::connection::{Connection, MAX_MESSAGE_BYTES};
 use super::protocol::{AgentEntry, MAX_LISTED_AGENTS, ToEditor, ToGame};
-use super::watch::Watch;
+use super::watched_agent::WatchedAgent;
 use crate::{Entity, Game, Instance, TraceEvent};
 
 /// The most requests handled in one `sync`, so that a flood cannot stall the game.
@@ -16,15 +16,15 @@ const LISTING_INTERVAL: Duration = Duration::from_millis(250);
 
 pub struct Session {
     connection: Connection<ToGame>,
-    watch: Option<Watch>,
-    /// Key edits and events, until their agent is at hand.
+    watch: Option<WatchedAgent>,
+    /// Key edits and events, queued until `sync` reaches their agent.
     edits: Vec<ToGame>,
     pushed: BTreeMap<String, String>,
     is_paused: bool,
     /// Though paused, the game runs until the watched agent has ticked.
     is_stepping: bool,
-    told_paused: Option<bool>,
-    told_agents: Option<ToEditor>,
+    sent_paused: Option<bool>,
+    sent_agents: Option<ToEditor>,
     listed: Option<Instant>,
 }
 
@@ -37,8 +37,8 @@ impl Session {
             pushed: BTreeMap::new(),
             is_paused: false,
             is_stepping: false,
-            told_paused: None,
-            told_agents: None,
+            sent_paused: None,
+            sent_agents: None,
             listed: None,
         }
     }
@@ -48,11 +48,11 @@ impl Session {
         for _ in 0..MAX_REQUESTS {
             let Some(request) = self.connection.receive()? else { break };
             match request {
-                ToGame::Watch { agent } => self.watch = agent.map(Watch::new),
+                ToGame::Watch { agent } => self.watch = agent.map(WatchedAgent::new),
                 ToGame::Pause | ToGame::Resume | ToGame::Step => {
                     (self.is_paused, self.is_stepping) = (request != ToGame::Resume, request == ToGame::Step);
-                    self.told_paused = None;
-                    // What follows a step is meant for after it.
+                    self.sent_paused = None;
+                    // Later requests wait until the step has been taken.
                     if self.is_stepping {
                         break;
                     }
@@ -107,25 +107,25 @@ impl Session {
             }
             if self.watched() == Some(id) {
                 is_found = true;
-                self.visit(id, instance);
+                self.serve_watched(id, instance);
             }
             if !must_list && (is_found || self.watch.is_none()) {
                 break;
             }
         }
         if must_list {
-            self.tell_agents(ToEditor::Agents { agents: entries, total });
+            self.send_agents(ToEditor::Agents { agents: entries, total });
         }
         if !std::mem::take(&mut self.edits).is_empty() {
             self.notify("That agent is no longer in the game.", true);
         }
-        self.tell_paused();
+        self.send_paused();
         let should_step: bool = !self.is_paused || self.is_stepping;
         self.is_stepping &= is_found;
         should_step
     }
 
-    fn visit<G: Game>(&mut self, id: Entity, instance: &mut Instance<G>) {
+    fn serve_watched<G: Game>(&mut self, id: Entity, instance: &mut Instance<G>) {
         for edit in std::mem::take(&mut self.edits) {
             let outcome: Result<(), String> = match (edit, &mut self.watch) {
                 (ToGame::SetKey { agent, key, value }, _) if agent == id => match value {
@@ -143,31 +143,31 @@ impl Session {
             }
         }
         if let Some(watch) = &mut self.watch {
-            watch.catch_up(&self.connection, instance);
+            watch.resync(&self.connection, instance);
             if self.is_paused && !self.is_stepping {
-                watch.tell_changed_keys(&self.connection, instance);
+                watch.send_changed_keys(&self.connection, instance);
             }
         }
     }
 
-    fn tell_agents(&mut self, listing: ToEditor) {
+    fn send_agents(&mut self, listing: ToEditor) {
         self.listed = Some(Instant::now());
-        if self.told_agents.as_ref() != Some(&listing) && self.connection.send(&listing).is_ok() {
-            self.told_agents = Some(listing);
+        if self.sent_agents.as_ref() != Some(&listing) && self.connection.send(&listing).is_ok() {
+            self.sent_agents = Some(listing);
         }
     }
 
-    fn tell_paused(&mut self) {
+    fn send_paused(&mut self) {
         let paused: bool = self.is_paused;
-        if self.told_paused != Some(paused) && self.connection.send(&ToEditor::Paused { paused }).is_ok() {
-            self.told_paused = Some(paused);
+        if self.sent_paused != Some(paused) && self.connection.send(&ToEditor::Paused { paused }).is_ok() {
+            self.sent_paused = Some(paused);
         }
     }
 
     /// The events that the watched agent's tick begins with: the keys that the game has changed.
     pub fn before_tick<G: Game>(&mut self, instance: &Instance<G>) -> Vec<TraceEvent> {
         let Some(watch) = &mut self.watch else { return Vec::new() };
-        watch.catch_up(&self.connection, instance);
+        watch.resync(&self.connection, instance);
         watch
             .changed_keys(instance)
             .into_iter()
@@ -179,7 +179,7 @@ impl Session {
         let Some(watch) = &mut self.watch else { return };
         self.is_paused |= watch.hits_breakpoint(&events);
         self.is_stepping = false;
-        watch.tell_tick(&self.connection, instance, events);
-        self.tell_paused();
+        watch.send_tick(&self.connection, instance, events);
+        self.send_paused();
     }
 }

@@ -2,7 +2,7 @@
 
 use treewright_runtime::{Action, Entity, Input, Param, Registry, Status};
 
-use super::Arena;
+use crate::game::Arena;
 use crate::world::{Camera, PLAYER, Vector};
 
 const ZOOM: (f64, f64) = (0.25, 4.0);

@@ -2,7 +2,8 @@
 
 use treewright_runtime::{Action, Entity, Input, Param, Registry, Status};
 
-use super::{Arena, own_ship, stop};
+use super::own_ship::{own_ship, stop};
+use crate::game::Arena;
 use crate::world::{GUN_RANGE, Ship, Vector};
 
 pub fn declare(registry: &mut Registry<Arena>) {
@@ -53,7 +54,7 @@ fn evade(registry: &mut Registry<Arena>) {
         let ship: Ship = own_ship(cx)?.clone();
         let away: Vector =
             cx.world.space.nearest_enemy(&ship).map_or(ship.velocity, |enemy| ship.position - enemy.position);
-        own_ship(cx)?.helm = away.unit().turned((*elapsed * 5.0).sin()) * ship.class.build().speed;
+        own_ship(cx)?.helm = away.unit().turned((*elapsed * 5.0).sin()) * ship.class.spec().speed;
         Ok(Status::Running)
     });
     node.caption("Evade for {seconds} s").help("Breaks away from the nearest enemy, weaving.").action(weave.end(stop));

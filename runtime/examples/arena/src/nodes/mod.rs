@@ -2,34 +2,15 @@
 
 mod camera;
 mod combat;
+mod own_ship;
 mod sensors;
 mod ships;
 mod story;
 mod types;
 
-use treewright_runtime::{Context, Entity, Failure, Game, Registry, Typed};
+use treewright_runtime::{Entity, Registry, Typed};
 
-use crate::agent::Agent;
-use crate::trees::Trees;
-use crate::world::{Controls, Ship, Space, Stage};
-
-pub struct Arena;
-
-impl Game for Arena {
-    type World<'w> = World<'w>;
-}
-
-/// What nodes may touch, borrowed for one step.
-pub struct World<'w> {
-    pub space: &'w mut Space,
-    pub stage: &'w mut Stage,
-    pub controls: &'w Controls,
-    pub trees: &'w mut Trees,
-    /// Agents spawned in this step. Their first tick is in the next.
-    pub recruits: &'w mut Vec<Agent>,
-}
-
-type Cx<'t, 'w> = Context<'t, 'w, Arena>;
+use crate::game::Arena;
 
 pub fn registry() -> Registry<Arena> {
     let mut registry: Registry<Arena> = Registry::new();
@@ -43,16 +24,4 @@ pub fn registry() -> Registry<Arena> {
     registry.event("hit", "To a ship: it was shot by this enemy.", ship());
     registry.event("player_destroyed", "To the mission: the player's ship was destroyed.", None);
     registry
-}
-
-/// The agent's ship. The mission's is the player's.
-fn own_ship<'a>(cx: &'a mut Cx<'_, '_>) -> Result<&'a mut Ship, Failure> {
-    cx.world.space.ship_mut(cx.agent).ok_or_else(|| "its ship is gone".into())
-}
-
-/// The end of every action that steers. It runs before the next action begins, so it never undoes that one's work.
-fn stop<S>(cx: &mut Cx<'_, '_>, _state: &mut S) {
-    if let Ok(ship) = own_ship(cx) {
-        ship.stop();
-    }
 }

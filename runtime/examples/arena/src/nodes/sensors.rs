@@ -2,7 +2,8 @@
 
 use treewright_runtime::{Action, Entity, Input, Output, Param, Registry, Status};
 
-use super::{Arena, own_ship};
+use super::own_ship::own_ship;
+use crate::game::Arena;
 use crate::world::{Class, Vector};
 
 pub fn declare(registry: &mut Registry<Arena>) {

@@ -1,10 +1,10 @@
 //! Nodes that make ships and move them.
 
 use serde::{Deserialize, Serialize};
-use treewright_runtime::{Action, Entity, Failure, Input, Output, Param, Registry, Status, ValueType};
+use treewright_runtime::{Action, Entity, Failure, Input, Instance, Output, Param, Registry, Status, ValueType};
 
-use super::{Arena, Cx, own_ship, stop};
-use crate::agent::Agent;
+use super::own_ship::{own_ship, stop};
+use crate::game::{Agent, Arena, Cx};
 use crate::world::{Class, Ship, Vector, map, vector};
 
 const MAX_SHIPS: usize = 200;
@@ -38,9 +38,9 @@ fn spawn_ship(registry: &mut Registry<Arena>) {
         let spawned: &Ship = cx.world.space.spawn(class, &name, at);
         let (id, name): (Entity, String) = (spawned.id, spawned.name.clone());
         if let Some(program) = program {
-            let mut agent: Agent = Agent::new(id, name, &program, (cx.random() * 1e15) as u64);
+            let mut agent: Agent = Agent::new(id, name, Instance::new(&program, (cx.random() * 1e15) as u64));
             let given = cx.get(route).map_or(Ok(()), |route| agent.instance.set("route", route));
-            cx.world.recruits.push(agent);
+            cx.world.new_agents.push(agent);
             given?;
         }
         cx.set(ship, id)
@@ -104,7 +104,7 @@ fn move_to(registry: &mut Registry<Arena>) {
     let throttle: Input<f64> = node.input(throttle());
     let path: Output<Vec<Vector>> = node.output(Param::new("path").help("The points still ahead."));
 
-    let travel = Action::<Arena, _>::with_state(move |cx, course: &mut Course| {
+    let follow_path = Action::<Arena, _>::with_state(move |cx, course: &mut Course| {
         let (to, within, throttle): (Vector, f64, f64) = (cx.get(to)?, cx.get(within)?, cx.get(throttle)?);
         if course.0.last() != Some(&to) {
             *course = Course::plan(cx, to)?;
@@ -112,7 +112,7 @@ fn move_to(registry: &mut Registry<Arena>) {
         }
         let ship: &mut Ship = own_ship(cx)?;
         let is_last_leg: bool = course.0.len() == 1;
-        let near_enough: f64 = if is_last_leg { within } else { ship.class.build().radius + 20.0 };
+        let near_enough: f64 = if is_last_leg { within } else { ship.class.spec().radius + 20.0 };
         if approach(ship, course.0[0], throttle, near_enough) == Status::Success {
             course.0.remove(0);
             cx.set(path, course.0.clone())?;
@@ -134,7 +134,7 @@ fn move_to(registry: &mut Registry<Arena>) {
         stop(cx, course);
     });
     let help: &str = "Finds a way round the asteroids and follows it. Fails if there is none.";
-    node.caption("Move to {to}").help(help).action(travel);
+    node.caption("Move to {to}").help(help).action(follow_path);
 }
 
 fn follow(registry: &mut Registry<Arena>) {
@@ -158,7 +158,7 @@ fn repair(registry: &mut Registry<Arena>) {
     node.caption("Repair").help("Mends the hull until it is whole.").action(Action::<Arena>::new(|cx| {
         let share: f64 = cx.dt() / SECONDS_TO_REPAIR;
         let ship: &mut Ship = own_ship(cx)?;
-        let whole: f64 = ship.class.build().hull;
+        let whole: f64 = ship.class.spec().hull;
         ship.hull = whole.min(ship.hull + whole * share);
         Ok(if ship.hull < whole { Status::Running } else { Status::Success })
     }));

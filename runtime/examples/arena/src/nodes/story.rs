@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use treewright_runtime::{Action, Color, Entity, Input, Param, Registry, Status};
 
-use super::Arena;
+use crate::game::Arena;
 use crate::world::{Alert, Corner, Line, Objective, Vector};
 
 pub fn declare(registry: &mut Registry<Arena>) {

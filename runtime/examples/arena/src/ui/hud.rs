@@ -10,7 +10,7 @@ use egui::{
 };
 
 use super::space::View;
-use super::{ALLY, GLASS, PIRATE, TEXT, WARP, WEAK, paint_bar};
+use super::style::{ALLY, GLASS, PIRATE, TEXT, WARP, WEAK, paint_bar};
 use crate::world::{Alert, Class, Corner, Objective, PLAYER, Space, Stage, Vector, map};
 
 const MARGIN: f32 = 16.0;

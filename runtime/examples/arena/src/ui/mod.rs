@@ -2,6 +2,7 @@
 
 mod hud;
 mod space;
+mod style;
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -11,19 +12,13 @@ use treewright_runtime::{Link, Monitor, Status};
 
 use self::hud::{Hud, paint_banner};
 use self::space::View;
-use crate::agent::Agent;
+use self::style::{ALLY, DEBUG, GLASS, PIRATE, TEXT, WARP, WEAK};
+use crate::game::Agent;
 use crate::host::Host;
 use crate::world::{Controls, PLAYER, STEP, Vector, vector};
 
-const TEXT: Color32 = Color32::from_rgb(226, 232, 244);
-const WEAK: Color32 = Color32::from_rgb(140, 150, 176);
-const ALLY: Color32 = Color32::from_rgb(126, 224, 163);
-const PIRATE: Color32 = Color32::from_rgb(255, 107, 107);
-const WARP: Color32 = Color32::from_rgb(110, 200, 255);
-const GLASS: Color32 = Color32::from_rgba_premultiplied(12, 16, 30, 225);
-const DEBUG: Color32 = Color32::from_rgb(255, 196, 80);
-/// After a longer frame the game slows down rather than leaps.
-const LONGEST_FRAME: f64 = 0.25;
+/// The most real time that one frame steps through. After a longer one the game slows down instead of jumping.
+const MAX_FRAME_SECONDS: f64 = 0.25;
 const NOTICE_SECONDS: f64 = 4.0;
 
 struct App {
@@ -39,7 +34,7 @@ struct App {
     frame_began: Instant,
     /// What has been pressed since the last step, so that a tap between two steps still counts.
     controls: Controls,
-    /// With the time at which it appeared.
+    /// The message on show, with the time at which it appeared.
     notice: Option<(String, f64)>,
 }
 
@@ -80,7 +75,7 @@ impl eframe::App for App {
     /// Runs while the window is hidden too, so that the game goes on behind a maximised editor.
     fn logic(&mut self, ctx: &Context, _frame: &mut eframe::Frame) {
         let previous_frame: Instant = std::mem::replace(&mut self.frame_began, Instant::now());
-        self.owed_seconds += (self.frame_began - previous_frame).as_secs_f64().min(LONGEST_FRAME);
+        self.owed_seconds += (self.frame_began - previous_frame).as_secs_f64().min(MAX_FRAME_SECONDS);
         let controls: Controls = self.controls;
         while self.owed_seconds >= STEP {
             self.owed_seconds -= STEP;
@@ -103,7 +98,7 @@ impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
         // Keys fly the ship; they must never reach a widget of the overlay.
         ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
-        self.obey_keys(ui.ctx());
+        self.handle_keys(ui.ctx());
         self.controls = self.read_controls(ui.ctx());
 
         let (painter, view): (&Painter, View) = (ui.painter(), self.view(ui.ctx()));
@@ -120,7 +115,7 @@ impl App {
         View::new(ctx.content_rect(), &self.host.mission.stage.camera, self.host.mission.script().seconds())
     }
 
-    fn obey_keys(&mut self, ctx: &Context) {
+    fn handle_keys(&mut self, ctx: &Context) {
         let pressed = |key: Key| {
             let is_first_press = |event: &egui::Event| matches!(event, egui::Event::Key { key: which, pressed: true, repeat: false, .. } if *which == key);
             ctx.input(|input| input.events.iter().any(is_first_press))
@@ -168,7 +163,7 @@ impl App {
         for ship in
             inspected.into_iter().flatten().filter(|id| *id != PLAYER).filter_map(|id| self.host.mission.space.ship(id))
         {
-            let reach: Vector = vector(1.4, 1.4) * ship.class.build().radius;
+            let reach: Vector = vector(1.4, 1.4) * ship.class.spec().radius;
             let [min, max] =
                 [ship.position - reach, ship.position + reach].map(|corner| view.screen_from_world(corner));
             painter.rect_stroke(Rect { min, max }, 4.0, (1.0, DEBUG), egui::StrokeKind::Outside);
@@ -224,10 +219,4 @@ impl App {
             (*chosen, *monitor) = (picked, Monitor::default());
         }
     }
-}
-
-/// A gauge, filled to `share`.
-fn paint_bar(painter: &Painter, rect: Rect, share: f64, color: Color32) {
-    painter.rect_filled(rect, 2.0, color.gamma_multiply(0.2));
-    painter.rect_filled(rect.with_max_x(rect.left() + rect.width() * share as f32), 2.0, color);
 }

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, pos2, vec2};
 
-use super::{ALLY, PIRATE, WARP, WEAK, paint_bar};
+use super::style::{ALLY, PIRATE, WARP, WEAK, paint_bar};
 use crate::world::{Camera, Class, Flash, Ship, Space, Stage, Vector, map, vector};
 
 const NIGHT: Color32 = Color32::from_rgb(8, 10, 20);
@@ -16,7 +16,7 @@ const VIEW_HEIGHT: f32 = 820.0;
 pub struct View {
     pub screen: Rect,
     centre: Vector,
-    /// Points a metre.
+    /// Screen points to one metre.
     scale: f32,
     seconds: f32,
 }
@@ -55,7 +55,7 @@ pub fn paint(painter: &Painter, view: &View, space: &Space, stage: &Stage) {
         paint_ship(painter, view, ship);
         if stage.alerts.iter().any(|alert| alert.speaker == Some(ship.id)) {
             let pulse: f32 = view.seconds.fract();
-            let radius: f32 = view.size(ship.class.build().radius) * (1.4 + pulse * 0.6);
+            let radius: f32 = view.size(ship.class.spec().radius) * (1.4 + pulse * 0.6);
             let stroke: Stroke = Stroke::new(1.5, WARP.gamma_multiply(1.0 - pulse));
             painter.circle_stroke(view.screen_from_world(ship.position), radius, stroke);
         }
@@ -160,11 +160,11 @@ fn silhouette(class: Class) -> (&'static [&'static [(f64, f64)]], Color32) {
 }
 
 fn paint_ship(painter: &Painter, view: &View, ship: &Ship) {
-    let radius: f64 = ship.class.build().radius;
+    let radius: f64 = ship.class.spec().radius;
     let place = |ahead: f64, right: f64| {
         view.screen_from_world(ship.position + (vector(ahead, right) * radius).turned(ship.heading))
     };
-    let thrust: f64 = (ship.helm.length() / ship.class.build().speed).min(1.0);
+    let thrust: f64 = (ship.helm.length() / ship.class.spec().speed).min(1.0);
     let flame: f64 = thrust * (1.0 + 0.25 * f64::from(view.seconds * 45.0).sin());
     paint_glow(painter, place(-1.1, 0.0), view.size(radius * (0.4 + flame * 0.7)), FIRE.gamma_multiply(0.6));
     let exhaust: Vec<Pos2> = vec![place(-0.9, 0.2), place(-1.1 - flame, 0.0), place(-0.9, -0.2)];

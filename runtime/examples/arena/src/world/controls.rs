@@ -31,13 +31,13 @@ impl Controls {
             ship.steer_to(path[0], 0.6);
         }
         let fire: bool = enemy.is_some_and(|enemy| enemy.position.distance(ship.position) < GUN_RANGE);
-        Self { steer: ship.helm * (1.0 / ship.class.build().speed), aim: ship.aim, fire, skip: false }
+        Self { steer: ship.helm * (1.0 / ship.class.spec().speed), aim: ship.aim, fire, skip: false }
     }
 
     /// Flies the player's ship.
     pub fn apply(&self, space: &mut Space) {
         let Some(ship) = space.ship_mut(PLAYER) else { return };
-        (ship.helm, ship.aim) = (self.steer.capped(1.0) * ship.class.build().speed, self.aim);
+        (ship.helm, ship.aim) = (self.steer.capped(1.0) * ship.class.spec().speed, self.aim);
         if self.fire {
             let ship: Ship = ship.clone();
             let nose: Vector = Vector::angled(ship.heading);

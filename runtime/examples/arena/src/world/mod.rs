@@ -8,8 +8,8 @@ mod stage;
 mod vector;
 
 pub use controls::Controls;
-pub use ship::{Build, Class, Ship};
-pub use space::{Flash, GUN_RANGE, News, PLAYER, Space};
+pub use ship::{Class, Ship, ShipSpec};
+pub use space::{Flash, GUN_RANGE, PLAYER, Space, SpaceEvent};
 pub use stage::{Alert, Camera, Corner, Line, Objective, Stage};
 pub use vector::{Vector, vector};
 

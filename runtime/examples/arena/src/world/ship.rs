@@ -18,7 +18,7 @@ pub enum Class {
 }
 
 /// What all ships of a class have in common.
-pub struct Build {
+pub struct ShipSpec {
     pub radius: f64,
     pub speed: f64,
     pub hull: f64,
@@ -48,7 +48,7 @@ impl Class {
         matches!(self, Self::Raider | Self::Picket)
     }
 
-    pub fn build(self) -> Build {
+    pub fn spec(self) -> ShipSpec {
         let (radius, speed, hull, damage, reload, sensor_range) = match self {
             Self::Player => (14.0, 260.0, 150.0, 8.0, 0.16, 600.0),
             Self::Wingman => (13.0, 230.0, 70.0, 3.0, 0.5, 330.0),
@@ -57,7 +57,7 @@ impl Class {
             Self::Raider => (14.0, 180.0, 56.0, 4.0, 0.6, 500.0),
             Self::Picket => (24.0, 110.0, 170.0, 6.0, 0.55, 340.0),
         };
-        Build { radius, speed, hull, damage, reload, sensor_range }
+        ShipSpec { radius, speed, hull, damage, reload, sensor_range }
     }
 }
 
@@ -88,10 +88,10 @@ impl Ship {
             id,
             class,
             name: if name.is_empty() { format!("{} {}", class.word(), id.0) } else { name.to_owned() },
-            position: map::nearest_free(position, class.build().radius),
+            position: map::nearest_free(position, class.spec().radius),
             velocity: Vector::ZERO,
             heading: if class.is_pirate() { PI } else { 0.0 },
-            hull: class.build().hull,
+            hull: class.spec().hull,
             helm: Vector::ZERO,
             aim: None,
             contact: None,
@@ -101,7 +101,7 @@ impl Ship {
 
     /// How much of its hull is left, from 0 to 1.
     pub fn health(&self) -> f64 {
-        self.hull / self.class.build().hull
+        self.hull / self.class.spec().hull
     }
 
     pub fn is_enemy_of(&self, other: &Ship) -> bool {
@@ -110,7 +110,7 @@ impl Ship {
 
     /// Heads for a point, and slows down in time to stop there.
     pub fn steer_to(&mut self, point: Vector, throttle: f64) {
-        self.helm = ((point - self.position) * 2.0).capped(self.class.build().speed * throttle);
+        self.helm = ((point - self.position) * 2.0).capped(self.class.spec().speed * throttle);
     }
 
     pub fn stop(&mut self) {
@@ -118,13 +118,13 @@ impl Ship {
     }
 
     pub(super) fn fly(&mut self) {
-        let build: Build = self.class.build();
-        self.velocity += (self.helm.capped(build.speed) - self.velocity).capped(build.speed * 3.0 * STEP);
-        self.position = map::nearest_free(self.position + self.velocity * STEP, build.radius);
+        let spec: ShipSpec = self.class.spec();
+        self.velocity += (self.helm.capped(spec.speed) - self.velocity).capped(spec.speed * 3.0 * STEP);
+        self.position = map::nearest_free(self.position + self.velocity * STEP, spec.radius);
         self.reloading = (self.reloading - STEP).max(0.0);
         if let Some(wanted) = self.aim.or((self.helm.length() > 15.0).then_some(self.helm)) {
             let turn: f64 = (wanted.angle() - self.heading + PI).rem_euclid(TAU) - PI;
-            let limit: f64 = Self::TURN_RATE * build.speed * STEP;
+            let limit: f64 = Self::TURN_RATE * spec.speed * STEP;
             self.heading += turn.clamp(-limit, limit);
         }
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use treewright_runtime::Entity;
 
-use super::{Build, Class, STEP, Ship, Vector, map, vector};
+use super::{Class, STEP, Ship, ShipSpec, Vector, map, vector};
 
 /// The player's ship. The mission's tree runs as this agent.
 pub const PLAYER: Entity = Entity(1);
@@ -16,8 +16,9 @@ pub struct Space {
     pub ships: Vec<Ship>,
     pub shots: Vec<Shot>,
     pub flashes: Vec<Flash>,
-    /// What the trees have yet to hear of.
-    pub news: Vec<News>,
+    /// Events that have not been posted to the trees yet.
+    #[serde(alias = "news")]
+    pub events: Vec<SpaceEvent>,
     last_id: u64,
 }
 
@@ -41,7 +42,7 @@ pub struct Flash {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum News {
+pub enum SpaceEvent {
     Hit { ship: Entity, by: Entity },
     Destroyed { ship: Entity, class: Class },
     JumpedOut { ship: Entity, class: Class },
@@ -50,7 +51,7 @@ pub enum News {
 impl Default for Space {
     fn default() -> Self {
         let player: Ship = Ship::new(PLAYER, Class::Player, "Escort One", vector(-1500.0, 900.0));
-        Self { ships: vec![player], shots: Vec::new(), flashes: Vec::new(), news: Vec::new(), last_id: PLAYER.0 }
+        Self { ships: vec![player], shots: Vec::new(), flashes: Vec::new(), events: Vec::new(), last_id: PLAYER.0 }
     }
 }
 
@@ -85,8 +86,8 @@ impl Space {
 
     pub fn warp(&mut self, id: Entity, to: Vector) {
         let Some(ship) = self.ships.iter_mut().find(|ship| ship.id == id) else { return };
-        if ship.position.distance(to) > ship.class.build().radius * 2.0 {
-            (ship.position, ship.velocity) = (map::nearest_free(to, ship.class.build().radius), Vector::ZERO);
+        if ship.position.distance(to) > ship.class.spec().radius * 2.0 {
+            (ship.position, ship.velocity) = (map::nearest_free(to, ship.class.spec().radius), Vector::ZERO);
             self.flashes.push(Flash::around(ship, true));
         }
     }
@@ -94,7 +95,7 @@ impl Space {
     pub fn jump_out(&mut self, id: Entity) {
         for ship in self.ships.extract_if(.., |ship| ship.id == id) {
             self.flashes.push(Flash::around(&ship, true));
-            self.news.push(News::JumpedOut { ship: id, class: ship.class });
+            self.events.push(SpaceEvent::JumpedOut { ship: id, class: ship.class });
         }
     }
 
@@ -102,8 +103,8 @@ impl Space {
     pub fn fire(&mut self, shooter: Entity, direction: Vector) -> bool {
         let Some(ship) = self.ship_mut(shooter).filter(|ship| ship.reloading == 0.0) else { return false };
         let (class, direction): (Class, Vector) = (ship.class, Vector::angled(direction.angle()));
-        ship.reloading = class.build().reload;
-        let position: Vector = ship.position + direction * class.build().radius;
+        ship.reloading = class.spec().reload;
+        let position: Vector = ship.position + direction * class.spec().radius;
         let seconds_left: f64 = GUN_RANGE / SHOT_SPEED;
         self.shots.push(Shot { position, velocity: direction * SHOT_SPEED, class, shooter, seconds_left });
         true
@@ -115,7 +116,7 @@ impl Space {
         self.move_shots();
         for ship in self.ships.extract_if(.., |ship| ship.hull <= 0.0) {
             self.flashes.push(Flash::around(&ship, false));
-            self.news.push(News::Destroyed { ship: ship.id, class: ship.class });
+            self.events.push(SpaceEvent::Destroyed { ship: ship.id, class: ship.class });
         }
         for at in 0..self.ships.len() {
             self.ships[at].contact = self.sense(&self.ships[at]);
@@ -129,7 +130,7 @@ impl Space {
     /// Sensors hold a contact a little beyond the range at which they find one, so that it does not flicker.
     fn sense(&self, ship: &Ship) -> Option<Entity> {
         let within =
-            |other: &Ship, share: f64| ship.position.distance(other.position) < ship.class.build().sensor_range * share;
+            |other: &Ship, share: f64| ship.position.distance(other.position) < ship.class.spec().sensor_range * share;
         let held: Option<&Ship> = ship.contact.and_then(|id| self.ship(id)).filter(|other| within(other, 1.3));
         held.or_else(|| self.nearest_enemy(ship).filter(|other| within(other, 1.0))).map(|other| other.id)
     }
@@ -137,10 +138,10 @@ impl Space {
     /// Of two ships that overlap, the smaller gives way.
     fn keep_apart(&mut self) {
         for at in 0..self.ships.len() {
-            let (ship, radius): (&Ship, f64) = (&self.ships[at], self.ships[at].class.build().radius);
+            let (ship, radius): (&Ship, f64) = (&self.ships[at], self.ships[at].class.spec().radius);
             let mut push: Vector = Vector::ZERO;
-            for other in self.ships.iter().filter(|other| other.id != ship.id && other.class.build().radius >= radius) {
-                let overlap: f64 = (radius + other.class.build().radius) * 1.3 - ship.position.distance(other.position);
+            for other in self.ships.iter().filter(|other| other.id != ship.id && other.class.spec().radius >= radius) {
+                let overlap: f64 = (radius + other.class.spec().radius) * 1.3 - ship.position.distance(other.position);
                 push += Vector::angled((ship.position - other.position).angle()) * (overlap.max(0.0) * 0.15);
             }
             self.ships[at].position += push;
@@ -154,8 +155,8 @@ impl Space {
             let victim: Option<&mut Ship> = self.ships.iter_mut().find(|ship| shot.hits(ship));
             let is_spent: bool = victim.is_some() || !map::is_free(shot.position);
             if let Some(ship) = victim {
-                ship.hull -= shot.class.build().damage;
-                self.news.push(News::Hit { ship: ship.id, by: shot.shooter });
+                ship.hull -= shot.class.spec().damage;
+                self.events.push(SpaceEvent::Hit { ship: ship.id, by: shot.shooter });
             }
             if is_spent {
                 self.flashes.push(Flash { position: shot.position, radius: 12.0, is_warp: false, progress: 0.0 });
@@ -174,7 +175,7 @@ impl Ship {
 
     /// Closes to `range`, then circles, facing the target.
     pub fn engage(&mut self, target: &Ship, range: f64) {
-        let Build { speed, .. } = self.class.build();
+        let ShipSpec { speed, .. } = self.class.spec();
         let gap: Vector = target.position - self.position;
         let side: f64 = if self.id.0.is_multiple_of(2) { 0.45 } else { -0.45 };
         self.helm =
@@ -186,12 +187,12 @@ impl Ship {
 impl Shot {
     fn hits(&self, ship: &Ship) -> bool {
         ship.class.is_pirate() != self.class.is_pirate()
-            && ship.position.distance(self.position) < ship.class.build().radius + 4.0
+            && ship.position.distance(self.position) < ship.class.spec().radius + 4.0
     }
 }
 
 impl Flash {
     fn around(ship: &Ship, is_warp: bool) -> Self {
-        Self { position: ship.position, radius: ship.class.build().radius * 2.0 + 30.0, is_warp, progress: 0.0 }
+        Self { position: ship.position, radius: ship.class.spec().radius * 2.0 + 30.0, is_warp, progress: 0.0 }
     }
 }

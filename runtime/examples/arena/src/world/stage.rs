@@ -38,7 +38,7 @@ impl Camera {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Alert {
-    /// What its node takes it down by.
+    /// The id by which its node removes it.
     pub ticket: u64,
     pub corner: Corner,
     pub speaker: Option<Entity>,

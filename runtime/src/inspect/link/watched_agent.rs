@@ -1,4 +1,4 @@
-//! The agent that the editor is watching, and what the editor believes about it.
+//! The agent that the editor is watching, and what the editor has been sent of it.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -7,9 +7,8 @@ use rustc_hash::FxHashSet;
 use treewright_model::format::{write_catalog, write_tree};
 use treewright_model::{Name, Sources};
 
-use super::connection::{Connection, MAX_MESSAGE_BYTES, Unsent};
-use super::protocol::{GAME_CATALOG, Moment, NodeBreakpoint, RunningTree, ToEditor, ToGame};
-use crate::inspect::outline_of;
+use super::connection::{Connection, MAX_MESSAGE_BYTES, SendError};
+use super::protocol::{BreakOn, GAME_CATALOG, NodeBreakpoint, RunningTree, ToEditor, ToGame};
 use crate::outline::Outline;
 use crate::{Entity, Game, Instance, KeyIndex, NodeIndex, TraceEvent, Value};
 
@@ -17,50 +16,53 @@ const MAX_BREAKPOINTS: usize = 10_000;
 /// The most events that the editor may post between two ticks.
 const MAX_POSTS: usize = 256;
 
-pub struct Watch {
+pub struct WatchedAgent {
     pub agent: Entity,
     /// The tree that the agent ran when last seen.
     outline: Option<Arc<Outline>>,
-    told: Told,
+    sent: Sent,
     /// The agent as last seen.
     ticks: u64,
     seconds: f64,
     running: Vec<NodeIndex>,
     values: Vec<Option<Value>>,
-    /// Breakpoints by address, and as found in `outline`.
-    wanted: (Vec<NodeBreakpoint>, Vec<Name>),
-    stops: Option<Stops>,
+    /// Breakpoints by address.
+    node_breakpoints: Vec<NodeBreakpoint>,
+    key_breakpoints: Vec<Name>,
+    /// The same, by index in `outline`. Found when first needed.
+    resolved: Option<ResolvedBreakpoints>,
     posts: usize,
 }
 
-/// How much the editor knows.
+/// What the editor has been sent.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Told {
+enum Sent {
     Nothing,
-    /// That the tree is too large to send.
-    NoChance,
-    /// The tree, but not where the agent stands: it missed ticks, or the game changed the instance.
+    /// A notice that the tree is too large to send.
+    TooLarge,
+    /// The tree, but not the agent's current state: ticks were dropped, or the game changed the instance.
     Tree,
     Everything,
 }
 
-struct Stops {
-    nodes: FxHashSet<(NodeIndex, Moment)>,
+struct ResolvedBreakpoints {
+    nodes: FxHashSet<(NodeIndex, BreakOn)>,
     keys: FxHashSet<KeyIndex>,
 }
 
-impl Watch {
+impl WatchedAgent {
     pub fn new(agent: Entity) -> Self {
         Self {
             agent,
             outline: None,
-            told: Told::Nothing,
+            sent: Sent::Nothing,
             ticks: 0,
             seconds: 0.0,
             running: Vec::new(),
             values: Vec::new(),
-            wanted: (Vec::new(), Vec::new()),
-            stops: None,
+            node_breakpoints: Vec::new(),
+            key_breakpoints: Vec::new(),
+            resolved: None,
             posts: 0,
         }
     }
@@ -68,21 +70,22 @@ impl Watch {
     pub fn set_breakpoints(&mut self, mut nodes: Vec<NodeBreakpoint>, mut keys: Vec<Name>) {
         nodes.truncate(MAX_BREAKPOINTS);
         keys.truncate(MAX_BREAKPOINTS);
-        (self.wanted, self.stops) = ((nodes, keys), None);
+        (self.node_breakpoints, self.key_breakpoints, self.resolved) = (nodes, keys, None);
     }
 
     pub fn hits_breakpoint(&mut self, events: &[TraceEvent]) -> bool {
-        let (Some(outline), (nodes, keys)) = (&self.outline, &self.wanted) else { return false };
-        let stops: &Stops = self.stops.get_or_insert_with(|| Stops {
+        let Some(outline) = &self.outline else { return false };
+        let (nodes, keys) = (&self.node_breakpoints, &self.key_breakpoints);
+        let resolved: &ResolvedBreakpoints = self.resolved.get_or_insert_with(|| ResolvedBreakpoints {
             nodes: nodes.iter().filter_map(|wanted| Some((outline.find(&wanted.node)?, wanted.on))).collect(),
             keys: keys.iter().filter_map(|address| outline.find_key(address)).collect(),
         });
         events.iter().any(|event| match *event {
-            TraceEvent::Start { node } => stops.nodes.contains(&(node, Moment::Start)),
-            TraceEvent::Success { node } => stops.nodes.contains(&(node, Moment::Success)),
-            TraceEvent::Failure { node, .. } => stops.nodes.contains(&(node, Moment::Failure)),
-            TraceEvent::Halt { node, .. } => stops.nodes.contains(&(node, Moment::Halt)),
-            TraceEvent::Write { key, .. } => stops.keys.contains(&key),
+            TraceEvent::Start { node } => resolved.nodes.contains(&(node, BreakOn::Start)),
+            TraceEvent::Success { node } => resolved.nodes.contains(&(node, BreakOn::Success)),
+            TraceEvent::Failure { node, .. } => resolved.nodes.contains(&(node, BreakOn::Failure)),
+            TraceEvent::Halt { node, .. } => resolved.nodes.contains(&(node, BreakOn::Halt)),
+            TraceEvent::Write { key, .. } => resolved.keys.contains(&key),
             _ => false,
         })
     }
@@ -100,52 +103,52 @@ impl Watch {
         instance.post(event, payload).map_err(|error| error.to_string())
     }
 
-    /// Notices a reload, a loaded save or a restart, and tells the editor whatever it lacks, once it is keeping up.
-    pub fn catch_up<G: Game>(&mut self, connection: &Connection<ToGame>, instance: &Instance<G>) {
-        let outline: &Arc<Outline> = outline_of(instance);
+    /// Notices a reload, a loaded save or a restart, and sends what the editor lacks once its queue has room.
+    pub fn resync<G: Game>(&mut self, connection: &Connection<ToGame>, instance: &Instance<G>) {
+        let outline: &Arc<Outline> = instance.program().outline();
         if !self.outline.as_ref().is_some_and(|known| Arc::ptr_eq(known, outline)) {
-            (self.outline, self.told, self.stops) = (Some(outline.clone()), Told::Nothing, None);
+            (self.outline, self.sent, self.resolved) = (Some(outline.clone()), Sent::Nothing, None);
             self.values = values_of(instance);
         }
         // Time that was skipped with no tick follows on from what the editor has.
-        if self.told == Told::Everything
+        if self.sent == Sent::Everything
             && (self.ticks != instance.ticks()
                 || self.seconds > instance.seconds()
                 || self.running != instance.running_nodes())
         {
-            self.told = Told::Tree;
+            self.sent = Sent::Tree;
         }
-        if self.told == Told::Nothing && connection.is_keeping_up() {
-            self.tell(connection, &ToEditor::Tree(describe(self.agent, outline)), Told::Tree);
+        if self.sent == Sent::Nothing && connection.is_keeping_up() {
+            self.send(connection, &ToEditor::Tree(describe(self.agent, outline)), Sent::Tree);
         }
-        if self.told == Told::Tree && connection.is_keeping_up() {
+        if self.sent == Sent::Tree && connection.is_keeping_up() {
             self.ticks = instance.ticks();
             (self.seconds, self.running, self.values) =
                 (instance.seconds(), instance.running_nodes(), values_of(instance));
             let (running, values) = (self.running.clone(), self.values.clone());
             let state: ToEditor = ToEditor::State { agent: self.agent, seconds: self.seconds, running, values };
-            self.tell(connection, &state, Told::Everything);
+            self.send(connection, &state, Sent::Everything);
         }
     }
 
-    fn tell(&mut self, connection: &Connection<ToGame>, message: &ToEditor, then: Told) {
+    fn send(&mut self, connection: &Connection<ToGame>, message: &ToEditor, on_success: Sent) {
         match connection.send(message) {
-            Ok(()) => self.told = then,
-            Err(Unsent::QueueFull) => {}
-            Err(Unsent::TooLarge) => {
+            Ok(()) => self.sent = on_success,
+            Err(SendError::QueueFull) => {}
+            Err(SendError::TooLarge) => {
                 let limit: usize = MAX_MESSAGE_BYTES >> 20;
                 let text: String =
                     format!("That agent is too large to show: the live link carries {limit} MiB at most.");
                 let _ = connection.send(&ToEditor::Notice { text, error: true });
-                self.told = Told::NoChance;
+                self.sent = Sent::TooLarge;
             }
         }
     }
 
     /// Sends what follows on from the editor's state. If that fails, the editor needs a fresh state.
-    fn tell_next(&mut self, connection: &Connection<ToGame>, message: &ToEditor) {
-        if self.told == Told::Everything && connection.send(message).is_err() {
-            self.told = Told::Tree;
+    fn send_update(&mut self, connection: &Connection<ToGame>, message: &ToEditor) {
+        if self.sent == Sent::Everything && connection.send(message).is_err() {
+            self.sent = Sent::Tree;
         }
     }
 
@@ -156,14 +159,14 @@ impl Watch {
         pairs.filter(|((_, now), before)| *now != before).map(|((key, now), _)| (key, now.clone())).collect()
     }
 
-    pub fn tell_changed_keys<G: Game>(&mut self, connection: &Connection<ToGame>, instance: &Instance<G>) {
+    pub fn send_changed_keys<G: Game>(&mut self, connection: &Connection<ToGame>, instance: &Instance<G>) {
         let changes: Vec<(KeyIndex, Option<Value>)> = self.changed_keys(instance);
         if !changes.is_empty() {
-            self.tell_next(connection, &ToEditor::Keys { agent: self.agent, changes });
+            self.send_update(connection, &ToEditor::Keys { agent: self.agent, changes });
         }
     }
 
-    pub fn tell_tick<G: Game>(
+    pub fn send_tick<G: Game>(
         &mut self,
         connection: &Connection<ToGame>,
         instance: &Instance<G>,
@@ -176,12 +179,12 @@ impl Watch {
         }
         self.ticks = instance.ticks();
         (self.seconds, self.running, self.posts) = (instance.seconds(), instance.running_nodes(), 0);
-        self.tell_next(connection, &ToEditor::Tick { agent: self.agent, seconds: self.seconds, events });
+        self.send_update(connection, &ToEditor::Tick { agent: self.agent, seconds: self.seconds, events });
     }
 }
 
 fn values_of<G: Game>(instance: &Instance<G>) -> Vec<Option<Value>> {
-    (0..outline_of(instance).keys().len() as u32).map(|key| instance.get(KeyIndex(key))).collect()
+    (0..instance.program().outline().keys().len() as u32).map(|key| instance.get(KeyIndex(key))).collect()
 }
 
 fn describe(agent: Entity, outline: &Outline) -> RunningTree {

@@ -1,0 +1,98 @@
+//! Joining a group, staying in it across a reload, following its values and leaving it.
+
+use treewright_model::{Type, Value};
+
+use super::State;
+use super::membership::{KeyLink, Membership, check_same_type, fits, group_keys};
+use crate::error::Error;
+use crate::group::{Entries, Group, GroupKey};
+use crate::outline::OutlineKey;
+use crate::plan::Plan;
+use crate::trace::KeyIndex;
+
+impl State {
+    pub fn membership(&self) -> Option<&Membership> {
+        self.cold.as_ref()?.membership.as_ref()
+    }
+
+    /// The group's values win; a key that it lacks takes the agent's. On an error nothing changes.
+    pub fn join(&mut self, plan: &Plan, group: &Group) -> Result<(), Error> {
+        let mut entries = group.lock();
+        for (_, declared) in group_keys(plan) {
+            if let Some(key) = entries.get(&declared.name).and_then(|entry| entry.key.as_ref()) {
+                check_same_type(declared, key)?;
+            }
+        }
+        let links = group_keys(plan).map(|(key, declared)| self.link_key(&mut entries, key, declared)).collect();
+        self.cold().membership = Some(Membership { group: group.clone(), seen: None, links });
+        Ok(())
+    }
+
+    fn link_key(&self, entries: &mut Entries, key: KeyIndex, declared: &OutlineKey) -> KeyLink {
+        let place = entries.entry(declared.name.clone());
+        let (position, entry) = (place.index(), place.or_default());
+        let slot = &self.slots[key.0 as usize];
+        let own = || GroupKey { value_type: Type::Any, value: slot.value.clone(), is_written: slot.is_written };
+        let shared = entry.key.get_or_insert_with(own);
+        if shared.value_type == Type::Any {
+            shared.value_type = declared.declaration.value_type.clone();
+            shared.value = shared.value.take().and_then(|value| shared.value_type.admit(value));
+        }
+        KeyLink { key, declared: declared.clone(), position, _user: entry.users.clone() }
+    }
+
+    /// Takes the place of `old`, which passed [`Membership::check_reload`], and gives the group any changed type or
+    /// default. Returns the keys that have just become the group's and lost a written value to it.
+    pub fn rejoin(&mut self, plan: &Plan, old: Membership) -> Vec<KeyIndex> {
+        let mut entries = old.group.lock();
+        let (mut links, mut lost) = (Vec::new(), Vec::new());
+        for (key, declared) in group_keys(plan) {
+            let link = self.link_key(&mut entries, key, declared);
+            let (shared, slot) = (entries[link.position].key.get_or_insert_default(), &self.slots[key.0 as usize]);
+            if let Some(before) = old.link_at(link.position) {
+                let own_type = &declared.declaration.value_type;
+                let is_retyped = before.declared.declaration.value_type != *own_type;
+                if is_retyped {
+                    shared.value_type = own_type.clone();
+                }
+                if before.has_default(shared) || (is_retyped && !fits(own_type, shared)) {
+                    (shared.value, shared.is_written) = (declared.initial.clone(), false);
+                    old.group.mark_changed();
+                }
+            } else if slot.is_written && slot.value.is_some() && slot.value != shared.value {
+                lost.push(key);
+            }
+            links.push(link);
+        }
+        self.cold().membership = Some(Membership { group: old.group.clone(), seen: None, links });
+        lost
+    }
+
+    /// The agent keeps the group's current values as its own.
+    pub fn leave(&mut self) {
+        self.sync_group(|_, _| {});
+        if let Some(cold) = &mut self.cold {
+            cold.membership = None;
+        }
+    }
+
+    /// Copies what other members have written, and reports each key that changed.
+    pub fn sync_group(&mut self, mut changed: impl FnMut(KeyIndex, Option<&Value>)) {
+        let Some(cold) = &mut self.cold else { return };
+        let Some(mut membership) = cold.membership.take_if(|membership| membership.is_behind()) else { return };
+        let before = self.revision;
+        let entries = membership.group.lock();
+        let version = membership.group.version();
+        for link in &membership.links {
+            let entry = &entries[link.position];
+            self.write_own(link.key, link.read(entry));
+            self.slots[link.key.0 as usize].is_written = entry.key.as_ref().is_some_and(|key| !link.has_default(key));
+        }
+        drop(entries);
+        for link in membership.links.iter().filter(|link| self.slots[link.key.0 as usize].changed > before) {
+            changed(link.key, self.value(link.key));
+        }
+        membership.seen = Some(version);
+        self.cold().membership = Some(membership);
+    }
+}
