@@ -18,6 +18,24 @@ use crate::status::Failure;
 /// A game's trees, by their paths in the project: `ai/guard.tree.json`.
 ///
 /// A broken file stops only the trees that need it, and says why when one of them is compiled.
+///
+/// ```
+/// # use treewright_runtime::*;
+/// # struct Quiet;
+/// # impl Game for Quiet { type World<'w> = (); }
+/// let library = Library::from_files([
+///     ("nap.tree.json", r#"{ "format": 1, "root": { "type": "Sequence", "childern": [] } }"#),
+///     ("fly.tree.json", r#"{ "format": 1, "root": { "type": "Fly" } }"#),
+/// ]);
+/// let registry = Registry::<Quiet>::new();
+///
+/// library.compile(&registry, "nap.tree.json")?;
+/// assert!(library.warnings(&registry, "nap.tree.json")[0].message().contains("childern"));
+///
+/// let error = library.compile(&registry, "fly.tree.json").unwrap_err();
+/// assert_eq!((error.problems()[0].file(), error.problems()[0].line()), ("fly.tree.json", Some(1)));
+/// # Ok::<(), LoadError>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Library {
     files: BTreeMap<String, Arc<File>>,

@@ -17,6 +17,19 @@ use crate::vm::code::Code;
 use crate::vm::{Context, Leaf, Trace};
 
 /// A tree compiled against a game's node types. Clones share it.
+///
+/// ```
+/// # use treewright_runtime::*;
+/// # struct Quiet;
+/// # impl Game for Quiet { type World<'w> = (); }
+/// let tree = r#"{ "format": 1, "root": { "id": "nap", "type": "Wait", "params": { "seconds": 3 } } }"#;
+/// let program = Library::from_files([("cat.tree.json", tree)]).compile(&Registry::<Quiet>::new(), "cat.tree.json")?;
+///
+/// let mut cats: Vec<_> = (0..100).map(|seed| Instance::new(&program, seed)).collect();
+/// cats[0].tick(&mut (), Entity(0), 0.1);
+/// assert_eq!(program.node_id(cats[0].running_nodes()[0]).unwrap(), "nap");
+/// # Ok::<(), LoadError>(())
+/// ```
 pub struct Program<G: Game>(pub(crate) Arc<Compiled<G>>);
 
 pub(crate) struct Compiled<G: Game> {
@@ -67,7 +80,7 @@ impl<G: Game> Program<G> {
         self.0.plan.outline.path()
     }
 
-    /// Looks a key up once, for an [`Instance`](crate::Instance) to read or write it without a search.
+    /// A key's index in this program only. A [`KeyHandle`](crate::KeyHandle) also stays right after a reload.
     ///
     /// A bare name is a key of the tree itself, or a shared or group key of a tree that it embeds.
     /// `m2d8/speed` is the key `speed` inside the embedding node `m2d8`.

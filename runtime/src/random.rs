@@ -18,8 +18,8 @@ impl SplitMix64 {
         (self.next() >> 11) as f64 / (1_u64 << 53) as f64
     }
 
-    /// When a runner of this weight finishes a random race. Sorting by it draws a weighted order, zero weights last.
-    pub fn finishing_time(&mut self, weight: f64) -> f32 {
+    /// An exponential variate divided by `weight`. Sorting by it gives a weighted random order, zero weights last.
+    pub fn weighted_sort_key(&mut self, weight: f64) -> f32 {
         // libm's logarithm is the same on every platform; the standard library's is not.
         let time: f64 = libm::log(1.0 - self.fraction()).abs();
         if weight > 0.0 { ((time / weight) as f32).min(f32::MAX) } else { f32::INFINITY }

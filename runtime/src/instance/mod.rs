@@ -31,6 +31,22 @@ use crate::wake::Wake;
 /// One agent's run of a [`Program`].
 ///
 /// A clone is a copy that stays in the same [`Group`]. To roll the group back too, take a [`Snapshot`](crate::Snapshot).
+///
+/// ```
+/// # use treewright_runtime::*;
+/// # struct Quiet;
+/// # impl Game for Quiet { type World<'w> = (); }
+/// let tree = r#"{ "format": 1,
+///     "blackboard": { "hunger": { "type": "float", "default": 0, "external": true } },
+///     "root": { "type": "WaitUntil", "params": { "condition": "hunger > 0.5" } } }"#;
+/// let program = Library::from_files([("cat.tree.json", tree)]).compile(&Registry::<Quiet>::new(), "cat.tree.json")?;
+///
+/// let mut cat = Instance::new(&program, 1);
+/// assert_eq!(cat.tick(&mut (), Entity(0), 0.1), Status::Running);
+/// cat.set("hunger", 0.9)?;
+/// assert_eq!(cat.tick(&mut (), Entity(0), 0.1), Status::Success);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Instance<G: Game> {
     program: Program<G>,
     state: State,

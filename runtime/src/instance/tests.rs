@@ -35,7 +35,7 @@ fn a_guard_over_unchanged_keys_is_not_evaluated_again() {
     );
     let mut instance: Instance<Empty> = Instance::new(&program, 1);
     instance.tick(&mut (), Entity(0), 0.0);
-    // Behind the blackboard's back: only another evaluation could notice.
+    // Changed without a new revision, so only another evaluation would see it.
     instance.state.slots[0].value = Some(Value::Bool(false));
     instance.set("other", 1_i64).unwrap();
     assert_eq!(instance.tick(&mut (), Entity(0), 0.1), Status::Running);

@@ -37,7 +37,7 @@ fn shuffle(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
     let words: Range<usize> = order(vm.plan.step(node));
     for (word, child) in words.clone().zip(vm.plan.children(node)) {
         let weight: f64 = vm.plan.outline.source(NodeIndex(*child)).weight.unwrap_or(1.0);
-        vm.state.words[word] = ranked(vm.state.random.finishing_time(weight).to_bits(), *child);
+        vm.state.words[word] = ranked(vm.state.random.weighted_sort_key(weight).to_bits(), *child);
     }
     vm.state.words[words].sort_unstable();
     *vm.word(node, STARTED) = 0;

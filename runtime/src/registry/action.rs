@@ -12,6 +12,25 @@ use crate::status::{Failure, Status};
 use crate::vm::{Context, Hook, Leaf};
 
 /// The code of a node that can take many ticks. `S` is its state, which is `S::default()` at each start.
+///
+/// ```
+/// # use treewright_runtime::*;
+/// # struct Castle;
+/// # impl Game for Castle { type World<'w> = Vec<&'static str>; }
+/// let knock = Action::<Castle, u32>::with_state(|cx, knocks| {
+///     cx.world.push("knock");
+///     *knocks += 1;
+///     Ok(if *knocks < 2 { Status::Running } else { Status::Success })
+/// });
+/// let mut registry = Registry::new();
+/// registry.node("Knock").action(knock.end(|cx, _| cx.world.push("step back")));
+///
+/// let library = Library::from_files([("t.tree.json", r#"{ "format": 1, "root": { "type": "Knock" } }"#)]);
+/// let (mut visitor, mut world) = (Instance::new(&library.compile(&registry, "t.tree.json")?, 1), Vec::new());
+/// while visitor.tick(&mut world, Entity(0), 0.1) == Status::Running {}
+/// assert_eq!(world, ["knock", "knock", "step back"]);
+/// # Ok::<(), LoadError>(())
+/// ```
 pub struct Action<G: Game, S = ()> {
     leaf: Leaf<G>,
     end: Option<Hook<G>>,
@@ -47,6 +66,8 @@ impl<G: Game, S: Default + Clone + Serialize + DeserializeOwned + Send + Sync + 
     }
 
     /// Runs once, after the branches that the action displaces have been halted and just before its first tick.
+    ///
+    /// A decorator or composite displaces them itself only if it has this hook.
     pub fn begin(
         mut self,
         begin: impl Fn(&mut Context<'_, '_, G>, &mut S) -> Result<(), Failure> + Send + Sync + 'static,
@@ -57,13 +78,13 @@ impl<G: Game, S: Default + Clone + Serialize + DeserializeOwned + Send + Sync + 
 
     /// Runs if the action is stopped before it finishes. It does not run after a success or failure.
     pub fn halt(mut self, halt: impl Fn(&mut Context<'_, '_, G>, &mut S) + Send + Sync + 'static) -> Self {
-        self.leaf.halt = Some(parting_hook(halt));
+        self.leaf.halt = Some(infallible_hook(halt));
         self
     }
 
     /// Runs last, however an action that got past `prepare` ends: the place to let go of what it controls.
     pub fn end(mut self, end: impl Fn(&mut Context<'_, '_, G>, &mut S) + Send + Sync + 'static) -> Self {
-        self.end = Some(parting_hook(end));
+        self.end = Some(infallible_hook(end));
         self
     }
 }
@@ -92,7 +113,7 @@ impl<G: Game, S> Action<G, S> {
     }
 }
 
-fn parting_hook<G: Game, S: Default + 'static>(
+fn infallible_hook<G: Game, S: Default + 'static>(
     code: impl Fn(&mut Context<'_, '_, G>, &mut S) + Send + Sync + 'static,
 ) -> Hook<G> {
     stateful_hook(move |cx, state| {

@@ -20,11 +20,20 @@ pub struct Declaration<'r, G: Game> {
     node_type: NodeType,
 }
 
-impl<'r, G: Game> Declaration<'r, G> {
-    pub(super) fn new(registry: &'r mut Registry<G>, name: Name, node_type: NodeType) -> Self {
-        Self { registry, name, node_type }
+impl<G: Game> Registry<G> {
+    /// Begins to declare the node type that trees call `name`.
+    pub fn node(&mut self, name: &str) -> Declaration<'_, G> {
+        Declaration { registry: self, name: name.into(), node_type: NodeType::default() }
     }
 
+    /// Declares a type exactly as a catalog describes it. Its parameters are reached by position.
+    #[doc(hidden)]
+    pub fn described(&mut self, name: &str, node_type: &NodeType) -> Declaration<'_, G> {
+        Declaration { registry: self, name: name.into(), node_type: node_type.clone() }
+    }
+}
+
+impl<G: Game> Declaration<'_, G> {
     /// The palette's heading for it.
     pub fn category(mut self, category: &str) -> Self {
         self.node_type.category = category.to_owned();
@@ -61,7 +70,7 @@ impl<'r, G: Game> Declaration<'r, G> {
         self
     }
 
-    /// Warns designers off it, and names the type to use instead.
+    /// Marks it as deprecated in the editor, and names the type to use instead.
     pub fn deprecated(mut self, replaced_by: Option<&str>) -> Self {
         self.node_type.deprecated = true;
         self.node_type.replaced_by = replaced_by.map(Name::from);

@@ -16,6 +16,29 @@ use crate::typed::ValueType;
 use crate::vm::Leaf;
 
 /// The node types and events that a game offers to designers.
+///
+/// ```
+/// use treewright_runtime::{Game, Input, Param, Registry};
+///
+/// struct Castle;
+///
+/// impl Game for Castle {
+///     type World<'w> = &'w mut Vec<String>;
+/// }
+///
+/// let mut registry = Registry::<Castle>::new();
+/// let mut node = registry.node("Shout").caption("Shout {words}");
+/// let words: Input<String> = node.input(Param::new("words"));
+/// node.command(move |cx| {
+///     let words = cx.get(words)?;
+///     cx.world.push(words);
+///     Ok(())
+/// });
+/// registry.event("alarm", "The bell rings.", None);
+///
+/// // The editor learns the game's nodes from this file.
+/// assert!(registry.catalog_json().contains("Shout {words}"));
+/// ```
 pub struct Registry<G: Game> {
     pub(crate) leaves: IndexMap<Name, Leaf<G>>,
     catalog: Catalog,
@@ -33,11 +56,6 @@ impl<G: Game> Registry<G> {
     /// A registry with no node types of the game's own. The built-ins are always there.
     pub fn new() -> Self {
         Self::default()
-    }
-
-    /// Begins to declare the node type that trees call `name`.
-    pub fn node(&mut self, name: &str) -> Declaration<'_, G> {
-        Declaration::new(self, name.into(), NodeType::default())
     }
 
     /// Declares an event that the game posts or that trees emit, and what it carries.
@@ -74,12 +92,6 @@ impl<G: Game> Registry<G> {
     fn refuse(&mut self, code: Code, name: &Name, cause: String) {
         let message: String = format!("the node type '{name}' {cause}");
         self.problems.push(Diagnostic::error(code, "the game's registry", Place::NodeType(name.clone()), message));
-    }
-
-    /// Declares a type exactly as a catalog describes it. Its parameters are reached by position.
-    #[doc(hidden)]
-    pub fn described(&mut self, name: &str, node_type: &NodeType) -> Declaration<'_, G> {
-        Declaration::new(self, name.into(), node_type.clone())
     }
 }
 

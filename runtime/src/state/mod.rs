@@ -20,7 +20,7 @@ use crate::random::SplitMix64;
 use crate::status::Status;
 use crate::trace::{KeyIndex, NodeIndex};
 
-/// A strand's running tip, or else how the strand stands.
+/// A strand's running tip, or else whether the strand is idle, has succeeded or has failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Strand(pub u32);
 
@@ -87,7 +87,7 @@ pub(crate) struct Slot {
     pub is_written: bool,
 }
 
-/// What not every agent needs.
+/// The parts of the state that simple agents do without.
 #[derive(Clone, Default)]
 pub(crate) struct ColdState {
     pub cells: Vec<Option<ActionState>>,

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use treewright_runtime::{Action, Entity, Instance, Program, Registry, RestoreReport, SavedInstance, Status};
 
-use crate::stage::{Agent, Scripted, branch, library, tree};
+use crate::harness::{Agent, Scripted, branch, library, tree};
 
 trait State: Debug + Default + Clone + Serialize + DeserializeOwned + Send + Sync + 'static {}
 
@@ -44,7 +44,7 @@ fn restored(program: &Program<Scripted>, saved: &SavedInstance) -> (RestoreRepor
     let (instance, report) = Instance::restore(program, saved).unwrap();
     let mut agent = Agent { instance, ..Agent::of(program, 1) };
     agent.tick();
-    (report, agent.stage.calls.concat())
+    (report, agent.world.calls.concat())
 }
 
 #[track_caller]
@@ -131,9 +131,9 @@ fn state_loads_after_the_game_has_added_and_reordered_fields() {
     let mut agent = started(&keeping(Old { steps: 3, speed: 0.5 }));
     let (program, expected) = (keeping(New::default()), "New { tired: false, speed: Some(0.5), steps: 3 }");
     assert_eq!(restored(&program, &agent.instance.save()).1, expected);
-    assert!(agent.instance.reload(&program, &mut agent.stage, Entity(0)).unwrap().is_exact());
+    assert!(agent.instance.reload(&program, &mut agent.world, Entity(0)).unwrap().is_exact());
     agent.tick();
-    assert_eq!(agent.stage.calls[1], expected);
+    assert_eq!(agent.world.calls[1], expected);
 }
 
 #[test]
@@ -154,9 +154,9 @@ fn state_that_cannot_be_kept_is_reported() {
     assert_eq!(restored(&stateless, &counting).0.restarted, ["keep"]);
 
     // A reload does not go through serde.
-    assert!(holding.instance.reload(&keeping(Grip::Free), &mut holding.stage, Entity(0)).unwrap().is_exact());
+    assert!(holding.instance.reload(&keeping(Grip::Free), &mut holding.world, Entity(0)).unwrap().is_exact());
     holding.tick();
-    assert_eq!(holding.stage.calls, ["Holding", "Holding"]);
+    assert_eq!(holding.world.calls, ["Holding", "Holding"]);
 }
 
 #[test]
@@ -180,7 +180,7 @@ fn a_reload_moves_state_with_its_skipped_fields() {
         }))
     };
     let mut agent = started(&program());
-    assert!(agent.instance.reload(&program(), &mut agent.stage, Entity(0)).unwrap().is_exact());
+    assert!(agent.instance.reload(&program(), &mut agent.world, Entity(0)).unwrap().is_exact());
     agent.tick();
-    assert_eq!(agent.stage.calls, ["1", "2"]);
+    assert_eq!(agent.world.calls, ["1", "2"]);
 }

@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 use treewright_runtime::{Action, Entity, Game, Group, Input, Instance, Param, Program, Registry, Status, Value};
 
 use crate::generate::project;
-use crate::stage::{branch, leaf, library, tree};
+use crate::harness::{branch, leaf, library, tree};
 
 thread_local! {
     static ALLOCATED: Cell<usize> = const { Cell::new(0) };

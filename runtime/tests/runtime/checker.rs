@@ -7,7 +7,7 @@ use treewright_model::check::check_tree;
 use treewright_model::format::load_files;
 use treewright_model::{Code, Diagnostic, KeyDecl, Node, Sources, Tree};
 
-use crate::stage::{branch, leaf, library, node, registry, tree};
+use crate::harness::{branch, leaf, library, node, registry, tree};
 
 fn problems(files: &[Json]) -> Vec<Diagnostic> {
     let catalog: String = json!({ "format": 1, "events": { "hit": { "payload": { "type": "entity" } } }, "nodes": {

@@ -9,7 +9,7 @@ use treewright_runtime::{
     TraceEvent, Value, ValueType, Wake,
 };
 
-use crate::stage::{Agent, Scripted, branch, compile, leaf, library, node, registry, scripted, tree};
+use crate::harness::{Agent, Scripted, branch, compile, leaf, library, node, registry, scripted, tree};
 
 struct Field;
 
@@ -207,8 +207,8 @@ fn the_end_hook_runs_once_however_an_action_that_has_begun_ends() {
             library(&[tree(json!({}), scripted("s:Steer", script))]).compile(&registry, "main.tree.json").unwrap();
         let mut agent: Agent = Agent::of(&program, 1);
         agent.tick();
-        agent.instance.halt(&mut agent.stage, Entity(0));
-        assert_eq!(agent.stage.calls.join(" "), calls, "{script}");
+        agent.instance.halt(&mut agent.world, Entity(0));
+        assert_eq!(agent.world.calls.join(" "), calls, "{script}");
     }
 }
 
@@ -226,7 +226,7 @@ fn skipped_time_counts_for_timers_but_is_no_actions_dt() {
     agent.instance.skip_time(29.9);
     assert_eq!((agent.instance.next_wake(), agent.instance.ticks()), (Wake::After(0.1), 1));
     agent.expect(&["w= s+ s>"]);
-    assert_eq!((agent.instance.seconds(), agent.stage.calls), (30.0, vec!["0.1 s".to_owned()]));
+    assert_eq!((agent.instance.seconds(), agent.world.calls), (30.0, vec!["0.1 s".to_owned()]));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use serde_json::json;
 use treewright_model::format::read_catalog;
 use treewright_runtime::{Entity, Error, EventHandle, MAX_WAITING_EVENTS, Program, Registry, Typed, Value, Wake};
 
-use crate::stage::{Agent, Scripted, branch, leaf, library, registry, tree};
+use crate::harness::{Agent, Scripted, branch, leaf, library, registry, tree};
 
 /// Writes each `noise` to `heard`.
 fn listener(declare: impl FnOnce(&mut Registry<Scripted>)) -> Program<Scripted> {
@@ -57,7 +57,7 @@ fn an_event_that_keeps_the_latest_never_falls_behind() {
 #[test]
 fn a_restart_clears_waiting_events() {
     let mut agent = listening(|_| {}, 3);
-    agent.instance.restart(&mut agent.stage, Entity(0));
+    agent.instance.restart(&mut agent.world, Entity(0));
     agent.expect(&["again+ ear+", "", ""]);
     agent.instance.post("noise", None).unwrap();
     agent.expect(&["ear= ear+", ""]);
@@ -93,7 +93,7 @@ fn an_event_handle_stays_right_across_a_reload_or_fails() {
     agent.clone().instance.post_by_handle(&bell, None).unwrap();
     agent.reload(&waits(&["horn", "bell"])).unwrap();
     agent.instance.post("horn", None).unwrap();
-    agent.instance.restart(&mut agent.stage, Entity(0));
+    agent.instance.restart(&mut agent.world, Entity(0));
     agent.tick();
     agent.instance.post_by_handle(&bell, None).unwrap();
     agent.expect(&["bell="]);

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use treewright_runtime::{Action, Entity, Error, Group, Instance, SavedInstance, Status, Value};
 
+use crate::harness::{Agent, Scripted, branch, leaf, library, registry, tree};
 use crate::saves::thorough;
-use crate::stage::{Agent, Scripted, branch, leaf, library, registry, tree};
 
 /// A game's own save. The fields around the runtime's show that it reads no more and no less than it wrote.
 #[derive(Serialize, Deserialize)]
@@ -86,7 +86,7 @@ fn assert_whole(game: SavedGame) {
             assert_eq!(restored.tick(), original.tick());
             assert_eq!(restored.trace, original.trace);
         }
-        assert_eq!(restored.stage.calls, original.stage.calls);
+        assert_eq!(restored.world.calls, original.world.calls);
         assert_eq!(restored.instance.save(), original.instance.save());
     }
 }

@@ -2,13 +2,13 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::stage::{node, tree};
+use crate::harness::{node, tree};
 
 /// SplitMix64, written again so that the tests do not lean on the engine's.
 #[derive(Clone)]
-pub struct Dice(pub u64);
+pub struct Rng(pub u64);
 
-impl Dice {
+impl Rng {
     pub fn fraction(&mut self) -> f64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let scramble = |bits: u64, (shift, factor): (u32, u64)| (bits ^ (bits >> shift)).wrapping_mul(factor);
@@ -40,9 +40,9 @@ pub fn project(seed: u64) -> Vec<Json> {
         "b": { "type": "int" },
         "n": { "type": "int", "default": 1, "scope": "parameter" },
     });
-    let mut dice: Dice = Dice(seed);
+    let mut rng: Rng = Rng(seed);
     let file = |number: usize| {
-        let mut generator: Generator<'_> = Generator { dice: &mut dice, file: number, nodes: 0 };
+        let mut generator: Generator<'_> = Generator { rng: &mut rng, file: number, nodes: 0 };
         let mut root: Json = generator.branch(4 - number);
         if number == 0 && !seed.is_multiple_of(8) {
             root = node("again:Repeat", json!({}), [node("always:AlwaysSucceed", json!({}), [root])]);
@@ -53,62 +53,62 @@ pub fn project(seed: u64) -> Vec<Json> {
 }
 
 struct Generator<'a> {
-    dice: &'a mut Dice,
+    rng: &'a mut Rng,
     file: usize,
     nodes: usize,
 }
 
 impl Generator<'_> {
     fn branch(&mut self, levels: usize) -> Json {
-        let family: &str = match self.dice.below(10) {
+        let family: &str = match self.rng.below(10) {
             _ if levels == 0 => LEAVES,
             0..=4 => COMPOSITES,
             5..=7 => DECORATORS,
             _ => LEAVES,
         };
-        let type_name: &str = match self.dice.pick(&family.split(' ').collect::<Vec<&str>>()) {
+        let type_name: &str = match self.rng.pick(&family.split(' ').collect::<Vec<&str>>()) {
             "EmbeddedTree" if self.file == 2 => "Act",
             type_name => type_name,
         };
         let children: usize = match (family, type_name) {
-            (_, "IfThenElse") => 2 + self.dice.below(2),
-            (COMPOSITES, _) => self.dice.pick(&[0, 1, 2, 2, 2, 3, 3, 3, 4]),
+            (_, "IfThenElse") => 2 + self.rng.below(2),
+            (COMPOSITES, _) => self.rng.pick(&[0, 1, 2, 2, 2, 3, 3, 3, 4]),
             (DECORATORS, _) => 1,
             _ => 0,
         };
         self.nodes += 1;
-        let head: String = format!("{}n{}:{type_name}", if self.dice.below(25) == 0 { "-" } else { "" }, self.nodes);
+        let head: String = format!("{}n{}:{type_name}", if self.rng.below(25) == 0 { "-" } else { "" }, self.nodes);
         let params: Json = self.params(type_name);
         let mut made: Json = node(&head, params, (0..children).map(|_| self.branch(levels - 1)));
-        made["weight"] = self.dice.pick(&[0.0, 1.0, 1.0, 2.5]).into();
+        made["weight"] = self.rng.pick(&[0.0, 1.0, 1.0, 2.5]).into();
         made
     }
 
     fn params(&mut self, type_name: &str) -> Json {
-        let dice: &mut Dice = self.dice;
-        let key: &str = dice.pick(&["a", "a", "b", "n"]);
-        let seconds: f64 = dice.pick(&[0.0, 0.1, 0.25, 0.3, 0.7]);
-        let count: Json = dice.pick(&[json!(null), json!(1), json!(2), json!(3), json!({ "$key": key })]);
-        let rounds: Json = if dice.below(8) == 0 { json!(0) } else { count.clone() };
-        let event: &str = dice.pick(&["ping", "pong"]);
+        let rng: &mut Rng = self.rng;
+        let key: &str = rng.pick(&["a", "a", "b", "n"]);
+        let seconds: f64 = rng.pick(&[0.0, 0.1, 0.25, 0.3, 0.7]);
+        let count: Json = rng.pick(&[json!(null), json!(1), json!(2), json!(3), json!({ "$key": key })]);
+        let rounds: Json = if rng.below(8) == 0 { json!(0) } else { count.clone() };
+        let event: &str = rng.pick(&["ping", "pong"]);
         let mut script = |ticks: &[&str]| {
-            (0..3).map(|_| dice.pick(&["s", "f"]).to_owned() + dice.pick(ticks)).collect::<Vec<_>>().join(" ")
+            (0..3).map(|_| rng.pick(&["s", "f"]).to_owned() + rng.pick(ticks)).collect::<Vec<_>>().join(" ")
         };
         match type_name {
             "Test" | "Do" | "Cut" => json!({ "script": script(&[""]) }),
             "Act" => json!({ "script": script(&["0", "1", "2", "5"]) }),
-            "Parallel" => json!({ "successes": count, "failures": dice.pick(&[json!(null), json!(2)]) }),
+            "Parallel" => json!({ "successes": count, "failures": rng.pick(&[json!(null), json!(2)]) }),
             "Repeat" => json!({ "count": rounds }),
             "Retry" => json!({ "attempts": rounds }),
             "Timeout" | "Delay" | "Cooldown" | "Wait" => json!({ "seconds": seconds }),
             "RandomWait" => json!({ "min": seconds, "max": seconds + 0.4 }),
-            "Chance" => json!({ "probability": dice.pick(&[0.0, 0.5, 0.8, 1.0]) }),
-            "ForEach" => json!({ "list": ([4, 1, 2][..dice.below(4)]), "item": { "$key": key } }),
-            "Guard" | "Check" | "WaitUntil" => json!({ "condition": format!("{key} % {} != 0", 2 + dice.below(2)) }),
-            "Set" => json!({ "key": key, "value": format!("{} + 1", dice.pick(&["a", "b", "n"])) }),
-            "Clear" => json!({ "key": dice.pick(&["b", "n"]) }),
+            "Chance" => json!({ "probability": rng.pick(&[0.0, 0.5, 0.8, 1.0]) }),
+            "ForEach" => json!({ "list": ([4, 1, 2][..rng.below(4)]), "item": { "$key": key } }),
+            "Guard" | "Check" | "WaitUntil" => json!({ "condition": format!("{key} % {} != 0", 2 + rng.below(2)) }),
+            "Set" => json!({ "key": key, "value": format!("{} + 1", rng.pick(&["a", "b", "n"])) }),
+            "Clear" => json!({ "key": rng.pick(&["b", "n"]) }),
             "OnEvent" => json!({ "event": event, "payload": { "$key": "b" } }),
-            "WaitForEvent" => json!({ "event": event, "latched": dice.below(3) == 0, "payload": { "$key": "b" } }),
+            "WaitForEvent" => json!({ "event": event, "latched": rng.below(3) == 0, "payload": { "$key": "b" } }),
             "Emit" => json!({ "event": event }),
             "Log" => json!({ "message": "here" }),
             "EmbeddedTree" => json!({ "tree": format!("{}.tree.json", self.file + 1), "keys": { "n": count } }),

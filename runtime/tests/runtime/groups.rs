@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 use treewright_runtime::{Action, Entity, Error, Group, Output, Param, RestoreReport, Snapshot, Status, Value, Wake};
 
-use crate::stage::{Agent, branch, compile, leaf, library, registry, tree};
+use crate::harness::{Agent, branch, compile, leaf, library, registry, tree};
 
 fn group_key(mut declaration: Json) -> Json {
     declaration["scope"] = "group".into();
@@ -56,8 +56,8 @@ fn a_halt_hook_outside_a_tick_sees_the_groups_current_values() {
     let attack = leaf("attack:Attack", json!({ "attackers": "k" }));
     let program = library(&[tree(counter(), attack)]).compile(&registry, "main.tree.json").unwrap();
     let stops: [fn(&mut Agent); 3] = [
-        |agent| agent.instance.halt(&mut agent.stage, Entity(0)),
-        |agent| agent.instance.restart(&mut agent.stage, Entity(0)),
+        |agent| agent.instance.halt(&mut agent.world, Entity(0)),
+        |agent| agent.instance.restart(&mut agent.world, Entity(0)),
         |agent| drop(redeclare(agent, counter())),
     ];
     for stop in stops {

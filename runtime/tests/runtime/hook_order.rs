@@ -3,7 +3,7 @@
 use serde_json::json;
 use treewright_runtime::{Action, Context, Entity, Failure, Game, Instance, Library, Registry, Status, TraceEvent};
 
-use crate::stage::{branch, node, tree};
+use crate::harness::{branch, node, tree};
 
 struct Logging;
 

@@ -11,19 +11,19 @@ use treewright_runtime::{
     Status, TraceEvent, Value,
 };
 
-use crate::generate::{Dice, project};
+use crate::generate::{Rng, project};
+use crate::harness::library;
 use crate::properties::{patch, seeds};
-use crate::stage::library;
 
 struct Mixed;
 
 impl Game for Mixed {
-    type World<'w> = Ledger;
+    type World<'w> = HookLog;
 }
 
 /// One agent's world: what has begun and not yet ended.
 #[derive(Clone)]
-struct Ledger {
+struct HookLog {
     program: Program<Mixed>,
     /// The state that each open node should have, by id.
     open: BTreeMap<String, Progress>,
@@ -42,7 +42,7 @@ struct Progress {
 
 type Cx<'t, 'w> = Context<'t, 'w, Mixed>;
 
-impl Ledger {
+impl HookLog {
     fn id(&self, node: NodeIndex) -> String {
         self.program.node_id(node).unwrap()
     }
@@ -134,7 +134,7 @@ fn registry() -> Registry<Mixed> {
 }
 
 /// Swaps some built-ins for the game's own nodes, and back.
-fn swap_types(node: &mut Json, dice: &mut Dice, one_in: usize) {
+fn swap_types(node: &mut Json, rng: &mut Rng, one_in: usize) {
     let swapped = match node["type"].as_str().unwrap() {
         "Inverter" | "AlwaysSucceed" | "AlwaysFail" => "Wrap",
         "Selector" | "RandomSelector" => "Turns",
@@ -143,74 +143,74 @@ fn swap_types(node: &mut Json, dice: &mut Dice, one_in: usize) {
         "Turns" => "Selector",
         _ => "",
     };
-    if !swapped.is_empty() && dice.below(one_in) == 0 {
+    if !swapped.is_empty() && rng.below(one_in) == 0 {
         node["type"] = swapped.into();
     }
-    node["children"].as_array_mut().unwrap().iter_mut().for_each(|child| swap_types(child, dice, one_in));
+    node["children"].as_array_mut().unwrap().iter_mut().for_each(|child| swap_types(child, rng, one_in));
 }
 
 #[derive(Clone)]
-struct Play {
+struct Session {
     files: Vec<Json>,
-    dice: Dice,
+    rng: Rng,
     group: Group,
     agents: Vec<Instance<Mixed>>,
-    ledgers: Vec<Ledger>,
+    logs: Vec<HookLog>,
 }
 
-impl Play {
+impl Session {
     fn new(seed: u64) -> Self {
-        let (mut files, mut dice, group) = (project(seed), Dice(!seed), Group::new());
+        let (mut files, mut rng, group) = (project(seed), Rng(!seed), Group::new());
         for file in &mut files {
             file["blackboard"]["a"]["scope"] = "group".into();
-            swap_types(&mut file["root"], &mut dice, 2);
+            swap_types(&mut file["root"], &mut rng, 2);
         }
         let program = library(&files).compile(&registry(), "main.tree.json").unwrap();
         let mut agents: Vec<_> = (0..3).map(|number| Instance::new(&program, seed * 3 + number)).collect();
         agents.iter_mut().for_each(|agent| agent.join(&group).unwrap());
-        let ledger = Ledger { program, open: BTreeMap::new(), traced: BTreeSet::new(), calls: Vec::new() };
-        Self { files, dice, group, agents, ledgers: vec![ledger; 3] }
+        let log = HookLog { program, open: BTreeMap::new(), traced: BTreeSet::new(), calls: Vec::new() };
+        Self { files, rng, group, agents, logs: vec![log; 3] }
     }
 
     /// Does one random thing to one agent, checks what must always hold, and returns all that could be seen of it.
     fn step(&mut self) -> String {
-        let number = self.dice.below(self.agents.len());
-        let (agent, ledger, dice) = (&mut self.agents[number], &mut self.ledgers[number], &mut self.dice);
+        let number = self.rng.below(self.agents.len());
+        let (agent, log, rng) = (&mut self.agents[number], &mut self.logs[number], &mut self.rng);
         let (me, shared_before, mut trace) = (Entity(number as u64), self.group.get::<i64>("a"), Vec::new());
         let mut reloaded = None;
-        match dice.below(32) {
-            0..=2 => agent.post(dice.pick(&["ping", "pong"]), Some(Value::Int(dice.below(4) as i64))).unwrap(),
-            3 => self.group.set("a", dice.below(4)).unwrap(),
-            4 => agent.set(dice.pick(&["a", "n"]), dice.below(4)).unwrap(),
+        match rng.below(32) {
+            0..=2 => agent.post(rng.pick(&["ping", "pong"]), Some(Value::Int(rng.below(4) as i64))).unwrap(),
+            3 => self.group.set("a", rng.below(4)).unwrap(),
+            4 => agent.set(rng.pick(&["a", "n"]), rng.below(4)).unwrap(),
             5 => agent.skip_time(0.25),
-            6 => agent.halt_observed(ledger, me, &mut trace),
-            7 => agent.restart_observed(ledger, me, &mut trace),
-            8 | 9 => *agent = through_save(agent, &self.group, dice),
+            6 => agent.halt_observed(log, me, &mut trace),
+            7 => agent.restart_observed(log, me, &mut trace),
+            8 | 9 => *agent = through_save(agent, &self.group, rng),
             10 | 11 => {
                 let mut files = self.files.clone();
                 for file in &mut files {
-                    patch(&mut file["root"], &serde_json::json!(["Hold", {}]), dice);
-                    swap_types(&mut file["root"], dice, 8);
-                    file["blackboard"]["n"]["default"] = dice.below(3).into();
+                    patch(&mut file["root"], &serde_json::json!(["Hold", {}]), rng);
+                    swap_types(&mut file["root"], rng, 8);
+                    file["blackboard"]["n"]["default"] = rng.below(3).into();
                 }
                 let program = library(&files).compile(&registry(), "main.tree.json").unwrap();
-                reloaded = Some(agent.reload_observed(&program, ledger, me, &mut trace).unwrap());
+                reloaded = Some(agent.reload_observed(&program, log, me, &mut trace).unwrap());
                 assert_eq!(self.group.get("a"), shared_before);
             }
-            _ => _ = agent.tick_observed(ledger, me, 0.1, &mut trace),
+            _ => _ = agent.tick_observed(log, me, 0.1, &mut trace),
         }
-        ledger.follow(&trace);
-        ledger.program = agent.program().clone();
-        let running: BTreeSet<String> = agent.running_nodes().into_iter().map(|node| ledger.id(node)).collect();
+        log.follow(&trace);
+        log.program = agent.program().clone();
+        let running: BTreeSet<String> = agent.running_nodes().into_iter().map(|node| log.id(node)).collect();
         if let Some(report) = &reloaded {
-            assert!(ledger.traced.iter().eq(&report.kept), "{:?} go on, but the report has {report:?}", ledger.traced);
+            assert!(log.traced.iter().eq(&report.kept), "{:?} go on, but the report has {report:?}", log.traced);
             // Nodes that were put around a running one have not been seen to start.
-            ledger.traced.extend(running.iter().cloned());
+            log.traced.extend(running.iter().cloned());
         }
-        assert_eq!(ledger.traced, running);
-        let games = agent.running_nodes().into_iter().filter(|node| ledger.is_games(*node));
-        assert_eq!(ledger.open_nodes().collect::<BTreeSet<_>>(), games.collect());
-        let (calls, keys) = (std::mem::take(&mut ledger.calls), agent.keys().collect::<Vec<_>>());
+        assert_eq!(log.traced, running);
+        let games = agent.running_nodes().into_iter().filter(|node| log.is_games(*node));
+        assert_eq!(log.open_nodes().collect::<BTreeSet<_>>(), games.collect());
+        let (calls, keys) = (std::mem::take(&mut log.calls), agent.keys().collect::<Vec<_>>());
         format!("{number}: {trace:?} {calls:?} {keys:?} {reloaded:?}")
     }
 
@@ -219,8 +219,8 @@ impl Play {
     }
 }
 
-fn through_save(agent: &Instance<Mixed>, group: &Group, dice: &mut Dice) -> Instance<Mixed> {
-    let saved: SavedInstance = match dice.below(2) {
+fn through_save(agent: &Instance<Mixed>, group: &Group, rng: &mut Rng) -> Instance<Mixed> {
+    let saved: SavedInstance = match rng.below(2) {
         0 => serde_json::from_str(&serde_json::to_string(&agent.save()).unwrap()).unwrap(),
         _ => postcard::from_bytes(&postcard::to_allocvec(&agent.save()).unwrap()).unwrap(),
     };
@@ -246,22 +246,22 @@ impl Drop for Seed {
 fn hooks_nest_every_start_ends_once_and_snapshots_and_saves_replay_the_same_trace() {
     let mut endings = 0;
     for seed in seeds(80).map(Seed) {
-        let mut play = Play::new(seed.0);
+        let mut session = Session::new(seed.0);
         for _ in 0..3 {
-            let (before, snapshot) = (play.clone(), Snapshot::of(&play.agents));
-            let group: Group = postcard::from_bytes(&postcard::to_allocvec(&play.group).unwrap()).unwrap();
-            let agents = play.agents.iter().map(|agent| through_save(agent, &group, &mut Dice(seed.0))).collect();
-            let mut loaded = Play { group, agents, ..before.clone() };
+            let (before, snapshot) = (session.clone(), Snapshot::of(&session.agents));
+            let group: Group = postcard::from_bytes(&postcard::to_allocvec(&session.group).unwrap()).unwrap();
+            let agents = session.agents.iter().map(|agent| through_save(agent, &group, &mut Rng(seed.0))).collect();
+            let mut loaded = Session { group, agents, ..before.clone() };
 
-            let seen = play.steps();
+            let seen = session.steps();
             assert_eq!(loaded.steps(), seen);
-            play = Play { agents: snapshot.roll_back().to_vec(), ..before };
-            assert_eq!(play.steps(), seen);
+            session = Session { agents: snapshot.roll_back().to_vec(), ..before };
+            assert_eq!(session.steps(), seen);
             endings += seen.concat().matches(" end").count();
         }
-        for (agent, ledger) in play.agents.iter_mut().zip(&mut play.ledgers) {
-            agent.halt(ledger, Entity(0));
-            assert_eq!(ledger.open, BTreeMap::new());
+        for (agent, log) in session.agents.iter_mut().zip(&mut session.logs) {
+            agent.halt(log, Entity(0));
+            assert_eq!(log.open, BTreeMap::new());
         }
     }
     assert!(endings > 500, "only {endings} of the game's nodes ended");

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use serde_json::json;
 use treewright_runtime::{Action, Context, Entity, Input, Observer, Param, Status, TraceEvent};
 
-use crate::stage::{Agent, Scripted, branch, compile, library, node, registry, scripted, tree};
+use crate::harness::{Agent, Scripted, branch, compile, library, node, registry, scripted, tree};
 
 /// `old` runs, and the next tick replaces it with `new`. Each panics in the hook that it is given.
 fn about_to_switch(old: &str, new: &str) -> Agent {
@@ -30,15 +30,15 @@ fn about_to_switch(old: &str, new: &str) -> Agent {
     let program = library(&[tree(json!({ "alarm": "bool" }), root)]).compile(&registry, "main.tree.json").unwrap();
     let mut agent = Agent::of(&program, 1);
     agent.tick();
-    agent.stage.calls.clear();
+    agent.world.calls.clear();
     agent.instance.set("alarm", true).unwrap();
     agent
 }
 
 fn calls_after_panic(mut agent: Agent, step: impl FnOnce(&mut Agent)) -> String {
     assert!(catch_unwind(AssertUnwindSafe(|| step(&mut agent))).is_err());
-    agent.instance.halt(&mut agent.stage, Entity(0));
-    agent.stage.calls.join(", ")
+    agent.instance.halt(&mut agent.world, Entity(0));
+    agent.world.calls.join(", ")
 }
 
 #[test]
@@ -59,8 +59,8 @@ fn each_action_ends_once_whichever_hook_panics() {
 #[test]
 fn a_halt_restart_or_reload_completes_although_a_hook_panics() {
     let stops: [fn(&mut Agent); 3] = [
-        |agent| agent.instance.halt(&mut agent.stage, Entity(0)),
-        |agent| agent.instance.restart(&mut agent.stage, Entity(0)),
+        |agent| agent.instance.halt(&mut agent.world, Entity(0)),
+        |agent| agent.instance.restart(&mut agent.world, Entity(0)),
         |agent| _ = agent.reload(&compile(&[tree(json!({}), branch("i:Idle", []))])),
     ];
     for stop in stops {
@@ -77,7 +77,7 @@ fn a_tick_completes_although_its_observer_panics() {
         }
     }
 
-    let tick = |agent: &mut Agent| _ = agent.instance.tick_observed(&mut agent.stage, Entity(0), 0.1, &mut Fragile);
+    let tick = |agent: &mut Agent| _ = agent.instance.tick_observed(&mut agent.world, Entity(0), 0.1, &mut Fragile);
     let calls = calls_after_panic(about_to_switch("", ""), tick);
     assert_eq!(calls, "old halt, old end, new begin, new tick, new halt, new end");
 }

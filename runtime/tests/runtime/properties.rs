@@ -6,9 +6,9 @@ use serde_json::Value as Json;
 use treewright_model::built_ins;
 use treewright_runtime::{Entity, Instance, SavedInstance, Status, Value, Wake};
 
-use crate::generate::{Dice, project};
+use crate::generate::{Rng, project};
+use crate::harness::{Agent, compile};
 use crate::reference::Walker;
-use crate::stage::{Agent, compile};
 
 const TICKS: usize = 25;
 
@@ -18,17 +18,17 @@ pub fn seeds(default: u64) -> std::ops::Range<u64> {
 }
 
 /// What the game does before a tick.
-enum Nudge {
+enum GameInput {
     Post(&'static str, i64),
     Set(i64),
     Nothing,
 }
 
-impl Nudge {
-    fn draw(dice: &mut Dice) -> Self {
-        match dice.below(6) {
-            0 | 1 => Self::Post(dice.pick(&["ping", "pong"]), dice.below(4) as i64),
-            2 => Self::Set(dice.below(4) as i64),
+impl GameInput {
+    fn draw(rng: &mut Rng) -> Self {
+        match rng.below(6) {
+            0 | 1 => Self::Post(rng.pick(&["ping", "pong"]), rng.below(4) as i64),
+            2 => Self::Set(rng.below(4) as i64),
             _ => Self::Nothing,
         }
     }
@@ -60,15 +60,15 @@ fn the_engine_agrees_with_a_walk_from_the_root_and_every_start_has_one_ending() 
     for seed in seeds(400) {
         let files: Vec<Json> = project(seed);
         let program = compile(&files);
-        let (mut agent, mut walker, mut dice) = (Agent::of(&program, seed), Walker::new(&files, seed), Dice(!seed));
+        let (mut agent, mut walker, mut rng) = (Agent::of(&program, seed), Walker::new(&files, seed), Rng(!seed));
         let mut running: BTreeSet<String> = BTreeSet::new();
         for tick in 1..=TICKS {
-            for nudge in [Nudge::draw(&mut dice), Nudge::draw(&mut dice)] {
-                nudge.apply(&mut agent);
-                match nudge {
-                    Nudge::Post(event, payload) => walker.post(event, payload),
-                    Nudge::Set(value) => drop(walker.values.insert("a".to_owned(), value)),
-                    Nudge::Nothing => {}
+            for input in [GameInput::draw(&mut rng), GameInput::draw(&mut rng)] {
+                input.apply(&mut agent);
+                match input {
+                    GameInput::Post(event, payload) => walker.post(event, payload),
+                    GameInput::Set(value) => drop(walker.values.insert("a".to_owned(), value)),
+                    GameInput::Nothing => {}
                 }
             }
             let events: String = agent.tick();
@@ -91,19 +91,19 @@ fn the_engine_agrees_with_a_walk_from_the_root_and_every_start_has_one_ending() 
 fn an_observer_changes_nothing() {
     for seed in seeds(300) {
         let mut watched: Agent = Agent::of(&compile(&project(seed)), seed);
-        let (mut glanced_at, mut dice): (Agent, Dice) = (watched.clone(), Dice(!seed));
+        let (mut glanced_at, mut rng): (Agent, Rng) = (watched.clone(), Rng(!seed));
         for _ in 0..TICKS {
-            let nudge: Nudge = Nudge::draw(&mut dice);
-            nudge.apply(&mut watched);
-            nudge.apply(&mut glanced_at);
+            let input: GameInput = GameInput::draw(&mut rng);
+            input.apply(&mut watched);
+            input.apply(&mut glanced_at);
             watched.tick();
-            if dice.below(8) == 0 {
+            if rng.below(8) == 0 {
                 glanced_at.tick();
             } else {
                 glanced_at.tick_unobserved();
             }
         }
-        assert_eq!(watched.stage.calls, glanced_at.stage.calls, "seed {seed}");
+        assert_eq!(watched.world.calls, glanced_at.world.calls, "seed {seed}");
         assert_eq!(watched.instance.save(), glanced_at.instance.save(), "seed {seed}");
     }
 }
@@ -119,11 +119,11 @@ fn through_json(agent: &mut Agent) -> bool {
 fn saving_at_any_tick_and_restoring_gives_the_same_trace() {
     for seed in seeds(150) {
         let mut unbroken: Agent = Agent::of(&compile(&project(seed)), seed);
-        let (mut restored, mut dice): (Agent, Dice) = (unbroken.clone(), Dice(!seed));
+        let (mut restored, mut rng): (Agent, Rng) = (unbroken.clone(), Rng(!seed));
         for tick in 1..=TICKS {
-            let nudge: Nudge = Nudge::draw(&mut dice);
-            nudge.apply(&mut unbroken);
-            nudge.apply(&mut restored);
+            let input: GameInput = GameInput::draw(&mut rng);
+            input.apply(&mut unbroken);
+            input.apply(&mut restored);
             assert!(through_json(&mut restored), "seed {seed}, tick {tick}");
             assert_eq!(unbroken.tick(), restored.tick(), "seed {seed}, tick {tick}");
             assert_eq!(unbroken.trace, restored.trace, "seed {seed}, tick {tick}");
@@ -132,11 +132,11 @@ fn saving_at_any_tick_and_restoring_gives_the_same_trace() {
 }
 
 /// Moves, disables or replaces a few nodes.
-pub fn patch(node: &mut Json, donors: &Json, dice: &mut Dice) {
+pub fn patch(node: &mut Json, donors: &Json, rng: &mut Rng) {
     let is_free_form: bool = node["type"] != "IfThenElse";
     let children: &mut Vec<Json> = node["children"].as_array_mut().unwrap();
-    children.iter_mut().for_each(|child| patch(child, donors, dice));
-    match (dice.below(12), children.len()) {
+    children.iter_mut().for_each(|child| patch(child, donors, rng));
+    match (rng.below(12), children.len()) {
         (0, 2..) => children.rotate_left(1),
         (1, 2..) if is_free_form => drop(children.remove(0)),
         (2, 1..) => children[0]["disabled"] = true.into(),
@@ -148,9 +148,9 @@ pub fn patch(node: &mut Json, donors: &Json, dice: &mut Dice) {
 #[test]
 fn reloading_a_patched_tree_halts_what_it_drops_and_goes_on_in_good_order() {
     for seed in seeds(300) {
-        let (mut files, mut dice): (Vec<Json>, Dice) = (project(seed), Dice(!seed));
+        let (mut files, mut rng): (Vec<Json>, Rng) = (project(seed), Rng(!seed));
         let mut agent: Agent = Agent::of(&compile(&files), seed);
-        (0..=dice.below(6)).for_each(|_| drop(agent.tick()));
+        (0..=rng.below(6)).for_each(|_| drop(agent.tick()));
         let before = agent.instance.program().clone();
         let mut actions: Vec<String> = agent.running();
         actions.retain(|id| {
@@ -158,14 +158,14 @@ fn reloading_a_patched_tree_halts_what_it_drops_and_goes_on_in_good_order() {
         });
 
         let donor: Json = serde_json::json!(["Wait", { "seconds": 0.2 }]);
-        files.iter_mut().for_each(|file| patch(&mut file["root"], &donor, &mut dice));
+        files.iter_mut().for_each(|file| patch(&mut file["root"], &donor, &mut rng));
         let program = compile(&files);
-        agent.stage.calls.clear();
-        let report = agent.instance.reload(&program, &mut agent.stage, Entity(0)).unwrap();
+        agent.world.calls.clear();
+        let report = agent.instance.reload(&program, &mut agent.world, Entity(0)).unwrap();
         let dropped = actions.iter().rev().filter(|id| !report.kept.contains(id));
-        assert_eq!(agent.stage.calls, dropped.map(|id| format!("{id} halt")).collect::<Vec<String>>(), "seed {seed}");
+        assert_eq!(agent.world.calls, dropped.map(|id| format!("{id} halt")).collect::<Vec<String>>(), "seed {seed}");
 
-        agent.stage.cast(&program);
+        agent.world.use_ids_of(&program);
         let (mut running, mut resaved): (BTreeSet<String>, Agent) =
             (agent.running().into_iter().collect(), agent.clone());
         through_json(&mut resaved);
@@ -181,9 +181,9 @@ fn reloading_a_patched_tree_halts_what_it_drops_and_goes_on_in_good_order() {
 fn ticks_that_an_agent_may_sleep_through_change_nothing() {
     let mut slept: usize = 0;
     for seed in seeds(300) {
-        let (mut agent, mut dice): (Agent, Dice) = (Agent::of(&compile(&project(seed)), seed), Dice(!seed));
+        let (mut agent, mut rng): (Agent, Rng) = (Agent::of(&compile(&project(seed)), seed), Rng(!seed));
         for tick in 1..=TICKS {
-            Nudge::draw(&mut dice).apply(&mut agent);
+            GameInput::draw(&mut rng).apply(&mut agent);
             let may_sleep: bool = match agent.instance.next_wake() {
                 Wake::After(seconds) => seconds > 0.1001,
                 wake => wake == Wake::OnInput && agent.instance.status() == Status::Running,
@@ -191,7 +191,7 @@ fn ticks_that_an_agent_may_sleep_through_change_nothing() {
             let timeless = |agent: &Agent| {
                 let mut saved: Json = serde_json::to_value(agent.instance.save()).unwrap();
                 (saved["clock"], saved["ticks"]) = (Json::Null, Json::Null);
-                (saved, agent.stage.calls.len())
+                (saved, agent.world.calls.len())
             };
             let before = may_sleep.then(|| timeless(&agent));
             agent.tick_unobserved();

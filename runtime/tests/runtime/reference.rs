@@ -9,8 +9,8 @@ use treewright_runtime::Status::{
     Failure, Running, Success, {self},
 };
 
-use crate::generate::Dice;
-use crate::stage::Stage;
+use crate::generate::Rng;
+use crate::harness::TestWorld;
 
 #[derive(Clone, Default)]
 struct Node {
@@ -40,8 +40,8 @@ pub struct Walker {
     root: Option<usize>,
     pub status: Status,
     pub values: HashMap<String, i64>,
-    dice: Dice,
-    stage: Stage,
+    rng: Rng,
+    world: TestWorld,
     tick: u64,
     waiting: HashMap<String, VecDeque<i64>>,
     delivered: HashMap<String, (u64, i64)>,
@@ -65,8 +65,8 @@ impl Walker {
             root: None,
             status: Running,
             values: HashMap::from([("a".to_owned(), 0), ("n".to_owned(), 1)]),
-            dice: Dice(seed),
-            stage: Stage::default(),
+            rng: Rng(seed),
+            world: TestWorld::default(),
             tick: 0,
             waiting: HashMap::new(),
             delivered: HashMap::new(),
@@ -233,8 +233,7 @@ impl Walker {
     }
 
     fn shuffled(&mut self, children: &[usize]) -> Vec<usize> {
-        let mut race =
-            |child: &usize| (libm::log(1.0 - self.dice.fraction()).abs() / self.nodes[*child].weight, *child);
+        let mut race = |child: &usize| (libm::log(1.0 - self.rng.fraction()).abs() / self.nodes[*child].weight, *child);
         let mut times: Vec<(f64, usize)> = children.iter().map(&mut race).collect();
         times.sort_by(|left, right| left.0.total_cmp(&right.0));
         times.into_iter().map(|(_, child)| child).collect()
@@ -266,7 +265,7 @@ impl Walker {
             let number = |param: &str| self.nodes[at].params[param].as_f64();
             let (seconds, min, max) = (number("seconds"), number("min").unwrap_or(0.0), number("max").unwrap_or(0.0));
             self.nodes[at].deadline =
-                self.now() + units(seconds.unwrap_or_else(|| min + (max - min) * self.dice.fraction()));
+                self.now() + units(seconds.unwrap_or_else(|| min + (max - min) * self.rng.fraction()));
         }
         self.now() >= self.nodes[at].deadline
     }
@@ -286,7 +285,7 @@ impl Walker {
                 return Some(Failure);
             }
             "Once" if remembered.is_some() => return remembered,
-            "Chance" if fresh && self.dice.fraction() >= params["probability"].as_f64()? => return Some(Failure),
+            "Chance" if fresh && self.rng.fraction() >= params["probability"].as_f64()? => return Some(Failure),
             "EmbeddedTree" if fresh => {
                 self.values.remove(&format!("{id}/b"));
                 self.values.insert(format!("{id}/n"), params["keys"]["n"].as_i64().unwrap_or(1));
@@ -335,7 +334,7 @@ impl Walker {
         let Node { type_name, params, id, started_in, .. } = self.nodes[at].clone();
         let running_unless = |done: bool| if done { Success } else { Running };
         if let Some(script) = params["script"].as_str().filter(|_| fresh) {
-            self.nodes[at].outcome = self.stage.outcome(&id, script);
+            self.nodes[at].outcome = self.world.outcome(&id, script);
         }
         let (succeeds, ticks): (bool, u32) = self.nodes[at].outcome;
         let begins: bool = fresh && (type_name == "Hold" || (type_name == "Act" && ticks > 0));

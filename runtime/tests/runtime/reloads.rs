@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 use treewright_runtime::{Action, Entity, Error, Instance, KeyHandle, Library, Program, TraceEvent, Value};
 
-use crate::stage::{Agent, Scripted, branch, compile, leaf, library, node, registry, tree};
+use crate::harness::{Agent, Scripted, branch, compile, leaf, library, node, registry, tree};
 
 fn with_keys(keys: Json) -> Program<Scripted> {
     compile(&[tree(keys, branch("idle:Idle", []))])
@@ -43,7 +43,7 @@ fn a_reload_gives_the_new_default_to_keys_that_were_never_written() {
     assert!(agent.reload(&defaults(2)).unwrap().is_exact());
     assert_eq!(values(&agent), ints([None, Some(1), Some(2), Some(9)]));
 
-    agent.instance.restart(&mut agent.stage, Entity(0));
+    agent.instance.restart(&mut agent.world, Entity(0));
     agent.reload(&defaults(3)).unwrap();
     assert_eq!(values(&agent), ints([Some(3); 4]));
 
@@ -79,7 +79,7 @@ fn derived_ids_match_only_within_one_file() {
         let restored = Instance::restore(&new, &agent.instance.save()).unwrap().1;
         let report = agent.reload(&new).unwrap();
         assert_eq!(report, restored);
-        assert_eq!(agent.stage.calls.last().unwrap().ends_with("tick"), report.is_exact());
+        assert_eq!(agent.world.calls.last().unwrap().ends_with("tick"), report.is_exact());
         assert_eq!(agent.tick().contains('>'), !report.is_exact());
         report.is_exact()
     };
@@ -125,7 +125,7 @@ fn a_reload_keeps_what_was_emitted_and_what_halt_hooks_drew() {
     agent.reload(&rolling("new")).unwrap();
     assert_eq!(agent.instance.emitted().collect::<Vec<_>>(), [("won", None)]);
     agent.tick();
-    assert_ne!(agent.stage.calls[1], agent.stage.calls[2]);
+    assert_ne!(agent.world.calls[1], agent.world.calls[2]);
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn a_node_does_not_outlive_the_games_decorator_above_it() {
         let mut agent = Agent::of(&compile(branch("w:Wrap", [hold()])), 1);
         agent.tick();
         assert!(agent.reload(&compile(unwrapped)).unwrap().kept.is_empty());
-        assert_eq!(agent.stage.calls, ["hold tick", "hold halt", "wrap end"]);
+        assert_eq!(agent.world.calls, ["hold tick", "hold halt", "wrap end"]);
     }
 }
 
@@ -153,11 +153,11 @@ fn halts_restarts_and_reloads_can_be_observed() {
     let halts = ["hold", "r"].map(|id| TraceEvent::Halt { node: program.outline().find(id).unwrap(), by: None });
 
     let (mut agent, mut trace) = (running.clone(), Vec::new());
-    agent.instance.halt_observed(&mut agent.stage, Entity(0), &mut trace);
+    agent.instance.halt_observed(&mut agent.world, Entity(0), &mut trace);
     assert_eq!(trace, halts);
 
     let (mut agent, mut trace) = (running.clone(), Vec::new());
-    agent.instance.restart_observed(&mut agent.stage, Entity(0), &mut trace);
+    agent.instance.restart_observed(&mut agent.world, Entity(0), &mut trace);
     assert_eq!(trace[..2], halts);
     assert_eq!(
         trace[2..],
@@ -166,6 +166,6 @@ fn halts_restarts_and_reloads_can_be_observed() {
 
     let (mut agent, mut trace) = (running, Vec::new());
     let patched = compile(&[tree(keys, branch("r:Sequence", [branch("idle:Idle", [])]))]);
-    agent.instance.reload_observed(&patched, &mut agent.stage, Entity(0), &mut trace).unwrap();
+    agent.instance.reload_observed(&patched, &mut agent.world, Entity(0), &mut trace).unwrap();
     assert_eq!(trace, halts[..1]);
 }

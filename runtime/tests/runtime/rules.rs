@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 use treewright_runtime::{Entity, Reason, Status, TraceEvent, Value};
 
-use crate::stage::{Agent, branch, compile, leaf, node, scripted, tree};
+use crate::harness::{Agent, branch, compile, leaf, node, scripted, tree};
 
 fn timed(head: &str, seconds: f64, child: impl IntoIterator<Item = Json>) -> Json {
     node(head, json!({ "seconds": seconds }), child)
@@ -50,7 +50,7 @@ fn a_finished_tree_keeps_its_result_until_it_is_restarted() {
     let mut agent: Agent = Agent::new(branch("o:Once", [scripted("a:Do", "f s")]));
     agent.expect(&["o+ a+ a! o!", ""]);
     assert_eq!(agent.instance.status(), Status::Failure);
-    agent.instance.restart(&mut agent.stage, Entity(0));
+    agent.instance.restart(&mut agent.world, Entity(0));
     agent.expect(&["o+ a+ a= o="]);
 }
 
@@ -67,10 +67,10 @@ fn the_clock_is_exact_at_common_frame_rates() {
 fn a_negative_or_meaningless_dt_stops_the_clock_and_a_huge_one_saturates() {
     let mut agent: Agent = Agent::new(timed("w:Wait", 1e9, []));
     for dt in [0.0, -5.0, f64::NAN, f64::NEG_INFINITY] {
-        assert_eq!(agent.instance.tick(&mut agent.stage, Entity(0), dt), Status::Running);
+        assert_eq!(agent.instance.tick(&mut agent.world, Entity(0), dt), Status::Running);
     }
     assert_eq!(agent.instance.seconds(), 0.0);
-    assert_eq!([(); 3].map(|()| agent.instance.tick(&mut agent.stage, Entity(0), f64::INFINITY)), [Status::Success; 3]);
+    assert_eq!([(); 3].map(|()| agent.instance.tick(&mut agent.world, Entity(0), f64::INFINITY)), [Status::Success; 3]);
 }
 
 #[test]
@@ -202,14 +202,14 @@ fn a_guard_checks_before_its_child_on_every_tick() {
         node("g:Guard", json!({ "condition": "ok" }), [hold("h")]),
     );
     agent.expect(&["g+ h+ h>", ""]).instance.set("ok", false).unwrap();
-    assert_eq!(agent.expect(&["h~ g!"]).stage.calls, ["h tick", "h tick", "h halt"]);
+    assert_eq!(agent.expect(&["h~ g!"]).world.calls, ["h tick", "h tick", "h halt"]);
     assert_eq!(reasons(&agent), [Reason::ConditionFalse]);
 }
 
 #[test]
 fn timers_act_at_the_first_tick_at_or_past_their_deadline() {
     let mut agent: Agent = Agent::new(timed("t:Timeout", 0.2, [scripted("a:Act", "s2")]));
-    assert_eq!(agent.expect(&["t+ a+ a>", "", "a~ t!"]).stage.calls, ["a prepare", "a tick", "a tick", "a halt"]);
+    assert_eq!(agent.expect(&["t+ a+ a>", "", "a~ t!"]).world.calls, ["a prepare", "a tick", "a tick", "a halt"]);
     assert_eq!(reasons(&agent), [Reason::TimedOut]);
     Agent::new(timed("d:Delay", 0.15, [scripted("a:Do", "s")])).expect(&["d+", "", "a+ a= d="]);
 }
@@ -222,7 +222,7 @@ fn cooldown_and_once_remember_across_halts_and_embeddings() {
     );
     let mut agent = Agent::new(branch("r:Retry", [timed("o:Timeout", 0.1, [cooled])]));
     (0..7).for_each(|_| drop(agent.tick()));
-    assert_eq!(agent.stage.calls.iter().filter(|call| *call == "a do").count(), 3);
+    assert_eq!(agent.world.calls.iter().filter(|call| *call == "a do").count(), 3);
 
     let root: Json = branch("r:Retry", [leaf("e:EmbeddedTree", json!({ "tree": "1.tree.json" }))]);
     Agent::of(&compile(&[tree(json!({}), root), tree(json!({}), branch("o:Once", [scripted("a:Do", "f s")]))]), 1)
@@ -232,8 +232,8 @@ fn cooldown_and_once_remember_across_halts_and_embeddings() {
 #[test]
 fn the_old_action_stops_between_the_new_ones_prepare_and_its_first_tick() {
     let mut agent: Agent = Agent::new(branch("r:Priority", [scripted("new:Act", "f0 f0 s9"), hold("old")]));
-    agent.expect(&["r+ new+ new! old+ old>", "new+ new!"]).stage.calls.clear();
-    assert_eq!(agent.expect(&["new+ old~ new>"]).stage.calls, ["new prepare", "old halt", "new tick"]);
+    agent.expect(&["r+ new+ new! old+ old>", "new+ new!"]).world.calls.clear();
+    assert_eq!(agent.expect(&["new+ old~ new>"]).world.calls, ["new prepare", "old halt", "new tick"]);
 }
 
 #[test]
@@ -368,15 +368,15 @@ fn the_deepest_tree_runs_and_halts_on_a_small_stack() {
         let text: String =
             format!(r#"{{ "format": 1, "root": {opening}{{ "id": "h", "type": "Hold" }}{} }}"#, "]}".repeat(199));
         let library = treewright_runtime::Library::from_files([("deep.tree.json", text)]);
-        let mut agent: Agent = Agent::of(&library.compile(&crate::stage::registry(), "deep.tree.json").unwrap(), 1);
+        let mut agent: Agent = Agent::of(&library.compile(&crate::harness::registry(), "deep.tree.json").unwrap(), 1);
         agent.tick();
         let (restored, report) =
             treewright_runtime::Instance::restore(agent.instance.program(), &agent.instance.save()).unwrap();
         agent.instance = restored;
         agent.expect(&[""]);
-        agent.instance.halt(&mut agent.stage, Entity(0));
+        agent.instance.halt(&mut agent.world, Entity(0));
         assert_eq!(
-            (report.kept.len(), agent.stage.calls),
+            (report.kept.len(), agent.world.calls),
             (200, ["h tick", "h tick", "h halt"].map(String::from).to_vec())
         );
     }

@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 use treewright_runtime::{Entity, Error, Instance, RestoreReport, SavedInstance, Value};
 
-use crate::stage::{Agent, branch, compile, leaf, node, scripted, tree};
+use crate::harness::{Agent, branch, compile, leaf, node, scripted, tree};
 
 fn step(id: &str) -> Json {
     scripted(&format!("{id}:Do"), "s")
@@ -75,12 +75,12 @@ fn hot_reload_halts_the_actions_that_it_drops_and_reports_lost_keys() {
     ["kept", "retyped"].into_iter().for_each(|key| agent.instance.set(key, 4_i64).unwrap());
     let program =
         compile(&[tree(keys("bool"), branch("p:Parallel", [branch("new:Hold", []), action(), step("done")]))]);
-    agent.stage.calls.clear();
-    let report: RestoreReport = agent.instance.reload(&program, &mut agent.stage, Entity(0)).unwrap();
-    assert_eq!(agent.stage.calls, ["old halt"]);
+    agent.world.calls.clear();
+    let report: RestoreReport = agent.instance.reload(&program, &mut agent.world, Entity(0)).unwrap();
+    assert_eq!(agent.world.calls, ["old halt"]);
     assert_eq!(report.to_string(), "2 running nodes go on; dropped: old; lost keys: retyped");
     assert_eq!(agent.instance.get("kept"), Some(4_i64));
-    agent.stage.cast(&program);
+    agent.world.use_ids_of(&program);
     agent.expect(&["new+ new>", "act="]);
 }
 

@@ -56,7 +56,7 @@ fn keys_events_and_groups_do_what_the_guide_says() {
     let mut villager: Instance<Village> = start(serde_json::json!({ "type": "Sequence", "children": [
         { "type": "WaitForEvent", "params": { "event": "bell", "latched": true } },
         { "type": "Emit", "params": { "event": "errand_done" } } ] }));
-    with_world(|world| assert!(greet(&mut villager, world).unwrap()));
+    with_world(|world| assert!(greet(&mut villager, &senses(), world).unwrap()));
     assert_eq!(villager.get::<Entity>("visitor"), Some(Entity(7)));
 
     let mut watch: [Instance<Village>; 2] = [villager.clone(), villager];
@@ -85,8 +85,30 @@ fn saves_reloads_and_the_link_do_what_the_guide_says() {
 fn a_sleeper_is_ticked_only_when_it_is_due() {
     let instance: Instance<Village> = start(serde_json::json!({ "type": "Wait", "params": { "seconds": 10 } }));
     let mut sleeper: Sleeper = Sleeper { instance, last_tick: 0.0, due: 0.0 };
-    with_world(|world| (0..20).for_each(|second| sleeper.update(world, Entity(0), second.into())));
+    with_world(|world| {
+        (0..20).for_each(|second| sleeper.update(world, Entity(0), second.into(), second.min(1).into()))
+    });
     assert_eq!((sleeper.instance.ticks(), sleeper.instance.status()), (2, Status::Success));
+}
+
+#[test]
+fn a_sleeper_wakes_into_an_ordinary_frame() {
+    let instance = start(serde_json::json!({ "type": "Sequence", "children": [
+        { "type": "Wait", "params": { "seconds": 30 } }, { "type": "WalkTo", "params": { "to": 100 } } ] }));
+    let mut sleeper = Sleeper { instance, last_tick: 0.0, due: 0.0 };
+    with_world(|world| {
+        (0..=60)
+            .for_each(|frame| sleeper.update(world, Entity(0), f64::from(frame) * 0.5, f64::from(frame.min(1)) * 0.5));
+        assert_eq!(world.positions[0], 1.0);
+    });
+}
+
+#[test]
+fn a_tried_frame_is_taken_back() {
+    let mut watch = [start(serde_json::json!({ "type": "Set", "params": { "key": "alarm", "value": "false" } }))];
+    let night_watch = raise_alarm(&mut watch).unwrap();
+    with_world(|world| assert_eq!(try_frame(&mut watch, world), [Status::Success]));
+    assert_eq!((night_watch.get("alarm"), watch[0].ticks()), (Some(true), 0));
 }
 
 #[test]

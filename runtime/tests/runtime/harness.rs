@@ -11,18 +11,18 @@ use treewright_runtime::{
 pub struct Scripted;
 
 impl Game for Scripted {
-    type World<'w> = Stage;
+    type World<'w> = TestWorld;
 }
 
 /// The world: it counts each leaf's starts and lists every call into the game.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Stage {
+pub struct TestWorld {
     ids: Vec<String>,
     starts: HashMap<String, usize>,
     pub calls: Vec<String>,
 }
 
-impl Stage {
+impl TestWorld {
     /// A leaf's `script` has a word for each start, over and over: `s` or `f`, then the ticks to run for.
     pub fn outcome(&mut self, id: &str, script: &str) -> (bool, u32) {
         let starts: &mut usize = self.starts.entry(id.to_owned()).or_default();
@@ -31,7 +31,7 @@ impl Stage {
         (word.starts_with('s'), word[1..].parse().unwrap_or(0))
     }
 
-    pub fn cast(&mut self, program: &Program<Scripted>) {
+    pub fn use_ids_of(&mut self, program: &Program<Scripted>) {
         self.ids = program.outline().nodes().map(|node| program.node_id(node).unwrap()).collect();
     }
 }
@@ -121,7 +121,7 @@ pub fn compile(files: &[Json]) -> Program<Scripted> {
 #[derive(Clone)]
 pub struct Agent {
     pub instance: Instance<Scripted>,
-    pub stage: Stage,
+    pub world: TestWorld,
     pub dt: f64,
     /// The events of the last tick.
     pub trace: Vec<TraceEvent>,
@@ -129,9 +129,9 @@ pub struct Agent {
 
 impl Agent {
     pub fn of(program: &Program<Scripted>, seed: u64) -> Self {
-        let mut stage: Stage = Stage::default();
-        stage.cast(program);
-        Self { instance: Instance::new(program, seed), stage, dt: 0.1, trace: Vec::new() }
+        let mut world: TestWorld = TestWorld::default();
+        world.use_ids_of(program);
+        Self { instance: Instance::new(program, seed), world, dt: 0.1, trace: Vec::new() }
     }
 
     pub fn with_keys(blackboard: Json, root: Json) -> Self {
@@ -151,7 +151,7 @@ impl Agent {
     pub fn tick(&mut self) -> String {
         self.trace.clear();
         let dt: f64 = self.next_dt();
-        self.instance.tick_observed(&mut self.stage, Entity(0), dt, &mut self.trace);
+        self.instance.tick_observed(&mut self.world, Entity(0), dt, &mut self.trace);
         let words = self.trace.iter().filter_map(|event| match event {
             TraceEvent::Start { node } => Some((node, '+')),
             TraceEvent::Begin { node } => Some((node, '>')),
@@ -161,19 +161,19 @@ impl Agent {
             _ => None,
         });
         words
-            .map(|(node, mark)| format!("{}{mark}", self.stage.ids[node.0 as usize]))
+            .map(|(node, mark)| format!("{}{mark}", self.world.ids[node.0 as usize]))
             .collect::<Vec<String>>()
             .join(" ")
     }
 
     pub fn tick_unobserved(&mut self) -> Status {
         let dt: f64 = self.next_dt();
-        self.instance.tick(&mut self.stage, Entity(0), dt)
+        self.instance.tick(&mut self.world, Entity(0), dt)
     }
 
     pub fn reload(&mut self, program: &Program<Scripted>) -> Result<RestoreReport, Error> {
-        let report = self.instance.reload(program, &mut self.stage, Entity(0))?;
-        self.stage.cast(program);
+        let report = self.instance.reload(program, &mut self.world, Entity(0))?;
+        self.world.use_ids_of(program);
         Ok(report)
     }
 
@@ -185,6 +185,6 @@ impl Agent {
     }
 
     pub fn running(&self) -> Vec<String> {
-        self.instance.running_nodes().into_iter().map(|node| self.stage.ids[node.0 as usize].clone()).collect()
+        self.instance.running_nodes().into_iter().map(|node| self.world.ids[node.0 as usize].clone()).collect()
     }
 }
