@@ -71,6 +71,8 @@ impl Persist for Shuffled {
         let done: usize = running.word(STARTED) as usize - usize::from(running.child.is_some());
         let (before, after) = running.state.words[order(running.plan.step(running.node))].split_at(done);
         saved.finished = before.iter().map(|word| (id(word), self.continues_on)).collect();
+        // A restore does not keep the order in which they finished, and must save to the same bytes again.
+        saved.finished.sort_unstable();
         saved.upcoming = after.iter().map(id).collect();
     }
 

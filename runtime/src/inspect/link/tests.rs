@@ -13,12 +13,12 @@ use crate::inspect::tests::{Empty, sentry};
 use crate::random::SplitMix64;
 use crate::{Entity, Instance, NodeIndex, TraceEvent};
 
-struct Rig {
+struct TestGame {
     link: Link,
     agents: Vec<Instance<Empty>>,
 }
 
-impl Rig {
+impl TestGame {
     fn new() -> Self {
         Self { link: Link::listen("Test", 0).unwrap(), agents: vec![Instance::new(&sentry(), 1); 2] }
     }
@@ -41,12 +41,12 @@ impl Rig {
         }
     }
 
-    fn dial(&self) -> TcpStream {
+    fn connect(&self) -> TcpStream {
         TcpStream::connect((Ipv4Addr::LOCALHOST, self.link.port())).unwrap()
     }
 
     fn greet(&self, protocol: u32) -> Connection<Json> {
-        let editor: Connection<Json> = Connection::open(self.dial(), || {}).unwrap();
+        let editor: Connection<Json> = Connection::open(self.connect(), || {}).unwrap();
         editor.send(&json!({ "type": "hello", "protocol": protocol })).unwrap();
         editor
     }
@@ -55,36 +55,36 @@ impl Rig {
     fn attach(&mut self) -> Connection<Json> {
         let mut editor: Connection<Json> = self.greet(1);
         editor.send(&json!({ "type": "watch", "agent": 1 })).unwrap();
-        self.hear(&mut editor, "tick");
+        self.wait_for(&mut editor, "tick");
         editor
     }
 
     /// Plays until a message of this type arrives.
-    fn hear(&mut self, editor: &mut Connection<Json>, kind: &str) -> Json {
-        self.hear_that(editor, |message| message["type"] == kind)
+    fn wait_for(&mut self, editor: &mut Connection<Json>, kind: &str) -> Json {
+        self.wait_for_match(editor, |message| message["type"] == kind)
     }
 
-    fn hear_that(&mut self, editor: &mut Connection<Json>, wanted: impl Fn(&Json) -> bool) -> Json {
-        let mut heard: Option<Json> = None;
+    fn wait_for_match(&mut self, editor: &mut Connection<Json>, wanted: impl Fn(&Json) -> bool) -> Json {
+        let mut received: Option<Json> = None;
         self.run_until(|_| {
-            heard = std::iter::from_fn(|| editor.receive().unwrap()).find(&wanted);
-            heard.is_some()
+            received = std::iter::from_fn(|| editor.receive().unwrap()).find(&wanted);
+            received.is_some()
         });
-        heard.unwrap()
+        received.unwrap()
     }
 
     fn pause(&mut self, editor: &mut Connection<Json>) {
         editor.send(&json!({ "type": "pause" })).unwrap();
-        self.hear_that(editor, |message| message["paused"] == true);
+        self.wait_for_match(editor, |message| message["paused"] == true);
     }
 }
 
 #[test]
 fn an_editor_is_told_the_agents_and_the_tree_that_one_runs() {
-    let mut rig: Rig = Rig::new();
-    let mut editor: Connection<Json> = rig.greet(7);
-    assert_eq!(rig.hear(&mut editor, "welcome"), json!({ "type": "welcome", "protocol": 1, "game": "Test" }));
-    let listing: Json = rig.hear(&mut editor, "agents");
+    let mut game: TestGame = TestGame::new();
+    let mut editor: Connection<Json> = game.greet(7);
+    assert_eq!(game.wait_for(&mut editor, "welcome"), json!({ "type": "welcome", "protocol": 1, "game": "Test" }));
+    let listing: Json = game.wait_for(&mut editor, "agents");
     assert_eq!(
         (&listing["total"], &listing["agents"][1]),
         (&json!(2), &json!({ "id": 1, "name": "1", "tree": "sentry.tree.json" }))
@@ -92,84 +92,95 @@ fn an_editor_is_told_the_agents_and_the_tree_that_one_runs() {
 
     editor.send(&json!({ "type": "from_the_future" })).unwrap();
     editor.send(&json!({ "type": "watch", "agent": 1, "new_field": true })).unwrap();
-    let tree: Json = rig.hear(&mut editor, "tree");
+    let tree: Json = game.wait_for(&mut editor, "tree");
     assert_eq!(tree["nodes"], json!(["root", "guard", "fight", "rest", "count", "nap", "nap/sleep"]));
     assert_eq!((&tree["keys"], tree["files"].as_object().unwrap().len()), (&json!(["alarm", "naps"]), 3));
-    let state: Json = rig.hear(&mut editor, "state");
+    let state: Json = game.wait_for(&mut editor, "state");
     assert_eq!(
         (&state["running"], &state["values"]),
         (&json!([0, 3, 5, 6]), &json!([{ "bool": false }, { "int": 1 }]))
     );
 
-    assert_eq!(rig.link.watched(), Some(Entity(1)));
-    rig.agents[1].set("naps", 9).unwrap();
-    rig.hear_that(&mut editor, |tick| {
+    assert_eq!(game.link.watched(), Some(Entity(1)));
+    game.agents[1].set("naps", 9).unwrap();
+    game.wait_for_match(&mut editor, |tick| {
         tick["events"][0] == json!({ "write": { "node": null, "key": 1, "value": { "int": 9 } } })
     });
 }
 
 #[test]
 fn a_second_editor_and_an_unknown_version_are_told_why_not() {
-    let mut rig: Rig = Rig::new();
-    let mut ancient: Connection<Json> = rig.greet(0);
-    assert!(rig.hear(&mut ancient, "refused")["reason"].as_str().unwrap().contains("versions 1 to"));
-    let _first: Connection<Json> = rig.attach();
-    let mut second: Connection<Json> = rig.greet(1);
-    assert_eq!(rig.hear(&mut second, "refused")["reason"], "another editor is attached");
+    let mut game: TestGame = TestGame::new();
+    let mut ancient: Connection<Json> = game.greet(0);
+    assert!(game.wait_for(&mut ancient, "refused")["reason"].as_str().unwrap().contains("versions 1 to"));
+    let _first: Connection<Json> = game.attach();
+    let mut second: Connection<Json> = game.greet(1);
+    assert_eq!(game.wait_for(&mut second, "refused")["reason"], "another editor is attached");
 }
 
 #[test]
 fn a_paused_game_steps_one_tick_takes_edits_and_goes_on_when_the_editor_dies() {
-    let mut rig: Rig = Rig::new();
-    let mut editor: Connection<Json> = rig.attach();
-    rig.pause(&mut editor);
-    let ticks: u64 = rig.agents[1].ticks();
+    let mut game: TestGame = TestGame::new();
+    let mut editor: Connection<Json> = game.attach();
+    game.pause(&mut editor);
+    let ticks: u64 = game.agents[1].ticks();
     editor.send(&json!({ "type": "set_key", "agent": 1, "key": "naps", "value": { "text": "many" } })).unwrap();
-    assert_eq!(rig.hear(&mut editor, "notice")["text"], "'naps' must be a whole number");
+    assert_eq!(game.wait_for(&mut editor, "notice")["text"], "'naps' must be a whole number");
     editor.send(&json!({ "type": "set_key", "agent": 1, "key": "naps", "value": { "int": 5 } })).unwrap();
-    assert_eq!(rig.hear(&mut editor, "keys")["changes"], json!([[1, { "int": 5 }]]));
+    assert_eq!(game.wait_for(&mut editor, "keys")["changes"], json!([[1, { "int": 5 }]]));
 
     for _ in 0..3 {
         editor.send(&json!({ "type": "step" })).unwrap();
     }
     editor.send(&json!({ "type": "set_key", "agent": 1, "key": "naps", "value": null })).unwrap();
-    rig.hear(&mut editor, "keys");
-    assert!(!rig.frame());
-    assert_eq!((rig.agents[1].ticks(), rig.agents[1].get::<i64>("naps")), (ticks + 3, None));
+    game.wait_for(&mut editor, "keys");
+    assert!(!game.frame());
+    assert_eq!((game.agents[1].ticks(), game.agents[1].get::<i64>("naps")), (ticks + 3, None));
 
     drop(editor);
-    rig.run_until(Rig::frame);
-    assert!(!rig.link.is_attached());
+    game.run_until(TestGame::frame);
+    assert!(!game.link.is_attached());
 }
 
 #[test]
 fn a_breakpoint_stops_the_game_on_its_tick_even_after_a_reload() {
-    let mut rig: Rig = Rig::new();
-    let mut editor: Connection<Json> = rig.attach();
+    let mut game: TestGame = TestGame::new();
+    let mut editor: Connection<Json> = game.attach();
     let nodes: Json = json!([{ "node": "nap/sleep", "on": "halt" }, { "node": "gone", "on": "start" }]);
     editor.send(&json!({ "type": "breakpoints", "nodes": nodes, "keys": ["naps"] })).unwrap();
     editor.send(&json!({ "type": "push", "files": { "nap.tree.json": "text" } })).unwrap();
-    rig.run_until(|rig| rig.link.take_pushed().get("nap.tree.json").is_some_and(|text| text == "text"));
-    rig.agents[1].reload(&sentry(), &mut (), Entity(1)).unwrap();
-    rig.hear(&mut editor, "tree");
+    game.run_until(|game| game.link.take_pushed().get("nap.tree.json").is_some_and(|text| text == "text"));
+    game.agents[1].reload(&sentry(), &mut (), Entity(1)).unwrap();
+    game.wait_for(&mut editor, "tree");
 
     for alarm in [true, false] {
-        rig.agents[1].set("alarm", alarm).unwrap();
-        assert_eq!((rig.frame(), rig.frame()), (true, false));
+        game.agents[1].set("alarm", alarm).unwrap();
+        assert_eq!((game.frame(), game.frame()), (true, false));
         editor.send(&json!({ "type": "resume" })).unwrap();
-        rig.run_until(Rig::frame);
+        game.run_until(TestGame::frame);
     }
 }
 
 #[test]
 fn a_posted_event_arrives_and_a_restart_sends_a_fresh_state() {
-    let mut rig: Rig = Rig::new();
-    rig.agents[1].set("alarm", true).unwrap();
-    let mut editor: Connection<Json> = rig.attach();
+    let mut game: TestGame = TestGame::new();
+    game.agents[1].set("alarm", true).unwrap();
+    let mut editor: Connection<Json> = game.attach();
     editor.send(&json!({ "type": "post", "agent": 1, "event": "peace" })).unwrap();
-    rig.run_until(|rig| rig.agents[1].status() == crate::Status::Success);
-    rig.agents[1] = Instance::new(&sentry(), 1);
-    assert_eq!(rig.hear(&mut editor, "state")["seconds"], 0.0);
+    game.run_until(|game| game.agents[1].status() == crate::Status::Success);
+    game.agents[1] = Instance::new(&sentry(), 1);
+    assert_eq!(game.wait_for(&mut editor, "state")["seconds"], 0.0);
+}
+
+#[test]
+fn skipped_time_does_not_restart_the_editors_timeline() {
+    let mut game = TestGame::new();
+    let mut editor = game.attach();
+    game.pause(&mut editor);
+    game.agents[1].skip_time(30.0);
+    editor.send(&json!({ "type": "step" })).unwrap();
+    let next = game.wait_for_match(&mut editor, |message| message["type"] == "state" || message["type"] == "tick");
+    assert_eq!((&next["type"], &next["seconds"]), (&json!("tick"), &json!(game.agents[1].seconds())));
 }
 
 #[test]
@@ -177,41 +188,41 @@ fn an_editor_that_stops_reading_misses_ticks_and_is_then_brought_up_to_date() {
     let tree: Json = json!({ "format": 1, "root": { "type": "Repeat", "children": [
         { "type": "Log", "params": { "message": "x".repeat(200_000) } } ] } });
     let library = crate::Library::from_files([("loud.tree.json", tree.to_string())]);
-    let mut rig: Rig = Rig::new();
-    rig.agents[1] = Instance::new(&library.compile(&crate::Registry::new(), "loud.tree.json").unwrap(), 1);
-    let mut editor: Connection<Json> = rig.attach();
-    assert!((0..200).all(|_| rig.frame()));
-    assert!(rig.hear(&mut editor, "state")["seconds"].as_f64().unwrap() >= 100.0);
+    let mut game: TestGame = TestGame::new();
+    game.agents[1] = Instance::new(&library.compile(&crate::Registry::new(), "loud.tree.json").unwrap(), 1);
+    let mut editor: Connection<Json> = game.attach();
+    assert!((0..200).all(|_| game.frame()));
+    assert!(game.wait_for(&mut editor, "state")["seconds"].as_f64().unwrap() >= 100.0);
 }
 
 #[test]
 fn garbage_and_endless_lines_only_cost_their_sender_its_connection() {
-    let mut rig: Rig = Rig::new();
-    let _silent: Vec<TcpStream> = (0..10).map(|_| rig.dial()).collect();
-    rig.dial().write_all(b"GET / HTTP/1.1\r\n\r\n{\"type\":\"hello\",\"protocol\":1}\n").unwrap();
-    rig.dial().write_all(b"{\"type\":\"pause\"}\n").unwrap();
+    let mut game: TestGame = TestGame::new();
+    let _silent: Vec<TcpStream> = (0..10).map(|_| game.connect()).collect();
+    game.connect().write_all(b"GET / HTTP/1.1\r\n\r\n{\"type\":\"hello\",\"protocol\":1}\n").unwrap();
+    game.connect().write_all(b"{\"type\":\"pause\"}\n").unwrap();
     for garbage in [
         b"\xff\xfe\x00\n".to_vec(),
         b"[".repeat(5000).into_iter().chain(*b"\n").collect(),
         vec![b'x'; MAX_MESSAGE_BYTES],
     ] {
-        let mut stream: TcpStream = rig.dial();
+        let mut stream: TcpStream = game.connect();
         stream.write_all(b"{\"type\":\"hello\",\"protocol\":1}\n{\"type\":\"pause\"}\n").unwrap();
-        rig.run_until(|rig| !rig.frame());
+        game.run_until(|game| !game.frame());
         stream.write_all(&garbage).unwrap();
-        rig.run_until(|rig| !rig.link.is_attached());
-        assert!(rig.frame());
+        game.run_until(|game| !game.link.is_attached());
+        assert!(game.frame());
     }
-    rig.attach();
+    game.attach();
 }
 
 #[test]
 fn events_and_reasons_from_a_later_version_are_left_out() {
     let events: Json = json!([{ "teleport": {} }, { "failure": { "node": 2, "reason": "sunspots" } }]);
-    let heard: ToEditor =
+    let received: ToEditor =
         serde_json::from_value(json!({ "type": "tick", "agent": 1, "seconds": 1, "events": events })).unwrap();
     let events: Vec<TraceEvent> = vec![TraceEvent::Failure { node: NodeIndex(2), reason: None }];
-    assert_eq!(heard, ToEditor::Tick { agent: Entity(1), seconds: 1.0, events });
+    assert_eq!(received, ToEditor::Tick { agent: Entity(1), seconds: 1.0, events });
 }
 
 /// Mutates real requests, and feeds the game every one that still reads as a message.
@@ -229,8 +240,8 @@ fn fuzzed_requests_never_panic_or_wedge_the_game() {
     const SPLICES: [&str; 10] = ["", "/", "0", "-1", "null", "\"", "é", "[]", "\\u0000", "99999999999999999999"];
     let mut random: SplitMix64 = SplitMix64(5);
     let mut below = |limit: usize| (random.fraction() * limit as f64) as usize;
-    let mut rig: Rig = Rig::new();
-    let mut editor: Connection<Json> = rig.attach();
+    let mut game: TestGame = TestGame::new();
+    let mut editor: Connection<Json> = game.attach();
     let mut sent: usize = 0;
     for _ in 0..10_000 {
         let mut line: Vec<u8> = format!("{}\n", REQUESTS[below(REQUESTS.len())]).into_bytes();
@@ -240,11 +251,11 @@ fn fuzzed_requests_never_panic_or_wedge_the_game() {
         }
         if let Ok(Some((request, _))) = read_message::<super::protocol::ToGame>(&mut BufReader::new(&*line), 4096) {
             sent += usize::from(editor.send(&request).is_ok());
-            rig.frame();
+            game.frame();
             while editor.receive().unwrap().is_some() {}
         }
     }
     assert!(sent > 3000);
     editor.send(&json!({ "type": "push", "files": { "last": "" } })).unwrap();
-    rig.run_until(|rig| rig.link.take_pushed().contains_key("last"));
+    game.run_until(|game| game.link.take_pushed().contains_key("last"));
 }
