@@ -1,7 +1,7 @@
 //! Merges JSON that keeps its comments and the order of its fields: records field by field, lists item by item.
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use treewright_model::format::{FileReader, JsonRef, JsonWriter, Parsed, read_authored};
 use treewright_model::{Json, Name, Type, bound_key};
 
@@ -120,6 +120,29 @@ impl Element {
     }
 }
 
+/// The records of a list's base that one side edited or removed, by each of their fields.
+struct ChangedRecords<'a>(FxHashMap<&'a (Name, Element), &'a Element>);
+
+impl<'a> ChangedRecords<'a> {
+    fn between(base: &'a [Element], new: &[Element]) -> Self {
+        let kept: FxHashSet<&Element> = new.iter().collect();
+        let fields_of = |record: &'a Element| record.fields().into_iter().flatten().map(move |field| (field, record));
+        Self(base.iter().filter(|item| !kept.contains(item)).flat_map(fields_of).collect())
+    }
+
+    /// Whether `new` shares more fields with one of them than with `old`, whose place it has. It was then probably
+    /// edited and moved there, and the other side's edits to `old` are not meant for it.
+    fn has_closer(&self, new: &Element, old: &Element) -> bool {
+        let fields: FxHashSet<_> = new.fields().into_iter().flatten().collect();
+        let shared = |record: &Element| record.fields().into_iter().flatten().filter(|it| fields.contains(it)).count();
+        let with_old = shared(old);
+        let mut candidates: Vec<&Element> = fields.iter().filter_map(|field| self.0.get(field).copied()).collect();
+        candidates.sort_unstable_by_key(|record| std::ptr::from_ref(*record));
+        candidates.dedup_by(|left, right| std::ptr::eq(*left, *right));
+        candidates.into_iter().any(|record| shared(record) > with_old)
+    }
+}
+
 /// The merged value, with `side`'s part wherever the two conflict. Below `depth` levels, values are taken whole.
 fn merge_element(values: Versions<Option<&Element>>, value_type: &Type, side: Side, depth: usize) -> Option<Element> {
     let (Some(ours), Some(theirs), None, 1..) = (values.ours, values.theirs, values.agreed(), depth) else {
@@ -134,8 +157,12 @@ fn merge_element(values: Versions<Option<&Element>>, value_type: &Type, side: Si
         Shape::Record(merge_record(&Versions { base, ours, theirs }, value_type, side, depth - 1))
     } else if let Some(lists) = lists {
         let item_type = if let Type::List(item) = value_type { &item.value_type } else { &Type::Any };
+        let changed = Side::BOTH.map(|side| (side, ChangedRecords::between(lists.base, lists.of(side))));
         Shape::List(merge_list(&lists, side, |items| {
-            merge_element(items.map(|item| Some(*item)), item_type, side, depth - 1).expect("both sides have the item")
+            if changed.iter().any(|(side, changed)| changed.has_closer(items.of(*side), items.base)) {
+                return None;
+            }
+            merge_element(items.map(|item| Some(*item)), item_type, side, depth - 1)
         }))
     } else {
         values.map(|value| value.map(|value| &value.shape)).preferring(side).cloned()?
@@ -152,7 +179,7 @@ fn merge_record(
 ) -> Vec<(Name, Element)> {
     let fields = records.map(|fields| fields.iter().map(|(name, field)| (name, field)).collect::<FxHashMap<_, _>>());
     let names = records.map(|fields| fields.iter().map(|(name, _)| name).collect::<Vec<_>>());
-    let ordered = merge_list(&names.map(Vec::as_slice), side, |names| *names.ours);
+    let ordered = merge_list(&names.map(Vec::as_slice), side, |names| Some(*names.ours));
     let all: IndexSet<&Name> = ordered.iter().chain(&names.ours).chain(&names.theirs).copied().collect();
     let merge_field = |name: &Name| {
         let declared = if let Type::Record(specs) = value_type { specs.get(name) } else { None };

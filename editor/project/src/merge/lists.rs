@@ -133,11 +133,13 @@ fn regions_interfere<T: Eq + Hash>(base: &[T], regions: &[Region<T>]) -> bool {
         || inserted[0].iter().any(|(item, at)| inserted[1].get(item).is_some_and(|other| other != at))
 }
 
-/// A list with both sides' changes, and `side`'s where they conflict. `merge_item` merges two edits of one item.
+/// A list with both sides' changes, and `side`'s where they conflict.
+///
+/// `merge_item` merges two edits of one item. If it gives `None`, the lists conflict as a whole.
 pub fn merge_list<T: Clone + Eq + Hash>(
     lists: &Versions<&[T]>,
     side: Side,
-    merge_item: impl Fn(Versions<&T>) -> T,
+    merge_item: impl Fn(Versions<&T>) -> Option<T>,
 ) -> Vec<T> {
     let regions = regions(lists);
     if regions_interfere(lists.base, &regions) {
@@ -152,7 +154,10 @@ pub fn merge_list<T: Clone + Eq + Hash>(
         let runs = Versions { base, ours: ours.unwrap_or(base), theirs: theirs.unwrap_or(base) };
         match (runs.agreed(), runs) {
             (None, Versions { base: [base], ours: [ours], theirs: [theirs] }) => {
-                merged.push(merge_item(Versions { base, ours, theirs }));
+                let Some(item) = merge_item(Versions { base, ours, theirs }) else {
+                    return lists.preferring(side).to_vec();
+                };
+                merged.push(item);
             }
             (None, Versions { base: [], .. }) => merged.extend(merge_sets(&runs)),
             _ => merged.extend_from_slice(runs.preferring(side)),

@@ -62,6 +62,22 @@ fn vectors_and_contested_moves_conflict_as_a_whole() {
 }
 
 #[test]
+fn an_edit_never_lands_on_another_record_that_was_edited_and_took_its_place() {
+    let stop = |name: &str, speed: u32, wait: u32| json!({"name": name, "speed": speed, "wait": wait});
+    let base = json!([stop("gate", 1, 0), stop("well", 1, 0)]);
+    let waits = json!([stop("gate", 1, 9), stop("well", 1, 0)]);
+    for moved in [json!([stop("well", 2, 0), stop("barn", 1, 0)]), json!([stop("well", 2, 0), stop("gate", 2, 0)])] {
+        for [ours, theirs] in [[&moved, &waits], [&waits, &moved]] {
+            let result = merged_routes([&base, ours, theirs]);
+            assert_eq!(settled(&result, Side::Ours), Ok(with_route(ours)), "{ours} + {theirs}");
+            assert_eq!(settled(&result, Side::Theirs), Ok(with_route(theirs)), "{ours} + {theirs}");
+        }
+    }
+    let in_place = json!([stop("door", 2, 0), stop("well", 2, 0)]);
+    assert_eq!(merged_routes([&base, &in_place, &waits]), with_route(&json!([stop("door", 2, 9), stop("well", 2, 0)])));
+}
+
+#[test]
 fn random_list_merges_keep_the_chosen_sides_items_and_repeat_none() {
     let base: Vec<String> = (0..7).map(|at| format!("base{at}")).collect();
     for seed in 0..2000 {
