@@ -138,6 +138,7 @@ pub fn load_trees(root: &Path, paths: impl IntoIterator<Item = impl AsRef<str>>)
 
     let named: BTreeSet<String> = paths.into_iter().map(|path| plain_path(path.as_ref())).collect();
     let mut asked = named.clone();
+    let (mut excluded, mut embedded) = (BTreeSet::new(), BTreeSet::new());
     let mut pending: Vec<String> = named.iter().cloned().collect();
     while let Some(wanted) = pending.pop() {
         let found = walker.find_tree(&wanted);
@@ -148,9 +149,21 @@ pub fn load_trees(root: &Path, paths: impl IntoIterator<Item = impl AsRef<str>>)
             loaded.add_stored(&disk, path);
         } else if let Some(exclusion) = walker.listing().exclusion(path).filter(|_| named.contains(path)) {
             loaded.add_excluded(&disk, path, exclusion);
+            excluded.insert(path.clone());
         }
         let nodes = loaded.sources.trees.get(path).into_iter().flat_map(|tree| tree.nodes());
-        pending.extend(nodes.filter_map(|node| node.embedded_path()).filter(|path| asked.insert(path.clone())));
+        for inner in nodes.filter_map(|node| node.embedded_path()) {
+            if found.is_some() {
+                embedded.insert(inner.clone());
+            }
+            if asked.insert(inner.clone()) {
+                pending.push(inner);
+            }
+        }
+    }
+    // The game cannot embed an excluded tree, so naming it must not make the project's trees pass.
+    for path in excluded.intersection(&embedded) {
+        loaded.sources.trees.remove(path);
     }
     Loaded { listing: walker.into_listing(), ..loaded }.merged()
 }

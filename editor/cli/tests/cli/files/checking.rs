@@ -231,6 +231,20 @@ fn check_and_the_game_agree_on_which_trees_can_be_embedded() {
 }
 
 #[test]
+fn naming_a_hidden_tree_does_not_let_the_project_embed_it() {
+    let folder = small_project();
+    folder.write(".old/t.tree.json", IDLE);
+    folder.write("top.tree.json", tree(&embedding(".old/t.tree.json")));
+    folder.write("old.scenario.json", r#"{"format": 1, "tree": ".old/t.tree.json"}"#);
+    folder.write("top.scenario.json", r#"{"format": 1, "tree": "top.tree.json"}"#);
+    for command in ["check .", "check top.tree.json .old/t.tree.json", "test ."] {
+        let printed = folder.run(command, 1);
+        let is_refusal = |line: &str| line.contains("top.tree.json") && line.contains("'.old' is hidden");
+        assert!(printed.lines().any(is_refusal), "{command}: {printed}");
+    }
+}
+
+#[test]
 fn a_wrong_value_of_a_long_enum_gets_a_short_message_and_a_suggestion() {
     let values: Vec<String> = (0..500).map(|number| format!("sound_{number}")).chain(["thunder".to_owned()]).collect();
     let params = serde_json::json!({ "sound": { "type": "enum", "values": values } });
