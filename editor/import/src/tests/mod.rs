@@ -117,10 +117,10 @@ fn a_missing_tree_is_a_placeholder_until_it_is_imported() {
 #[test]
 fn tree_names_cannot_leave_the_folder_or_clash() {
     let tree = |id: &str| format!("<BehaviorTree ID=\"{id}\"><A/></BehaviorTree>");
-    let trees: String = ["../../up", "Go", "go", "NUL", "巡逻"].map(tree).concat();
+    let trees: String = ["../../up", "Go", "go", "NUL", "aux", "Com1", "lpt¹", "aux.old", "巡逻"].map(tree).concat();
     let plan: Plan = Project::new().import("a.xml", &format!("<root>{trees}</root>"));
     let stems: Vec<&str> = plan.files.iter().filter_map(|file| file.path.strip_suffix(".tree.json")).collect();
-    assert_eq!(stems, ["up", "Go", "go_2", "NUL_tree", "巡逻"]);
+    assert_eq!(stems, ["up", "Go", "go_2", "NUL_tree", "aux_tree", "Com1_tree", "lpt¹_tree", "aux_old", "巡逻"]);
 }
 
 /// Damaged copies of the fixtures are refused with a cause, or become trees that pass the checker.
