@@ -24,6 +24,8 @@ pub enum SaveError {
     NameTaken,
     #[error("it uses {0}, which could not be saved")]
     NeedsUnsaved(String),
+    #[error("another program has just changed it; save again to merge that")]
+    JustChanged,
     #[error("another program keeps changing it")]
     KeepsChanging,
     #[error("saving stopped unexpectedly")]
@@ -36,6 +38,8 @@ pub struct SavePlan {
     pub created: BTreeMap<String, Content>,
     pub changed: BTreeMap<String, Content>,
     pub deleted: BTreeSet<String>,
+    /// The hash of the version that each changed or deleted file is expected to have on disk.
+    pub hashes: BTreeMap<String, u64>,
     /// The files that were read only in part. Each is copied before it is replaced or deleted.
     pub damaged: BTreeSet<String>,
     /// Every file that the project has afterwards.
@@ -114,19 +118,19 @@ impl Saver<'_> {
             return Err(SaveError::NeedsUnsaved(tree));
         }
         let (text, report) = encode(path, content)?;
+        let hash = Some(hash_of(text.as_bytes()));
         if self.plan.created.contains_key(path) {
             self.make_room_for(path)?;
         }
-        self.back_up_if_damaged(path)?;
+        self.prepare_to_replace(path, hash)?;
         self.disk.write(path, text.as_bytes())?;
         let stamp = self.disk.stamp(path).ok_or(SaveError::KeepsChanging)?;
-        let fingerprint = Fingerprint { stamp, hash: Some(hash_of(text.as_bytes())) };
-        Ok(Reading { fingerprint, content: content.clone(), report })
+        Ok(Reading { fingerprint: Fingerprint { stamp, hash }, content: content.clone(), report })
     }
 
     fn delete(&mut self, path: &str) -> Result<(), SaveError> {
         if !self.replaced.contains(path) {
-            self.back_up_if_damaged(path)?;
+            self.prepare_to_replace(path, None)?;
             self.disk.remove(path)?;
         }
         Ok(())
@@ -141,7 +145,7 @@ impl Saver<'_> {
             let lowercase = path.to_lowercase();
             let old =
                 self.plan.deleted.iter().find(|old| old.to_lowercase() == lowercase).ok_or(SaveError::NameTaken)?;
-            self.back_up_if_damaged(old)?;
+            self.prepare_to_replace(old, None)?;
             self.replaced.insert(old);
         }
         Ok(())
@@ -171,6 +175,19 @@ impl Saver<'_> {
         disk.rename(&folder.join(actual), wanted.as_str())?;
         name.clone_into(actual);
         Ok(())
+    }
+
+    /// Refuses a file that has changed since the save began, unless it has become what is about to be written.
+    /// Saving many files takes a while, and one of them may be a link to another.
+    fn prepare_to_replace(&mut self, path: &str, new_hash: Option<u64>) -> Result<(), SaveError> {
+        if let Some(expected) = self.plan.hashes.get(path)
+            && let Ok(found) = self.disk.read(path).map(|bytes| hash_of(&bytes))
+            && found != *expected
+            && Some(found) != new_hash
+        {
+            return Err(SaveError::JustChanged);
+        }
+        Ok(self.back_up_if_damaged(path)?)
     }
 
     fn back_up_if_damaged(&mut self, path: &str) -> io::Result<()> {

@@ -25,15 +25,18 @@ enum Found {
     Changed(Option<Box<Reading>>),
 }
 
-/// Reads, on all cores, each file whose stamp is not the `known` one. The files to `verify` are read in any case.
+/// Reads, on all cores, each file whose stamp is not the `known` one. The files to `verify` are read in any case,
+/// as are those that could not be read before: another program may have held them open.
 pub fn scan(disk: &dyn ProjectDisk, known: &BTreeMap<String, Fingerprint>, verify: &BTreeSet<String>) -> Scan {
     let listing = list_project(disk);
     let paths: BTreeSet<&String> = listing.files.iter().chain(known.keys()).chain(verify).collect();
     let look = |path: &String| {
         let known = known.get(path);
+        let trusted_stamp =
+            known.filter(|known| known.hash.is_some() && !verify.contains(path)).map(|known| known.stamp);
         match disk.stamp(path).filter(|_| listing.files.contains(path) || is_real_name(disk, path)) {
             None => known.map(|_| Found::Changed(None)),
-            Some(stamp) if known.is_some_and(|known| known.stamp == stamp) && !verify.contains(path) => None,
+            Some(stamp) if trusted_stamp == Some(stamp) => None,
             Some(stamp) => Some(read(disk, path, stamp, known)),
         }
     };

@@ -80,6 +80,7 @@ impl KnownDisk {
                 (Some(content), None) => _ = plan.created.insert(path.clone(), content),
                 (None, _) => _ = plan.deleted.insert(path.clone()),
             }
+            plan.hashes.extend(self.fingerprints.get(path).and_then(|known| Some((path.clone(), known.hash?))));
             if self.reports.get(path).is_some_and(|report| report.is_damaged) {
                 plan.damaged.insert(path.clone());
             }

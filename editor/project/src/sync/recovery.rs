@@ -1,6 +1,6 @@
 //! Keeps the crash journal current, and reads an orphan back as two versions of the project.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -111,6 +111,7 @@ fn record(root: PathBuf, unsaved: &BTreeMap<String, Option<Content>>, base: Snap
     // The trees that the work names are stored too, to find them again if they are renamed or deleted.
     let mut wanted: Vec<String> = unsaved.keys().cloned().collect();
     wanted.extend(unsaved.values().flatten().flat_map(Content::named_trees));
+    wanted.extend(newly_used_trees(unsaved, &base.files));
     for path in wanted {
         if !stored.texts.contains_key(&path)
             && let Some(text) = base.files.get(&path).and_then(text_of)
@@ -121,6 +122,20 @@ fn record(root: PathBuf, unsaved: &BTreeMap<String, Option<Content>>, base: Snap
     }
     let files = unsaved.iter().map(|(path, content)| (path.clone(), content.as_ref().and_then(text_of))).collect();
     JournalRecord { root, files, base: Some(stored) }
+}
+
+/// The trees that the work began to name, and all that those embed. Restoring brings them back if they were deleted.
+fn newly_used_trees(unsaved: &BTreeMap<String, Option<Content>>, base: &Files) -> BTreeSet<String> {
+    let named = |content: Option<&Content>| content.map(Content::named_trees).unwrap_or_default();
+    let mut pending: Vec<String> =
+        unsaved.iter().flat_map(|(path, content)| &named(content.as_ref()) - &named(base.get(path))).collect();
+    let mut used = BTreeSet::new();
+    while let Some(tree) = pending.pop() {
+        if used.insert(tree.clone()) {
+            pending.extend(named(base.get(&tree)));
+        }
+    }
+    used
 }
 
 /// An orphan's work, and the version that it began from.

@@ -129,6 +129,15 @@ impl Run {
         }
     }
 
+    /// The save's result reaches the document only after the work, however quickly the files are written.
+    fn work_during_save(&mut self, editor: &mut Editor) {
+        editor.sync.save(&mut editor.document, None);
+        self.edit(editor);
+        self.undo_or_redo(editor);
+        self.undo_or_redo(editor);
+        editor.sync.finish_saving(&mut editor.document);
+    }
+
     /// An answer may cost marks of the side that was not chosen, and "both" none at all.
     fn answer(&mut self, editor: &mut Editor, mine: &Marks) {
         let keep = self.rng.choice([Keep::Mine, Keep::Disk, Keep::Both]).unwrap();
@@ -173,13 +182,14 @@ fn run(seed: u64) {
     let mut editor = project.open();
     let mut run = Run { project, rng: Rng::with_seed(seed), next_mark: 0, wanted: Marks::new(), theirs: Marks::new() };
     for step in 0..STEPS {
-        let action = run.rng.u8(..20);
+        let action = run.rng.u8(..21);
         println!("seed {seed}, step {step}, action {action}: {:?}", editor.document.paths().collect::<Vec<_>>());
         match action {
             0..=6 => run.edit(&mut editor),
             7..=10 => run.undo_or_redo(&mut editor),
             11..=13 => assert!(run.edit_outside()),
             14 => editor.rescan(),
+            20 => run.work_during_save(&mut editor),
             15 | 16 => run.catch_up(&mut editor),
             17 | 18 if save(&mut editor) => run.check_disk(),
             17 | 18 if editor.sync.conflicts().is_empty() => return run.catch_up(&mut editor),

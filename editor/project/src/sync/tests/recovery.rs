@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use serde_json::json;
 use treewright_model::MAX_FILE_BYTES;
 
-use super::editor::{MAIN, PATROL, Project};
+use super::editor::{Editor, IDLE, MAIN, PATROL, Project};
 use crate::storage::{Orphan, SaveError, Waker, check_size};
 use crate::sync::{DiskSync, Keep, SyncEvent};
 
@@ -74,4 +74,14 @@ fn what_an_editor_left_before_it_had_written_a_journal_is_removed() {
     ["1-00000000.lock", ".treewright-abc.tmp"].iter().for_each(|name| fs::write(folder.path().join(name), "").unwrap());
     assert_eq!(Orphan::all(folder.path()).count(), 0);
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_tree_that_the_work_began_to_use_comes_back_with_those_that_it_embeds() {
+    let project = Project::new();
+    project.outside(|them| them.extract(IDLE, "i", "part.tree.json").unwrap());
+    let mut editor = project.open();
+    editor.embed(MAIN, "new", IDLE);
+    let delete_both = |them: &mut Editor| [IDLE, "part.tree.json"].into_iter().for_each(|path| them.delete(path));
+    assert_eq!(project.crash(editor, || project.outside(delete_both)).dangling(), None);
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::{fs, io};
 
 use treewright_model::storage::{Disk, Entry, Storage};
@@ -12,16 +12,34 @@ use crate::document::{Content, Document};
 use crate::storage::{ProjectDisk, SaveError, Stamp, Waker, copy_project};
 use crate::sync::{DiskSync, SyncEvent};
 
-/// Gives every file the same stamp, as a coarse clock does to versions of one size.
-struct StoppedClock(Disk, Stamp);
+#[derive(Default)]
+struct Quirks {
+    /// The stamp of every file, as a coarse clock gives to versions of one size.
+    fixed_stamp: Option<Stamp>,
+    /// A file that another program writes, with this text, right after the editor's next write.
+    racing_write: Mutex<Option<(&'static str, String)>>,
+    /// A file that another program holds open, so that the next read of it fails.
+    busy_file: Mutex<Option<&'static str>>,
+}
 
-impl Storage for StoppedClock {
+struct QuirkyDisk(Disk, Quirks);
+
+fn open_with(project: &Project, quirks: Quirks) -> Editor {
+    let disk = Arc::new(QuirkyDisk(Disk::new(project.root()), quirks));
+    let (sync, files) = DiskSync::open_on(disk, &project.root(), None, Waker::default());
+    Editor { sync, document: Document::new(files, 0) }
+}
+
+impl Storage for QuirkyDisk {
     fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
         self.0.list(folder)
     }
 
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        self.0.read(path)
+        match self.1.busy_file.lock().unwrap().take_if(|busy| *busy == path) {
+            Some(_) => Err(io::ErrorKind::ResourceBusy.into()),
+            None => self.0.read(path),
+        }
     }
 
     fn real_path(&self, folder: &str) -> io::Result<PathBuf> {
@@ -29,13 +47,14 @@ impl Storage for StoppedClock {
     }
 }
 
-impl ProjectDisk for StoppedClock {
+impl ProjectDisk for QuirkyDisk {
     fn stamp(&self, path: &str) -> Option<Stamp> {
-        self.0.stamp(path).and(Some(self.1))
+        self.0.stamp(path).map(|stamp| self.1.fixed_stamp.unwrap_or(stamp))
     }
 
     fn write(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
-        self.0.write(path, bytes)
+        self.0.write(path, bytes)?;
+        self.1.racing_write.lock().unwrap().take().map_or(Ok(()), |(path, text)| self.0.write(path, text.as_bytes()))
     }
 
     fn rename(&self, from: &str, to: &str) -> io::Result<()> {
@@ -50,15 +69,70 @@ impl ProjectDisk for StoppedClock {
 #[test]
 fn a_change_with_the_same_size_and_time_is_merged_and_not_overwritten() {
     let project = Project::new();
-    let disk = Disk::new(project.root());
-    let disk = Arc::new(StoppedClock(disk.clone(), disk.stamp(MAIN).unwrap()));
-    let (sync, files) = DiskSync::open_on(disk, &project.root(), None, Waker::default());
-    let mut editor = Editor { sync, document: Document::new(files, 0) };
+    let fixed_stamp = Disk::new(project.root()).stamp(MAIN);
+    let mut editor = open_with(&project, Quirks { fixed_stamp, ..Quirks::default() });
     editor.set_note(MAIN, "b", "mine");
     project.replace(MAIN, r#""seconds": 1"#, r#""seconds": 7"#);
     editor.save_all();
     assert!(project.read(MAIN).contains(r#""seconds": 7"#));
     assert!(project.read(MAIN).contains("mine"));
+}
+
+/// An editor whose next save is overtaken by another program's edit of `path`.
+fn racing_with_an_edit_of(project: &Project, path: &'static str) -> Editor {
+    let text = project.read(path).replacen(r#""seconds": 1"#, r#""seconds": 7"#, 1);
+    open_with(project, Quirks { racing_write: Some((path, text)).into(), ..Quirks::default() })
+}
+
+#[test]
+fn a_file_that_changes_while_others_are_being_saved_is_not_overwritten() {
+    let project = Project::new();
+    let mut editor = racing_with_an_edit_of(&project, MAIN);
+    editor.set_note(IDLE, "i", "written first");
+    editor.set_note(MAIN, "b", "mine");
+    let failures = editor.save().unwrap().failures;
+    assert!(project.read(MAIN).contains(r#""seconds": 7"#));
+    assert_eq!(Vec::from_iter(failures.keys()), [MAIN]);
+    editor.save_all();
+    assert!(project.read(MAIN).contains(r#""seconds": 7"#));
+    assert!(project.read(MAIN).contains("mine"));
+}
+
+#[test]
+fn a_file_that_changes_while_it_is_being_moved_is_not_deleted() {
+    let project = Project::new();
+    let mut editor = racing_with_an_edit_of(&project, IDLE);
+    editor.rename(IDLE, "rest.tree.json").unwrap();
+    editor.save();
+    assert!(project.read(IDLE).contains(r#""seconds": 7"#));
+    assert!(editor.save().is_none());
+    assert_eq!(editor.sync.conflicts()[0].path, IDLE);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_and_a_link_to_it_are_saved_together_only_with_one_content() {
+    const LINK: &str = "link.tree.json";
+    let project = Project::new();
+    std::os::unix::fs::symlink(MAIN, project.root().join(LINK)).unwrap();
+    let mut editor = project.open();
+    editor.rename(PATROL, "walk.tree.json").unwrap();
+    editor.save_all();
+    editor.set_note(LINK, "a", "through the link");
+    editor.set_note(MAIN, "b", "directly");
+    editor.save();
+    editor.save_all();
+    let saved = project.open();
+    assert_eq!([saved.note(MAIN, "a"), saved.note(MAIN, "b")], ["through the link", "directly"]);
+}
+
+#[test]
+fn a_file_that_was_busy_is_read_again_though_its_stamp_is_the_same() {
+    let project = Project::new();
+    let mut editor = open_with(&project, Quirks { busy_file: Some(MAIN).into(), ..Quirks::default() });
+    assert_eq!(editor.document.content(MAIN), Some(&Content::Unreadable));
+    editor.rescan();
+    assert!(editor.document.tree(MAIN).is_some());
 }
 
 #[test]
