@@ -10,7 +10,7 @@ use super::resolved::ResolvedScenario;
 use super::resolver::Resolver;
 
 /// How many of a project's trees are searched for a missing one that has moved to another folder.
-const MAX_SEARCHED_TREES: usize = 1000;
+const MAX_SEARCHED_TREES: usize = 400;
 
 /// The problems of the scenario itself. Its names cannot be looked up in a tree that has errors of its own.
 pub fn check_scenario(sources: &Sources, file: &str, scenario: &ScenarioFile) -> Vec<Diagnostic> {
@@ -32,13 +32,19 @@ pub fn check_stubs(catalog: &Catalog, file: &str) -> Vec<Diagnostic> {
 pub fn missing_tree(sources: &Sources, file: &str, scenario: &ScenarioFile) -> Option<Diagnostic> {
     let path: String = scenario.tree_path();
     (!sources.trees.contains_key(&path)).then(|| {
-        let name = ProjectPath::new(&path).file_name();
-        let mut trees = sources.trees.keys().take(MAX_SEARCHED_TREES).map(String::as_str);
-        let moved = trees.find(|other| other.ends_with(name) && ProjectPath::new(other).file_name() == name);
-        let meant = moved.or_else(|| Suggester::new(sources.trees.len()).in_project(&path, &sources.trees));
+        let meant = moved_tree(sources, ProjectPath::new(&path))
+            .or_else(|| Suggester::new(sources.trees.len()).in_project(&path, &sources.trees));
         let message: String = format!("there is no tree '{path}'");
         Diagnostic::error(Code::MissingTree, file, ScenarioPart::Tree.place(), message).about(&path, meant)
     })
+}
+
+/// A tree with the same file name. The search begins at the folder of `path`.
+fn moved_tree<'a>(sources: &'a Sources, path: ProjectPath<'_>) -> Option<&'a str> {
+    let (folder, name) = (path.folder().as_str().to_owned(), path.file_name());
+    let trees = sources.trees.range(folder.clone()..).chain(sources.trees.range(..folder));
+    let mut paths = trees.take(MAX_SEARCHED_TREES).map(|(other, _)| other.as_str());
+    paths.find(|other| other.ends_with(name) && ProjectPath::new(other).file_name() == name)
 }
 
 /// The result leaves out the parts that have a problem.

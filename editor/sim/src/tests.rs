@@ -93,6 +93,15 @@ fn a_games_branch_follows_simulate_as_or_is_refused() {
 }
 
 #[test]
+fn a_tree_that_moved_nearby_is_suggested_in_a_large_project() {
+    let mut sources = project(&[("missions/old/done/raid.tree.json", tree(sentry()))]);
+    let filler = sources.trees.values().next().unwrap().clone();
+    sources.trees.extend((0..2000).map(|number| (format!("ai/{number}.tree.json"), filler.clone())));
+    let problem = missing_tree(&sources, "s", &ScenarioFile::new("missions/raid.tree.json")).unwrap();
+    assert!(problem.message.ends_with("did you mean 'missions/old/done/raid.tree.json'?"), "{problem}");
+}
+
+#[test]
 fn what_names_nothing_or_does_not_fit_is_an_error_with_its_line() {
     let sources: Sources = project(&[(TREE, tree(sentry()))]);
     let cases: [(&str, &str); 19] = [
