@@ -19,14 +19,6 @@ fn require_inputs(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
     required.try_for_each(|at| vm.argument(at).map(drop))
 }
 
-fn reset_state(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
-    match vm.state.cell(vm.plan, node) {
-        Some(state) => state.reset(),
-        empty => *empty = vm.plan.state_type(node).map(|state| (state.create)()),
-    }
-    Ok(())
-}
-
 fn trace_call(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
     let params = vm.plan.outline.node_type(NodeIndex(node)).params.iter().zip(vm.plan.bindings_of(node));
     let inputs = params.filter(|((_, spec), _)| !spec.output);
@@ -58,7 +50,7 @@ impl Compile for GameNode {
 
     fn assemble(&self, asm: &mut Assembler<'_>, node: u32, exits: Exits) -> Label {
         let Origin::Game(leaf) = asm.plan.step(node).origin else { unreachable!("a built-in has its own rules") };
-        let LeafInfo { state, has_prepare, has_begin } = asm.plan.leaves[leaf as usize];
+        let LeafInfo { has_prepare, has_begin, .. } = asm.plan.leaves[leaf as usize];
         let node_type = asm.plan.outline.node_type(NodeIndex(node));
         let mut next: Label = match node_type.kind {
             Kind::Composite | Kind::Decorator => asm.fork(node, |strands, node| strands.call_game(node), exits),
@@ -87,9 +79,6 @@ impl Compile for GameNode {
         }
         if has_prepare {
             next = asm.push(Op::Prepare { leaf, unsettled: next }, node, exits.success, exits.failure);
-        }
-        if state.is_some() {
-            next = asm.perform(reset_state, node, next);
         }
         if matches!(node_type.kind, Kind::Command | Kind::Action) {
             next = asm.trace(trace_call, node, next);

@@ -90,8 +90,12 @@ impl<G: Game, S: Default + Clone + Serialize + DeserializeOwned + Send + Sync + 
 }
 
 impl<G: Game, S> Action<G, S> {
-    /// Folds `end` into the hooks that can end the action. A decorator's or composite's children are halted before it.
-    pub(super) fn into_leaf(self) -> Leaf<G> {
+    /// Folds the state's reset into `prepare`, and `end` into the hooks that can end the action. A decorator's or
+    /// composite's children are halted before `end`.
+    pub(super) fn into_leaf(mut self) -> Leaf<G> {
+        if let Some(state_type) = self.leaf.state {
+            self.leaf.prepare = Some(after_reset(state_type, self.leaf.prepare.take()));
+        }
         let (leaf, Some(end)) = (self.leaf.clone(), self.end) else { return self.leaf };
         let followed = |first: Hook<G>, is_last: fn(Status) -> bool| -> Hook<G> {
             let end: Hook<G> = end.clone();
@@ -111,6 +115,20 @@ impl<G: Game, S> Action<G, S> {
             ..leaf
         }
     }
+}
+
+/// The state's `Default` and `Drop` are the game's code and may panic, so the reset runs as a hook.
+fn after_reset<G: Game>(state_type: StateType, prepare: Option<Hook<G>>) -> Hook<G> {
+    Arc::new(move |cx| {
+        let status = cx.run_hook(|cx| {
+            match cx.cell() {
+                Some(state) => state.reset(),
+                empty => *empty = Some((state_type.create)()),
+            }
+            Ok(Status::Running)
+        });
+        prepare.as_ref().filter(|_| status == Status::Running).map_or(status, |prepare| prepare(cx))
+    })
 }
 
 fn infallible_hook<G: Game, S: Default + 'static>(

@@ -81,3 +81,27 @@ fn a_tick_completes_although_its_observer_panics() {
     let calls = calls_after_panic(about_to_switch("", ""), tick);
     assert_eq!(calls, "old halt, old end, new begin, new tick, new halt, new end");
 }
+
+#[test]
+fn a_state_that_cannot_be_made_fails_its_node_and_ends_the_one_before_once() {
+    #[derive(Clone, serde::Serialize, serde::Deserialize)]
+    struct Unmakeable(u8);
+    impl Default for Unmakeable {
+        fn default() -> Self {
+            panic!("no route table is loaded")
+        }
+    }
+
+    let mut registry = registry();
+    registry.node("Route").action(Action::<Scripted, Unmakeable>::with_state(|_, _| Ok(Status::Running)));
+    let walk = Action::<Scripted>::new(|cx| Ok(if cx.seconds() < 2.0 { Status::Running } else { Status::Success }));
+    registry.node("Walk").action(walk.end(|cx, ()| cx.world.calls.push("end".to_owned())));
+    let root = branch("s:Sequence", [branch("walk:Walk", []), branch("route:Route", [])]);
+    let program = library(&[tree(json!({}), root)]).compile(&registry, "main.tree.json").unwrap();
+    let Agent { mut instance, mut world, .. } = Agent::of(&program, 1);
+    instance.tick(&mut world, Entity(0), 1.0);
+    assert!(catch_unwind(AssertUnwindSafe(|| instance.tick(&mut world, Entity(0), 1.0))).is_err());
+    assert_eq!(instance.status(), Status::Failure);
+    instance.halt(&mut world, Entity(0));
+    assert_eq!(world.calls, ["end"]);
+}
