@@ -92,6 +92,17 @@ fn a_sleeper_is_ticked_only_when_it_is_due() {
 }
 
 #[test]
+fn a_sleeper_wakes_in_the_frame_in_which_its_timer_is_due() {
+    let instance = start(serde_json::json!({ "type": "Wait", "params": { "seconds": 1 } }));
+    let (mut sleeper, mut now) = (Sleeper { instance, last_tick: 0.0, due: 0.0 }, 0.0);
+    for _ in 0..11 {
+        now += 0.1;
+        with_world(|world| sleeper.update(world, Entity(0), now, 0.1));
+    }
+    assert_eq!((sleeper.instance.ticks(), sleeper.instance.status()), (2, Status::Success));
+}
+
+#[test]
 fn a_sleeper_wakes_into_an_ordinary_frame() {
     let instance = start(serde_json::json!({ "type": "Sequence", "children": [
         { "type": "Wait", "params": { "seconds": 30 } }, { "type": "WalkTo", "params": { "to": 100 } } ] }));
