@@ -64,8 +64,10 @@ pub(crate) struct GroupKey {
     /// `Any` until a member declares it.
     pub value_type: Type,
     pub value: Option<Value>,
-    /// Whether anything has set or cleared it since it was added or loaded.
+    /// Whether anything has set or cleared it.
     pub is_written: bool,
+    /// A saved group holds only values, so a key from one learns `is_written` from the restored members that join.
+    pub is_loaded: bool,
 }
 
 impl Entry {
@@ -183,7 +185,8 @@ impl<'de> Deserialize<'de> for Group {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let group = Self::new();
         for (name, value) in BTreeMap::<Name, Option<Value>>::deserialize(deserializer)? {
-            group.lock().entry(name).or_default().key = Some(GroupKey { value, ..GroupKey::default() });
+            group.lock().entry(name).or_default().key =
+                Some(GroupKey { value, is_loaded: true, ..GroupKey::default() });
         }
         Ok(group)
     }

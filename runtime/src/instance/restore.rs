@@ -101,6 +101,7 @@ pub(super) fn restore_keys(
             if saved.written || value != declared.initial {
                 state.write_own(key, value);
             }
+            state.slots[key.0 as usize].is_cleared_in_group = saved.cleared_in_group;
         }
         Some(())
     };

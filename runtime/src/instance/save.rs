@@ -12,7 +12,15 @@ use crate::trace::{KeyIndex, NodeIndex};
 impl<G: Game> Instance<G> {
     /// Everything that the instance needs to go on later, its actions' state included. Save its [`Group`](crate::Group) too.
     pub fn save(&self) -> SavedInstance {
-        SavedInstance::new(self.save_data(|_| false))
+        let mut data = self.save_data(|_| false);
+        // The agent's own copies of the group's keys are only as new as its last tick.
+        for (key, is_written, is_unset) in self.state.membership().into_iter().flat_map(|member| member.key_states()) {
+            if let Some(saved) = data.keys.get_mut(&self.plan().outline.key_address(key)) {
+                saved.written = is_written || saved.value != self.plan().outline.key(key).initial;
+                saved.cleared_in_group = is_unset && saved.value.is_some();
+            }
+        }
+        SavedInstance::new(data)
     }
 
     /// The state of a node that `is_moved` is not encoded.
@@ -68,7 +76,8 @@ impl<G: Game> Instance<G> {
         let slots = (0..outline.keys().len() as u32).map(KeyIndex).zip(&self.state.slots);
         slots
             .map(|(key, slot)| {
-                (outline.key_address(key), SavedKey { value: slot.value.clone(), written: slot.is_written })
+                let (written, cleared_in_group) = (slot.is_written, slot.is_cleared_in_group);
+                (outline.key_address(key), SavedKey { value: slot.value.clone(), written, cleared_in_group })
             })
             .collect()
     }

@@ -36,6 +36,9 @@ pub(crate) struct SavedKey {
     /// False while the key has its default because nothing has set or cleared it.
     #[serde(default)]
     pub written: bool,
+    /// The group has cleared it since the agent copied `value`. A group that was saved in TOML does not say so itself.
+    #[serde(default)]
+    pub cleared_in_group: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

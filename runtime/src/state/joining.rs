@@ -23,7 +23,12 @@ impl State {
                 check_same_type(declared, key)?;
             }
         }
-        let links = group_keys(plan).map(|(key, declared)| self.link_key(&mut entries, key, declared)).collect();
+        let links: Vec<KeyLink> =
+            group_keys(plan).map(|(key, declared)| self.link_key(&mut entries, key, declared)).collect();
+        for link in &links {
+            let (shared, slot) = (entries[link.position].key.get_or_insert_default(), &self.slots[link.key.0 as usize]);
+            shared.is_written |= shared.is_loaded && slot.is_written;
+        }
         self.cold().membership = Some(Membership { group: group.clone(), seen: None, links });
         Ok(())
     }
@@ -32,7 +37,8 @@ impl State {
         let place = entries.entry(declared.name.clone());
         let (position, entry) = (place.index(), place.or_default());
         let slot = &self.slots[key.0 as usize];
-        let own = || GroupKey { value_type: Type::Any, value: slot.value.clone(), is_written: slot.is_written };
+        let value = slot.value.clone().filter(|_| !slot.is_cleared_in_group);
+        let own = || GroupKey { value, is_written: slot.is_written, ..GroupKey::default() };
         let shared = entry.key.get_or_insert_with(own);
         if shared.value_type == Type::Any {
             shared.value_type = declared.declaration.value_type.clone();
@@ -56,7 +62,7 @@ impl State {
                     shared.value_type = own_type.clone();
                 }
                 if before.has_default(shared) || (is_retyped && !fits(own_type, shared)) {
-                    (shared.value, shared.is_written) = (declared.initial.clone(), false);
+                    (shared.value, shared.is_written, shared.is_loaded) = (declared.initial.clone(), false, false);
                     old.group.mark_changed();
                 }
             } else if slot.is_written && slot.value.is_some() && slot.value != shared.value {

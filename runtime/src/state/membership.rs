@@ -60,6 +60,16 @@ impl Membership {
         self.link(key).map(|link| link.read(&self.group.lock()[link.position]))
     }
 
+    /// Each of the agent's keys of `group` scope, whether it counts as written in the group, and whether it is unset there.
+    pub fn key_states(&self) -> Vec<(KeyIndex, bool, bool)> {
+        let entries = self.group.lock();
+        let state = |link: &KeyLink| {
+            let entry = &entries[link.position];
+            (link.key, entry.key.as_ref().is_some_and(|key| !link.has_default(key)), entry.value().is_none())
+        };
+        self.links.iter().map(state).collect()
+    }
+
     pub(super) fn publish(&self, key: KeyIndex, value: &Option<Value>) {
         if let Some(link) = self.link(key) {
             self.group.write(&mut self.group.lock()[link.position], value.clone());

@@ -85,6 +85,8 @@ pub(crate) struct Slot {
     pub changed: u64,
     /// False while it has its default because nothing has set or cleared it.
     pub is_written: bool,
+    /// After a restore: the group had cleared the key, and `value` is from before that.
+    pub is_cleared_in_group: bool,
 }
 
 /// The parts of the state that simple agents do without.
@@ -181,7 +183,7 @@ impl State {
     /// Stores a value in the agent's own copy only.
     pub fn write_own(&mut self, key: KeyIndex, value: Option<Value>) -> bool {
         let slot: &mut Slot = &mut self.slots[key.0 as usize];
-        slot.is_written = true;
+        (slot.is_written, slot.is_cleared_in_group) = (true, false);
         let changes: bool = slot.value != value;
         if changes {
             self.revision += 1;

@@ -1,7 +1,9 @@
 //! Groups, where they meet reloads, halts, rollback and threads.
 
 use serde_json::{Value as Json, json};
-use treewright_runtime::{Action, Entity, Error, Group, Output, Param, RestoreReport, Snapshot, Status, Value, Wake};
+use treewright_runtime::{
+    Action, Entity, Error, Group, Instance, Output, Param, RestoreReport, Snapshot, Status, Value, Wake,
+};
 
 use crate::harness::{Agent, branch, compile, leaf, library, registry, tree};
 
@@ -184,4 +186,43 @@ fn members_on_different_threads_lose_nothing_when_each_key_has_one_writer() {
         }
     });
     assert_eq!([group.get("a"), group.get("b")], [Some(5000); 2]);
+}
+
+/// Saves the group and its members in TOML, which leaves unset keys out, and puts the restored members in their places.
+fn save_and_load(group: &Group, agents: &mut [Agent]) -> Group {
+    let group = toml::from_str(&toml::to_string(group).unwrap()).unwrap();
+    for agent in agents {
+        let saved = toml::from_str(&toml::to_string(&agent.instance.save()).unwrap()).unwrap();
+        let (restored, report) = Instance::restore(agent.instance.program(), &saved).unwrap();
+        assert!(report.is_exact());
+        agent.instance = restored;
+        agent.instance.join(&group).unwrap();
+    }
+    group
+}
+
+#[test]
+fn a_key_that_was_cleared_since_a_members_last_tick_stays_cleared_after_a_save() {
+    let (group, mut agents) = members::<2>(counter(), idle());
+    agents[0].instance.set("k", 5).unwrap();
+    agents[1].instance.clear("k").unwrap();
+    assert_eq!(save_and_load(&group, &mut agents).get::<i64>("k"), None);
+}
+
+#[test]
+fn a_loaded_group_takes_a_changed_default_only_if_the_key_was_never_written() {
+    let with_default = |default: i64| group_key(json!({ "type": "int", "default": default }));
+    for (written, expected) in [(None, 9), (Some(0), 0), (Some(3), 3)] {
+        let (mut group, mut agents) = members::<2>(counter(), idle());
+        if let Some(value) = written {
+            group.set("k", value).unwrap();
+        }
+        for default in [3, 9] {
+            group = save_and_load(&group, &mut agents);
+            for agent in &mut agents {
+                redeclare(agent, with_default(default)).unwrap();
+            }
+        }
+        assert_eq!(group.get("k"), Some(expected));
+    }
 }
