@@ -1,7 +1,59 @@
 //! Reads saves of format 1, which were JSON in every serde format.
 
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use treewright_model::Json;
+
+use super::data::{SaveData, SavedState};
+
+/// A save of format 1 with its fields in their written order, which a game's state such as an `IndexMap` relies on.
+#[derive(Deserialize, Serialize)]
+pub(super) struct OrderedSave {
+    format: Format1,
+    #[serde(flatten)]
+    fields: IndexMap<String, OrderedJson>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(try_from = "u8")]
+struct Format1(u8);
+
+impl TryFrom<u8> for Format1 {
+    type Error = &'static str;
+
+    fn try_from(format: u8) -> Result<Self, Self::Error> {
+        if format == 1 { Ok(Self(format)) } else { Err("another format") }
+    }
+}
+
+/// [`Json`] sorts an object's fields, unless the game turns on serde_json's `preserve_order`.
+#[derive(Deserialize, Serialize)]
+#[serde(untagged)]
+enum OrderedJson {
+    Object(IndexMap<String, OrderedJson>),
+    Array(Vec<OrderedJson>),
+    Scalar(Json),
+}
+
+impl OrderedJson {
+    fn field(&self, name: &str) -> Option<&Self> {
+        if let Self::Object(fields) = self { fields.get(name) } else { None }
+    }
+}
+
+impl OrderedSave {
+    /// Gives `data`, which was read from this save, the states as they were written.
+    pub fn copy_states_to(&self, data: &mut SaveData) -> serde_json::Result<()> {
+        for (address, node) in &mut data.running {
+            let state = self.fields.get("running").and_then(|running| running.field(address)?.field("state"));
+            if let Some(OrderedJson::Array(state)) = state {
+                node.state = Some(SavedState::Json(serde_json::to_string(&state.first())?));
+            }
+        }
+        Ok(())
+    }
+}
 
 /// The save in the text form of format 2. Whatever is damaged is left for the reader to refuse.
 pub(super) fn upgrade(mut save: Json) -> Json {

@@ -43,6 +43,13 @@ struct Unreadable {
     error: Error,
 }
 
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Stored {
+    Format1(format_1::OrderedSave),
+    Other(Json),
+}
+
 impl SavedInstance {
     pub(crate) fn new(data: SaveData) -> Self {
         Self(Ok(Box::new(data)))
@@ -79,15 +86,24 @@ impl Serialize for SavedInstance {
 impl<'de> Deserialize<'de> for SavedInstance {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         // Serde's own buffering claims to be human-readable whatever the format, so either form may turn up here.
-        let mut original = if deserializer.is_human_readable() {
-            Json::deserialize(deserializer)?
+        let mut stored = if deserializer.is_human_readable() {
+            Stored::deserialize(deserializer)?
         } else {
-            Json::String(String::deserialize(deserializer)?)
+            Stored::Other(Json::String(String::deserialize(deserializer)?))
         };
-        if let Some(text) = original.as_str().filter(|text| !text.starts_with(|first: char| first < ' ')) {
-            original = serde_json::from_str(text).map_err(D::Error::custom)?;
+        if let Stored::Other(Json::String(text)) = &stored
+            && !text.starts_with(|first: char| first < ' ')
+        {
+            stored = serde_json::from_str(text).map_err(D::Error::custom)?;
         }
-        let data = original.as_str().map_or_else(|| from_text(&original), from_binary);
+        let (original, ordered) = match stored {
+            Stored::Format1(save) => (serde_json::to_value(&save).map_err(D::Error::custom)?, Some(save)),
+            Stored::Other(json) => (json, None),
+        };
+        let mut data = original.as_str().map_or_else(|| from_text(&original), from_binary);
+        if let (Ok(data), Some(ordered)) = (&mut data, ordered) {
+            ordered.copy_states_to(data).map_err(D::Error::custom)?;
+        }
         Ok(Self(data.map(Box::new).map_err(|error| Box::new(Unreadable { original, error }))))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use treewright_runtime::{Action, Entity, Error, Group, Instance, SavedInstance, Status, Value};
@@ -169,4 +170,25 @@ fn the_runtime_leaves_the_order_of_the_games_json_alone() {
     let tree = String::from_utf8(output.stdout).unwrap();
     assert!(tree.contains("serde_json"), "{}", String::from_utf8_lossy(&output.stderr));
     assert!(!tree.contains("preserve_order"), "{tree}");
+}
+
+#[test]
+fn a_format_1_state_keeps_the_order_of_its_maps() {
+    let mut registry = registry();
+    let tour = Action::<Scripted, IndexMap<String, u8>>::with_state(|cx, stops| {
+        cx.world.calls.extend(stops.keys().cloned());
+        Ok(Status::Success)
+    });
+    registry.node("Tour").action(tour);
+    let program = library(&[tree(json!({}), branch("tour:Tour", []))]).compile(&registry, "main.tree.json").unwrap();
+    let text = r#"{ "format": 1, "tree": "main.tree.json", "clock": 0, "ticks": 1, "random": "0000000000000001",
+        "result": null, "keys": {}, "results": {}, "cooldowns": {}, "events": [],
+        "running": { "tour": { "type": "Tour", "state": [{ "well": 1, "barn": 2, "mill": 3 }] } } }"#;
+    let binary = postcard::to_allocvec(text).unwrap();
+    for saved in [serde_json::from_str(text).unwrap(), postcard::from_bytes(&binary).unwrap()] {
+        let mut agent = Agent::of(&program, 1);
+        agent.instance = Instance::restore(&program, &saved).unwrap().0;
+        agent.tick_unobserved();
+        assert_eq!(agent.world.calls, ["well", "barn", "mill"]);
+    }
 }
