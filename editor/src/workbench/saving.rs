@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use treewright_model::format::project_path;
-use treewright_project::document::{Transaction, display_name};
+use treewright_project::document::{Transaction, WorkingCopy, display_name};
 use treewright_project::storage::{copy_project, save_copy};
 use treewright_project::sync::{DiskSync, SaveReport, Unsaved};
 
@@ -52,6 +52,7 @@ impl Workbench {
     }
 
     /// Within the project, the tab and the unsaved changes go to the new file, and the old one stays as saved.
+    /// A file that was never saved is renamed, and its uses follow.
     pub(super) fn save_as(&mut self, file: &Path) -> Outcome {
         let new = self.root().and_then(|root| project_path(root, file));
         self.rescan_now(new.clone());
@@ -63,9 +64,14 @@ impl Workbench {
             return Ok(());
         };
         if new != old {
-            let transaction =
-                Transaction::new(format!("Save as '{}'", display_name(&new))).delete(&new).rename(&old, &new);
-            self.commit(match self.document().saved_content(&old).cloned() {
+            let saved = self.document().saved_content(&old).cloned();
+            let mut copy = WorkingCopy::new(self.document());
+            if saved.is_none() {
+                copy.redirect(&[(old.as_str(), new.as_str())].into());
+            }
+            let label = format!("Save as '{}'", display_name(&new));
+            let transaction = Transaction::new(label).with_changes(copy).delete(&new).rename(&old, &new);
+            self.commit(match saved {
                 Some(saved) => transaction.put(&old, saved),
                 None => transaction,
             })?;

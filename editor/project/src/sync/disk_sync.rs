@@ -12,7 +12,7 @@ use super::event::{DocumentUpdate, SaveReport, SyncEvent};
 use super::known_disk::KnownDisk;
 use super::reconcile::{FileConflict, Keep, Reconciled, Sides};
 use super::recovery::{JournalWriter, Recovered};
-use super::snapshot::{Files, Snapshot, differences, files_of};
+use super::snapshot::{Files, Snapshot, differences, files_of, with_named_trees};
 use super::unsaved::Unsaved;
 use crate::document::{Content, Document, Transaction};
 use crate::storage::{
@@ -47,7 +47,7 @@ pub struct DiskSync {
 }
 
 struct SaveRequest {
-    /// `None` saves every unsaved file.
+    /// One file, which takes along the trees that it names and that the disk lacks. `None` saves every unsaved file.
     only: Option<String>,
     attempt: u32,
 }
@@ -264,7 +264,12 @@ impl DiskSync {
 
     fn start_save(&mut self, document: &Document, request: SaveRequest) {
         let mut paths = document.unsaved_paths().clone();
-        paths.retain(|path| request.only.as_ref().is_none_or(|only| only == path));
+        if let Some(only) = &request.only {
+            let is_needed = |path: &str| path == only || document.saved_content(path).is_none();
+            let needed =
+                with_named_trees(vec![only.clone()], |path| document.content(path).filter(|_| is_needed(path)));
+            paths.retain(|path| path == only || needed.contains(path));
+        }
         let (disk, known, plan) =
             (self.disk.clone(), self.known.fingerprints.clone(), self.known.plan(document, &paths));
         // Any change may bear on the save, as a new use of a tree that it deletes does. But a program that never

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::snapshot::{Files, Snapshot};
+use super::snapshot::{Files, Snapshot, with_named_trees};
 use crate::document::{Content, Document};
 use crate::storage::{
     Countdown, Job, Journal, JournalBase, JournalRecord, Orphan, ProjectDisk, Waker, parse_any_size, text_of,
@@ -127,15 +127,8 @@ fn record(root: PathBuf, unsaved: &BTreeMap<String, Option<Content>>, base: Snap
 /// The trees that the work began to name, and all that those embed. Restoring brings them back if they were deleted.
 fn newly_used_trees(unsaved: &BTreeMap<String, Option<Content>>, base: &Files) -> BTreeSet<String> {
     let named = |content: Option<&Content>| content.map(Content::named_trees).unwrap_or_default();
-    let mut pending: Vec<String> =
-        unsaved.iter().flat_map(|(path, content)| &named(content.as_ref()) - &named(base.get(path))).collect();
-    let mut used = BTreeSet::new();
-    while let Some(tree) = pending.pop() {
-        if used.insert(tree.clone()) {
-            pending.extend(named(base.get(&tree)));
-        }
-    }
-    used
+    let added = unsaved.iter().flat_map(|(path, content)| &named(content.as_ref()) - &named(base.get(path)));
+    with_named_trees(added.collect(), |path| base.get(path))
 }
 
 /// An orphan's work, and the version that it began from.

@@ -1,6 +1,6 @@
 //! One version of a whole project.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::document::{Content, Document};
 use crate::refactor::move_files;
@@ -25,6 +25,22 @@ pub fn differences(document: &Document, files: &Files) -> Vec<(String, Option<Co
     let deleted = document.paths().filter(|path| !files.contains_key(*path)).map(|path| (path.to_owned(), None));
     let changed = files.iter().filter(|(path, content)| document.content(path) != Some(content));
     changed.map(|(path, content)| (path.clone(), Some(content.clone()))).chain(deleted).collect()
+}
+
+/// These paths and the trees that they name, however indirectly, as far as `content_of` has them.
+pub fn with_named_trees<'a>(
+    mut pending: Vec<String>,
+    content_of: impl Fn(&str) -> Option<&'a Content>,
+) -> BTreeSet<String> {
+    let mut found = BTreeSet::new();
+    while let Some(path) = pending.pop() {
+        if let Some(content) = content_of(&path)
+            && found.insert(path)
+        {
+            pending.extend(content.named_trees());
+        }
+    }
+    found
 }
 
 impl Snapshot {

@@ -83,6 +83,24 @@ fn save_as_moves_the_changes_to_the_new_file_and_asks_before_replacing() {
 }
 
 #[test]
+fn save_as_leaves_no_embedding_without_its_tree() {
+    let (_folder, mut workbench) = project();
+    workbench.apply(FileCommand::Move { from: PATROL.to_owned(), to: "walk.tree.json".to_owned() });
+    answer(&mut workbench, Question::SaveAs, "second").unwrap();
+    assert!(on_disk(&workbench, "second.tree.json").contains("walk.tree.json"));
+    assert!(on_disk(&workbench, "walk.tree.json").contains("Succeed"));
+}
+
+#[test]
+fn the_uses_of_a_tree_that_was_never_saved_follow_it_to_the_name_that_it_is_saved_as() {
+    let (_folder, mut workbench) = project();
+    workbench.apply(FileCommand::Move { from: PATROL.to_owned(), to: "walk.tree.json".to_owned() });
+    workbench.apply(Command::OpenFile("walk.tree.json".to_owned()));
+    answer(&mut workbench, Question::SaveAs, "run").unwrap();
+    assert_eq!(workbench.document().resolve(MAIN, "patrol/x").map(|found| found.file), Some("run.tree.json"));
+}
+
+#[test]
 fn a_copy_of_the_project_gets_the_assets_and_the_unsaved_work() {
     let ((folder, mut workbench), other) = (project(), tempfile::tempdir().unwrap());
     fs::write(folder.path().join("ai/face.png"), "pixels").unwrap();
