@@ -12,7 +12,7 @@ fn main() -> io::Result<()> {
     collect(&folder("CARGO_MANIFEST_DIR")?, "", &mut paths)?;
     paths.sort();
 
-    let mut code: String = String::from("&[\n");
+    let mut code = String::from("&[\n");
     for path in paths {
         let _ = writeln!(code, r#"({path:?}, include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/", {path:?}))),"#);
     }
@@ -23,7 +23,7 @@ fn main() -> io::Result<()> {
 fn collect(folder: &Path, prefix: &str, paths: &mut Vec<String>) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry: fs::DirEntry = entry?;
-        let name: String = entry.file_name().to_string_lossy().into_owned();
+        let name = entry.file_name().to_string_lossy().into_owned();
         if name.starts_with('.') || name == "target" {
             continue;
         }

@@ -20,8 +20,8 @@ use crate::workbench::{Waker, Workbench};
 
 /// A folder with these files. It is given an empty catalog if it has none, which makes it a project.
 pub fn project(files: &[(&str, &str)]) -> TempDir {
-    let folder: TempDir = TempDir::new().unwrap();
-    let has_catalog: bool = files.iter().any(|(path, _)| path.ends_with(".nodes.json"));
+    let folder = TempDir::new().unwrap();
+    let has_catalog = files.iter().any(|(path, _)| path.ends_with(".nodes.json"));
     let catalog: Option<(&str, &str)> = (!has_catalog).then_some(("game.nodes.json", "{ \"format\": 1 }"));
     for (path, text) in files.iter().copied().chain(catalog) {
         let file: PathBuf = folder.path().join(path);
@@ -33,7 +33,7 @@ pub fn project(files: &[(&str, &str)]) -> TempDir {
 
 /// A workbench on `path` in the project at `root`, loaded and checked. The user's own files hide in the project.
 pub fn open(root: &Path, path: &str) -> Workbench {
-    let mut workbench: Workbench = Workbench::new(Home::within(&root.join(".home")), Waker::default());
+    let mut workbench = Workbench::new(Home::within(&root.join(".home")), Waker::default());
     workbench.try_apply(Command::OpenPath(root.join(path))).unwrap();
     workbench.finish_loading();
     workbench
@@ -60,7 +60,7 @@ impl Editor {
 
     /// On a copy of the samples, with `path` open.
     pub fn samples(path: &str) -> Self {
-        let folder: TempDir = TempDir::new().unwrap();
+        let folder = TempDir::new().unwrap();
         treewright_project::storage::copy_samples(folder.path()).unwrap();
         Self::on(folder, path)
     }
@@ -69,7 +69,7 @@ impl Editor {
         let workbench: Workbench = open(folder.path(), path);
         let builder = Harness::builder().with_size([1600.0, 900.0]).with_step_dt(1.0 / 60.0).with_max_steps(60);
         let harness: Harness<App> = builder.build_eframe(|creation| App::new(&creation.egui_ctx, workbench));
-        let mut editor: Self = Self { harness, folder };
+        let mut editor = Self { harness, folder };
         editor.settle();
         editor
     }

@@ -55,7 +55,7 @@ impl Library {
     pub fn from_folder(folder: impl AsRef<Path>) -> Result<Self, LoadError> {
         let folder: &Path = folder.as_ref();
         if let Err(cause) = folder.read_dir() {
-            let message: String = format!("the folder cannot be read: {cause}");
+            let message = format!("the folder cannot be read: {cause}");
             return Err(LoadError::new([Diagnostic::error(
                 Code::Syntax,
                 &folder.to_string_lossy(),
@@ -74,7 +74,7 @@ impl Library {
 
     /// Takes trees from memory, each with its path in the project. Files that are not trees are passed over.
     pub fn from_files(files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>) -> Self {
-        let mut library: Self = Self::default();
+        let mut library = Self::default();
         for (path, bytes) in files.into_iter().filter(|(path, _)| FileKind::of(path.as_ref()) == Some(FileKind::Tree)) {
             library.insert(path.as_ref(), bytes);
         }

@@ -43,7 +43,7 @@ pub(crate) struct Compiled<G: Game> {
 impl<G: Game> Program<G> {
     /// Checks the tree against `sources.catalog`, and binds the game's node types to `registry` by name.
     pub(crate) fn build(sources: &Sources, registry: &Registry<G>, path: &str) -> Result<Self, Vec<Diagnostic>> {
-        let outline: Arc<Outline> = Arc::new(Outline::build(sources, path)?);
+        let outline = Arc::new(Outline::build(sources, path)?);
         let (mut origins, mut problems) = (Vec::new(), Vec::new());
         for node in outline.nodes() {
             let leaf =
@@ -124,7 +124,7 @@ fn leaf_info<G: Game>(leaf: &Leaf<G>) -> LeafInfo {
 
 fn missing_leaf(outline: &Outline, node: NodeIndex) -> Diagnostic {
     let source = outline.source(node);
-    let message: String = format!("the game has no node type '{}'", source.type_name);
+    let message = format!("the game has no node type '{}'", source.type_name);
     Diagnostic::error(Problem::UnknownType, outline.file(node), Place::Node(source.id.clone()), message)
 }
 

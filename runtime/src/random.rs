@@ -32,7 +32,7 @@ mod tests {
 
     #[test]
     fn gives_the_published_sequence() {
-        let mut generator: SplitMix64 = SplitMix64(1_234_567);
+        let mut generator = SplitMix64(1_234_567);
         let expected: [u64; 3] = [6_457_827_717_110_365_317, 3_203_168_211_198_807_973, 9_817_491_932_198_370_423];
         assert_eq!(expected.map(|_| generator.next()), expected);
     }

@@ -27,7 +27,7 @@ impl Wake {
         if has_events || state.membership().is_some_and(|membership| membership.is_behind()) {
             return Self::NextTick;
         }
-        let mut forecast: Forecast<'_> = Forecast { plan, state, earliest: None, rules };
+        let mut forecast = Forecast { plan, state, earliest: None, rules };
         match (forecast.strand(state.root), forecast.earliest) {
             (Some(()), None) => Self::OnInput,
             (Some(()), Some(time)) if time > state.now => Self::After(clock_seconds(time - state.now)),

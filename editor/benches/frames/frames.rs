@@ -21,7 +21,7 @@ struct Sample {
 
 /// Runs frames, each after `act`, which is told to go one way for a second and then back.
 fn sample(window: &mut Window, act: impl Fn(&mut Window, f32)) -> Sample {
-    let mut sample: Sample = Sample { times: Vec::new(), triangles: 0 };
+    let mut sample = Sample { times: Vec::new(), triangles: 0 };
     for frame in 0..FRAMES {
         act(window, if frame / 60 % 2 == 0 { -1.0 } else { 1.0 });
         sample.times.push(window.frame());
@@ -32,7 +32,7 @@ fn sample(window: &mut Window, act: impl Fn(&mut Window, f32)) -> Sample {
 
 /// Points the camera at the leaves, where every tree is equally dense.
 fn look_at_leaves(window: &mut Window, zoom: f64) {
-    let center: Place = Place { across: 0.0, level: window.editor.deepest_level() - 1.5 };
+    let center = Place { across: 0.0, level: window.editor.deepest_level() - 1.5 };
     window.apply(ViewCommand::MoveCamera(Camera { center, zoom }));
 }
 
@@ -76,7 +76,7 @@ pub fn frames() {
 /// Gives the editor a frame only when it asks for one, as the real window does.
 pub fn idle() {
     let folder: TempDir = project(1, 10_000, 300);
-    let mut window: Window = Window::on(&folder.path().join(TREE));
+    let mut window = Window::on(&folder.path().join(TREE));
     let mut frames_within = |seconds: f64| {
         let (end, mut count): (f64, usize) = (window.time + seconds, 0);
         while window.time + window.repaint_after.as_secs_f64() < end {

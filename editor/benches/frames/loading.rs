@@ -27,7 +27,7 @@ fn cost_of(work: impl FnOnce()) -> Cost {
 
 fn open_check_save(nodes: usize) -> [Cost; 3] {
     let folder: TempDir = project(1, nodes, 300);
-    let mut window: Window = Window::new();
+    let mut window = Window::new();
     let open: Cost = cost_of(|| {
         window.apply(Command::OpenPath(folder.path().join(TREE)));
         window.editor.finish_loading();
@@ -65,8 +65,8 @@ pub fn scaling() {
 
 pub fn large_project() {
     let folder: TempDir = project(1000, 100, 300);
-    let mut window: Window = Window::new();
-    let start: Instant = Instant::now();
+    let mut window = Window::new();
+    let start = Instant::now();
     let mut frames: Vec<f64> = vec![milliseconds(|| window.apply(Command::OpenPath(folder.path().join(TREE))))];
     while window.editor.is_loading_or_checking() {
         let frame: f64 = window.frame();

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 pub fn milliseconds(work: impl FnOnce()) -> f64 {
-    let start: Instant = Instant::now();
+    let start = Instant::now();
     work();
     start.elapsed().as_secs_f64() * 1e3
 }

@@ -14,12 +14,11 @@ const THINGS: [&str; 8] = ["Ship", "Convoy", "Camera", "Alert", "Turret", "Stati
 
 /// `trees` trees of `nodes` nodes each, and a catalog of `types` actions.
 pub fn project(trees: usize, nodes: usize, types: usize) -> TempDir {
-    let folder: TempDir = TempDir::new().expect("a temporary folder");
+    let folder = TempDir::new().expect("a temporary folder");
     let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).expect("room for the project");
     write("game.nodes.json", &catalog(types).to_string());
-    let speed: KeyDecl = KeyDecl { default: Some(json!(3)), ..KeyDecl::new(Type::Float) };
-    let tree: Tree =
-        Tree { blackboard: [("speed".into(), speed)].into(), root: Some(branch(0, nodes)), ..Tree::default() };
+    let speed = KeyDecl { default: Some(json!(3)), ..KeyDecl::new(Type::Float) };
+    let tree = Tree { blackboard: [("speed".into(), speed)].into(), root: Some(branch(0, nodes)), ..Tree::default() };
     let text: String = write_tree(&tree);
     (0..trees).for_each(|number| write(&format!("tree{number}.tree.json"), &text));
     folder

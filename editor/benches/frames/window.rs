@@ -31,7 +31,7 @@ impl Window {
     pub fn new() -> Self {
         let (ctx, home): (Context, TempDir) = (Context::default(), TempDir::new().expect("a temporary folder"));
         let editor = HeadlessEditor::new(&ctx, Home::within(home.path()));
-        let mut window: Self = Self {
+        let mut window = Self {
             editor,
             triangles: 0,
             repaint_after: Duration::ZERO,
@@ -46,7 +46,7 @@ impl Window {
 
     /// On a file that is loaded and checked.
     pub fn on(path: &Path) -> Self {
-        let mut window: Self = Self::new();
+        let mut window = Self::new();
         window.apply(Command::OpenPath(path.to_owned()));
         window.settle();
         window
@@ -59,13 +59,13 @@ impl Window {
     /// One UI pass and its tessellation. Gives the milliseconds that they took.
     pub fn frame(&mut self) -> f64 {
         self.time += FRAME_SECONDS;
-        let input: RawInput = RawInput {
+        let input = RawInput {
             screen_rect: Some(Rect::from_min_size(Pos2::ZERO, Vec2::new(1600.0, 900.0))),
             time: Some(self.time),
             events: std::mem::take(&mut self.events),
             ..RawInput::default()
         };
-        let start: Instant = Instant::now();
+        let start = Instant::now();
         let mut output: FullOutput = self.ctx.run_ui(input, |ui| self.editor.frame(ui));
         let meshes: Vec<egui::ClippedPrimitive> = self.ctx.tessellate(output.shapes, output.pixels_per_point);
         let elapsed: f64 = start.elapsed().as_secs_f64() * 1e3;

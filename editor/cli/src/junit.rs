@@ -28,12 +28,11 @@ fn text(words: &str) -> String {
 }
 
 pub fn write(path: &Path, cases: &[Case]) -> io::Result<()> {
-    let failures: usize = cases.iter().filter(|case| matches!(case.outcome, Outcome::Failed(_))).count();
-    let errors: usize = cases.iter().filter(|case| matches!(case.outcome, Outcome::Error(_))).count();
+    let failures = cases.iter().filter(|case| matches!(case.outcome, Outcome::Failed(_))).count();
+    let errors = cases.iter().filter(|case| matches!(case.outcome, Outcome::Error(_))).count();
     let seconds: f64 = cases.iter().map(|case| case.took.as_secs_f64()).sum();
-    let totals: String =
-        format!(r#"tests="{}" failures="{failures}" errors="{errors}" time="{seconds:.3}""#, cases.len());
-    let mut xml: String = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n");
+    let totals = format!(r#"tests="{}" failures="{failures}" errors="{errors}" time="{seconds:.3}""#, cases.len());
+    let mut xml = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n");
     xml += &format!("  <testsuite name=\"treewright\" {totals}>\n");
     for Case { name, took, outcome } in cases {
         xml +=

@@ -145,7 +145,7 @@ impl TraceLine {
     }
 
     fn words(self, outline: &Outline, tick: u32, seconds: f64) -> String {
-        let mut text: String = format!("{tick:>5} {:>9}  {:<8}", words::time(seconds), self.event);
+        let mut text = format!("{tick:>5} {:>9}  {:<8}", words::time(seconds), self.event);
         if let Some(node) = self.node {
             let indent: String = "  ".repeat(outline.depth(node));
             text += &format!("{indent}{} [{}]", words::title(outline, node), outline.address(node));

@@ -93,7 +93,7 @@ impl<'a> ScenarioSet<'a> {
             None => CompiledTree::build(sources, &scenario.tree_path()),
         };
         let compiled: Arc<CompiledTree> = compiled.inspect_err(|problems| self.report(problems)).ok()?;
-        let is_tree: bool = FileKind::of(file) != Some(FileKind::Scenario);
+        let is_tree = FileKind::of(file) != Some(FileKind::Scenario);
         let problems: Vec<Diagnostic> = if is_tree { Vec::new() } else { check_scenario(sources, file, scenario) };
         self.report(&problems);
         (!problems.iter().any(Diagnostic::is_error)).then_some((compiled, scenario))

@@ -54,7 +54,7 @@ pub fn execute(args: Args) -> ExitCode {
 
 /// A path that holds no scenario is refused, so that a mistyped one does not pass on a build server.
 fn scenarios_in(paths: &[PathBuf]) -> Result<Selection, ExitCode> {
-    let mut all: Selection = Selection::new();
+    let mut all = Selection::new();
     for (path, mut selection) in paths.iter().zip(select_each(paths)?) {
         for files in selection.values_mut() {
             files.retain(|file| FileKind::of(file) == Some(FileKind::Scenario));

@@ -84,7 +84,7 @@ fn custom_node(custom: JsonRef) -> Option<(Name, NodeType)> {
         default if Type::Any.read(&default).is_err() => ParamSpec { optional: true, ..ParamSpec::default() },
         default => ParamSpec { value_type: type_of(&default), default: Some(default), ..ParamSpec::default() },
     };
-    let mut node_type: NodeType = NodeType {
+    let mut node_type = NodeType {
         kind: kind_of(custom).unwrap_or_default(),
         help: text(custom, "description").to_owned(),
         caption: Some(text(custom, "title")).filter(|title| *title != name).unwrap_or_default().to_owned(),
@@ -145,7 +145,7 @@ impl<'a> TreeReader<'a> {
         let children: BTreeSet<String> = self.nodes.values().copied().flat_map(child_ids).collect();
         let mut ids: Vec<String> = self.nodes.keys().cloned().collect();
         ids.sort_by_key(|id| children.contains(id));
-        let mut branches: Vec<ImportedNode> = Vec::new();
+        let mut branches = Vec::new();
         for id in ids {
             if !self.visited.contains(&id) {
                 let branch: ImportedNode =
@@ -196,7 +196,7 @@ impl<'a> TreeReader<'a> {
         let label: String = given.iter().fold(title.to_owned(), |label, (property, value)| {
             label.replacen(&format!("<{property}>"), &value.as_str().map_or(value.to_string(), str::to_owned), 1)
         });
-        let is_tree: bool = text(original, "category") == "tree" || self.tree_ids.contains(name) || is_uuid(name);
+        let is_tree = text(original, "category") == "tree" || self.tree_ids.contains(name) || is_uuid(name);
         let equal: Option<ImportedNode> = if is_tree && children.is_empty() {
             let title: String = if title.is_empty() { name } else { title }.to_owned();
             Some(ImportedNode::new(
@@ -245,7 +245,7 @@ fn foreign(
     is_custom: bool,
 ) -> ImportedNode {
     let name: &str = text(original, "name");
-    let mut node: ImportedNode = ImportedNode::new(TypeRef::Custom(name.into(), kind_of(original)), children);
+    let mut node = ImportedNode::new(TypeRef::Custom(name.into(), kind_of(original)), children);
     for (property, value) in given {
         match Type::Any.read(&value) {
             Ok(_) if value.get("$key").is_none() => node.params.push((property, ParamValue::Literal(value))),

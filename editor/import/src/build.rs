@@ -36,7 +36,7 @@ fn callees_first(imported: &ImportedProject) -> Vec<usize> {
     let numbers: BTreeMap<&str, usize> =
         imported.trees.iter().enumerate().rev().map(|(at, tree)| (&*tree.id, at)).collect();
     let mut is_seen: Vec<bool> = vec![false; imported.trees.len()];
-    let mut order: Vec<usize> = Vec::new();
+    let mut order = Vec::new();
     let mut pending: Vec<(usize, bool)> = (0..imported.trees.len()).rev().map(|number| (number, false)).collect();
     while let Some((number, is_ready)) = pending.pop() {
         if is_ready {
@@ -74,7 +74,7 @@ impl Builder<'_> {
         for number in callees_first(imported) {
             let (tree, path): (&ImportedTree, &String) = (&imported.trees[number], &self.paths.of_trees[number]);
             let replaced: Option<&Arc<Tree>> = self.existing.get(path).filter(|old| placeholder_id(old).is_some());
-            let mut keys: KeyUses = KeyUses::default();
+            let mut keys = KeyUses::default();
             for source in tree.root.descendants() {
                 self.collect_keys(source, &mut keys);
             }
@@ -82,7 +82,7 @@ impl Builder<'_> {
             for key in replaced.iter().flat_map(|old| old.blackboard.keys()) {
                 keys.bind(key, &Type::Any, Access::Read);
             }
-            let is_main: bool = tree.is_main && replaced.is_none() && !called.contains(tree.id.as_str());
+            let is_main = tree.is_main && replaced.is_none() && !called.contains(tree.id.as_str());
             let blackboard: BTreeMap<Name, KeyDecl> = keys.declare(&tree.root, is_main, &globals);
             let mut root: Node = self.node(&tree.root, &blackboard);
             add_remarks(&mut root, keys.remarks.iter());
@@ -150,7 +150,7 @@ impl Builder<'_> {
 
     fn childless_node(&mut self, source: &ImportedNode, keys: &BTreeMap<Name, KeyDecl>) -> Node {
         let notes: Vec<&str> = source.notes.iter().map(String::as_str).filter(|note| !note.is_empty()).collect();
-        let mut node: Node = Node::new("", self.type_name(source));
+        let mut node = Node::new("", self.type_name(source));
         (node.name, node.note, node.disabled) = (source.name.clone(), notes.join("\n"), source.disabled);
         add_remarks(&mut node, source.remarks.iter());
         if let TypeRef::Subtree { id, .. } = &source.type_ref {
@@ -201,15 +201,15 @@ impl Builder<'_> {
             (path.clone(), self.arguments(source, callee));
         // An earlier call may have given the tree a key that it never uses, and that this one lacks.
         arguments.retain(|_, given| !matches!(given, ParamValue::Key(key) if !keys.contains_key(&key_name(key))));
-        let mut remarks: Vec<String> = Vec::new();
+        let mut remarks = Vec::new();
         if placeholder_id(callee).is_some() {
-            let shares_keys: bool = !matches!(source.type_ref, TypeRef::Subtree { sharing: Sharing::Nothing, .. });
+            let shares_keys = !matches!(source.type_ref, TypeRef::Subtree { sharing: Sharing::Nothing, .. });
             let advice: &str =
                 if shares_keys { " To share keys with it, import it and then this file again." } else { "" };
             remarks.push(format!("The tree '{id}' was not supplied; {path} is a placeholder that fails.{advice}"));
         }
         let own = self.written.get(&path).into_iter().flatten().filter(|key| {
-            let is_helper: bool = key.starts_with('_') && key.ends_with("_in_seconds");
+            let is_helper = key.starts_with('_') && key.ends_with("_in_seconds");
             !is_helper && !arguments.contains_key(*key) && callee.blackboard[*key].scope != Scope::Shared
         });
         if let own @ [_, ..] = own.map(Name::as_str).collect::<Vec<&str>>().as_slice() {

@@ -14,12 +14,12 @@ use super::type_inference::{InferredTypes, ScriptType};
 const TOLERANCE: f64 = 1.192_092_9e-7;
 
 pub fn make_explicit(imported: &mut ImportedProject) {
-    let types: InferredTypes = InferredTypes::of(imported);
+    let types = InferredTypes::of(imported);
     let params = imported.trees.iter().flat_map(|tree| tree.root.descendants()).flat_map(|node| &node.params);
     let bound: BTreeSet<Name> =
         params.map(|(port, given)| if let ParamValue::Key(key) = given { key } else { port }).cloned().collect();
     for tree in &mut imported.trees {
-        let coercer: Coercer = Coercer { types: &types, tree: &tree.id };
+        let coercer = Coercer { types: &types, tree: &tree.id };
         let mut pending: Vec<&mut ImportedNode> = vec![&mut tree.root];
         while let Some(node) = pending.pop() {
             coercer.coerce(node);
@@ -109,8 +109,7 @@ impl Coercer<'_> {
                     if script_type == ScriptType::Number && self.script_type(&value) == ScriptType::Bool =>
                 {
                     let [yes, no] = [1, 0].map(|bit| set(ParamValue::Value(Expr::Constant(bit.into()))));
-                    let check: ImportedNode =
-                        ImportedNode::leaf("Check").with("condition", ParamValue::Condition(value));
+                    let check = ImportedNode::leaf("Check").with("condition", ParamValue::Condition(value));
                     ImportedNode::parent("IfThenElse", vec![check, yes, no])
                 }
                 _ => ImportedNode::game_script("Script", Kind::Command, &format!("{key} := {}", value.script())),
@@ -126,8 +125,7 @@ impl Coercer<'_> {
         } else if condition.parts().any(|part| matches!(part, Expr::IsSet(_))) {
             node.remarks.push("The original converts between text and numbers to compare them; this does not.".into());
         } else {
-            let script: ImportedNode =
-                ImportedNode::game_script("ScriptCondition", Kind::Condition, &condition.script());
+            let script = ImportedNode::game_script("ScriptCondition", Kind::Condition, &condition.script());
             let new: ImportedNode = match node.type_ref {
                 TypeRef::BuiltIn("Guard") => ImportedNode::parent(
                     "ReactiveSequence",
@@ -178,18 +176,18 @@ impl Coercer<'_> {
     }
 
     fn comparison(&self, operator: &'static str, left: &Expr, right: &Expr) -> Option<Expr> {
-        let is_equality: bool = matches!(operator, "==" | "!=");
+        let is_equality = matches!(operator, "==" | "!=");
         let script_type: ScriptType =
             match self.script_type(if matches!(left, Expr::Constant(_)) { right } else { left }) {
                 ScriptType::Bool if !is_equality => ScriptType::Number,
                 script_type => script_type,
             };
-        let is_inexact: bool = [left, right].iter().any(|side| self.types.may_have_fraction(self.tree, side));
+        let is_inexact = [left, right].iter().any(|side| self.types.may_have_fraction(self.tree, side));
         let (left, right): (Expr, Expr) = (self.value(left, script_type)?, self.value(right, script_type)?);
         if !(is_equality && is_inexact && script_type == ScriptType::Number) {
             return Some(Expr::binary(operator, left, right));
         }
-        let gap: Expr = Expr::Abs(Box::new(Expr::binary("-", left, right)));
+        let gap = Expr::Abs(Box::new(Expr::binary("-", left, right)));
         Some(Expr::binary(if operator == "==" { "<=" } else { ">" }, gap, Expr::Constant(TOLERANCE.into())))
     }
 }

@@ -26,7 +26,7 @@ impl Input {
     }
 
     pub fn stem(&self) -> String {
-        let stem: String = self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         stem.trim_end_matches(".tree").trim_end_matches(".b3").to_owned()
     }
 

@@ -159,7 +159,7 @@ impl ImportedNode {
 
     /// A `Repeat` or a `Retry`; with no `rounds` it goes on forever.
     pub fn looping(built_in: &'static str, rounds: Option<ParamValue>, children: Vec<ImportedNode>) -> Self {
-        let is_single: bool = matches!(&rounds, Some(ParamValue::Literal(count)) if count.as_i64() <= Some(1));
+        let is_single = matches!(&rounds, Some(ParamValue::Literal(count)) if count.as_i64() <= Some(1));
         let mut node: ImportedNode = Self::parent(built_in, children);
         node.params
             .extend(rounds.map(|rounds| (if built_in == "Retry" { "attempts" } else { "count" }.into(), rounds)));

@@ -192,7 +192,7 @@ fn mistyped_keys(node: &ImportedNode, keys: &BTreeMap<Name, KeyDecl>) -> Vec<Nam
             }
         }
         (_, Some((ParamValue::Key(item), list))) if node.is_built_in(&["ForEach"]) => {
-            let wanted: Type = Type::list_of(type_of_key(item));
+            let wanted = Type::list_of(type_of_key(item));
             let fits: bool = match list {
                 ParamValue::Key(source) => wanted.accepts(&type_of_key(source)),
                 literal => literal.as_literal(&wanted).is_some(),

@@ -15,7 +15,7 @@ const PLACEHOLDER: &str = "Placeholder for the tree ";
 const MAX_NAME_BYTES: usize = 120;
 
 pub fn placeholder(id: &str, title: &str) -> Tree {
-    let root: Node = Node {
+    let root = Node {
         name: format!("Placeholder: {title} is missing"),
         note: "This tree is called but was not supplied. Import it into this folder, or build it here.".to_owned(),
         ..Node::new("missing", "Fail")
@@ -25,7 +25,7 @@ pub fn placeholder(id: &str, title: &str) -> Tree {
 
 /// The id of the missing tree, if this one is its placeholder and has not been edited.
 pub fn placeholder_id(tree: &Tree) -> Option<&str> {
-    let is_untouched: bool = tree.root.as_ref().is_some_and(|root| root.id == "missing" && root.type_name == "Fail");
+    let is_untouched = tree.root.as_ref().is_some_and(|root| root.id == "missing" && root.type_name == "Fail");
     tree.description.strip_prefix(PLACEHOLDER).filter(|_| is_untouched)
 }
 
@@ -41,8 +41,8 @@ pub struct Paths {
 pub fn assign(imported: &ImportedProject, existing: &BTreeMap<String, Arc<Tree>>) -> Paths {
     let placeholders: BTreeMap<&str, &String> =
         existing.iter().filter_map(|(path, tree)| Some((placeholder_id(tree)?, path))).collect();
-    let mut names: FileNames = FileNames::default();
-    let mut paths: Paths = Paths { of_trees: IndexSet::new(), by_id: BTreeMap::new(), missing: BTreeMap::new() };
+    let mut names = FileNames::default();
+    let mut paths = Paths { of_trees: IndexSet::new(), by_id: BTreeMap::new(), missing: BTreeMap::new() };
     for tree in &imported.trees {
         let awaited = placeholders.get(tree.id.as_str()).filter(|path| names.taken.insert(path.to_lowercase()));
         let path: String = awaited.map_or_else(|| names.next(&tree.title), |path| (*path).clone());
@@ -76,7 +76,7 @@ impl FileNames {
         let words = title.split(|letter: char| !is_plain(letter)).filter(|word| !word.is_empty());
         let mut stem: String = words.collect::<Vec<&str>>().join("_");
         stem.truncate(stem.floor_char_boundary(MAX_NAME_BYTES));
-        let device: String = stem.to_lowercase().trim_end_matches(|digit: char| digit.is_ascii_digit()).to_owned();
+        let device = stem.to_lowercase().trim_end_matches(|digit: char| digit.is_ascii_digit()).to_owned();
         if matches!(device.as_str(), "con" | "prn" | "aux" | "nul" | "com" | "lpt")
             || is_device_name(&stem)
             || stem.is_empty()
@@ -87,7 +87,7 @@ impl FileNames {
         loop {
             *tries += 1;
             let suffix: String = if *tries == 1 { String::new() } else { format!("_{tries}") };
-            let path: String = format!("{stem}{suffix}{}", FileKind::Tree.ending());
+            let path = format!("{stem}{suffix}{}", FileKind::Tree.ending());
             if self.taken.insert(path.to_lowercase()) {
                 return path;
             }

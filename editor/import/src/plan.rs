@@ -55,7 +55,7 @@ pub fn plan(files: &[PathBuf], folder: &Path) -> Result<Plan, Vec<Diagnostic>> {
 pub(crate) fn plan_inputs(inputs: Vec<Input>, folder: &Path) -> Result<Plan, Vec<Diagnostic>> {
     let first: String = inputs.first().map(|input| input.name.clone()).unwrap_or_default();
     let (xml, json): (Vec<Input>, Vec<Input>) = inputs.into_iter().partition(Input::is_xml);
-    let mut imported: ImportedProject = ImportedProject::default();
+    let mut imported = ImportedProject::default();
     behavior3::read(&json, &mut imported)?;
     btcpp::read(xml, &mut imported).map_err(|problem| vec![problem])?;
     coercion::make_explicit(&mut imported);
@@ -64,7 +64,7 @@ pub(crate) fn plan_inputs(inputs: Vec<Input>, folder: &Path) -> Result<Plan, Vec
     }
     let project: Loaded = load_folder(folder);
     if project.lossy.contains(CATALOG) {
-        let file: String = folder.join(CATALOG).display().to_string();
+        let file = folder.join(CATALOG).display().to_string();
         let own = project.problems.into_iter().filter(|problem| problem.file == CATALOG);
         return Err(own.map(|problem| Diagnostic { file: file.clone(), ..problem }).collect());
     }
@@ -79,19 +79,17 @@ fn assemble(imported: ImportedProject, project: &Loaded, folder: &Path) -> Resul
     let earlier_types: Catalog =
         project.catalogs.get(CATALOG).map(|earlier| Catalog::clone(earlier)).unwrap_or_default();
     let types: types::ResolvedTypes = types::resolve(&imported, &project.sources.catalog, earlier_types, &kept);
-    let mut catalog: Catalog = Catalog::clone(&project.sources.catalog);
+    let mut catalog = Catalog::clone(&project.sources.catalog);
     catalog.nodes.extend(types.catalog.nodes.clone());
     let (built, written) = (BTreeMap::new(), BTreeMap::new());
-    let mut builder: Builder =
-        Builder { catalog: &catalog, type_names: &types.names, paths: &paths, existing, built, written };
+    let mut builder = Builder { catalog: &catalog, type_names: &types.names, paths: &paths, existing, built, written };
     builder.build_all(&imported);
     let mut built: BTreeMap<String, Tree> = builder.built;
     let mut ordered: Vec<(String, Tree)> = paths.of_trees.iter().filter_map(|path| built.remove_entry(path)).collect();
     ordered.extend(built);
 
-    let mut plan: Plan =
-        Plan { folder: folder.to_owned(), files: Vec::new(), remarks: imported.remarks, errors: Vec::new() };
-    let mut sources: Sources = Sources { catalog: Arc::new(catalog), trees: existing.clone() };
+    let mut plan = Plan { folder: folder.to_owned(), files: Vec::new(), remarks: imported.remarks, errors: Vec::new() };
+    let mut sources = Sources { catalog: Arc::new(catalog), trees: existing.clone() };
     for (path, tree) in ordered {
         // Reading gives the nodes their ids, and enforces the limits.
         let tree: Tree = read_tree(&path, write_tree(&tree).as_bytes()).into_result()?;

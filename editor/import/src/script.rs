@@ -158,7 +158,7 @@ impl Expr {
 
 /// A script that only tests something.
 pub fn read_condition(script: &str) -> Option<Expr> {
-    let mut parser: Parser = Parser::new(script)?;
+    let mut parser = Parser::new(script)?;
     let condition: Expr = parser.expression(0)?;
     while parser.take(";") {}
     parser.tokens.is_empty().then(|| condition.if_valid(ExprContext::Condition))?
@@ -166,8 +166,8 @@ pub fn read_condition(script: &str) -> Option<Expr> {
 
 /// A script that only assigns.
 pub fn read_assignments(script: &str) -> Option<Vec<Assignment>> {
-    let mut parser: Parser = Parser::new(script)?;
-    let mut assignments: Vec<Assignment> = Vec::new();
+    let mut parser = Parser::new(script)?;
+    let mut assignments = Vec::new();
     while !parser.tokens.is_empty() {
         assignments.push(parser.assignment()?);
         while parser.take(";") {}
@@ -185,7 +185,7 @@ enum Token {
 fn token(text: &str) -> Option<(Token, usize)> {
     let constant = |value: Json, length: usize| Some((Token::Operand(Expr::Constant(value)), length));
     let first: char = text.chars().next()?;
-    let is_number: bool = first.is_ascii_digit();
+    let is_number = first.is_ascii_digit();
     let continues = |(at, letter): &(usize, char)| match letter {
         '.' => is_number,
         '+' | '-' => is_number && text[..*at].ends_with(['e', 'E']) && !text.starts_with("0x"),
@@ -254,7 +254,7 @@ impl Parser {
         while let Some(operator) = self.next_operator().filter(|operator| precedence(operator) > outer) {
             self.tokens.pop();
             let right: Expr = self.expression(precedence(operator))?;
-            let is_comparison: bool = COMPARISONS.contains(&operator);
+            let is_comparison = COMPARISONS.contains(&operator);
             let middle: Option<Expr> = std::mem::replace(&mut compared, is_comparison.then(|| right.clone()));
             left = match middle.filter(|_| is_comparison) {
                 Some(middle) if middle.parts().nth(10).is_some() => return None,

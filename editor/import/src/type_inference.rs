@@ -54,7 +54,7 @@ fn hints_of(constant: &Json) -> &'static [Hint] {
 fn type_from(hints: &Hints) -> ScriptType {
     let is_sure = |wanted: &[Hint]| wanted.iter().any(|hint| hints.contains(&(*hint, true)));
     let has = |wanted: &[Hint]| hints.iter().any(|(hint, _)| wanted.contains(hint));
-    let is_not_text: bool = is_sure(&[Hint::Bool, Hint::BoolPort, Hint::Bit, Hint::Number, Hint::NumberPort]);
+    let is_not_text = is_sure(&[Hint::Bool, Hint::BoolPort, Hint::Bit, Hint::Number, Hint::NumberPort]);
     if hints.is_empty() || has(&[Hint::Other]) {
         ScriptType::Unknown
     } else if !is_not_text && has(&[Hint::Text, Hint::Digits]) {
@@ -82,7 +82,7 @@ fn operands(expression: &Expr) -> (Vec<&Name>, Hints) {
             }
             Expr::Binary(operator @ ("+" | "-" | "*" | "/"), left, right) => {
                 // `+` also joins text.
-                let has_constant: bool = [left, right].iter().any(|side| matches!(***side, Expr::Constant(_)));
+                let has_constant = [left, right].iter().any(|side| matches!(***side, Expr::Constant(_)));
                 hints.extend((*operator != "+" || has_constant).then_some(Hint::Number));
                 hints.extend((*operator == "/").then_some(Hint::Fraction));
                 pending.extend([&**left, &**right]);
@@ -109,7 +109,7 @@ pub struct InferredTypes {
 
 impl InferredTypes {
     pub fn of(imported: &ImportedProject) -> Self {
-        let mut types: Self = Self::default();
+        let mut types = Self::default();
         // Pairs of (caller, callee) that share their keys by name.
         let mut sharers: BTreeSet<(&str, &str)> = BTreeSet::new();
         for tree in &imported.trees {
@@ -203,7 +203,7 @@ impl InferredTypes {
             ParamValue::Value(expression) | ParamValue::Condition(expression) => operands(expression),
             ParamValue::Literal(literal) => (Vec::new(), hints_of(literal).iter().map(|hint| (*hint, true)).collect()),
             ParamValue::Text(text) => {
-                let is_digits: bool = guess_literal(text).is_string() && parse_literal(text, &Type::Float).is_some();
+                let is_digits = guess_literal(text).is_string() && parse_literal(text, &Type::Float).is_some();
                 let hints: &[Hint] =
                     if is_digits { &[Hint::Digits, Hint::Fraction] } else { hints_of(&guess_literal(text)) };
                 (Vec::new(), hints.iter().map(|hint| (*hint, false)).collect())

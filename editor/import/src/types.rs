@@ -53,7 +53,7 @@ impl Argument {
     /// Untyped text that only a declaration can show to be of this type, such as `+33` for a number.
     fn ambiguous_text(&self, wanted: &Type) -> Option<&str> {
         let Self::Literal(ParamValue::Text(text)) = self else { return None };
-        let is_plain: bool = wanted.is_number() || *wanted == Type::Bool;
+        let is_plain = wanted.is_number() || *wanted == Type::Bool;
         (is_plain && guess_literal(text).is_string() || *wanted == Type::Bool && guess_literal(text).is_number())
             .then_some(text)
     }
@@ -95,7 +95,7 @@ pub fn resolve(
     for (tree, node) in kept.iter().flat_map(|tree| tree.nodes().map(move |node| (tree, node))) {
         earlier.entry(&node.type_name).or_default().push(Usage::of_node(node, tree));
     }
-    let mut types: ResolvedTypes = ResolvedTypes { catalog: earlier_types, ..ResolvedTypes::default() };
+    let mut types = ResolvedTypes { catalog: earlier_types, ..ResolvedTypes::default() };
     let mut inferred: Vec<Name> = Vec::new();
     for (foreign, uses) in &usages {
         let declared: Option<&NodeType> = imported.declared.get(*foreign);

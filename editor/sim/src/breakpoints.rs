@@ -80,7 +80,7 @@ impl Breakpoints {
 
     /// Finds the breakpoints in one compiled tree.
     pub fn arm(&self, outline: &Outline) -> ArmedBreakpoints {
-        let mut armed: ArmedBreakpoints = ArmedBreakpoints::default();
+        let mut armed = ArmedBreakpoints::default();
         if self.is_empty() {
             return armed;
         }
@@ -136,14 +136,14 @@ impl ArmedBreakpoints {
         }
         let events: Vec<TraceEvent> = recording.events(from.tick);
         events.iter().enumerate().skip(from.step as usize).find_map(|(index, event)| {
-            let position: Position = Position::after(from.tick, index);
+            let position = Position::after(from.tick, index);
             self.hit(recording, position, event).map(|hit| (position, hit))
         })
     }
 
     fn hit(&self, recording: &Recording, position: Position, event: &TraceEvent) -> Option<Hit> {
         if let TraceEvent::Write { key, value, .. } = event {
-            let before: Position = Position { step: position.step - 1, ..position };
+            let before = Position { step: position.step - 1, ..position };
             return (self.keys.contains(key) && recording.value(*key, before) != *value).then_some(Hit::Key(*key));
         }
         let (node, kind): (NodeIndex, NodeEvent) = lifecycle(event)?;

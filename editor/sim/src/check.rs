@@ -34,7 +34,7 @@ pub fn missing_tree(sources: &Sources, file: &str, scenario: &ScenarioFile) -> O
     (!sources.trees.contains_key(&path)).then(|| {
         let meant = moved_tree(sources, ProjectPath::new(&path))
             .or_else(|| Suggester::new(sources.trees.len()).in_project(&path, &sources.trees));
-        let message: String = format!("there is no tree '{path}'");
+        let message = format!("there is no tree '{path}'");
         Diagnostic::error(Code::MissingTree, file, ScenarioPart::Tree.place(), message).about(&path, meant)
     })
 }
@@ -54,7 +54,7 @@ pub fn resolve(
     file: &str,
     scenario: &ScenarioFile,
 ) -> (ResolvedScenario, Vec<Diagnostic>) {
-    let mut resolver: Resolver = Resolver::new(outline, sources, file, Clock::new(scenario.dt()).unwrap_or_default());
+    let mut resolver = Resolver::new(outline, sources, file, Clock::new(scenario.dt()).unwrap_or_default());
     let resolved = resolver.scenario(scenario);
     (resolved, bad_dt(file, scenario).into_iter().chain(resolver.problems).collect())
 }
@@ -62,7 +62,7 @@ pub fn resolve(
 fn bad_dt(file: &str, scenario: &ScenarioFile) -> Option<Diagnostic> {
     Clock::new(scenario.dt()).is_none().then(|| {
         let (min, max, given) = (Clock::MIN_DT, Clock::MAX_DT, scenario.dt());
-        let message: String = format!("\"dt\" must be from {min} to {max} seconds, not {given}");
+        let message = format!("\"dt\" must be from {min} to {max} seconds, not {given}");
         Diagnostic::error(Code::BadValue, file, ScenarioPart::Dt.place(), message)
     })
 }

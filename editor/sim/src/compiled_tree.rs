@@ -116,7 +116,7 @@ pub fn default_outcomes(name: &str, spec: &NodeType) -> Result<Vec<Outcome>, Str
             _ => Outcome::new(FinalStatus::Success, StubDuration::Seconds(1.0)),
         }]);
     };
-    let subject: String = format!("the catalog's stub for '{name}'");
+    let subject = format!("the catalog's stub for '{name}'");
     let outcomes: Vec<Outcome> = read_catalog_stub(stub).map_err(|cause| format!("in {subject}, {cause}"))?;
     resolve_outcomes(&outcomes, spec, Clock::default()).map_err(|cause| format!("{subject} {cause}"))?;
     Ok(outcomes)

@@ -63,7 +63,7 @@ impl Coverage {
 }
 
 fn enabled_nodes(root: &Arc<Node>) -> Vec<&Arc<Node>> {
-    let mut nodes: Vec<&Arc<Node>> = Vec::new();
+    let mut nodes = Vec::new();
     let mut pending: Vec<&Arc<Node>> = vec![root];
     while let Some(node) = pending.pop() {
         if !node.disabled {

@@ -24,7 +24,7 @@ fn assert_sound(project: &Document) {
 
 fn assert_scenarios_pass(project: &Document, change: &str) {
     let scenarios: Vec<_> = project.scenarios().map(|(path, scenario)| (path.to_owned(), scenario.clone())).collect();
-    let suite: Suite = Suite::run(project.sources(), &scenarios, &Progress::default()).unwrap();
+    let suite = Suite::run(project.sources(), &scenarios, &Progress::default()).unwrap();
     for (path, tested) in &suite.results {
         assert!(tested.has_passed(), "{change}, {path}: {:?}", tested.run);
     }
@@ -151,7 +151,7 @@ fn replacing_a_type_keeps_the_parameters_that_fit() {
 
 #[test]
 fn the_samples_scenarios_still_pass_after_random_refactorings() {
-    let folder: tempfile::TempDir = tempfile::TempDir::new().unwrap();
+    let folder = tempfile::TempDir::new().unwrap();
     treewright_project::storage::copy_samples(folder.path()).unwrap();
     let sources = load_folder(folder.path()).sources;
     let mut files: Vec<(String, Content)> = sources.trees.into_iter().map(|(path, tree)| (path, tree.into())).collect();
@@ -162,7 +162,7 @@ fn the_samples_scenarios_still_pass_after_random_refactorings() {
     }
     let mut project = Document::new(files, 0);
     assert!(project.scenarios().count() > 10);
-    let mut random: fastrand::Rng = fastrand::Rng::with_seed(7);
+    let mut random = fastrand::Rng::with_seed(7);
     for step in 0..60 {
         let (file, tree) = random.choice(project.sources().trees.clone()).unwrap();
         let embeddings: Vec<&Arc<Node>> = tree.nodes().filter(|node| node.embedded_path().is_some()).collect();

@@ -54,12 +54,12 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn scenario(&mut self, scenario: &ScenarioFile) -> ResolvedScenario {
-        let mut initial: ResolvedEntry = ResolvedEntry::default();
+        let mut initial = ResolvedEntry::default();
         for (key, literal) in scenario.blackboard.iter() {
             self.part = ScenarioPart::Key(key.clone());
             let write: Option<(KeyIndex, Option<Value>)> = self.write(key, literal);
             if write.as_ref().is_some_and(|(slot, _)| self.is_reset(*slot)) {
-                let advice: &str = "set it in the timeline, once that tree runs";
+                let advice = "set it in the timeline, once that tree runs";
                 self.warning::<()>(format!("the key '{key}' is reset when its embedded tree starts; {advice}"));
             }
             initial.writes.extend(write);
@@ -146,8 +146,7 @@ impl<'a> Resolver<'a> {
         let known = || known.iter().map(AsRef::as_ref);
         let in_embedding: Option<&str> = known().find(|address| Address::new(address).name() == name);
         let meant: Option<&str> = in_embedding.or_else(|| closest_name(name, known()));
-        let problem: Diagnostic =
-            Diagnostic::error(Code::BadValue, self.file, self.part.place(), format!("{what} '{name}'"));
+        let problem = Diagnostic::error(Code::BadValue, self.file, self.part.place(), format!("{what} '{name}'"));
         self.problems.push(problem.about(name, meant));
         None
     }
@@ -204,7 +203,7 @@ impl<'a> Resolver<'a> {
         if self.known_event(event).is_none() {
             self.problems.last_mut()?.severity = Severity::Warning;
         }
-        let event: Name = event.clone();
+        let event = event.clone();
         let Some(literal) = payload.filter(|literal| !literal.is_null()) else { return Some((event, None)) };
         let read: Result<Value, String> = match self.sources.catalog.events.get(&event) {
             Some(spec) => spec.payload.as_ref().map_or_else(|| Type::Any.read(literal), |spec| spec.read(literal)),

@@ -48,9 +48,9 @@ impl Session {
         file: &str,
         scenario: Arc<ScenarioFile>,
     ) -> Result<(Self, Recording), Vec<Diagnostic>> {
-        let head: Simulation = Simulation::of(compiled, file, &scenario)?;
-        let baseline: Baseline = Baseline { values: head.values(), ..Baseline::default() };
-        let recording: Recording = Recording::new(Arc::clone(&head.compiled().outline), baseline);
+        let head = Simulation::of(compiled, file, &scenario)?;
+        let baseline = Baseline { values: head.values(), ..Baseline::default() };
+        let recording = Recording::new(Arc::clone(&head.compiled().outline), baseline);
         let snapshots: Vec<Snapshot> = vec![Snapshot { simulation: head.clone(), is_pinned: true }];
         let interval: u32 = FIRST_INTERVAL;
         Ok((
@@ -171,7 +171,7 @@ impl Session {
     pub fn intervene(&mut self, recording: &mut Recording, tick: u32, mut entry: TimelineEntry) -> Result<(), String> {
         let compiled: Arc<CompiledTree> = Arc::clone(self.compiled());
         entry.at = self.clock().seconds(tick + 1);
-        let mut resolver: Resolver = Resolver::new(&compiled.outline, &compiled.sources, "", self.clock());
+        let mut resolver = Resolver::new(&compiled.outline, &compiled.sources, "", self.clock());
         resolver.entry(&entry);
         if let Some(problem) = resolver.problems.into_iter().find(Diagnostic::is_error) {
             return Err(problem.message);
@@ -204,7 +204,7 @@ impl Session {
     }
 
     fn with_interventions(&self) -> ScenarioFile {
-        let mut scenario: ScenarioFile = ScenarioFile::clone(&self.scenario);
+        let mut scenario = ScenarioFile::clone(&self.scenario);
         scenario.timeline.extend(self.interventions.iter().map(|(_, entry)| entry.clone()));
         scenario
     }
@@ -215,10 +215,10 @@ impl Session {
         let mut scenario: ScenarioFile = self.with_interventions();
         scenario.timeline.sort_by_key(|entry| clock.ticks_for(entry.at));
         let first_start = |leaf: &NodeIndex| {
-            let is_step: bool =
+            let is_step =
                 outline.node_type(*leaf).kind == Kind::Action || outline.built_in(*leaf) == Some(BuiltIn::Emit);
             let by: Option<f64> = Some(clock.seconds(recording.spans(*leaf).first().filter(|_| is_step)?.first));
-            let when: Occurrences = Occurrences { by, ..Occurrences::default() };
+            let when = Occurrences { by, ..Occurrences::default() };
             Some(Assertion::Node { node: outline.address(*leaf).into(), event: NodeEvent::Start, when })
         };
         let starts = recording.leaves().iter().filter_map(first_start).take(MAX_EXPECTED_STARTS);

@@ -15,7 +15,7 @@ pub fn is_games_branch(spec: &NodeType) -> bool {
 /// `Sequence` will do for a decorator too: it passes its one child's result on.
 fn built_in_for<'a>(name: &str, spec: &'a NodeType) -> Result<(&'a Name, &'static NodeType), String> {
     let kind: &str = spec.kind.word();
-    let lead: String = format!("a rehearsal cannot simulate the game's {kind} '{name}'");
+    let lead = format!("a rehearsal cannot simulate the game's {kind} '{name}'");
     let Some(other) = &spec.simulate_as else {
         return Err(format!("{lead}: give it a \"simulate_as\" in the catalog, naming a built-in {kind}"));
     };
@@ -35,7 +35,7 @@ pub fn with_built_ins(outline: &Outline) -> Result<Sources, Vec<Diagnostic>> {
     for node in outline.nodes().filter(|node| is_games_branch(outline.node_type(*node))) {
         files.insert(outline.file(node));
         if let Err(message) = built_in_for(&outline.source(node).type_name, outline.node_type(node)) {
-            let place: Place = Place::Node(outline.source(node).id.clone());
+            let place = Place::Node(outline.source(node).id.clone());
             problems.push(Diagnostic::error(Code::CannotSimulate, outline.file(node), place, message));
         }
     }

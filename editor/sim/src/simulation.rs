@@ -38,9 +38,8 @@ impl Simulation {
     pub fn new(compiled: Arc<CompiledTree>, scenario: ResolvedScenario) -> Self {
         let scenario: Arc<ResolvedScenario> = Arc::new(scenario);
         let instance: Instance<StubGame> = Instance::new(&compiled.program, scenario.seed);
-        let stubs: StubWorld =
-            StubWorld::new(Arc::clone(&compiled.outline), compiled.resolved_defaults(scenario.clock));
-        let mut simulation: Self =
+        let stubs = StubWorld::new(Arc::clone(&compiled.outline), compiled.resolved_defaults(scenario.clock));
+        let mut simulation =
             Self { compiled, scenario: Arc::clone(&scenario), instance, stubs, reload_events: Vec::new() };
         simulation.apply(&scenario.initial, &mut Vec::new());
         simulation

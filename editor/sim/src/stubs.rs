@@ -67,7 +67,7 @@ pub struct StubWorld {
 
 /// Registers a stub for each of these types of the game's leaves.
 pub fn registry<'a>(leaves: impl Iterator<Item = (&'a Name, &'a NodeType)>) -> Registry<StubGame> {
-    let mut registry: Registry<StubGame> = Registry::new();
+    let mut registry = Registry::new();
     for (name, spec) in leaves {
         let declaration = registry.described(name, spec);
         match spec.kind {

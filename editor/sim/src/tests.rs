@@ -126,7 +126,7 @@ fn what_names_nothing_or_does_not_fit_is_an_error_with_its_line() {
         (r#""max_ticks": -1"#, "must be a whole number from 0"),
     ];
     for (field, cause) in cases {
-        let text: String = format!("{{ \"format\": 1, \"tree\": \"{TREE}\",\n\n{field} }}");
+        let text = format!("{{ \"format\": 1, \"tree\": \"{TREE}\",\n\n{field} }}");
         let parsed: Parsed<ScenarioFile> = read_scenario("s", text.as_bytes());
         let mut problems: Vec<Diagnostic> =
             [parsed.problems, check_scenario(&sources, "s", &parsed.value.unwrap())].concat();
@@ -165,7 +165,7 @@ fn an_embedded_trees_own_keys_cannot_be_preset_or_checked_and_it_says_so() {
 
 #[test]
 fn writing_is_canonical_and_keeps_comments_and_unknown_fields() {
-    let text: &str = r##"// The whole file.
+    let text = r##"// The whole file.
 {
   "format": 1,
   "owner": "design",
@@ -207,7 +207,7 @@ fn a_failed_expectation_says_what_was_expected_what_happened_and_when() {
     let sources: Sources = project(&[(TREE, tree(sentry()))]);
     let failure_of = |expectation: Json| {
         let scenarios = [("s".to_owned(), scenario(json!({ "max_ticks": 15, "expect": [expectation] })).into())];
-        let mut suite: Suite = Suite::run(&sources, &scenarios, &Progress::default()).unwrap();
+        let mut suite = Suite::run(&sources, &scenarios, &Progress::default()).unwrap();
         suite.results.remove("s").unwrap().run.unwrap().failures.pop().map(|it| format!("{}: {}", it.tick, it.message))
     };
     let cases: [(Json, &str); 7] = [
@@ -247,7 +247,7 @@ fn a_failed_expectation_says_what_was_expected_what_happened_and_when() {
 #[test]
 fn the_samples_scenarios_pass_and_reach_every_node() {
     let (sources, scenarios) = samples();
-    let suite: Suite = Suite::run(&sources, &scenarios, &Progress::default()).unwrap();
+    let suite = Suite::run(&sources, &scenarios, &Progress::default()).unwrap();
     assert!(suite.results.len() > 10);
     assert!(suite.files.len() > 5);
     for (file, tested) in &suite.results {

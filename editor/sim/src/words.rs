@@ -7,7 +7,7 @@ use treewright_runtime::{NodeIndex, Reason, Value};
 
 /// `4.2 s`, or `0.017 s` when a tenth is too coarse.
 pub fn time(seconds: f64) -> String {
-    let digits: String = format!("{seconds:.3}");
+    let digits = format!("{seconds:.3}");
     let trimmed: &str = digits.trim_end_matches('0');
     format!("{trimmed}{} s", if trimmed.ends_with('.') { "0" } else { "" })
 }

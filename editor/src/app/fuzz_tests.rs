@@ -84,8 +84,8 @@ fn random_gesture(editor: &Editor, rng: &mut Rng) -> Vec<Vec<Event>> {
 
 fn play(seed: u64) {
     fastrand::seed(seed);
-    let mut rng: Rng = Rng::with_seed(seed);
-    let mut editor: Editor = Editor::samples(rng.choice(["intro.tree.json", "ai/guard.tree.json"]).unwrap());
+    let mut rng = Rng::with_seed(seed);
+    let mut editor = Editor::samples(rng.choice(["intro.tree.json", "ai/guard.tree.json"]).unwrap());
     editor.state_mut().ignores = Some(reaches_outside);
     editor.set_size(rng.choice([vec2(900.0, 560.0), vec2(1280.0, 720.0), vec2(1600.0, 900.0)]).unwrap());
     for _ in 0..ACTIONS {

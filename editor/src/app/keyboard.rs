@@ -28,7 +28,7 @@ fn key_of(shortcut: &Shortcut) -> Option<Key> {
 
 fn is_pressed(shortcut: &Shortcut, key: Key, held: Modifiers) -> bool {
     // Which signs need Shift depends on the keyboard.
-    let is_sign: bool = matches!(key, Key::Plus | Key::Minus | Key::Equals | Key::Slash | Key::Questionmark);
+    let is_sign = matches!(key, Key::Plus | Key::Minus | Key::Equals | Key::Slash | Key::Questionmark);
     key_of(shortcut) == Some(key)
         && (shortcut.ctrl, shortcut.alt) == (held.command || held.ctrl, held.alt)
         && (shortcut.shift == held.shift || is_sign)
@@ -75,8 +75,8 @@ pub fn take_shortcuts(ctx: &Context, workbench: &Workbench) -> Vec<Command> {
     if workbench.dialog().is_some() || ctx.memory(|memory| memory.top_modal_layer().is_some()) {
         return Vec::new();
     }
-    let is_typing: bool = has_tabbed_to_control(ctx) || ctx.text_edit_focused() || Popup::is_any_open(ctx);
-    let mut commands: Vec<Command> = Vec::new();
+    let is_typing = has_tabbed_to_control(ctx) || ctx.text_edit_focused() || Popup::is_any_open(ctx);
+    let mut commands = Vec::new();
     ctx.input_mut(|input| {
         input
             .events

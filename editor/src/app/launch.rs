@@ -21,13 +21,13 @@ pub fn run(path: Option<PathBuf>) -> ExitCode {
         );
         return ExitCode::FAILURE;
     }
-    let home: Home = Home::of_user();
+    let home = Home::of_user();
     let _logger = log_file::start(&home).inspect_err(|error| eprintln!("treewright: no log is kept: {error}"));
     let options = eframe::NativeOptions { viewport: viewport(&Settings::load(&home).layout), ..Default::default() };
     let create: eframe::AppCreator = Box::new(move |creation| {
         let ctx: &Context = &creation.egui_ctx;
         let process_events = ProcessEvents::listen(App::waker(ctx));
-        let mut workbench: Workbench = Workbench::new(home, App::waker(ctx));
+        let mut workbench = Workbench::new(home, App::waker(ctx));
         workbench.start(path);
         let mut app = App::new(ctx, workbench);
         app.process_events = Some(process_events);
@@ -37,7 +37,7 @@ pub fn run(path: Option<PathBuf>) -> ExitCode {
     match eframe::run_native("Treewright", options, create) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            let cause: String = error.to_string();
+            let cause = error.to_string();
             log::error!("The window cannot open: {cause}");
             eprintln!("treewright: the editor's window cannot open: {}", cause.rsplit(": ").next().unwrap_or(&cause));
             ExitCode::FAILURE

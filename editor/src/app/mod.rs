@@ -47,7 +47,7 @@ impl App {
     pub fn new(ctx: &Context, workbench: Workbench) -> Self {
         theme::install(ctx);
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
-        let app: Self = Self {
+        let app = Self {
             workbench,
             window: Window::new(),
             process_events: None,
@@ -64,7 +64,7 @@ impl App {
     }
 
     pub fn waker(ctx: &Context) -> Waker {
-        let ctx: Context = ctx.clone();
+        let ctx = ctx.clone();
         Waker::new(move || ctx.request_repaint())
     }
 
@@ -131,7 +131,7 @@ impl App {
         let file: Option<String> = self.workbench.active_path().map(|path| display_name(path).to_owned());
         let names: Vec<String> =
             [file, self.workbench.project_name(), Some("Treewright".into())].into_iter().flatten().collect();
-        let title: String = format!("{mark}{}", names.join(" - "));
+        let title = format!("{mark}{}", names.join(" - "));
         if self.title != title {
             ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;

@@ -26,7 +26,7 @@ fn tabs(editor: &Editor) -> Vec<&str> {
 
 #[test]
 fn a_tree_is_built_from_nothing_saved_reopened_and_stepped() {
-    let mut editor: Editor = Editor::new(&[]);
+    let mut editor = Editor::new(&[]);
     editor.press("Ctrl+N");
     editor.type_text("missions/first");
     editor.press("Enter");
@@ -56,7 +56,7 @@ fn a_tree_is_built_from_nothing_saved_reopened_and_stepped() {
 
 #[test]
 fn the_edit_menu_names_the_step_and_both_redo_shortcuts_work() {
-    let mut editor: Editor = Editor::samples(INTRO);
+    let mut editor = Editor::samples(INTRO);
     editor.press("Delete");
     editor.click("Edit");
     editor.click("Undo: Delete 'Intro'");
@@ -71,7 +71,7 @@ fn the_edit_menu_names_the_step_and_both_redo_shortcuts_work() {
 
 #[test]
 fn cut_and_paste_go_through_the_system_clipboard() {
-    let mut editor: Editor = Editor::samples(INTRO);
+    let mut editor = Editor::samples(INTRO);
     let before: usize = node_count(&editor);
     editor.press("ArrowDown");
     editor.event(Event::Cut);
@@ -87,7 +87,7 @@ fn cut_and_paste_go_through_the_system_clipboard() {
 
 #[test]
 fn a_text_field_keeps_its_keys_but_save_still_works() {
-    let mut editor: Editor = Editor::samples(INTRO);
+    let mut editor = Editor::samples(INTRO);
     editor.press("Ctrl+E");
     let before: usize = node_count(&editor);
     editor.press("Ctrl+2");
@@ -102,7 +102,7 @@ fn a_text_field_keeps_its_keys_but_save_still_works() {
 
 #[test]
 fn the_files_panel_opens_renames_and_deletes() {
-    let mut editor: Editor = Editor::samples(INTRO);
+    let mut editor = Editor::samples(INTRO);
     editor.press("Ctrl+2");
     editor.type_text("ai wing");
     editor.press("Enter");
@@ -128,7 +128,7 @@ fn the_files_panel_opens_renames_and_deletes() {
 
 #[test]
 fn dragging_moves_a_file_into_a_folder_and_a_tab_along_the_strip() {
-    let mut editor: Editor = Editor::samples(INTRO);
+    let mut editor = Editor::samples(INTRO);
     editor.apply(Command::OpenFile("ai/guard.tree.json".into()));
     editor.click("Files");
     for (from, to) in [(INTRO, "missions"), ("ai/guard tab", "missions/intro tab, unsaved")] {
@@ -140,7 +140,7 @@ fn dragging_moves_a_file_into_a_folder_and_a_tab_along_the_strip() {
 
 #[test]
 fn the_open_dialog_browses_without_the_system() {
-    let mut editor: Editor = Editor::samples(INTRO);
+    let mut editor = Editor::samples(INTRO);
     editor.press("Ctrl+O");
     editor.click("ai");
     editor.type_text("gu");
@@ -151,7 +151,7 @@ fn the_open_dialog_browses_without_the_system() {
 
 #[test]
 fn closing_the_window_with_unsaved_work_asks_first() {
-    let mut editor: Editor = Editor::samples(INTRO);
+    let mut editor = Editor::samples(INTRO);
     let sends =
         |editor: &Editor, command| editor.output().viewport_output[&ViewportId::ROOT].commands.contains(&command);
     editor.press("Ctrl+E");
@@ -167,7 +167,7 @@ fn closing_the_window_with_unsaved_work_asks_first() {
 
 #[test]
 fn tabs_folds_camera_and_scale_are_restored() {
-    let mut editor: Editor = Editor::samples(INTRO);
+    let mut editor = Editor::samples(INTRO);
     editor.apply(Command::OpenFile("ai/guard.tree.json".into()));
     ["Ctrl+Plus", "Ctrl+Tab", "[", "Plus"].into_iter().for_each(|keys| editor.press(keys));
     let zoom: f64 = editor.workbench().projection().camera.zoom;
@@ -181,7 +181,7 @@ fn tabs_folds_camera_and_scale_are_restored() {
 
 #[test]
 fn a_dragged_panel_edge_is_kept_and_gives_way_in_a_small_window() {
-    let mut editor: Editor = Editor::samples(INTRO);
+    let mut editor = Editor::samples(INTRO);
     let before: f32 = editor.workbench().settings.layout.left_width;
     let edge = |editor: &Editor| editor.get_by_label("intro tab").rect().left();
     editor.drag(pos2(before - 2.0, 300.0), pos2(before + 60.0, 300.0));
@@ -194,7 +194,7 @@ fn a_dragged_panel_edge_is_kept_and_gives_way_in_a_small_window() {
 
 #[test]
 fn an_open_menu_follows_the_pointer_along_the_bar() {
-    let mut editor: Editor = Editor::samples(INTRO);
+    let mut editor = Editor::samples(INTRO);
     editor.click("File");
     editor.get_by_label("Help").hover();
     editor.settle();
@@ -205,7 +205,7 @@ fn an_open_menu_follows_the_pointer_along_the_bar() {
 #[test]
 fn an_idle_editor_asks_for_no_frame() {
     for path in ["", INTRO] {
-        let mut editor: Editor = Editor::samples(path);
+        let mut editor = Editor::samples(path);
         editor.press("Ctrl+E");
         for seconds in 1..8 {
             editor.input_mut().time = Some(f64::from(seconds));
@@ -219,7 +219,7 @@ fn an_idle_editor_asks_for_no_frame() {
 
 #[test]
 fn help_lists_the_shortcuts_and_an_unreadable_file_says_why() {
-    let mut editor: Editor = Editor::new(&[("cut.tree.json", "{\n  \"format\": 1,")]);
+    let mut editor = Editor::new(&[("cut.tree.json", "{\n  \"format\": 1,")]);
     assert_eq!(editor.query_all_by_label_contains("Line ").count(), 1);
     editor.press("F1");
     assert!(editor.has("Wrap in"));
@@ -236,7 +236,7 @@ fn help_lists_the_shortcuts_and_an_unreadable_file_says_why() {
 fn a_panic_keeps_even_the_last_edit() {
     let folder = crate::testing::project(&[(INTRO, r#"{ "format": 1, "root": { "type": "Idle" } }"#)]);
     let crash = || {
-        let mut app: App = App::new(&egui::Context::default(), crate::testing::open(folder.path(), INTRO));
+        let mut app = App::new(&egui::Context::default(), crate::testing::open(folder.path(), INTRO));
         app.workbench.apply(NodeCommand::ToggleDisabled);
         std::panic::resume_unwind(Box::new("a fault"));
     };
@@ -265,7 +265,7 @@ fn a_dropped_file_opens_and_unsaved_work_is_asked_about_first() {
         editor.input_mut().dropped_files.push(Arc::new(Dropped(path)));
         editor.settle();
     };
-    let mut editor: Editor = Editor::samples(INTRO);
+    let mut editor = Editor::samples(INTRO);
     let root: PathBuf = editor.folder().to_owned();
     editor.press("Ctrl+O");
     drop_file(&mut editor, root.join("ai/guard.tree.json"));
@@ -284,7 +284,7 @@ fn a_dropped_file_opens_and_unsaved_work_is_asked_about_first() {
 #[test]
 fn a_deleted_file_is_listed_until_the_save_and_a_click_keeps_it() {
     const SCENARIO: &str = "scenarios/convoy-flawless.scenario.json";
-    let mut editor: Editor = Editor::samples("");
+    let mut editor = Editor::samples("");
     editor.apply(FileCommand::Delete(SCENARIO.into()));
     editor.click(SCENARIO);
     assert_eq!(editor.workbench().unsaved().count(), 0);
@@ -296,7 +296,7 @@ fn a_deleted_file_is_listed_until_the_save_and_a_click_keeps_it() {
 
 #[test]
 fn tabs_that_do_not_fit_are_reached_from_a_list() {
-    let mut editor: Editor = Editor::samples(INTRO);
+    let mut editor = Editor::samples(INTRO);
     assert!(!editor.has("All open tabs"));
     let trees: Vec<String> = editor.workbench().document().sources().trees.keys().cloned().collect();
     trees.into_iter().for_each(|path| editor.workbench_mut().apply(Command::OpenFile(path)));

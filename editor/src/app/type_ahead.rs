@@ -60,7 +60,7 @@ mod tests {
             modifiers: Default::default(),
         };
         let text = |text: &str| Event::Text(text.to_owned());
-        let mut type_ahead: TypeAhead = TypeAhead::default();
+        let mut type_ahead = TypeAhead::default();
         let mut frames: Vec<Vec<Event>> = vec![Vec::new(); 5];
         frames[0] = vec![key(Key::Space), text(" "), text("w"), key(Key::Enter)];
         frames.iter_mut().for_each(|events| assert!(type_ahead.pace(events, false)));

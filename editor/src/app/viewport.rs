@@ -8,7 +8,7 @@ use crate::workbench::WindowLayout;
 const MIN_SIZE: [f32; 2] = [900.0, 560.0];
 
 pub fn viewport(layout: &WindowLayout) -> ViewportBuilder {
-    let viewport: ViewportBuilder = ViewportBuilder::default()
+    let viewport = ViewportBuilder::default()
         .with_app_id("treewright")
         .with_icon(icon())
         .with_inner_size(layout.window_size.unwrap_or(WindowLayout::DEFAULT_WINDOW_SIZE))
@@ -35,7 +35,7 @@ fn icon() -> IconData {
     let pixel = |at: u32| {
         let centre: Pos2 = pos2((at % SIDE) as f32 + 0.5, (at / SIDE) as f32 + 0.5);
         let cover = |[left, top, right, bottom, radius]: [f32; 5]| {
-            let core: Rect = Rect::from_min_max(pos2(left, top), pos2(right, bottom)).shrink(radius);
+            let core = Rect::from_min_max(pos2(left, top), pos2(right, bottom)).shrink(radius);
             (radius + 0.5 - core.distance_to_pos(centre)).clamp(0.0, 1.0)
         };
         let ink: f32 = TREE.into_iter().map(cover).fold(0.0, f32::max);

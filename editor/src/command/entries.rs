@@ -83,7 +83,7 @@ fn file_entries() -> Vec<Entry> {
 fn node_entries() -> Vec<Entry> {
     let (ctrl, plain) = (Shortcut::ctrl, Shortcut::plain);
     // The key that a Mac calls Delete.
-    let backspace: Shortcut = Shortcut { ctrl: !cfg!(target_os = "macos"), ..plain("Backspace") };
+    let backspace = Shortcut { ctrl: !cfg!(target_os = "macos"), ..plain("Backspace") };
     vec![
         Entry::new(Command::Undo, "Undo").menu(Menu::Edit, 0).key(ctrl("Z")),
         Entry::new(Command::Redo, "Redo").menu(Menu::Edit, 0).key(ctrl("Z").shift()).key(ctrl("Y")),

@@ -63,8 +63,8 @@ impl Projection {
     /// With no camera yet, it shows the whole tree if that can be read, and otherwise its root.
     pub fn new(camera: Option<Camera>, orientation: Orientation, size: [f64; 2], bounds: Region) -> Self {
         let extent: [f64; 2] = orientation.turn(size).map(|side| side.max(4.0 * MARGIN));
-        let start: Camera = Camera { center: Place::default(), zoom: 1.0 };
-        let mut projection: Self = Self { camera: camera.unwrap_or(start), orientation, extent, bounds };
+        let start = Camera { center: Place::default(), zoom: 1.0 };
+        let mut projection = Self { camera: camera.unwrap_or(start), orientation, extent, bounds };
         if camera.is_none() {
             projection.open();
         }
@@ -158,7 +158,7 @@ impl Projection {
         let (pitch, share): ([f64; 2], [f64; 2]) = (self.pitch(), self.card_share());
         let slack: [f64; 2] =
             [0, 1].map(|axis| ((self.extent[axis] / 2.0 - MARGIN) / pitch[axis] - share[axis] / 2.0).max(0.0));
-        let allowed: Region = Region::between(card, card).grown(slack[0], slack[1]);
+        let allowed = Region::between(card, card).grown(slack[0], slack[1]);
         // After a long jump, the card's surroundings matter more than a steady picture.
         if (card.across - self.camera.center.across).abs() * pitch[0] > self.extent[0] {
             self.camera.center.across = card.across;

@@ -21,7 +21,7 @@ pub struct Layout {
 impl Layout {
     /// Takes time in proportion to the number of rows.
     pub fn new(sources: &Sources, path: &str, folds: &Folds) -> Self {
-        let rows: Rows = Rows::new(sources, path, folds);
+        let rows = Rows::new(sources, path, folds);
         Self { places: Places::new(&rows), rows }
     }
 }

@@ -56,7 +56,7 @@ pub struct Rows {
 
 impl Rows {
     pub fn new(sources: &Sources, path: &str, folds: &Folds) -> Self {
-        let mut rows: Self = Self::default();
+        let mut rows = Self::default();
         rows.parts.push(ShownFile { file: path.to_owned(), embedding: Address::TOP.into() });
         if let Some(root) = root_of(sources, path) {
             rows.add(sources, folds, root, None, 0);
@@ -67,9 +67,9 @@ impl Rows {
     }
 
     fn add(&mut self, sources: &Sources, folds: &Folds, node: &Arc<Node>, parent: Option<usize>, part: usize) {
-        let at: usize = self.rows.len();
+        let at = self.rows.len();
         let depth: usize = parent.map_or(0, |parent| self.rows[parent].depth + 1);
-        let disabled: bool = node.disabled || parent.is_some_and(|parent| self.rows[parent].disabled);
+        let disabled = node.disabled || parent.is_some_and(|parent| self.rows[parent].disabled);
         self.rows.push(Row { node: node.clone(), parent, end: at + 1, depth, fold: Fold::Leaf, disabled, part });
         if !node.children.is_empty() {
             self.rows[at].fold = Fold::Closed;

@@ -11,7 +11,7 @@ fn branch(id: &str, children: Vec<Node>) -> Node {
 }
 
 fn embedding(id: &str, path: &str) -> Node {
-    let mut node: Node = Node::new(id, EMBEDDED_TREE);
+    let mut node = Node::new(id, EMBEDDED_TREE);
     node.params.insert("tree", path);
     node
 }
@@ -49,7 +49,7 @@ fn folds_hide_branches_and_embeddings_expand_in_place() {
         ("sub", branch("s", vec![branch("b", vec![])])),
     ]);
     assert_eq!(addresses(&Rows::new(&project, "top", &Folds::default())), ["r", "a", "b", "e", "f"]);
-    let rows: Rows = Rows::new(&project, "top", &Folds { closed: ["a".into()].into(), expanded: ["f".into()].into() });
+    let rows = Rows::new(&project, "top", &Folds { closed: ["a".into()].into(), expanded: ["f".into()].into() });
     assert_eq!(addresses(&rows), ["r", "a", "e", "f", "f/s", "f/b"]);
     assert_eq!(
         [rows[1].fold, rows[2].fold, rows[3].fold, rows[5].fold],
@@ -62,7 +62,7 @@ fn folds_hide_branches_and_embeddings_expand_in_place() {
 #[test]
 fn a_tree_that_embeds_itself_opens_one_round_at_a_time() {
     let project: Sources = sources(vec![("top", branch("r", vec![embedding("e", "top")]))]);
-    let rows: Rows = Rows::new(&project, "top", &Folds { expanded: ["e".into()].into(), ..Folds::default() });
+    let rows = Rows::new(&project, "top", &Folds { expanded: ["e".into()].into(), ..Folds::default() });
     assert_eq!(addresses(&rows), ["r", "e", "e/r", "e/e"]);
 }
 
@@ -90,7 +90,7 @@ fn a_leaf_tucks_in_above_its_siblings_children() {
 
 #[test]
 fn queries_agree_with_a_look_at_every_card() {
-    let region: Region = Region::between(Place { across: -2.3, level: 0.6 }, Place { across: 4.1, level: 3.2 });
+    let region = Region::between(Place { across: -2.3, level: 0.6 }, Place { across: 4.1, level: 3.2 });
     for Layout { rows, places } in random_layouts() {
         let mut found: Vec<usize> = places.within(region).collect();
         found.sort_unstable();
@@ -112,7 +112,7 @@ fn queries_agree_with_a_look_at_every_card() {
 #[test]
 fn a_lopsided_tree_opens_whole_if_it_fits_across_and_otherwise_on_its_root() {
     let opened = |min: f64, max: f64| {
-        let bounds: Region = Region::between(Place { across: min, level: 0.0 }, Place { across: max, level: 30.0 });
+        let bounds = Region::between(Place { across: min, level: 0.0 }, Place { across: max, level: 30.0 });
         Projection::new(None, Orientation::TopDown, [800.0, 600.0], bounds).camera.center.across
     };
     assert_eq!((opened(-1.0, 5.0), opened(-20.0, 90.0)), (2.0, 0.0));
@@ -120,10 +120,10 @@ fn a_lopsided_tree_opens_whole_if_it_fits_across_and_otherwise_on_its_root() {
 
 #[test]
 fn the_camera_is_exact_at_the_far_end_of_a_huge_tree() {
-    let far: Place = Place { across: 100_000.3, level: 4.0 };
-    let bounds: Region = Region::between(Place::default(), far);
+    let far = Place { across: 100_000.3, level: 4.0 };
+    let bounds = Region::between(Place::default(), far);
     for orientation in [Orientation::TopDown, Orientation::LeftToRight] {
-        let mut view: Projection = Projection::new(None, orientation, [900.0, 600.0], bounds);
+        let mut view = Projection::new(None, orientation, [900.0, 600.0], bounds);
         view.reveal(far);
         let before: [f64; 2] = view.screen_from_place(far);
         assert!(before[0].abs() < 450.0);

@@ -84,7 +84,7 @@ impl Places {
         if !rows.is_empty() {
             arrange(rows, 0, &mut offsets);
         }
-        let mut places: Self = Self { by_row: Vec::with_capacity(rows.len()), ..Self::default() };
+        let mut places = Self { by_row: Vec::with_capacity(rows.len()), ..Self::default() };
         for (row, offset) in offsets.into_iter().enumerate() {
             let across: f64 = offset + rows[row].parent.map_or(0.0, |parent| places.by_row[parent].across);
             let depth: usize = rows[row].depth;
@@ -128,8 +128,7 @@ impl Places {
 
     /// The row nearest to `place` on the nearest level, if the tree reaches that level.
     pub fn nearest(&self, place: Place) -> Option<usize> {
-        let depth: usize =
-            Some(place.level.round()).filter(|depth| (0.0..self.levels.len() as f64).contains(depth))? as usize;
+        let depth = Some(place.level.round()).filter(|depth| (0.0..self.levels.len() as f64).contains(depth))? as usize;
         let distance = |row: &usize| (self.by_row[*row].across - place.across).abs();
         let candidates: &[usize] = self.around(depth, Region::between(place, place));
         candidates.iter().copied().min_by(|one, other| distance(one).total_cmp(&distance(other)))
@@ -188,7 +187,7 @@ impl Contour {
 
 /// Sets each descendant's offset from its parent, and returns the branch's contour around `row` at 0.
 fn arrange(rows: &Rows, row: usize, offsets: &mut [f64]) -> Contour {
-    let mut contour: Contour = Contour::default();
+    let mut contour = Contour::default();
     let mut last: f64 = 0.0;
     // The latest child that cannot move, and how many leaves have come since.
     let (mut anchor, mut leaves): (usize, usize) = (row + 1, 0);

@@ -100,7 +100,7 @@ impl Client {
             let _ = connection.send(&ToGame::Hello { protocol: PROTOCOL_VERSION });
             self.connection = Some((connection, Instant::now()));
         }
-        let is_connected: bool = self.is_connected();
+        let is_connected = self.is_connected();
         let Some((connection, opened)) = &mut self.connection else { return Ok(None) };
         match connection.receive()? {
             message if is_connected => Ok(message.map(ClientEvent::Message)),

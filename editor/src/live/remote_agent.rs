@@ -25,7 +25,7 @@ impl RemoteAgent {
     pub fn new(tree: &RunningTree) -> Result<Self, String> {
         let loaded: Loaded = load_files(&tree.files);
         let first = |problems: Vec<Diagnostic>| problems.first().map(Diagnostic::to_string).unwrap_or_default();
-        let outline: Outline = Outline::build(&loaded.sources, &tree.path).map_err(first)?;
+        let outline = Outline::build(&loaded.sources, &tree.path).map_err(first)?;
         let (nodes, keys) = RunningTree::addresses(&outline);
         if nodes != tree.nodes || keys != tree.keys {
             return Err("the game reads it differently; use the same version of Treewright for both".to_owned());

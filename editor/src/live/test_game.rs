@@ -29,7 +29,7 @@ pub struct TestGame {
 
 impl TestGame {
     pub fn new(port: u16, tree: &str) -> Self {
-        let library: Library = Library::from_files([(PATH, tree)]);
+        let library = Library::from_files([(PATH, tree)]);
         let sentry: Instance<Outpost> = Instance::new(&library.compile(&Registry::new(), PATH).unwrap(), 1);
         Self { link: Link::listen("Outpost", port).unwrap(), sentries: [sentry.clone(), sentry], library }
     }
@@ -61,7 +61,7 @@ pub struct GameProcess {
 
 impl GameProcess {
     pub fn start(port: u16) -> Self {
-        let mut command: Command = Command::new(std::env::current_exe().unwrap());
+        let mut command = Command::new(std::env::current_exe().unwrap());
         command.args(["--exact", "live::test_game::serve", "--ignored", "--nocapture"]);
         let mut child: Child = command.env(PORT_VARIABLE, port.to_string()).stdout(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(child.stdout.as_mut().unwrap()).lines().map_while(Result::ok);
@@ -80,9 +80,9 @@ impl Drop for GameProcess {
 #[ignore = "the body of a GameProcess"]
 fn serve() {
     let Ok(port) = std::env::var(PORT_VARIABLE) else { return };
-    let mut game: TestGame = TestGame::new(port.parse().unwrap(), TREE);
+    let mut game = TestGame::new(port.parse().unwrap(), TREE);
     println!("port {}", game.link.port());
-    let began: Instant = Instant::now();
+    let began = Instant::now();
     while began.elapsed() < Duration::from_secs(120) {
         game.frame();
         std::thread::sleep(Duration::from_millis(5));

@@ -19,7 +19,7 @@ use crate::workbench::Workbench;
 use crate::workbench::debugger::Run;
 
 fn eventually(mut is_done: impl FnMut() -> bool) {
-    let began: Instant = Instant::now();
+    let began = Instant::now();
     while !is_done() {
         assert!(began.elapsed() < Duration::from_secs(60), "it never happened");
         std::thread::sleep(Duration::from_millis(1));
@@ -55,7 +55,7 @@ fn replace_rest(type_name: &'static str) -> Transaction {
 
 #[test]
 fn in_two_processes_it_attaches_breaks_reloads_and_outlives_a_killed_game() {
-    let game: GameProcess = GameProcess::start(0);
+    let game = GameProcess::start(0);
     let (_folder, mut workbench) = testing::workbench(&[(PATH, TREE)]);
     workbench.apply(LiveCommand::Attach(game.port));
     update_until(&mut workbench, |workbench| runs(workbench, "rest"));
@@ -87,16 +87,16 @@ fn in_two_processes_it_attaches_breaks_reloads_and_outlives_a_killed_game() {
     assert!(!workbench.debugger().has_game());
 
     // The new game starts from its own copy of the tree.
-    let _game: GameProcess = GameProcess::start(port);
+    let _game = GameProcess::start(port);
     update_until(&mut workbench, |workbench| workbench.debugger().has_game());
     assert_eq!(workbench.live().differing_trees(), [PATH]);
 }
 
 #[test]
 fn the_window_attaches_lists_agents_and_says_when_the_game_has_gone() {
-    let mut game: TestGame = TestGame::new(0, &TREE.replace("Rest", "Doze"));
+    let mut game = TestGame::new(0, &TREE.replace("Rest", "Doze"));
     game.sentries[1].set("alarm", true).unwrap();
-    let mut editor: Editor = Editor::new(&[(PATH, TREE)]);
+    let mut editor = Editor::new(&[(PATH, TREE)]);
     editor.press("Ctrl+L");
     editor.type_text(&game.link.port().to_string());
     editor.click("Attach");
@@ -135,7 +135,7 @@ fn the_window_attaches_lists_agents_and_says_when_the_game_has_gone() {
 
 #[test]
 fn a_tree_that_the_game_refuses_is_reported_and_stopping_lets_the_game_go_on() {
-    let mut game: TestGame = TestGame::new(0, TREE);
+    let mut game = TestGame::new(0, TREE);
     let (_folder, mut workbench) = testing::workbench(&[(PATH, TREE)]);
     workbench.apply(LiveCommand::Attach(game.link.port()));
     update_until(&mut workbench, |workbench| game.frame() && runs(workbench, "rest"));
@@ -155,7 +155,7 @@ fn a_tree_that_the_game_refuses_is_reported_and_stopping_lets_the_game_go_on() {
 
 #[test]
 fn a_paused_game_can_go_on_though_the_chosen_agent_has_gone() {
-    let mut game: TestGame = TestGame::new(0, TREE);
+    let mut game = TestGame::new(0, TREE);
     let (_folder, mut workbench) = testing::workbench(&[(PATH, TREE)]);
     workbench.apply(LiveCommand::Attach(game.link.port()));
     update_until(&mut workbench, |workbench| game.frame() && runs(workbench, "rest"));
@@ -171,7 +171,7 @@ fn a_paused_game_can_go_on_though_the_chosen_agent_has_gone() {
 
 #[test]
 fn a_peer_that_is_no_game_is_named_and_tried_again() {
-    let listener: TcpListener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
     let (_folder, mut workbench) = testing::workbench(&[(PATH, TREE)]);
     workbench.apply(LiveCommand::Attach(listener.local_addr().unwrap().port()));
     for (answer, said) in [
@@ -190,15 +190,15 @@ fn a_peer_that_is_no_game_is_named_and_tried_again() {
 
 /// What a real game says about a sentry that is alarmed and calmed: its tree, its state and its ticks.
 fn real_messages() -> Vec<Json> {
-    let mut game: TestGame = TestGame::new(0, TREE);
-    let stream: TcpStream = TcpStream::connect((Ipv4Addr::LOCALHOST, game.link.port())).unwrap();
+    let mut game = TestGame::new(0, TREE);
+    let stream = TcpStream::connect((Ipv4Addr::LOCALHOST, game.link.port())).unwrap();
     let mut editor: Connection<Json> = Connection::open(stream, || {}).unwrap();
     [ToGame::Hello { protocol: 1 }, ToGame::Watch { agent: Some(Entity(0)) }]
         .iter()
         .for_each(|message| editor.send(message).unwrap());
-    let mut messages: Vec<Json> = Vec::new();
+    let mut messages = Vec::new();
     eventually(|| {
-        let alarm: bool = game.sentries[0].ticks().is_multiple_of(3);
+        let alarm = game.sentries[0].ticks().is_multiple_of(3);
         game.sentries[0].set("alarm", alarm).unwrap();
         game.frame();
         messages.extend(editor.receive().unwrap().filter(|message| message.get("agent").is_some()));
@@ -230,7 +230,7 @@ fn mutate(json: &mut Json, random: &mut fastrand::Rng) {
 fn replay(workbench: &mut Workbench, messages: &[Json]) -> Option<()> {
     let mut messages = messages.iter().map(|message| serde_json::from_value::<ToEditor>(message.clone()).ok());
     let ToEditor::Tree(tree) = messages.next()?? else { return None };
-    let mut remote: RemoteAgent = RemoteAgent::new(&tree).ok()?;
+    let mut remote = RemoteAgent::new(&tree).ok()?;
     for message in messages {
         match message? {
             ToEditor::State { seconds, running, values, .. } => {
@@ -256,7 +256,7 @@ fn fuzzed_messages_are_refused_or_safe_to_step_through_and_explain() {
     let real: Vec<Json> = real_messages();
     let (_folder, mut workbench) = testing::workbench(&[(PATH, TREE)]);
     assert_eq!(replay(&mut workbench, &real), Some(()));
-    let mut random: fastrand::Rng = fastrand::Rng::with_seed(5);
+    let mut random = fastrand::Rng::with_seed(5);
     let mut refused: usize = 0;
     for _ in 0..600 {
         let mut messages: Vec<Json> = real.clone();

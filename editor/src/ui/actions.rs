@@ -69,7 +69,7 @@ pub fn labelled_menu_item(
         Some(is_on) => if is_on { icon::CHECK_SQUARE } else { icon::SQUARE }.to_owned(),
         None => describe(&command).1,
     };
-    let button: Button = Button::new(label).shortcut_text(trailing);
+    let button = Button::new(label).shortcut_text(trailing);
     let response: Response = widgets::named(ui.add_enabled(workbench.can(&command), button), label);
     if response.clicked() {
         commands.push(command);

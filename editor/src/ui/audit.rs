@@ -81,7 +81,7 @@ impl AuditPanel {
         let document = workbench.document();
         let wanted: Option<(u64, String)> = Some((document.revision(), self.typed.clone()));
         if self.counted_for != wanted {
-            let mut query: Query = Query::new(&self.typed);
+            let mut query = Query::new(&self.typed);
             let mut usages: Vec<TypeUsage> = audit(document.sources());
             usages.retain(|usage| {
                 query.is_empty() || query.score(&Searchable::titled(&type_title(&usage.name))).is_some()
@@ -99,7 +99,7 @@ fn row(ui: &mut Ui, catalog: &Catalog, usage: &TypeUsage, commands: &mut Vec<Com
     const BUTTONS_WIDTH: f32 = 240.0;
     let spec: Option<&NodeType> = catalog.nodes.get(&usage.name).map(|spec| &**spec);
     let (title, details): (String, String) = (type_title(&usage.name), details(usage, spec));
-    let mut row: Row = Row::new(theme::node_look(theme::colors(ui), spec), &title, &details);
+    let mut row = Row::new(theme::node_look(theme::colors(ui), spec), &title, &details);
     row.reserved = BUTTONS_WIDTH;
     let response: Response = row.show(ui, ROW_HEIGHT, Sense::click()).on_hover_text("Find its uses");
     if response.clicked() {

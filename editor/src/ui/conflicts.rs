@@ -71,7 +71,7 @@ fn choice(ui: &mut Ui, commands: &mut Vec<Command>, path: &str, conflict: &Confl
     {
         ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
             let tip: &str = if side == conflict.in_use { "The tree has this now" } else { "Change the tree to this" };
-            let button: egui::Button = egui::Button::new(label).min_size(egui::vec2(84.0, 0.0));
+            let button = egui::Button::new(label).min_size(egui::vec2(84.0, 0.0));
             if widgets::tooltip(ui.add(button), tip, "").clicked() {
                 commands.push(Command::ResolveConflicts(vec![conflict.clone()], side));
             }
@@ -102,7 +102,7 @@ mod tests {
     #[test]
     fn each_conflict_is_an_undoable_choice() {
         let merged: Tree = treewright_project::merge::merge(&waits(1, 1), &waits(2, 2), &waits(3, 3), built_ins());
-        let mut editor: Editor = Editor::new(&[("t.tree.json", &write_tree(&merged))]);
+        let mut editor = Editor::new(&[("t.tree.json", &write_tree(&merged))]);
         assert!(editor.has("Seconds of 'Wait 2 s'"));
         editor.click("Use all theirs");
         assert_eq!(**editor.workbench().active_tree().unwrap(), waits(3, 3));

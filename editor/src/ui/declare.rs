@@ -39,7 +39,7 @@ struct Form {
 
 impl Panel for DeclareDialog {
     fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
-        let id: Id = Id::new("declare");
+        let id = Id::new("declare");
         for request in workbench.requests() {
             if let Request::Panel(PanelRequest::Declare { name, then }) = request {
                 self.form = Some(Form::new(workbench, name, then.clone()));
@@ -48,15 +48,14 @@ impl Panel for DeclareDialog {
         }
         let Some(form) = &mut self.form else { return };
         // Escape first leaves a list or a field.
-        let may_close: bool = !egui::Popup::is_any_open(ui.ctx()) && !self.was_in_field;
+        let may_close = !egui::Popup::is_any_open(ui.ctx()) && !self.was_in_field;
         let dialog = modal(ui, id).show(ui.ctx(), |ui| {
             ui.set_width(460.0);
             heading(ui, if form.declaration.was.is_some() { "Edit a placeholder type" } else { "Declare a node type" });
             ui.weak("Use it and rehearse with it now. When the game gets a type of this name, that takes its place.");
             ui.add_space(super::theme::space::S);
             let is_naming: bool = ui.memory(|memory| memory.has_focus(id.with("name")));
-            let is_entered: bool =
-                is_naming && ui.input_mut(|input| input.consume_key(Default::default(), egui::Key::Enter));
+            let is_entered = is_naming && ui.input_mut(|input| input.consume_key(Default::default(), egui::Key::Enter));
             let height: f32 = ui.ctx().content_rect().height() - 250.0;
             ScrollArea::vertical().max_height(height).show(ui, |ui| form.fields(ui, id, workbench));
             form.buttons(ui, workbench, is_entered, commands)
@@ -91,7 +90,7 @@ impl Form {
         text_row(ui, id.with("category"), "Category", "Where the palette lists it", &mut spec.category);
         text_row(ui, id.with("help"), "What it does", "For the palette, and for the programmer", &mut spec.help);
         let example: String = spec.params.keys().take(1).map(|param| format!(" {{{param}}}")).collect();
-        let hint: String = format!("Such as {}{example}", type_title(&self.declaration.name));
+        let hint = format!("Such as {}{example}", type_title(&self.declaration.name));
         text_row(ui, id.with("caption"), "Caption", &hint, &mut spec.caption);
         section_heading(ui, "Parameters");
         let more = |ui: &mut Ui, id: Id, label: &str, param: &ParamSpec| param_details(ui, id, label, param, workbench);
@@ -131,14 +130,14 @@ impl Form {
 
 /// Returns whether it was changed.
 fn text_row(ui: &mut Ui, id: Id, label: &str, hint: &str, text: &mut String) -> bool {
-    let field: TextField = TextField::new(id, label, text.as_str()).hint(hint);
+    let field = TextField::new(id, label, text.as_str()).hint(hint);
     field_row(ui, label, "", |ui| field.show(ui).typed).map(|typed| *text = typed).is_some()
 }
 
 fn param_details(ui: &mut Ui, id: Id, label: &str, param: &ParamSpec, workbench: &Workbench) -> Option<ParamSpec> {
-    let mut edited: ParamSpec = param.clone();
+    let mut edited = param.clone();
     let value = |ui: &mut Ui, name: &str, spec: &ParamSpec, current: Option<&Json>| {
-        let label: String = format!("{name} of {label}");
+        let label = format!("{name} of {label}");
         ValueEditor::new(workbench, id.with(name), &label, spec, current)
             .blank(if name == "Default" { "None" } else { name })
             .show(ui)
@@ -149,7 +148,7 @@ fn param_details(ui: &mut Ui, id: Id, label: &str, param: &ParamSpec, workbench:
         edited.default = Some(default).filter(|default| param.read(default).is_ok());
     }
     if param.value_type.is_number() && !param.output {
-        let number: ParamSpec = ParamSpec::new(Type::Float);
+        let number = ParamSpec::new(Type::Float);
         field_row(ui, "Range, unit", "", |ui| {
             ui.horizontal_top(|ui| {
                 let width: f32 = (ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0;

@@ -22,7 +22,7 @@ pub fn adjustable(
     size: &mut f32,
     contents: impl FnOnce(&mut Ui),
 ) {
-    let id: Id = Id::new(name);
+    let id = Id::new(name);
     let room: Vec2 = (ui.ctx().content_rect().size() / Vec2::from(WindowLayout::DEFAULT_WINDOW_SIZE)).min(Vec2::ONE);
     // Side panels shrink less than the window does, because their fields need the width.
     let (panel, shrink): (Panel, f32) = match edge {

@@ -28,7 +28,7 @@ pub fn reveal(workbench: &Workbench, run: &Run, node: NodeIndex) -> Command {
 /// Text that can be clicked.
 pub fn link(ui: &mut Ui, text: impl Into<RichText>) -> Response {
     let text: RichText = text.into();
-    let label: String = text.text().to_owned();
+    let label = text.text().to_owned();
     let response: Response = ui.add(Label::new(text).sense(Sense::click()).selectable(false));
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Link, true, &label));
     response.on_hover_cursor(CursorIcon::PointingHand)
@@ -39,7 +39,7 @@ pub fn parts(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, se
     let Some(run) = workbench.debugger().run() else { return };
     ui.spacing_mut().item_spacing.x = 0.0;
     for (text, target) in &sentence.parts {
-        let text: RichText = RichText::new(text.replace(['\n', '\r'], " ")).color(color);
+        let text = RichText::new(text.replace(['\n', '\r'], " ")).color(color);
         let Some(target) = target else {
             ui.add(Label::new(text).selectable(false));
             continue;
@@ -49,7 +49,7 @@ pub fn parts(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, se
             Link::Node(node) if response.clicked() => commands.push(reveal(workbench, run, node)),
             Link::Time(position) if response.clicked() => commands.push(DebuggerCommand::Seek(position).into()),
             Link::Key(key) => {
-                let popup: Popup = Popup::menu(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+                let popup = Popup::menu(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
                 popup.width(340.0).show(|ui| history(ui, workbench, commands, key));
             }
             _ => {}
@@ -89,7 +89,7 @@ fn history(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, key:
             }
         }
         None => {
-            let start: Position = Position::end_of(0);
+            let start = Position::end_of(0);
             ui.weak(format!("At the start: {}", words::value(run.recording().value(key, start).as_ref())));
         }
     }

@@ -19,7 +19,7 @@ pub struct ExtractDialog {
 
 impl Panel for ExtractDialog {
     fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
-        let id: Id = Id::new("extract");
+        let id = Id::new("extract");
         if workbench.requests().contains(&Request::Panel(PanelRequest::ExtractName)) {
             self.name = suggested_name(workbench);
             focus_when_shown(ui.ctx(), id);
@@ -34,12 +34,11 @@ impl Panel for ExtractDialog {
             let entered: bool = ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
             let field = TextField::new(id, "Name of the new tree", name.as_str()).hint("Such as ai/ambush").show(ui);
             *name = field.text;
-            let path: String =
-                format!("{}.tree.json", ProjectPath::with_slashes(name.trim()).trim_end_matches(".tree.json"));
+            let path = format!("{}.tree.json", ProjectPath::with_slashes(name.trim()).trim_end_matches(".tree.json"));
             let verdict: Outcome = check_new_path(&path, workbench.document().paths());
             verdict.as_ref().inspect_err(|refusal| error_label(ui, &refusal.0)).ok();
             let clicked: Option<usize> = buttons(ui, ["Extract", "Cancel"].into_iter());
-            let confirmed: bool = (entered || clicked == Some(0)) && verdict.is_ok();
+            let confirmed = (entered || clicked == Some(0)) && verdict.is_ok();
             commands.extend(confirmed.then(|| RefactorCommand::Extract(path).into()));
             confirmed || clicked == Some(1)
         });
@@ -52,7 +51,7 @@ impl Panel for ExtractDialog {
 /// A path made from the node's label, in its tree's folder.
 fn suggested_name(workbench: &Workbench) -> Option<String> {
     let located = workbench.locate(workbench.primary()?)?;
-    let label: String = node_label(located.node, workbench.document().catalog()).to_lowercase();
+    let label = node_label(located.node, workbench.document().catalog()).to_lowercase();
     let words: Vec<&str> =
         label.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).take(5).collect();
     Some(ProjectPath::new(located.file).folder().join(&words.join("-")))

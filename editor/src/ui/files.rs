@@ -79,7 +79,7 @@ impl Panel for FilesPanel {
             widgets::empty_hint(ui, icon::FOLDER_OPEN, hint);
         }
         ui.spacing_mut().item_spacing.y = 0.0;
-        let mut area: ScrollArea = ScrollArea::vertical().id_salt("files").auto_shrink(false);
+        let mut area = ScrollArea::vertical().id_salt("files").auto_shrink(false);
         if let Some(cursor) = self.cursor.filter(|_| has_moved) {
             area = area.vertical_scroll_offset((cursor as f32 * ROW_HEIGHT - ui.available_height() * 0.5).max(0.0));
         }
@@ -113,7 +113,7 @@ impl FilesPanel {
 
     /// The arrows and Enter work on the list from the field. Returns whether they moved the cursor.
     fn filter_field(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) -> bool {
-        let id: Id = Id::new("file filter");
+        let id = Id::new("file filter");
         let has_keyboard: bool = ui.memory(|memory| memory.has_focus(id));
         let pressed = |key: Key| has_keyboard && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         let (up, down, enter): (bool, bool, bool) =
@@ -125,7 +125,7 @@ impl FilesPanel {
         if let Some(at) = self.cursor.filter(|_| enter) {
             self.activate(at, commands);
         }
-        let frame: egui::Frame = egui::Frame::new().inner_margin(space::S);
+        let frame = egui::Frame::new().inner_margin(space::S);
         let field: Response =
             frame.show(ui, |ui| widgets::search_field(ui, id, &mut self.filter, "Filter files")).inner;
         if field.changed() {
@@ -157,7 +157,7 @@ impl FilesPanel {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
         let response: Response = ui.interact(rect, Id::new(("file", &row.path)), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &row.path));
-        let is_lit: bool = response.contains_pointer() || response.has_focus() || self.cursor == Some(at);
+        let is_lit = response.contains_pointer() || response.has_focus() || self.cursor == Some(at);
         paint_row(ui, workbench, row, rect, is_lit, self.folded.contains(&row.path));
         if row.is_deleted {
             let hint: &str = if row.kind.is_some() { " Click to keep it." } else { "" };
@@ -168,7 +168,7 @@ impl FilesPanel {
         if response.drag_started() && !row.is_deleted {
             self.dragged = Some(row.path.clone());
             if row.kind == Some(FileKind::Tree) {
-                let mut embedding: Node = Node::new("", BuiltIn::EmbeddedTree);
+                let mut embedding = Node::new("", BuiltIn::EmbeddedTree);
                 embedding.params.insert("tree", row.path.as_str());
                 response.dnd_set_drag_payload(embedding);
             }
@@ -208,13 +208,13 @@ fn rows(workbench: &Workbench, filter: &str, folded: &BTreeSet<String>) -> Vec<R
         steps.map(|(rank, name)| (rank, sort_key(name))).collect::<Vec<(u8, String)>>()
     });
     let mut listed: BTreeSet<&str> = BTreeSet::new();
-    let mut rows: Vec<Row> = Vec::new();
+    let mut rows = Vec::new();
     for path in paths {
         for (depth, step) in ProjectPath::new(path).folders().map(ProjectPath::as_str).chain([path]).enumerate() {
             if listed.insert(step) {
                 let kind: Option<FileKind> = FileKind::of(path).filter(|_| step == path);
                 let holds = |file: &str| ProjectPath::new(file).folder().starts_with(ProjectPath::new(step));
-                let is_deleted: bool = document.content(path).is_none() && !document.paths().any(holds);
+                let is_deleted = document.content(path).is_none() && !document.paths().any(holds);
                 rows.push(Row { path: step.to_owned(), kind, depth, is_deleted });
             }
             if words.is_empty() && folded.contains(step) {

@@ -51,17 +51,16 @@ impl Panel for ImportDialog {
 impl ImportDialog {
     fn ask(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, file: &Path, errors: &[String]) {
         let beside: String = file.with_extension("").display().to_string() + "-imported";
-        let is_new: bool = self.offered.replace(file.to_owned()).as_deref() != Some(file);
+        let is_new = self.offered.replace(file.to_owned()).as_deref() != Some(file);
         if is_new {
             self.folder = beside.clone();
         }
         ui.set_width(WIDTH);
         heading(ui, &format!("Import {}", file.file_name().unwrap_or_default().display()));
         ui.weak("The project folder to put its trees and node types in. The original is not changed.");
-        let field: TextEdit =
-            TextEdit::singleline(&mut self.folder).desired_width(f32::INFINITY).margin(space::M - 2.0);
+        let field = TextEdit::singleline(&mut self.folder).desired_width(f32::INFINITY).margin(space::M - 2.0);
         let field = widgets::named(ui.add(field), "Project folder");
-        let is_entered: bool = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if is_new || ui.memory(|memory| memory.focused().is_none()) {
             field.request_focus();
         }
@@ -73,7 +72,7 @@ impl ImportDialog {
             }
         });
         list(ui, errors, |ui, error| _ = ui.colored_label(theme::colors(ui).error, error));
-        let is_busy: bool = workbench.importer().is_importing();
+        let is_busy = workbench.importer().is_importing();
         match buttons(ui, [if is_busy { "Importing…" } else { "Import" }, "Cancel"].into_iter()) {
             Some(1) => commands.push(ImportCommand::Close.into()),
             clicked if (is_entered || clicked.is_some()) && !is_busy => {
@@ -111,17 +110,17 @@ fn confirm(ui: &mut Ui, commands: &mut Vec<Command>, plan: &Plan) {
 fn report(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, plan: &Plan) -> bool {
     let mut groups: IndexMap<&str, Vec<&Remark>> = IndexMap::new();
     plan.remarks.iter().for_each(|remark| groups.entry(&remark.text).or_default().push(remark));
-    let mut is_open: bool = true;
+    let mut is_open = true;
     floating(ui, "Import report").open(&mut is_open).show(ui.ctx(), |ui| {
         let trees: usize = plan.files.len() - 1;
         let (noun, folder) = (if trees == 1 { "tree" } else { "trees" }, plan.folder.file_name().unwrap_or_default());
-        let summary: String = format!("Imported {trees} {noun} into {}", folder.display());
+        let summary = format!("Imported {trees} {noun} into {}", folder.display());
         ui.label(theme::strong(summary)).on_hover_text(plan.folder.display().to_string());
         if !plan.errors.is_empty() {
             ui.colored_label(theme::colors(ui).error, "Some cannot run yet: see Problems.");
         }
         ui.label(if groups.is_empty() { "Everything has an exact equal here." } else { "Look over these:" });
-        let can_reveal: bool = workbench.is_project(&plan.folder);
+        let can_reveal = workbench.is_project(&plan.folder);
         list(ui, &groups.into_iter().collect::<Vec<_>>(), |ui, (text, remarks)| {
             theme::inset_frame(ui).show(ui, |ui| {
                 ui.set_width(ui.available_width());
@@ -173,7 +172,7 @@ mod tests {
 
     #[test]
     fn an_import_opens_its_tree_and_its_report_leads_to_the_nodes() {
-        let mut editor: Editor = Editor::new(&[("own.tree.json", "{\"format\": 1}"), ("patrol.xml", PATROL)]);
+        let mut editor = Editor::new(&[("own.tree.json", "{\"format\": 1}"), ("patrol.xml", PATROL)]);
         import_into_open_project(&mut editor);
         editor.get_by_label_contains("Imported 1 tree into");
         assert_eq!(editor.workbench().active_path(), Some("Patrol.tree.json"));
@@ -184,7 +183,7 @@ mod tests {
 
     #[test]
     fn a_file_is_replaced_only_when_the_designer_says_so() {
-        let mut editor: Editor = Editor::new(&[("Patrol.tree.json", "{\"format\": 1}"), ("patrol.xml", PATROL)]);
+        let mut editor = Editor::new(&[("Patrol.tree.json", "{\"format\": 1}"), ("patrol.xml", PATROL)]);
         for (answer, is_replaced) in [("Cancel", false), ("Replace", true)] {
             import_into_open_project(&mut editor);
             editor.click(answer);
@@ -195,7 +194,7 @@ mod tests {
 
     #[test]
     fn a_broken_file_is_explained_in_the_dialog() {
-        let mut editor: Editor = Editor::new(&[("own.tree.json", "{\"format\": 1}"), ("patrol.xml", "<root>\n<a>")]);
+        let mut editor = Editor::new(&[("own.tree.json", "{\"format\": 1}"), ("patrol.xml", "<root>\n<a>")]);
         import_into_open_project(&mut editor);
         editor.get_by_label_contains("patrol.xml:2: error: the file ends before this <a> is closed");
     }

@@ -40,7 +40,7 @@ impl Panel for LiveWindow {
         } else {
             (Align2::RIGHT_TOP, screen.right_top() + vec2(-workbench.settings.layout.right_width - space::L, 92.0))
         };
-        let window: Window<'_> =
+        let window =
             Window::new("Live game").id(Id::new(("live game", pivot))).title_bar(false).resizable(false).pivot(pivot);
         window.default_pos(corner).show(ui.ctx(), |ui| {
             ui.set_width(if is_compact(ui) { COMPACT_WIDTH } else { WIDTH });
@@ -68,7 +68,7 @@ impl LiveWindow {
         ui.label(theme::detail(
             "Watch, pause and change a game that is running on this computer with its live link on.",
         ));
-        let is_new: bool = self.port.is_none();
+        let is_new = self.port.is_none();
         let typed: &mut String = self.port.get_or_insert_with(|| workbench.live().settings.port.to_string());
         let row = vec2(ui.available_width(), ROW_HEIGHT + space::XS);
         ui.allocate_ui_with_layout(row, Layout::left_to_right(Align::Center), |ui| {
@@ -97,14 +97,14 @@ impl LiveWindow {
         if agents.len() > VISIBLE_AGENTS || !self.query.is_empty() {
             widgets::search_field(ui, Id::new("agent search"), &mut self.query, "Find an agent");
         }
-        let query: String = self.query.to_lowercase();
+        let query = self.query.to_lowercase();
         let has = |text: &str| query.is_empty() || text.to_lowercase().contains(&query);
         let found: Vec<&AgentEntry> = agents.iter().filter(|agent| has(&agent.name) || has(&agent.tree)).collect();
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let height: f32 =
                 ROW_HEIGHT * found.len().min(if is_compact(ui) { VISIBLE_AGENTS / 2 } else { VISIBLE_AGENTS }) as f32;
-            let list: ScrollArea = ScrollArea::vertical().min_scrolled_height(height).max_height(height);
+            let list = ScrollArea::vertical().min_scrolled_height(height).max_height(height);
             list.show_rows(ui, ROW_HEIGHT, found.len(), |ui, visible| {
                 for agent in &found[visible] {
                     if agent_row(ui, agent, watched.is_some_and(|watched| watched.id == agent.id)).clicked() {
@@ -136,7 +136,7 @@ fn is_compact(ui: &Ui) -> bool {
 }
 
 fn agent_row(ui: &mut Ui, agent: &AgentEntry, is_watched: bool) -> Response {
-    let button: Button<'_> = Button::selectable(is_watched, &agent.name)
+    let button = Button::selectable(is_watched, &agent.name)
         .right_text(theme::detail(display_name(&agent.tree)))
         .truncate()
         .min_size(vec2(ui.available_width(), ROW_HEIGHT));
@@ -189,7 +189,7 @@ fn pushing(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let others: String = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
         theme::notice_frame(theme::colors(ui).warning).show(ui, |ui| {
             ui.set_width(ui.available_width());
-            let words: String = format!("The game runs another version of '{}'{others}.", display_name(first));
+            let words = format!("The game runs another version of '{}'{others}.", display_name(first));
             ui.label(RichText::new(words).color(theme::colors(ui).warning));
             actions::button(ui, workbench, commands, "Take the game's version", LiveCommand::TakeGamesTrees)
                 .on_hover_text("Replace the editor's version. Undo brings it back.");

@@ -69,7 +69,7 @@ pub fn drop_hint(ui: &Ui, place: Rect) {
     let (colors, inner): (&Colors, Rect) = (theme::colors(ui), place.shrink(space::L));
     let painter = ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Tooltip, "drop hint".into()));
     painter.rect(inner, RADIUS, colors.panel.gamma_multiply(0.9), (2.0, colors.accent), egui::StrokeKind::Inside);
-    let words: &str = "Drop to open or import it";
+    let words = "Drop to open or import it";
     painter.text(inner.center(), Align2::CENTER_CENTER, words, theme::semibold(text::HEADING), colors.text);
 }
 
@@ -137,7 +137,7 @@ fn entry(ui: &mut Ui, look: ColoredIcon, title: &str, help: &str) {
 
 pub fn unreadable(ui: &mut Ui, workbench: &Workbench, path: &str) {
     const MAX_LISTED: usize = 20;
-    let summary: &str = "This file cannot be read, so Treewright will not change it. It opens as soon as it is mended.";
+    let summary = "This file cannot be read, so Treewright will not change it. It opens as soon as it is mended.";
     page(ui, path, summary, |ui| {
         for problem in workbench.problems(path).iter().take(MAX_LISTED) {
             let line: String = problem.line.map(|line| format!("Line {line}: ")).unwrap_or_default();

@@ -35,7 +35,7 @@ impl Panel for ProblemsPanel {
             return empty_hint(ui, icon::CHECK_CIRCLE, "No problems. Errors and advice show here as you edit.");
         }
         ui.horizontal(|ui| {
-            let errors: usize = self.listed.iter().filter(|problem| problem.is_error()).count();
+            let errors = self.listed.iter().filter(|problem| problem.is_error()).count();
             ui.weak(format!(
                 "{} · {}",
                 text::count(errors, "error"),
@@ -46,7 +46,7 @@ impl Panel for ProblemsPanel {
                 ui.checkbox(&mut self.only_this_file, "Only this file");
             });
         });
-        let area: ScrollArea = ScrollArea::vertical().auto_shrink(false);
+        let area = ScrollArea::vertical().auto_shrink(false);
         // In a narrow panel the place goes under the message.
         let height: f32 = if ui.available_width() < MIN_WIDTH_FOR_ONE_LINE { Row::TALL } else { ROW_HEIGHT };
         self.cursor.rows(ui, area, height, self.listed.len(), |ui, at| {
@@ -76,7 +76,7 @@ fn row(ui: &mut Ui, workbench: &Workbench, problem: &Diagnostic, height: f32, co
     const FIX_WIDTH: f32 = 210.0;
     let fixes: Vec<Fix> = fixes(workbench.document(), problem);
     let (message, place): (String, String) = (sentence(&problem.message), place_of(workbench, problem));
-    let mut row: Row = Row::new(theme::severity_look(theme::colors(ui), problem.severity), &message, &place);
+    let mut row = Row::new(theme::severity_look(theme::colors(ui), problem.severity), &message, &place);
     row.reserved = if fixes.is_empty() { 0.0 } else { FIX_WIDTH };
     let response: Response = row.show(ui, height, Sense::click()).on_hover_text(format!("{message}\n{place}"));
     if response.clicked() {

@@ -95,7 +95,7 @@ impl<'a> Row<'a> {
         let words: Rect = rect
             .with_min_x(rect.left() + self.indent + 2.0 * space::XL)
             .with_max_x(rect.right() - space::M - self.reserved);
-        let is_tall: bool = height > ROW_HEIGHT && !self.details.is_empty();
+        let is_tall = height > ROW_HEIGHT && !self.details.is_empty();
         let (upper, lower): (Rect, Rect) = words.shrink2(vec2(0.0, space::S)).split_top_bottom_at_fraction(0.54);
         let title: Rect = paint_line(
             painter,
@@ -126,7 +126,7 @@ pub fn problem_notice(ui: &mut Ui, workbench: &Workbench, problem: &Diagnostic, 
     let look: ColoredIcon = theme::severity_look(theme::colors(ui), problem.severity);
     theme::notice_frame(look.color).show(ui, |ui| {
         ui.set_width(ui.available_width());
-        let words: String = format!("{} {}", look.icon, sentence(&problem.message));
+        let words = format!("{} {}", look.icon, sentence(&problem.message));
         ui.add(egui::Label::new(egui::RichText::new(words).color(look.color)).wrap());
         fix_buttons(ui, workbench, problem, commands);
     });

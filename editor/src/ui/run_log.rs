@@ -33,7 +33,7 @@ impl Panel for RunLogPanel {
         let happened: usize = lines.partition_point(|line| line.position <= run.moment().position);
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.spacing_mut().interact_size.y = LINE_HEIGHT;
-        let mut area: ScrollArea = ScrollArea::vertical().auto_shrink(false);
+        let mut area = ScrollArea::vertical().auto_shrink(false);
         if std::mem::replace(&mut self.happened, happened) != happened {
             let next_lines: usize = (happened + 2).min(lines.len());
             area = area.vertical_scroll_offset((next_lines as f32 * LINE_HEIGHT - ui.available_height()).max(0.0));
@@ -60,7 +60,7 @@ fn line(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, run: &R
         _ => (icon::LIGHTNING, colors.weak),
     };
     ui.multiply_opacity(if has_happened { 1.0 } else { 0.4 });
-    let time: RichText = RichText::new(words::time(run.recording().seconds(tick))).weak();
+    let time = RichText::new(words::time(run.recording().seconds(tick))).weak();
     let left: f32 = ui.cursor().left();
     if explanation::link(ui, time).on_hover_text(format!("Go to tick {tick}")).clicked() {
         commands.push(DebuggerCommand::Seek(line.position).into());

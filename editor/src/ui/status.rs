@@ -40,7 +40,7 @@ impl Panel for StatusBar {
             let unsaved: Unsaved = workbench.unsaved();
             if unsaved.count() > 0 {
                 ui.add_space(space::M);
-                let look: ColoredIcon = ColoredIcon { icon: icon::FLOPPY_DISK, color: theme::colors(ui).warning };
+                let look = ColoredIcon { icon: icon::FLOPPY_DISK, color: theme::colors(ui).warning };
                 link(ui, commands, look, &text::count(unsaved.count(), "unsaved file"), FileCommand::Save.into())
                     .on_hover_ui(|ui| _ = ui.weak(unsaved.listing()));
             }
@@ -67,14 +67,14 @@ impl StatusBar {
 }
 
 fn link(ui: &mut Ui, commands: &mut Vec<Command>, look: ColoredIcon, words: &str, command: Command) -> Response {
-    let button: Button = Button::new((look.text(), theme::detail(words))).frame(false);
+    let button = Button::new((look.text(), theme::detail(words))).frame(false);
     let response = widgets::named(ui.add(button), words).on_hover_text(actions::tooltip(ui.ctx(), &command));
     commands.extend(response.clicked().then_some(command));
     response.on_hover_cursor(egui::CursorIcon::PointingHand)
 }
 
 fn facts(workbench: &Workbench) -> String {
-    let selected: usize = workbench.selection().len();
+    let selected = workbench.selection().len();
     let facts: [Option<String>; 4] = [
         (selected > 1).then(|| format!("{selected} selected")),
         workbench
@@ -94,8 +94,7 @@ pub fn notices(ui: &Ui, place: Rect, workbench: &Workbench, commands: &mut Vec<C
     for (position, notice) in workbench.notices().iter().enumerate().rev() {
         let (icon, color): (&str, Color32) =
             if notice.is_warning { (icon::WARNING, colors.warning) } else { (icon::INFO, colors.accent) };
-        let area: Area =
-            Area::new(Id::new(("notice", &notice.text))).order(Order::Foreground).sense(egui::Sense::CLICK);
+        let area = Area::new(Id::new(("notice", &notice.text))).order(Order::Foreground).sense(egui::Sense::CLICK);
         let area: Area =
             area.pivot(Align2::CENTER_BOTTOM).fixed_pos(egui::pos2(place.center().x, bottom)).fade_in(false);
         let shown = area.default_size(vec2((place.width() - 48.0).clamp(200.0, 560.0), 40.0)).show(ui.ctx(), |ui| {

@@ -18,7 +18,7 @@ pub struct NumberField<'a> {
 
 impl<'a> NumberField<'a> {
     pub fn seconds(id: Id, label: &'a str) -> Self {
-        let spec: ParamSpec = ParamSpec { min: Some(0.0), unit: "s".to_owned(), ..ParamSpec::new(Type::Float) };
+        let spec = ParamSpec { min: Some(0.0), unit: "s".to_owned(), ..ParamSpec::new(Type::Float) };
         Self { id, label, spec, blank: "0" }
     }
 
@@ -39,7 +39,7 @@ impl<'a> NumberField<'a> {
     /// The new number if it was changed, which is `None` if the field was emptied.
     pub fn show(self, ui: &mut Ui, workbench: &Workbench, width: f32, value: Option<f64>) -> Option<Option<f64>> {
         let value: Option<Json> = value.map(Json::from);
-        let editor: ValueEditor = ValueEditor::new(workbench, self.id, self.label, &self.spec, value.as_ref());
+        let editor = ValueEditor::new(workbench, self.id, self.label, &self.spec, value.as_ref());
         column(ui, width, |ui| editor.blank(self.blank).show(ui))
             .map(|typed| typed.as_f64().map(|number| number.min(ScenarioFile::MAX_TICKS.into())))
     }
@@ -84,8 +84,8 @@ pub fn result_and_time(ui: &mut Ui, workbench: &Workbench, id: Id, kind: Kind, o
 /// A row for each output of `spec`. One that is left empty gets a stand-in value.
 pub fn outputs(ui: &mut Ui, workbench: &Workbench, id: Id, spec: &NodeType, outcome: &mut Outcome) {
     for (name, param) in spec.params.iter().filter(|(_, param)| param.output) {
-        let label: String = format!("Gives {}", type_title(name).to_lowercase());
-        let editor: ValueEditor = ValueEditor::new(workbench, id.with(name), &label, param, outcome.set.get(name));
+        let label = format!("Gives {}", type_title(name).to_lowercase());
+        let editor = ValueEditor::new(workbench, id.with(name), &label, param, outcome.set.get(name));
         match field_row(ui, &label, &param.help, |ui| editor.blank("A stand-in").show(ui)) {
             Some(Json::Null) => _ = outcome.set.remove(name),
             Some(value) => outcome.set.insert(name.clone(), value),

@@ -32,7 +32,7 @@ impl Panel for TabBar {
     fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let room: f32 = ui.available_width() - if self.overflows { 2.0 * HEIGHT } else { HEIGHT };
         let now: (Option<String>, f32) = (workbench.active_path().map(str::to_owned), room);
-        let must_scroll: bool = std::mem::replace(&mut self.shown, now) != self.shown;
+        let must_scroll = std::mem::replace(&mut self.shown, now) != self.shown;
         ui.spacing_mut().item_spacing.x = 0.0;
         ui.style_mut().always_scroll_the_only_direction = true;
         ui.horizontal_centered(|ui| {
@@ -95,14 +95,14 @@ fn tab(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, Tab { pa
         widgets::one_line(ui.painter(), &words, theme::semibold(text::BODY), MAX_TITLE_WIDTH).size().x + 1.0;
     let (_, rect) = ui.allocate_space(vec2(space::XL + width + space::S + CLOSE_WIDTH, HEIGHT));
     let response: Response = ui.interact(rect, ui.id().with(path), Sense::click_and_drag());
-    let label: String = format!("{} tab{}", display_name(path), if is_unsaved { ", unsaved" } else { "" });
+    let label = format!("{} tab{}", display_name(path), if is_unsaved { ", unsaved" } else { "" });
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &label));
     ui.ctx().accesskit_node_builder(response.id, |node| {
         node.set_role(accesskit::Role::Tab);
         node.set_selected(is_active);
     });
 
-    let is_hovered: bool = response.contains_pointer() || response.has_focus();
+    let is_hovered = response.contains_pointer() || response.has_focus();
     let fill: Color32 = if is_active {
         colors.canvas
     } else if is_hovered {
@@ -121,7 +121,7 @@ fn tab(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, Tab { pa
         ui.painter().circle_filled(right.center(), 3.5, colors.warning);
     } else if is_active || is_hovered {
         let place: Rect = Align2::CENTER_CENTER.anchor_size(right.center(), Vec2::splat(24.0));
-        let close: IconButton = IconButton::new(icon::X, "Close tab");
+        let close = IconButton::new(icon::X, "Close tab");
         let shortcut: String =
             if is_active { actions::shortcut_of(WindowCommand::CloseTab(None)) } else { String::new() };
         let mut corner: Ui = ui.new_child(UiBuilder::new().max_rect(place).id(response.id.with("close")));

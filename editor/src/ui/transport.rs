@@ -124,7 +124,7 @@ fn status(ui: &mut Ui, run: &Run) {
         0 => "before the first tick".to_owned(),
         tick => format!("tick {tick} · {}", words::time(run.seconds())),
     };
-    let text: RichText = RichText::new(format!("{agent}{state} · {place}")).color(color);
+    let text = RichText::new(format!("{agent}{state} · {place}")).color(color);
     let response: Response = ui.add(Label::new(text).truncate().selectable(false));
     let title = |node: NodeIndex| words::title(run.outline(), node);
     match run.pause() {

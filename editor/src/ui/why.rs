@@ -63,7 +63,7 @@ impl SelectedNode<'_> {
         let sentence: Sentence = self.view.run.narrate(|narrator| narrator.explain(self.node, self.view.run.moment()));
         notice(ui, color, |ui| explanation::paragraph(ui, workbench, commands, &sentence, color));
         if let Some(event) = self.view.event_of(self.node) {
-            let is_heard: bool = self.view.run.accepts_input() || workbench.debugger().has_game();
+            let is_heard = self.view.run.accepts_input() || workbench.debugger().has_game();
             ui.add_enabled_ui(is_heard, |ui| send(ui, workbench, commands, event));
         } else if let Some(control) = self.view.control(&self.address) {
             ui.horizontal_wrapped(|ui| self.controls(ui, workbench, commands, control));
@@ -78,8 +78,7 @@ impl SelectedNode<'_> {
         let (file, address): (String, Name) = (self.file.clone(), self.address.clone());
         if control == Control::Finish {
             for (status, face) in [(FinalStatus::Success, "Succeed now"), (FinalStatus::Failure, "Fail now")] {
-                let command: DebuggerCommand =
-                    DebuggerCommand::Finish { file: file.clone(), address: address.clone(), status };
+                let command = DebuggerCommand::Finish { file: file.clone(), address: address.clone(), status };
                 button(ui, workbench, commands, face, command).on_hover_text("Ends this action in the next tick");
             }
             return;
@@ -94,9 +93,9 @@ impl SelectedNode<'_> {
 
     fn stub(&self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, spec: &NodeType) {
         let run = self.view.run;
-        let id: Id = Id::new(("stub", &self.address));
+        let id = Id::new(("stub", &self.address));
         // Finding the next outcome replays the run from a snapshot, which would slow down scrubbing.
-        let is_scrubbing: bool = ui.ctx().dragged_id().is_some() && !run.is_at_end();
+        let is_scrubbing = ui.ctx().dragged_id().is_some() && !run.is_at_end();
         let earlier: Option<Outcome> = ui.data(|data| data.get_temp(id)).filter(|_| is_scrubbing);
         let Some(next) = earlier.or_else(|| run.session()?.next_outcome(run.tick(), self.node)) else { return };
         ui.data_mut(|data| data.insert_temp(id, next.clone()));
@@ -126,15 +125,15 @@ impl SelectedNode<'_> {
 
 /// A button that sends `event`, with a field for its payload if it has one.
 fn send(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, event: &str) {
-    let id: Id = Id::new(("payload", event));
+    let id = Id::new(("payload", event));
     let payload: Option<Json> = ui.data(|data| data.get_temp::<Json>(id)).filter(|payload| !payload.is_null());
     if let Some(spec) = workbench.document().catalog().events.get(event).and_then(|event| event.payload.as_ref()) {
-        let editor: ValueEditor = ValueEditor::new(workbench, id.with("field"), "Carrying", spec, payload.as_ref());
+        let editor = ValueEditor::new(workbench, id.with("field"), "Carrying", spec, payload.as_ref());
         if let Some(typed) = field_row(ui, "Carrying", &spec.help, |ui| editor.blank("A stand-in").show(ui)) {
             ui.data_mut(|data| data.insert_temp(id, typed));
         }
     }
-    let command: DebuggerCommand = DebuggerCommand::Post { event: event.into(), payload };
+    let command = DebuggerCommand::Post { event: event.into(), payload };
     button(ui, workbench, commands, &format!("Send {event}"), command).on_hover_text("It arrives in the next tick");
 }
 
@@ -156,7 +155,7 @@ fn breakpoint(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, l
     let no_keys = BTreeMap::new();
     let keys = workbench.document().tree(located.file).map_or(&no_keys, |tree| &tree.blackboard);
     ui.label(theme::detail("and only if (optional)"));
-    let id: Id = Id::new(("breakpoint", located.file, &located.node.id));
+    let id = Id::new(("breakpoint", located.file, &located.node.id));
     if let Some(condition) = expression_editor(ui, id, "Breakpoint condition", &stored.condition, keys, &Type::Bool) {
         edited.condition = condition;
     }

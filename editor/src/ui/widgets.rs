@@ -94,8 +94,8 @@ pub fn tooltip(response: Response, label: &str, shortcut: &str) -> Response {
 pub fn primary_button(ui: &mut Ui, icon: &str, label: &str) -> Response {
     let colors: &Colors = theme::colors(ui);
     let words: String = if icon.is_empty() { label.to_owned() } else { format!("{icon}  {label}") };
-    let words: RichText = RichText::new(words).font(theme::semibold(text::BODY)).color(colors.on_accent);
-    let button: Button<'_> = Button::new((egui::Atom::grow(), words, egui::Atom::grow()))
+    let words = RichText::new(words).font(theme::semibold(text::BODY)).color(colors.on_accent);
+    let button = Button::new((egui::Atom::grow(), words, egui::Atom::grow()))
         .fill(colors.accent)
         .gap(0.0)
         .min_size(vec2(80.0, ROW_HEIGHT + space::XS));
@@ -109,7 +109,7 @@ pub fn primary_button(ui: &mut Ui, icon: &str, label: &str) -> Response {
 
 /// A row of underlined tabs. Returns the one that was clicked.
 pub fn tab_strip<T: Copy + PartialEq>(ui: &mut Ui, current: T, tabs: &[(T, &str)]) -> Option<T> {
-    let mut clicked: Option<T> = None;
+    let mut clicked = None;
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = space::S;
         for &(value, label) in tabs {
@@ -148,8 +148,7 @@ pub fn section_heading(ui: &mut Ui, title: &str) {
 
 /// A section heading with widgets at its right end, added from right to left.
 pub fn section_heading_with<R>(ui: &mut Ui, title: &str, add_trailing: impl FnOnce(&mut Ui) -> R) -> R {
-    let words: RichText =
-        RichText::new(title.to_uppercase()).font(theme::semibold(text::SMALL)).extra_letter_spacing(0.3).weak();
+    let words = RichText::new(title.to_uppercase()).font(theme::semibold(text::SMALL)).extra_letter_spacing(0.3).weak();
     ui.horizontal(|ui| {
         ui.label(words).widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, title));
         ui.with_layout(Layout::right_to_left(Align::Center), add_trailing).inner
@@ -161,12 +160,12 @@ pub fn section_heading_with<R>(ui: &mut Ui, title: &str, add_trailing: impl FnOn
 pub fn search_field(ui: &mut Ui, id: egui::Id, query: &mut String, label: &str) -> Response {
     let colors: &Colors = theme::colors(ui);
     let outline: Color32 = if ui.memory(|memory| memory.has_focus(id)) { colors.accent } else { colors.raised };
-    let frame: Frame = Frame::new()
+    let frame = Frame::new()
         .fill(colors.raised)
         .stroke((1.0, outline))
         .corner_radius(RADIUS)
         .inner_margin(Margin::symmetric(8, 5));
-    let field: TextEdit<'_> = TextEdit::singleline(query)
+    let field = TextEdit::singleline(query)
         .id(id)
         .frame(frame)
         .prefix(RichText::new(format!("{} ", icon::MAGNIFYING_GLASS)).color(colors.weak))
@@ -195,7 +194,7 @@ pub fn empty_hint(ui: &mut Ui, icon: &str, hint: &str) {
 pub fn one_line(painter: &Painter, words: &str, font: FontId, width: f32) -> Arc<Galley> {
     const MAX_SHOWN_CHARS: usize = 300;
     let shown: String = words.chars().take(MAX_SHOWN_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect();
-    let mut job: LayoutJob = LayoutJob::simple_singleline(shown, font, Color32::PLACEHOLDER);
+    let mut job = LayoutJob::simple_singleline(shown, font, Color32::PLACEHOLDER);
     job.wrap = TextWrapping::truncate_at_width(width.max(0.0));
     painter.layout_job(job)
 }

@@ -71,7 +71,7 @@ impl Window {
             live::status_mark(ui, workbench, commands);
         });
 
-        let sides: Rangef = Rangef::new(230.0, (ui.available_width() * 0.35).max(230.0));
+        let sides = Rangef::new(230.0, (ui.available_width() * 0.35).max(230.0));
         adjustable(ui, Edge::Left, "left", frame.inner_margin(0), sides, &mut layout.left_width, |ui| {
             self.left(ui, workbench, commands, &mut layout.palette_height);
         });
@@ -89,7 +89,7 @@ impl Window {
             let tabs = egui::Panel::top("tabs").frame(frame.inner_margin(0)).show_separator_line(false);
             fill(ui, tabs.exact_size(tabs::HEIGHT), |ui| self.tabs.show(ui, workbench, commands));
         }
-        let canvas: CentralPanel = CentralPanel::no_frame().frame(Frame::new().fill(theme::colors(ui).canvas));
+        let canvas = CentralPanel::no_frame().frame(Frame::new().fill(theme::colors(ui).canvas));
         let centre: Rect = canvas.show(ui, |ui| self.centre(ui, workbench, commands)).response.rect;
 
         pages::drop_hint(ui, centre);

@@ -140,7 +140,7 @@ impl Workbench {
         let (tree, selection): (Structure, &[Name]) = (self.structure()?, self.selection());
         let edit: Edit = match command {
             NodeCommand::Add { node, target } => {
-                let fragment: Fragment = Fragment { nodes: vec![Arc::new(node)], ..Fragment::default() };
+                let fragment = Fragment { nodes: vec![Arc::new(node)], ..Fragment::default() };
                 tree.insert("Add", fragment, &target.unwrap_or_else(|| self.default_target()))?
             }
             NodeCommand::AddAfter => {
@@ -210,7 +210,7 @@ impl Workbench {
         let fragment: Option<Fragment> = read_fragment(text).ok().filter(|fragment| !fragment.nodes.is_empty());
         let fragment: Fragment = fragment.ok_or("The clipboard holds no nodes. Copy some first.")?;
         let tree: Structure = self.structure()?;
-        let count: usize = fragment.nodes.len();
+        let count = fragment.nodes.len();
         // Pasting over the very node that was copied puts the copy beside it, not inside it.
         let is_copied = |address: &&Name| {
             self.locate(address).is_some_and(|at| {

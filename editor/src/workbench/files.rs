@@ -109,8 +109,8 @@ impl Workbench {
     }
 
     fn offer_revert(&mut self) {
-        let text: String = format!("Every file goes back to how it was last saved.\n\n{}", self.unsaved().listing());
-        let choice: Choice = Choice::new("Revert unsaved changes?", text);
+        let text = format!("Every file goes back to how it was last saved.\n\n{}", self.unsaved().listing());
+        let choice = Choice::new("Revert unsaved changes?", text);
         self.ask(choice.option("Revert", [FileCommand::Revert.into()]).option("Cancel", []));
     }
 
@@ -138,7 +138,7 @@ impl Workbench {
         if !exists || inside.as_deref() == Some(open) {
             return self.save_as(&file);
         }
-        let choice: Choice = Choice::new("Replace the file?", format!("There is already a file {}.", file.display()));
+        let choice = Choice::new("Replace the file?", format!("There is already a file {}.", file.display()));
         self.ask(choice.option("Cancel", []).option("Replace", [FileCommand::SaveAs(file).into()]));
         Ok(())
     }
@@ -203,12 +203,12 @@ impl Workbench {
         };
         let transaction: Transaction =
             files.iter().fold(Transaction::new(format!("Delete '{name}'")), Transaction::delete);
-        let when: String = format!("It leaves the disk when you save.{}", self.remark_on_assets(path));
+        let when = format!("It leaves the disk when you save.{}", self.remark_on_assets(path));
         if warning.is_empty() {
             self.commit(transaction)?;
             self.notify(format!("Deleted '{name}'. {when} Undo brings it back."));
         } else {
-            let choice: Choice = Choice::new(format!("Delete '{name}'?"), format!("{warning}\n\n{when}"));
+            let choice = Choice::new(format!("Delete '{name}'?"), format!("{warning}\n\n{when}"));
             self.ask(choice.option("Delete", [Command::Apply(transaction)]).option("Cancel", []));
         }
         Ok(())

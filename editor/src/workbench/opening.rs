@@ -60,13 +60,13 @@ impl Workbench {
         } else if path.is_file() && is_importable(path) {
             return self.apply_import(ImportCommand::Offer(path.to_owned()));
         } else if !path.is_dir() && FileKind::of(path).is_none() {
-            let name: String = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             return Err(
                 format!("{name} is not a tree, catalog or scenario. For other tools' files, use Import.").into()
             );
         }
         let root: PathBuf = project_root(path);
-        let is_open: bool = self.project.root.as_ref() == Some(&root);
+        let is_open = self.project.root.as_ref() == Some(&root);
         if !is_open && !self.may_leave(Command::OpenPath(path.to_owned())) {
             return Ok(());
         }
@@ -92,7 +92,7 @@ impl Workbench {
         self.finish_saving();
         let unsaved: String = self.unsaved().listing();
         // A question that cannot be dismissed is answered first.
-        let is_deciding: bool = matches!(self.dialog(), Some(Dialog::Choice(open)) if !open.can_be_dismissed());
+        let is_deciding = matches!(self.dialog(), Some(Dialog::Choice(open)) if !open.can_be_dismissed());
         if !unsaved.is_empty() && !is_deciding {
             self.ask(
                 Choice::new("Save your changes?", format!("None of this is on disk yet.\n\n{unsaved}"))

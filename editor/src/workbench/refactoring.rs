@@ -89,17 +89,16 @@ impl Workbench {
     }
 
     fn delete_key(&mut self, file: &str, key: Name) -> Outcome {
-        let subject: Symbol = Symbol::Key { file: file.to_owned(), key: key.clone() };
-        let uses: usize =
-            find_uses(self.project.document.sources(), &subject).iter().filter(|at| at.file == file).count();
-        let title: String = format!("Delete the key '{key}'?");
-        let delete: Transaction =
+        let subject = Symbol::Key { file: file.to_owned(), key: key.clone() };
+        let uses = find_uses(self.project.document.sources(), &subject).iter().filter(|at| at.file == file).count();
+        let title = format!("Delete the key '{key}'?");
+        let delete =
             Transaction::new(format!("Delete {key}")).edit_tree(file, move |tree| _ = tree.blackboard.remove(&key));
         if uses == 0 {
             return self.commit(delete);
         }
-        let text: String = format!("It is used by {}, which will stop working.", text::count(uses, "node"));
-        let choice: Choice = Choice::new(title, text).option("Delete", [delete.into()]);
+        let text = format!("It is used by {}, which will stop working.", text::count(uses, "node"));
+        let choice = Choice::new(title, text).option("Delete", [delete.into()]);
         self.ask(choice.option("Show its uses", [PanelRequest::Uses(subject).into()]).option("Cancel", []));
         Ok(())
     }

@@ -50,8 +50,7 @@ impl Contender for Treewright {
                 node("Priority", guarded.chain([leaf("Forever")]).collect())
             }
         };
-        let library: Library =
-            Library::from_files([("bench.tree.json", json!({ "format": 1, "root": root }).to_string())]);
+        let library = Library::from_files([("bench.tree.json", json!({ "format": 1, "root": root }).to_string())]);
         Self(library.compile(&registry(), "bench.tree.json").expect("the workload is a valid tree"))
     }
 

@@ -51,7 +51,7 @@ struct Figures {
 }
 
 fn nanoseconds(work: impl FnOnce()) -> f64 {
-    let start: Instant = Instant::now();
+    let start = Instant::now();
     work();
     start.elapsed().as_secs_f64() * 1e9
 }
@@ -127,7 +127,7 @@ fn crowd() {
     println!("| workload | one thread | rayon, {} threads | gain |", rayon::current_num_threads());
     println!("| --- | --- | --- | --- |");
     for (name, workload) in [("guard", Workload::Guard), ("script", Workload::Script)] {
-        let contender: Treewright = Treewright::load(workload);
+        let contender = Treewright::load(workload);
         let mut agents: Vec<_> = (0..CROWD).map(|_| contender.spawn()).collect();
         let mut bodies: Vec<Body> = vec![Body::default(); CROWD];
         // A script takes four ticks a step, so frames are timed in fours.

@@ -96,7 +96,7 @@ impl Diagnostic {
     /// Records the name that was not found, and adds "did you mean" when there is a `suggestion`.
     pub fn about(mut self, subject: &str, suggestion: Option<&str>) -> Self {
         if let Some(meant) = suggestion {
-            let differs_in_case: bool = meant.to_lowercase() == subject.to_lowercase();
+            let differs_in_case = meant.to_lowercase() == subject.to_lowercase();
             let remark: &str = if differs_in_case { " (letter case matters)" } else { "" };
             self.message += &format!("; did you mean '{meant}'?{remark}");
         }

@@ -195,7 +195,7 @@ impl Type {
     }
 
     fn mismatch(&self, literal: &Json) -> String {
-        let shown: String = shortened(&literal.to_string(), 60).into_owned();
+        let shown = shortened(&literal.to_string(), 60).into_owned();
         let hint: Option<String> = literal.as_str().and_then(|text| match self {
             Self::Int | Self::Float if text.contains(',') => {
                 Some("write numbers with no quotes or separators, and a point for decimals, as in 1.5".to_owned())

@@ -22,7 +22,7 @@ impl Color {
     #[doc(hidden)]
     pub fn parse(text: &str) -> Option<Self> {
         let digits: &str = text.strip_prefix('#').filter(|digits| digits.bytes().all(|b| b.is_ascii_hexdigit()))?;
-        let number: u32 = u32::from_str_radix(digits, 16).ok()?;
+        let number = u32::from_str_radix(digits, 16).ok()?;
         match digits.len() {
             6 => Some(Self((number << 8 | 0xff).to_be_bytes())),
             8 => Some(Self(number.to_be_bytes())),

@@ -131,7 +131,7 @@ impl Planner<'_> {
         }
         // A watcher starts a new child while the old one is still alive, so those two cannot share either.
         let children_overlap = needs.forks || step.watches;
-        let mut highest: Free = free;
+        let mut highest = free;
         for position in 0..self.plan.children(node).len() {
             let child: u32 = self.plan.children(node)[position];
             let after: Free = self.place(child, if children_overlap { highest } else { free });

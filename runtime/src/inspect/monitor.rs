@@ -83,7 +83,7 @@ impl Monitor {
             self.activations.clear();
         }
         let running: FxHashSet<NodeIndex> = instance.running_nodes().into_iter().collect();
-        let mut rows: Vec<Row> = Vec::new();
+        let mut rows = Vec::new();
         // Each node with the latest start among its ancestors: what it did before that is stale.
         let mut pending: Vec<(NodeIndex, u64)> = outline.nodes().take(1).map(|root| (root, 0)).collect();
         while let Some((node, since)) = pending.pop() {
@@ -94,7 +94,7 @@ impl Monitor {
             let caption: String = node_label(outline.source(node), &outline.sources().catalog);
             rows.push(Row { node, depth: outline.depth(node), caption, status });
             if unfold_all || status == RowStatus::Running {
-                let first: usize = pending.len();
+                let first = pending.len();
                 pending.extend(outline.children(node).map(|child| (child, start)));
                 pending[first..].reverse();
             }

@@ -22,8 +22,7 @@ pub fn sentry() -> Program<Empty> {
                 { "id": "count", "type": "Set", "name": "Count", "params": { "key": "naps", "value": "naps + 1" } },
                 { "id": "nap", "type": "EmbeddedTree", "name": "Nap", "params": { "tree": "nap.tree.json" } } ] } ] } });
     let nap = json!({ "format": 1, "root": { "id": "sleep", "type": "Wait", "params": { "seconds": 90000 } } });
-    let library: Library =
-        Library::from_files([("sentry.tree.json", tree.to_string()), ("nap.tree.json", nap.to_string())]);
+    let library = Library::from_files([("sentry.tree.json", tree.to_string()), ("nap.tree.json", nap.to_string())]);
     library.compile(&Registry::new(), "sentry.tree.json").unwrap()
 }
 

@@ -36,7 +36,7 @@ impl<G: Game> Instance<G> {
         may_go_on: impl Fn(&str, NodeIndex) -> bool,
     ) -> (Self, RestoreReport) {
         let plan: &Plan = &program.0.plan;
-        let mut state: State = State::new(plan, 0);
+        let mut state = State::new(plan, 0);
         (state.now, state.tick, state.random) = (data.clock, data.ticks, SplitMix64(u64::from_be_bytes(data.random)));
         let mut report =
             RestoreReport { forgotten: restore_memories(plan, &mut state, data), ..RestoreReport::default() };

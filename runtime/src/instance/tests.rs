@@ -10,7 +10,7 @@ impl Game for Empty {
 }
 
 fn compile(blackboard: &str, root: &str) -> Program<Empty> {
-    let text: String = format!(r#"{{ "format": 1, "blackboard": {{ {blackboard} }}, "root": {root} }}"#);
+    let text = format!(r#"{{ "format": 1, "blackboard": {{ {blackboard} }}, "root": {root} }}"#);
     Library::from_files([("t.tree.json", text)]).compile(&Registry::new(), "t.tree.json").unwrap()
 }
 
@@ -23,7 +23,7 @@ fn a_tick_begins_at_the_running_leaf_or_its_outermost_watcher_however_deep_it_is
         code.instructions[code.entries.last().unwrap().first as usize]
     };
     assert!(matches!(first_instruction(&deep), Instruction { op: Op::Reach, node: 50, .. }));
-    let guard: String = format!(r#"{{ "type": "Guard", "params": {{ "condition": "true" }}, "children": [{deep}] }}"#);
+    let guard = format!(r#"{{ "type": "Guard", "params": {{ "condition": "true" }}, "children": [{deep}] }}"#);
     assert_eq!(first_instruction(&(0..50).fold(guard, nest)).node, 50);
 }
 

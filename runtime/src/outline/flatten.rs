@@ -36,11 +36,10 @@ fn flatten(sources: &Sources, path: &str) -> Result<Outline, Vec<Diagnostic>> {
         return Err(problems);
     }
     let trees = files.iter().map(|(path, file)| (path.clone(), file.tree.clone())).collect();
-    let sources: Sources = Sources { catalog: sources.catalog.clone(), trees };
+    let sources = Sources { catalog: sources.catalog.clone(), trees };
     let templates: BTreeMap<String, Template> =
         files.into_iter().map(|(path, file)| (path.clone(), Template::new(&path, file))).collect();
-    let mut flattener: Flattener<'_> =
-        Flattener { templates: &templates, outline: Outline { sources, ..Outline::default() } };
+    let mut flattener = Flattener { templates: &templates, outline: Outline { sources, ..Outline::default() } };
     let top: &Template = &templates[path];
     flattener.embed(top, None, &BTreeMap::new());
     if let Some(root) = top.root.as_ref().filter(|root| flattener.is_present(root)) {
@@ -77,7 +76,7 @@ impl<'a> Flattener<'a> {
     }
 
     fn place(&mut self, node: &Arc<Resolved>, parent: Option<NodeIndex>, position: u32, embedding: u32) {
-        let index: NodeIndex = NodeIndex(self.outline.nodes.len() as u32);
+        let index = NodeIndex(self.outline.nodes.len() as u32);
         let depth: u32 = parent.map_or(0, |parent| self.outline.placed(parent).depth + 1);
         self.outline.nodes.push(Placed { resolved: node.clone(), parent, end: 0, depth, position, embedding });
         if let Some(template @ Template { root: Some(root), .. }) = self.template_of(node) {
@@ -86,7 +85,7 @@ impl<'a> Flattener<'a> {
             self.place(root, Some(index), 0, inner);
         }
         // A decorator is only placed if its child is present.
-        let known_present: bool = node.node_type.kind == Kind::Decorator;
+        let known_present = node.node_type.kind == Kind::Decorator;
         for (child, position) in node.children.iter().zip(0..) {
             if let Some(child) = child.as_ref().filter(|child| known_present || self.is_present(child)) {
                 self.place(child, Some(index), position, embedding);
@@ -96,7 +95,7 @@ impl<'a> Flattener<'a> {
     }
 
     fn embed(&mut self, template: &Template, node: Option<NodeIndex>, given: &BTreeMap<Name, Arg>) -> u32 {
-        let embedding: u32 = self.outline.embeddings.len() as u32;
+        let embedding = self.outline.embeddings.len() as u32;
         let (mut slots, mut own): (Vec<KeyIndex>, Vec<KeyIndex>) = (Vec::new(), Vec::new());
         for (name, (declaration, default)) in template.names.iter().zip(&template.keys) {
             let key = |initial: Option<Value>| OutlineKey {
@@ -129,7 +128,7 @@ impl<'a> Flattener<'a> {
 
     /// The first default that any file gives counts, and so does any file's `external`.
     fn common_slot(&mut self, key: OutlineKey) -> KeyIndex {
-        let address: String = format!("{}:{}", key.declaration.scope.word(), key.name);
+        let address = format!("{}:{}", key.declaration.scope.word(), key.name);
         let Some(slot) = self.outline.common_keys.get(&address).copied() else {
             let slot: KeyIndex = self.new_slot(key);
             self.outline.common_keys.insert(address, slot);

@@ -198,7 +198,7 @@ impl Outline {
     /// The shortest address that finds the slot: `speed`, or `m2d8/speed` for a local of an embedding.
     pub fn key_address(&self, key: KeyIndex) -> String {
         let OutlineKey { name, declaration, embedding, .. } = self.key(key);
-        let common: String = format!("{}:{name}", declaration.scope.word());
+        let common = format!("{}:{name}", declaration.scope.word());
         match self.common_keys.get(&common) {
             Some(_) if self.find_key(name) == Some(key) => name.to_string(),
             Some(_) => common,

@@ -90,7 +90,7 @@ impl<G: Game> Registry<G> {
     }
 
     fn refuse(&mut self, code: Code, name: &Name, cause: String) {
-        let message: String = format!("the node type '{name}' {cause}");
+        let message = format!("the node type '{name}' {cause}");
         self.problems.push(Diagnostic::error(code, "the game's registry", Place::NodeType(name.clone()), message));
     }
 }

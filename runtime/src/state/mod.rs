@@ -228,7 +228,7 @@ impl State {
 
     /// Every running node, in tree order.
     pub fn running_nodes(&self, plan: &Plan) -> Vec<NodeIndex> {
-        let mut running: Vec<NodeIndex> = Vec::new();
+        let mut running = Vec::new();
         self.for_each_tip(plan, self.root, &mut |tip| {
             let mut ancestry = plan.outline.ancestry(NodeIndex(tip));
             running.extend(ancestry.next());

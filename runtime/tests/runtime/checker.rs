@@ -10,7 +10,7 @@ use treewright_model::{Code, Diagnostic, KeyDecl, Node, Sources, Tree};
 use crate::harness::{branch, leaf, library, node, registry, tree};
 
 fn problems(files: &[Json]) -> Vec<Diagnostic> {
-    let catalog: String = json!({ "format": 1, "events": { "hit": { "payload": { "type": "entity" } } }, "nodes": {
+    let catalog = json!({ "format": 1, "events": { "hit": { "payload": { "type": "entity" } } }, "nodes": {
         "Old": { "kind": "command", "deprecated": true, "replaced_by": "Aim" },
         "Aim": { "kind": "action", "params": { "at": { "type": "entity" }, "range": { "type": "float", "output": true } } },
     } })
@@ -90,7 +90,7 @@ fn a_game_gets_every_problem_at_once_with_file_line_and_node() {
         error.problems().iter().map(|problem| (problem.file(), problem.node())).collect();
     let main = |id: &'static str| ("main.tree.json", Some(id));
     assert_eq!(found, [("1.tree.json", Some("c")), main("a"), main("b"), main("b")]);
-    let line: usize = error.problems()[0].line().unwrap() as usize;
+    let line = error.problems()[0].line().unwrap() as usize;
     assert!(format!("{:#}", files[1]).lines().nth(line - 1).unwrap().contains("speed"));
 }
 
@@ -168,7 +168,7 @@ fn an_edit_can_leave_a_tree_empty_too_deep_or_with_a_bad_default() {
         sources.trees.insert("t.tree.json".to_owned(), Arc::new(tree));
         check_tree(&sources, "t.tree.json").into_iter().map(|problem| problem.code).collect::<Vec<Code>>()
     };
-    let key: KeyDecl = KeyDecl { default: Some(json!("three")), ..KeyDecl::new(treewright_model::Type::Int) };
+    let key = KeyDecl { default: Some(json!("three")), ..KeyDecl::new(treewright_model::Type::Int) };
     assert_eq!(
         codes(Tree { blackboard: [("n".into(), key)].into(), ..Tree::default() }),
         [Code::TypeMismatch, Code::NoRoot]

@@ -23,7 +23,7 @@ impl Game for Field {
 }
 
 fn field_registry() -> Registry<Field> {
-    let mut registry: Registry<Field> = Registry::new();
+    let mut registry = Registry::new();
     let mut node = registry.node("Walk").category("Moves").caption("Walk to {to}").stub(Status::Success, 2.0);
     let to: Input<f64> = node.input(Param::new("to").unit("m"));
     let pace: Input<f64> = node.input(Param::new("pace").default(1.0).min(0.0));
@@ -32,7 +32,7 @@ fn field_registry() -> Registry<Field> {
         let (goal, stride): (f64, f64) = (cx.get(to)?, cx.get(pace)?);
         let position: &mut f64 = &mut cx.world.positions[cx.agent.0 as usize];
         (*position, *taken) = (goal.min(*position + stride), *taken + 1);
-        let arrived: bool = *position == goal;
+        let arrived = *position == goal;
         cx.set(steps, *taken)?;
         Ok(if arrived { Status::Success } else { Status::Running })
     }));
@@ -64,7 +64,7 @@ fn a_leaf_gets_a_borrowed_world_current_keys_defaults_and_outputs() {
 #[test]
 fn the_generated_catalog_reads_back_as_declared() {
     let mut registry: Registry<Field> = field_registry();
-    let line: ValueType = ValueType::record()
+    let line = ValueType::record()
         .field(Param::<String>::new("text").multiline())
         .field(Param::<Arc<str>>::of("face", ValueType::asset(&["png"])).optional());
     let mut node = registry.node("Say").takes_over();
@@ -89,7 +89,7 @@ fn mistakes_in_declarations_fail_the_load() {
     let mut node = registry.node("Jump");
     let _: [Input<f64>; 2] = [0.0, 5.0].map(|height| node.input(Param::new("height").min(1.0).default(height)));
     node.command(|_| Ok(()));
-    let error: String =
+    let error =
         library(&[tree(json!({}), branch("i:Idle", []))]).compile(&registry, "main.tree.json").unwrap_err().to_string();
     for cause in [
         "'Walk' is declared twice",
@@ -107,7 +107,7 @@ fn trees_load_from_a_folder_and_a_missing_one_says_so() {
     std::fs::create_dir(folder.path().join("ai")).unwrap();
     std::fs::write(folder.path().join("ai").join("é.tree.json"), tree(json!({}), branch("i:Idle", [])).to_string())
         .unwrap();
-    let library: Library = Library::from_folder(folder.path()).unwrap();
+    let library = Library::from_folder(folder.path()).unwrap();
     assert_eq!(library.compile(&field_registry(), "ai\\é.tree.json").unwrap().path(), "ai/é.tree.json");
     assert!(Library::from_folder(folder.path().join("nowhere")).unwrap_err().to_string().contains("nowhere"));
 }
@@ -129,8 +129,8 @@ fn values_that_do_not_fit_are_refused() {
 fn a_group_shares_its_keys_between_agents_and_through_a_save() {
     let keys = |value_type: &str| json!({ "kills": { "type": value_type, "default": 0, "scope": "group" } });
     let scorer = compile(&[tree(keys("int"), leaf("s:Set", json!({ "key": "kills", "value": "kills + 1" })))]);
-    let mut mission: Agent = Agent::with_keys(keys("int"), leaf("w:WaitUntil", json!({ "condition": "kills == 2" })));
-    let group: Group = Group::new();
+    let mut mission = Agent::with_keys(keys("int"), leaf("w:WaitUntil", json!({ "condition": "kills == 2" })));
+    let group = Group::new();
     mission.instance.join(&group).unwrap();
     assert_eq!(mission.expect(&["w+"]).instance.next_wake(), Wake::OnInput);
     let mut ships: [Agent; 3] = [1, 2, 3].map(|seed| Agent::of(&scorer, seed));
@@ -157,7 +157,7 @@ fn a_games_composite_runs_and_halts_its_children_and_is_saved() {
     registry.node("Turns").composite(take_turns.halt(|cx, _| assert_eq!(cx.tick_child(0), Status::Failure)));
     let turns: Json = branch("t:Turns", [branch("a:Hold", []), branch("s:Sequence", [scripted("b:Act", "s5")])]);
     let library: Library = library(&[tree(json!({}), node("o:Timeout", json!({ "seconds": 0.3 }), [turns]))]);
-    let mut agent: Agent = Agent::of(&library.compile(&registry, "main.tree.json").unwrap(), 1);
+    let mut agent = Agent::of(&library.compile(&registry, "main.tree.json").unwrap(), 1);
     agent.expect(&["o+ t+ s+ b+ b>"]);
     agent.instance = Instance::restore(agent.instance.program(), &agent.instance.save()).unwrap().0;
     agent.expect(&["b~ s~ a+ a>", "a~ s+ b+ b>", "b~ s~ t~ o!"]);
@@ -183,7 +183,7 @@ fn an_instance_says_when_it_next_needs_a_tick() {
 
 #[test]
 fn programs_and_instances_move_between_threads() {
-    let mut agent: Agent = Agent::new(scripted("a:Act", "s1"));
+    let mut agent = Agent::new(scripted("a:Act", "s1"));
     agent.tick();
     assert_eq!(std::thread::spawn(move || agent.tick()).join().unwrap(), "a=");
 }
@@ -205,7 +205,7 @@ fn the_end_hook_runs_once_however_an_action_that_has_begun_ends() {
     for (script, calls) in [("prepare", ""), ("begin", "end"), ("tick", "end"), ("never", "halt end")] {
         let program =
             library(&[tree(json!({}), scripted("s:Steer", script))]).compile(&registry, "main.tree.json").unwrap();
-        let mut agent: Agent = Agent::of(&program, 1);
+        let mut agent = Agent::of(&program, 1);
         agent.tick();
         agent.instance.halt(&mut agent.world, Entity(0));
         assert_eq!(agent.world.calls.join(" "), calls, "{script}");

@@ -40,9 +40,9 @@ pub fn project(seed: u64) -> Vec<Json> {
         "b": { "type": "int" },
         "n": { "type": "int", "default": 1, "scope": "parameter" },
     });
-    let mut rng: Rng = Rng(seed);
+    let mut rng = Rng(seed);
     let file = |number: usize| {
-        let mut generator: Generator<'_> = Generator { rng: &mut rng, file: number, nodes: 0 };
+        let mut generator = Generator { rng: &mut rng, file: number, nodes: 0 };
         let mut root: Json = generator.branch(4 - number);
         if number == 0 && !seed.is_multiple_of(8) {
             root = node("again:Repeat", json!({}), [node("always:AlwaysSucceed", json!({}), [root])]);
@@ -77,7 +77,7 @@ impl Generator<'_> {
             _ => 0,
         };
         self.nodes += 1;
-        let head: String = format!("{}n{}:{type_name}", if self.rng.below(25) == 0 { "-" } else { "" }, self.nodes);
+        let head = format!("{}n{}:{type_name}", if self.rng.below(25) == 0 { "-" } else { "" }, self.nodes);
         let params: Json = self.params(type_name);
         let mut made: Json = node(&head, params, (0..children).map(|_| self.branch(levels - 1)));
         made["weight"] = self.rng.pick(&[0.0, 1.0, 1.0, 2.5]).into();

@@ -50,7 +50,7 @@ fn start(cx: &mut Context<'_, '_, Scripted>, script: Input<String>, hook: &str) 
 /// `Test` is a condition, `Do` a command, `Cut` a command that takes over, and `Act` an action.
 /// `Hold` is an action with no state or `prepare` that runs for ever.
 pub fn registry() -> Registry<Scripted> {
-    let mut registry: Registry<Scripted> = Registry::new();
+    let mut registry = Registry::new();
     let script = || Param::new("script").default("s".to_owned());
 
     let mut node = registry.node("Test");
@@ -129,7 +129,7 @@ pub struct Agent {
 
 impl Agent {
     pub fn of(program: &Program<Scripted>, seed: u64) -> Self {
-        let mut world: TestWorld = TestWorld::default();
+        let mut world = TestWorld::default();
         world.use_ids_of(program);
         Self { instance: Instance::new(program, seed), world, dt: 0.1, trace: Vec::new() }
     }

@@ -90,10 +90,10 @@ fn the_engine_agrees_with_a_walk_from_the_root_and_every_start_has_one_ending() 
 #[test]
 fn an_observer_changes_nothing() {
     for seed in seeds(300) {
-        let mut watched: Agent = Agent::of(&compile(&project(seed)), seed);
+        let mut watched = Agent::of(&compile(&project(seed)), seed);
         let (mut glanced_at, mut rng): (Agent, Rng) = (watched.clone(), Rng(!seed));
         for _ in 0..TICKS {
-            let input: GameInput = GameInput::draw(&mut rng);
+            let input = GameInput::draw(&mut rng);
             input.apply(&mut watched);
             input.apply(&mut glanced_at);
             watched.tick();
@@ -118,10 +118,10 @@ fn through_json(agent: &mut Agent) -> bool {
 #[test]
 fn saving_at_any_tick_and_restoring_gives_the_same_trace() {
     for seed in seeds(150) {
-        let mut unbroken: Agent = Agent::of(&compile(&project(seed)), seed);
+        let mut unbroken = Agent::of(&compile(&project(seed)), seed);
         let (mut restored, mut rng): (Agent, Rng) = (unbroken.clone(), Rng(!seed));
         for tick in 1..=TICKS {
-            let input: GameInput = GameInput::draw(&mut rng);
+            let input = GameInput::draw(&mut rng);
             input.apply(&mut unbroken);
             input.apply(&mut restored);
             assert!(through_json(&mut restored), "seed {seed}, tick {tick}");
@@ -133,7 +133,7 @@ fn saving_at_any_tick_and_restoring_gives_the_same_trace() {
 
 /// Moves, disables or replaces a few nodes.
 pub fn patch(node: &mut Json, donors: &Json, rng: &mut Rng) {
-    let is_free_form: bool = node["type"] != "IfThenElse";
+    let is_free_form = node["type"] != "IfThenElse";
     let children: &mut Vec<Json> = node["children"].as_array_mut().unwrap();
     children.iter_mut().for_each(|child| patch(child, donors, rng));
     match (rng.below(12), children.len()) {
@@ -149,7 +149,7 @@ pub fn patch(node: &mut Json, donors: &Json, rng: &mut Rng) {
 fn reloading_a_patched_tree_halts_what_it_drops_and_goes_on_in_good_order() {
     for seed in seeds(300) {
         let (mut files, mut rng): (Vec<Json>, Rng) = (project(seed), Rng(!seed));
-        let mut agent: Agent = Agent::of(&compile(&files), seed);
+        let mut agent = Agent::of(&compile(&files), seed);
         (0..=rng.below(6)).for_each(|_| drop(agent.tick()));
         let before = agent.instance.program().clone();
         let mut actions: Vec<String> = agent.running();

@@ -60,7 +60,7 @@ fn opposite(status: Status) -> Status {
 
 impl Walker {
     pub fn new(files: &[Json], seed: u64) -> Self {
-        let mut walker: Self = Self {
+        let mut walker = Self {
             nodes: Vec::new(),
             root: None,
             status: Running,
@@ -102,7 +102,7 @@ impl Walker {
                 &inner.into(),
             )];
         }
-        let is_composite: bool =
+        let is_composite =
             ["Sequence", "Selector", "Priority", "Parallel", "IfThenElse"].iter().any(|word| type_name.ends_with(word));
         if slots == [None] && !is_composite {
             return None;
@@ -152,7 +152,7 @@ impl Walker {
     }
 
     fn walk(&mut self, at: usize) -> Status {
-        let fresh: bool = !std::mem::replace(&mut self.nodes[at].running, true);
+        let fresh = !std::mem::replace(&mut self.nodes[at].running, true);
         if fresh {
             self.mark(at, '+');
             (self.nodes[at].position, self.nodes[at].started_in) = (0, self.tick);
@@ -312,7 +312,7 @@ impl Walker {
             let given: Option<i64> = self.count(at, if goes_on == Success { "count" } else { "attempts" })?;
             self.nodes[at].rounds = params["list"].as_array().map(|items| items.len() as i64).or(given);
         }
-        let mut started_one: bool = false;
+        let mut started_one = false;
         while self.nodes[at].rounds.is_none_or(|rounds| (self.nodes[at].position as i64) < rounds) {
             if !self.nodes[child].running {
                 if std::mem::replace(&mut started_one, true) {
@@ -337,7 +337,7 @@ impl Walker {
             self.nodes[at].outcome = self.world.outcome(&id, script);
         }
         let (succeeds, ticks): (bool, u32) = self.nodes[at].outcome;
-        let begins: bool = fresh && (type_name == "Hold" || (type_name == "Act" && ticks > 0));
+        let begins = fresh && (type_name == "Hold" || (type_name == "Act" && ticks > 0));
         if begins || type_name == "Cut" {
             self.take_over();
         }

@@ -47,7 +47,7 @@ fn reactive_nodes_begin_at_their_first_child_and_halt_children_before_parents() 
 
 #[test]
 fn a_finished_tree_keeps_its_result_until_it_is_restarted() {
-    let mut agent: Agent = Agent::new(branch("o:Once", [scripted("a:Do", "f s")]));
+    let mut agent = Agent::new(branch("o:Once", [scripted("a:Do", "f s")]));
     agent.expect(&["o+ a+ a! o!", ""]);
     assert_eq!(agent.instance.status(), Status::Failure);
     agent.instance.restart(&mut agent.world, Entity(0));
@@ -57,7 +57,7 @@ fn a_finished_tree_keeps_its_result_until_it_is_restarted() {
 #[test]
 fn the_clock_is_exact_at_common_frame_rates() {
     for frames in [10_u64, 24, 25, 30, 60, 90, 120, 144] {
-        let mut agent: Agent = Agent { dt: 1.0 / frames as f64, ..Agent::new(timed("w:Wait", 1.0, [])) };
+        let mut agent = Agent { dt: 1.0 / frames as f64, ..Agent::new(timed("w:Wait", 1.0, [])) };
         while agent.tick_unobserved() == Status::Running {}
         assert_eq!((agent.instance.ticks(), agent.instance.seconds()), (frames + 1, 1.0));
     }
@@ -65,7 +65,7 @@ fn the_clock_is_exact_at_common_frame_rates() {
 
 #[test]
 fn a_negative_or_meaningless_dt_stops_the_clock_and_a_huge_one_saturates() {
-    let mut agent: Agent = Agent::new(timed("w:Wait", 1e9, []));
+    let mut agent = Agent::new(timed("w:Wait", 1e9, []));
     for dt in [0.0, -5.0, f64::NAN, f64::NEG_INFINITY] {
         assert_eq!(agent.instance.tick(&mut agent.world, Entity(0), dt), Status::Running);
     }
@@ -97,7 +97,7 @@ fn a_parallel_judges_after_each_child_and_halts_the_rest() {
     let parallel = |params: Json| {
         Agent::new(node("p:Parallel", params, [scripted("a:Act", "s1"), scripted("b:Act", "f2"), hold("c")]))
     };
-    let started: &str = "p+ a+ a> b+ b> c+ c>";
+    let started = "p+ a+ a> b+ b> c+ c>";
     parallel(json!({ "successes": 1 })).expect(&[started, "a= b~ c~ p="]);
     parallel(json!({})).expect(&[started, "a=", "b! c~ p!"]);
     parallel(json!({ "failures": 3 })).expect(&[started, "a=", "b! c~ p!"]);
@@ -136,7 +136,7 @@ fn random_orders_follow_the_seed_and_the_weights() {
         branch("r:RandomSequence", [weighted("z", 0.0), weighted("a", 1.0), weighted("b", 3.0)]),
     )]);
     let order = |seed: u64| Agent::of(&program, seed).tick();
-    let b_first: usize = (0..2000).filter(|seed| order(*seed) == "r+ b+ b= a+ a= z+ z= r=").count();
+    let b_first = (0..2000).filter(|seed| order(*seed) == "r+ b+ b= a+ a= z+ z= r=").count();
     assert!((1430..1570).contains(&b_first), "{b_first} of 2000");
     // Pinned: a seed must give this order in every version and on every platform.
     assert_eq!((0..12).map(|seed| order(seed)[3..4].to_owned()).collect::<String>(), "bbbbbbbabbba");
@@ -145,11 +145,11 @@ fn random_orders_follow_the_seed_and_the_weights() {
 #[test]
 fn chance_and_random_wait_keep_to_their_odds() {
     let chance = compile(&[tree(json!({}), node("c:Chance", json!({ "probability": 0.25 }), [scripted("a:Do", "s")]))]);
-    let lucky: usize = (0..2000).filter(|seed| Agent::of(&chance, *seed).tick_unobserved() == Status::Success).count();
+    let lucky = (0..2000).filter(|seed| Agent::of(&chance, *seed).tick_unobserved() == Status::Success).count();
     assert!((440..560).contains(&lucky), "{lucky} of 2000");
     let wait = compile(&[tree(json!({}), leaf("w:RandomWait", json!({ "min": 0.2, "max": 0.5 })))]);
     let ticks = (0..100).map(|seed| {
-        let mut agent: Agent = Agent::of(&wait, seed);
+        let mut agent = Agent::of(&wait, seed);
         std::iter::repeat_with(|| agent.tick_unobserved()).take_while(|status| *status == Status::Running).count()
     });
     assert_eq!(ticks.collect::<std::collections::BTreeSet<usize>>(), [3, 4, 5].into());
@@ -208,7 +208,7 @@ fn a_guard_checks_before_its_child_on_every_tick() {
 
 #[test]
 fn timers_act_at_the_first_tick_at_or_past_their_deadline() {
-    let mut agent: Agent = Agent::new(timed("t:Timeout", 0.2, [scripted("a:Act", "s2")]));
+    let mut agent = Agent::new(timed("t:Timeout", 0.2, [scripted("a:Act", "s2")]));
     assert_eq!(agent.expect(&["t+ a+ a>", "", "a~ t!"]).world.calls, ["a prepare", "a tick", "a tick", "a halt"]);
     assert_eq!(reasons(&agent), [Reason::TimedOut]);
     Agent::new(timed("d:Delay", 0.15, [scripted("a:Do", "s")])).expect(&["d+", "", "a+ a= d="]);
@@ -231,7 +231,7 @@ fn cooldown_and_once_remember_across_halts_and_embeddings() {
 
 #[test]
 fn the_old_action_stops_between_the_new_ones_prepare_and_its_first_tick() {
-    let mut agent: Agent = Agent::new(branch("r:Priority", [scripted("new:Act", "f0 f0 s9"), hold("old")]));
+    let mut agent = Agent::new(branch("r:Priority", [scripted("new:Act", "f0 f0 s9"), hold("old")]));
     agent.expect(&["r+ new+ new! old+ old>", "new+ new!"]).world.calls.clear();
     assert_eq!(agent.expect(&["new+ old~ new>"]).world.calls, ["new prepare", "old halt", "new tick"]);
 }
@@ -240,7 +240,7 @@ fn the_old_action_stops_between_the_new_ones_prepare_and_its_first_tick() {
 fn only_actions_and_commands_that_take_over_displace_and_that_is_not_undone() {
     let contest = |first: &str| {
         let challenger: Json = branch("s:Sequence", [scripted("t:Test", "f s"), scripted(first, "f")]);
-        let mut agent: Agent = Agent::new(branch("r:Priority", [challenger, hold("old")]));
+        let mut agent = Agent::new(branch("r:Priority", [challenger, hold("old")]));
         agent.tick();
         agent.tick()
     };
@@ -273,7 +273,7 @@ fn a_node_whose_required_input_is_unset_fails_with_a_reason_and_displaces_nothin
             hold("h"),
         ],
     );
-    let mut agent: Agent = Agent::with_keys(keys, root);
+    let mut agent = Agent::with_keys(keys, root);
     agent.expect(&["r+ w+ w! c+ c! h+ h>", "w+ w! c+ c!"]);
     assert_eq!(reasons(&agent), vec![Reason::Unset(agent.instance.program().key("n").unwrap()); 2]);
 }
@@ -296,7 +296,7 @@ fn a_key_of_any_type_is_judged_when_it_is_used() {
     whole.instance.set("x", 2.0).unwrap();
     whole.expect(&["r+ a+ a=", "a+ a= r="]);
     for root in [repeat(), leaf("r:Check", json!({ "condition": "x" }))] {
-        let cause: Reason = Reason::Other("it cannot use this kind of value: x is 2.5".into());
+        let cause = Reason::Other("it cannot use this kind of value: x is 2.5".into());
         assert_eq!(reasons(with(json!(2.5), root).expect(&["r+ r!"])), [cause]);
     }
 }
@@ -332,7 +332,7 @@ fn emit_reaches_the_game_only_and_log_reaches_the_observer() {
         leaf("l:Log", json!({ "message": "done" })),
         leaf("w:WaitForEvent", json!({ "event": "won" })),
     ];
-    let mut agent: Agent = Agent::new(branch("r:Sequence", children));
+    let mut agent = Agent::new(branch("r:Sequence", children));
     agent.tick();
     assert_eq!(agent.instance.emitted().collect::<Vec<_>>(), [("won", Some(&Value::Int(3)))]);
     assert!(agent.trace.iter().any(|event| matches!(event, TraceEvent::Log { message, .. } if **message == *"done")));
@@ -365,10 +365,10 @@ fn scopes_decide_what_embeddings_share_and_what_resets() {
 fn the_deepest_tree_runs_and_halts_on_a_small_stack() {
     for type_name in ["Sequence", "Priority", "Parallel"] {
         let opening: String = format!(r#"{{ "type": "{type_name}", "children": ["#).repeat(199);
-        let text: String =
+        let text =
             format!(r#"{{ "format": 1, "root": {opening}{{ "id": "h", "type": "Hold" }}{} }}"#, "]}".repeat(199));
         let library = treewright_runtime::Library::from_files([("deep.tree.json", text)]);
-        let mut agent: Agent = Agent::of(&library.compile(&crate::harness::registry(), "deep.tree.json").unwrap(), 1);
+        let mut agent = Agent::of(&library.compile(&crate::harness::registry(), "deep.tree.json").unwrap(), 1);
         agent.tick();
         let (restored, report) =
             treewright_runtime::Instance::restore(agent.instance.program(), &agent.instance.save()).unwrap();

@@ -15,7 +15,7 @@ fn action() -> Json {
 
 /// Saves a tick into `Sequence[first, act, last]`, and loads that into a sequence of `children`.
 fn patched(children: impl IntoIterator<Item = Json>) -> (Agent, RestoreReport) {
-    let mut agent: Agent = Agent::new(branch("r:Sequence", [step("first"), action(), step("last")]));
+    let mut agent = Agent::new(branch("r:Sequence", [step("first"), action(), step("last")]));
     agent.tick();
     let program = compile(&[tree(json!({}), branch("r:Sequence", children))]);
     let (instance, report) = Instance::restore(&program, &agent.instance.save()).unwrap();
@@ -58,7 +58,7 @@ fn a_node_that_changed_too_much_restarts_without_its_earlier_siblings() {
 #[test]
 fn a_watched_branch_with_nothing_left_that_takes_time_restarts() {
     let watched = |steps: Vec<Json>| branch("p:Priority", [branch("s:Sequence", steps)]);
-    let mut agent: Agent = Agent::new(watched(vec![step("first"), action()]));
+    let mut agent = Agent::new(watched(vec![step("first"), action()]));
     agent.tick();
     let program = compile(&[tree(json!({}), watched(vec![step("first")]))]);
     let (instance, report) = Instance::restore(&program, &agent.instance.save()).unwrap();
@@ -69,7 +69,7 @@ fn a_watched_branch_with_nothing_left_that_takes_time_restarts() {
 #[test]
 fn hot_reload_halts_the_actions_that_it_drops_and_reports_lost_keys() {
     let keys = |second: &str| json!({ "kept": { "type": "int" }, "retyped": { "type": second } });
-    let mut agent: Agent =
+    let mut agent =
         Agent::with_keys(keys("int"), branch("p:Parallel", [step("done"), action(), branch("old:Hold", [])]));
     agent.tick();
     ["kept", "retyped"].into_iter().for_each(|key| agent.instance.set(key, 4_i64).unwrap());
@@ -99,8 +99,7 @@ pub fn thorough() -> Agent {
         branch("idle:Idle", []),
     ];
     let keys: Json = json!({ "n": { "type": "int" }, "enough": { "type": "int", "default": 5 }, "at": { "type": "vec2", "default": [1, 2.5] } });
-    let mut agent: Agent =
-        Agent::with_keys(keys, node("all:Parallel", json!({ "successes": { "$key": "enough" } }), strands));
+    let mut agent = Agent::with_keys(keys, node("all:Parallel", json!({ "successes": { "$key": "enough" } }), strands));
     (0..2).for_each(|_| drop(agent.tick()));
     agent.instance.post("go", Some(Value::Int(7))).unwrap();
     agent
@@ -113,7 +112,7 @@ fn a_format_1_save_opens_whole() {
     let mut original: Agent = thorough();
     let (instance, report) = Instance::restore(original.instance.program(), &saved).unwrap();
     assert!(report.is_exact() && saved.path() == "main.tree.json");
-    let mut restored: Agent = Agent { instance, ..original.clone() };
+    let mut restored = Agent { instance, ..original.clone() };
     for _ in 0..8 {
         assert_eq!(restored.tick(), original.tick());
     }

@@ -16,7 +16,7 @@ fn trace_of(case: &Json, folder: &Path) -> Vec<Json> {
     for (kind, content) in [("nodes", &catalog), ("tree", &case["tree"]), ("scenario", &case["scenario"])] {
         fs::write(folder.join(format!("case.{kind}.json")), content.to_string()).unwrap();
     }
-    let mut run: Command = Command::new(env!("CARGO_BIN_EXE_treewright-cli"));
+    let mut run = Command::new(env!("CARGO_BIN_EXE_treewright-cli"));
     let output: Output = run.current_dir(folder).args(["run", "case.scenario.json", "--json"]).output().unwrap();
     assert!(output.status.success(), "{}: {}", case["name"], String::from_utf8_lossy(&output.stderr));
     serde_json::Deserializer::from_slice(&output.stdout).into_iter().map(Result::unwrap).collect()

@@ -15,7 +15,7 @@ fn project() -> TempDir {
     let root: Value = json!({ "id": "root", "type": "Sequence", "children": [
         { "id": "try", "type": "AlwaysSucceed", "children": [walk] },
         { "id": "door", "type": "WaitUntil", "params": { "condition": "open" } }] });
-    let folder: TempDir = TempDir::new().unwrap();
+    let folder = TempDir::new().unwrap();
     write(&folder, "game.nodes.json", json!({ "nodes": { "Walk": { "kind": "action" } } }));
     write(
         &folder,
@@ -36,7 +36,7 @@ fn scenario(folder: &TempDir, name: &str, mut fields: Value) {
 }
 
 fn command(folder: &TempDir, arguments: &str) -> Command {
-    let mut command: Command = Command::new(env!("CARGO_BIN_EXE_treewright-cli"));
+    let mut command = Command::new(env!("CARGO_BIN_EXE_treewright-cli"));
     command.current_dir(folder.path()).args(arguments.split(' '));
     command
 }
@@ -45,7 +45,7 @@ fn command(folder: &TempDir, arguments: &str) -> Command {
 #[track_caller]
 fn run(folder: &TempDir, arguments: &str, code: i32) -> String {
     let output = command(folder, arguments).output().unwrap();
-    let printed: String = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     assert_eq!(output.status.code(), Some(code), "{printed}");
     printed
 }

@@ -10,7 +10,7 @@ fn the_samples_are_canonical_and_have_no_warnings() {
     let run = |arguments: &[&str]| {
         let output: Output =
             Command::new(env!("CARGO_BIN_EXE_treewright-cli")).args(arguments).arg(&project).output().unwrap();
-        let said: String = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         assert!(output.status.success(), "{said}");
         said
     };

@@ -106,7 +106,7 @@ pub fn unless(code: &str, answer: bool, instead: Skip, node: ImportedNode) -> Im
 
 /// Runs `node` while `condition` holds, and otherwise gives the result `instead`.
 pub fn only_while(condition: Expr, instead: Skip, node: ImportedNode) -> ImportedNode {
-    let name: String = format!("Only while {}", condition.text(&Default::default(), ExprContext::Condition));
+    let name = format!("Only while {}", condition.text(&Default::default(), ExprContext::Condition));
     match instead {
         Skip::Succeeds => ImportedNode::parent("Priority", vec![check(condition.negated()), node]).named(name),
         Skip::Fails => ImportedNode::parent("Guard", vec![node]).with("condition", ParamValue::Condition(condition)),

@@ -65,7 +65,7 @@ pub fn kind(name: &str) -> Option<Kind> {
 
 /// The built-in equivalent of a library node, which takes `children`. `None` if it has none, or is malformed.
 pub fn equivalent(element: &Element, children: &mut Vec<ImportedNode>, skip: Skip) -> Option<ImportedNode> {
-    let mut original: LibraryNode = LibraryNode { element, name: type_name(element), children };
+    let mut original = LibraryNode { element, name: type_name(element), children };
     original.composite().or_else(|| match original.children.len() {
         0 => original.leaf(),
         1 => original.decorator(skip),
@@ -118,7 +118,7 @@ impl LibraryNode<'_> {
     }
 
     fn while_do_else(&mut self) -> ImportedNode {
-        let opposite: ImportedNode = ImportedNode::parent("Inverter", vec![self.children[0].clone()]);
+        let opposite = ImportedNode::parent("Inverter", vec![self.children[0].clone()]);
         let otherwise: Vec<ImportedNode> = [opposite].into_iter().chain(self.children.pop()).collect();
         let branches = [(take(self.children), "While"), (otherwise, "Otherwise")];
         ImportedNode::parent(
@@ -129,7 +129,7 @@ impl LibraryNode<'_> {
     }
 
     fn parallel(&mut self) -> Option<ImportedNode> {
-        let count: i64 = self.children.len() as i64;
+        let count = self.children.len() as i64;
         // -1 is all the children, -2 all but one.
         let threshold = |names: &[&str], usual: i64| match names.iter().find_map(|name| self.port(name)) {
             None => Some(None),
@@ -170,12 +170,12 @@ impl LibraryNode<'_> {
             matches!(node.type_ref, TypeRef::Subtree { sharing, .. } if sharing != Sharing::Nothing)
                 || node.params.iter().any(is_bound)
         };
-        let may_fall_through: bool =
+        let may_fall_through =
             self.children.iter().rev().skip(1).flat_map(ImportedNode::descendants).any(may_change_key);
         let branches = conditions.into_iter().zip(take(self.children));
         let guards: Vec<ImportedNode> =
             branches.map(|(condition, node)| only_while(condition, Skip::Fails, node)).collect();
-        let mut node: ImportedNode = ImportedNode::parent("Priority", guards).named(format!("Switch on {key}"));
+        let mut node = ImportedNode::parent("Priority", guards).named(format!("Switch on {key}"));
         if may_fall_through {
             node = node.remark(format!("If a case changes {key} and then fails, a later case may now run."));
         }
@@ -211,7 +211,7 @@ impl LibraryNode<'_> {
 
     fn looping(&mut self, built_in: &'static str, port: &str) -> Option<ImportedNode> {
         let ParamValue::Text(text) = self.port(port)? else {
-            let node: ImportedNode = ImportedNode::looping(built_in, self.port(port), take(self.children));
+            let node = ImportedNode::looping(built_in, self.port(port), take(self.children));
             return Some(node.remark("-1 in the key no longer means forever."));
         };
         let rounds: i64 = text.trim().parse().ok().filter(|rounds| *rounds >= -1)?;
@@ -229,16 +229,14 @@ impl LibraryNode<'_> {
             let seconds: Json = canonical_json(&(milliseconds / 1000.0).into());
             return Some(self.convert_to(built_in).with("seconds", ParamValue::Literal(seconds)));
         };
-        let seconds: ParamValue = ParamValue::Key(format!("_{}_in_seconds", key.trim_start_matches('@')).into());
-        let divided: Expr = Expr::binary("/", Expr::Key(key), Expr::Constant(1000.into()));
-        let set: ImportedNode =
-            ImportedNode::leaf("Set").with("key", seconds.clone()).with("value", ParamValue::Value(divided));
+        let seconds = ParamValue::Key(format!("_{}_in_seconds", key.trim_start_matches('@')).into());
+        let divided = Expr::binary("/", Expr::Key(key), Expr::Constant(1000.into()));
+        let set = ImportedNode::leaf("Set").with("key", seconds.clone()).with("value", ParamValue::Value(divided));
         Some(ImportedNode::sequence(vec![set, self.convert_to(built_in).with("seconds", seconds)]))
     }
 
     fn once(&mut self, skip: Skip) -> ImportedNode {
-        let cannot_fail: bool =
-            self.children[0].descendants().all(|node| node.is_built_in(&["Set", "Sequence", "Succeed"]));
+        let cannot_fail = self.children[0].descendants().all(|node| node.is_built_in(&["Set", "Sequence", "Succeed"]));
         let node: ImportedNode = self.convert_to("Once");
         if !skips_by_type(self.element) || cannot_fail && skip == Skip::Succeeds {
             return node;
@@ -253,7 +251,7 @@ impl LibraryNode<'_> {
             "SUCCESS" => Skip::Succeeds,
             "SKIPPED" => skip,
             "RUNNING" => {
-                let wait: ImportedNode =
+                let wait =
                     ImportedNode::leaf("WaitUntil").with("condition", ParamValue::Condition(read_condition(code)?));
                 return Some(ImportedNode::sequence(vec![wait, self.children.pop()?]));
             }
@@ -268,7 +266,7 @@ impl LibraryNode<'_> {
             ParamValue::Text(text) => ParamValue::Literal(parse_literal(&text, &Type::list_of(item))?),
             key => key,
         };
-        let ends_well: bool = self.element.get("if_empty").is_none_or(|result| result == "SUCCESS");
+        let ends_well = self.element.get("if_empty").is_none_or(|result| result == "SUCCESS");
         let node: ImportedNode = ends_well.then(|| self.convert_to("ForEach"))?.with("list", list).with("item", value);
         Some(node.remark("The original takes each item out of its queue; this leaves the list as it is."))
     }
@@ -281,7 +279,7 @@ impl LibraryNode<'_> {
             "SUCCESS" => Skip::Succeeds,
             _ => return None,
         };
-        let equal: Expr = Expr::binary("==", left, right);
+        let equal = Expr::binary("==", left, right);
         // An unset key is a mismatch, where for us it would be a failure.
         let keys = equal.keys().filter(|_| instead == Skip::Succeeds).map(|key| Expr::IsSet(key.clone()));
         let condition: Expr = keys.fold(equal.clone(), |rest, is_set| Expr::binary("and", is_set, rest));

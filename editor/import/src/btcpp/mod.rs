@@ -37,7 +37,7 @@ impl Document {
             project @ Element { tag, .. } if tag == "Project" => project.children.as_slice(),
             other => std::slice::from_ref(other),
         };
-        let is_bare: bool = self.top.tag != "root";
+        let is_bare = self.top.tag != "root";
         if is_bare { std::slice::from_ref(&self.top) } else { &self.top.children }.iter().flat_map(unwrapped)
     }
 
@@ -49,7 +49,7 @@ impl Document {
 /// Adds the trees and models of `inputs`, and of all that they include, to `imported`.
 pub fn read(inputs: Vec<Input>, imported: &mut ImportedProject) -> Result<(), Diagnostic> {
     let documents: Vec<Document> = read_documents(inputs, imported)?;
-    let mut models: Models = Models::default();
+    let mut models = Models::default();
     for list in documents.iter().flat_map(|document| document.tagged("TreeNodesModel")) {
         models.add(list);
     }
@@ -64,7 +64,7 @@ pub fn read(inputs: Vec<Input>, imported: &mut ImportedProject) -> Result<(), Di
 }
 
 fn read_documents(inputs: Vec<Input>, imported: &mut ImportedProject) -> Result<Vec<Document>, Diagnostic> {
-    let mut documents: Vec<Document> = Vec::new();
+    let mut documents = Vec::new();
     let mut seen: BTreeSet<PathBuf> = BTreeSet::new();
     let mut is_new = |path: &Path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.to_owned()));
     let mut pending: VecDeque<(Input, bool)> =
@@ -109,17 +109,17 @@ fn read_trees(documents: &[Document], models: &Models) -> Result<Vec<ImportedTre
     let all = || documents.iter().flat_map(|document| document.tagged("BehaviorTree"));
     let roots: BTreeMap<&str, Option<&Element>> =
         all().filter_map(|tree| Some((tree.get("ID")?, tree.children.first()))).collect();
-    let mut converter: Converter = Converter::new(models, &roots);
-    let mut trees: Vec<ImportedTree> = Vec::new();
+    let mut converter = Converter::new(models, &roots);
+    let mut trees = Vec::new();
     let mut defined: BTreeMap<&str, (&str, u32)> = BTreeMap::new();
     for document in documents {
         let (file, stem): (&str, String) = (&document.input.name, document.input.stem());
         converter.is_version_4 = document.is_version_4;
         for (number, tree) in document.tagged("BehaviorTree").enumerate() {
             let id: &str = tree.get("ID").unwrap_or_default();
-            let is_main: bool = document.top.get("main_tree_to_execute") == Some(id) || is_generic_title(id);
+            let is_main = document.top.get("main_tree_to_execute") == Some(id) || is_generic_title(id);
             if let Some((other, line)) = defined.insert(id, (file, tree.line)).filter(|_| !is_main) {
-                let cause: String = format!("the tree '{id}' is also defined in {other} on line {line}");
+                let cause = format!("the tree '{id}' is also defined in {other} on line {line}");
                 return Err(problem_at(Code::NameClash, file, tree.line, cause));
             }
             let about_file: &[String] =
@@ -153,9 +153,9 @@ fn load_neighbouring_models(
         trees.iter().flat_map(|tree| tree.root.descendants()).filter_map(foreign).collect();
     lacking.retain(|name| !models.nodes.contains_key(name));
     let Some(first) = documents.first().filter(|_| !lacking.is_empty()) else { return false };
-    let known: usize = models.nodes.len();
+    let known = models.nodes.len();
     for neighbour in neighbours(&first.input.path) {
-        let mut found: Models = Models::default();
+        let mut found = Models::default();
         for list in neighbour.tagged("TreeNodesModel") {
             found.add(list);
         }
@@ -179,7 +179,7 @@ fn neighbours(path: &Path) -> impl Iterator<Item = Document> {
     paths.into_iter().take(MAX_NEIGHBOURS).filter_map(|path| {
         let bytes: Vec<u8> = read_file("", &path).ok()?;
         let document: Document = read_document(Input::new(&path, bytes), false).ok()?;
-        let holds_trees: bool = document.tagged("BehaviorTree").next().is_some();
+        let holds_trees = document.tagged("BehaviorTree").next().is_some();
         (!holds_trees).then_some(document)
     })
 }

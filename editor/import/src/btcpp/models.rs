@@ -36,7 +36,7 @@ impl Models {
 }
 
 fn read_model(entry: &Element, kind: Option<Kind>) -> Model {
-    let mut model: Model = Model::default();
+    let mut model = Model::default();
     model.node_type.kind = kind.unwrap_or_default();
     model.node_type.help = entry.get("description").unwrap_or(&entry.text).to_owned();
     for part in &entry.children {
@@ -68,7 +68,7 @@ fn read_model(entry: &Element, kind: Option<Kind>) -> Model {
 
 fn read_port(port: &Element) -> ParamSpec {
     let written: &str = port.get("type").unwrap_or_default().trim();
-    let mut spec: ParamSpec = ParamSpec::new(value_type(written));
+    let mut spec = ParamSpec::new(value_type(written));
     spec.help = port.text.clone();
     spec.output = matches!(port.tag.as_str(), "output_port" | "inout_port" | "bidirectional_port");
     if spec.output && port.tag != "output_port" {

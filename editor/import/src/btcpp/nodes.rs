@@ -51,7 +51,7 @@ pub struct Converter<'a> {
 impl<'a> Converter<'a> {
     pub fn new(models: &'a Models, roots: &BTreeMap<&'a str, Option<&Element>>) -> Self {
         let tree_ids: BTreeSet<&str> = roots.keys().copied().collect();
-        let mut converter: Self = Self { models, tree_ids, skipping_trees: BTreeSet::new(), is_version_4: true };
+        let mut converter = Self { models, tree_ids, skipping_trees: BTreeSet::new(), is_version_4: true };
         for _ in 0..MAX_SKIP_DEPTH {
             let skipping = roots.iter().filter(|(_, root)| root.is_some_and(|root| converter.can_skip(root)));
             converter.skipping_trees = skipping.map(|(id, _)| *id).collect();
@@ -92,7 +92,7 @@ impl<'a> Converter<'a> {
 
     /// The only recursion, kept apart so that its stack frame is small.
     fn children(&self, parent: &Element, skip: Skip) -> Result<Vec<ImportedNode>, ElementError> {
-        let mut nodes: Vec<ImportedNode> = Vec::with_capacity(parent.children.len());
+        let mut nodes = Vec::with_capacity(parent.children.len());
         for element in parent.children.iter().filter(|element| element.tag != "remap") {
             let children: Vec<ImportedNode> = self.children(element, skip.within(type_name(element)))?;
             nodes.push(self.convert(element, children, skip)?);
@@ -135,8 +135,7 @@ impl<'a> Converter<'a> {
         {
             node = node.remark("The script that follows this now runs even when all inside it is skipped.");
         }
-        let counts_successes: bool =
-            name == "Parallel" && element.get("success_count").is_some_and(|count| count != "-1");
+        let counts_successes = name == "Parallel" && element.get("success_count").is_some_and(|count| count != "-1");
         if counts_successes && element.children.iter().any(|child| self.can_skip(child)) {
             node = node.remark("A skipped child now counts as a success.");
         }
@@ -151,11 +150,11 @@ impl<'a> Converter<'a> {
     fn foreign(&self, element: &Element, children: Vec<ImportedNode>) -> ImportedNode {
         let name: &str = type_name(element);
         let model: Option<&Model> = self.models.nodes.get(name);
-        let mut node: ImportedNode =
+        let mut node =
             ImportedNode::new(TypeRef::Custom(name.into(), kind_of(&element.tag).or(library::kind(name))), children);
         for (port, written) in ports(element).chain(implied_ports(element, model)) {
             let spec = model.and_then(|model| model.node_type.params.get(port));
-            let is_output: bool = model.is_some_and(|model| model.pure_outputs.iter().any(|output| output == port));
+            let is_output = model.is_some_and(|model| model.pure_outputs.iter().any(|output| output == port));
             match port_value(port, written) {
                 // Groot writes the ports that are left out as empty ones.
                 ParamValue::Text(text)
@@ -176,7 +175,7 @@ impl<'a> Converter<'a> {
     fn subtree(&self, element: &Element, id: &str) -> ImportedNode {
         let is_on =
             |name: &str| element.get(name).and_then(|text| parse_literal(text, &Type::Bool)) == Some(true.into());
-        let shares_all: bool = is_on("__shared_blackboard");
+        let shares_all = is_on("__shared_blackboard");
         let sharing: Sharing = if shares_all || is_on("__autoremap") {
             Sharing::Everything
         } else if is_on("_autoremap") {
@@ -184,9 +183,9 @@ impl<'a> Converter<'a> {
         } else {
             Sharing::Nothing
         };
-        let mut node: ImportedNode =
+        let mut node =
             ImportedNode::new(TypeRef::Subtree { id: id.to_owned(), title: id.to_owned(), sharing }, Vec::new());
-        let bare_names_are_keys: bool = !self.is_version_4 && element.tag != "SubTreePlus";
+        let bare_names_are_keys = !self.is_version_4 && element.tag != "SubTreePlus";
         let model: Option<&Model> =
             self.models.subtrees.get(id).filter(|_| sharing == Sharing::Nothing && !bare_names_are_keys);
         let remaps = element.children.iter().filter_map(|remap| remap.get("internal").zip(remap.get("external")));

@@ -35,10 +35,10 @@ pub fn read_xml(file: &str, bytes: &[u8]) -> Result<Element, Diagnostic> {
     let text: Cow<str> = decode_text(file, bytes).or_else(|problem| latin_1(bytes, &problem).ok_or(problem))?;
     let mut reader: Reader<&[u8]> = Reader::from_str(&text);
     reader.config_mut().allow_dangling_amp = true;
-    let mut builder: Builder = Builder { open: vec![Element::default()], line: 1, ..Builder::default() };
+    let mut builder = Builder { open: vec![Element::default()], line: 1, ..Builder::default() };
     let mut counted: usize = 0;
     loop {
-        let start: usize = reader.buffer_position() as usize;
+        let start = reader.buffer_position() as usize;
         builder.line += text.as_bytes()[counted..start].iter().filter(|byte| **byte == b'\n').count() as u32;
         counted = start;
         let outcome: Result<(), (Code, String)> = match reader.read_event() {
@@ -57,18 +57,18 @@ pub fn read_xml(file: &str, bytes: &[u8]) -> Result<Element, Diagnostic> {
 
 /// The text of a file that is not UTF-8 and says that it is Latin-1.
 fn latin_1(bytes: &[u8], problem: &Diagnostic) -> Option<Cow<'static, str>> {
-    let declaration: String = String::from_utf8_lossy(&bytes[..bytes.len().min(80)]).to_lowercase();
-    let says_so: bool = ["iso-8859-1\"", "iso-8859-1'"].iter().any(|name| declaration.contains(name));
+    let declaration = String::from_utf8_lossy(&bytes[..bytes.len().min(80)]).to_lowercase();
+    let says_so = ["iso-8859-1\"", "iso-8859-1'"].iter().any(|name| declaration.contains(name));
     (says_so && problem.code != Code::Limit).then(|| bytes.iter().map(|byte| char::from(*byte)).collect())
 }
 
 /// Resolves the entities that XML defines, and leaves any other `&` alone.
 fn unescape(raw: &str) -> String {
     let mut pieces = raw.split('&');
-    let mut text: String = pieces.next().unwrap_or_default().to_owned();
+    let mut text = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let (entity, rest): (&str, &str) = piece.split_at(piece.find(';').map_or(0, |at| at + 1));
-        let escaped: String = format!("&{entity}");
+        let escaped = format!("&{entity}");
         text += &quick_xml::escape::unescape(&escaped).unwrap_or(Cow::Borrowed(&escaped));
         text += rest;
     }
@@ -113,14 +113,14 @@ impl Builder {
     }
 
     fn start(&mut self, tag: &BytesStart) -> Result<(), (Code, String)> {
-        let name: String = String::from_utf8_lossy(tag.name().as_ref()).into_owned();
+        let name = String::from_utf8_lossy(tag.name().as_ref()).into_owned();
         if !name.starts_with(|first: char| first.is_alphanumeric() || first == '_') {
             return Err((Code::Syntax, "this is not well-formed XML: a '<' is not followed by a name".to_owned()));
         }
-        let mut element: Element = Element { tag: name, line: self.line, ..Element::default() };
+        let mut element = Element { tag: name, line: self.line, ..Element::default() };
         for attribute in tag.attributes().with_checks(false) {
             let attribute = attribute.map_err(|error| (Code::Syntax, format!("a malformed attribute: {error}")))?;
-            let name: String = String::from_utf8_lossy(attribute.key.as_ref()).into_owned();
+            let name = String::from_utf8_lossy(attribute.key.as_ref()).into_owned();
             if element.get(&name).is_some() {
                 return Err((Code::Syntax, format!("the attribute '{name}' is written twice; remove one")));
             }

@@ -8,7 +8,7 @@ fn single(nodes: &str) -> String {
 
 #[test]
 fn a_project_keeps_its_subtrees_custom_nodes_and_loose_nodes() {
-    let project: Project = Project::new();
+    let project = Project::new();
     let plan: Plan = project.import("farm.b3", PROJECT);
     assert_eq!(
         project.sketch("Farmer"),
@@ -38,7 +38,7 @@ fn odd_graphs_are_kept_with_a_note() {
         (r#""1": {"name": "Error"}, "2": {"name": "Runner"}"#, "Sequence[Fail #Idle]", "not attached"),
         (r#""1": {"name": "Limiter", "child": 2}, "2": {"name": "Go"}"#, "Limiter[Go]", "game must provide"),
     ] {
-        let project: Project = Project::new();
+        let project = Project::new();
         assert!(mentions(&project.import("t.json", &single(nodes)), words), "{nodes}");
         assert_eq!(project.sketch("t"), wanted);
     }

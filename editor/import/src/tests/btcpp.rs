@@ -3,7 +3,7 @@ use super::*;
 pub const EVERYTHING: &str = include_str!("everything.xml");
 
 fn converted(body: &str) -> (String, Plan) {
-    let project: Project = Project::new();
+    let project = Project::new();
     let plan: Plan = project.import("t.xml", &xml(body));
     (project.sketch("t"), plan)
 }
@@ -122,8 +122,8 @@ fn a_bare_value_names_a_key_in_version_3_and_is_a_literal_in_version_4() {
         ("BTCPP_format='4'", r#"<SubTree ID="Go" to="{home}"/>"#, "{to:$home"),
         ("BTCPP_format='4'", r#"<SubTree ID="Go" _autoremap="1"/>"#, "{to:$to"),
     ] {
-        let project: Project = Project::new();
-        let called: &str = r#"<BehaviorTree ID="Go"><Walk to="{to}" by="{_own}"/></BehaviorTree>"#;
+        let project = Project::new();
+        let called = r#"<BehaviorTree ID="Go"><Walk to="{to}" by="{_own}"/></BehaviorTree>"#;
         project
             .import("t.xml", &format!("<root {version}><BehaviorTree ID='Main'>{call}</BehaviorTree>{called}</root>"));
         assert_eq!(project.sketch("t"), format!("EmbeddedTree(keys={wanted} tree=Go.tree.json)"), "{call}");
@@ -132,14 +132,14 @@ fn a_bare_value_names_a_key_in_version_3_and_is_a_literal_in_version_4() {
 
 #[test]
 fn a_key_that_a_subtree_never_uses_is_not_demanded_of_its_other_callers() {
-    let calls: &str = r#"<Sequence><SubTree ID="Go" spare="1"/><SubTree ID="Go" _autoremap="true"/></Sequence>"#;
-    let wanted: &str = "Sequence[EmbeddedTree(keys={spare:1 tree=Go.tree.json) EmbeddedTree(tree=Go.tree.json)]";
+    let calls = r#"<Sequence><SubTree ID="Go" spare="1"/><SubTree ID="Go" _autoremap="true"/></Sequence>"#;
+    let wanted = "Sequence[EmbeddedTree(keys={spare:1 tree=Go.tree.json) EmbeddedTree(tree=Go.tree.json)]";
     assert_eq!(converted(calls).0, wanted);
 }
 
 #[test]
 fn models_give_types_and_comments_become_notes() {
-    let project: Project = Project::new();
+    let project = Project::new();
     project.import("sentry.xml", EVERYTHING);
     let (tree, catalog) = (project.tree("sentry"), project.sources().catalog);
     let key = |name: &str| (tree.blackboard[name].value_type.word(), tree.blackboard[name].external);
@@ -162,14 +162,14 @@ fn models_give_types_and_comments_become_notes() {
 
 #[test]
 fn includes_and_a_model_file_nearby_are_read() {
-    let project: Project = Project::new();
-    let go: &str = r#"<root><include path="../t.xml"/><BehaviorTree ID="Go"><Ready/></BehaviorTree></root>"#;
+    let project = Project::new();
+    let go = r#"<root><include path="../t.xml"/><BehaviorTree ID="Go"><Ready/></BehaviorTree></root>"#;
     project.write("parts/go.xml", go);
     project.write(
         "nodes.xml",
         r#"<root><TreeNodesModel><Condition ID="Ready"/><Action ID="Unused"/></TreeNodesModel></root>"#,
     );
-    let includes: &str = r#"<include path="parts\go.xml"/><include path="gone.xml"/><BehaviorTree"#;
+    let includes = r#"<include path="parts\go.xml"/><include path="gone.xml"/><BehaviorTree"#;
     let plan: Plan = project.import("t.xml", &xml("<SubTree ID='Go'/>").replacen("<BehaviorTree", includes, 1));
     let catalog: Arc<Catalog> = project.sources().catalog;
     assert_eq!((project.sketch("Go").as_str(), catalog.nodes["Ready"].kind.word()), ("Ready", "condition"));

@@ -83,7 +83,7 @@ fn xml(body: &str) -> String {
 
 #[test]
 fn later_imports_widen_the_catalog_without_breaking_earlier_trees() {
-    let project: Project = Project::new();
+    let project = Project::new();
     project.import("a.xml", &xml(r#"<Gate><Walk speed="2" to="3"/></Gate>"#));
     project.import("b.xml", &xml(r#"<Gate><Walk speed="0.5" to="home" gait="{gait}"/><Hop/></Gate>"#));
     let catalog: Arc<Catalog> = project.sources().catalog;
@@ -94,8 +94,8 @@ fn later_imports_widen_the_catalog_without_breaking_earlier_trees() {
 
 #[test]
 fn a_type_of_the_project_is_used_if_it_fits_and_left_alone_if_not() {
-    let project: Project = Project::new();
-    let own: &str = r#"{"format": 1, "nodes": {"Say": {"kind": "command", "params": {"text": {"type": "string"}}},
+    let project = Project::new();
+    let own = r#"{"format": 1, "nodes": {"Say": {"kind": "command", "params": {"text": {"type": "string"}}},
         "Walk": {"kind": "action"}}}"#;
     project.write("out/game.nodes.json", own);
     project.import("a.xml", &xml(r#"<Sequence><Say text="12"/><Walk speed="2"/><Wait for="1"/></Sequence>"#));
@@ -105,7 +105,7 @@ fn a_type_of_the_project_is_used_if_it_fits_and_left_alone_if_not() {
 
 #[test]
 fn a_missing_tree_is_a_placeholder_until_it_is_imported() {
-    let project: Project = Project::new();
+    let project = Project::new();
     let plan: Plan = project.import("a.xml", &xml(r#"<SubTree ID="Flee" from="{foe}"/>"#));
     assert!(mentions(&plan, "'Flee' was not supplied"));
     assert_eq!(project.sketch("Flee"), "Fail");
@@ -126,7 +126,7 @@ fn tree_names_cannot_leave_the_folder_or_clash() {
 /// Damaged copies of the fixtures are refused with a cause, or become trees that pass the checker.
 #[test]
 fn fuzzing_finds_no_panic_and_no_invalid_tree() {
-    let folder: TempDir = TempDir::new().unwrap();
+    let folder = TempDir::new().unwrap();
     let rounds: u64 = std::env::var("TREEWRIGHT_FUZZ_ROUNDS").map_or(200, |rounds| rounds.parse().unwrap());
     for (seed, original) in (0..rounds).zip([btcpp::EVERYTHING, behavior3::PROJECT].iter().cycle()) {
         let text: String = mutated(original, &mut fastrand::Rng::with_seed(seed));

@@ -20,7 +20,7 @@ pub struct TreeIndex {
 
 impl TreeIndex {
     pub fn new(tree: &Tree) -> Self {
-        let mut index: Self = Self::default();
+        let mut index = Self::default();
         if let Some(root) = &tree.root {
             index.add(root, None, 0);
         }
@@ -29,7 +29,7 @@ impl TreeIndex {
     }
 
     fn add(&mut self, node: &Arc<Node>, parent: Option<u32>, position: u32) {
-        let at: u32 = self.entries.len() as u32;
+        let at = self.entries.len() as u32;
         self.entries.push(Entry { node: node.clone(), parent, position });
         for (child, position) in node.children.iter().zip(0..) {
             self.add(child, Some(at), position);

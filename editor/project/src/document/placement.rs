@@ -76,10 +76,10 @@ impl<'a> Structure<'a> {
     pub fn default_target(&self, selected: Option<&Name>, count: usize) -> Target {
         let root = || Some(self.document.tree(self.top)?.root.as_ref()?.id.clone());
         let Some(address) = selected.cloned().or_else(root) else { return Target::Root };
-        let is_unknown_leaf: bool = self.locate(&address).is_ok_and(|Located { node, .. }| {
+        let is_unknown_leaf = self.locate(&address).is_ok_and(|Located { node, .. }| {
             node.children.is_empty() && !self.document.catalog().nodes.contains_key(&node.type_name)
         });
-        let inside: Target = Target::Into(address.clone());
+        let inside = Target::Into(address.clone());
         if !is_unknown_leaf && self.can_insert(&inside, count).is_ok() { inside } else { self.next_to(address, count) }
     }
 

@@ -48,7 +48,7 @@ impl Default for Document {
 impl Document {
     /// A document of files just read. Its revisions come after `after_revision`, so that no cache confuses two.
     pub fn new(files: impl IntoIterator<Item = (String, Content)>, after_revision: u64) -> Self {
-        let mut document: Self = Self {
+        let mut document = Self {
             files: BTreeMap::new(),
             saved: files.into_iter().collect(),
             unsaved: BTreeSet::new(),
@@ -211,7 +211,7 @@ impl Document {
 
     fn store(&mut self, files: impl IntoIterator<Item = (String, Option<Content>)>) {
         self.revision += 1;
-        let mut catalogs_changed: bool = false;
+        let mut catalogs_changed = false;
         for (path, content) in files {
             catalogs_changed |= FileKind::of(&path) == Some(FileKind::Catalog);
             match &content {

@@ -72,7 +72,7 @@ impl<'a> Structure<'a> {
     }
 
     pub(super) fn label(&self, verb: &str, nodes: impl ExactSizeIterator<Item = impl AsRef<Node>>) -> String {
-        let count: usize = nodes.len();
+        let count = nodes.len();
         match nodes.last() {
             Some(node) if count == 1 => format!("{verb} '{}'", self.title(node.as_ref())),
             _ => format!("{verb} {count} nodes"),
@@ -132,7 +132,7 @@ impl<'a> Structure<'a> {
     /// Disables the nodes, or enables them if they are all disabled.
     pub fn toggle_disabled(&self, addresses: &[Name]) -> Result<Edit, Refusal> {
         let selected: Vec<SelectedNode> = self.selected(addresses)?;
-        let disabled: bool = selected.iter().any(|each| !each.node.disabled);
+        let disabled = selected.iter().any(|each| !each.node.disabled);
         let mut copy = WorkingCopy::new(self.document);
         copy.replace(&selected, |_, node| vec![Arc::new(Node { disabled, ..Arc::unwrap_or_clone(node) })])?;
         Ok(Edit::new(copy, self.label_of(if disabled { "Disable" } else { "Enable" }, &selected), addresses.to_vec()))
@@ -165,7 +165,7 @@ impl<'a> Structure<'a> {
             let weight: Option<f64> = Arc::make_mut(&mut children[0]).weight.take();
             let id: Name = ids.entry(first.file).or_insert_with(|| IdGenerator::for_tree(&tree)).fresh();
             selection.push(first.address_of(&id));
-            let wrapper: Node = Node { children, weight, ..Node::new(id, type_name) };
+            let wrapper = Node { children, weight, ..Node::new(id, type_name) };
             self.check_depth(first.file, first.parent, height(&wrapper))?;
             wrappers.insert((first.file, first.node.id.clone()), Arc::new(wrapper));
         }

@@ -27,7 +27,7 @@ pub fn key_name_from(typed: &str) -> String {
 pub fn unused_key_name(tree: &Tree, wanted: &str) -> Name {
     let plain: String = wanted.chars().map(|letter| if letter.is_alphanumeric() { letter } else { '_' }).collect();
     let stem: &str = if is_expression_name(&plain) { &plain } else { "key" };
-    let mut name: String = stem.to_owned();
+    let mut name = stem.to_owned();
     for number in 2.. {
         if !tree.blackboard.contains_key(name.as_str()) {
             break;

@@ -81,7 +81,7 @@ pub fn rename_keys(node: &mut Node, catalog: &Catalog, rename: &impl Fn(&str) ->
 }
 
 pub fn rename_in_expression(text: &str, rename: &impl Fn(&str) -> Option<Name>) -> String {
-    let mut renamed: String = text.to_owned();
+    let mut renamed = text.to_owned();
     for span in expression_keys(text).into_iter().rev() {
         if let Some(new) = rename(&text[span.clone()]) {
             renamed.replace_range(span, &new);

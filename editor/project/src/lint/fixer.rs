@@ -89,7 +89,7 @@ impl<'a> Fixer<'a> {
     }
 
     pub fn edit_key(&mut self, label: &str, key: &Name, edit: impl Fn(&mut KeyDecl) + Send + Sync + 'static) {
-        let key: Name = key.clone();
+        let key = key.clone();
         self.edit_tree(label, move |tree| {
             if let Some(key) = tree.blackboard.get_mut(&key) {
                 edit(key);
@@ -98,7 +98,7 @@ impl<'a> Fixer<'a> {
     }
 
     pub fn set(&mut self, label: &str, node: &Node, param: &NodeParam, value: Json) {
-        let param: NodeParam = param.clone();
+        let param = param.clone();
         self.edit_node(label, &node.id, move |node| param.set(node, &value));
     }
 

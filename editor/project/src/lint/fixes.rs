@@ -103,7 +103,7 @@ impl Fixer<'_> {
 
     fn unknown_field(&mut self) {
         let Some(field) = self.problem.subject.clone() else { return };
-        let label: String = format!("Remove '{field}'");
+        let label = format!("Remove '{field}'");
         match &self.problem.place {
             Place::Node(id) => self.edit_node(&label, id, move |node| _ = node.extras.fields.remove(&field)),
             Place::Key(key) => self.edit_key(&label, key, move |key| _ = key.extras.fields.remove(&field)),

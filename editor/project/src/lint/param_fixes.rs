@@ -31,7 +31,7 @@ impl Fixer<'_> {
             }
             (Code::MissingTree, Some(path), Some(slot)) => {
                 self.use_suggestion(node, slot);
-                let tree: Tree = Tree { root: Some(Node::new("root", BuiltIn::Sequence).into()), ..Tree::default() };
+                let tree = Tree { root: Some(Node::new("root", BuiltIn::Sequence).into()), ..Tree::default() };
                 self.offer("Create the tree", Transaction::new("Create the tree").put(path.as_str(), tree));
             }
             (Code::TypeMismatch, Some(key), Some(slot)) => self.retype_key(key, slot.spec.value_type.clone()),
@@ -50,7 +50,7 @@ impl Fixer<'_> {
         let meant: Option<NodeParam> =
             self.problem.suggestion.as_ref().map(|meant| NodeParam::undeclared(meant, unknown.is_argument));
         if let Some((meant, value)) = meant.filter(|meant| meant.get(node).is_none()).zip(unknown.get(node).cloned()) {
-            let unknown: NodeParam = unknown.clone();
+            let unknown = unknown.clone();
             self.edit_node(&format!("Rename to '{}'", meant.name), &node.id, move |node| {
                 unknown.set(node, &Json::Null);
                 meant.set(node, &value);
@@ -78,7 +78,7 @@ impl Fixer<'_> {
             Some((spec, _)) => spec.value_type.clone(),
             None => Type::Any,
         };
-        let key: Name = key.clone();
+        let key = key.clone();
         self.edit_tree(&format!("Declare '{key}'"), move |tree| {
             tree.blackboard.entry(key.clone()).or_insert(KeyDecl::new(value_type.clone()));
         });

@@ -55,7 +55,7 @@ fn is_silent_on_sound_shapes() {
 
 #[test]
 fn is_silent_on_the_samples() {
-    let folder: tempfile::TempDir = tempfile::TempDir::new().unwrap();
+    let folder = tempfile::TempDir::new().unwrap();
     crate::storage::copy_samples(folder.path()).unwrap();
     let sources: Sources = load_folder(folder.path()).sources;
     let advice = sources.trees.keys().flat_map(|path| lint_tree(&sources, path, Some(folder.path())));

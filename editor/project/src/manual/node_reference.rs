@@ -14,7 +14,7 @@ These node types exist in every project; the game adds its own through [catalogs
 ";
 
 pub fn page() -> String {
-    let mut page: String = INTRODUCTION.to_owned();
+    let mut page = INTRODUCTION.to_owned();
     for kind in Kind::ALL {
         let (title, about): (&str, &str) = match kind {
             Kind::Composite => ("Composites", "A composite decides which of its children run."),
@@ -33,7 +33,7 @@ pub fn page() -> String {
 }
 
 fn section(name: &str, node_type: &NodeType) -> String {
-    let header: &str = "\n| Parameter | Takes | Meaning |\n| --- | --- | --- |\n";
+    let header = "\n| Parameter | Takes | Meaning |\n| --- | --- | --- |\n";
     let rows: String = node_type
         .params
         .iter()

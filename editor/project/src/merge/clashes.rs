@@ -43,7 +43,7 @@ fn conflicts_with_type(base: &Node, retyped: &Node, other: &Node, catalog: &Cata
     if retyped.type_name == base.type_name {
         return false;
     }
-    let has_roles: bool = [retyped, other].iter().any(|node| has_child_roles(node));
+    let has_roles = [retyped, other].iter().any(|node| has_child_roles(node));
     let takes_any_number: bool =
         catalog.nodes.get(&retyped.type_name).map_or(retyped.children.len() > 1, |known| known.kind == Kind::Composite);
     let [before, own, others] =
@@ -57,8 +57,8 @@ fn conflicts_with_type(base: &Node, retyped: &Node, other: &Node, catalog: &Cata
 
 /// The nodes that one side reordered among their siblings, where `merged` loses that order by giving them another parent.
 pub fn reordered<'a>(trees: &'a Versions<IndexedTree>, merged: &Tree, in_conflict: &BTreeSet<&str>) -> Vec<&'a str> {
-    let result: IndexedTree = IndexedTree::of(merged);
-    let mut found: Vec<&str> = Vec::new();
+    let result = IndexedTree::of(merged);
+    let mut found = Vec::new();
     for parent in trees.base.ids().filter(|parent| !in_conflict.contains(parent)) {
         for side in Side::BOTH.map(|side| trees.of(side)) {
             let is_shared = |id: &&str| result.node(id).is_some() && trees.base.parent(id) == side.parent(id);

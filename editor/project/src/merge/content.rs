@@ -42,21 +42,21 @@ pub fn merge_node(
     catalog: &Catalog,
     conflicts: &mut Vec<Conflict>,
 ) -> Node {
-    let blank: Node = Node::default();
+    let blank = Node::default();
     let nodes: Versions<&Node> = match (versions.base.unwrap_or(&blank), versions.ours, versions.theirs) {
         (base, Some(ours), Some(theirs)) if !ours.same_fields(theirs) => Versions { base, ours, theirs },
         (_, ours, theirs) => return ours.or(theirs).unwrap_or(&blank).without_children(),
     };
     let id = || nodes.ours.id.clone();
-    let mut merged: Node = Node::new(id(), nodes.map(|node| node.type_name.clone()).preferring(Side::Ours).clone());
+    let mut merged = Node::new(id(), nodes.map(|node| node.type_name.clone()).preferring(Side::Ours).clone());
     let declared = catalog.nodes.get(&merged.type_name);
     let params = merge_fields(&nodes.map(|node| &node.params), |name| Some(&declared?.params.get(name)?.value_type));
     let mut of_params = field_conflicts(&params, |param| About::Param { node: id(), param });
     [merged.params, _] = params;
     // Parameters belong to a type, so a new type only combines with edits to parameters that it has too.
     let retyped: &Node = if nodes.ours.type_name == nodes.base.type_name { nodes.theirs } else { nodes.ours };
-    let has_foreign_params: bool = merged.params.iter().any(|(name, _)| retyped.params.get(name).is_none());
-    let is_in_conflict: bool =
+    let has_foreign_params = merged.params.iter().any(|(name, _)| retyped.params.get(name).is_none());
+    let is_in_conflict =
         nodes.map(|node| &node.type_name).agreed().is_none() || has_foreign_params || !of_params.is_empty();
     if let Some(used) = typed_by.map(|side| nodes.of(*side)) {
         (merged.type_name, merged.params, of_params) = (used.type_name.clone(), used.params.clone(), Vec::new());
@@ -76,7 +76,7 @@ pub fn merge_node(
 
 /// The merged tree, without nodes.
 pub fn merge_header(trees: &Versions<&Tree>, conflicts: &mut Vec<Conflict>) -> Tree {
-    let mut merged: Tree = Tree::default();
+    let mut merged = Tree::default();
     let fields = merge_fields(&trees.map(|tree| file_fields(tree)).as_ref(), |_| None);
     conflicts.extend(field_conflicts(&fields, |field| About::File { field }));
     for (field, value) in fields[0].iter() {
@@ -91,7 +91,7 @@ pub fn merge_header(trees: &Versions<&Tree>, conflicts: &mut Vec<Conflict>) -> T
         // A key that one side removed and the other changed is kept meanwhile, since nodes may use it.
         let in_use: Side = if ours.is_some() { Side::Ours } else { Side::Theirs };
         if ours != theirs {
-            let about: About = About::Key { key: name.clone() };
+            let about = About::Key { key: name.clone() };
             conflicts
                 .push(Conflict { in_use, ..Conflict::new(about, key_json(ours.as_ref()), key_json(theirs.as_ref())) });
         }

@@ -96,7 +96,7 @@ impl Differ<'_> {
     fn children(&mut self, parent: &str) {
         let children: Vec<&str> = self.new.children(parent).collect();
         let unmoved = unmoved(&self.old.children(parent).collect::<Vec<&str>>(), &children);
-        let is_parent_new: bool = parent != TOP && self.old.node(parent).is_none();
+        let is_parent_new = parent != TOP && self.old.node(parent).is_none();
         for (at, node) in children.iter().filter_map(|id| self.new.node(id)).enumerate() {
             let old: Option<&Node> = self.old.node(&node.id);
             let label = || self.new.quoted(&node.id, self.catalog);

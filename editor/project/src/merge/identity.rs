@@ -32,7 +32,7 @@ fn ambiguities<'a>(old: &'a IndexedTree, new: &'a IndexedTree, made: [&BTreeSet<
         }
     }
     let ambiguity = |((parent, _), [before, after]): ((&'a str, &str), [Vec<&'a str>; 2])| {
-        let is_sure: bool = before == after
+        let is_sure = before == after
             && match before.iter().filter(|id| old.node(id) != new.node(id)).count() {
                 0 => true,
                 1 => before.len() == 1 || old.children(parent).eq(new.children(parent)),
@@ -57,7 +57,7 @@ pub fn unsafe_place(base: &Version, ours: &Version, theirs: &Version, catalog: &
     if ours.tree.root == theirs.tree.root || [base, ours, theirs].iter().all(|each| each.made_ids.is_empty()) {
         return None;
     }
-    let old: IndexedTree = IndexedTree::of(&base.tree);
+    let old = IndexedTree::of(&base.tree);
     [(ours, theirs), (theirs, ours)].into_iter().find_map(|(side, other)| {
         let (new, other): (IndexedTree, IndexedTree) = (IndexedTree::of(&side.tree), IndexedTree::of(&other.tree));
         let is_touched = |ambiguity: &Ambiguity| {

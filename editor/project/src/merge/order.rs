@@ -86,7 +86,7 @@ pub fn arrange<'a>(
     let is_new_to_both = |id: &&&str| {
         positions.ours.contains_key(**id) && positions.theirs.contains_key(**id) && !positions.base.contains_key(**id)
     };
-    let keeps_both: bool = [&lists.ours, &lists.theirs].iter().all(|side| is_between(&lists.base, side, &ordered))
+    let keeps_both = [&lists.ours, &lists.theirs].iter().all(|side| is_between(&lists.base, side, &ordered))
         && is_between(&lists.ours, &ordered, &lists.theirs)
         && lists.ours.iter().filter(is_new_to_both).eq(lists.theirs.iter().filter(is_new_to_both));
     if keeps_both && !lists.ours.iter().any(is_placed_twice) {
@@ -117,7 +117,7 @@ fn interleaved<'a>(
 /// the node that now wraps it, or the children that it was unwrapped to.
 fn in_merged_terms<'a>(parent: &'a str, tree: &'a IndexedTree, parents: &Parents<'a>) -> Vec<&'a str> {
     let mut seen: FxHashSet<&str> = FxHashSet::default();
-    let mut list: Vec<&str> = Vec::new();
+    let mut list = Vec::new();
     let mut pending: Vec<&str> = tree.children(parent).rev().collect();
     while let Some(id) = pending.pop() {
         if !parents.contains_key(id) {

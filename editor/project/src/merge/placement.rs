@@ -48,7 +48,7 @@ impl<'a> DisjointSets<'a> {
 
     /// Puts `ids` in one set. Returns whether they were in several.
     fn join(&mut self, ids: &[&'a str]) -> bool {
-        let mut has_changed: bool = false;
+        let mut has_changed = false;
         for pair in ids.windows(2) {
             let (left, right): (&str, &str) = (self.root(pair[0]), self.root(pair[1]));
             if left != right {
@@ -99,8 +99,7 @@ fn is_moved(trees: &Versions<IndexedTree>, side: Side, id: &str) -> bool {
 
 /// Whether a side changed what the other side removed.
 fn edits_removed(trees: &Versions<IndexedTree>, side: Side, id: &str) -> bool {
-    let is_edited: bool =
-        trees.base.node(id).zip(trees.of(side).node(id)).is_some_and(|(old, new)| !old.same_fields(new));
+    let is_edited = trees.base.node(id).zip(trees.of(side).node(id)).is_some_and(|(old, new)| !old.same_fields(new));
     is_edited && trees.of(side.other()).node(id).is_none()
 }
 
@@ -115,7 +114,7 @@ fn has_fixed_places(trees: &Versions<IndexedTree>, parent: &str) -> bool {
 }
 
 fn group<'a>(trees: &'a Versions<IndexedTree>, ids: &[&'a str], changed: &[&'a str]) -> DisjointSets<'a> {
-    let mut groups: DisjointSets = DisjointSets::default();
+    let mut groups = DisjointSets::default();
     let is_everywhere = |id: &str| id == TOP || trees.all().iter().all(|tree| tree.node(id).is_some());
     // For each parent with fixed places, the children that each side added or removed.
     let mut child_changes: BTreeMap<&str, [Vec<&str>; 2]> = BTreeMap::new();
@@ -165,14 +164,14 @@ fn decide<'a>(
     }
     for (root, group) in members {
         let retyped: Vec<&str> = retyped.remove(root).unwrap_or_default();
-        let is_clash: bool = !retyped.is_empty() || group.iter().any(|id| clashes.reordered.contains(id));
+        let is_clash = !retyped.is_empty() || group.iter().any(|id| clashes.reordered.contains(id));
         let [ours, theirs] = Side::BOTH.map(|side| {
             let differs = |id: &str| trees.ours.parent(id) != trees.theirs.parent(id);
             is_clash
                 || group.iter().any(|id| is_moved(trees, side, id) && differs(id) || edits_removed(trees, side, id))
         });
         // If ours removed all that theirs changed, theirs is used until someone chooses, so that the work stays visible.
-        let ours_has_any: bool = group.iter().any(|id| trees.ours.node(id).is_some());
+        let ours_has_any = group.iter().any(|id| trees.ours.node(id).is_some());
         let in_use: Side = if theirs && !(ours && ours_has_any) { Side::Theirs } else { Side::Ours };
         sides.extend(group.iter().map(|id| (*id, in_use)));
         if ours && theirs {
@@ -234,7 +233,7 @@ impl<'a> GroupConflict<'a> {
             .map(|node| (node.id.clone(), type_json(node)))
             .collect();
         let node: Name = self.retyped.iter().copied().chain(present()).next().unwrap_or(TOP).into();
-        let about: About = About::Structure { node, place, remove, types };
+        let about = About::Structure { node, place, remove, types };
         let [ours, theirs] = Side::BOTH.map(|side| self.words(trees, side, clashes, catalog).into());
         Conflict { about, in_use: self.in_use, ours, theirs }
     }

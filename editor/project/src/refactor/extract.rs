@@ -19,7 +19,7 @@ impl WorkingCopy<'_> {
         }
         let (tree, branch): (Arc<Tree>, Arc<Node>) = (self.tree(file)?, self.node(file, id)?);
         let blackboard: BTreeMap<Name, KeyDecl> = as_parameters(&tree, &branch, self.catalog());
-        let mut embedding: Node = Node {
+        let mut embedding = Node {
             name: branch.name.clone(),
             weight: branch.weight,
             disabled: branch.disabled,

@@ -20,7 +20,7 @@ impl WorkingCopy<'_> {
         let path: String = embedding.embedded_path().ok_or("Only an embedded tree can be inlined.")?;
         let inner: Arc<Tree> = self.tree(&path)?;
         let root: &Arc<Node> = inner.root.as_ref().ok_or(format!("'{}' has no nodes.", display_name(&path)))?;
-        let mut outer: Tree = Tree::clone(&*self.tree(file)?);
+        let mut outer = Tree::clone(&*self.tree(file)?);
 
         let (keys, own): (Renames, Vec<Name>) = declare_inner_keys(&mut outer, &inner, &embedding)?;
         let mut ids = IdGenerator::for_tree(&outer);
@@ -89,7 +89,7 @@ fn declare_inner_keys(outer: &mut Tree, inner: &Tree, embedding: &Node) -> Resul
 /// A node that gives `key` its first value again.
 fn reset(tree: &mut Tree, key: &Name, id: Name) -> Node {
     let declared: KeyDecl = tree.blackboard[key].clone();
-    let mut node: Node = Node::new(id, if declared.default.is_some() { BuiltIn::Set } else { BuiltIn::Clear });
+    let mut node = Node::new(id, if declared.default.is_some() { BuiltIn::Set } else { BuiltIn::Clear });
     node.params.insert("key", key_binding(key));
     match &declared.default {
         // `Set` would read text as an expression, so the text goes in a second key that nothing writes.

@@ -22,7 +22,7 @@ pub struct Declaration {
 
 impl Declaration {
     pub fn check(&self, catalog: &Catalog) -> Result<(), String> {
-        let is_taken: bool = self.was.as_ref() != Some(&self.name) && catalog.nodes.contains_key(&self.name);
+        let is_taken = self.was.as_ref() != Some(&self.name) && catalog.nodes.contains_key(&self.name);
         match self.name.as_str() {
             "" => Err("Give it a name.".to_owned()),
             name if is_taken => Err(format!("There is already a node type '{name}'.")),

@@ -14,7 +14,7 @@ impl WorkingCopy<'_> {
         let files: Vec<&str> = trees_sharing(&before, file, old);
         for (path, tree) in &before.trees {
             // Taking the name of another shared key would silently make the two into one.
-            let would_merge: bool = is_global(scope) && tree.blackboard.get(new).is_some_and(|key| key.scope == scope);
+            let would_merge = is_global(scope) && tree.blackboard.get(new).is_some_and(|key| key.scope == scope);
             if would_merge || files.contains(&path.as_str()) {
                 let place =
                     |cause: String| if path == file { cause } else { format!("In {}: {cause}", display_name(path)) };
@@ -23,7 +23,7 @@ impl WorkingCopy<'_> {
         }
         // A scenario names a shared key from the top, even if only an embedded tree declares it.
         let is_inherited = |path: &str| {
-            let declares: bool = before.trees.get(path).is_some_and(|tree| tree.blackboard.contains_key(old));
+            let declares = before.trees.get(path).is_some_and(|tree| tree.blackboard.contains_key(old));
             is_global(scope)
                 && !declares
                 && embedded_trees(&before, path).iter().any(|inner| files.contains(&inner.as_str()))

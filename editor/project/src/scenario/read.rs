@@ -36,7 +36,7 @@ pub(crate) fn field_names() -> Vec<&'static str> {
 
 pub fn read_scenario(file: &str, bytes: &[u8]) -> Parsed<ScenarioFile> {
     read_authored(file, bytes, |reader, root| {
-        let mut scenario: ScenarioFile = ScenarioFile::default();
+        let mut scenario = ScenarioFile::default();
         for (name, at) in non_null_fields(root) {
             reader.place = Place::File;
             read_field(reader, &mut scenario, name, at);
@@ -56,7 +56,7 @@ pub fn read_scenario(file: &str, bytes: &[u8]) -> Parsed<ScenarioFile> {
 
 /// Reads the `stub` of a catalog entry.
 pub fn read_catalog_stub(stub: &Json) -> Result<Vec<Outcome>, String> {
-    let text: String = serde_json::json!({ "format": 1, "stub": stub }).to_string();
+    let text = serde_json::json!({ "format": 1, "stub": stub }).to_string();
     let parsed: Parsed<Vec<Outcome>> =
         read_authored("", text.as_bytes(), |reader, root| Some(outcomes(reader, root.get("stub")?)));
     let first_error = |problems: Vec<Diagnostic>| problems.into_iter().find(Diagnostic::is_error);
@@ -113,7 +113,7 @@ fn whole_number(reader: &mut FileReader, at: JsonRef, max: u64) -> Option<u64> {
     let literal: Json = reader.literal(at);
     let number: Option<u64> = literal.as_u64().filter(|number| *number <= max);
     if number.is_none() {
-        let range: String = format!("must be a whole number from 0 to {max}, not {literal}");
+        let range = format!("must be a whole number from 0 to {max}, not {literal}");
         reader.reject(at, &Type::Int.read(&literal).err().unwrap_or(range));
     }
     number
@@ -126,7 +126,7 @@ fn count(reader: &mut FileReader, at: JsonRef) -> Option<u32> {
 fn seconds(reader: &mut FileReader, at: JsonRef) -> Option<f64> {
     let seconds: f64 = reader.number(at)?;
     if seconds < 0.0 {
-        let message: String = format!("\"{}\" must be 0 or more, not {seconds}", at.name().unwrap_or_default());
+        let message = format!("\"{}\" must be 0 or more, not {seconds}", at.name().unwrap_or_default());
         reader.report(reader.error(Code::BadValue, at, message));
     }
     Some(seconds)
@@ -159,7 +159,7 @@ fn required<'a>(reader: &mut FileReader, object: JsonRef<'a>, name: &str, messag
 
 fn outcome(reader: &mut FileReader, at: JsonRef) -> Option<Outcome> {
     reader.object(at)?;
-    let mut outcome: Outcome = Outcome::default();
+    let mut outcome = Outcome::default();
     required(reader, at, "result", "an outcome needs a \"result\": success, failure or running");
     for (name, value) in non_null_fields(at) {
         match name {
@@ -178,7 +178,7 @@ fn outcome(reader: &mut FileReader, at: JsonRef) -> Option<Outcome> {
 
 fn entry(reader: &mut FileReader, at: JsonRef) -> Option<TimelineEntry> {
     reader.object(at)?;
-    let mut entry: TimelineEntry = TimelineEntry::default();
+    let mut entry = TimelineEntry::default();
     required(reader, at, "at", "a timeline entry needs \"at\": its time in seconds");
     for (name, value) in non_null_fields(at) {
         match name {
@@ -214,7 +214,7 @@ fn expectation(reader: &mut FileReader, at: JsonRef) -> Option<Expectation> {
         "check" => Assertion::Check(reader.text(subject).to_owned()),
         "emit" => Assertion::Emit { event: reader.text(subject).into(), when: when(reader, at) },
         _ => {
-            let needs: &str = "an expectation of a node needs an \"event\": start, success, failure or halt";
+            let needs = "an expectation of a node needs an \"event\": start, success, failure or halt";
             let event: JsonRef = required(reader, at, "event", needs)?;
             let event: NodeEvent = reader.choice(event, &NodeEvent::ALL, NodeEvent::word)?;
             Assertion::Node { node: reader.text(subject).into(), event, when: when(reader, at) }
@@ -231,7 +231,7 @@ fn expectation(reader: &mut FileReader, at: JsonRef) -> Option<Expectation> {
 }
 
 fn when(reader: &mut FileReader, at: JsonRef) -> Occurrences {
-    let mut when: Occurrences = Occurrences::default();
+    let mut when = Occurrences::default();
     for (name, value) in non_null_fields(at) {
         match name {
             "after" => when.after = seconds(reader, value),

@@ -7,7 +7,7 @@ use super::file::{Assertion, Expectation, Occurrences, Outcome, ScenarioFile, St
 use super::read::{ENTRY_FIELDS, OUTCOME_FIELDS, SCENARIO_FIELDS, assertion_fields};
 
 pub fn write_scenario(scenario: &ScenarioFile) -> String {
-    let mut writer: JsonWriter = JsonWriter::default();
+    let mut writer = JsonWriter::default();
     writer.comments(&scenario.extras.comments).object(false, |writer| {
         writer.name("format").literal(&FORMAT_VERSION.into());
         writer.extra_fields(&scenario.extras, &SCENARIO_FIELDS);

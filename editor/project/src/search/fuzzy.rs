@@ -84,13 +84,13 @@ impl Query {
     }
 
     pub fn score(&mut self, item: &Searchable) -> Option<Match> {
-        let mut found: Match = Match::default();
+        let mut found = Match::default();
         for word in &self.words {
             let (quality, keyword): (Quality, Option<usize>) = word.quality(item, &mut self.matcher)?;
             found = Match { score: found.score + quality as u32, keyword: found.keyword.or(keyword) };
         }
         if !self.is_empty() && item.unspaced.starts_with(&self.unspaced) {
-            let whole: u32 = u32::from(item.unspaced.len() == self.unspaced.len());
+            let whole = u32::from(item.unspaced.len() == self.unspaced.len());
             found.score = self.words.len() as u32 * Quality::TitleWord as u32 + 1 + whole;
         }
         Some(found)
@@ -157,9 +157,8 @@ impl Word {
     /// Whether one wrong, missing, extra or swapped letter is all that differs between this and the start of `meant`.
     fn is_typo_for(&self, meant: &str) -> bool {
         const MIN_TYPO_LETTERS: usize = 3;
-        let length: usize = self.letters.len();
-        let shares_a_start: bool =
-            meant.chars().take(2).any(|letter| self.text.chars().take(2).any(|own| own == letter));
+        let length = self.letters.len();
+        let shares_a_start = meant.chars().take(2).any(|letter| self.text.chars().take(2).any(|own| own == letter));
         if length < MIN_TYPO_LETTERS || !shares_a_start {
             return false;
         }
@@ -175,10 +174,10 @@ impl Word {
 
 /// The words of `text` in lower case with no accents, each after one space.
 pub(super) fn fold(text: &str) -> String {
-    let mut folded: String = String::with_capacity(text.len() + 1);
-    let mut in_word: bool = false;
+    let mut folded = String::with_capacity(text.len() + 1);
+    let mut in_word = false;
     for letter in text.chars() {
-        let is_break: bool = letter.is_whitespace() || letter.is_ascii_punctuation();
+        let is_break = letter.is_whitespace() || letter.is_ascii_punctuation();
         if !is_break {
             if !in_word {
                 folded.push(' ');
@@ -200,7 +199,7 @@ mod tests {
 
     #[test]
     fn a_title_beats_a_keyword_a_category_a_typo_and_help() {
-        let item: Searchable = Searchable::new("Fly to point", &["steer".to_owned()], "Ships", "Stops on arrival.");
+        let item = Searchable::new("Fly to point", &["steer".to_owned()], "Ships", "Stops on arrival.");
         let typed: [&str; 7] = ["FlyToPoint", "fly", "point", "steer", "ships", "piont", "arrival"];
         let scores: Vec<Option<u32>> = typed.iter().map(|typed| score(typed, &item)).collect();
         assert!(scores.windows(2).all(|pair| pair[1].is_some() && pair[0] > pair[1]), "{scores:?}");
@@ -210,7 +209,7 @@ mod tests {
 
     #[test]
     fn tolerates_each_kind_of_typo_initials_and_accents() {
-        let item: Searchable = Searchable::titled("Patrol région");
+        let item = Searchable::titled("Patrol région");
         for typed in ["patorl", "ptrol", "pattrol", "patril", "aptrol", "oatrol", "pr", "REGION", "region patr"] {
             assert!(score(typed, &item).is_some(), "{typed}");
         }

@@ -38,7 +38,7 @@ impl NodeFinder {
 }
 
 fn text_of(node: &Node, catalog: &Catalog) -> String {
-    let mut text: String = format!("{} {} {} {}", caption(node, catalog), node.name, node.type_name, node.note);
+    let mut text = format!("{} {} {} {}", caption(node, catalog), node.name, node.type_name, node.note);
     node.params.iter().for_each(|(_, value)| append_values(value, &mut text));
     fold(&text)
 }
@@ -66,13 +66,13 @@ mod tests {
                 { "id": "b", "type": "Wait", "note": note, "params": { "seconds": 2 } },
                 { "id": "c", "type": "Alert", "params": { "lines": [{ "text": "Contacts ahead" }] } } ] } })
         };
-        let mut finder: NodeFinder = NodeFinder::default();
+        let mut finder = NodeFinder::default();
         let mut ids = |sources: &Sources, typed: &str| -> String {
             finder.find(sources, "m.tree.json", &Query::new(typed)).iter().map(|node| node.id.as_str()).collect()
         };
         let before: Sources = sources([("m", tree("after the ambush"))]);
         assert_eq!(["AMBUSH", "wait ambush", "contacts", ""].map(|typed| ids(&before, typed)), ["ab", "b", "c", ""]);
-        let after: Sources = Sources { catalog: before.catalog.clone(), ..sources([("m", tree(""))]) };
+        let after = Sources { catalog: before.catalog.clone(), ..sources([("m", tree(""))]) };
         assert_eq!(ids(&after, "ambush"), "a");
     }
 }

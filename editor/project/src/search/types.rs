@@ -28,7 +28,7 @@ impl PaletteItem {
 
     /// A node of this type, still without an id.
     pub fn node(&self) -> Node {
-        let mut node: Node = Node::new("", self.type_name());
+        let mut node = Node::new("", self.type_name());
         if let Self::Tree(path) = self {
             node.params.insert("tree", path.as_str());
         }
@@ -115,11 +115,11 @@ impl TypeIndex {
     pub fn new(sources: &Sources) -> Self {
         let types = sources.catalog.nodes.iter().map(|(name, spec)| {
             let (choice, title): (PaletteItem, String) = (PaletteItem::Type(name.clone()), type_title(name));
-            let entry: TypeEntry = TypeEntry::new(choice, title, spec.kind, &spec.category, &spec.help, &spec.keywords);
+            let entry = TypeEntry::new(choice, title, spec.kind, &spec.category, &spec.help, &spec.keywords);
             TypeEntry { deprecated: spec.deprecated, ..entry }
         });
         let trees = sources.trees.iter().map(|(path, tree)| {
-            let title: String = display_name(path).to_owned();
+            let title = display_name(path).to_owned();
             TypeEntry::new(PaletteItem::Tree(path.clone()), title, Kind::Action, "Your trees", &tree.description, &[])
         });
         let mut entries: Vec<TypeEntry> = types.chain(trees).collect();
@@ -136,7 +136,7 @@ impl TypeIndex {
         history: &PaletteHistory,
         fits: impl Fn(usize) -> bool,
     ) -> Vec<(usize, Option<usize>)> {
-        let mut query: Query = Query::new(typed);
+        let mut query = Query::new(typed);
         let fitting = self.entries.iter().enumerate().filter(|(at, _)| fits(*at));
         let mut found: Vec<(usize, Match)> =
             fitting.filter_map(|(at, entry)| Some((at, query.score(&entry.text)?))).collect();
@@ -162,20 +162,20 @@ mod tests {
 
     #[test]
     fn ranks_by_match_then_favourites_then_recent_use() {
-        let index: TypeIndex = TypeIndex::new(&sources([("ai/fly-in", json!({}))]));
+        let index = TypeIndex::new(&sources([("ai/fly-in", json!({}))]));
         assert_eq!(
             titles(&index, "fly", &PaletteHistory::default()),
             ["Fly to", "Fly away", "Fly in formation", "ai/fly-in"]
         );
         let (favourites, recent): ([Name; 2], [Name; 1]) =
             (["FlyInFormation".into(), "ai/fly-in.tree.json".into()], ["FlyAway".into()]);
-        let history: PaletteHistory = PaletteHistory { favourites: favourites.into(), recent: recent.into() };
+        let history = PaletteHistory { favourites: favourites.into(), recent: recent.into() };
         assert_eq!(titles(&index, "fly", &history), ["Fly in formation", "Fly away", "Fly to", "ai/fly-in"]);
     }
 
     #[test]
     fn an_exact_name_comes_first_and_only_what_fits_is_offered() {
-        let index: TypeIndex = TypeIndex::new(&sources([]));
+        let index = TypeIndex::new(&sources([]));
         let recent: [Name; 1] = ["WaitUntil".into()];
         assert_eq!(
             titles(&index, "wait", &PaletteHistory { favourites: Vec::new(), recent: recent.into() })[..2],

@@ -26,7 +26,7 @@ impl Symbol {
             }
             Self::Key { file, key } => {
                 let mut sets = scenario.timeline.iter().map(|entry| &entry.set).chain([&scenario.blackboard]);
-                let is_checked: bool = scenario.expect.iter().any(|expectation| {
+                let is_checked = scenario.expect.iter().any(|expectation| {
                     matches!(&expectation.assertion, Assertion::Check(text) if expression_keys(text).into_iter().any(|span| text[span] == **key))
                 });
                 (is_checked || sets.any(|set| set.get(key).is_some()))
@@ -50,14 +50,14 @@ pub fn find_uses(sources: &Sources, symbol: &Symbol) -> Vec<Use> {
         Symbol::Key { file, key } => trees_sharing(sources, file, key),
         _ => Vec::new(),
     };
-    let mut uses: Vec<Use> = Vec::new();
+    let mut uses = Vec::new();
     for (path, tree) in &sources.trees {
-        let shares_key: bool = sharing.contains(&path.as_str());
+        let shares_key = sharing.contains(&path.as_str());
         for node in tree.nodes() {
             let verb: Option<&'static str> = match symbol {
                 Symbol::Key { key, .. } if shares_key => access_to(sources, node, key),
                 Symbol::Key { file, key } => {
-                    let is_given: bool = arguments(node).is_some_and(|given| given.contains_key(key.as_str()));
+                    let is_given = arguments(node).is_some_and(|given| given.contains_key(key.as_str()));
                     (is_given && node.embedded_path().as_ref() == Some(file)).then_some("gives")
                 }
                 Symbol::Type(name) => (node.type_name == *name).then_some(""),

@@ -42,7 +42,7 @@ fn is_relevant(root: &Path, event: &Event) -> bool {
     let is_hidden = |path: &PathBuf| {
         path.strip_prefix(root).is_ok_and(|inside| inside.iter().any(|step| step.as_encoded_bytes().starts_with(b".")))
     };
-    let is_write: bool = matches!(event.kind, EventKind::Modify(change) if !matches!(change, ModifyKind::Name(_)));
+    let is_write = matches!(event.kind, EventKind::Modify(change) if !matches!(change, ModifyKind::Name(_)));
     let is_ignored = |path: &PathBuf| is_hidden(path) || (is_write && FileKind::of(path).is_none());
     event.need_rescan() || !(event.kind.is_access() || event.paths.iter().all(is_ignored))
 }

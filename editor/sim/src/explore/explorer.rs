@@ -85,7 +85,7 @@ impl Explorer {
         base: &ScenarioFile,
         settings: ExploreSettings,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let start: Simulation = Simulation::of(Arc::clone(&compiled), file, base)?;
+        let start = Simulation::of(Arc::clone(&compiled), file, base)?;
         let facts = TreeFacts::new(&start, embedded);
         let trials = TrialGenerator::new(&start, &facts, base, settings);
         Ok(Self { facts, trials, compiled, settings })
@@ -111,7 +111,7 @@ impl Explorer {
     /// `None` if it was cancelled.
     fn play(&self, trial: &ScenarioFile, started: &mut [bool], progress: &Progress) -> Option<TrialResult> {
         let (resolved, _) = resolve(&self.compiled.outline, &self.compiled.sources, "", trial);
-        let mut simulation: Simulation = Simulation::new(Arc::clone(&self.compiled), resolved);
+        let mut simulation = Simulation::new(Arc::clone(&self.compiled), resolved);
         let check_every: u32 = simulation.clock().ticks_for(LOCK_CHECK_SECONDS).max(1);
         let mut last_results: Vec<Option<bool>> = vec![None; started.len()];
         let mut lock: Option<(Lock, u32)> = None;
@@ -140,7 +140,7 @@ impl Explorer {
         let reached = |node: NodeIndex| totals.started[node.0 as usize];
         let unreached = outline.nodes().filter(|node| !reached(*node) && outline.parent(*node).is_none_or(reached));
         let (compiled, settings): (Arc<CompiledTree>, ExploreSettings) = (Arc::clone(&self.compiled), self.settings);
-        let mut report: Exploration = Exploration {
+        let mut report = Exploration {
             compiled,
             settings,
             endings: Vec::new(),
@@ -149,7 +149,7 @@ impl Explorer {
         };
         for (kind, count) in &totals.counts {
             let (scenario, trial_result): (ScenarioFile, TrialResult) = self.reproduce(*kind, count.best, progress)?;
-            let mut finding: Finding = Finding { runs: count.runs, scenario };
+            let mut finding = Finding { runs: count.runs, scenario };
             match (kind, trial_result.lock) {
                 (FindingKind::Lock(_), Some((lock, tick))) => {
                     report.soft_locks.push(self.soft_lock(&lock, tick, finding))
@@ -197,7 +197,7 @@ impl Explorer {
         scenario.timeline.retain(|entry| entry.at <= seen);
         scenario.max_ticks = Some(tick.saturating_add(clock.ticks_for(5.0)));
         scenario.description = format!("A soft-lock found by exploring. By {}, {message}.", words::time(seen));
-        let when: Occurrences = Occurrences { after: lock.ended_before.then_some(seen), ..Occurrences::default() };
+        let when = Occurrences { after: lock.ended_before.then_some(seen), ..Occurrences::default() };
         let node = self.compiled.outline.address(lock.node).into();
         scenario.expect = vec![Assertion::Node { node, event: lock.exit, when }.into()];
         SoftLock { node: lock.node, message, finding }

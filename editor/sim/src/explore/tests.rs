@@ -113,7 +113,7 @@ fn waits_with_a_way_on_are_not() {
 fn a_part_of_a_mission_may_wait_for_what_the_rest_of_it_sets() {
     let waits_for = |scope: &str, is_embedded: bool| {
         let keys: Json = json!({ "open": { "type": "bool", "default": false, "scope": scope } });
-        let part: String = json!({ "format": 1, "blackboard": keys, "root": door() }).to_string();
+        let part = json!({ "format": 1, "blackboard": keys, "root": door() }).to_string();
         let whole: Json = if is_embedded { node("part", "EmbeddedTree", json!({ "tree": TREE }), &[]) } else { door() };
         let sources: Sources = project(&[(TREE, part), ("whole.tree.json", tree(whole))]);
         explore_in(&sources, &ScenarioFile::new(TREE), QUICK).soft_locks.len()
@@ -130,7 +130,7 @@ fn on_random_trees_a_wait_that_is_called_locked_never_ends_by_itself() {
             "Repeat",
             &[branch("always", "AlwaysSucceed", &[random_branch(&mut fastrand::Rng::with_seed(seed), 3)])],
         );
-        let explorer: Explorer = Explorer::new(
+        let explorer = Explorer::new(
             compiled(root.clone()),
             &EmbeddedTrees::default(),
             "",
@@ -138,8 +138,7 @@ fn on_random_trees_a_wait_that_is_called_locked_never_ends_by_itself() {
             ExploreSettings { seed, ..QUICK },
         )
         .unwrap();
-        let mut simulation: Simulation =
-            Simulation::of(Arc::clone(&explorer.compiled), "", &explorer.trials.generate(0)).unwrap();
+        let mut simulation = Simulation::of(Arc::clone(&explorer.compiled), "", &explorer.trials.generate(0)).unwrap();
         let answers: Vec<Option<bool>> = vec![None; explorer.compiled.outline.nodes().len()];
         let (mut locked, mut events): (Option<NodeIndex>, Vec<TraceEvent>) = (None, Vec::new());
         while !simulation.is_over() {
@@ -171,7 +170,7 @@ fn the_same_seed_gives_the_same_report_on_any_number_of_threads() {
 fn the_samples_have_no_soft_lock() {
     let (sources, _) = samples();
     for path in sources.trees.keys() {
-        let settings: ExploreSettings = ExploreSettings { runs: 16, seed: 1, seconds: 120.0 };
+        let settings = ExploreSettings { runs: 16, seed: 1, seconds: 120.0 };
         let report: Exploration =
             explore_in(&sources, &ScenarioFile { dt: Some(0.5), ..ScenarioFile::new(path) }, settings);
         assert!(report.soft_locks.is_empty(), "{path}: {:?}", report.soft_locks);
@@ -193,7 +192,7 @@ fn it_finds_a_soft_lock_planted_in_the_sample_mission() {
     let flag = project(&[(TREE, tree(door()))]).trees[TREE].blackboard["open"].clone();
     leg.blackboard.insert("planted".into(), flag);
     assert!(plant(Arc::make_mut(leg.root.as_mut().unwrap())));
-    let base: ScenarioFile = ScenarioFile { dt: Some(0.5), ..ScenarioFile::new("convoy-escort.tree.json") };
+    let base = ScenarioFile { dt: Some(0.5), ..ScenarioFile::new("convoy-escort.tree.json") };
     let report: Exploration = explore_in(&sources, &base, ExploreSettings { runs: 16, seed: 1, seconds: 120.0 });
     assert!(report.soft_locks.iter().any(|lock| lock.message.contains("planted is false")), "{:?}", report.soft_locks);
 }

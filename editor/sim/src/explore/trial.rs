@@ -61,8 +61,7 @@ impl TrialGenerator {
         let parameters: Vec<KeyIndex> = facts.parameters.clone();
         let (numbers, texts): (Vec<f64>, Vec<String>) = literals(facts);
         let max_ticks: Option<u32> = Some(clock.ticks_for(settings.seconds).clamp(1, ScenarioFile::MAX_TICKS));
-        let base: ScenarioFile =
-            ScenarioFile { max_ticks, expect: Vec::new(), extras: Extras::default(), ..base.clone() };
+        let base = ScenarioFile { max_ticks, expect: Vec::new(), extras: Extras::default(), ..base.clone() };
         Self { clock, compiled, base, settings, inputs, parameters, numbers, texts }
     }
 
@@ -75,7 +74,7 @@ impl TrialGenerator {
             truth_rate: pick(rng, &[0.02, 0.2, 0.5, 0.9]),
             max_action_seconds: pick(rng, &[1.0, 4.0, 4.0, 15.0, 60.0]),
         };
-        let mut trial: ScenarioFile = ScenarioFile { seed: Some(rng.u64(..1_000_000)), ..self.base.clone() };
+        let mut trial = ScenarioFile { seed: Some(rng.u64(..1_000_000)), ..self.base.clone() };
         let mut values: Vec<(Name, Json)> = Vec::new();
         for key in &self.parameters {
             let address: String = self.compiled.outline.key_address(*key);
@@ -117,12 +116,12 @@ impl TrialGenerator {
 
     fn random_entry(&self, rng: &mut Rng, profile: &TrialProfile, input: &GameInput) -> TimelineEntry {
         let outline: &Outline = &self.compiled.outline;
-        let mut entry: TimelineEntry = TimelineEntry::default();
+        let mut entry = TimelineEntry::default();
         match input {
             GameInput::Key(key) => {
                 let declared = outline.key(*key);
-                let spec: ParamSpec = ParamSpec::new(declared.declaration.value_type.clone());
-                let unsets: bool = declared.initial.is_none() && rng.f64() > profile.truth_rate.max(0.5);
+                let spec = ParamSpec::new(declared.declaration.value_type.clone());
+                let unsets = declared.initial.is_none() && rng.f64() > profile.truth_rate.max(0.5);
                 entry.set.insert(
                     outline.key_address(*key),
                     if unsets { Json::Null } else { self.value(rng, profile, &spec) },
@@ -150,7 +149,7 @@ impl TrialGenerator {
             rng.f64() < profile.failure_rate
         };
         let defaults: &[Outcome] = self.compiled.default_outcomes(node);
-        let mut outcome: Outcome =
+        let mut outcome =
             Outcome::new(if fails { FinalStatus::Failure } else { FinalStatus::Success }, StubDuration::Instant);
         if !fails && defaults.iter().all(|defaults| defaults.result == FinalStatus::Running) && rng.u8(..8) > 0 {
             outcome.result = FinalStatus::Running;

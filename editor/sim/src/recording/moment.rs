@@ -49,7 +49,7 @@ impl Recording {
     /// The moment at `position`, or the nearest that is recorded.
     pub fn moment(&self, position: Position) -> Moment {
         let position: Position = position.clamp(Position::end_of(self.first_tick), Position::end_of(self.last_tick()));
-        let mut moment: Moment = Moment { position, touched: FxHashMap::default(), current: None, running: Vec::new() };
+        let mut moment = Moment { position, touched: FxHashMap::default(), current: None, running: Vec::new() };
         if position.is_inside_tick() {
             let events: Vec<TraceEvent> = self.events(position.tick);
             for (node, event) in events.iter().take(position.step as usize).filter_map(lifecycle) {

@@ -81,7 +81,7 @@ fn swap_values(events: &mut [TraceEvent], mut swap: impl FnMut(Value) -> Value) 
                 }
             }
             TraceEvent::Failure { reason: Some(Reason::CoolingDown(left)), .. } => {
-                let mut value: Value = Value::Float(*left);
+                let mut value = Value::Float(*left);
                 replace(&mut value);
                 *left = if let Value::Float(seconds) = value { seconds } else { 0.0 };
             }

@@ -29,7 +29,7 @@ impl Recording {
             }
         }
         let running: Vec<NodeIndex> = self.baseline.running.iter().copied().filter_map(new_node).collect();
-        let baseline: Baseline = Baseline { seconds: self.baseline.seconds, running, values };
+        let baseline = Baseline { seconds: self.baseline.seconds, running, values };
         let past: Self = std::mem::replace(self, Self::starting_after(self.first_tick, outline, baseline));
         for packed in past.ticks {
             let kept: Vec<TraceEvent> =

@@ -77,7 +77,7 @@ impl Track {
         let Some(open) = self.0.last_mut().filter(|span| span.status == NodeStatus::Running) else { return false };
         *open = Span { first: open.first, last: tick, status, instant: open.first == tick };
         let [.., before, ended] = self.0.as_mut_slice() else { return false };
-        let repeats: bool = ended.instant && before.instant && before.status == status && before.last + 1 >= tick;
+        let repeats = ended.instant && before.instant && before.status == status && before.last + 1 >= tick;
         if repeats {
             before.last = tick;
             self.0.pop();

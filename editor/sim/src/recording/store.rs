@@ -58,7 +58,7 @@ impl Recording {
         let (node_count, key_count): (usize, usize) = (outline.nodes().len(), outline.keys().len());
         baseline.values.resize(key_count, None);
         baseline.running.retain(|node| (node.0 as usize) < node_count);
-        let mut recording: Self = Self {
+        let mut recording = Self {
             roots: roots_by_file(&outline),
             outline,
             baseline: baseline.clone(),
@@ -153,7 +153,7 @@ impl Recording {
             events.iter().filter_map(|event| renumbered(event.clone(), &known_node, &known_key)).collect();
 
         let tick: u32 = self.last_tick() + 1;
-        let mut changed: bool = false;
+        let mut changed = false;
         for (index, event) in events.iter().enumerate() {
             changed |= self.index_event(Position::after(tick, index), event);
         }

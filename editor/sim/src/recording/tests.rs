@@ -29,7 +29,7 @@ fn random_entry(rng: &mut fastrand::Rng, at: f64) -> TimelineEntry {
     let outcome = |rng: &mut fastrand::Rng, most: u32| {
         Outcome::new(FinalStatus::ENDINGS[rng.usize(..2)], StubDuration::Ticks(rng.u32(..=most)))
     };
-    let mut entry: TimelineEntry = TimelineEntry { at, ..TimelineEntry::default() };
+    let mut entry = TimelineEntry { at, ..TimelineEntry::default() };
     match rng.u8(..5) {
         0 => entry.set.insert("alert", rng.bool()),
         1 => entry.event = Some("alarm".into()),
@@ -41,7 +41,7 @@ fn random_entry(rng: &mut fastrand::Rng, at: f64) -> TimelineEntry {
 }
 
 fn random_run(seed: u64) -> (fastrand::Rng, Arc<CompiledTree>, ScenarioFile) {
-    let mut rng: fastrand::Rng = fastrand::Rng::with_seed(seed);
+    let mut rng = fastrand::Rng::with_seed(seed);
     let root: Json = branch("loop", "Repeat", &[branch("always", "AlwaysSucceed", &[random_branch(&mut rng, 3)])]);
     let timeline: Vec<TimelineEntry> = (0..30).map(|number| random_entry(&mut rng, f64::from(number) * 0.5)).collect();
     (rng, compiled(root), ScenarioFile { seed: Some(seed), timeline, ..ScenarioFile::new(TREE) })
@@ -68,7 +68,7 @@ proptest! {
     #[test]
     fn every_moment_shows_what_the_runtime_held_then(seed: u64) {
         let (_, compiled, scenario) = random_run(seed);
-        let mut simulation: Simulation = Simulation::of(compiled.clone(), "", &scenario).unwrap();
+        let mut simulation = Simulation::of(compiled.clone(), "", &scenario).unwrap();
         let (_, recording): (Session, Recording) = played(compiled, scenario, 100);
         let mut events: Vec<TraceEvent> = Vec::new();
         for tick in 1..=100 {
@@ -166,7 +166,7 @@ fn a_command_repeated_on_every_tick_takes_one_line_of_the_log() {
 
 #[test]
 fn events_about_nothing_in_the_outline_are_left_out() {
-    let mut recording: Recording = Recording::new(compiled(leaf("a", "Walk")).outline.clone(), Baseline::default());
+    let mut recording = Recording::new(compiled(leaf("a", "Walk")).outline.clone(), Baseline::default());
     let stray: [TraceEvent; 2] =
         [TraceEvent::Start { node: NodeIndex(9) }, TraceEvent::Write { node: None, key: KeyIndex(9), value: None }];
     recording.push(0.0, &stray);

@@ -58,10 +58,10 @@ impl Explainer<'_> {
     }
 
     fn trigger_in(&mut self, tick: &Tick, node: NodeIndex, start: usize) {
-        let mut top: NodeIndex = node;
+        let mut top = node;
         for (at, earlier, event) in tick.back_from(start) {
             let parent: Option<NodeIndex> = self.outline.parent(top);
-            let follows_sibling: bool = self.outline.parent(earlier) == parent
+            let follows_sibling = self.outline.parent(earlier) == parent
                 && parent.is_some_and(|parent| self.semantics(parent).order != ChildOrder::Concurrent);
             match event {
                 NodeEvent::Start if Some(earlier) == parent && self.semantics(earlier).order == ChildOrder::Guarded => {
@@ -137,7 +137,7 @@ impl Explainer<'_> {
 
     /// Says `lead` and why the ending at `at` came about, if there is anything to say.
     fn reason(&mut self, tick: &Tick, at: usize, lead: &str) {
-        let position: Position = Position::after(tick.number, at);
+        let position = Position::after(tick.number, at);
         match &tick.events[at] {
             TraceEvent::Success { node } => match self.semantics(*node).cause {
                 Some(Cause::Keys) => self.keys_read(*node, lead, position),
@@ -172,7 +172,7 @@ impl Explainer<'_> {
     }
 
     fn plain_failure(&mut self, node: NodeIndex, lead: &str, position: Position) {
-        let is_built_in: bool = self.outline.node_type(node).is_built_in();
+        let is_built_in = self.outline.node_type(node).is_built_in();
         match self.environment {
             _ if self.semantics(node).cause == Some(Cause::AlwaysFails) => self.say(&format!("{lead}it always does")),
             _ if is_built_in => self.say(&format!("{lead}it had nothing to run")),

@@ -92,7 +92,7 @@ impl<'a> Explainer<'a> {
     }
 
     fn not_reached(&mut self, node: NodeIndex, moment: &Moment) {
-        let mut branch: NodeIndex = node;
+        let mut branch = node;
         let (parent, above): (NodeIndex, Activation) = loop {
             let Some(parent) = self.outline.parent(branch) else {
                 return self.say("Not reached yet: the tree has not started");

@@ -88,7 +88,7 @@ fn every_node_of_the_samples_has_a_sentence_at_every_change() {
                 [Position::end_of(tick), Position { tick, step: 3 }].map(|position| recording.moment(position))
             {
                 for node in recording.outline().nodes() {
-                    let sentence: String = Explainer::new(&recording, REHEARSAL).explain(node, &moment).to_string();
+                    let sentence = Explainer::new(&recording, REHEARSAL).explain(node, &moment).to_string();
                     assert!(!sentence.ends_with(" ."), "{sentence}");
                     assert!(!sentence.contains("before the recording"), "{sentence}");
                 }

@@ -32,7 +32,7 @@ impl KeyRow<'_> {
             (format!("Value of {}", self.name), self.spec(), self.id.with("present"));
         let held: Option<PendingValue> = ui.data_mut(|data| data.remove_temp(id));
         let shown: Option<&Json> = held.as_ref().map(|held| &held.value).or(value.as_ref());
-        let editor: ValueEditor = ValueEditor::new(self.workbench, id, &label, &spec, shown);
+        let editor = ValueEditor::new(self.workbench, id, &label, &spec, shown);
         let edited: Option<Json> = clearable(ui, editor, value.is_some(), &format!("Unset {}", self.name));
         let field: Option<Id> = ui.memory(|memory| memory.focused()).filter(|_| ui.ctx().text_edit_focused());
         let Some(typed) = edited.map(|value| PendingValue { field, value }).or(held) else { return };
@@ -52,8 +52,8 @@ impl KeyRow<'_> {
         if self.workbench.debugger().view(self.file).is_none() {
             return;
         }
-        let label: String = format!("History of {}", self.name);
-        let button: IconButton = IconButton::new(icon::CLOCK_COUNTER_CLOCKWISE, &label);
+        let label = format!("History of {}", self.name);
+        let button = IconButton::new(icon::CLOCK_COUNTER_CLOCKWISE, &label);
         let button: Response =
             ui.add(if self.has_breakpoint() { button.color(theme::colors(ui).failure) } else { button });
         Popup::from_toggle_button_response(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(

@@ -56,7 +56,7 @@ impl Panel for BlackboardPanel {
             ui.vertical_centered(|ui| actions::button(ui, workbench, commands, "New key", PanelRequest::NewKey));
             return;
         }
-        let columns: Columns = Columns::new(ui.available_width() - space::M, workbench.debugger().view(file).is_some());
+        let columns = Columns::new(ui.available_width() - space::M, workbench.debugger().view(file).is_some());
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = space::S;
             add(ui, commands);
@@ -67,10 +67,10 @@ impl Panel for BlackboardPanel {
         ScrollArea::vertical().id_salt(file).auto_shrink(false).animated(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = space::S;
             for (at, name) in self.order.iter().enumerate() {
-                let id: Id = Id::new(("key", file, at));
+                let id = Id::new(("key", file, at));
                 let wanted: Option<(Name, Reveal)> = self.wanted.take_if(|(wanted, _)| wanted == name);
-                let is_unfolded: bool = self.unfolded.contains(name);
-                let is_near: bool = ui.clip_rect().expand(4.0 * ROW_HEIGHT).y_range().contains(ui.cursor().top());
+                let is_unfolded = self.unfolded.contains(name);
+                let is_near = ui.clip_rect().expand(4.0 * ROW_HEIGHT).y_range().contains(ui.cursor().top());
                 if !is_near && !is_unfolded && wanted.is_none() {
                     ui.allocate_space(vec2(0.0, ROW_HEIGHT - space::XS));
                     continue;
@@ -78,7 +78,7 @@ impl Panel for BlackboardPanel {
                 if let Some((_, Reveal::EditName)) = wanted {
                     focus_when_shown(ui.ctx(), id);
                 }
-                let row: KeyRow = KeyRow { workbench, file, tree, name, key: &tree.blackboard[name], id };
+                let row = KeyRow { workbench, file, tree, name, key: &tree.blackboard[name], id };
                 let shown = ui.scope_builder(egui::UiBuilder::new().id(id.with("row")), |ui| {
                     row.show(ui, &columns, is_unfolded, commands)
                 });

@@ -104,7 +104,7 @@ impl KeyRow<'_> {
 
     /// It shows the key's worst problem, which the details explain.
     fn fold_button(&self, ui: &mut Ui, is_unfolded: bool) -> bool {
-        let label: String = format!("Details of {}", self.name);
+        let label = format!("Details of {}", self.name);
         let button: IconButton =
             match self.problems().next().map(|problem| theme::severity_look(theme::colors(ui), problem.severity)) {
                 _ if is_unfolded => IconButton::new(icon::CARET_DOWN, &label),
@@ -115,8 +115,8 @@ impl KeyRow<'_> {
     }
 
     fn name(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        let label: String = format!("Name of {}", self.name);
-        let field: TextField = TextField::new(self.id, &label, self.name.as_str()).color(theme::colors(ui).key);
+        let label = format!("Name of {}", self.name);
+        let field = TextField::new(self.id, &label, self.name.as_str()).color(theme::colors(ui).key);
         if let Some(new) = name_field(ui, field, |name| check_key_name(self.tree, name)) {
             commands.push(
                 RefactorCommand::RenameKey { file: self.file.to_owned(), old: self.name.clone(), new: new.into() }
@@ -191,8 +191,8 @@ impl KeyRow<'_> {
         if is_large || present.is_some() {
             field_row(ui, "Default", "", |ui| self.default(ui, commands));
         }
-        let label: String = format!("Help for {}", self.name);
-        let field: TextField = TextField::new(self.id.with("help"), &label, &self.key.help).hint("What it is for");
+        let label = format!("Help for {}", self.name);
+        let field = TextField::new(self.id.with("help"), &label, &self.key.help).hint("What it is for");
         if let Some(help) = field_row(ui, "Help", "", |ui| field.show(ui).typed) {
             commands.push(self.edit("Describe the key", &[self.file], move |key| key.help = help.clone()));
         }
@@ -204,7 +204,7 @@ impl KeyRow<'_> {
     fn retype(&self, value_type: Type) -> Command {
         let files: Vec<&str> = trees_sharing(self.workbench.document().sources(), self.file, self.name);
         self.edit("Change the key's type", &files, move |key| {
-            let is_same_kind: bool = key.value_type.word() == value_type.word();
+            let is_same_kind = key.value_type.word() == value_type.word();
             key.default = key.default.take().filter(|default| is_same_kind || value_type.read(default).is_ok());
             key.value_type = value_type.clone();
         })
@@ -212,7 +212,7 @@ impl KeyRow<'_> {
 
     fn edit(&self, label: &str, files: &[&str], edit: impl Fn(&mut KeyDecl) + Send + Sync + 'static) -> Command {
         let edit = Arc::new(edit);
-        let start: Transaction = Transaction::new(label).merging(format!("{label}:{}", self.id.value()));
+        let start = Transaction::new(label).merging(format!("{label}:{}", self.id.value()));
         let in_file = |transaction: Transaction, file: &&str| {
             let (edit, name) = (edit.clone(), self.name.clone());
             transaction.edit_tree(*file, move |tree| {
@@ -230,7 +230,7 @@ pub fn clearable(ui: &mut Ui, editor: ValueEditor, has_value: bool, clear_label:
     let row = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
         let edited: Option<Json> = column(ui, ui.available_width() - ROW_HEIGHT + space::XS, |ui| editor.show(ui));
-        let cleared: bool = has_value && icon_button(ui, icon::X, clear_label).clicked();
+        let cleared = has_value && icon_button(ui, icon::X, clear_label).clicked();
         edited.or(cleared.then_some(Json::Null))
     };
     ui.horizontal_top(row).inner

@@ -29,8 +29,7 @@ impl Panel for Dialogs {
         let shown = modal(ui, Id::new(("dialog", std::mem::discriminant(dialog)))).show(ui.ctx(), |ui| match dialog {
             Dialog::Choice(choice) => choose(ui, choice, commands),
             Dialog::Prompt(prompt) => {
-                let is_new: bool =
-                    !matches!(&previous, Some(Dialog::Prompt(asked)) if asked.question == prompt.question);
+                let is_new = !matches!(&previous, Some(Dialog::Prompt(asked)) if asked.question == prompt.question);
                 self.field.show(ui, workbench, commands, prompt, is_new);
             }
             Dialog::Shortcuts => {

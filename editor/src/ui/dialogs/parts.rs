@@ -19,7 +19,7 @@ pub fn heading(ui: &mut Ui, title: &str) {
 /// A row of buttons at the right; the first is the main one. Gives the position of the one that was clicked.
 pub fn buttons<'a>(ui: &mut Ui, labels: impl DoubleEndedIterator<Item = &'a str> + ExactSizeIterator) -> Option<usize> {
     ui.add_space(space::L);
-    let mut clicked: Option<usize> = None;
+    let mut clicked = None;
     let size: egui::Vec2 = egui::vec2(ui.available_width(), ROW_HEIGHT + space::XS);
     ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
         for (position, label) in labels.enumerate() {

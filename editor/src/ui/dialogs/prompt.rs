@@ -63,10 +63,9 @@ impl Field {
         prompt: &Prompt,
         is_new: bool,
     ) {
-        let id: Id = Id::new("dialog field");
+        let id = Id::new("dialog field");
         let (title, hint, verb): (&str, &str, &str) = wording(&prompt.question);
-        let is_on_disk: bool =
-            !matches!(prompt.question, Question::NewTree(_) | Question::Rename(_) | Question::SaveAs);
+        let is_on_disk = !matches!(prompt.question, Question::NewTree(_) | Question::Rename(_) | Question::SaveAs);
         if is_new {
             *self = Self { text: prompt.suggestion.clone(), ..Self::default() };
             self.select(ui, id, self.name_start());
@@ -76,8 +75,7 @@ impl Field {
         ui.weak(hint);
         let before: String = self.text.clone();
         let mut is_answered: bool = self.take_keys(ui, id);
-        let field: TextEdit =
-            TextEdit::singleline(&mut self.text).id(id).desired_width(f32::INFINITY).margin(space::M - 2.0);
+        let field = TextEdit::singleline(&mut self.text).id(id).desired_width(f32::INFINITY).margin(space::M - 2.0);
         let field: Response = widgets::named(ui.add(field), if is_on_disk { "Path" } else { "Name or path" });
         if is_on_disk {
             is_answered |= self.list(ui, workbench, &prompt.question);
@@ -146,7 +144,7 @@ impl Field {
     fn list(&mut self, ui: &mut Ui, workbench: &Workbench, question: &Question) -> bool {
         if self.listed.as_ref() != Some(&self.text) {
             let (folder, name): (&str, &str) = self.text.split_at(self.name_start());
-            let with_files: bool = matches!(question, Question::Open | Question::Import);
+            let with_files = matches!(question, Question::Open | Question::Import);
             self.listing = listing(&workbench.typed_path(folder), if with_files { name } else { "" }, question);
             (self.listed, self.cursor) = (Some(self.text.clone()), None);
         }
@@ -154,8 +152,7 @@ impl Field {
         theme::inset_frame(ui).inner_margin(space::S).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let height: f32 = (LISTED_ROWS * ROW_HEIGHT).min(ui.ctx().content_rect().height() * 0.35);
-            let mut area: ScrollArea =
-                ScrollArea::vertical().auto_shrink(false).max_height(height).min_scrolled_height(height);
+            let mut area = ScrollArea::vertical().auto_shrink(false).max_height(height).min_scrolled_height(height);
             if let Some(cursor) = self.cursor.filter(|_| !ui.rect_contains_pointer(ui.max_rect())) {
                 area = area.vertical_scroll_offset((cursor as f32 * ROW_HEIGHT - height * 0.5).max(0.0));
             }
@@ -167,7 +164,7 @@ impl Field {
                     } else {
                         (file_icon(*kind), name)
                     };
-                    let row: Button = Button::selectable(self.cursor == Some(at), (icon, name, egui::Atom::grow()));
+                    let row = Button::selectable(self.cursor == Some(at), (icon, name, egui::Atom::grow()));
                     let row: Button = row.truncate().min_size(egui::vec2(ui.available_width(), ROW_HEIGHT));
                     clicked = clicked.or(widgets::named(ui.add(row), name).clicked().then_some(at));
                 }
@@ -199,7 +196,7 @@ impl Field {
         let Some(pick) = clicked.first().filter(|_| !cfg!(test)) else { return false };
         let (folder, name): (&str, &str) = self.text.split_at(self.name_start());
         let dialog = rfd::FileDialog::new().set_directory(workbench.typed_path(folder)).set_file_name(name);
-        let opened: Instant = Instant::now();
+        let opened = Instant::now();
         let chosen: Option<PathBuf> = pick(match question {
             Question::Import => dialog.add_filter("Other tools' files", &treewright_import::ENDINGS),
             _ => dialog.add_filter("Treewright files", &["json"]),
@@ -218,7 +215,7 @@ fn listing(folder: &Path, start: &str, question: &Question) -> Vec<(String, Opti
             Question::Import => treewright_import::is_importable(Path::new(&name)).then_some(FileKind::Tree),
             _ => None,
         };
-        let is_wanted: bool = name.to_lowercase().starts_with(&start.to_lowercase());
+        let is_wanted = name.to_lowercase().starts_with(&start.to_lowercase());
         (is_wanted && (kind.is_some() || is_folder)).then_some((name, kind))
     };
     let mut names: Vec<(String, Option<FileKind>)> = folder_entries(folder).into_iter().filter_map(describe).collect();

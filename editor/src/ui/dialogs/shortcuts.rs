@@ -19,7 +19,7 @@ pub fn show(ui: &mut Ui, filter: &mut String, commands: &mut Vec<Command>) {
     if ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
     }
-    let query: Query = Query::new(filter);
+    let query = Query::new(filter);
     let matches = |entry: &Entry| query.is_in_title(&Searchable::titled(&format!("{} {}", entry.label, keys(entry))));
     let listed: Vec<&Entry> = entries().iter().filter(|entry| !entry.shortcuts.is_empty() && matches(entry)).collect();
     ScrollArea::vertical().auto_shrink(false).max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {

@@ -51,7 +51,7 @@ impl Panel for Finder {
         let (clicked, list): (Option<usize>, Rect) = self.list(&field, workbench);
         let picked: Option<usize> = clicked.or(entered.map(|_| self.cursor.row));
         // Among nodes the view follows the cursor, so that each match can be looked at in its place.
-        let previews: bool = self.mode != Mode::Anything && (field.changed() || self.cursor.row != row_before);
+        let previews = self.mode != Mode::Anything && (field.changed() || self.cursor.row != row_before);
         let previewed = self
             .found
             .get(self.cursor.row)
@@ -129,7 +129,7 @@ impl Finder {
     fn list(&mut self, field: &Response, workbench: &Workbench) -> (Option<usize>, Rect) {
         const MAX_IN_VIEW: usize = 14;
         let mut clicked: Option<usize> = None;
-        let popup: Popup = Popup::from_response(field).align(RectAlign::BOTTOM_END).gap(space::S);
+        let popup = Popup::from_response(field).align(RectAlign::BOTTOM_END).gap(space::S);
         let shown = popup.show(|ui| {
             ui.set_width(if self.mode == Mode::Anything { 460.0 } else { 380.0 });
             let count: String = match self.found.len() {
@@ -145,7 +145,7 @@ impl Finder {
                 (ScrollArea::vertical().max_height(height).min_scrolled_height(height), self.cursor.row);
             self.cursor.rows(ui, area, ROW_HEIGHT, self.found.len(), |ui, at| {
                 let (look, title, details) = self.found[at].describe(workbench, theme::colors(ui));
-                let row: Row = Row { marked: at == marked, ..Row::new(look, &title, &details) };
+                let row = Row { marked: at == marked, ..Row::new(look, &title, &details) };
                 clicked = clicked.or(row.show(ui, ROW_HEIGHT, Sense::CLICK).clicked().then_some(at));
             });
         });

@@ -72,7 +72,7 @@ impl SearchResult {
                     theme::node_look(colors, catalog.nodes.get(&node.type_name).map(|spec| &**spec));
                 let action: String = if verb.is_empty() { String::new() } else { format!("{verb} it · ") };
                 let place: String = node_location(workbench.document(), file, &node.id);
-                let is_at_home: bool = matches!(self, Self::Shown(..)) && workbench.active_path() == Some(file);
+                let is_at_home = matches!(self, Self::Shown(..)) && workbench.active_path() == Some(file);
                 let nearest: Option<&str> = place.rsplit(" › ").next().filter(|_| is_at_home);
                 (look, node_label(node, catalog), action + nearest.unwrap_or(&place))
             }
@@ -83,7 +83,7 @@ impl SearchResult {
 pub fn search(workbench: &Workbench, nodes: &mut NodeFinder, mode: &Mode, typed: &str) -> Vec<SearchResult> {
     const MAX_NODES_ACROSS_TREES: usize = 200;
     let (sources, active) = (workbench.document().sources(), workbench.active_path().unwrap_or_default());
-    let mut query: Query = Query::new(typed);
+    let mut query = Query::new(typed);
     let mut in_tree = |query: &Query, path: &str| -> Vec<Use> {
         let found = |node: Arc<Node>| Use { file: path.to_owned(), node, verb: "" };
         nodes.find(sources, path, query).into_iter().map(found).collect()

@@ -64,8 +64,7 @@ fn find_goes_through_embedded_trees_that_are_unfolded() {
     let embedding = json!({ "id": "e", "type": "EmbeddedTree", "params": { "tree": "inner.tree.json" } });
     let outer = json!({ "format": 1, "root": { "type": "Sequence", "children": [beep("a"), embedding, beep("b")] } });
     let inner = json!({ "format": 1, "root": beep("a") });
-    let mut editor: Editor =
-        Editor::new(&[("outer.tree.json", &outer.to_string()), ("inner.tree.json", &inner.to_string())]);
+    let mut editor = Editor::new(&[("outer.tree.json", &outer.to_string()), ("inner.tree.json", &inner.to_string())]);
     editor.apply(ViewCommand::SetOpen { address: "e".into(), open: true, deep: false });
     editor.press("Ctrl+F");
     editor.type_text("signal");
@@ -79,7 +78,7 @@ fn find_goes_through_embedded_trees_that_are_unfolded() {
 
 #[test]
 fn a_catalog_is_found_and_scattered_letters_run_no_command() {
-    let mut editor: Editor = Editor::samples("intro.tree.json");
+    let mut editor = Editor::samples("intro.tree.json");
     editor.press("Ctrl+P");
     editor.type_text("arena");
     assert!(!editor.has("Disable or enable"));

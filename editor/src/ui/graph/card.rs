@@ -49,19 +49,19 @@ impl GraphPanel {
         let is_hovered: bool = ui.rect_contains_pointer(rect.expand(12.0 * zoom).intersect(canvas.area));
         paint_frame(ui.painter(), info, rect, zoom, response.contains_pointer());
 
-        let is_full: bool = canvas.detail() == Detail::Full;
+        let is_full = canvas.detail() == Detail::Full;
         let badges_end: f32 = show_badges(ui, id, info, canvas, rect, commands);
-        let field: Rect = Rect::from_center_size(rect.center(), vec2(rect.width() - 12.0, 24.0));
+        let field = Rect::from_center_size(rect.center(), vec2(rect.width() - 12.0, 24.0));
         if !self.renamer.show(ui, View::Graph, info, field) {
             let paint = if is_full { paint_words } else { paint_title_only };
-            let has_more: bool = paint(ui.painter(), info, rect, badges_end, zoom) || info.needs_tooltip();
+            let has_more = paint(ui.painter(), info, rect, badges_end, zoom) || info.needs_tooltip();
             // An open tooltip would stay on top of a dialog until the pointer moves.
             if has_more && ui.memory(|memory| memory.top_modal_layer().is_none()) {
                 info.offer_tooltip(response);
             }
         }
         if is_hovered || info.has_breakpoint {
-            let corner: Rect =
+            let corner =
                 Rect::from_center_size(rect.left_top() + Vec2::splat(2.0 * zoom), Vec2::splat((20.0 * zoom).max(14.0)));
             nodes::breakpoint_dot(ui, id, info, corner, commands);
         }
@@ -116,7 +116,7 @@ impl GraphPanel {
         let beside: f32 =
             if info.scene.takes_children(info.index) { turn(size.into())[0] / 2.0 + 9.0 * zoom } else { 0.0 };
         let aside: Vec2 = turn([beside, turn(size.into())[1] / 2.0 - 5.0 * zoom]).into();
-        let rect: Rect = Rect::from_center_size(canvas.outlet(info.scene.layout.places.of(info.index)) + aside, size);
+        let rect = Rect::from_center_size(canvas.outlet(info.scene.layout.places.of(info.index)) + aside, size);
         let response: Response = nodes::fold_button(ui, id, info, rect, commands);
         if response.clicked() {
             self.pinned = Some(info.address.clone());
@@ -202,7 +202,7 @@ fn paint_words(painter: &Painter, info: &NodeInfo, rect: Rect, badges_end: f32, 
     if info.row.node.disabled {
         painter.hline(placed.x_range(), placed.center().y + 0.5, (1.0, ink(colors.text)));
     }
-    let line: Rect = Rect::from_x_y_ranges(left..=badges_end, rect.bottom() - 32.0 * zoom..=rect.bottom());
+    let line = Rect::from_x_y_ranges(left..=badges_end, rect.bottom() - 32.0 * zoom..=rect.bottom());
     widgets::paint_line(painter, line, &info.subtitle(), theme::regular(zoomed(11.0, zoom)), ink(colors.weak));
     is_cut
 }
@@ -219,7 +219,7 @@ fn paint_title_only(painter: &Painter, info: &NodeInfo, rect: Rect, badges_end: 
         ink(info.look.color),
     );
     let left: f32 = rect.left() + size + 10.0;
-    let mut job: LayoutJob = LayoutJob::simple(
+    let mut job = LayoutJob::simple(
         info.title.clone(),
         theme::regular(size),
         ink(info.scene.colors.text),

@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, canvas: &Canvas, commands: &mut Vec<Comm
 
 /// What a tree with no nodes shows.
 pub fn show_start(ui: &mut Ui, area: Rect, commands: &mut Vec<Command>) {
-    let rect: Rect = Rect::from_center_size(area.center(), vec2(320.0, 140.0));
+    let rect = Rect::from_center_size(area.center(), vec2(320.0, 140.0));
     let mut ui: Ui = ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::top_down(Align::Center)));
     widgets::empty_hint(
         &mut ui,

@@ -111,7 +111,7 @@ impl Dragging {
     ) {
         let (places, hit) = (&scene.layout.places, canvas.row_at(scene, pointer));
         let mut adopt = |parent: usize, child: usize| {
-            let payload: DragPayload = DragPayload::Nodes(vec![scene.rows().address(child)]);
+            let payload = DragPayload::Nodes(vec![scene.rows().address(child)]);
             let spot: DropSpot = among_children(scene, parent, places.of(child).across);
             self.drop_handler.hover(ui, scene, &payload, spot, commands)
         };

@@ -49,14 +49,14 @@ impl Minimap {
 
 /// With the whole tree in view the map adds nothing, so it gives way to any card behind it.
 fn only_hides_cards(scene: &Scene, canvas: &Canvas, rect: Rect) -> bool {
-    let behind: Region = Region::between(canvas.place_from_screen(rect.min), canvas.place_from_screen(rect.max));
+    let behind = Region::between(canvas.place_from_screen(rect.min), canvas.place_from_screen(rect.max));
     canvas.area.contains_rect(canvas.rect_of(scene.layout.places.bounds()))
         && scene.layout.places.within(canvas.projection.covered_by(behind)).next().is_some()
 }
 
 /// Where the map goes, unless it is switched off or there is no room for it.
 fn place(scene: &Scene, canvas: &Canvas) -> Option<Rect> {
-    let has_room: bool = canvas.area.height() >= 2.0 * SIZE.y && canvas.area.width() >= 2.5 * SIZE.x;
+    let has_room = canvas.area.height() >= 2.0 * SIZE.y && canvas.area.width() >= 2.5 * SIZE.x;
     (has_room && !scene.workbench.view().graph_options.hide_minimap)
         .then(|| Align2::LEFT_BOTTOM.align_size_within_rect(SIZE, canvas.area.shrink(space::L)))
 }
@@ -72,16 +72,16 @@ pub fn uncover(scene: &Scene, canvas: &mut Canvas, card: Place) {
 
 pub fn show(ui: &Ui, scene: &Scene, canvas: &Canvas, commands: &mut Vec<Command>) {
     let Some(rect) = place(scene, canvas) else { return };
-    let id: Id = Id::new("minimap");
+    let id = Id::new("minimap");
     if only_hides_cards(scene, canvas, rect) && !ui.ctx().is_being_dragged(id) {
         return;
     }
     let response: Response = ui.interact(rect, id, NODE_SENSE);
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Minimap"));
     let bounds: Region = scene.layout.places.bounds();
-    let map: Minimap = Minimap::new(rect.shrink(space::M), bounds, canvas.projection.orientation);
+    let map = Minimap::new(rect.shrink(space::M), bounds, canvas.projection.orientation);
     if let Some(pointer) = response.interact_pointer_pos() {
-        let camera: Camera = Camera { center: bounds.clamp(map.place_at(pointer)), ..canvas.projection.camera };
+        let camera = Camera { center: bounds.clamp(map.place_at(pointer)), ..canvas.projection.camera };
         if camera != canvas.projection.camera {
             commands.push(ViewCommand::MoveCamera(camera).into());
         }
@@ -94,8 +94,7 @@ pub fn show(ui: &Ui, scene: &Scene, canvas: &Canvas, commands: &mut Vec<Command>
     });
     let seen: Rect = map.rect_of(canvas.projection.visible());
     if !seen.contains_rect(map.rect_of(bounds)) {
-        let seen: Rect =
-            Rect::from_center_size(seen.center(), seen.size().max(Vec2::splat(4.0))).intersect(rect.shrink(2.0));
+        let seen = Rect::from_center_size(seen.center(), seen.size().max(Vec2::splat(4.0))).intersect(rect.shrink(2.0));
         painter.rect(seen, 2.0, scene.colors.text.gamma_multiply(0.06), (1.0, scene.colors.weak), StrokeKind::Inside);
     }
 }

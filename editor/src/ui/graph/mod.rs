@@ -51,7 +51,7 @@ impl Panel for GraphPanel {
         let background: Response = ui.interact(area, id.with("background"), NODE_SENSE);
 
         let canvas: Canvas = self.aim_camera(ui, &scene, area, commands);
-        let mut gestures: Gestures = Gestures::new(View::Graph);
+        let mut gestures = Gestures::new(View::Graph);
         self.show_tree(ui, &scene, &canvas, &background, &mut gestures, commands);
         self.dragging.update(ui, &scene, &canvas, commands);
         if scene.rows().is_empty() {
@@ -63,8 +63,8 @@ impl Panel for GraphPanel {
         if self.renamer.finish(ui, &scene, commands) {
             whole.request_focus();
         }
-        let is_focused: bool = workbench.view().focused == View::Graph;
-        let just_focused: bool = is_focused && !std::mem::replace(&mut self.was_focused, true);
+        let is_focused = workbench.view().focused == View::Graph;
+        let just_focused = is_focused && !std::mem::replace(&mut self.was_focused, true);
         self.was_focused = is_focused;
         self.clicked_node = gestures.clicked_node;
         gestures.finish(ui, &scene, &whole, just_focused, commands);
@@ -79,9 +79,9 @@ impl GraphPanel {
             commands.push(ViewCommand::Resize(size).into());
         }
         let kept: Option<Camera> = workbench.tab().and_then(|tab| tab.view.camera);
-        let projection: Projection =
+        let projection =
             Projection::new(kept, workbench.view().graph_options.orientation, size, scene.layout.places.bounds());
-        let mut canvas: Canvas = Canvas { area, projection };
+        let mut canvas = Canvas { area, projection };
         match self.shown.replace((scene.path.to_owned(), scene.layout.clone())) {
             Some((path, _)) if path != scene.path => self.dragging.drag = None,
             Some((_, old)) if !Arc::ptr_eq(&old, &scene.layout) && kept.is_some() => {
@@ -120,7 +120,7 @@ impl GraphPanel {
     fn follow_pointer(&self, ui: &Ui, canvas: &mut Canvas) {
         let Some(pointer) = ui.ctx().pointer_latest_pos() else { return };
         let is_over: bool = ui.rect_contains_pointer(canvas.area);
-        let mut shift: Vec2 = Vec2::ZERO;
+        let mut shift = Vec2::ZERO;
         if is_over {
             let zoom: f32 = ui.input(|input| input.zoom_delta());
             if zoom != 1.0 {

@@ -27,10 +27,10 @@ fn paint_block(painter: &Painter, scene: &Scene, canvas: &Canvas, row: usize) {
         scene.run.status(&scene.rows().address(row)).map(|status| theme::status_look(colors, status));
     let problem: Option<ColoredIcon> =
         scene.marks.problems.get(&row).map(|severity| theme::severity_look(colors, *severity));
-    let is_faint: bool = scene.rows()[row].disabled
+    let is_faint = scene.rows()[row].disabled
         || scene.workbench.debugger().analysis().is_uncovered(scene.rows().file(row), &node.id);
     let rect: Rect = canvas.card_rect(scene.layout.places.of(row));
-    let has_icon: bool = rect.size().min_elem() >= 16.0;
+    let has_icon = rect.size().min_elem() >= 16.0;
     // A block has room for one icon: its status, or else its problem, or else its type.
     let (look, strength): (ColoredIcon, f32) = match status.or(problem) {
         Some(state) => (state, if has_icon { 0.25 } else { 0.9 }),
@@ -50,7 +50,7 @@ fn paint_block(painter: &Painter, scene: &Scene, canvas: &Canvas, row: usize) {
 /// Its cost depends on the size of the picture, not of the tree.
 pub fn paint_bars(painter: &Painter, scene: &Scene, region: Region, gap: f64, bar: impl Fn(Region) -> Rect) {
     let (Layout { places, .. }, colors) = (&*scene.layout, scene.colors);
-    let mut mesh: Mesh = Mesh::default();
+    let mut mesh = Mesh::default();
     let mut add = |centers: Region, least: f32, color: Color32| {
         let rect: Rect = bar(centers);
         mesh.add_colored_rect(Rect::from_center_size(rect.center(), rect.size().max(Vec2::splat(least))), color);

@@ -8,7 +8,7 @@ use crate::ui::nodes::Scene;
 
 pub fn paint(painter: &Painter, scene: &Scene, canvas: &Canvas) {
     let Layout { rows, places } = &*scene.layout;
-    let plain: Stroke = Stroke::new(if canvas.zoom() < 0.5 { 1.0 } else { 1.5 }, scene.colors.wire);
+    let plain = Stroke::new(if canvas.zoom() < 0.5 { 1.0 } else { 1.5 }, scene.colors.wire);
     let region: Region = canvas.projection.visible().grown(0.1, 1.0);
     for depth in places.depths(region).filter(|depth| *depth > 0) {
         for siblings in places.around(depth, region).chunk_by(|one, other| rows[*one].parent == rows[*other].parent) {
@@ -24,7 +24,7 @@ pub fn paint(painter: &Painter, scene: &Scene, canvas: &Canvas) {
             }
         }
     }
-    let running: Stroke = Stroke::new(plain.width + 1.0, scene.colors.running);
+    let running = Stroke::new(plain.width + 1.0, scene.colors.running);
     for row in scene.running_rows() {
         let Some(parent) = rows[row].parent.map(|parent| places.of(parent)) else { continue };
         let points: [Pos2; 4] = elbow(canvas, parent, places.of(row));

@@ -48,11 +48,11 @@ pub fn badge_count(info: &NodeInfo) -> usize {
 
 /// Shows the node's badges, each `side` wide, leftwards from `right`. Returns the x at which they end.
 pub fn show_badges(ui: &Ui, id: Id, info: &NodeInfo, right: Pos2, side: f32, commands: &mut Vec<Command>) -> f32 {
-    let mut edge: Pos2 = right;
+    let mut edge = right;
     for (look, action) in badges(info) {
         let rect: Rect = Align2::RIGHT_CENTER.anchor_size(edge, Vec2::splat(side));
         if let Some((verb, command)) = action {
-            let label: String = format!("{verb} '{}'", info.title);
+            let label = format!("{verb} '{}'", info.title);
             let response: Response = small_button(ui, id.with(verb), rect, &label);
             let fill: Color32 = look.color.gamma_multiply(if response.hovered() { 0.35 } else { 0.14 });
             ui.painter().circle_filled(rect.center(), side / 2.0 - 0.5, fill);
@@ -75,7 +75,7 @@ pub fn show_badges(ui: &Ui, id: Id, info: &NodeInfo, right: Pos2, side: f32, com
 /// The gutter in which a click sets or clears a breakpoint.
 pub fn breakpoint_dot(ui: &Ui, id: Id, info: &NodeInfo, rect: Rect, commands: &mut Vec<Command>) {
     let verb: &str = if info.has_breakpoint { "Clear the breakpoint on" } else { "Set a breakpoint on" };
-    let label: String = format!("{verb} '{}'", info.title);
+    let label = format!("{verb} '{}'", info.title);
     let response: Response = small_button(ui, id.with("breakpoint"), rect, &label);
     if info.has_breakpoint || response.hovered() {
         let color: Color32 = info.scene.colors.failure.gamma_multiply(if info.has_breakpoint { 1.0 } else { 0.45 });
@@ -84,14 +84,14 @@ pub fn breakpoint_dot(ui: &Ui, id: Id, info: &NodeInfo, rect: Rect, commands: &m
     let shortcut = || entry_of(&DebuggerCommand::ToggleBreakpoint.into()).map(Entry::shortcut_text);
     let shortcut: String = response.hovered().then(shortcut).flatten().unwrap_or_default();
     if widgets::tooltip(response, &label, &shortcut).clicked() {
-        let file: String = info.scene.rows().file(info.index).to_owned();
+        let file = info.scene.rows().file(info.index).to_owned();
         commands.push(DebuggerCommand::ToggleBreakpointOn { file, id: info.row.node.id.clone() }.into());
     }
 }
 
 /// The unpainted button that folds or unfolds a node; with Alt, everything below it too.
 pub fn fold_button(ui: &Ui, id: Id, info: &NodeInfo, rect: Rect, commands: &mut Vec<Command>) -> Response {
-    let open: bool = info.row.fold == Fold::Closed;
+    let open = info.row.fold == Fold::Closed;
     let verb: &str = if open { "Unfold" } else { "Fold" };
     let response: Response = small_button(ui, id.with("fold"), rect, &format!("{verb} '{}'", info.title));
     if response.clicked() {

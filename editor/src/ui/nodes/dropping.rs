@@ -154,7 +154,7 @@ impl DropHandler {
 
 fn paint_label(ui: &Ui, scene: &Scene, words: String, color: Color32) {
     let Some(pointer) = ui.ctx().pointer_latest_pos() else { return };
-    let id: Id = Id::new("drag label");
+    let id = Id::new("drag label");
     ui.ctx().accesskit_node_builder(id, |node| {
         node.set_role(egui::accesskit::Role::Status);
         node.set_label(words.as_str());

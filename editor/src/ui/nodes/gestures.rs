@@ -38,7 +38,7 @@ impl Gestures {
             commands.push(Command::Select(vec![address()]));
         }
         if response.double_clicked() && info.is_selected && modifiers.is_none() {
-            let embeds: bool = info.row.node.embedded_path().is_some();
+            let embeds = info.row.node.embedded_path().is_some();
             commands.push(ViewCommand::Focus(self.view).into());
             commands.push(if embeds { Command::OpenEmbedded(Some(address())) } else { ViewCommand::Rename.into() });
         }
@@ -65,16 +65,15 @@ impl Gestures {
 
     /// Shows the menu, and keeps egui's focus and the workbench's focused view in step. `whole` is the view itself.
     pub fn finish(self, ui: &Ui, scene: &Scene, whole: &Response, take_focus: bool, commands: &mut Vec<Command>) {
-        let is_focused_view: bool = scene.workbench.view().focused == self.view;
-        let is_renaming: bool = scene.workbench.view().renaming.is_some();
+        let is_focused_view = scene.workbench.view().focused == self.view;
+        let is_renaming = scene.workbench.view().renaming.is_some();
         if self.was_used || (take_focus && !is_renaming) {
             whole.request_focus();
         }
         if !is_focused_view && (self.was_used || take_focus || whole.gained_focus()) {
             commands.push(ViewCommand::Focus(self.view).into());
         }
-        let arrows: EventFilter =
-            EventFilter { horizontal_arrows: true, vertical_arrows: true, escape: true, tab: false };
+        let arrows = EventFilter { horizontal_arrows: true, vertical_arrows: true, escape: true, tab: false };
         ui.memory_mut(|memory| memory.set_focus_lock_filter(whole.id, arrows));
         // The menu is for the selection, which a right click changes only once this frame is over.
         Popup::context_menu(whole)

@@ -10,7 +10,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, commands: &mut Vec<Command>) {
     ui.set_min_width(230.0);
     ui.spacing_mut().item_spacing.y = 0.0;
     let groups: Vec<Vec<Command>> = if scene.workbench.selection().is_empty() { tree_items() } else { node_items() };
-    let mut is_first: bool = true;
+    let mut is_first = true;
     for mut group in groups {
         // Only what applies here is listed, which keeps the menu short.
         group.retain(|command| scene.workbench.can(command));

@@ -84,7 +84,7 @@ impl NodeInfo<'_> {
     /// What the node does, where its title does not say so already.
     pub fn subtitle(&self) -> String {
         let (node, document) = (&self.row.node, self.scene.workbench.document());
-        let is_running_leaf: bool = self.status == Some(NodeStatus::Running) && self.row.fold != Fold::Open;
+        let is_running_leaf = self.status == Some(NodeStatus::Running) && self.row.fold != Fold::Open;
         if is_running_leaf && let Some(seconds) = self.scene.run.running_for(&self.address) {
             return format!("running for {seconds:.1} s");
         }

@@ -40,13 +40,13 @@ impl Renamer {
             EditedName { file: file.to_owned(), id: node.id.clone(), name: node.name.clone(), is_open: true }
         });
         let colors = info.scene.colors;
-        let frame: Frame = Frame::new().fill(colors.canvas).stroke((1.0, colors.accent)).corner_radius(RADIUS);
-        let field: TextEdit<'_> = TextEdit::singleline(&mut edited.name)
+        let frame = Frame::new().fill(colors.canvas).stroke((1.0, colors.accent)).corner_radius(RADIUS);
+        let field = TextEdit::singleline(&mut edited.name)
             .id(id)
             .frame(frame.inner_margin(Margin::symmetric(4, 2)))
             .hint_text(caption(node, workbench.document().catalog()))
             .desired_width(rect.width());
-        let layout: egui::Layout = egui::Layout::left_to_right(egui::Align::Center);
+        let layout = egui::Layout::left_to_right(egui::Align::Center);
         let response: Response = ui.new_child(UiBuilder::new().max_rect(rect).layout(layout)).add(field);
         edited.is_open = widgets::named(response, "Node name").has_focus();
         if ui.input(|input| input.key_pressed(Key::Escape)) {
@@ -63,7 +63,7 @@ impl Renamer {
             return false;
         };
         commands.push(ViewCommand::EndRename.into());
-        let name: String = name.trim().to_owned();
+        let name = name.trim().to_owned();
         let index = scene.workbench.document().index(&file);
         if index.and_then(|index| index.node(&id)).is_some_and(|node| node.name != name) {
             commands.push(

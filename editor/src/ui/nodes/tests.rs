@@ -26,8 +26,7 @@ pub fn editor() -> Editor {
 pub fn wide_editor(count: usize) -> Editor {
     let leaves: Vec<String> =
         (0..count).map(|at| format!(r#"{{ "id": "n{at}", "type": "Succeed", "name": "N{at}" }}"#)).collect();
-    let root: String =
-        format!(r#"{{ "id": "r", "type": "Sequence", "name": "R", "children": [{}] }}"#, leaves.join(","));
+    let root = format!(r#"{{ "id": "r", "type": "Sequence", "name": "R", "children": [{}] }}"#, leaves.join(","));
     Editor::new(&[("top.tree.json", &format!(r#"{{ "format": 1, "root": {root} }}"#))])
 }
 
@@ -289,13 +288,12 @@ fn a_drag_that_rests_on_a_folded_branch_opens_it() {
 
 /// A guard that chases once it can see, and otherwise patrols.
 fn guard_after_one_tick() -> Editor {
-    let catalog: &str =
-        r#"{ "format": 1, "nodes": { "Sees": { "kind": "condition" }, "Move": { "kind": "action" } } }"#;
-    let tree: &str = r#"{ "format": 1, "root": { "id": "r", "type": "Priority", "name": "R", "children": [
+    let catalog = r#"{ "format": 1, "nodes": { "Sees": { "kind": "condition" }, "Move": { "kind": "action" } } }"#;
+    let tree = r#"{ "format": 1, "root": { "id": "r", "type": "Priority", "name": "R", "children": [
         { "id": "s", "type": "Sequence", "name": "S", "children": [
             { "id": "c", "type": "Sees" }, { "id": "a", "type": "Move", "name": "Chase" } ] },
         { "id": "p", "type": "Move", "name": "Patrol" } ] } }"#;
-    let mut editor: Editor = Editor::new(&[("top.tree.json", tree), ("game.nodes.json", catalog)]);
+    let mut editor = Editor::new(&[("top.tree.json", tree), ("game.nodes.json", catalog)]);
     editor.apply(DebuggerCommand::StepTick);
     editor
 }
@@ -316,9 +314,9 @@ fn a_run_shows_in_both_views_and_clicks_steer_it() {
 
 #[test]
 fn coverage_shades_what_no_scenario_reached() {
-    let scenario: &str = r#"{ "format": 1, "tree": "top.tree.json", "max_ticks": 3 }"#;
+    let scenario = r#"{ "format": 1, "tree": "top.tree.json", "max_ticks": 3 }"#;
     let files: [(&str, &str); 3] = [("top.tree.json", TOP), ("sub.tree.json", SUB), ("one.scenario.json", scenario)];
-    let mut editor: Editor = Editor::new(&files);
+    let mut editor = Editor::new(&files);
     editor.apply(DebuggerCommand::RunScenarios);
     editor.apply(DebuggerCommand::ToggleCoverage);
     while editor.workbench().debugger().analysis().task().is_some() {
@@ -332,7 +330,7 @@ fn coverage_shades_what_no_scenario_reached() {
 #[test]
 fn following_a_run_opens_the_embedded_tree_that_it_enters() {
     let tree: String = TOP.replace(r#""type": "Idle""#, r#""type": "Succeed""#);
-    let mut editor: Editor = Editor::new(&[("top.tree.json", &tree), ("sub.tree.json", &SUB.replace("Fail", "Idle"))]);
+    let mut editor = Editor::new(&[("top.tree.json", &tree), ("sub.tree.json", &SUB.replace("Fail", "Idle"))]);
     editor.apply(DebuggerCommand::ToggleFollow);
     editor.apply(DebuggerCommand::StepTick);
     assert_eq!([View::Outline, View::Graph].map(|view| description(&editor, view, "X")), ["running", "running"]);
@@ -363,9 +361,9 @@ fn a_problem_marks_its_node_or_the_folded_branch_that_hides_it() {
 
 #[test]
 fn a_merge_conflict_marks_its_node() {
-    let conflict: &str = r#""conflicts": [{ "about": "field", "node": "b", "field": "name",
+    let conflict = r#""conflicts": [{ "about": "field", "node": "b", "field": "name",
         "in_use": "ours", "ours": "B", "theirs": "Bee" }], "root""#;
-    let editor: Editor = Editor::new(&[("top.tree.json", &TOP.replace("\"root\"", conflict)), ("sub.tree.json", SUB)]);
+    let editor = Editor::new(&[("top.tree.json", &TOP.replace("\"root\"", conflict)), ("sub.tree.json", SUB)]);
     for view in [View::Outline, View::Graph] {
         assert_eq!(["B", "C"].map(|title| description(&editor, view, title).contains("merge conflict")), [true, false]);
     }

@@ -38,10 +38,10 @@ impl Panel for OutlinePanel {
             node.set_label("Tree outline");
             node.set_multiselectable();
         });
-        let mut gestures: Gestures = Gestures::new(View::Outline);
+        let mut gestures = Gestures::new(View::Outline);
         let payload =
             DragPayload::current(ui).zip(ui.ctx().pointer_latest_pos()).filter(|_| ui.rect_contains_pointer(area));
-        let mut list: ScrollArea = ScrollArea::vertical()
+        let mut list = ScrollArea::vertical()
             .id_salt(("outline", scene.path))
             .auto_shrink(false)
             .scroll_source(ScrollSource::SCROLL_BAR | ScrollSource::MOUSE_WHEEL);
@@ -53,7 +53,7 @@ impl Panel for OutlinePanel {
             // One spare row gives a place to drop, and to click, after the last.
             let output = list.show_rows(ui, ROW_HEIGHT, scene.rows().len() + 1, |ui, shown| {
                 gestures.on_background(&ui.interact(area, id.with("background"), Sense::CLICK), commands);
-                let grid: Grid = Grid::new(&scene, ui.max_rect(), shown.start..shown.end.min(scene.rows().len()));
+                let grid = Grid::new(&scene, ui.max_rect(), shown.start..shown.end.min(scene.rows().len()));
                 for index in grid.shown.clone() {
                     row::show(ui, &scene.info(index), &grid, &mut self.renamer, &mut gestures, commands);
                 }
@@ -70,7 +70,7 @@ impl Panel for OutlinePanel {
         if self.renamer.finish(ui, &scene, commands) {
             whole.request_focus();
         }
-        let asked: bool = workbench.requests().iter().any(|request| matches!(request, Request::Focus(Pane::Outline)));
+        let asked = workbench.requests().iter().any(|request| matches!(request, Request::Focus(Pane::Outline)));
         self.clicked_node = gestures.clicked_node;
         gestures.finish(ui, &scene, &whole, asked, commands);
     }
@@ -102,7 +102,7 @@ impl OutlinePanel {
 fn spot_at(scene: &Scene, grid: &Grid, pointer: Pos2) -> DropSpot {
     let rows: &Rows = scene.rows();
     let position: f64 = (grid.shown.start as f64 + f64::from((pointer.y - grid.first.top()) / ROW_PITCH)).max(0.0);
-    let row: usize = position as usize;
+    let row = position as usize;
     if rows.is_empty() {
         return DropSpot::Root;
     } else if row >= rows.len() {

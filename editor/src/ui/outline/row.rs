@@ -88,7 +88,7 @@ fn paint_background(painter: &Painter, info: &NodeInfo, rect: Rect, is_hovered: 
 fn paint_guides(painter: &Painter, info: &NodeInfo, grid: &Grid, rect: Rect) {
     let (rows, colors) = (info.scene.rows(), info.scene.colors);
     for above in rows.ancestors(info.index).take_while(|above| rows[*above].depth >= grid.skipped) {
-        let embeds: bool = rows[above].node.children.is_empty();
+        let embeds = rows[above].node.children.is_empty();
         let color: Color32 = if embeds { colors.embedded.gamma_multiply(0.6) } else { colors.border };
         painter.vline(grid.arrow_x(rows[above].depth), rect.y_range().expand(0.5), (1.0, color));
     }

@@ -124,9 +124,9 @@ impl Listing {
         let mut recent: Vec<usize> = named(&history.recent);
         recent.retain(|at| !history.is_favourite(&entries[*at].choice));
         recent.truncate(MAX_RECENT_SHOWN);
-        let mut lines: Vec<Line> = Vec::new();
+        let mut lines = Vec::new();
         let mut list = |title: &str, members: &[usize], starts_open: bool| {
-            let is_open: bool = starts_open != self.toggled.contains(title);
+            let is_open = starts_open != self.toggled.contains(title);
             lines.extend((!members.is_empty()).then(|| Line::Category {
                 title: title.to_owned(),
                 count: members.len(),

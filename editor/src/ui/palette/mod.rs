@@ -47,7 +47,7 @@ impl Panel for PalettePanel {
                     ui.set_max_size(FLOATING_SIZE);
                     self.contents(ui, workbench, commands);
                 };
-                let area: Area = Area::new(Id::new("floating palette")).order(Order::Foreground).fixed_pos(at);
+                let area = Area::new(Id::new("floating palette")).order(Order::Foreground).fixed_pos(at);
                 area.show(ui.ctx(), |ui| Frame::popup(ui.style()).show(ui, contents)).response.rect
             }
         };
@@ -111,8 +111,7 @@ impl PalettePanel {
             commands.push(Command::ToggleFavourite(self.listing.index.entries[*at].choice.name().into()));
         }
         let then_edit: bool = pressed(Modifiers::SHIFT, Key::Enter);
-        let entered: bool =
-            then_edit || has_keyboard && self.cursor.steer(ui, self.listing.lines.len().max(1)).is_some();
+        let entered = then_edit || has_keyboard && self.cursor.steer(ui, self.listing.lines.len().max(1)).is_some();
         let field: Response = search_field(ui, field_id(), &mut self.typed, "Search node types");
         if field.changed() {
             self.cursor = Cursor::at(0);
@@ -138,7 +137,7 @@ impl PalettePanel {
         has_keyboard: bool,
         commands: &mut Vec<Command>,
     ) -> Option<usize> {
-        let is_searching: bool = !self.typed.trim().is_empty();
+        let is_searching = !self.typed.trim().is_empty();
         let height: f32 = if is_searching { Row::TALL } else { ROW_HEIGHT };
         let listing: &Listing = &self.listing;
         if listing.lines.is_empty() {
@@ -152,10 +151,10 @@ impl PalettePanel {
             _ => None,
         };
         let room: f32 = ui.available_height() - help.map_or(0.0, |_| HELP_HEIGHT);
-        let area: ScrollArea = ScrollArea::vertical().id_salt(is_searching).auto_shrink(false);
-        let mut clicked: Option<usize> = None;
+        let area = ScrollArea::vertical().id_salt(is_searching).auto_shrink(false);
+        let mut clicked = None;
         self.cursor.rows(ui, area.max_height(room).min_scrolled_height(0.0), height, listing.lines.len(), |ui, at| {
-            let row: LineRow = LineRow { workbench, listing, height, marked: marked == Some(at) };
+            let row = LineRow { workbench, listing, height, marked: marked == Some(at) };
             clicked = clicked.or(ui
                 .push_id(at, |ui| row.show(ui, &listing.lines[at], commands))
                 .inner

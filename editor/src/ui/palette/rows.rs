@@ -39,21 +39,21 @@ impl LineRow<'_> {
     }
 
     fn plain(&self, ui: &mut Ui, icon: &'static str, title: &str, details: &str) -> Response {
-        let look: ColoredIcon = ColoredIcon { icon, color: theme::colors(ui).weak };
+        let look = ColoredIcon { icon, color: theme::colors(ui).weak };
         Row { marked: self.marked, ..Row::new(look, title, details) }.show(ui, self.height, Sense::CLICK)
     }
 
     fn entry(&self, ui: &mut Ui, entry: &TypeEntry, keyword: Option<usize>, commands: &mut Vec<Command>) -> Response {
         let type_name: &str = entry.choice.type_name();
         let spec = self.workbench.document().catalog().nodes.get(type_name).map(|spec| &**spec);
-        let is_in_category: bool = self.height < Row::TALL;
+        let is_in_category = self.height < Row::TALL;
         let details: String = match keyword {
             _ if is_in_category => String::new(),
             _ if entry.deprecated => format!("Deprecated · {}", entry.help),
             Some(at) => format!("{} · matches “{}”", entry.category, entry.keywords[at]),
             None => format!("{} · {}", entry.category, entry.help),
         };
-        let row: Row = Row {
+        let row = Row {
             marked: self.marked,
             reserved: ROW_HEIGHT - space::S,
             indent: if is_in_category { space::L } else { 0.0 },
@@ -68,14 +68,14 @@ impl LineRow<'_> {
     }
 
     fn star(&self, ui: &mut Ui, entry: &TypeEntry, row: &Response, commands: &mut Vec<Command>) {
-        let is_favourite: bool = self.workbench.palette_history().is_favourite(&entry.choice);
+        let is_favourite = self.workbench.palette_history().is_favourite(&entry.choice);
         if !(is_favourite || self.marked || row.contains_pointer()) {
             return;
         }
-        let label: String = format!("{} {}", if is_favourite { "Unstar" } else { "Star" }, entry.title);
-        let star: IconButton = IconButton::new(icon::STAR, &label).shortcut("Alt+Enter");
+        let label = format!("{} {}", if is_favourite { "Unstar" } else { "Star" }, entry.title);
+        let star = IconButton::new(icon::STAR, &label).shortcut("Alt+Enter");
         let star: IconButton = if is_favourite { star.color(theme::colors(ui).warning) } else { star };
-        let corner: Rect =
+        let corner =
             Rect::from_center_size(row.rect.right_center() - vec2(space::XL, 0.0), Vec2::splat(ROW_HEIGHT - space::XS));
         if ui.new_child(UiBuilder::new().max_rect(corner)).add(star).clicked() {
             commands.push(Command::ToggleFavourite(entry.choice.name().into()));
@@ -90,10 +90,9 @@ pub fn paint_help(ui: &mut Ui, help: &str) {
     ui.painter().hline(room.x_range(), room.top() + space::XS, (1.0, colors.border));
     let inner: Rect = room.shrink2(vec2(space::S, 0.0)).with_min_y(room.top() + space::M);
     let (above, below): (Rect, Rect) = inner.split_top_bottom_at_y(inner.bottom() - space::XL);
-    let mut job: LayoutJob =
-        LayoutJob::simple(help.to_owned(), theme::regular(text::SMALL), colors.text, above.width());
+    let mut job = LayoutJob::simple(help.to_owned(), theme::regular(text::SMALL), colors.text, above.width());
     job.wrap.max_rows = 3;
-    let label: Label = Label::new(ui.painter().layout_job(job));
+    let label = Label::new(ui.painter().layout_job(job));
     ui.new_child(UiBuilder::new().max_rect(above)).add(label);
     paint_line(ui.painter(), below, KEYS, theme::regular(text::SMALL), colors.weak);
 }

@@ -28,7 +28,7 @@ impl Param<'_> {
             return;
         }
         if self.key().is_some() {
-            let label: String = format!("Unbind {}", self.title);
+            let label = format!("Unbind {}", self.title);
             if ui.add(IconButton::new(icon::LINK, &label).color(theme::colors(ui).key)).clicked() {
                 let literal: Option<&Json> =
                     self.key().and_then(|key| self.selected.tree.blackboard.get(key)?.default.as_ref());
@@ -78,8 +78,7 @@ impl Param<'_> {
         let name: Name =
             if typed.trim().is_empty() { unused_key_name(tree, &self.slot.name) } else { key_name_from(typed).into() };
         let offer = |value_type: Type| {
-            let words: String =
-                format!("{} New key '{name}' ({})", icon::PLUS, type_words(value_type.word()).to_lowercase());
+            let words = format!("{} New key '{name}' ({})", icon::PLUS, type_words(value_type.word()).to_lowercase());
             (Binding::New(name.clone(), value_type), words)
         };
         match &self.slot.spec.value_type {
@@ -104,7 +103,7 @@ impl Param<'_> {
             Some(key) => self.selected.tree.blackboard.get(key).and_then(|key| key.default.as_ref()),
             None => self.value.or(spec.default.as_ref()),
         };
-        let mut key: KeyDecl = KeyDecl::new(value_type);
+        let mut key = KeyDecl::new(value_type);
         key.default = had.filter(|value| !spec.output && key.value_type.read(value).is_ok()).cloned();
         // Numbers and flags get a default, since they are of little use unset.
         if spec.value_type == Type::Any && matches!(key.value_type, Type::Bool | Type::Int | Type::Float) {
@@ -117,12 +116,12 @@ impl Param<'_> {
     pub fn event_picker(&self, ui: &mut Ui) -> Option<Transaction> {
         let (document, current) = (self.selected.workbench.document(), self.value.map(plain));
         let events = &document.catalog().events;
-        let blank: RichText = RichText::new(if self.is_mixed { MIXED } else { "Choose an event" }).weak();
+        let blank = RichText::new(if self.is_mixed { MIXED } else { "Choose an event" }).weak();
         let button: Response = choice_button(ui, self.id, &self.title, current.as_ref().map_or(blank, RichText::new));
         let options = || events.keys().map(|event| (event.to_string(), event.to_string())).collect();
         let new_event = |typed: &str| {
             let name: String = key_name_from(typed);
-            let is_new: bool = !name.is_empty() && !events.contains_key(name.as_str());
+            let is_new = !name.is_empty() && !events.contains_key(name.as_str());
             Vec::from_iter(is_new.then(|| (name.clone(), format!("{} New event '{name}'", icon::PLUS))))
         };
         let event: String = choose_or_create(&button, current.as_ref(), options, Some(&new_event))?;

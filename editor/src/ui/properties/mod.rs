@@ -40,7 +40,7 @@ impl PropertiesPanel {
     ) {
         let Some((path, tree)) = workbench.active_path().zip(workbench.active_tree()) else { return };
         if workbench.selection().len() > MAX_EDITED {
-            let hint: String = format!("Select at most {MAX_EDITED} nodes to edit them together.");
+            let hint = format!("Select at most {MAX_EDITED} nodes to edit them together.");
             return empty_hint(ui, icon::SELECTION_ALL, &hint);
         }
         let selected: Option<Selected> = Selected::new(workbench);
@@ -69,9 +69,9 @@ fn whole_tree(ui: &mut Ui, workbench: &Workbench, path: &str, tree: &Tree, comma
         problem_notice(ui, workbench, problem, commands);
     }
     section_heading(ui, "Description");
-    let field: TextField = TextField::new(Id::new(("description", path)), "Description text", &tree.description);
+    let field = TextField::new(Id::new(("description", path)), "Description text", &tree.description);
     if let Some(typed) = field.hint("What this tree does. The palette shows it.").rows(4).show(ui).typed {
-        let edit: Transaction = Transaction::new("Describe the tree").merging(format!("description:{path}"));
+        let edit = Transaction::new("Describe the tree").merging(format!("description:{path}"));
         commands.push(edit.edit_tree(path, move |tree| tree.description = typed.clone()).into());
     }
     actions::button(ui, workbench, commands, "Find uses of this tree", RefactorCommand::FindUsesOfTree);
@@ -164,8 +164,7 @@ fn name(ui: &mut Ui, selected: &Selected, label: &str, commands: &mut Vec<Comman
         (Some(_), _) => "No name".to_owned(),
         (None, _) => selected::MIXED.to_owned(),
     };
-    let field: TextField =
-        TextField::new(selected.id.with("name"), label, stored.cloned().unwrap_or_default()).hint(hint);
+    let field = TextField::new(selected.id.with("name"), label, stored.cloned().unwrap_or_default()).hint(hint);
     if let Some(typed) = field_row(ui, label, "Shown in place of the caption.", |ui| field.show(ui).typed) {
         commands.push(selected.edit("Rename", move |node| node.name = typed.clone()).into());
     }
@@ -180,11 +179,10 @@ fn weight(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
     if !is_drawn && located.node.weight.is_none() {
         return;
     }
-    let spec: ParamSpec = ParamSpec { default: Some(1.into()), min: Some(0.0), ..ParamSpec::new(Type::Float) };
+    let spec = ParamSpec { default: Some(1.into()), min: Some(0.0), ..ParamSpec::new(Type::Float) };
     let stored: Option<Option<f64>> = selected.common(|node| node.weight);
     let value: Option<Json> = stored.flatten().map(Json::from);
-    let editor: ValueEditor =
-        ValueEditor::new(selected.workbench, selected.id.with("weight"), "Weight", &spec, value.as_ref());
+    let editor = ValueEditor::new(selected.workbench, selected.id.with("weight"), "Weight", &spec, value.as_ref());
     let editor: ValueEditor = if stored.is_none() { editor.blank(selected::MIXED) } else { editor };
     if let Some(weight) =
         field_row(ui, "Weight", "A heavier child is more likely to be drawn first.", |ui| editor.show(ui))
@@ -195,7 +193,7 @@ fn weight(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
 
 fn enabled(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
     let stored: Option<bool> = selected.common(|node| node.disabled);
-    let mut is_disabled: bool = stored == Some(true);
+    let mut is_disabled = stored == Some(true);
     let switch = |ui: &mut Ui| ui.add(egui::Checkbox::without_text(&mut is_disabled).indeterminate(stored.is_none()));
     if named(field_row(ui, "Disabled", "A disabled branch runs as if it were not there.", switch), "Disabled").changed()
     {
@@ -210,7 +208,7 @@ fn enabled(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
 fn note(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
     section_heading(ui, "Note");
     let stored: Option<&String> = selected.common(|node| &node.note);
-    let field: TextField = TextField::new(selected.id.with("note"), "Note text", stored.cloned().unwrap_or_default());
+    let field = TextField::new(selected.id.with("note"), "Note text", stored.cloned().unwrap_or_default());
     let hint: &str = if stored.is_some() { "For yourself and your team." } else { selected::MIXED };
     if let Some(typed) = field.hint(hint).rows(3).show(ui).typed {
         commands.push(selected.edit("Edit the note", move |node| node.note = typed.clone()).into());

@@ -85,7 +85,7 @@ impl<'a> Param<'a> {
         } else if spec.role == Role::Event {
             self.event_picker(ui)
         } else {
-            let editor: ValueEditor = ValueEditor::new(self.selected.workbench, self.id, &self.title, spec, self.value);
+            let editor = ValueEditor::new(self.selected.workbench, self.id, &self.title, spec, self.value);
             let editor: ValueEditor = match (self.is_mixed, spec.is_required()) {
                 (true, _) => editor.blank(MIXED),
                 (_, true) => editor.blank("Required"),
@@ -98,7 +98,7 @@ impl<'a> Param<'a> {
 
     /// The text to edit, unless this is no expression or needs a value that an expression cannot spell.
     fn expression(&self) -> Option<String> {
-        let has_no_spelling: bool =
+        let has_no_spelling =
             matches!(self.slot.spec.value_type, Type::Vec2 | Type::Vec3 | Type::List(_) | Type::Record(_));
         match self.value {
             _ if self.slot.spec.role != Role::Expression => None,
@@ -120,11 +120,10 @@ impl<'a> Param<'a> {
     }
 
     pub fn can_bind(&self) -> bool {
-        let is_the_tree: bool = self.selected.workbench.document().catalog().built_in(self.selected.primary().node)
+        let is_the_tree = self.selected.workbench.document().catalog().built_in(self.selected.primary().node)
             == Some(BuiltIn::EmbeddedTree)
             && !self.slot.is_argument;
-        let is_literal: bool =
-            self.slot.spec.role != Role::Event && self.expression().is_none() && !self.slot.spec.output;
+        let is_literal = self.slot.spec.role != Role::Event && self.expression().is_none() && !self.slot.spec.output;
         is_literal && !is_the_tree && self.selected.is_in_one_file()
     }
 
@@ -167,7 +166,7 @@ impl<'a> Param<'a> {
 
     fn problems(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
         let keys = &self.selected.tree.blackboard;
-        let is_explained: bool =
+        let is_explained =
             self.expression().is_some_and(|text| expression_error(&text, keys, &self.expected()).is_some());
         for problem in self.selected.problems.iter().filter(|problem| concerns(problem, self.slot)) {
             match problem.code {

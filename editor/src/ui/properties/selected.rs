@@ -33,7 +33,7 @@ impl<'a> Selected<'a> {
         let primary: Located = *nodes.last()?;
         let is_its_own = |problem: &&Diagnostic| nodes.len() == 1 && problem.place.node() == Some(&primary.node.id);
         let problems: Vec<&Diagnostic> = workbench.problems(primary.file).iter().filter(is_its_own).collect();
-        let id: Id = Id::new(("properties", workbench.active_path(), workbench.selection()));
+        let id = Id::new(("properties", workbench.active_path(), workbench.selection()));
         Some(Self { workbench, tree: workbench.document().tree(primary.file)?, nodes, problems, id })
     }
 
@@ -89,7 +89,7 @@ impl<'a> Selected<'a> {
             ids_by_file.entry(located.file).or_default().insert(located.node.id.clone());
         }
         let edit = Arc::new(edit);
-        let start: Transaction = Transaction::new(label).merging(format!("{label}:{}", self.id.value()));
+        let start = Transaction::new(label).merging(format!("{label}:{}", self.id.value()));
         ids_by_file.into_iter().fold(start, |transaction, (file, ids)| {
             let edit = edit.clone();
             transaction.edit_tree(file, move |tree| edit_nodes(tree, |node| ids.contains(&node.id), &*edit))

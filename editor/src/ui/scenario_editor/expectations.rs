@@ -32,7 +32,7 @@ pub fn section(ui: &mut Ui, form: &Form, expectations: &mut Vec<Expectation>) {
 }
 
 fn assertions(form: &Form) -> Vec<(Assertion, String)> {
-    let when: Occurrences = Occurrences::default();
+    let when = Occurrences::default();
     let whole_run: [(Assertion, String); 2] = [
         (Assertion::Result(FinalStatus::Success), "How the tree ends".to_owned()),
         (Assertion::Check("true".to_owned()), "The keys at the end".to_owned()),
@@ -48,7 +48,7 @@ fn assertions(form: &Form) -> Vec<(Assertion, String)> {
 
 fn assertion(ui: &mut Ui, form: &Form, id: Id, assertion: &mut Assertion) {
     // One line if the window has room for it, and otherwise two.
-    let is_wide: bool = ui.available_width() > 680.0;
+    let is_wide = ui.available_width() > 680.0;
     let mut later: Option<&mut Occurrences> = None;
     ui.horizontal(|ui| {
         later = subject(ui, form, id, ui.available_width() - if is_wide { 480.0 } else { 110.0 }, assertion);
@@ -138,9 +138,9 @@ fn window(ui: &mut Ui, form: &Form, id: Id, when: &mut Occurrences) {
         when.times = typed.map(|typed| typed.unwrap_or_default() as u32).or(when.times);
     }
     ui.weak("from");
-    let after: NumberField = NumberField::seconds(id.with("after"), "From");
+    let after = NumberField::seconds(id.with("after"), "From");
     when.after = after.show(ui, form.workbench, 68.0, when.after).unwrap_or(when.after);
     ui.weak("to");
-    let by: NumberField = NumberField::seconds(id.with("by"), "By").blank("end");
+    let by = NumberField::seconds(id.with("by"), "By").blank("end");
     when.by = by.show(ui, form.workbench, 68.0, when.by).unwrap_or(when.by);
 }

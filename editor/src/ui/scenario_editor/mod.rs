@@ -42,8 +42,8 @@ impl Panel for ScenarioEditor {
         else {
             return;
         };
-        let form: Form = Form { workbench, path, outline: self.outline_of(workbench, stored) };
-        let mut scenario: ScenarioFile = ScenarioFile::clone(stored);
+        let form = Form { workbench, path, outline: self.outline_of(workbench, stored) };
+        let mut scenario = ScenarioFile::clone(stored);
         ScrollArea::vertical().id_salt(path).auto_shrink(false).show(ui, |ui| {
             Frame::new().inner_margin(space::XL).show(ui, |ui| {
                 ui.set_width(ui.available_width().min(MAX_WIDTH));
@@ -111,17 +111,17 @@ fn heading(ui: &mut Ui, form: &Form, commands: &mut Vec<Command>) {
 
 fn settings(ui: &mut Ui, form: &Form, scenario: &mut ScenarioFile) {
     let (workbench, id): (&Workbench, Id) = (form.workbench, form.id("settings"));
-    let about: TextField = TextField::new(id.with("about"), "Description", &scenario.description).hint("What it shows");
+    let about = TextField::new(id.with("about"), "Description", &scenario.description).hint("What it shows");
     if let Some(typed) = field_row(ui, "Description", "", |ui| about.show(ui).typed) {
         scenario.description = typed;
     }
     let (spec, tree): (ParamSpec, Json) = (ParamSpec::new(Type::Tree), scenario.tree.as_str().into());
-    let picker: ValueEditor = ValueEditor::new(workbench, id.with("tree"), "Tree", &spec, Some(&tree));
+    let picker = ValueEditor::new(workbench, id.with("tree"), "Tree", &spec, Some(&tree));
     if let Some(Json::String(path)) = field_row(ui, "Tree", "The tree that it plays.", |ui| picker.show(ui)) {
         scenario.tree = path;
     }
     form.problems(ui, &ScenarioPart::Tree);
-    let help: &str = "The run ends sooner if the tree finishes. The seed decides the tree's random choices.";
+    let help = "The run ends sooner if the tree finishes. The seed decides the tree's random choices.";
     field_row(ui, "Runs for", help, |ui| ui.horizontal(|ui| timing(ui, workbench, id, scenario)));
     form.problems(ui, &ScenarioPart::Dt);
 }
@@ -132,15 +132,15 @@ fn timing(ui: &mut Ui, workbench: &Workbench, id: Id, scenario: &mut ScenarioFil
         ScenarioFile::DEFAULT_DT.to_string(),
         ScenarioFile::DEFAULT_SEED.to_string(),
     ];
-    let length: NumberField = NumberField::count(id.with("ticks"), "Most ticks", "ticks").blank(&blanks[0]);
+    let length = NumberField::count(id.with("ticks"), "Most ticks", "ticks").blank(&blanks[0]);
     if let Some(ticks) = length.show(ui, workbench, 96.0, scenario.max_ticks.map(f64::from)) {
         scenario.max_ticks = ticks.map(|ticks| ticks as u32);
     }
     ui.weak("of");
-    let dt: NumberField = NumberField::seconds(id.with("dt"), "Tick length").blank(&blanks[1]);
+    let dt = NumberField::seconds(id.with("dt"), "Tick length").blank(&blanks[1]);
     scenario.dt = dt.show(ui, workbench, 72.0, scenario.dt).unwrap_or(scenario.dt);
     ui.weak(format!("= {}, seed", words::time(f64::from(scenario.max_ticks()) * scenario.dt())));
-    let seed: NumberField = NumberField::count(id.with("seed"), "Seed", "").blank(&blanks[2]);
+    let seed = NumberField::count(id.with("seed"), "Seed", "").blank(&blanks[2]);
     if let Some(seed) = seed.show(ui, workbench, 96.0, scenario.seed.map(|seed| seed as f64)) {
         scenario.seed = seed.map(|seed| seed as u64);
     }

@@ -12,8 +12,7 @@ use crate::ui::values::choose;
 use crate::ui::widgets::icon_button;
 
 pub fn section(ui: &mut Ui, form: &Form, stubs: &mut Stubs) {
-    let hint: &str =
-        "Without one, the game's conditions say no, its commands succeed, and its actions succeed after 1 s.";
+    let hint = "Without one, the game's conditions say no, its commands succeed, and its actions succeed after 1 s.";
     let add = form::section(ui, "Stubs", "Add a stub", stubs.is_empty().then_some(hint));
     if let Some(name) = choose(&add, None, || unused_targets(form, stubs)) {
         stubs.insert(name.clone(), first_outcomes(form, &name));
@@ -48,7 +47,7 @@ pub fn stub(ui: &mut Ui, form: &Form, id: Id, stubs: &mut Stubs, name: &Name) {
             ui.vertical(|ui| outcomes(ui, form, id, spec, list));
         }
         if let Some(other) = renamed {
-            let is_alike: bool = form.target_type(name).is_none_or(|spec| Some(spec) == form.target_type(&other));
+            let is_alike = form.target_type(name).is_none_or(|spec| Some(spec) == form.target_type(&other));
             let kept: Option<Vec<Outcome>> = stubs.remove(name).filter(|_| is_alike);
             stubs.insert(other.clone(), kept.unwrap_or_else(|| first_outcomes(form, &other)));
         }
@@ -57,7 +56,7 @@ pub fn stub(ui: &mut Ui, form: &Form, id: Id, stubs: &mut Stubs, name: &Name) {
 
 fn outcomes(ui: &mut Ui, form: &Form, id: Id, spec: &NodeType, list: &mut Vec<Outcome>) {
     const ADD: &str = "Add an outcome for its next start";
-    let count: usize = list.len();
+    let count = list.len();
     let (mut removed, mut adds): (Option<usize>, bool) =
         (None, count == 0 && icon_button(ui, icon::PLUS, ADD).clicked());
     for (number, each) in list.iter_mut().enumerate() {

@@ -27,7 +27,7 @@ fn open_scenario(editor: &Editor) -> ScenarioFile {
 
 #[test]
 fn keys_stubs_timeline_and_expectations_are_edited_with_no_json() {
-    let mut editor: Editor = Editor::new(&[(TREE, &tree(sentry())), ("game.nodes.json", CATALOG)]);
+    let mut editor = Editor::new(&[(TREE, &tree(sentry())), ("game.nodes.json", CATALOG)]);
     editor.set_size(egui::vec2(1600.0, 1200.0));
     editor.apply(DebuggerCommand::NewScenario);
     fill(&mut editor, "Most ticks", "50");
@@ -63,7 +63,7 @@ fn keys_stubs_timeline_and_expectations_are_edited_with_no_json() {
 #[test]
 fn showing_a_scenario_changes_nothing_and_a_stale_name_is_pointed_out() {
     let fields = json!({ "stubs": { "#gone": [{ "result": "success" }] }, "timeline": [{ "at": 1, "set": { "lost": 1 }, "finish": { "Walk": "failure" } }] });
-    let editor: Editor = Editor::new(&[
+    let editor = Editor::new(&[
         ("s.scenario.json", &scenario_text(fields)),
         (TREE, &tree(sentry())),
         ("game.nodes.json", CATALOG),

@@ -42,10 +42,10 @@ pub fn starting_keys(ui: &mut Ui, form: &Form, keys: &mut Fields) {
 }
 
 pub fn timeline(ui: &mut Ui, form: &Form, entries: &mut Vec<TimelineEntry>) {
-    let hint: &str = "What the game does, and when: it sets a key, sends an event, changes a stub or ends an action.";
+    let hint = "What the game does, and when: it sets a key, sends an event, changes a stub or ends an action.";
     let add: Response = form::section(ui, "Timeline", "Add to the timeline", entries.is_empty().then_some(hint));
     if let Some(action) = choose(&add, None, || actions(form, &TimelineEntry::default())) {
-        let mut entry: TimelineEntry = TimelineEntry {
+        let mut entry = TimelineEntry {
             at: entries.iter().map(|entry| entry.at).fold(0.0, f64::max).floor() + 1.0,
             ..TimelineEntry::default()
         };
@@ -88,9 +88,8 @@ fn assignment(ui: &mut Ui, form: &Form, id: Id, keys: &mut Fields, key: &Name) {
         let renamed: Option<Name> =
             name_choice(ui, (id.with(key), "Key"), NAME_WIDTH, current, || unused_keys(form, keys));
         if let Some(spec) = &spec {
-            let label: String = format!("Value of {key}");
-            let editor: ValueEditor =
-                ValueEditor::new(form.workbench, id.with((key, "value")), &label, spec, keys.get(key));
+            let label = format!("Value of {key}");
+            let editor = ValueEditor::new(form.workbench, id.with((key, "value")), &label, spec, keys.get(key));
             if let Some(value) = column(ui, ui.available_width(), |ui| editor.blank("Not set").show(ui)) {
                 keys.insert(key.clone(), value);
             }
@@ -185,8 +184,7 @@ fn event(ui: &mut Ui, form: &Form, id: Id, entry: &mut TimelineEntry) {
     {
         add_action(form, entry, EntryAction::Send(other));
     } else if let Some(spec) = payload_spec(form, &event) {
-        let editor: ValueEditor =
-            ValueEditor::new(form.workbench, id.with("payload"), "Payload", spec, entry.payload.as_ref());
+        let editor = ValueEditor::new(form.workbench, id.with("payload"), "Payload", spec, entry.payload.as_ref());
         if let Some(payload) = column(ui, ui.available_width(), |ui| editor.blank("Carries nothing").show(ui)) {
             entry.payload = Some(payload).filter(|payload| !payload.is_null());
         }

@@ -23,7 +23,7 @@ pub fn tools(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
     ui.add_space(space::S);
     let stored: ExploreSettings = workbench.debugger().analysis().explore_settings();
     let mut settings: ExploreSettings = stored;
-    let runs: NumberField = NumberField::count(Id::new("explore runs"), "Runs", "runs");
+    let runs = NumberField::count(Id::new("explore runs"), "Runs", "runs");
     if let Some(Some(runs)) = runs.show(ui, workbench, 96.0, Some(stored.runs.into())) {
         settings.runs = (runs as u32).max(1);
     }
@@ -47,8 +47,7 @@ pub fn tools(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
 
 pub fn show(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
     let Some(found) = workbench.debugger().analysis().exploration() else {
-        let hint: &str =
-            "Explore plays the open tree thousands of times against a random game, and looks for soft-locks.";
+        let hint = "Explore plays the open tree thousands of times against a random game, and looks for soft-locks.";
         return empty_hint(ui, icon::COMPASS, hint);
     };
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -58,8 +57,7 @@ pub fn show(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
             Ok(report) => findings(ui, commands, report),
             Err(problems) => {
                 for problem in problems.iter().take(10) {
-                    let words: String =
-                        format!("Cannot explore '{}': {}", display_name(&problem.file), problem.message);
+                    let words = format!("Cannot explore '{}': {}", display_name(&problem.file), problem.message);
                     if link(ui, RichText::new(words).color(theme::colors(ui).error)).clicked() {
                         commands.push(Command::Reveal {
                             file: problem.file.clone(),
@@ -86,8 +84,7 @@ fn findings(ui: &mut Ui, commands: &mut Vec<Command>, report: &Exploration) {
         ui.horizontal_top(|ui| {
             keep(ui, commands, "Save", "soft-lock", &lock.finding.scenario);
             ui.style_mut().wrap_mode = Some(TextWrapMode::Wrap);
-            let words: String =
-                format!("Soft-lock in {}: {}.", text::count(lock.finding.runs as usize, "run"), lock.message);
+            let words = format!("Soft-lock in {}: {}.", text::count(lock.finding.runs as usize, "run"), lock.message);
             commands.extend(
                 ui.vertical(|ui| link(ui, RichText::new(words).color(colors.error)))
                     .inner
@@ -100,8 +97,7 @@ fn findings(ui: &mut Ui, commands: &mut Vec<Command>, report: &Exploration) {
         ui.label(RichText::new("No soft-lock found.").color(colors.success));
     }
     for node in report.unreached.iter().take(MAX_LISTED) {
-        let words: RichText =
-            RichText::new(format!("Never reached: '{}'", report.compiled.title(*node))).color(colors.warning);
+        let words = RichText::new(format!("Never reached: '{}'", report.compiled.title(*node))).color(colors.warning);
         commands.extend(link(ui, words).clicked().then(|| reveal(*node)));
     }
     if report.unreached.len() > MAX_LISTED {

@@ -44,7 +44,7 @@ fn progress(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, tas
     let (done, total): (u32, u32) = task.done_of_total();
     button(ui, workbench, commands, "Cancel", DebuggerCommand::Cancel);
     ui.add_space(space::S);
-    let bar: ProgressBar = ProgressBar::new(done as f32 / total.max(1) as f32).fill(theme::colors(ui).accent);
+    let bar = ProgressBar::new(done as f32 / total.max(1) as f32).fill(theme::colors(ui).accent);
     ui.add(bar.desired_width(180.0).desired_height(space::M));
     ui.add_space(space::S);
     ui.weak(format!("{}: {done} of {total}", task.label));

@@ -35,7 +35,7 @@ pub fn tools(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         coverage.on_hover_text("Shades and lists the nodes that no scenario reaches").changed().then_some(toggle),
     );
     let Some(suite) = workbench.debugger().analysis().suite() else { return };
-    let passed: usize = suite.value.results.values().filter(|tested| tested.has_passed()).count();
+    let passed = suite.value.results.values().filter(|tested| tested.has_passed()).count();
     let failed: usize = suite.value.results.len() - passed;
     let color: Color32 = if failed == 0 { theme::colors(ui).success } else { theme::colors(ui).failure };
     ui.add_space(space::M);
@@ -97,7 +97,7 @@ fn row(ui: &mut Ui, workbench: &Workbench, row: &Row) -> Option<Command> {
     let colors = theme::colors(ui);
     match *row {
         Row::Scenario(path, scenario, tested) => {
-            let replay: DebuggerCommand = DebuggerCommand::ReplayTo { scenario: path.to_owned(), tick: 1, node: None };
+            let replay = DebuggerCommand::ReplayTo { scenario: path.to_owned(), tick: 1, node: None };
             let plays: bool = icon_button(ui, icon::PLAY, &format!("Step through {}", display_name(path))).clicked();
             ui.label(match tested.map(TestResult::has_passed) {
                 Some(true) => RichText::new(icon::CHECK_CIRCLE).color(colors.success),
@@ -119,14 +119,14 @@ fn row(ui: &mut Ui, workbench: &Workbench, row: &Row) -> Option<Command> {
         }
         Row::Error(problem) => {
             ui.add_space(INDENT);
-            let words: RichText = RichText::new(format!("{}: {}", display_name(&problem.file), problem.message));
+            let words = RichText::new(format!("{}: {}", display_name(&problem.file), problem.message));
             let reveal = || Command::Reveal { file: problem.file.clone(), address: problem.place.node().cloned() };
             link(ui, words.color(colors.error)).clicked().then(reveal)
         }
         Row::Missed(file, node) => {
             ui.add_space(INDENT - 22.0);
             ui.label(RichText::new(icon::EYE_SLASH).color(colors.warning));
-            let words: String = format!("No scenario reaches '{}'", node_label(node, workbench.document().catalog()));
+            let words = format!("No scenario reaches '{}'", node_label(node, workbench.document().catalog()));
             let is_clicked: bool = link(ui, words).clicked();
             ui.label(theme::detail(display_name(file)));
             is_clicked.then(|| Command::Reveal { file: file.to_owned(), address: Some(node.id.clone()) })

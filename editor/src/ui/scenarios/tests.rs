@@ -10,7 +10,7 @@ use crate::command::DebuggerCommand;
 use crate::testing::Editor;
 
 fn editor(root: Json, fields: Json) -> Editor {
-    let mut editor: Editor =
+    let mut editor =
         Editor::new(&[(TREE, &tree(root)), ("game.nodes.json", CATALOG), ("s.scenario.json", &scenario_text(fields))]);
     editor.click("Scenarios");
     editor

@@ -27,7 +27,7 @@ pub fn semibold(size: f32) -> FontId {
 }
 
 pub(super) fn definitions() -> FontDefinitions {
-    let mut fonts: FontDefinitions = FontDefinitions::default();
+    let mut fonts = FontDefinitions::default();
     fonts.font_data.insert("phosphor".into(), Arc::new(egui_phosphor::Variant::Regular.font_data()));
     let stock: Vec<String> = fonts.families.remove(&FontFamily::Proportional).unwrap_or_default();
     let weights: [(FontFamily, &str, &'static [u8]); 2] = [
@@ -43,9 +43,9 @@ pub(super) fn definitions() -> FontDefinitions {
 
 /// Looks for the system's fonts on another thread, and adds those that cover other scripts.
 pub fn add_system_fallbacks(ctx: &egui::Context) {
-    let ctx: egui::Context = ctx.clone();
+    let ctx = ctx.clone();
     std::thread::spawn(move || {
-        let mut installed: fontdb::Database = fontdb::Database::new();
+        let mut installed = fontdb::Database::new();
         installed.load_system_fonts();
         for font in FALLBACKS.iter().filter_map(|names| names.iter().find_map(|name| fallback(&installed, name))) {
             ctx.add_font(font);

@@ -78,7 +78,7 @@ mod tests {
     #[test]
     fn a_type_shows_its_own_icon_or_else_its_kinds() {
         let shown = |name: &str| {
-            let node_type: NodeType = NodeType { icon: name.into(), kind: Kind::Command, ..NodeType::default() };
+            let node_type = NodeType { icon: name.into(), kind: Kind::Command, ..NodeType::default() };
             node_look(Colors::of(egui::Theme::Dark), Some(&node_type)).icon
         };
         assert_eq!(shown("video-camera"), icon::VIDEO_CAMERA);

@@ -6,7 +6,7 @@ use egui::{Color32, FontId, Margin, Shadow, Stroke, Style, TextStyle, Theme, Vis
 use super::{Colors, RADIUS, ROW_HEIGHT, regular, semibold, space, text};
 
 pub(super) fn style(theme: Theme) -> Style {
-    let mut style: Style = Style {
+    let mut style = Style {
         text_styles: [
             (TextStyle::Small, regular(text::SMALL)),
             (TextStyle::Body, regular(text::BODY)),
@@ -54,10 +54,10 @@ fn spacing() -> Spacing {
 }
 
 fn visuals(theme: Theme) -> Visuals {
-    let dark: bool = theme == Theme::Dark;
+    let dark = theme == Theme::Dark;
     let colors: &Colors = Colors::of(theme);
-    let shade: Color32 = Color32::from_black_alpha(if dark { 110 } else { 36 });
-    let mut visuals: Visuals = Visuals {
+    let shade = Color32::from_black_alpha(if dark { 110 } else { 36 });
+    let mut visuals = Visuals {
         widgets: widgets(colors),
         selection: Selection { bg_fill: colors.selection, stroke: Stroke::new(1.0, colors.on_selection) },
         weak_text_color: Some(colors.weak),

@@ -32,7 +32,7 @@ impl TimeRange {
 
     /// Scrolls by a page if `seconds` is out of view.
     pub fn showing(self, seconds: f64) -> Self {
-        let is_in_view: bool = (self.start..=self.start + self.span).contains(&seconds);
+        let is_in_view = (self.start..=self.start + self.span).contains(&seconds);
         if is_in_view { self } else { Self { start: seconds - self.span * 0.1, ..self } }
     }
 }

@@ -44,12 +44,12 @@ impl Panel for TimelinePanel {
         };
         let area: Rect = ui.available_rect_before_wrap();
         let label_width: f32 = (area.width() * 0.24).clamp(170.0, 260.0);
-        let pixels: Rangef = Rangef::new(area.left() + label_width + space::L, area.right() - space::XL - space::S);
-        let has_moved: bool = self.seen.replace(run.moment().position) != Some(run.moment().position);
+        let pixels = Rangef::new(area.left() + label_width + space::L, area.right() - space::XL - space::S);
+        let has_moved = self.seen.replace(run.moment().position) != Some(run.moment().position);
         let axis: Axis = self.axis(ui, run, Rect::from_x_y_ranges(pixels, area.y_range()), has_moved);
 
         let (header, _) = ui.allocate_exact_size(vec2(area.width(), ROW_HEIGHT - space::XS), Sense::hover());
-        let corner: UiBuilder =
+        let corner =
             UiBuilder::new().max_rect(header.with_max_x(pixels.min)).layout(Layout::left_to_right(Align::Center));
         self.tools(&mut ui.new_child(corner), workbench, commands, run);
         paint_grid(ui, run, &axis, header, area.bottom());
@@ -71,7 +71,7 @@ impl TimelinePanel {
     fn tools(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, run: &Run) {
         ui.spacing_mut().item_spacing.x = space::XS;
         tools::show(ui, workbench, commands, run);
-        let branches: IconButton = IconButton::new(icon::TREE_STRUCTURE, "Show branches as well as leaves");
+        let branches = IconButton::new(icon::TREE_STRUCTURE, "Show branches as well as leaves");
         self.shows_branches ^= ui.add(branches.selected(self.shows_branches)).clicked();
         if self.zoomed.is_some()
             && ui.add(IconButton::new(icon::ARROWS_OUT_LINE_HORIZONTAL, "Show the whole run")).clicked()
@@ -83,11 +83,11 @@ impl TimelinePanel {
     /// Zooms and pans with the wheel over `plot`, and keeps a moving cursor in view.
     fn axis(&mut self, ui: &Ui, run: &Run, plot: Rect, has_moved: bool) -> Axis {
         let recording: &Recording = run.recording();
-        let whole: TimeRange = TimeRange::fitting(recording.seconds(0), recording.seconds(u32::MAX));
-        let axis: Axis = Axis { window: self.zoomed.unwrap_or(whole), pixels: plot.x_range() };
+        let whole = TimeRange::fitting(recording.seconds(0), recording.seconds(u32::MAX));
+        let axis = Axis { window: self.zoomed.unwrap_or(whole), pixels: plot.x_range() };
         if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(plot)) {
             let (zoom, pan): (f32, f32) = ui.input(|input| (input.zoom_delta(), input.smooth_scroll_delta.x));
-            let panned: TimeRange = TimeRange { start: axis.seconds(plot.left() - pan), ..axis.window };
+            let panned = TimeRange { start: axis.seconds(plot.left() - pan), ..axis.window };
             if zoom != 1.0 || pan != 0.0 {
                 self.zoomed = panned.zoomed(zoom.into(), axis.seconds(pointer.x), whole);
             }
@@ -111,7 +111,7 @@ impl TimelinePanel {
         let view = workbench.active_path().and_then(|path| workbench.debugger().view(path));
         let selected: Option<NodeIndex> = view.zip(workbench.primary()).and_then(|(view, address)| view.node(address));
         ui.spacing_mut().item_spacing.y = 0.0;
-        let mut area: ScrollArea = ScrollArea::vertical().auto_shrink(false);
+        let mut area = ScrollArea::vertical().auto_shrink(false);
         let newest: Option<usize> =
             run.newest_node().filter(|_| has_moved).and_then(|node| nodes.iter().rposition(|each| *each == node));
         if let Some(row) = newest.filter(|row| self.newest_row.replace(*row) != Some(*row)) {
@@ -121,7 +121,7 @@ impl TimelinePanel {
             area = area.vertical_scroll_offset(self.scrolled.max(bottom - ui.available_height()).min(top));
         }
         let shown = area.show_rows(ui, BAR_ROW_HEIGHT, nodes.len(), |ui, rows| {
-            let plot: Rect = Rect::from_x_y_ranges(axis.pixels.expand(space::M), ui.clip_rect().y_range());
+            let plot = Rect::from_x_y_ranges(axis.pixels.expand(space::M), ui.clip_rect().y_range());
             let response: Response = ui.interact(plot, egui::Id::new("timeline plot"), Sense::click_and_drag());
             scrub(&response, run, axis, commands);
             for node in &nodes[rows] {
@@ -187,8 +187,8 @@ fn scrub(response: &Response, run: &Run, axis: &Axis, commands: &mut Vec<Command
     let Some(pointer) = response.interact_pointer_pos() else { return };
     let (recording, seconds): (&Recording, f64) = (run.recording(), axis.seconds(axis.pixels.clamp(pointer.x)));
     let before: u32 = recording.tick_at(seconds);
-    let is_nearer: bool = recording.seconds(before + 1) - seconds < seconds - recording.seconds(before);
-    let position: Position = Position::end_of((before + u32::from(is_nearer)).min(recording.last_tick()));
+    let is_nearer = recording.seconds(before + 1) - seconds < seconds - recording.seconds(before);
+    let position = Position::end_of((before + u32::from(is_nearer)).min(recording.last_tick()));
     if position != run.moment().position || run.is_playing() {
         commands.push(DebuggerCommand::Seek(position).into());
     }

@@ -118,7 +118,7 @@ fn what_is_done_by_hand_is_saved_as_a_scenario_that_replays_it() {
 #[test]
 fn an_event_is_sent_by_hand_with_a_payload() {
     let listen = node("ear", "WaitForEvent", serde_json::json!({ "event": "hit", "payload": { "$key": "ammo" } }), &[]);
-    let mut editor: Editor = Editor::new(&[(TREE, &tree(listen)), ("game.nodes.json", CATALOG)]);
+    let mut editor = Editor::new(&[(TREE, &tree(listen)), ("game.nodes.json", CATALOG)]);
     editor.press("F10");
     editor.click("Carrying");
     editor.type_text("12");
@@ -132,7 +132,7 @@ fn an_event_is_sent_by_hand_with_a_payload() {
 
 #[test]
 fn zooming_keeps_the_time_under_the_pointer_and_stays_inside_the_run() {
-    let whole: TimeRange = TimeRange::fitting(0.0, 3600.0);
+    let whole = TimeRange::fitting(0.0, 3600.0);
     let zoomed: TimeRange = whole.zoomed(10.0, 1000.0, whole).unwrap();
     assert!(((1000.0 - zoomed.start) / zoomed.span - 1000.0 / whole.span).abs() < 1e-9);
     assert_eq!(zoomed.showing(0.0).within(whole).start, 0.0);

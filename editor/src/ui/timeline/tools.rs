@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, run
     let send: Response = ui.add_enabled(!run.is_over(), IconButton::new(icon::BELL, "Send an event"));
     let events = || event_names(run.outline()).into_iter().map(|name| (name.clone(), name.to_string())).collect();
     commands.extend(choose(&send, None, events).map(|event| DebuggerCommand::Post { event, payload: None }.into()));
-    let list: Popup = Popup::menu(&icon_button(ui, icon::RECORD, "Breakpoints"));
+    let list = Popup::menu(&icon_button(ui, icon::RECORD, "Breakpoints"));
     list.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| breakpoints(ui, workbench, commands));
     button(ui, workbench, commands, icon::FLOPPY_DISK, DebuggerCommand::SaveAsScenario);
 }
@@ -51,12 +51,11 @@ fn breakpoints(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) 
             let events: Vec<&str> = breakpoint.events.iter().map(|event| event.verb()).collect();
             let condition: String =
                 if breakpoint.condition.is_empty() { String::new() } else { format!(" if {}", breakpoint.condition) };
-            let remove: DebuggerCommand = DebuggerCommand::ToggleBreakpointOn { file: file.to_owned(), id: id.clone() };
+            let remove = DebuggerCommand::ToggleBreakpointOn { file: file.to_owned(), id: id.clone() };
             row(ui, file, format!("'{label}' {}{condition}", events.join(" or ")), Some(id.clone()), remove);
         }
         for (file, key) in all.keys() {
-            let remove: DebuggerCommand =
-                DebuggerCommand::ToggleKeyBreakpoint { file: file.to_owned(), key: key.clone() };
+            let remove = DebuggerCommand::ToggleKeyBreakpoint { file: file.to_owned(), key: key.clone() };
             row(ui, file, format!("{key} changes"), None, remove);
         }
     });

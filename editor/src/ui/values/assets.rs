@@ -35,7 +35,7 @@ pub fn picker(ui: &mut Ui, editor: ValueEditor, with_preview: bool) -> Option<Js
 
 /// Whether an asset is, or is meant to be, a picture.
 pub fn is_image(spec: &ParamSpec, value: Option<&Json>) -> bool {
-    let is_meant: bool = spec.extensions.iter().any(|ending| IMAGE_ENDINGS.contains(&ending.as_str()));
+    let is_meant = spec.extensions.iter().any(|ending| IMAGE_ENDINGS.contains(&ending.as_str()));
     spec.value_type == Type::Asset && (is_meant || value.is_some_and(|path| has_ending(&plain(path), &IMAGE_ENDINGS)))
 }
 

@@ -33,7 +33,7 @@ impl ValueEditor<'_> {
 
     fn switch(self, ui: &mut Ui) -> Option<Json> {
         let state: Option<bool> = self.effective().and_then(Json::as_bool);
-        let mut is_on: bool = state == Some(true);
+        let mut is_on = state == Some(true);
         let words: RichText = match state {
             Some(is_on) => RichText::new(if is_on { "Yes" } else { "No" }),
             None => RichText::new(self.hint()).weak(),

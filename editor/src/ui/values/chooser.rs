@@ -17,7 +17,7 @@ use crate::ui::widgets::search_field;
 /// A field that shows the current choice.
 pub fn choice_button(ui: &mut Ui, id: Id, label: &str, shown: RichText) -> Response {
     claim_focus(ui, id);
-    let value: String = shown.text().to_owned();
+    let value = shown.text().to_owned();
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT - space::XS));
     let response: Response = ui.interact(rect, id, Sense::click());
     response.gained_focus().then(|| response.scroll_to_me(None));
@@ -89,11 +89,10 @@ where
 {
     let (id, ctx): (Id, &Context) = (button.id.with("choices"), &button.ctx);
     let typed_ahead: Option<String> = button.has_focus().then(|| take_typed(ctx)).filter(|typed| !typed.is_empty());
-    let is_opening: bool = button.clicked() || typed_ahead.is_some();
+    let is_opening = button.clicked() || typed_ahead.is_some();
     // A space among the typed letters also clicks the button, which must not close the list again.
     let toggle: Option<SetOpenCommand> = button.clicked().then_some(SetOpenCommand::Toggle);
-    let popup: Popup =
-        Popup::menu(button).open_memory(typed_ahead.as_ref().map(|_| SetOpenCommand::Bool(true)).or(toggle));
+    let popup = Popup::menu(button).open_memory(typed_ahead.as_ref().map(|_| SetOpenCommand::Bool(true)).or(toggle));
     let contents = |ui: &mut Ui| {
         // Otherwise Enter would click the button again.
         button.surrender_focus();
@@ -123,7 +122,7 @@ where
 
 /// Takes this frame's typed letters from the input.
 fn take_typed(ctx: &Context) -> String {
-    let mut typed: String = String::new();
+    let mut typed = String::new();
     ctx.input_mut(|input| {
         input.events.retain(|event| {
             let Event::Text(text) = event else { return true };
@@ -136,7 +135,7 @@ fn take_typed(ctx: &Context) -> String {
 
 impl<T: Clone + PartialEq> OpenChooser<T> {
     fn new(options: Vec<(T, String)>, current: Option<&T>) -> Self {
-        let cursor: Cursor = Cursor::at(options.iter().position(|(value, _)| Some(value) == current).unwrap_or(0));
+        let cursor = Cursor::at(options.iter().position(|(value, _)| Some(value) == current).unwrap_or(0));
         let prepared = |(value, words): (T, String)| (value, words.clone(), Searchable::titled(&words));
         let matches: Arc<Vec<usize>> = Arc::new((0..options.len()).collect());
         let options = Arc::new(options.into_iter().map(prepared).collect());
@@ -145,7 +144,7 @@ impl<T: Clone + PartialEq> OpenChooser<T> {
 
     /// Where a new name can be typed, `wave_2` must not be matched as a typo of `wave_1`.
     fn filter(&mut self, is_strict: bool) {
-        let mut query: Query = Query::new(&self.typed);
+        let mut query = Query::new(&self.typed);
         let mut matches: Vec<usize> = query.rank(self.options.iter().map(|(_, _, text)| text));
         matches.retain(|at| !is_strict || query.is_in_title(&self.options[*at].2));
         (self.matches, self.cursor) = (Arc::new(matches), Cursor::at(0));
@@ -154,10 +153,10 @@ impl<T: Clone + PartialEq> OpenChooser<T> {
     /// Returns the row that Enter picked.
     fn search(&mut self, ui: &mut Ui, id: Id, is_opening: bool, can_create: bool) -> Option<usize> {
         const MAX_WITHOUT_SEARCH: usize = 8;
-        let is_entered: bool = self.cursor.steer(ui, usize::MAX).is_some() && !is_opening;
+        let is_entered = self.cursor.steer(ui, usize::MAX).is_some() && !is_opening;
         // A short list gets its search field once a letter is typed.
         let typed: String = if ui.memory(|memory| memory.has_focus(id)) { String::new() } else { take_typed(ui.ctx()) };
-        let mut has_changed: bool = !typed.is_empty();
+        let mut has_changed = !typed.is_empty();
         self.typed += &typed;
         if self.options.len() > MAX_WITHOUT_SEARCH || can_create || !self.typed.is_empty() {
             if !is_opening && !ui.memory(|memory| memory.has_focus(id)) {
@@ -185,12 +184,11 @@ impl<T: Clone + PartialEq> OpenChooser<T> {
         }
         self.cursor.row = self.cursor.row.min(rows.len().saturating_sub(1));
         let height: f32 = ROW_HEIGHT * rows.len().min(MAX_IN_VIEW) as f32;
-        let area: ScrollArea = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+        let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
         let marked: usize = self.cursor.row;
         ui.spacing_mut().button_padding.x = space::M;
         self.cursor.rows(ui, area, ROW_HEIGHT, rows.len(), |ui, row| {
-            let button: Button =
-                Button::selectable(row == marked, rows[row].1).truncate().min_size(vec2(0.0, ROW_HEIGHT));
+            let button = Button::selectable(row == marked, rows[row].1).truncate().min_size(vec2(0.0, ROW_HEIGHT));
             picked = picked.or(ui.add(button).clicked().then_some(row));
         });
         rows.get(picked?.min(rows.len().checked_sub(1)?)).map(|(value, _)| T::clone(value))

@@ -22,8 +22,8 @@ pub fn list(ui: &mut Ui, editor: ValueEditor, item: &ParamSpec) -> Option<Json> 
     let (mut change, mut handles, mut rects): (Option<(usize, ItemChange)>, Vec<Response>, Vec<Rect>) =
         Default::default();
     for (at, value) in items.iter().enumerate() {
-        let label: String = format!("{} {}", editor.label, at + 1);
-        let inner: ValueEditor = ValueEditor::new(editor.workbench, editor.id.with(at), &label, item, Some(value));
+        let label = format!("{} {}", editor.label, at + 1);
+        let inner = ValueEditor::new(editor.workbench, editor.id.with(at), &label, item, Some(value));
         let frame: egui::Frame =
             if is_block(item) { theme::inset_frame(ui).inner_margin(space::S + space::XS) } else { egui::Frame::NONE };
         let shown = frame.show(ui, |ui| ui.horizontal_top(|ui| item_row(ui, inner, at, items.len())).inner);
@@ -95,7 +95,7 @@ fn item_row(ui: &mut Ui, editor: ValueEditor, at: usize, count: usize) -> (Respo
 fn dropped(ui: &Ui, handles: &[Response], items: &[Rect]) -> Option<(usize, ItemChange)> {
     let from: usize = handles.iter().position(|handle| handle.dragged() || handle.drag_stopped())?;
     let pointer: f32 = ui.ctx().pointer_interact_pos()?.y;
-    let gap: usize = items.iter().filter(|item| item.center().y < pointer).count();
+    let gap = items.iter().filter(|item| item.center().y < pointer).count();
     let half: f32 = ui.spacing().item_spacing.y / 2.0;
     let height: f32 = items.get(gap).map_or(items[items.len() - 1].bottom() + half, |item| item.top() - half);
     ui.painter().hline(items[from].x_range(), height, (2.0, theme::colors(ui).accent));
@@ -135,9 +135,9 @@ pub fn record(ui: &mut Ui, editor: ValueEditor, fields: &IndexMap<Name, ParamSpe
 /// Text and asset fields get no label; their hint names them.
 fn record_field(ui: &mut Ui, record: ValueEditor, name: &Name, spec: &ParamSpec) -> Option<Json> {
     let title: String = type_title(name);
-    let label: String = format!("{} {}", record.label, title.to_lowercase());
+    let label = format!("{} {}", record.label, title.to_lowercase());
     let value: Option<&Json> = record.effective().and_then(|whole| whole.get(name.as_str()));
-    let editor: ValueEditor = ValueEditor::new(record.workbench, record.id.with(name), &label, spec, value);
+    let editor = ValueEditor::new(record.workbench, record.id.with(name), &label, spec, value);
     let hinted: ValueEditor = if spec.default.is_none() { editor.blank(&title) } else { editor };
     match spec.value_type {
         Type::String => hinted.show(ui),

@@ -55,7 +55,7 @@ pub fn expression_editor(
     expected: &Type,
 ) -> Option<String> {
     claim_focus(ui, id);
-    let mut text: String = stored.to_owned();
+    let mut text = stored.to_owned();
     let mut offer: CompletionList = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_default();
     if text.get(offer.word.clone()).is_none() {
         offer = CompletionList::default();
@@ -65,18 +65,18 @@ pub fn expression_editor(
     let response = named(output.response.response, label);
     let caret: Option<usize> = output.cursor_range.and_then(|range| range.single()).map(|caret| caret.index.0);
     let caret: usize = caret.and_then(|caret| text.char_indices().nth(caret)).map_or(text.len(), |(at, _)| at);
-    let asks: bool = response.clicked() || response.has_focus() && ui.input(|input| input.key_pressed(Key::ArrowDown));
+    let asks = response.clicked() || response.has_focus() && ui.input(|input| input.key_pressed(Key::ArrowDown));
     if response.changed() && text.is_empty() {
         (offer, accepted) = (CompletionList::default(), None);
     } else if response.changed() || asks && text.is_empty() {
         (offer, accepted) = (CompletionList::at(&text, caret, keys), None);
     }
-    let is_pointed_at: bool = offer.rect.zip(ui.ctx().pointer_hover_pos()).is_some_and(|(rect, at)| rect.contains(at));
+    let is_pointed_at = offer.rect.zip(ui.ctx().pointer_hover_pos()).is_some_and(|(rect, at)| rect.contains(at));
     if !offer.completions.is_empty() && (is_pointed_at || response.has_focus() && caret == offer.word.end) {
         if let Some((word, _)) = accepted.or_else(|| offer.show(&response)).and_then(|row| offer.completions.get(row)) {
-            let closes_quote: bool = word.ends_with('\'') && text[offer.word.end..].starts_with('\'');
+            let closes_quote = word.ends_with('\'') && text[offer.word.end..].starts_with('\'');
             text.replace_range(offer.word.start..offer.word.end + usize::from(closes_quote), word);
-            let after: usize = text[..offer.word.start + word.len()].chars().count();
+            let after = text[..offer.word.start + word.len()].chars().count();
             select(ui.ctx(), id, after, after);
             if !response.has_focus() {
                 response.request_focus();
@@ -106,10 +106,9 @@ fn field(
         job.wrap.max_width = width;
         ui.painter().layout_job(job)
     };
-    let filter: EventFilter =
-        EventFilter { horizontal_arrows: true, vertical_arrows: true, tab: offers, escape: offers };
+    let filter = EventFilter { horizontal_arrows: true, vertical_arrows: true, tab: offers, escape: offers };
     let hint: &str = if *expected == Type::Bool { "Such as health < 30" } else { "Such as count + 1, or 'text'" };
-    let field: TextEdit = TextEdit::multiline(text).id(id).hint_text(hint).desired_rows(1).return_key(None);
+    let field = TextEdit::multiline(text).id(id).hint_text(hint).desired_rows(1).return_key(None);
     let output =
         field.event_filter(filter).layouter(&mut layouter).margin(MARGIN).desired_width(f32::INFINITY).show(ui);
     if output.response.has_focus() && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter)) {
@@ -125,8 +124,8 @@ fn coloured(text: &str, error: Range<usize>, colors: &Colors) -> LayoutJob {
     cuts.retain(|cut| text.is_char_boundary(*cut));
     cuts.sort_unstable();
     cuts.dedup();
-    let plain: TextFormat = TextFormat::simple(theme::regular(theme::text::BODY), colors.text);
-    let mut job: LayoutJob = LayoutJob::single_section(String::new(), plain.clone());
+    let plain = TextFormat::simple(theme::regular(theme::text::BODY), colors.text);
+    let mut job = LayoutJob::single_section(String::new(), plain.clone());
     for pair in cuts.windows(2) {
         let color = if keys.iter().any(|key| key.contains(&pair[0])) { colors.key } else { colors.text };
         let underline: Stroke = if error.contains(&pair[0]) { Stroke::new(1.5, colors.error) } else { Stroke::NONE };
@@ -149,14 +148,14 @@ impl CompletionList {
     /// The completions of the word that ends at byte `caret`. An empty field is offered every key.
     fn at(text: &str, caret: usize, keys: &BTreeMap<Name, KeyDecl>) -> Self {
         let before: &str = text[..caret].trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
-        let typed: String = text[before.len()..caret].to_lowercase();
-        let is_in_quotes: bool = before.matches('\'').count() % 2 == 1;
-        let is_whole: bool =
+        let typed = text[before.len()..caret].to_lowercase();
+        let is_in_quotes = before.matches('\'').count() % 2 == 1;
+        let is_whole =
             keys.contains_key(&text[before.len()..caret]) || KEYWORDS.iter().any(|(word, _)| word.trim() == typed);
         if is_in_quotes {
             return Self { word: before.len()..caret, completions: choices(keys, &typed, ""), ..Self::default() };
         }
-        let is_in_text: bool = before.matches('"').count() % 2 == 1;
+        let is_in_text = before.matches('"').count() % 2 == 1;
         if is_in_text || is_whole || typed.starts_with(char::is_numeric) || typed.is_empty() && !text.is_empty() {
             return Self::default();
         }
@@ -189,13 +188,13 @@ impl CompletionList {
             ui.set_width(field.rect.width() - space::L);
             ui.spacing_mut().item_spacing.y = 0.0;
             let rows = self.completions.iter().enumerate().map(|(row, (word, reminder))| {
-                let button: Button = Button::selectable(row == self.cursor.row, word.trim_matches([' ', '\'']))
+                let button = Button::selectable(row == self.cursor.row, word.trim_matches([' ', '\'']))
                     .right_text(theme::detail(reminder));
                 ui.add(button.truncate().sense(egui::Sense::CLICK)).clicked().then_some(row)
             });
             rows.fold(None, Option::or)
         };
-        let layout: egui::Layout = egui::Layout::top_down_justified(egui::Align::Min);
+        let layout = egui::Layout::top_down_justified(egui::Align::Min);
         let shown = Popup::from_response(field).gap(2.0 * space::L).layout(layout).show(list)?;
         self.rect = Some(shown.response.rect);
         shown.inner

@@ -13,7 +13,7 @@ struct FocusRequest(Id, u64);
 /// Asking egui directly would focus a widget that does not exist yet, which AccessKit rejects.
 pub fn focus_when_shown(ctx: &Context, field: Id) {
     const PASSES_ALLOWED: u64 = 4;
-    let wanted: FocusRequest = FocusRequest(field, ctx.cumulative_pass_nr() + PASSES_ALLOWED);
+    let wanted = FocusRequest(field, ctx.cumulative_pass_nr() + PASSES_ALLOWED);
     ctx.data_mut(|data| data.insert_temp(Id::NULL, wanted));
     ctx.request_repaint();
 }
@@ -31,7 +31,7 @@ pub fn is_wanted(ui: &Ui, field: Id) -> bool {
     let pass: u64 = ui.ctx().cumulative_pass_nr();
     let is_due =
         |FocusRequest(id, last): FocusRequest| id == field && pass <= last && ui.is_enabled() && !ui.is_sizing_pass();
-    let wanted: bool = ui.data(|data| data.get_temp(Id::NULL)).is_some_and(is_due);
+    let wanted = ui.data(|data| data.get_temp(Id::NULL)).is_some_and(is_due);
     if wanted {
         ui.data_mut(|data| data.remove::<FocusRequest>(Id::NULL));
     }

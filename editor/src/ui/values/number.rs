@@ -37,7 +37,7 @@ pub fn scalar(ui: &mut Ui, editor: ValueEditor) -> Option<Json> {
 /// The literal for what was typed, and what to tell the designer. A number out of range becomes the nearest in it.
 fn read(typed: &str, spec: &ParamSpec) -> (Option<Json>, Option<String>) {
     let digits: &str = typed.trim().trim_end_matches(spec.unit.as_str()).trim_start_matches('#').trim();
-    let is_whole: bool = spec.value_type != Type::Float;
+    let is_whole = spec.value_type != Type::Float;
     // Handles and large whole numbers have more digits than a float keeps.
     let exact: Option<Json> = digits.parse::<i64>().map(Json::from).or(digits.parse::<u64>().map(Json::from)).ok();
     match parse(digits) {
@@ -103,17 +103,17 @@ fn paint_range_bar(ui: &Ui, field: Rect, share: f64) {
 
 pub fn vector(ui: &mut Ui, editor: ValueEditor, length: usize) -> Option<Json> {
     let axis_of = |value: Option<&Json>, at: usize| value.and_then(|value| value.get(at)).cloned();
-    let spec: ParamSpec = ParamSpec::new(Type::Float);
+    let spec = ParamSpec::new(Type::Float);
     let width: f32 = (ui.available_width() - space::S * (length - 1) as f32) / length as f32;
     let mut axes: Vec<f64> =
         (0..length).map(|at| axis_of(editor.effective(), at).and_then(|axis| axis.as_f64()).unwrap_or(0.0)).collect();
-    let mut changed: bool = false;
+    let mut changed = false;
     ui.horizontal_top(|ui| {
         ui.spacing_mut().item_spacing.x = space::S;
         for (at, name) in ["x", "y", "z"].into_iter().take(length).enumerate() {
-            let label: String = format!("{} {name}", editor.label);
+            let label = format!("{} {name}", editor.label);
             let text = |value: Option<&Json>| axis_of(value, at).as_ref().map(plain);
-            let field: TextField = TextField::new(editor.id.with(at), &label, text(editor.value).unwrap_or_default());
+            let field = TextField::new(editor.id.with(at), &label, text(editor.value).unwrap_or_default());
             let field: TextField = field.hint(text(editor.effective()).unwrap_or(name.to_owned()));
             let shown: TextFieldOutput = column(ui, width, |ui| field.show(ui));
             let typed: Option<f64> = shown.typed.as_deref().and_then(parse);
@@ -131,8 +131,7 @@ mod tests {
 
     #[test]
     fn reads_what_designers_type() {
-        let speed: ParamSpec =
-            ParamSpec { min: Some(0.5), max: Some(50.0), unit: "m/s".into(), ..ParamSpec::new(Type::Float) };
+        let speed = ParamSpec { min: Some(0.5), max: Some(50.0), unit: "m/s".into(), ..ParamSpec::new(Type::Float) };
         assert_eq!(read(" 1,5 m/s", &speed), (Some(json!(1.5)), None));
         assert_eq!(read("75", &speed), (Some(json!(50.0)), Some("At most 50 m/s".into())));
         assert_eq!(read("", &speed), (Some(Json::Null), None));

@@ -72,7 +72,7 @@ impl<'a> TextField<'a> {
         let is_cut: Cell<bool> = Cell::new(false);
         let color: Color32 = self.color.unwrap_or(ui.visuals().text_color());
         let mut with_ellipsis = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
-            let mut job: LayoutJob =
+            let mut job =
                 LayoutJob::simple_singleline(text.as_str().to_owned(), TextStyle::Body.resolve(ui.style()), color);
             job.wrap = TextWrapping::truncate_at_width(width);
             let galley = ui.painter().layout_job(job);
@@ -105,8 +105,7 @@ impl<'a> TextField<'a> {
             select(ui.ctx(), self.id, 0, text.chars().count());
         }
         if ui.memory(|memory| memory.has_focus(self.id)) {
-            let buffer: TypedText =
-                TypedText { text: text.clone(), stored: (!response.changed()).then_some(self.stored) };
+            let buffer = TypedText { text: text.clone(), stored: (!response.changed()).then_some(self.stored) };
             ui.data_mut(|data| data.insert_temp(self.id, buffer));
         }
         TextFieldOutput { typed: response.changed().then(|| text.clone()), text, response }

@@ -48,12 +48,12 @@ pub fn has_details(value_type: &Type) -> bool {
 pub fn type_details(ui: &mut Ui, id: Id, label: &str, current: &Type) -> Option<Type> {
     match current {
         Type::Enum(values) => {
-            let label: String = format!("Choices of {label}");
-            let field: TextField = TextField::new(id, &label, values.join(", "));
+            let label = format!("Choices of {label}");
+            let field = TextField::new(id, &label, values.join(", "));
             field_row(ui, "Choices", "", |ui| field.parsed(ui, read_choices))
         }
         Type::List(item) => {
-            let label: String = format!("Items of {label}");
+            let label = format!("Items of {label}");
             let menu = |ui: &mut Ui| type_menu(ui, id.with("menu"), &label, &item.value_type);
             let picked: Option<Type> = field_row(ui, "Items", "", menu);
             let value_type: Type = type_details(ui, id.with("item"), &label, &item.value_type).or(picked)?;
@@ -97,7 +97,7 @@ pub fn fields_editor(
         ui.horizontal_top(|ui| {
             ui.spacing_mut().item_spacing.x = space::S;
             let width: f32 = (ui.available_width() - ROW_HEIGHT - 2.0 * space::S) / 2.0;
-            let name_label: String = format!("Name of {label}");
+            let name_label = format!("Name of {label}");
             let renamed = column(ui, width, |ui| name_field(ui, TextField::new(id, &name_label, name.as_str()), check));
             name = renamed.map_or(name.clone(), Name::from);
             retyped =
@@ -117,7 +117,7 @@ pub fn fields_editor(
         }
         edited.extend(stays.then_some((name, spec)));
     }
-    let add: String = format!("Add a {noun}");
+    let add = format!("Add a {noun}");
     if named(ui.add(Button::new(format!("{} {add}", icon::PLUS)).frame_when_inactive(false)), &add).clicked() {
         let name = (fields.len() + 1..)
             .map(|number| format!("{noun}_{number}"))

@@ -93,7 +93,7 @@ impl Debugger {
     }
 
     fn step_to_change(&mut self, cx: EditorContext, effects: &mut Effects) -> Outcome {
-        let mut is_found: bool = true;
+        let mut is_found = true;
         self.step_forwards(cx, effects, |run| is_found = run.step_change())?;
         if let Some(run) = self.run().filter(|run| !is_found && run.session().is_some() && !run.is_over()) {
             effects.notify(format!("Nothing changed up to {}.", words::time(run.seconds())));
@@ -103,7 +103,7 @@ impl Debugger {
 
     /// Removes the nodes' breakpoints if all have one, and otherwise gives each one.
     fn toggle_breakpoints(&mut self, nodes: Vec<(String, Name)>) {
-        let all_have_one: bool = nodes.iter().all(|(file, id)| self.has_breakpoint(file, id));
+        let all_have_one = nodes.iter().all(|(file, id)| self.has_breakpoint(file, id));
         self.edit_breakpoints(|all| {
             for (file, id) in nodes {
                 let kept: Breakpoint = all.on_node(&file, &id).cloned().unwrap_or_default();

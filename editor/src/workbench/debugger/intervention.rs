@@ -44,14 +44,14 @@ impl Debugger {
     pub(super) fn flip(&mut self, cx: EditorContext, file: &str, address: &str) -> Outcome {
         self.apply_edits(cx)?;
         let (view, node) = self.running_node(file, address)?;
-        let mut entry: TimelineEntry = TimelineEntry::default();
+        let mut entry = TimelineEntry::default();
         if let Some(key) = view.flag_of(node) {
             entry.set.insert(view.run.outline().key_address(key), view.run.value(key) != Some(Value::Bool(true)));
         } else if let Some(event) = view.event_of(node) {
             (entry.event, entry.payload) = (Some(event.into()), self.placeholder_payload(event));
         } else {
             let next = view.run.session().and_then(|session| session.next_outcome(view.run.tick(), node));
-            let says_yes: bool = next.is_some_and(|outcome| outcome.result == FinalStatus::Success);
+            let says_yes = next.is_some_and(|outcome| outcome.result == FinalStatus::Success);
             let result: FinalStatus = if says_yes { FinalStatus::Failure } else { FinalStatus::Success };
             entry.stubs.insert(stub_name(&view, node), vec![scenario::Outcome::new(result, StubDuration::Instant)]);
         }
@@ -90,7 +90,7 @@ impl Debugger {
         self.apply_edits(cx)?;
         let view: RunView = self.view(file).ok_or("Play this tree first.")?;
         let key = view.key(name).ok_or_else(|| format!("The run has no key '{name}'."))?;
-        let mut entry: TimelineEntry = TimelineEntry::default();
+        let mut entry = TimelineEntry::default();
         entry.set.insert(view.run.outline().key_address(key), value.as_ref().map(Value::to_json).unwrap_or_default());
         if self.has_game() {
             self.requests.push(LiveRequest::SetKey(key, value));

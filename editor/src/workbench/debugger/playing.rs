@@ -58,7 +58,7 @@ impl Debugger {
                 cannot_play(&problems)
             })?;
         self.stop();
-        let run: Run = Run::new(recording, TickSource::Rehearsal(Box::new(session)), scenario, &self.breakpoints);
+        let run = Run::new(recording, TickSource::Rehearsal(Box::new(session)), scenario, &self.breakpoints);
         Ok(self.run.insert(run))
     }
 
@@ -106,7 +106,7 @@ impl Debugger {
     }
 
     pub(super) fn play_or_pause(&mut self, cx: EditorContext, effects: &mut Effects) -> Outcome {
-        let is_playing: bool = self.run().is_some_and(Run::is_playing);
+        let is_playing = self.run().is_some_and(Run::is_playing);
         if self.ask_game(if is_playing { LiveRequest::Pause } else { LiveRequest::Resume }) {
             return Ok(());
         }
@@ -132,7 +132,7 @@ impl Debugger {
         effects: &mut Effects,
         step: impl FnOnce(&mut Run),
     ) -> Outcome {
-        let is_at_end: bool = self.run().is_some_and(Run::is_at_end);
+        let is_at_end = self.run().is_some_and(Run::is_at_end);
         if !(is_at_end && self.ask_game(LiveRequest::Step)) {
             self.run_to_advance(cx, effects)?;
             self.move_cursor(step);

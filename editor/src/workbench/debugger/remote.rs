@@ -13,9 +13,8 @@ use super::state::{Debugger, LiveRequest};
 impl Debugger {
     /// Starts a recording of an agent, in place of any other run.
     pub fn attach(&mut self, outline: Arc<Outline>, title: String, baseline: Baseline) {
-        let game: Game =
-            Game { title, is_connected: true, upcoming: BTreeMap::new(), follows: true, is_stepping: false };
-        let mut run: Run = Run::new(Recording::new(outline, baseline), TickSource::Game(game), None, &self.breakpoints);
+        let game = Game { title, is_connected: true, upcoming: BTreeMap::new(), follows: true, is_stepping: false };
+        let mut run = Run::new(Recording::new(outline, baseline), TickSource::Game(game), None, &self.breakpoints);
         run.is_playing = true;
         self.run = Some(run);
         self.arm();

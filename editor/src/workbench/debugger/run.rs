@@ -243,7 +243,7 @@ impl Run {
     /// Returns whether it found a change, or a breakpoint on the way to one.
     pub(super) fn step_change(&mut self) -> bool {
         let start: u32 = self.tick() - u32::from(self.is_mid_tick());
-        let began: Instant = Instant::now();
+        let began = Instant::now();
         let changed = |run: &Self, tick: u32| run.recording.change_after(start).is_some_and(|change| change <= tick);
         self.play_until(|run, tick| {
             changed(run, tick) || tick >= start.saturating_add(MAX_SEARCH_TICKS) || began.elapsed() > MAX_SEARCH_TIME
@@ -268,7 +268,7 @@ impl Run {
 
     /// Runs towards `tick`, passing over breakpoints. If it is far off, `goal` has later frames go on with it.
     pub(super) fn skip_to(&mut self, tick: u32) {
-        let began: Instant = Instant::now();
+        let began = Instant::now();
         while self.recording.last_tick() < tick && began.elapsed() < SKIPPING_BUDGET && self.advance_session() {}
         self.seek(Position::end_of(tick));
         self.goal = (self.tick() < tick && !self.is_over()).then_some(tick);
@@ -306,7 +306,7 @@ impl Run {
     pub(super) fn play_for(&mut self, seconds: f64) -> f64 {
         let Some(dt) = self.session().map(|session| session.clock().dt()) else { return 0.0 };
         self.pending_seconds += seconds;
-        let due: u32 = (self.pending_seconds / dt + 1e-9) as u32;
+        let due = (self.pending_seconds / dt + 1e-9) as u32;
         if due > 0 {
             let (goal, began): (u32, Instant) = (self.tick().saturating_add(due), Instant::now());
             self.play_until(|_, tick| tick >= goal || began.elapsed() > FRAME_BUDGET);

@@ -73,7 +73,7 @@ pub(super) fn new_scenario(cx: EditorContext, effects: &mut Effects) -> Outcome 
 
 /// Returns the new file's path.
 pub(super) fn add_scenario(cx: EditorContext, effects: &mut Effects, name: &str, scenario: ScenarioFile) -> String {
-    let stem: String = [file_stem(&scenario.tree_path()), name].join("-").trim_end_matches('-').to_owned();
+    let stem = [file_stem(&scenario.tree_path()), name].join("-").trim_end_matches('-').to_owned();
     let numbered = |number: u32| {
         let suffix: String = if number == 1 { String::new() } else { format!("-{number}") };
         format!("scenarios/{stem}{suffix}{}", FileKind::Scenario.ending())

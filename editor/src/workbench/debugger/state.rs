@@ -120,7 +120,7 @@ impl Debugger {
 
     /// Resolves the breakpoints against the run's tree, and sends them to a connected game.
     pub(super) fn arm(&mut self) {
-        let has_game: bool = self.has_game();
+        let has_game = self.has_game();
         let Some(run) = &mut self.run else { return };
         run.armed = self.breakpoints.arm(run.outline());
         if has_game {

@@ -48,13 +48,13 @@ impl LiveLink {
     pub fn update(&mut self, cx: EditorContext, effects: &mut Effects, debugger: &mut Debugger) -> Option<Duration> {
         self.client.as_ref()?;
         // The designer stopped the run, or began a rehearsal in its place.
-        let is_replaced: bool = debugger.run().and_then(Run::game).is_none();
+        let is_replaced = debugger.run().and_then(Run::game).is_none();
         if self.watched.take_if(|watched| watched.is_shown && is_replaced).is_some() {
             let _ = [ToGame::Watch { agent: None }, ToGame::Resume].iter().try_for_each(|message| self.send(message));
         }
         let has_more: bool = self.relay(cx, effects, debugger);
         self.update_pushing(cx, effects);
-        let is_waiting: bool = self.client.as_ref().is_some_and(Client::is_handshaking);
+        let is_waiting = self.client.as_ref().is_some_and(Client::is_handshaking);
         has_more.then_some(Duration::ZERO).or(is_waiting.then_some(Duration::from_secs(1)))
     }
 
@@ -64,8 +64,7 @@ impl LiveLink {
         }
         self.detach(debugger);
         let waker = cx.waker.clone();
-        let client: Client =
-            Client::start(port, move || waker.wake()).map_err(|error| format!("Cannot attach: {error}."))?;
+        let client = Client::start(port, move || waker.wake()).map_err(|error| format!("Cannot attach: {error}."))?;
         (self.client, self.picks_agent) = (Some(client), true);
         self.settings.port = port;
         Ok(())

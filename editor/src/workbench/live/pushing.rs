@@ -69,7 +69,7 @@ impl LiveLink {
 
     pub(super) fn take_games_trees(&mut self, cx: EditorContext, effects: &mut Effects) -> Outcome {
         let outline: Arc<Outline> = self.remote().ok_or("Choose an agent first.")?.outline.clone();
-        let mut transaction: Transaction = Transaction::new("Take the game's trees");
+        let mut transaction = Transaction::new("Take the game's trees");
         for (path, tree) in outline.sources().trees.iter().filter(|(path, _)| self.differing_trees().contains(path)) {
             // The game chose the path, so it may lead anywhere.
             if cx.document.tree(path).is_none() {

@@ -24,7 +24,7 @@ const MAX_NOTICE_CHARS: usize = 400;
 impl LiveLink {
     /// Returns whether messages were left for the next frame.
     pub(super) fn relay(&mut self, cx: EditorContext, effects: &mut Effects, debugger: &mut Debugger) -> bool {
-        let began: Instant = Instant::now();
+        let began = Instant::now();
         while began.elapsed() < FRAME_BUDGET {
             self.send_requests(effects, debugger);
             match self.client.as_mut().and_then(Client::poll) {
@@ -93,7 +93,7 @@ impl LiveLink {
                 debugger.set_live_paused(paused);
             }
             (ToEditor::Notice { text, error }, _) => {
-                let text: String = format!("Game: {}", shortened(&text, MAX_NOTICE_CHARS));
+                let text = format!("Game: {}", shortened(&text, MAX_NOTICE_CHARS));
                 if error { effects.warn(text) } else { effects.notify(text) }
             }
             _ => {}
@@ -146,7 +146,7 @@ impl LiveLink {
         baseline: Baseline,
     ) {
         let Some(Watched { agent, is_shown, .. }) = &mut self.watched else { return };
-        let is_new: bool = !std::mem::replace(is_shown, true);
+        let is_new = !std::mem::replace(is_shown, true);
         debugger.attach(outline.clone(), agent.name.clone(), baseline);
         debugger.set_live_paused(self.is_paused);
         if is_new && cx.document.tree(outline.path()).is_some() {

@@ -117,7 +117,7 @@ fn a_copy_of_the_project_gets_the_assets_and_the_unsaved_work() {
 fn the_first_start_has_the_samples_and_the_next_what_was_left() {
     let (home, projects) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     let start = || {
-        let mut workbench: Workbench = Workbench::new(Home::within(home.path()), Waker::default());
+        let mut workbench = Workbench::new(Home::within(home.path()), Waker::default());
         workbench.start(None);
         workbench.finish_loading();
         workbench
@@ -152,9 +152,9 @@ fn the_samples_are_copied_only_into_an_empty_folder() {
 
 #[test]
 fn a_missing_asset_is_no_longer_missed_once_it_appears() {
-    let catalog: &str =
+    let catalog =
         r#"{ "format": 1, "nodes": { "Show": { "kind": "command", "params": { "image": { "type": "asset" } } } } }"#;
-    let tree: &str = r#"{ "format": 1, "root": { "type": "Show", "params": { "image": "face.png" } } }"#;
+    let tree = r#"{ "format": 1, "root": { "type": "Show", "params": { "image": "face.png" } } }"#;
     let (folder, mut workbench) = crate::testing::workbench(&[(MAIN, tree), ("game.nodes.json", catalog)]);
     assert_eq!(workbench.problems(MAIN).len(), 1);
     fs::write(folder.path().join("face.png"), "pixels").unwrap();

@@ -74,7 +74,7 @@ fn texts(workbench: &Workbench) -> BTreeMap<String, String> {
 
 /// Those of the open tree, and of the trees that it embeds directly.
 fn addresses(workbench: &Workbench) -> Vec<Name> {
-    let mut all: Vec<Name> = Vec::new();
+    let mut all = Vec::new();
     for node in workbench.active_tree().into_iter().flat_map(|tree| tree.nodes()) {
         let inner = node.embedded_path().and_then(|path| workbench.document().tree(&path));
         all.push(node.id.clone());
@@ -145,7 +145,7 @@ fn save_and_reload(workbench: &mut Workbench, seed: u64) {
 fn undoing_all_restores_the_first_bytes_redoing_all_the_last_and_saving_loses_nothing() {
     for seed in 0..12 {
         fastrand::seed(seed);
-        let mut rng: Rng = Rng::with_seed(seed);
+        let mut rng = Rng::with_seed(seed);
         let (_folder, mut workbench) = project();
         let first: BTreeMap<String, String> = texts(&workbench);
         for _ in 0..150 {

@@ -22,7 +22,7 @@ const PATROL: &str = "ai/patrol.tree.json";
 
 /// `Sequence(a Inverter(b) Selector(c d) patrol)`, where `patrol` embeds `Sequence(x y)`.
 fn project() -> (tempfile::TempDir, Workbench) {
-    let main: &str = r#"{ "format": 1,
+    let main = r#"{ "format": 1,
         "blackboard": { "pause": { "type": "float", "default": 2 }, "ammo": { "type": "int", "default": 3 } },
         "root": { "id": "root", "type": "Sequence", "children": [
             { "id": "a", "type": "Wait", "name": "a", "params": { "seconds": { "$key": "pause" } } },
@@ -32,7 +32,7 @@ fn project() -> (tempfile::TempDir, Workbench) {
                 { "id": "d", "type": "Wait", "name": "d", "params": { "seconds": 1 } } ] },
             { "id": "patrol", "type": "EmbeddedTree", "name": "patrol", "params": { "tree": "ai/patrol.tree.json" } }
         ] } }"#;
-    let patrol: &str = r#"{ "format": 1, "root": { "id": "top", "type": "Sequence", "children": [
+    let patrol = r#"{ "format": 1, "root": { "id": "top", "type": "Sequence", "children": [
         { "id": "x", "type": "Succeed", "name": "x" }, { "id": "a", "type": "Succeed", "name": "y" } ] } }"#;
     let canonical = |text: &str| write_tree(&read_tree("", text.as_bytes()).into_result().unwrap());
     crate::testing::workbench(&[(MAIN, &canonical(main)), (PATROL, &canonical(patrol))])
@@ -86,7 +86,7 @@ fn on_disk(workbench: &Workbench, path: &str) -> String {
 
 /// Runs frames until background work has brought something about.
 fn run_until(workbench: &mut Workbench, is_done: impl Fn(&Workbench) -> bool) {
-    let start: Instant = Instant::now();
+    let start = Instant::now();
     while !is_done(workbench) {
         assert!(start.elapsed() < Duration::from_secs(30), "it never happened");
         workbench.update(0.1);

@@ -133,7 +133,7 @@ fn a_file_changed_here_and_on_disk_asks_even_if_the_watcher_missed_it() {
 #[test]
 fn a_file_that_cannot_be_parsed_is_never_overwritten() {
     let (folder, mut workbench) = edited_project();
-    let broken: &str = "<<<<<<< HEAD\n{";
+    let broken = "<<<<<<< HEAD\n{";
     fs::write(folder.path().join(MAIN), broken).unwrap();
     run_until(&mut workbench, |workbench| !workbench.disk_conflicts().is_empty());
     workbench.apply(FileCommand::Resolve(Keep::Mine));
@@ -153,7 +153,7 @@ fn a_file_that_cannot_be_parsed_is_never_overwritten() {
 
 #[test]
 fn saving_over_a_file_that_was_read_only_in_part_keeps_the_original() {
-    let twice: &str = r#"{ "format": 1, "root": { "id": "r", "type": "Idle", "note": "one", "note": "two" } }"#;
+    let twice = r#"{ "format": 1, "root": { "id": "r", "type": "Idle", "note": "one", "note": "two" } }"#;
     let (_folder, mut workbench) = crate::testing::workbench(&[(MAIN, twice)]);
     workbench.apply(NodeCommand::ToggleDisabled);
     save(&mut workbench);

@@ -65,7 +65,7 @@ impl ViewController<'_> {
     }
 
     pub(super) fn toggle_fold(&mut self) {
-        let open: bool = self.primary().is_some_and(|address| !self.is_open(address));
+        let open = self.primary().is_some_and(|address| !self.is_open(address));
         let selection: Vec<Name> = self.tab.selection.to_vec();
         self.set_open(&selection, FoldChange { open, deep: false });
     }

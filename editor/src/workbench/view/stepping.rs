@@ -23,8 +23,8 @@ enum Movement {
 
 impl ViewController<'_> {
     fn movement_of(&self, arrow: Arrow) -> Movement {
-        let is_outline: bool = self.state.focused == View::Outline;
-        let is_top_down: bool = !is_outline && self.state.graph_options.orientation == Orientation::TopDown;
+        let is_outline = self.state.focused == View::Outline;
+        let is_top_down = !is_outline && self.state.graph_options.orientation == Orientation::TopDown;
         let sideways = if is_outline { Movement::Rows } else { Movement::Cards };
         match (arrow, is_top_down) {
             (Arrow::Up, true) | (Arrow::Left, false) => Movement::Out,

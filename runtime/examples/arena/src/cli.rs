@@ -56,7 +56,7 @@ fn execute(arguments: Arguments) -> Result<bool, String> {
         let written = std::fs::write(&file, nodes::registry().catalog_json());
         return written.map(|()| true).map_err(|error| format!("cannot write {}: {error}", file.display()));
     }
-    let mut host: Host = Host::new(&arguments.trees, arguments.seed)?;
+    let mut host = Host::new(&arguments.trees, arguments.seed)?;
     if let Some(port) = arguments.port.or((!arguments.headless).then_some(Link::DEFAULT_PORT)) {
         match Link::listen("Arena", port) {
             Ok(link) => println!("Live link on port {}", host.link.insert(link).port()),

@@ -67,9 +67,9 @@ fn keys_events_and_groups_do_what_the_guide_says() {
 #[test]
 fn saves_reloads_and_the_link_do_what_the_guide_says() {
     with_world(|world| {
-        let mut library: Library = Library::from_files([(ERRAND_PATH, ERRAND)]);
+        let mut library = Library::from_files([(ERRAND_PATH, ERRAND)]);
         let mut villagers: [Instance<Village>; 1] = [errand()];
-        let mut link: Link = Link::listen("Village", 0).unwrap();
+        let mut link = Link::listen("Village", 0).unwrap();
         linked_frame(&mut link, &mut library, &mut villagers, world, 0.5);
         let loaded: Instance<Village> = save_and_load(&villagers[0]).unwrap();
         assert_eq!((loaded.seconds(), loaded.running_nodes()), (0.5, villagers[0].running_nodes()));
@@ -84,7 +84,7 @@ fn saves_reloads_and_the_link_do_what_the_guide_says() {
 #[test]
 fn a_sleeper_is_ticked_only_when_it_is_due() {
     let instance: Instance<Village> = start(serde_json::json!({ "type": "Wait", "params": { "seconds": 10 } }));
-    let mut sleeper: Sleeper = Sleeper { instance, last_tick: 0.0, due: 0.0 };
+    let mut sleeper = Sleeper { instance, last_tick: 0.0, due: 0.0 };
     with_world(|world| {
         (0..20).for_each(|second| sleeper.update(world, Entity(0), second.into(), second.min(1).into()))
     });
@@ -127,7 +127,7 @@ fn the_rows_and_the_overlay_show_the_running_node() {
     let (mut villager, mut monitor): (Instance<Village>, Monitor) = (errand(), Monitor::default());
     with_world(|world| assert_eq!(tick_and_list(&mut villager, &mut monitor, world)[1], "  Walk to 6: Running"));
 
-    let ctx: egui::Context = egui::Context::default();
+    let ctx = egui::Context::default();
     ctx.enable_accesskit();
     let mut frame = || {
         let mut output: egui::FullOutput = ctx.run_ui(Default::default(), |ui| overlay(ui, &mut monitor, &villager));

@@ -14,7 +14,7 @@ const MAX_SECONDS: f64 = 900.0;
 /// Runs flat out, or in real time if there is a link for an editor to attach to. Says whether the mission was won.
 pub fn play(mut host: Host) -> bool {
     while host.mission.status() == Status::Running && host.mission.script().seconds() < MAX_SECONDS {
-        let began: Instant = Instant::now();
+        let began = Instant::now();
         if host.sync() {
             host.step(&host.autopilot());
         }

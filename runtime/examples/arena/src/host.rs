@@ -25,9 +25,8 @@ pub struct Host {
 
 impl Host {
     pub fn new(folder: &Path, seed: u64) -> Result<Self, String> {
-        let mut trees: Trees =
-            Trees::new(nodes::registry(), Library::from_folder(folder).map_err(|error| error.to_string())?);
-        let mission: Mission = Mission::start(&mut trees, seed)?;
+        let mut trees = Trees::new(nodes::registry(), Library::from_folder(folder).map_err(|error| error.to_string())?);
+        let mission = Mission::start(&mut trees, seed)?;
         let monitored: (Entity, Monitor) = (PLAYER, Monitor::default());
         Ok(Self { mission, link: None, monitored, notices: Vec::new(), trees, seed, checkpoint: None })
     }

@@ -22,9 +22,8 @@ pub struct Mission {
 
 impl Mission {
     pub fn start(trees: &mut Trees, seed: u64) -> Result<Self, String> {
-        let mut script: Agent =
-            Agent::new(PLAYER, "Mission".to_owned(), Instance::new(&trees.program(MISSION_TREE)?, seed));
-        let group: Group = Group::new();
+        let mut script = Agent::new(PLAYER, "Mission".to_owned(), Instance::new(&trees.program(MISSION_TREE)?, seed));
+        let group = Group::new();
         script.instance.join(&group).map_err(|error| error.to_string())?;
         Ok(Self { space: Space::default(), stage: Stage::default(), agents: vec![script], group, faults: Vec::new() })
     }
@@ -50,7 +49,7 @@ impl Mission {
             controls.apply(&mut self.space);
         }
         let mut new_agents: Vec<Agent> = Vec::new();
-        let mut world: World<'_> =
+        let mut world =
             World { space: &mut self.space, stage: &mut self.stage, controls, trees, new_agents: &mut new_agents };
         for agent in &mut self.agents {
             agent.sense(world.space);
@@ -100,14 +99,14 @@ impl Mission {
         *trees = patched;
 
         let (controls, mut new_agents): (Controls, Vec<Agent>) = Default::default();
-        let mut world: World<'_> = World {
+        let mut world = World {
             space: &mut self.space,
             stage: &mut self.stage,
             controls: &controls,
             trees,
             new_agents: &mut new_agents,
         };
-        let mut remarks: String = String::new();
+        let mut remarks = String::new();
         for (agent, program) in self.agents.iter_mut().zip(&programs) {
             remarks += &match agent.instance.reload(program, &mut world, agent.id) {
                 Ok(report) => remark(&agent.name, &report),

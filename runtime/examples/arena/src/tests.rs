@@ -27,14 +27,14 @@ fn edited(path: &str, edit: impl FnOnce(&mut Json)) -> BTreeMap<String, String> 
 }
 
 fn start() -> (Trees, Mission) {
-    let mut trees: Trees = Trees::new(nodes::registry(), Library::from_folder(SAMPLE_PROJECT).unwrap());
-    let mission: Mission = Mission::start(&mut trees, 1).unwrap();
+    let mut trees = Trees::new(nodes::registry(), Library::from_folder(SAMPLE_PROJECT).unwrap());
+    let mission = Mission::start(&mut trees, 1).unwrap();
     (trees, mission)
 }
 
 /// Returns every agent's trace.
 fn step(trees: &mut Trees, mission: &mut Mission, controls: &Controls) -> Vec<(Entity, Vec<TraceEvent>)> {
-    let mut traces: Vec<(Entity, Vec<TraceEvent>)> = Vec::new();
+    let mut traces = Vec::new();
     mission.step(trees, controls, |instance, world, agent| {
         instance.tick_observed(world, agent, STEP, &mut traces.push_mut((agent, Vec::new())).1);
     });
@@ -57,13 +57,13 @@ fn running(mission: &Mission, name: &str) -> Vec<String> {
 
 #[test]
 fn the_sample_catalog_is_the_one_that_the_game_generates() {
-    let is_current: bool = sample("arena.nodes.json") == nodes::registry().catalog_json();
+    let is_current = sample("arena.nodes.json") == nodes::registry().catalog_json();
     assert!(is_current, "trees/arena.nodes.json has drifted: run `cargo run -p arena -- --write-catalog`");
 }
 
 #[test]
 fn every_sample_tree_compiles_against_the_game() {
-    let library: Library = Library::from_folder(SAMPLE_PROJECT).unwrap();
+    let library = Library::from_folder(SAMPLE_PROJECT).unwrap();
     assert!(library.paths().any(|path| path == MISSION_TREE));
     library.paths().for_each(|path| drop(library.compile(&nodes::registry(), path).unwrap()));
 }
@@ -96,7 +96,7 @@ fn a_guard_leaves_its_patrol_for_an_intruder_and_then_goes_back() {
 
 #[test]
 fn losing_two_freighters_at_once_loses_the_mission_and_retry_returns_to_the_checkpoint() {
-    let mut host: Host = Host::new(Path::new(SAMPLE_PROJECT), 1).unwrap();
+    let mut host = Host::new(Path::new(SAMPLE_PROJECT), 1).unwrap();
     while host.mission.space.all(Class::Raider).count() < 2 {
         host.step(&Controls { skip: true, ..host.autopilot() });
     }
@@ -112,7 +112,7 @@ fn losing_two_freighters_at_once_loses_the_mission_and_retry_returns_to_the_chec
 
 #[test]
 fn a_player_who_does_nothing_loses() {
-    let mut host: Host = Host::new(Path::new(SAMPLE_PROJECT), 1).unwrap();
+    let mut host = Host::new(Path::new(SAMPLE_PROJECT), 1).unwrap();
     (0..60 * 150).for_each(|_| host.step(&SKIP));
     assert_eq!(host.mission.status(), Status::Failure);
 }
@@ -121,10 +121,10 @@ fn a_player_who_does_nothing_loses() {
 #[test]
 fn saving_at_any_step_and_loading_gives_the_same_game() {
     let (mut trees, mut straight) = start();
-    let mut reloaded: Mission = Mission::start(&mut trees, 1).unwrap();
+    let mut reloaded = Mission::start(&mut trees, 1).unwrap();
     let mut previous: Vec<(Entity, Vec<TraceEvent>)> = Vec::new();
     for number in 0..20_000 {
-        let controls: Controls = Controls::scripted(&straight.space, &straight.stage);
+        let controls = Controls::scripted(&straight.space, &straight.stage);
         let traces: Vec<(Entity, Vec<TraceEvent>)> = step(&mut trees, &mut straight, &controls);
         if traces != previous || number % 50 == 0 {
             let (loaded, remarks) = Mission::load(&mut trees, &reloaded.save().unwrap()).unwrap();
@@ -185,7 +185,7 @@ fn a_broken_push_changes_nothing() {
 fn quick_load_returns_to_the_quick_save_and_survives_a_damaged_file() {
     let folder: tempfile::TempDir = tempfile::tempdir().unwrap();
     let file: PathBuf = folder.path().join("save.json");
-    let mut host: Host = Host::new(Path::new(SAMPLE_PROJECT), 1).unwrap();
+    let mut host = Host::new(Path::new(SAMPLE_PROJECT), 1).unwrap();
     (0..30).for_each(|_| host.step(&SKIP));
     host.quick_save(&file);
     let saved: String = host.mission.save().unwrap();

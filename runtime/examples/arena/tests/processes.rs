@@ -11,7 +11,7 @@ const PORT_VARIABLE: &str = "ARENA_TEST_PORT";
 const MISSION: u64 = 1;
 
 fn arena(arguments: &[&str]) -> Command {
-    let mut command: Command = Command::new(env!("CARGO_BIN_EXE_arena"));
+    let mut command = Command::new(env!("CARGO_BIN_EXE_arena"));
     command.arg("--headless").args(arguments);
     command
 }
@@ -41,7 +41,7 @@ impl Drop for Process {
 }
 
 fn start_game() -> (Process, u16) {
-    let mut game: Process = Process::start(&mut arena(&["--port", "0"]));
+    let mut game = Process::start(&mut arena(&["--port", "0"]));
     let port: u16 = game.said_after("Live link on port ").parse().unwrap();
     (game, port)
 }
@@ -52,7 +52,7 @@ impl Editor {
     /// Tries again while the game still has another editor.
     fn attach(port: u16) -> Self {
         let attempt = || {
-            let mut editor: Self = Self(BufReader::new(TcpStream::connect((Ipv4Addr::LOCALHOST, port)).unwrap()));
+            let mut editor = Self(BufReader::new(TcpStream::connect((Ipv4Addr::LOCALHOST, port)).unwrap()));
             editor.send(json!({ "type": "hello", "protocol": 1 }));
             (editor.hear(|_| true)["type"] == "welcome").then_some(editor)
         };
@@ -71,7 +71,7 @@ impl Editor {
                 self.0.get_mut().write_all(b"\n").unwrap();
                 answered = Instant::now();
             }
-            let mut line: String = String::new();
+            let mut line = String::new();
             assert!(self.0.read_line(&mut line).unwrap() > 0, "the game hung up");
             if let Some(message) = serde_json::from_str(&line).ok().filter(&wanted) {
                 return message;
@@ -106,7 +106,7 @@ fn a_lost_mission_exits_with_1_and_a_broken_one_with_2() {
 #[test]
 fn an_editor_attaches_reloads_the_intro_and_stops_at_a_breakpoint_in_it() {
     let (_game, port) = start_game();
-    let mut editor: Editor = Editor::attach(port);
+    let mut editor = Editor::attach(port);
     editor.send(json!({ "type": "pause" }));
     assert_eq!(editor.next("agents")["agents"][0]["name"], "Mission");
     editor.send(json!({ "type": "watch", "agent": MISSION }));
@@ -136,13 +136,13 @@ fn an_editor_attaches_reloads_the_intro_and_stops_at_a_breakpoint_in_it() {
 #[test]
 fn a_paused_game_goes_on_when_its_editor_is_killed() {
     let (_game, port) = start_game();
-    let mut command: Command = Command::new(std::env::current_exe().unwrap());
+    let mut command = Command::new(std::env::current_exe().unwrap());
     command.args(["--exact", "pause_the_game", "--ignored", "--nocapture"]).env(PORT_VARIABLE, port.to_string());
-    let mut doomed: Process = Process::start(&mut command);
+    let mut doomed = Process::start(&mut command);
     let paused_at: f64 = doomed.said_after("paused at ").parse().unwrap();
     drop(doomed);
 
-    let mut editor: Editor = Editor::attach(port);
+    let mut editor = Editor::attach(port);
     editor.send(json!({ "type": "watch", "agent": MISSION }));
     assert!(editor.next("tick")["seconds"].as_f64().unwrap() > paused_at);
 }
@@ -151,7 +151,7 @@ fn a_paused_game_goes_on_when_its_editor_is_killed() {
 #[ignore = "the body of the editor process that another test kills"]
 fn pause_the_game() {
     let Ok(port) = std::env::var(PORT_VARIABLE) else { return };
-    let mut editor: Editor = Editor::attach(port.parse().unwrap());
+    let mut editor = Editor::attach(port.parse().unwrap());
     editor.send(json!({ "type": "pause" }));
     editor.hear(|message| message["paused"] == true);
     editor.send(json!({ "type": "watch", "agent": MISSION }));

@@ -67,6 +67,6 @@ fn payload_type(at: Surroundings<'_>, param: &str) -> Option<Type> {
 }
 
 fn wait_for_event(branch: &mut dyn Branch) -> May {
-    let may_be_latched: bool = !branch.resumes() && branch.node().param("latched").is_some_and(|given| given != false);
+    let may_be_latched = !branch.resumes() && branch.node().param("latched").is_some_and(|given| given != false);
     May { succeed: may_be_latched || branch.may_hear(), ..May::RUN }
 }

@@ -88,6 +88,6 @@ fn flow(branch: &mut dyn Branch, rounds: &str, continues_on: bool) -> May {
         round = round | branch.child_afresh(0).inverted_if(!continues_on);
     }
     // A key or a list may give no rounds at all.
-    let completes: bool = given.is_some_and(|count| count.is_none() || round.succeed);
+    let completes = given.is_some_and(|count| count.is_none() || round.succeed);
     May { succeed: completes, run: true, ..round }.inverted_if(!continues_on)
 }

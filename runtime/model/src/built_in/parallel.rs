@@ -25,7 +25,7 @@ pub const PARALLEL: Definition = Definition {
 };
 
 fn reword(node: &Node) -> Option<String> {
-    let is_one: bool = node.param("successes")?.as_f64() == Some(1.0);
+    let is_one = node.param("successes")?.as_f64() == Some(1.0);
     Some(if is_one { "Parallel, until one succeeds" } else { "Parallel, until {successes} succeed" }.to_owned())
 }
 
@@ -33,7 +33,7 @@ fn flow(branch: &mut dyn Branch) -> May {
     let count: usize = branch.child_count();
     let (mut successes, mut may): (usize, May) = (0, May::default());
     for child in 0..count {
-        let has_ended: bool = branch.resumes() && !branch.is_running(child);
+        let has_ended = branch.resumes() && !branch.is_running(child);
         let own: May = if has_ended { May::SUCCEED } else { branch.child(child) };
         successes += usize::from(own.succeed);
         may = may | own;

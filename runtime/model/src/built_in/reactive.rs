@@ -32,7 +32,7 @@ fn flow(branch: &mut dyn Branch, continues_on: bool) -> May {
         if may.succeed {
             let mut own: May = branch.child(child).inverted_if(!continues_on);
             // It begins again after an earlier child has run, or while a later one does.
-            let begins_again: bool = may.run || (own.succeed && child + 1 < branch.child_count());
+            let begins_again = may.run || (own.succeed && child + 1 < branch.child_count());
             if begins_again && branch.is_running(child) {
                 own = own | branch.child_afresh(child).inverted_if(!continues_on);
             }

@@ -26,7 +26,7 @@ struct EmbeddingWalk<'a> {
 }
 
 pub(super) fn check_embeddings(sources: &Sources, path: &str) -> Vec<Diagnostic> {
-    let mut walk: EmbeddingWalk<'_> = EmbeddingWalk {
+    let mut walk = EmbeddingWalk {
         sources,
         chain: Vec::new(),
         entered_at: Place::File,
@@ -37,12 +37,11 @@ pub(super) fn check_embeddings(sources: &Sources, path: &str) -> Vec<Diagnostic>
     };
     let size: Size = walk.file(path, 0);
     if let Some(place) = walk.too_deep {
-        let message: String =
-            format!("with its embedded trees, the tree is deeper than the limit of {MAX_LEVELS} levels");
+        let message = format!("with its embedded trees, the tree is deeper than the limit of {MAX_LEVELS} levels");
         walk.problems.push((Code::Limit, place, message));
     }
     if let Some((_, what)) = [(size.nodes, "nodes"), (size.keys, "keys")].iter().find(|(count, _)| *count > MAX_NODES) {
-        let message: String = format!("with its embedded trees, the tree has more than the limit of 1,000,000 {what}");
+        let message = format!("with its embedded trees, the tree has more than the limit of 1,000,000 {what}");
         walk.problems.push((Code::Limit, Place::File, message));
     }
     walk.problems.dedup();
@@ -54,7 +53,7 @@ impl<'a> EmbeddingWalk<'a> {
     fn file(&mut self, path: &str, above: usize) -> Size {
         let Some((path, tree)) = self.sources.trees.get_key_value(path) else { return Size::default() };
         if self.chain.contains(&path.as_str()) {
-            let message: String = format!("embedding cycle: {} -> {path}", self.chain.join(" -> "));
+            let message = format!("embedding cycle: {} -> {path}", self.chain.join(" -> "));
             self.problems.push((Code::Cycle, self.entered_at.clone(), message));
             return Size::default();
         }
@@ -77,7 +76,7 @@ impl<'a> EmbeddingWalk<'a> {
         if !(first.value_type.accepts(&key.value_type) && key.value_type.accepts(&first.value_type)) {
             let (scope, first_type, other_type) =
                 (key.scope.word(), first.value_type.in_words(), key.value_type.in_words());
-            let message: String = format!(
+            let message = format!(
                 "type mismatch: the {scope} key '{name}' holds {first_type} in '{first_path}' but {other_type} in '{path}'"
             );
             self.problems.push((Code::TypeMismatch, self.entered_at.clone(), message));
@@ -103,7 +102,7 @@ impl<'a> EmbeddingWalk<'a> {
     }
 
     fn embedding(&mut self, node: &Node, path: &str, above: usize) -> Size {
-        let at_top: bool = self.chain.len() == 1;
+        let at_top = self.chain.len() == 1;
         if at_top {
             self.entered_at = Place::Param(node.id.clone(), "tree".into());
         }

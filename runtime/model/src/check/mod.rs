@@ -30,7 +30,7 @@ pub fn check_with_embedded(sources: &Sources, path: &str) -> Vec<Diagnostic> {
 
 /// `path` and every tree that it embeds in an enabled branch, however indirectly, that `sources` has.
 pub fn embedded_trees(sources: &Sources, path: &str) -> Vec<String> {
-    let mut found: Vec<String> = vec![path.to_owned()];
+    let mut found = vec![path.to_owned()];
     let mut seen: BTreeSet<String> = found.iter().cloned().collect();
     let mut next: usize = 0;
     while let Some(file) = found.get(next) {

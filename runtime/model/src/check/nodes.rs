@@ -39,10 +39,10 @@ pub(super) enum Output {
 pub(super) fn resolve_file(sources: &Sources, path: &str, output: Output) -> (File, Vec<Diagnostic>) {
     let suggester = Suggester::new(sources.trees.len());
     let Some(tree) = sources.trees.get(path) else {
-        let problem: Diagnostic = Diagnostic::error(Code::MissingTree, path, Place::File, "there is no such tree");
+        let problem = Diagnostic::error(Code::MissingTree, path, Place::File, "there is no such tree");
         return (File::default(), vec![problem.about(path, suggester.in_project(path, &sources.trees))]);
     };
-    let mut checker: Checker<'_> = Checker {
+    let mut checker = Checker {
         sources,
         file: path,
         blackboard: &tree.blackboard,
@@ -96,7 +96,7 @@ impl<'a> Checker<'a> {
     fn branch(&mut self, node: &Arc<Node>, level: usize) -> Option<Arc<Resolved>> {
         if level > MAX_LEVELS {
             if self.problems.last().is_none_or(|last| last.code != Code::Limit) {
-                let message: String = format!("the tree is deeper than the limit of {MAX_LEVELS} levels");
+                let message = format!("the tree is deeper than the limit of {MAX_LEVELS} levels");
                 self.problems.push(Diagnostic::error(Code::Limit, self.file, Place::Node(node.id.clone()), message));
             }
             return None;

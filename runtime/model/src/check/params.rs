@@ -32,7 +32,7 @@ impl Site<'_> {
 impl<'a> Checker<'a> {
     pub fn params(&mut self, node: &Node, node_type: &NodeType) -> Box<[Arg]> {
         for (param, _) in node.params.iter().filter(|(param, _)| !node_type.params.contains_key(*param)) {
-            let message: String = format!("'{}' has no parameter '{param}'", node.type_name);
+            let message = format!("'{}' has no parameter '{param}'", node.type_name);
             let problem = Diagnostic::error(Code::UnknownParam, self.file, Site { node, param }.place(), message);
             self.not_found(problem, param, node_type.params.keys().map(Name::as_str));
         }
@@ -61,9 +61,9 @@ impl<'a> Checker<'a> {
             return self.embedded_keys(site, written);
         }
         let Some(given) = written.or(spec.default.as_ref()) else {
-            let is_target: bool = built_in.is_some() && spec.output && !spec.optional;
+            let is_target = built_in.is_some() && spec.output && !spec.optional;
             if spec.is_required() || is_target {
-                let message: String = format!("'{}' needs its parameter '{}'", site.node.type_name, site.param);
+                let message = format!("'{}' needs its parameter '{}'", site.node.type_name, site.param);
                 self.error(Code::MissingParam, site.place(), message);
             }
             return None;
@@ -113,7 +113,7 @@ impl<'a> Checker<'a> {
     fn declared(&mut self, site: Site<'_>, key: &str) -> Option<(u32, &'a KeyDecl)> {
         let found: Option<(u32, &KeyDecl)> = self.keys.get(key);
         if found.is_none() {
-            let message: String = format!("the key '{key}' is not declared on this tree's blackboard");
+            let message = format!("the key '{key}' is not declared on this tree's blackboard");
             let names = self.blackboard.keys().map(Name::as_str);
             self.not_found(Diagnostic::error(Code::UndeclaredKey, self.file, site.place(), message), key, names);
         }
@@ -130,7 +130,7 @@ impl<'a> Checker<'a> {
 
     fn output(&mut self, site: Site<'_>, given: &Json, produced: &Type) -> Option<Arg> {
         let Some(key) = named_key(given) else {
-            let message: String = format!("'{}' is written by the node, so it must name a key", site.param);
+            let message = format!("'{}' is written by the node, so it must name a key", site.param);
             self.error(Code::TypeMismatch, site.place(), message);
             return None;
         };
@@ -143,7 +143,7 @@ impl<'a> Checker<'a> {
 
     fn key_mismatch(&mut self, site: Site<'_>, verb: &str, needed: &Type, key: &str, declared: &KeyDecl) {
         let (param, needed, held) = (site.param, needed.in_words(), declared.value_type.in_words());
-        let message: String = format!("type mismatch: '{param}' {verb} {needed}, but the key '{key}' holds {held}");
+        let message = format!("type mismatch: '{param}' {verb} {needed}, but the key '{key}' holds {held}");
         self.report(Diagnostic::error(Code::TypeMismatch, self.file, site.place(), message).about(key, None));
     }
 
@@ -154,8 +154,8 @@ impl<'a> Checker<'a> {
         };
         let sources: &Sources = self.sources;
         if !sources.catalog.events.contains_key(event) {
-            let message: String = format!("no catalog declares the event '{event}'");
-            let problem: Diagnostic = Diagnostic::warning(Code::UndeclaredEvent, self.file, site.place(), message);
+            let message = format!("no catalog declares the event '{event}'");
+            let problem = Diagnostic::warning(Code::UndeclaredEvent, self.file, site.place(), message);
             self.report(problem.about(event, self.suggester.in_project(event, &sources.catalog.events)));
         }
         Some(Arg::Literal(Value::Text(event.into())))
@@ -199,7 +199,7 @@ impl<'a> Checker<'a> {
         };
         if !fits {
             let found: String = constant.map_or_else(|| result.in_words(), |value| value.to_json().to_string());
-            let message: String = format!("type mismatch: '{}' must be {}, not {found}", site.param, wanted.in_words());
+            let message = format!("type mismatch: '{}' must be {}, not {found}", site.param, wanted.in_words());
             self.error(Code::TypeMismatch, site.place(), message);
         }
         Some(Arg::Expression(expression))
@@ -221,13 +221,12 @@ impl<'a> Checker<'a> {
         let Some(tree) = sources.trees.get(&path) else {
             let place: Place = Site { node, param: "tree" }.place();
             if ProjectPath::new(&path).steps().any(|step| step == "..") {
-                let message: String =
-                    format!("the path '{path}' must start at the project's folder and cannot use '..'");
+                let message = format!("the path '{path}' must start at the project's folder and cannot use '..'");
                 self.error(Code::MissingTree, place, message);
                 return None;
             }
-            let message: String = format!("the embedded tree '{path}' is missing");
-            let problem: Diagnostic = Diagnostic::error(Code::MissingTree, self.file, place, message);
+            let message = format!("the embedded tree '{path}' is missing");
+            let problem = Diagnostic::error(Code::MissingTree, self.file, place, message);
             self.report(problem.about(&path, self.suggester.in_project(&path, &sources.trees)));
             return None;
         };
@@ -249,9 +248,9 @@ impl<'a> Checker<'a> {
             let inner: Option<&KeyDecl> = tree.blackboard.get(name.as_str());
             let Some(key) = inner.filter(|key| key.scope == Scope::Parameter) else {
                 let remark: &str = if inner.is_some() { " (that key's scope is not 'parameter')" } else { "" };
-                let message: String = format!("'{path}' has no parameter '{name}'{remark}");
+                let message = format!("'{path}' has no parameter '{name}'{remark}");
                 let parameters = tree.blackboard.iter().filter(|(_, key)| key.scope == Scope::Parameter);
-                let problem: Diagnostic = Diagnostic::error(Code::UnknownParam, self.file, site.place(), message);
+                let problem = Diagnostic::error(Code::UnknownParam, self.file, site.place(), message);
                 self.not_found(problem, name, parameters.map(|(name, _)| name.as_str()));
                 continue;
             };

@@ -83,7 +83,7 @@ fn number(rest: &str) -> (Token<'_>, usize) {
 }
 
 fn text(rest: &str, quote: char) -> (Token<'_>, usize) {
-    let mut content: String = String::new();
+    let mut content = String::new();
     let mut characters = rest.char_indices().skip(1).peekable();
     while let Some((at, character)) = characters.next() {
         if character == quote {

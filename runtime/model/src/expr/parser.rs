@@ -36,11 +36,10 @@ impl Expression {
     /// Reads `text`, and gives its type too.
     pub fn parse(text: &str, keys: &KeyTable<'_>) -> Result<(Self, Type), ExpressionError> {
         if text.len() > MAX_BYTES {
-            let message: String = format!("it is longer than the limit of {} KiB", MAX_BYTES / 1024);
+            let message = format!("it is longer than the limit of {} KiB", MAX_BYTES / 1024);
             return Err(ExpressionError { span: 0..text.len(), message, fault: ExpressionFault::TooDeep });
         }
-        let mut parser: Parser<'_> =
-            Parser { text, lexer: Lexer::new(text), keys, token: None, span: 0..0, read: 0, depth: 0 };
+        let mut parser = Parser { text, lexer: Lexer::new(text), keys, token: None, span: 0..0, read: 0, depth: 0 };
         parser.advance();
         let (root, result) = parser.either()?;
         if parser.token.is_some() {
@@ -65,12 +64,12 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     fn advance(&mut self) {
         self.read = self.span.end;
-        let end: usize = self.text.len();
+        let end = self.text.len();
         (self.token, self.span) = self.lexer.next().map_or((None, end..end), |(token, span)| (Some(token), span));
     }
 
     fn take(&mut self, symbol: &'static str) -> bool {
-        let found: bool = self.token == Some(Token::Symbol(symbol));
+        let found = self.token == Some(Token::Symbol(symbol));
         if found {
             self.advance();
         }
@@ -110,7 +109,7 @@ impl<'a> Parser<'a> {
 
     fn nested(&mut self, inner: fn(&mut Self) -> Parsed) -> Parsed {
         if self.depth == MAX_EXPRESSION_LEVELS {
-            let message: String = format!("it nests deeper than the limit of {MAX_EXPRESSION_LEVELS} levels");
+            let message = format!("it nests deeper than the limit of {MAX_EXPRESSION_LEVELS} levels");
             return Err(ExpressionError { fault: ExpressionFault::TooDeep, ..self.syntax_error(message) });
         }
         self.depth += 1;
@@ -215,7 +214,7 @@ impl<'a> Parser<'a> {
     }
 
     fn number(&self, digits: &str) -> Result<(Value, Type), ExpressionError> {
-        let is_whole: bool = digits.bytes().all(|byte| byte.is_ascii_digit());
+        let is_whole = digits.bytes().all(|byte| byte.is_ascii_digit());
         match (digits.parse::<i64>(), digits.parse::<f64>()) {
             (Ok(number), _) => Ok((Value::Int(number), Type::Int)),
             (_, Ok(number)) if number.is_finite() && !is_whole => Ok((Value::Float(number), Type::Float)),

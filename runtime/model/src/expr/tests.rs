@@ -105,7 +105,7 @@ fn only_nesting_counts_towards_the_depth_limit() {
 
 #[test]
 fn key_names_are_found_outside_text_and_calls() {
-    let text: &str = "len(len) > ammo and 'ammo' == mood ??";
+    let text = "len(len) > ammo and 'ammo' == mood ??";
     let names: Vec<&str> = expression_keys(text).into_iter().map(|span| &text[span]).collect();
     assert_eq!(names, ["len", "ammo", "mood"]);
     assert!(is_expression_name("गति") && !is_expression_name("and") && !is_expression_name("a b"));

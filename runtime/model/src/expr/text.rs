@@ -7,7 +7,7 @@ use super::lexer::{Lexer, Token};
 /// Where key names stand in `text`.
 pub fn expression_keys(text: &str) -> Vec<Range<usize>> {
     let mut tokens = Lexer::new(text).peekable();
-    let mut spans: Vec<Range<usize>> = Vec::new();
+    let mut spans = Vec::new();
     while let Some((token, span)) = tokens.next() {
         if matches!(token, Token::Word(_)) && !matches!(tokens.peek(), Some((Token::Symbol("("), _))) {
             spans.push(span);

@@ -25,7 +25,7 @@ pub(super) fn arithmetic(operator: Operator, left: &Type, right: &Type) -> Resul
 }
 
 pub(super) fn comparison(operator: Operator, left: &(Term, Type), right: &(Term, Type)) -> Result<(), String> {
-    let is_equality: bool = matches!(operator, Operator::Equal | Operator::NotEqual);
+    let is_equality = matches!(operator, Operator::Equal | Operator::NotEqual);
     for ((_, chosen_from), (other, _)) in [(left, right), (right, left)] {
         if let (Type::Enum(_), Term::Constant(Value::Text(text)), true) = (chosen_from, other, is_equality) {
             chosen_from.read(&Json::from(&**text)).map_err(|cause| format!("the text {cause}"))?;

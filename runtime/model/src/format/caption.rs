@@ -23,7 +23,7 @@ pub fn caption(node: &Node, catalog: &Catalog) -> String {
 }
 
 fn fill(template: &str, node: &Node, node_type: &NodeType) -> String {
-    let mut text: String = String::new();
+    let mut text = String::new();
     let mut rest: &str = template;
     while let Some((before, (name, after))) = rest.split_once('{').and_then(|(a, b)| Some((a, b.split_once('}')?))) {
         text += before;
@@ -66,12 +66,12 @@ fn shown(value: &Json, spec: &ParamSpec) -> String {
 /// A type's or a parameter's name in words: `FlyTo` is "Fly to", and `spawn_NPC` is "Spawn NPC".
 pub fn type_title(name: &str) -> String {
     let letters: Vec<char> = name.chars().collect();
-    let mut title: String = String::with_capacity(name.len() + 4);
+    let mut title = String::with_capacity(name.len() + 4);
     for (at, &letter) in letters.iter().enumerate() {
         let before: char = if at == 0 { ' ' } else { letters[at - 1] };
-        let opens_word: bool = letter.is_uppercase() && letters.get(at + 1).is_some_and(|next| next.is_lowercase());
-        let is_gap: bool = letter == '_' || letter.is_whitespace() || letter.is_control();
-        let is_boundary: bool = opens_word && before.is_alphanumeric()
+        let opens_word = letter.is_uppercase() && letters.get(at + 1).is_some_and(|next| next.is_lowercase());
+        let is_gap = letter == '_' || letter.is_whitespace() || letter.is_control();
+        let is_boundary = opens_word && before.is_alphanumeric()
             || (letter.is_uppercase() || letter.is_ascii_digit()) && before.is_lowercase();
         if (is_gap || is_boundary) && !title.is_empty() && !title.ends_with(' ') {
             title.push(' ');

@@ -28,7 +28,7 @@ pub(super) const TYPE_FIELDS: [&str; 13] = [
 
 pub fn read_catalog(file: &str, bytes: &[u8]) -> Parsed<Catalog> {
     read_authored(file, bytes, |reader, root| {
-        let mut catalog: Catalog = Catalog::default();
+        let mut catalog = Catalog::default();
         for (name, at) in root.get("nodes").map(|nodes| reader.entries(nodes)).into_iter().flatten() {
             reader.place = Place::NodeType(name.into());
             reader.lines.insert(reader.place.clone(), at.line());
@@ -44,7 +44,7 @@ pub fn read_catalog(file: &str, bytes: &[u8]) -> Parsed<Catalog> {
 }
 
 fn read_node_type(reader: &mut FileReader, type_name: &str, at: JsonRef) -> NodeType {
-    let mut node_type: NodeType = NodeType::default();
+    let mut node_type = NodeType::default();
     let named = |name: &str| (!name.is_empty()).then(|| Name::from(name));
     for (name, value) in reader.entries(at) {
         match name {
@@ -84,7 +84,7 @@ fn read_event(reader: &mut FileReader, at: JsonRef) -> EventSpec {
 /// The canonical text of a catalog. Built-in types are left out.
 pub fn write_catalog(catalog: &Catalog) -> String {
     let mut own_types = catalog.nodes.iter().filter(|(_, node_type)| !node_type.is_built_in()).peekable();
-    let mut writer: JsonWriter = JsonWriter::default();
+    let mut writer = JsonWriter::default();
     writer.comments(&catalog.extras.comments).object(false, |writer| {
         writer.name("format").literal(&FORMAT_VERSION.into());
         writer.extra_fields(&catalog.extras, &CATALOG_FIELDS);

@@ -7,7 +7,7 @@ use crate::storage::{Disk, Storage, holds_catalog, list_all_projects, list_proje
 
 /// An absolute path with no `..` in it.
 fn plain_absolute(path: &Path) -> PathBuf {
-    let mut plain: PathBuf = PathBuf::new();
+    let mut plain = PathBuf::new();
     for step in std::path::absolute(path).as_deref().unwrap_or(path).components() {
         if step == Component::ParentDir {
             if plain.is_symlink() {

@@ -101,7 +101,7 @@ pub fn parse_stored<T>(storage: &dyn Storage, path: &str, read: fn(&str, &[u8]) 
 
 /// Reads the catalogs and trees among `files`, each a project path and its bytes.
 pub fn load_files(files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>) -> Loaded {
-    let mut loaded: Loaded = Loaded::default();
+    let mut loaded = Loaded::default();
     for (path, bytes) in files.into_iter().filter(|(path, _)| is_source(path.as_ref())) {
         loaded.add(&ProjectPath::with_slashes(path.as_ref()), bytes.as_ref());
     }

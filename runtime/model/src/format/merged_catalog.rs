@@ -9,7 +9,7 @@ use crate::{Catalog, Code, Diagnostic, EventSpec, Name, NodeType, Place, built_i
 ///
 /// A placeholder gives way to a real type of its name. Any other clash is an error, and the first type stays.
 pub fn merge_catalogs<'a>(catalogs: impl IntoIterator<Item = (&'a str, &'a Catalog)>) -> (Catalog, Vec<Diagnostic>) {
-    let mut merger: Merger = Merger { merged: built_ins().clone(), ..Merger::default() };
+    let mut merger = Merger { merged: built_ins().clone(), ..Merger::default() };
     let catalogs: Vec<(&str, &Catalog)> = catalogs.into_iter().collect();
     for placeholders in [false, true] {
         for (file, catalog) in &catalogs {
@@ -56,7 +56,7 @@ impl<'a> Merger<'a> {
         earlier.keep_latest |= event.keep_latest;
         let payload = |event: &EventSpec| event.payload.as_ref().map(|payload| payload.value_type.clone());
         if payload(earlier) != payload(event) {
-            let message: String = format!("the event '{name}' is declared in another catalog with another payload");
+            let message = format!("the event '{name}' is declared in another catalog with another payload");
             self.problems.push(Diagnostic::error(Code::NameClash, file, Place::File, message));
         }
     }

@@ -27,7 +27,7 @@ impl<T> Parsed<T> {
 
     /// The value, if the file was read without an error.
     pub fn into_result(self) -> Result<T, Vec<Diagnostic>> {
-        let has_errors: bool = self.has_errors();
+        let has_errors = self.has_errors();
         self.value.filter(|_| !has_errors).ok_or(self.problems)
     }
 }

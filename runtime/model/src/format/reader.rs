@@ -36,7 +36,7 @@ pub(super) fn read_document<T>(
 ) -> Parsed<T> {
     let Some(mut document) = value else { return Parsed::refused(problems) };
     let comments = (0..).zip(document.comments.drain(..)).map(|(order, (slot, line))| ((slot, order), line)).collect();
-    let mut reader: FileReader =
+    let mut reader =
         FileReader { file: file.to_owned(), place: Place::File, problems, lines, lossy, comments, literal_parts: 0 };
     let value: Option<T> = reader.object(document.root()).and_then(|root| read(&mut reader, root));
     let value: Option<T> = value.filter(|_| reader.literal_parts <= MAX_LITERAL_PARTS);
@@ -111,8 +111,7 @@ impl FileReader {
         match field.as_f64() {
             Some(version) if version == FORMAT_VERSION as f64 => {}
             Some(version) if version > FORMAT_VERSION as f64 => {
-                let cause: String =
-                    format!("is {version}, but this version reads up to {FORMAT_VERSION}; upgrade Treewright");
+                let cause = format!("is {version}, but this version reads up to {FORMAT_VERSION}; upgrade Treewright");
                 self.reject(field, &cause);
                 return false;
             }
@@ -162,7 +161,7 @@ impl FileReader {
         if chosen.is_none() {
             let words: Vec<&str> = choices.iter().copied().map(word).collect();
             let (name, shown) = (at.name().unwrap_or("type"), shortened(given, 60));
-            let message: String = format!("\"{name}\" must be one of {}, not '{shown}'", words.join(", "));
+            let message = format!("\"{name}\" must be one of {}, not '{shown}'", words.join(", "));
             self.lose(self.error(Code::Format, at, message).about(given, closest_name(given, words)));
         }
         chosen
@@ -170,9 +169,9 @@ impl FileReader {
 
     /// Whether `at` is shallow enough for the code that walks values and types.
     pub(super) fn accepts_depth(&mut self, at: JsonRef) -> bool {
-        let is_too_deep: bool = at.is_deeper_than(MAX_VALUE_LEVELS);
+        let is_too_deep = at.is_deeper_than(MAX_VALUE_LEVELS);
         if is_too_deep {
-            let cause: String = format!("this value is nested deeper than the limit of {MAX_VALUE_LEVELS} levels");
+            let cause = format!("this value is nested deeper than the limit of {MAX_VALUE_LEVELS} levels");
             self.lose(self.error(Code::Limit, at, cause));
         }
         !is_too_deep
@@ -180,13 +179,13 @@ impl FileReader {
 
     /// Any value.
     pub fn literal(&mut self, at: JsonRef) -> Json {
-        let was_within: bool = self.literal_parts <= MAX_LITERAL_PARTS;
+        let was_within = self.literal_parts <= MAX_LITERAL_PARTS;
         self.literal_parts += at.span().len();
         if self.literal_parts <= MAX_LITERAL_PARTS {
             return if self.accepts_depth(at) { at.to_json() } else { Json::Null };
         }
         if was_within {
-            let cause: String = format!("the parameters are past the limit of {MAX_LITERAL_PARTS} names and values");
+            let cause = format!("the parameters are past the limit of {MAX_LITERAL_PARTS} names and values");
             self.problems.push(self.error(Code::Limit, at, cause));
         }
         Json::Null
@@ -198,9 +197,8 @@ impl FileReader {
         let mut fields: Vec<(Name, Json)> = Vec::new();
         for (name, value) in object.entries().filter(|(name, _)| !known.contains(name)) {
             if name != "$schema" && self.problems.len() < MAX_PROBLEMS {
-                let message: String = format!("unknown field \"{}\" has no effect", shortened(name, 60));
-                let warning: Diagnostic =
-                    Diagnostic::warning(Code::UnknownField, &self.file, self.place.clone(), message);
+                let message = format!("unknown field \"{}\" has no effect", shortened(name, 60));
+                let warning = Diagnostic::warning(Code::UnknownField, &self.file, self.place.clone(), message);
                 let meant: Option<&str> = closest_name(name, known.iter().copied());
                 self.report(Diagnostic { line: Some(value.line()), ..warning.about(name, meant) });
             }

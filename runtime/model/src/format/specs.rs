@@ -55,7 +55,7 @@ impl FileReader {
         if !self.accepts_depth(at) {
             return ParamSpec::default();
         }
-        let mut spec: ParamSpec = ParamSpec::new(self.value_type(at));
+        let mut spec = ParamSpec::new(self.value_type(at));
         spec.default = self.default_of(at);
         for (name, value) in at.entries() {
             match name {
@@ -85,7 +85,7 @@ impl FileReader {
     }
 
     pub(super) fn key(&mut self, at: JsonRef) -> KeyDecl {
-        let mut key: KeyDecl = KeyDecl::new(self.value_type(at));
+        let mut key = KeyDecl::new(self.value_type(at));
         key.default = self.default_of(at);
         for (name, value) in at.entries() {
             match name {

@@ -38,7 +38,7 @@ pub fn read_json(file: &str, bytes: &[u8]) -> Parsed<JsonDocument> {
 }
 
 pub(super) fn read_json_text(file: &str, text: &str) -> Parsed<JsonDocument> {
-    let mut parser: Parser = Parser { file, text, line: 1, ..Parser::default() };
+    let mut parser = Parser { file, text, line: 1, ..Parser::default() };
     match parser.run() {
         Ok(()) => {
             let Parser { document, problems, .. } = parser;
@@ -101,7 +101,7 @@ struct Parser<'a> {
 impl Parser<'_> {
     fn run(&mut self) -> Result<(), FatalError> {
         let text: &str = self.text;
-        let mut scanner: Scanner = Scanner::new(text, &STRICT);
+        let mut scanner = Scanner::new(text, &STRICT);
         let mut counted: usize = 0;
         loop {
             let scanned: Result<Option<Token>, ParseError> = scanner.scan();
@@ -192,7 +192,7 @@ impl Parser<'_> {
     fn count_values(&mut self, values: usize) -> Result<(), FatalError> {
         self.values += values;
         if self.values > MAX_VALUES {
-            let cause: String = format!("the file is past the limit of {MAX_NODES} nodes or {MAX_VALUES} values");
+            let cause = format!("the file is past the limit of {MAX_NODES} nodes or {MAX_VALUES} values");
             return Err(FatalError(Code::Limit, cause));
         }
         Ok(())
@@ -203,8 +203,8 @@ impl Parser<'_> {
     }
 
     fn push(&mut self, shape: Shape, text: &str) -> Slot {
-        let start: u32 = self.document.texts.len() as u32;
-        let slot: Slot = Slot { shape, line: self.line, start, end: start + text.len() as u32 };
+        let start = self.document.texts.len() as u32;
+        let slot = Slot { shape, line: self.line, start, end: start + text.len() as u32 };
         self.previous.1 = self.document.slots.len() as u32;
         self.attach_comments(self.previous.1);
         self.document.texts.push_str(text);
@@ -228,7 +228,7 @@ impl Parser<'_> {
         for pair in names.windows(2) {
             if document.text(pair[0]) == document.text(pair[1]) && self.problems.len() < MAX_PROBLEMS {
                 let (name, first_line) = (shortened(document.text(pair[0]), 60), pair[0].line);
-                let cause: String = format!("duplicate key \"{name}\": it is also on line {first_line}; remove one");
+                let cause = format!("duplicate key \"{name}\": it is also on line {first_line}; remove one");
                 self.problems.push(error_at(Code::Format, self.file, pair[1].line, cause));
             }
         }
@@ -257,7 +257,7 @@ impl Parser<'_> {
 
     fn unexpected(&self, token: &Token, start: usize) -> FatalError {
         let found = shortened(token.as_str(), 30);
-        let after_digit_and_comma: bool = matches!(self.text.as_bytes()[..start], [.., b'0'..=b'9', b',']);
+        let after_digit_and_comma = matches!(self.text.as_bytes()[..start], [.., b'0'..=b'9', b',']);
         syntax(match (self.expect, token) {
             (Expect::End, _) => format!("'{found}' comes after the end of the JSON; a bracket may close too early"),
             (Expect::NameOrClose, Token::Number(_)) if after_digit_and_comma => DECIMAL_COMMA.to_owned(),
@@ -286,7 +286,7 @@ fn bare_word(word: &str) -> String {
 /// Why the token at the start of `rest` cannot be scanned.
 fn token_fault(error: &ParseError, rest: &str) -> String {
     let word: &str = rest.split(|character: char| !character.is_alphanumeric()).next().unwrap_or_default();
-    let is_last: bool = !rest.trim_end().contains(['\n', '}', ']']);
+    let is_last = !rest.trim_end().contains(['\n', '}', ']']);
     match error.kind() {
         ParseErrorKind::UnterminatedCommentBlock => "this comment is never closed with */".to_owned(),
         ParseErrorKind::SingleQuotedStringsNotAllowed => "text goes in double quotes, not single ones".to_owned(),

@@ -28,8 +28,8 @@ pub fn decode_text<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Diag
 }
 
 fn with_plain_line_ends(text: &str) -> String {
-    let mut plain: String = String::with_capacity(text.len());
-    let mut after_return: bool = false;
+    let mut plain = String::with_capacity(text.len());
+    let mut after_return = false;
     for character in text.chars() {
         match character {
             '\n' if after_return => {}
@@ -57,7 +57,7 @@ fn utf8(bytes: &[u8]) -> Result<Cow<'_, str>, (u32, &'static str)> {
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>, (u32, &'static str)> {
     let (pairs, odd_byte): (&[[u8; 2]], &[u8]) = bytes.as_chunks();
-    let mut text: String = String::with_capacity(pairs.len());
+    let mut text = String::with_capacity(pairs.len());
     let broken = |text: &str, cause: &'static str| (1 + count_newlines(text.as_bytes()), cause);
     for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
         text.push(character.map_err(|_| broken(&text, "this line is not valid UTF-16 text"))?);

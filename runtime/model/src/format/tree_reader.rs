@@ -74,7 +74,7 @@ fn read_tree_extras(reader: &mut FileReader, top: JsonRef) -> Extras {
         for conflict in at.items() {
             let place: Place =
                 conflict.get("node").and_then(JsonRef::as_str).map_or(Place::File, |id| Place::Node(id.into()));
-            let message: &str = "a merge left a conflict here; choose a side of it in the editor, and save";
+            let message = "a merge left a conflict here; choose a side of it in the editor, and save";
             reader.report(Diagnostic {
                 severity: Severity::Warning,
                 place,
@@ -86,7 +86,7 @@ fn read_tree_extras(reader: &mut FileReader, top: JsonRef) -> Extras {
 }
 
 fn read_blackboard(reader: &mut FileReader, top: JsonRef) -> BTreeMap<Name, KeyDecl> {
-    let mut keys: BTreeMap<Name, KeyDecl> = BTreeMap::new();
+    let mut keys = BTreeMap::new();
     for (name, at) in top.get("blackboard").map(|keys| reader.entries(keys)).into_iter().flatten() {
         reader.place = Place::Key(name.into());
         reader.lines.insert(reader.place.clone(), at.line());
@@ -100,7 +100,7 @@ fn read_blackboard(reader: &mut FileReader, top: JsonRef) -> BTreeMap<Name, KeyD
 
 /// `None` when a limit is passed.
 fn read_branches(reader: &mut FileReader, branches: &[JsonRef]) -> Option<Vec<Arc<Node>>> {
-    let mut nodes: NodeReader = NodeReader { reader, count: 0, taken: Default::default(), made: Default::default() };
+    let mut nodes = NodeReader { reader, count: 0, taken: Default::default(), made: Default::default() };
     branches.iter().try_for_each(|branch| nodes.check_limits_and_reserve_ids(*branch, 1))?;
     let read: Vec<Arc<Node>> = branches.iter().filter_map(|branch| nodes.node(*branch, "")).collect();
     reader.place = Place::File;
@@ -155,7 +155,7 @@ impl NodeReader<'_> {
 
     fn own_fields(&mut self, at: JsonRef, parent: &str) -> Node {
         let type_name: &str = at.get("type").and_then(JsonRef::as_str).unwrap_or_default();
-        let mut node: Node = Node::new(self.id(at, parent, type_name), type_name);
+        let mut node = Node::new(self.id(at, parent, type_name), type_name);
         let reader: &mut FileReader = self.reader;
         for (name, value) in at.entries() {
             match name {

@@ -9,7 +9,7 @@ use crate::{FORMAT_VERSION, KeyDecl, Name, Node, Tree};
 
 /// The canonical text of a tree.
 pub fn write_tree(tree: &Tree) -> String {
-    let mut writer: JsonWriter = JsonWriter::default();
+    let mut writer = JsonWriter::default();
     writer.comments(&tree.extras.comments).object(false, |writer| {
         writer.name("format").literal(&FORMAT_VERSION.into());
         writer.text_field("description", &tree.description);
@@ -23,7 +23,7 @@ pub fn write_tree(tree: &Tree) -> String {
 }
 
 pub fn write_fragment(fragment: &Fragment) -> String {
-    let mut writer: JsonWriter = JsonWriter::default();
+    let mut writer = JsonWriter::default();
     writer.object(false, |writer| {
         writer.name("format").literal(&FORMAT_VERSION.into());
         write_blackboard(writer, &fragment.blackboard);

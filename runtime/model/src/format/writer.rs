@@ -20,7 +20,7 @@ pub fn canonical_json(value: &Json) -> Json {
 
 /// A whole file that holds `value`, with its fields in the order given.
 pub fn write_json(value: &Json) -> String {
-    let mut writer: JsonWriter = JsonWriter::default();
+    let mut writer = JsonWriter::default();
     writer.value(value, false);
     writer.finish()
 }

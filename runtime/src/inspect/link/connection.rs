@@ -54,12 +54,12 @@ impl<Incoming: DeserializeOwned + Send + 'static> Connection<Incoming> {
         stream.set_nonblocking(false)?;
         stream.set_nodelay(true)?;
         stream.set_read_timeout(Some(PEER_TIMEOUT))?;
-        let shared: Arc<Shared> =
+        let shared =
             Arc::new(Shared { stream, unsent_bytes: 0.into(), unread_bytes: 0.into(), is_dropped: false.into() });
         let (outbox, unsent) = mpsc::channel();
         let (received, inbox) = mpsc::channel();
         let (writer, reader): (Arc<Shared>, Arc<Shared>) = (shared.clone(), shared.clone());
-        let connection: Self = Self { shared, outbox, inbox: Mutex::new(inbox) };
+        let connection = Self { shared, outbox, inbox: Mutex::new(inbox) };
 
         thread::Builder::new().name("live link writer".to_owned()).spawn(move || writer.write_all(&unsent))?;
         thread::Builder::new().name("live link reader".to_owned()).spawn(move || {

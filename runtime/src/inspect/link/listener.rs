@@ -41,7 +41,7 @@ impl Listener {
             }
             self.pending.push(PendingClient { connection, arrived: Instant::now(), is_refused: false });
         }
-        let mut accepted: Option<Connection<ToGame>> = None;
+        let mut accepted = None;
         for mut client in std::mem::take(&mut self.pending) {
             match client.connection.receive() {
                 Ok(Some(ToGame::Hello { protocol })) if !client.is_refused => {

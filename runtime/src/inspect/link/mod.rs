@@ -98,7 +98,7 @@ impl Link {
             return instance.tick_observed(world, agent, dt, observer);
         };
         let mut events: Vec<TraceEvent> = session.before_tick(instance);
-        let tick_start: usize = events.len();
+        let tick_start = events.len();
         let status: Status = instance.tick_observed(world, agent, dt, &mut events);
         events[tick_start..].iter().for_each(|event| observer.record(event.clone()));
         session.after_tick(instance, events);

@@ -97,12 +97,12 @@ impl Session {
         &mut self,
         agents: impl IntoIterator<Item = (Entity, impl Display, &'a mut Instance<G>)>,
     ) -> bool {
-        let must_list: bool = self.listed.is_none_or(|listed| listed.elapsed() >= LISTING_INTERVAL);
+        let must_list = self.listed.is_none_or(|listed| listed.elapsed() >= LISTING_INTERVAL);
         let (mut entries, mut total, mut is_found): (Vec<AgentEntry>, usize, bool) = (Vec::new(), 0, false);
         for (id, name, instance) in agents {
             total += 1;
             if must_list && entries.len() < MAX_LISTED_AGENTS {
-                let tree: String = instance.program().path().to_owned();
+                let tree = instance.program().path().to_owned();
                 entries.push(AgentEntry { id, name: name.to_string(), tree });
             }
             if self.watched() == Some(id) {
@@ -120,7 +120,7 @@ impl Session {
             self.notify("That agent is no longer in the game.", true);
         }
         self.send_paused();
-        let should_step: bool = !self.is_paused || self.is_stepping;
+        let should_step = !self.is_paused || self.is_stepping;
         self.is_stepping &= is_found;
         should_step
     }

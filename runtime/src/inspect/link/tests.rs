@@ -33,7 +33,7 @@ impl TestGame {
     }
 
     fn run_until(&mut self, mut is_done: impl FnMut(&mut Self) -> bool) {
-        let began: Instant = Instant::now();
+        let began = Instant::now();
         while !is_done(self) {
             assert!(began.elapsed() < Duration::from_secs(60), "it never happened");
             self.frame();
@@ -81,7 +81,7 @@ impl TestGame {
 
 #[test]
 fn an_editor_is_told_the_agents_and_the_tree_that_one_runs() {
-    let mut game: TestGame = TestGame::new();
+    let mut game = TestGame::new();
     let mut editor: Connection<Json> = game.greet(7);
     assert_eq!(game.wait_for(&mut editor, "welcome"), json!({ "type": "welcome", "protocol": 1, "game": "Test" }));
     let listing: Json = game.wait_for(&mut editor, "agents");
@@ -110,7 +110,7 @@ fn an_editor_is_told_the_agents_and_the_tree_that_one_runs() {
 
 #[test]
 fn a_second_editor_and_an_unknown_version_are_told_why_not() {
-    let mut game: TestGame = TestGame::new();
+    let mut game = TestGame::new();
     let mut ancient: Connection<Json> = game.greet(0);
     assert!(game.wait_for(&mut ancient, "refused")["reason"].as_str().unwrap().contains("versions 1 to"));
     let _first: Connection<Json> = game.attach();
@@ -120,7 +120,7 @@ fn a_second_editor_and_an_unknown_version_are_told_why_not() {
 
 #[test]
 fn a_paused_game_steps_one_tick_takes_edits_and_goes_on_when_the_editor_dies() {
-    let mut game: TestGame = TestGame::new();
+    let mut game = TestGame::new();
     let mut editor: Connection<Json> = game.attach();
     game.pause(&mut editor);
     let ticks: u64 = game.agents[1].ticks();
@@ -144,7 +144,7 @@ fn a_paused_game_steps_one_tick_takes_edits_and_goes_on_when_the_editor_dies() {
 
 #[test]
 fn a_breakpoint_stops_the_game_on_its_tick_even_after_a_reload() {
-    let mut game: TestGame = TestGame::new();
+    let mut game = TestGame::new();
     let mut editor: Connection<Json> = game.attach();
     let nodes: Json = json!([{ "node": "nap/sleep", "on": "halt" }, { "node": "gone", "on": "start" }]);
     editor.send(&json!({ "type": "breakpoints", "nodes": nodes, "keys": ["naps"] })).unwrap();
@@ -163,7 +163,7 @@ fn a_breakpoint_stops_the_game_on_its_tick_even_after_a_reload() {
 
 #[test]
 fn a_posted_event_arrives_and_a_restart_sends_a_fresh_state() {
-    let mut game: TestGame = TestGame::new();
+    let mut game = TestGame::new();
     game.agents[1].set("alarm", true).unwrap();
     let mut editor: Connection<Json> = game.attach();
     editor.send(&json!({ "type": "post", "agent": 1, "event": "peace" })).unwrap();
@@ -188,7 +188,7 @@ fn an_editor_that_stops_reading_misses_ticks_and_is_then_brought_up_to_date() {
     let tree: Json = json!({ "format": 1, "root": { "type": "Repeat", "children": [
         { "type": "Log", "params": { "message": "x".repeat(200_000) } } ] } });
     let library = crate::Library::from_files([("loud.tree.json", tree.to_string())]);
-    let mut game: TestGame = TestGame::new();
+    let mut game = TestGame::new();
     game.agents[1] = Instance::new(&library.compile(&crate::Registry::new(), "loud.tree.json").unwrap(), 1);
     let mut editor: Connection<Json> = game.attach();
     assert!((0..200).all(|_| game.frame()));
@@ -197,7 +197,7 @@ fn an_editor_that_stops_reading_misses_ticks_and_is_then_brought_up_to_date() {
 
 #[test]
 fn garbage_and_endless_lines_only_cost_their_sender_its_connection() {
-    let mut game: TestGame = TestGame::new();
+    let mut game = TestGame::new();
     let _silent: Vec<TcpStream> = (0..10).map(|_| game.connect()).collect();
     game.connect().write_all(b"GET / HTTP/1.1\r\n\r\n{\"type\":\"hello\",\"protocol\":1}\n").unwrap();
     game.connect().write_all(b"{\"type\":\"pause\"}\n").unwrap();
@@ -238,9 +238,9 @@ fn fuzzed_requests_never_panic_or_wedge_the_game() {
         r#"{"type":"push","files":{"../a.tree.json":"{}"}}"#,
     ];
     const SPLICES: [&str; 10] = ["", "/", "0", "-1", "null", "\"", "é", "[]", "\\u0000", "99999999999999999999"];
-    let mut random: SplitMix64 = SplitMix64(5);
+    let mut random = SplitMix64(5);
     let mut below = |limit: usize| (random.fraction() * limit as f64) as usize;
-    let mut game: TestGame = TestGame::new();
+    let mut game = TestGame::new();
     let mut editor: Connection<Json> = game.attach();
     let mut sent: usize = 0;
     for _ in 0..10_000 {

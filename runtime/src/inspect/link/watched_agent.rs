@@ -126,7 +126,7 @@ impl WatchedAgent {
             (self.seconds, self.running, self.values) =
                 (instance.seconds(), instance.running_nodes(), values_of(instance));
             let (running, values) = (self.running.clone(), self.values.clone());
-            let state: ToEditor = ToEditor::State { agent: self.agent, seconds: self.seconds, running, values };
+            let state = ToEditor::State { agent: self.agent, seconds: self.seconds, running, values };
             self.send(connection, &state, Sent::Everything);
         }
     }
@@ -137,8 +137,7 @@ impl WatchedAgent {
             Err(SendError::QueueFull) => {}
             Err(SendError::TooLarge) => {
                 let limit: usize = MAX_MESSAGE_BYTES >> 20;
-                let text: String =
-                    format!("That agent is too large to show: the live link carries {limit} MiB at most.");
+                let text = format!("That agent is too large to show: the live link carries {limit} MiB at most.");
                 let _ = connection.send(&ToEditor::Notice { text, error: true });
                 self.sent = Sent::TooLarge;
             }

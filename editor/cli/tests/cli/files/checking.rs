@@ -11,8 +11,7 @@ fn check_names_file_line_node_and_cause_of_every_problem() {
                 "seconds": "1,5"}},
             {"id": "a", "type": "EmbeddedTree", "params": {"tree": "Parts\\Idle.tree.json"}}]}"#,
     );
-    let folder: Folder =
-        Folder::with(&[("t.tree.json", &broken), ("parts/idle.tree.json", &tree(r#"{"type": "Idle"}"#))]);
+    let folder = Folder::with(&[("t.tree.json", &broken), ("parts/idle.tree.json", &tree(r#"{"type": "Idle"}"#))]);
     let printed: String = folder.run("check t.tree.json", 1);
     for wanted in [
         "t.tree.json:2: error: node a: unknown node type 'Wiat'; did you mean 'Wait'?",
@@ -26,7 +25,7 @@ fn check_names_file_line_node_and_cause_of_every_problem() {
 
 #[test]
 fn check_covers_catalogs_scenarios_and_what_a_tree_embeds() {
-    let folder: Folder = Folder::with(&[
+    let folder = Folder::with(&[
         ("a.nodes.json", r#"{"format": 1, "nodes": {"Wait": {"kind": "action"}}}"#),
         ("ai/outer.tree.json", &tree(&embedding("inner.tree.json"))),
         ("inner.tree.json", &tree(r#"{"type": "Inverter"}"#)),
@@ -40,7 +39,7 @@ fn check_covers_catalogs_scenarios_and_what_a_tree_embeds() {
 
 #[test]
 fn embedding_that_multiplies_is_refused_by_name() {
-    let folder: Folder = Folder::with(&[("t30.tree.json", &tree(r#"{"type": "Idle"}"#))]);
+    let folder = Folder::with(&[("t30.tree.json", &tree(r#"{"type": "Idle"}"#))]);
     for level in 0..30 {
         let children: String = vec![embedding(&format!("t{}.tree.json", level + 1)); 4].join(",");
         folder.write(
@@ -53,14 +52,14 @@ fn embedding_that_multiplies_is_refused_by_name() {
 
 #[test]
 fn a_designers_text_cannot_drive_the_terminal() {
-    let folder: Folder = Folder::with(&[("t.tree.json", &tree(r#"{"type": "\u001b[2J\nok\u202e"}"#))]);
+    let folder = Folder::with(&[("t.tree.json", &tree(r#"{"type": "\u001b[2J\nok\u202e"}"#))]);
     let printed: String = folder.run("check .", 1);
     assert!(!printed.contains(['\u{1b}', '\u{202e}']) && printed.lines().count() == 2, "{printed}");
 }
 
 #[test]
 fn wrong_usage_and_missing_files_exit_with_2() {
-    let folder: Folder = Folder::with(&[]);
+    let folder = Folder::with(&[]);
     for arguments in ["check", "check .", "check no", "fmt no", "diff a b", "merge a b c", "import no --out o", "no"] {
         assert!(folder.run(arguments, 2).contains("error"), "{arguments}");
     }
@@ -69,13 +68,12 @@ fn wrong_usage_and_missing_files_exit_with_2() {
 
 #[test]
 fn fmt_rewrites_once_and_keeps_comments() {
-    let messy: &str = "\u{feff}{\"root\": {\"type\": \"Idle\", \"id\": \"a\",}, // Rest.\r\n\"format\": 1.0}";
-    let folder: Folder = Folder::with(&[("t.tree.json", messy)]);
+    let messy = "\u{feff}{\"root\": {\"type\": \"Idle\", \"id\": \"a\",}, // Rest.\r\n\"format\": 1.0}";
+    let folder = Folder::with(&[("t.tree.json", messy)]);
     assert!(folder.run("fmt --check .", 1).contains("would rewrite t.tree.json"));
     assert_eq!(folder.read("t.tree.json"), messy);
     folder.run("fmt .", 0);
-    let wanted: &str =
-        "{\n  \"format\": 1,\n  // Rest.\n  \"root\": {\n    \"id\": \"a\",\n    \"type\": \"Idle\"\n  }\n}\n";
+    let wanted = "{\n  \"format\": 1,\n  // Rest.\n  \"root\": {\n    \"id\": \"a\",\n    \"type\": \"Idle\"\n  }\n}\n";
     assert_eq!(folder.read("t.tree.json"), wanted);
     folder.run("fmt --check .", 0);
 }
@@ -83,7 +81,7 @@ fn fmt_rewrites_once_and_keeps_comments() {
 #[test]
 fn fmt_leaves_alone_what_it_cannot_read_whole() {
     for text in [tree(r#"{"type": "Idle", "type": "Fail"}"#), tree(r#"{"type": "Idle", "name": 3}"#), tree("{")] {
-        let folder: Folder = Folder::with(&[("t.tree.json", &text)]);
+        let folder = Folder::with(&[("t.tree.json", &text)]);
         assert!(folder.run("fmt t.tree.json", 1).contains("t.tree.json:1: error"));
         assert_eq!(folder.read("t.tree.json"), text);
     }
@@ -91,7 +89,7 @@ fn fmt_leaves_alone_what_it_cannot_read_whole() {
 
 #[test]
 fn new_makes_a_clean_project_and_never_overwrites() {
-    let folder: Folder = Folder::with(&[]);
+    let folder = Folder::with(&[]);
     folder.run("new game", 0);
     assert!(folder.run("check game", 0).contains("0 errors"));
     assert!(folder.run("new game", 1).contains("not empty"));
@@ -99,7 +97,7 @@ fn new_makes_a_clean_project_and_never_overwrites() {
 
 #[test]
 fn a_tree_of_a_project_inside_this_one_is_an_error_where_it_is_embedded() {
-    let folder: Folder = Folder::with(&[
+    let folder = Folder::with(&[
         ("outer.nodes.json", r#"{"format": 1, "nodes": {}}"#),
         ("m.tree.json", &tree(&embedding("lib/ai/dock.tree.json"))),
         ("lib/inner.nodes.json", r#"{"format": 1, "nodes": {"Dock": {"kind": "action"}}}"#),
@@ -116,7 +114,7 @@ fn a_tree_of_a_project_inside_this_one_is_an_error_where_it_is_embedded() {
 #[test]
 fn past_a_thousand_errors_of_a_tree_the_rest_are_counted() {
     let children: String = [r#"{"type": "Inverter"}"#; 1200].join(",");
-    let folder: Folder =
+    let folder =
         Folder::with(&[("t.tree.json", &tree(&format!(r#"{{"type": "Sequence", "children": [{children}]}}"#)))]);
     let printed: String = folder.run("check .", 1);
     assert_eq!(printed.matches(": error").count(), 1000);

@@ -10,7 +10,7 @@ const GUARD: &str = r#"<root BTCPP_format="4"><BehaviorTree ID="Guard"><Sequence
 
 #[test]
 fn an_imported_tree_checks_clean_is_canonical_and_does_what_it_did() {
-    let folder: Folder = Folder::with(&[("guard.xml", GUARD)]);
+    let folder = Folder::with(&[("guard.xml", GUARD)]);
     assert!(folder.run("import guard.xml --out game", 0).contains("created game/Guard.tree.json"));
     folder.run("check game", 0);
     folder.run("fmt --check game", 0);
@@ -19,7 +19,7 @@ fn an_imported_tree_checks_clean_is_canonical_and_does_what_it_did() {
 
 #[test]
 fn nothing_is_overwritten_without_force() {
-    let folder: Folder = Folder::with(&[("guard.xml", GUARD), ("game/Guard.tree.json", "mine")]);
+    let folder = Folder::with(&[("guard.xml", GUARD), ("game/Guard.tree.json", "mine")]);
     assert!(folder.run("import guard.xml --out game", 1).contains("--force"));
     assert_eq!(folder.read("game/Guard.tree.json"), "mine");
     assert!(!folder.0.path().join("game/imported.nodes.json").exists());
@@ -38,11 +38,11 @@ fn scripts_that_mix_flags_and_numbers_give_the_librarys_answer_when_run() {
         ("@n:=2", "@n"),
         ("x:=0.1+0.2", "x==0.3 && !(x!=0.3) && x!=0.31"),
     ] {
-        let body: String = format!(r#"<Script code="{script}"/><ScriptCondition code="{condition}"/>"#);
-        let text: String = format!(
+        let body = format!(r#"<Script code="{script}"/><ScriptCondition code="{condition}"/>"#);
+        let text = format!(
             r#"<root BTCPP_format="4"><BehaviorTree ID="Main"><Sequence>{body}</Sequence></BehaviorTree></root>"#
         );
-        let folder: Folder = Folder::with(&[("t.xml", &text)]);
+        let folder = Folder::with(&[("t.xml", &text)]);
         folder.run("import t.xml --out o", 0);
         let (written, printed): (String, String) = (folder.read("o/t.tree.json"), folder.run("run o/t.tree.json", 0));
         assert!(!written.contains("Import:") && printed.contains("succe"), "{written}\n{printed}");

@@ -18,7 +18,7 @@ struct Folder(TempDir);
 
 impl Folder {
     fn with(files: &[(&str, &str)]) -> Self {
-        let folder: Self = Self(tempfile::Builder::new().prefix("mes quêtes").tempdir().unwrap());
+        let folder = Self(tempfile::Builder::new().prefix("mes quêtes").tempdir().unwrap());
         files.iter().for_each(|(path, text)| folder.write(path, text));
         folder
     }
@@ -43,7 +43,7 @@ impl Folder {
 #[track_caller]
 fn finish(command: &mut Command, folder: &Path, code: i32) -> String {
     let output: Output = command.current_dir(folder).output().unwrap();
-    let printed: String = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     assert_eq!(output.status.code(), Some(code), "{command:?}\n{printed}");
     printed.replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -19,7 +19,7 @@ fn waits(steps: &[(&str, u32)]) -> String {
 #[test]
 fn diff_exits_1_for_a_change_and_0_for_another_layout() {
     let (old, new): (String, String) = (waits(&[("a", 1)]), waits(&[("a", 1), ("b", 2)]));
-    let folder: Folder = Folder::with(&[("old", &old), ("same", &old.replace(": 1}", ":\n1.0}")), ("new", &new)]);
+    let folder = Folder::with(&[("old", &old), ("same", &old.replace(": 1}", ":\n1.0}")), ("new", &new)]);
     assert_eq!(folder.run("diff old same", 0), "");
     assert_eq!(folder.run("diff old new", 1), "added 'Wait 2 s' under 'Ambush' [b]\n");
 }
@@ -27,9 +27,8 @@ fn diff_exits_1_for_a_change_and_0_for_another_layout() {
 #[test]
 fn merge_leaves_ours_alone_when_a_version_cannot_be_read() {
     let ours: String = waits(&[("a", 2)]);
-    let catalog: &str = r#"{"format": 1, "nodes": {}}"#;
-    let folder: Folder =
-        Folder::with(&[("base", &waits(&[])), ("ours", &ours), ("cut", &ours[..40]), ("types", catalog)]);
+    let catalog = r#"{"format": 1, "nodes": {}}"#;
+    let folder = Folder::with(&[("base", &waits(&[])), ("ours", &ours), ("cut", &ours[..40]), ("types", catalog)]);
     assert!(folder.run("merge base ours cut", 1).contains("cut:1: error"));
     assert!(folder.run("merge base ours types", 2).contains("not a tree"));
     assert_eq!(folder.read("ours"), ours);
@@ -177,7 +176,7 @@ fn by_hand(seconds: &[u32]) -> String {
 
 #[test]
 fn nodes_with_no_id_merge_only_where_they_can_be_matched() {
-    let folder: Folder = Folder::with(&[("base", &by_hand(&[1, 2, 3]))]);
+    let folder = Folder::with(&[("base", &by_hand(&[1, 2, 3]))]);
     let merge = |ours: &[u32], theirs: &[u32], code: i32| {
         folder.write("ours", by_hand(ours));
         folder.write("theirs", by_hand(theirs));
@@ -213,8 +212,8 @@ fn conflict_lines_tell_nodes_apart_by_id() {
         let lists: String = [("o", 0), ("p", 1), ("q", 2)].map(list).join(",");
         tree(&format!(r#"{{"id": "r", "type": "Sequence", "children": [{lists}]}}"#))
     };
-    let folder: Folder = Folder::with(&[("base", &placed(0)), ("ours", &placed(1)), ("theirs", &placed(2))]);
-    let wanted: &str = "conflict: What becomes of 'Idle' [c]\n  ours:   moved 'Idle' [c] under 'Sequence' [p]\n  \
+    let folder = Folder::with(&[("base", &placed(0)), ("ours", &placed(1)), ("theirs", &placed(2))]);
+    let wanted = "conflict: What becomes of 'Idle' [c]\n  ours:   moved 'Idle' [c] under 'Sequence' [p]\n  \
                         theirs: moved 'Idle' [c] under 'Sequence' [q]\n";
     let printed: String = folder.run("merge base ours theirs", 1);
     assert!(printed.starts_with(wanted), "{printed}");
@@ -224,8 +223,7 @@ fn conflict_lines_tell_nodes_apart_by_id() {
 fn a_merge_that_makes_an_error_which_neither_side_has_stops() {
     let with_key = |text: String| text.replacen('{', r#"{"blackboard": {"pause": {"type": "float"}}, "#, 1);
     let (plain, user): (String, String) = (waits(&[("a", 7)]), waits(&[("a", 7)]).replace('7', r#"{"$key": "pause"}"#));
-    let folder: Folder =
-        Folder::with(&[("ours", &plain), ("base", &with_key(plain.clone())), ("theirs", &with_key(user))]);
+    let folder = Folder::with(&[("ours", &plain), ("base", &with_key(plain.clone())), ("theirs", &with_key(user))]);
     let printed: String = folder.run("merge base ours theirs", 1);
     assert!(printed.starts_with("conflict: once merged") && printed.contains("'pause'"), "{printed}");
 }

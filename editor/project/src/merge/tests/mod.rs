@@ -46,7 +46,7 @@ fn settled(tree: &Tree, side: Side) -> Result<Tree, &'static str> {
 }
 
 fn edited(base: &Tree, edit: impl FnOnce(&mut Node)) -> Tree {
-    let mut tree: Tree = base.clone();
+    let mut tree = base.clone();
     edit(Arc::make_mut(tree.root.as_mut().unwrap()));
     tree
 }
@@ -172,7 +172,7 @@ fn two_reorders_merge_pair_by_pair_or_are_a_choice() {
     let listing = |order: &[&str]| tree(&format!("r({})", order.join(" ")));
     let base: [&str; 5] = ["a", "b", "c", "d", "e"];
     for seed in 0..600 {
-        let mut random: fastrand::Rng = fastrand::Rng::with_seed(seed);
+        let mut random = fastrand::Rng::with_seed(seed);
         let [ours, theirs] = [base; 2].map(|mut order| {
             order.swap(random.usize(..5), random.usize(..5));
             listing(&order)
@@ -193,7 +193,7 @@ fn two_reorders_merge_pair_by_pair_or_are_a_choice() {
 #[test]
 fn keys_merge_by_field_and_a_clash_is_a_choice() {
     let with_key = |default: i64, help: &str| {
-        let key: KeyDecl = KeyDecl { default: Some(default.into()), help: help.to_owned(), ..KeyDecl::new(Type::Int) };
+        let key = KeyDecl { default: Some(default.into()), help: help.to_owned(), ..KeyDecl::new(Type::Int) };
         Tree { blackboard: [("ammo".into(), key)].into(), ..tree("a") }
     };
     assert_eq!(merged(&with_key(1, ""), &with_key(2, ""), &with_key(1, "Shots")), with_key(2, "Shots"));
@@ -222,16 +222,15 @@ fn a_diff_speaks_of_nodes() {
 
 /// Makes a few random edits of the kinds that the editor offers.
 fn scrambled(base: &Tree, prefix: &str, random: &mut fastrand::Rng) -> Tree {
-    let mut tree: Tree = base.clone();
+    let mut tree = base.clone();
     for number in 0..random.usize(1..4) {
-        let mut builder: TreeBuilder = TreeBuilder::of(&tree);
+        let mut builder = TreeBuilder::of(&tree);
         let ids: Vec<Name> = builder.nodes.keys().cloned().collect();
         let [id, target] = [(); 2].map(|()| ids[random.usize(..ids.len())].clone());
         let parent: Name = IndexedTree::of(&tree).parent(&id).unwrap().into();
         let at: usize = builder.children[&parent].iter().position(|child| *child == id).unwrap();
         let is_list = |id: &Name| builder.nodes.get(id).is_some_and(|node| node.type_name == "Sequence");
-        let is_inside: bool =
-            tree.nodes().any(|node| node.id == id && node.descendants().any(|below| below.id == target));
+        let is_inside = tree.nodes().any(|node| node.id == id && node.descendants().any(|below| below.id == target));
         let fresh: Name = format!("{prefix}{number}").into();
         match (random.u8(..6), is_list(&parent), is_list(&target)) {
             (0, true, _) => drop(builder.children.get_mut(&parent).unwrap().remove(at)),
@@ -267,7 +266,7 @@ fn random_merges_are_proper_trees_that_lose_no_work() {
         tree.root.is_some() && tree.nodes().all(fits)
     };
     for seed in 0..1500 {
-        let mut random: fastrand::Rng = fastrand::Rng::with_seed(seed);
+        let mut random = fastrand::Rng::with_seed(seed);
         let [ours, theirs] = ["ours", "theirs"].map(|prefix| scrambled(&base, prefix, &mut random));
         assert_eq!(merge(&base, &ours, &base, built_ins()), ours, "seed {seed}");
         assert_eq!(merge(&base, &base, &theirs, built_ins()), theirs, "seed {seed}");

@@ -26,7 +26,7 @@ fn pan(registry: &mut Registry<Arena>) {
         let (ship, seconds, zoom): (Entity, f64, f64) = (cx.get(ship)?, cx.get(seconds)?, cx.get(zoom)?);
         let goal: Vector = cx.world.space.ship(ship).ok_or("the ship is gone")?.position;
         *elapsed += cx.dt();
-        let is_there: bool = *elapsed >= seconds;
+        let is_there = *elapsed >= seconds;
         let progress: f64 = if is_there { 1.0 } else { *elapsed / seconds };
         let eased: f64 = progress * progress * (3.0 - 2.0 * progress);
 

@@ -13,7 +13,7 @@ use treewright_runtime::{Entity, Registry, Typed};
 use crate::game::Arena;
 
 pub fn registry() -> Registry<Arena> {
-    let mut registry: Registry<Arena> = Registry::new();
+    let mut registry = Registry::new();
     for declare in [camera::declare, combat::declare, sensors::declare, ships::declare, story::declare] {
         declare(&mut registry);
     }

@@ -38,7 +38,7 @@ fn spawn_ship(registry: &mut Registry<Arena>) {
         let spawned: &Ship = cx.world.space.spawn(class, &name, at);
         let (id, name): (Entity, String) = (spawned.id, spawned.name.clone());
         if let Some(program) = program {
-            let mut agent: Agent = Agent::new(id, name, Instance::new(&program, (cx.random() * 1e15) as u64));
+            let mut agent = Agent::new(id, name, Instance::new(&program, (cx.random() * 1e15) as u64));
             let given = cx.get(route).map_or(Ok(()), |route| agent.instance.set("route", route));
             cx.world.new_agents.push(agent);
             given?;
@@ -111,7 +111,7 @@ fn move_to(registry: &mut Registry<Arena>) {
             cx.set(path, course.0.clone())?;
         }
         let ship: &mut Ship = own_ship(cx)?;
-        let is_last_leg: bool = course.0.len() == 1;
+        let is_last_leg = course.0.len() == 1;
         let near_enough: f64 = if is_last_leg { within } else { ship.class.spec().radius + 20.0 };
         if approach(ship, course.0[0], throttle, near_enough) == Status::Success {
             course.0.remove(0);
@@ -133,7 +133,7 @@ fn move_to(registry: &mut Registry<Arena>) {
         cx.clear(path);
         stop(cx, course);
     });
-    let help: &str = "Finds a way round the asteroids and follows it. Fails if there is none.";
+    let help = "Finds a way round the asteroids and follows it. Fails if there is none.";
     node.caption("Move to {to}").help(help).action(follow_path);
 }
 
@@ -149,7 +149,7 @@ fn follow(registry: &mut Registry<Arena>) {
         own_ship(cx)?.steer_to(station, 1.0);
         Ok(Status::Running)
     });
-    let help: &str = "Keeps station beside a leader. Fails when the leader is gone.";
+    let help = "Keeps station beside a leader. Fails when the leader is gone.";
     node.caption("Follow {leader}").help(help).stub(Status::Running, 0.0).action(keep_station.end(stop));
 }
 

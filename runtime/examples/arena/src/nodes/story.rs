@@ -37,8 +37,7 @@ fn multi_alert(registry: &mut Registry<Arena>) {
         let Some(line) = cx.get(alerts)?.into_iter().nth(showing.count) else { return Ok(Status::Success) };
         *showing =
             Showing { ticket: cx.world.stage.new_ticket(), count: showing.count + 1, seconds_left: cx.get(seconds)? };
-        let alert: Alert =
-            Alert { ticket: showing.ticket, corner: cx.get(position)?, speaker: cx.get(speaker).ok(), line };
+        let alert = Alert { ticket: showing.ticket, corner: cx.get(position)?, speaker: cx.get(speaker).ok(), line };
         cx.world.stage.alerts.push(alert);
         Ok(Status::Running)
     })

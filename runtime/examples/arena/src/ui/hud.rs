@@ -47,7 +47,7 @@ impl Hud {
             taken[Corner::TopLeft as usize] = paint_objectives(painter, area.left_top(), &stage.objectives);
             paint_radar(painter, Align2::LEFT_BOTTOM.align_size_within_rect(RADAR, area), space);
             let health: f64 = space.ship(PLAYER).map_or(0.0, |ship| ship.health());
-            let bar: Rect = Rect::from_min_size(area.left_bottom() - vec2(0.0, RADAR.y + 12.0), vec2(RADAR.x, 6.0));
+            let bar = Rect::from_min_size(area.left_bottom() - vec2(0.0, RADAR.y + 12.0), vec2(RADAR.x, 6.0));
             paint_bar(painter, bar, health, if health < 0.3 { PIRATE } else { ALLY });
             painter.text(
                 bar.left_top() - vec2(0.0, 4.0),
@@ -80,13 +80,13 @@ impl Hud {
         let card: Rect = align.align_size_within_rect(vec2(ALERT_WIDTH, (words.size().y + 40.0).max(92.0)), area);
         paint_glass(painter, card);
         if let Some(texture) = portrait {
-            let frame: Rect = Rect::from_min_size(card.min + vec2(10.0, 10.0), Vec2::splat(72.0));
+            let frame = Rect::from_min_size(card.min + vec2(10.0, 10.0), Vec2::splat(72.0));
             painter.image(texture.id(), frame, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
         }
         painter.galley(card.min + vec2(indent, 12.0), words, TEXT);
         // The game has no audio, so it captions the sound.
         if let Some(sound) = alert.line.sound.as_ref().and_then(|path| Path::new(path).file_stem()) {
-            let caption: String = format!("[{}]", sound.display());
+            let caption = format!("[{}]", sound.display());
             painter.text(card.max - vec2(12.0, 8.0), Align2::RIGHT_BOTTOM, caption, FontId::proportional(11.0), WEAK);
         }
         card.height()
@@ -96,7 +96,7 @@ impl Hud {
 fn load_portrait(ctx: &Context, file: &Path) -> Option<TextureHandle> {
     let image: egui::IconData = eframe::icon_data::from_png_bytes(&std::fs::read(file).ok()?).ok()?;
     let size: [usize; 2] = [image.width as usize, image.height as usize];
-    let fits: bool = size[0].max(size[1]) <= ctx.input(|input| input.max_texture_side);
+    let fits = size[0].max(size[1]) <= ctx.input(|input| input.max_texture_side);
     fits.then(|| {
         ctx.load_texture("portrait", ColorImage::from_rgba_unmultiplied(size, &image.rgba), TextureOptions::LINEAR)
     })
@@ -183,7 +183,7 @@ fn paint_radar(painter: &Painter, rect: Rect, space: &Space) {
 
 /// Large words across the screen, with a line under them.
 pub fn paint_banner(painter: &Painter, screen: Rect, title: &str, detail: &str, color: Color32) {
-    let band: Rect = Rect::from_center_size(screen.lerp_inside([0.5, 0.3]), vec2(screen.width(), 92.0));
+    let band = Rect::from_center_size(screen.lerp_inside([0.5, 0.3]), vec2(screen.width(), 92.0));
     painter.rect_filled(band, 0.0, GLASS.gamma_multiply(0.8));
     painter.text(band.center() - vec2(0.0, 12.0), Align2::CENTER_CENTER, title, FontId::proportional(32.0), color);
     painter.text(band.center() + vec2(0.0, 24.0), Align2::CENTER_CENTER, detail, FontId::proportional(14.0), TEXT);

@@ -39,7 +39,7 @@ struct App {
 }
 
 pub fn play(host: Host, folder: &Path, save_file: PathBuf, autopilot: bool) -> eframe::Result {
-    let app: App = App {
+    let app = App {
         host,
         hud: Hud::new(folder),
         save_file,
@@ -136,7 +136,7 @@ impl App {
     fn read_controls(&self, ctx: &Context) -> Controls {
         let ship: Option<Pos2> =
             self.host.mission.space.ship(PLAYER).map(|ship| self.view(ctx).screen_from_world(ship.position));
-        let is_over_overlay: bool = ctx.is_pointer_over_egui() || ctx.egui_is_using_pointer();
+        let is_over_overlay = ctx.is_pointer_over_egui() || ctx.egui_is_using_pointer();
         ctx.input(|input: &InputState| {
             let held = |keys: [Key; 2]| f64::from(keys.iter().any(|key| input.key_down(*key)));
             let steer: Vector = vector(
@@ -206,7 +206,7 @@ impl App {
         let (agents, (chosen, monitor)): (&[Agent], _) = (&self.host.mission.agents, &mut self.host.monitored);
         let shown: &Agent = agents.iter().find(|agent| agent.id == *chosen).unwrap_or(&agents[0]);
         let mut picked = shown.id;
-        let window: Window<'_> = Window::new("Trees").open(&mut self.show_overlay).collapsible(false);
+        let window = Window::new("Trees").open(&mut self.show_overlay).collapsible(false);
         window.anchor(Align2::RIGHT_TOP, [-16.0, 124.0]).default_size([300.0, 440.0]).show(ctx, |ui| {
             ComboBox::from_label("Agent").selected_text(&shown.name).show_ui(ui, |ui| {
                 for agent in agents {

@@ -56,7 +56,7 @@ pub fn paint(painter: &Painter, view: &View, space: &Space, stage: &Stage) {
         if stage.alerts.iter().any(|alert| alert.speaker == Some(ship.id)) {
             let pulse: f32 = view.seconds.fract();
             let radius: f32 = view.size(ship.class.spec().radius) * (1.4 + pulse * 0.6);
-            let stroke: Stroke = Stroke::new(1.5, WARP.gamma_multiply(1.0 - pulse));
+            let stroke = Stroke::new(1.5, WARP.gamma_multiply(1.0 - pulse));
             painter.circle_stroke(view.screen_from_world(ship.position), radius, stroke);
         }
     }
@@ -73,7 +73,7 @@ fn scatter(seed: u32) -> f32 {
 /// A disc that fades to nothing at its rim.
 fn paint_glow(painter: &Painter, centre: Pos2, radius: f32, color: Color32) {
     const SIDES: u32 = 32;
-    let mut mesh: Mesh = Mesh::default();
+    let mut mesh = Mesh::default();
     mesh.colored_vertex(centre, color);
     for side in 0..SIDES {
         mesh.colored_vertex(centre + Vec2::angled(side as f32 / SIDES as f32 * TAU) * radius, Color32::TRANSPARENT);
@@ -95,8 +95,7 @@ fn paint_sky(painter: &Painter, view: &View) {
         let wrapped: Pos2 = pos2(place.x.rem_euclid(view.screen.width()), place.y.rem_euclid(view.screen.height()));
         painter.circle_filled(wrapped, 0.6 + nearness * 1.6, Color32::WHITE.gamma_multiply(0.2 + nearness));
     }
-    let edge: Rect =
-        Rect::from_min_max(view.screen_from_world(map::TOP_LEFT), view.screen_from_world(map::BOTTOM_RIGHT));
+    let edge = Rect::from_min_max(view.screen_from_world(map::TOP_LEFT), view.screen_from_world(map::BOTTOM_RIGHT));
     painter.rect_stroke(edge, 0.0, Stroke::new(2.0, WARP.gamma_multiply(0.2)), StrokeKind::Outside);
 }
 
@@ -117,7 +116,7 @@ fn paint_asteroid(painter: &Painter, view: &View, rock: &map::Asteroid, seed: u3
         let angle: f32 = (at as f32 + 0.5 * scatter(seed * 40 + at)) / CORNERS as f32 * TAU + seed as f32;
         centre + Vec2::angled(angle) * radius * (0.97 + 0.08 * scatter(seed * 40 + at + 20))
     };
-    let outline: Stroke = Stroke::new(view.size(2.0), Color32::from_rgb(88, 88, 106));
+    let outline = Stroke::new(view.size(2.0), Color32::from_rgb(88, 88, 106));
     painter.add(Shape::convex_polygon((0..CORNERS).map(corner).collect(), Color32::from_rgb(48, 48, 62), outline));
     for crater in 0..3 {
         let chance: f32 = scatter(seed * 40 + crater + 33);

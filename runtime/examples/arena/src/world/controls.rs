@@ -30,7 +30,7 @@ impl Controls {
         } else if let Some(path) = marker.and_then(|to| map::find_path(ship.position, map::nearest_free(to, 40.0))) {
             ship.steer_to(path[0], 0.6);
         }
-        let fire: bool = enemy.is_some_and(|enemy| enemy.position.distance(ship.position) < GUN_RANGE);
+        let fire = enemy.is_some_and(|enemy| enemy.position.distance(ship.position) < GUN_RANGE);
         Self { steer: ship.helm * (1.0 / ship.class.spec().speed), aim: ship.aim, fire, skip: false }
     }
 
@@ -40,7 +40,7 @@ impl Controls {
         (ship.helm, ship.aim) = (self.steer.capped(1.0) * ship.class.spec().speed, self.aim);
         if self.fire {
             let ship: Ship = ship.clone();
-            let nose: Vector = Vector::angled(ship.heading);
+            let nose = Vector::angled(ship.heading);
             let is_ahead = |other: &Ship| {
                 let gap: Vector = other.position - ship.position;
                 other.is_enemy_of(&ship) && gap.length() < GUN_RANGE && gap.unit().dot(nose) > AIM_ASSIST

@@ -77,7 +77,7 @@ impl Asteroid {
         let ahead: Vector = (to - from).unit();
         let along: f64 = (self.centre - from).dot(ahead);
         let beside: f64 = (self.centre - from).dot(ahead.right());
-        let in_the_way: bool = along > 0.0 && along < from.distance(to) && beside.abs() < self.radius + CLEARANCE;
+        let in_the_way = along > 0.0 && along < from.distance(to) && beside.abs() < self.radius + CLEARANCE;
         in_the_way.then(|| self.centre - ahead.right() * (self.radius + 2.0 * CLEARANCE).copysign(beside))
     }
 }

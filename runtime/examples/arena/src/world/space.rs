@@ -50,7 +50,7 @@ pub enum SpaceEvent {
 
 impl Default for Space {
     fn default() -> Self {
-        let player: Ship = Ship::new(PLAYER, Class::Player, "Escort One", vector(-1500.0, 900.0));
+        let player = Ship::new(PLAYER, Class::Player, "Escort One", vector(-1500.0, 900.0));
         Self { ships: vec![player], shots: Vec::new(), flashes: Vec::new(), events: Vec::new(), last_id: PLAYER.0 }
     }
 }
@@ -79,7 +79,7 @@ impl Space {
 
     pub fn spawn(&mut self, class: Class, name: &str, at: Vector) -> &Ship {
         self.last_id += 1;
-        let ship: Ship = Ship::new(Entity(self.last_id), class, name, at);
+        let ship = Ship::new(Entity(self.last_id), class, name, at);
         self.flashes.push(Flash::around(&ship, true));
         self.ships.push_mut(ship)
     }
@@ -139,7 +139,7 @@ impl Space {
     fn keep_apart(&mut self) {
         for at in 0..self.ships.len() {
             let (ship, radius): (&Ship, f64) = (&self.ships[at], self.ships[at].class.spec().radius);
-            let mut push: Vector = Vector::ZERO;
+            let mut push = Vector::ZERO;
             for other in self.ships.iter().filter(|other| other.id != ship.id && other.class.spec().radius >= radius) {
                 let overlap: f64 = (radius + other.class.spec().radius) * 1.3 - ship.position.distance(other.position);
                 push += Vector::angled((ship.position - other.position).angle()) * (overlap.max(0.0) * 0.15);
@@ -153,7 +153,7 @@ impl Space {
             shot.position += shot.velocity * STEP;
             shot.seconds_left -= STEP;
             let victim: Option<&mut Ship> = self.ships.iter_mut().find(|ship| shot.hits(ship));
-            let is_spent: bool = victim.is_some() || !map::is_free(shot.position);
+            let is_spent = victim.is_some() || !map::is_free(shot.position);
             if let Some(ship) = victim {
                 ship.hull -= shot.class.spec().damage;
                 self.events.push(SpaceEvent::Hit { ship: ship.id, by: shot.shooter });

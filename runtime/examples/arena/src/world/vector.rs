@@ -55,7 +55,7 @@ impl Vector {
 
     /// This offset, given as (ahead, right), for something that faces `heading`.
     pub fn turned(self, heading: f64) -> Self {
-        let ahead: Self = Self::angled(heading);
+        let ahead = Self::angled(heading);
         ahead * self.x + ahead.right() * self.y
     }
 }

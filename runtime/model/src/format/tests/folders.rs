@@ -6,7 +6,7 @@ use tempfile::TempDir;
 use super::*;
 
 fn folder(paths: &[&str]) -> TempDir {
-    let folder: TempDir = TempDir::new().unwrap();
+    let folder = TempDir::new().unwrap();
     for path in paths.iter().map(|path| folder.path().join(path)) {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, "{\"format\": 1}").unwrap();
@@ -44,7 +44,7 @@ fn loading_one_tree_reads_only_what_it_needs_and_stays_inside() {
     let folder: TempDir = folder(&["outside.tree.json", "p/a.nodes.json", "p/used.tree.json", "p/other.tree.json"]);
     let embed = |path: &str| format!(r#"{{"type": "EmbeddedTree", "params": {{"tree": "{path}"}}}}"#);
     let children: String = ["USED.tree.json", "../outside.tree.json", "t.tree.json"].map(embed).join(",");
-    let text: String = format!(r#"{{"format": 1, "root": {{"type": "Sequence", "children": [{children}]}}}}"#);
+    let text = format!(r#"{{"format": 1, "root": {{"type": "Sequence", "children": [{children}]}}}}"#);
     fs::write(folder.path().join("p/t.tree.json"), text).unwrap();
     let loaded: Loaded = load_trees(&folder.path().join("p"), ["t.tree.json"]);
     assert_eq!(loaded.lines.keys().collect::<Vec<&String>>(), ["a.nodes.json", "t.tree.json", "used.tree.json"]);

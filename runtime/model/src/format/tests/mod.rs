@@ -99,7 +99,7 @@ fn captions_read_as_sentences() {
 #[test]
 fn branches_and_their_keys_survive_the_clipboard() {
     let Tree { root, blackboard, .. } = tree(GUARD).value.unwrap();
-    let fragment: Fragment = Fragment { nodes: root.unwrap().children.clone(), blackboard };
+    let fragment = Fragment { nodes: root.unwrap().children.clone(), blackboard };
     assert_eq!(read_fragment(&write_fragment(&fragment)), Ok(fragment));
     assert!(read_fragment("some prose").is_err() && read_fragment("{\"format\": 1}").is_err());
 }

@@ -12,7 +12,7 @@ fn nested(levels: usize) -> String {
 #[test]
 fn files_as_people_save_them_give_the_same_tree() {
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
-    let marked: String = format!("\u{feff}{GUARD}");
+    let marked = format!("\u{feff}{GUARD}");
     for bytes in [
         marked.clone().into_bytes(),
         utf16(&marked, u16::to_le_bytes),
@@ -76,8 +76,7 @@ fn a_newer_format_asks_for_an_upgrade() {
 
 #[test]
 fn every_node_gets_a_usable_id_that_never_changes() {
-    let children: &str =
-        r#"{"type": "Idle"}, {"type": "Idle"}, {"id": "7", "type": "Fail"}, {"id": "a/b", "type": "Fail"}"#;
+    let children = r#"{"type": "Idle"}, {"type": "Idle"}, {"id": "7", "type": "Fail"}, {"id": "a/b", "type": "Fail"}"#;
     let parsed: Parsed<Tree> =
         tree(&with_root(&format!(r#"{{"id": 7, "type": "Sequence", "children": [{children}]}}"#)));
     let codes: Vec<Code> = parsed.problems.iter().map(|problem| problem.code).collect();
@@ -90,8 +89,8 @@ fn every_node_gets_a_usable_id_that_never_changes() {
 fn limits_are_exact_and_named() {
     let deepest: Tree = tree(&nested(MAX_LEVELS)).into_result().unwrap();
     assert_eq!(tree(&write_tree(&deepest)).into_result().unwrap().nodes().count(), MAX_LEVELS);
-    let deep_value: String = format!(r#"{{"type": "A", "params": {{"x": {}{}}}}}"#, "[".repeat(99), "]".repeat(99));
-    let long_value: String = format!(r#"{{"type": "A", "params": {{"x": [{}]}}}}"#, "0,".repeat(2_000_000));
+    let deep_value = format!(r#"{{"type": "A", "params": {{"x": {}{}}}}}"#, "[".repeat(99), "]".repeat(99));
+    let long_value = format!(r#"{{"type": "A", "params": {{"x": [{}]}}}}"#, "0,".repeat(2_000_000));
     for (bytes, limit) in [
         (nested(MAX_LEVELS + 1).into_bytes(), "200 levels"),
         (nested(10_000).into_bytes(), "200 levels"),
