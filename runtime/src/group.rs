@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use treewright_model::{Name, Type, Value};
 
 use crate::error::Error;
+use crate::group_events::GroupEvents;
 use crate::typed::{FromValue, IntoValue};
 
 /// The keys of `group` scope of a squad, or of a mission and its ships. Clones are handles to the same group.
@@ -46,6 +47,9 @@ struct Shared {
     /// The highest version so far. A rollback returns to an earlier one, but no number is given out twice.
     last_version: AtomicU64,
     entries: Mutex<Entries>,
+    events: Mutex<GroupEvents>,
+    /// How many events have been sent, for members to read without the lock.
+    events_sent: AtomicU64,
 }
 
 /// Entries are never removed, so members keep positions in it.
@@ -125,6 +129,17 @@ impl Group {
         self.0.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    pub(crate) fn with_events<T>(&self, work: impl FnOnce(&mut GroupEvents) -> T) -> T {
+        let mut events = self.0.events.lock().unwrap_or_else(PoisonError::into_inner);
+        let result: T = work(&mut events);
+        self.0.events_sent.store(events.sent(), Ordering::Release);
+        result
+    }
+
+    pub(crate) fn events_sent(&self) -> u64 {
+        self.0.events_sent.load(Ordering::Acquire)
+    }
+
     pub(crate) fn version(&self) -> u64 {
         self.0.version.load(Ordering::Acquire)
     }
@@ -151,7 +166,12 @@ impl Group {
     pub(crate) fn snapshot(&self) -> GroupSnapshot {
         let entries = self.lock();
         let keys = entries.values().map(|entry| entry.key.clone()).collect();
-        GroupSnapshot { group: self.clone(), version: self.version(), keys }
+        GroupSnapshot {
+            group: self.clone(),
+            version: self.version(),
+            keys,
+            events: self.with_events(|events| events.clone()),
+        }
     }
 }
 
@@ -161,6 +181,7 @@ pub(crate) struct GroupSnapshot {
     group: Group,
     version: u64,
     keys: Vec<Option<GroupKey>>,
+    events: GroupEvents,
 }
 
 impl GroupSnapshot {
@@ -169,6 +190,7 @@ impl GroupSnapshot {
         for (position, entry) in entries.values_mut().enumerate() {
             entry.key = self.keys.get(position).cloned().flatten();
         }
+        self.group.with_events(|events| events.clone_from(&self.events));
         self.group.0.version.store(self.version, Ordering::Release);
     }
 }

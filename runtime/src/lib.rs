@@ -38,6 +38,7 @@ mod compile;
 mod error;
 mod game;
 mod group;
+mod group_events;
 mod handle;
 mod ids;
 mod inspect;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use treewright_model::expr::Expression;
 use treewright_model::{BuiltIn, Name, Value};
 
@@ -18,8 +18,13 @@ pub(crate) struct Plan {
     pub steps: Vec<Step>,
     pub bindings: Vec<Binding>,
     pub formulas: Vec<Formula>,
+    pub transitions: Vec<Transition>,
     /// The events that some node listens for, numbered.
     pub events: FxHashMap<Arc<str>, u32>,
+    /// The events that are kept until a wait takes them.
+    pub queued_events: FxHashSet<u32>,
+    /// The nodes that have each tag.
+    pub tags: Vec<Vec<u32>>,
     /// One for each of the game's node types.
     pub leaves: Vec<LeafInfo>,
     pub child_lists: Vec<u32>,
@@ -34,6 +39,8 @@ pub(crate) struct Step {
     pub type_id: NodeTypeId,
     /// Its bindings, in the order that its type declares the parameters.
     pub args: Range<u32>,
+    /// The first of the bindings that its parent reads.
+    pub settings: u32,
     pub children: Range<u32>,
     /// The first of the words that it has while it runs. Nodes that never run together share them.
     pub word: u32,
@@ -47,6 +54,10 @@ pub(crate) struct Step {
     pub first_strand: Option<u32>,
     /// It looks at something on every tick, before its running child has a turn.
     pub watches: bool,
+    /// The `Resume` that remembers where it stands when it is halted.
+    pub resumed_by: Option<u32>,
+    /// Some decorator above it wants to know whether anything but conditions has run.
+    pub reports_activity: bool,
     /// It can be running between ticks.
     pub can_run: bool,
 }
@@ -82,6 +93,22 @@ pub(crate) enum Operand {
     Formula(u32),
     /// The plan's number for an event that the node listens for.
     Event(u32),
+    /// A formula that is worked out as the node starts, into the slot that the binding's key names.
+    Captured(u32),
+    Tag(u32),
+    /// The first of a list of transitions, and one past the last.
+    Transitions(u32, u32),
+}
+
+/// One that leads to a disabled state is left out.
+pub(crate) struct Transition {
+    /// The target's number among the enabled states.
+    pub to: u32,
+    /// Its position in the list as written.
+    pub position: u32,
+    pub condition: Option<u32>,
+    pub on: Option<bool>,
+    pub event: Option<u32>,
 }
 
 /// An expression in one embedding.
@@ -95,6 +122,11 @@ pub(crate) struct Formula {
 impl Step {
     pub fn forks(&self) -> bool {
         self.first_strand.is_some()
+    }
+
+    /// The word that holds the strand of one child of a fork.
+    pub fn strand(&self, child: usize) -> usize {
+        self.strands().start + child
     }
 
     /// The words that hold a fork's strands, one for each child.
@@ -143,10 +175,41 @@ impl Plan {
 
     #[inline]
     pub fn formula(&self, node: u32, param: u32) -> &Formula {
-        match self.binding(node, param).operand {
-            Operand::Formula(number) => &self.formulas[number as usize],
-            Operand::Plain | Operand::Event(_) => unreachable!("the checker requires every expression"),
-        }
+        self.formula_of(self.binding(node, param)).expect("the checker requires the expression")
+    }
+
+    #[inline]
+    pub fn formula_of(&self, binding: &Binding) -> Option<&Formula> {
+        let Operand::Formula(number) = binding.operand else { return None };
+        Some(&self.formulas[number as usize])
+    }
+
+    /// `setting` is a position among the child settings of the parent's type. A weight is the only one.
+    pub fn setting(&self, child: u32, setting: u32) -> &Binding {
+        &self.bindings[(self.step(child).settings + setting) as usize]
+    }
+
+    /// The word that a parameter chooses.
+    pub fn choice(&self, node: u32, param: u32) -> Option<&str> {
+        if let Some(Value::Text(word)) = &self.binding(node, param).literal { Some(word) } else { None }
+    }
+
+    /// The nodes that have the tag which a parameter names.
+    pub fn tagged(&self, node: u32, param: u32) -> &[u32] {
+        if let Operand::Tag(tag) = self.binding(node, param).operand { &self.tags[tag as usize] } else { &[] }
+    }
+
+    /// The position, the slot and the formula of each input that is worked out as the node starts.
+    pub fn captures(&self, node: u32) -> impl Iterator<Item = (usize, KeyIndex, &Formula)> {
+        self.bindings_of(node).iter().enumerate().filter_map(|(position, binding)| {
+            let Operand::Captured(formula) = binding.operand else { return None };
+            Some((position, binding.key?, &self.formulas[formula as usize]))
+        })
+    }
+
+    /// The node and all below it.
+    pub fn branch(&self, node: u32) -> Range<u32> {
+        node..self.outline.placed(NodeIndex(node)).end
     }
 
     /// The type of a node's state, if it is a game's node that has some.

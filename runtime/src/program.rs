@@ -7,7 +7,7 @@ use treewright_model::{Code as Problem, Diagnostic, Entity, Place, Sources};
 
 use crate::compile::{assemble, lay_out};
 use crate::game::Game;
-use crate::nodes::behaviour;
+use crate::nodes::{BOOKMARKS, behaviour};
 use crate::outline::Outline;
 use crate::plan::{LeafInfo, Origin, Plan};
 use crate::registry::Registry;
@@ -58,7 +58,7 @@ impl<G: Game> Program<G> {
         }
         let leaves: Box<[Leaf<G>]> = registry.leaves.values().cloned().collect();
         let plan: Plan = lay_out(&outline, origins, leaves.iter().map(leaf_info).collect(), |origin| behaviour(origin));
-        let untraced: Code = assemble(&plan, |origin| behaviour(origin), false);
+        let untraced: Code = assemble(&plan, |origin| behaviour(origin), BOOKMARKS, false);
         Ok(Self(Arc::new(Compiled { plan, leaves, untraced, traced: OnceLock::new() })))
     }
 
@@ -114,7 +114,7 @@ impl<G: Game> Program<G> {
 
 impl<G: Game> Compiled<G> {
     fn traced(&self) -> &Code {
-        self.traced.get_or_init(|| assemble(&self.plan, |origin| behaviour(origin), true))
+        self.traced.get_or_init(|| assemble(&self.plan, |origin| behaviour(origin), BOOKMARKS, true))
     }
 }
 

@@ -82,7 +82,7 @@ pub enum TraceEvent {
         /// Its message.
         message: Arc<str>,
     },
-    /// An `Emit` node sent an event to the game.
+    /// An `Emit` node sent an event.
     Emit {
         /// The node.
         node: NodeIndex,
@@ -91,12 +91,32 @@ pub enum TraceEvent {
         /// What it carries.
         payload: Option<Value>,
     },
-    /// An event that the game posted is delivered in this tick.
+    /// An event that was posted to the agent is delivered in this tick.
     Deliver {
         /// The event's name.
         event: Arc<str>,
         /// What it carries.
         payload: Option<Value>,
+    },
+    /// A `Utility` decides by these scores: it is about to start or halt a child, or to fail.
+    Scores {
+        /// The `Utility`.
+        node: NodeIndex,
+        /// One for each enabled child. `None` is a child that is out because it failed.
+        scores: Vec<Option<f64>>,
+    },
+    /// A `StateMachine` takes a transition.
+    Transition {
+        /// The machine.
+        node: NodeIndex,
+        /// The state that it leaves.
+        from: NodeIndex,
+        /// The state that it leads to.
+        to: NodeIndex,
+        /// The node whose list holds the transition: the machine, or `from`.
+        owner: NodeIndex,
+        /// Its position in that list as written, from 0.
+        position: u32,
     },
 }
 
@@ -121,4 +141,10 @@ pub enum Reason {
     NoEvent,
     /// Anything else, in words: a division by zero, or the game's own reason.
     Other(Arc<str>),
+    /// A `Limit` is used up.
+    UsedUp,
+    /// A `Switch` has no child for this value.
+    NoCase(Value),
+    /// Every child of a `Utility` is out.
+    AllOut,
 }

@@ -2,7 +2,7 @@
 
 use treewright_model::clock::clock_seconds;
 
-use crate::plan::{Origin, Plan};
+use crate::plan::{Formula, Origin, Plan};
 use crate::state::{State, Strand};
 use crate::trace::NodeIndex;
 
@@ -24,7 +24,9 @@ impl Wake {
             return Self::OnInput;
         }
         let has_events = state.events().is_some_and(|events| events.has_waiting());
-        if has_events || state.membership().is_some_and(|membership| membership.is_behind()) {
+        if has_events
+            || state.membership().is_some_and(|membership| membership.is_behind() || membership.has_unread_events())
+        {
             return Self::NextTick;
         }
         let mut forecast = Forecast { plan, state, earliest: None, rules };
@@ -56,6 +58,11 @@ pub(crate) trait Sleep: Sync {
 
 type Rules = fn(Origin) -> &'static dyn Sleep;
 
+/// The formula, unless it can change without any key changing.
+pub(crate) fn steady(formula: &Formula) -> Option<&Formula> {
+    (!formula.expression.is_volatile).then_some(formula)
+}
+
 pub(crate) struct Forecast<'a> {
     pub plan: &'a Plan,
     pub state: &'a State,
@@ -70,8 +77,13 @@ impl Forecast<'_> {
     }
 
     pub fn verdict(&self, node: u32, param: u32) -> Option<bool> {
-        let formula = self.plan.formula(node, param);
+        let formula: &Formula = steady(self.plan.formula(node, param))?;
         formula.expression.test(&self.state.reader(formula)).ok()
+    }
+
+    /// `Some` if the strand of one child of a fork would stay as it is.
+    pub fn child_strand(&mut self, fork: u32, child: usize) -> Option<()> {
+        self.strand(self.state.strand(self.plan.step(fork).strand(child)))
     }
 
     /// `Some` if the strand would stay as it is.
@@ -87,6 +99,10 @@ impl Forecast<'_> {
 
     /// See [`Sleep::result`].
     pub fn result(&mut self, node: u32) -> Option<bool> {
+        // Working out a formula may fail, or draw at random.
+        if self.plan.captures(node).next().is_some() {
+            return None;
+        }
         (self.rules)(self.plan.step(node).origin).result(self, node)
     }
 

@@ -28,8 +28,11 @@ pub(super) fn rename(step: usize) -> Command {
 }
 
 fn add(step: usize) -> Command {
-    NodeCommand::Add { node: Node::new("", BuiltIn::Succeed), target: Some(Target::After(edited_node(step).into())) }
-        .into()
+    NodeCommand::Add {
+        node: Node::new("", BuiltIn::Succeed).into(),
+        target: Some(Target::After(edited_node(step).into())),
+    }
+    .into()
 }
 
 /// The time until the edit is drawn, and until the problems that its check found are drawn too.

@@ -77,7 +77,7 @@ impl Pick {
     /// The command that uses what was picked.
     pub fn answer(self, node: Node) -> Command {
         match self {
-            Self::Add(target) => NodeCommand::Add { node, target },
+            Self::Add(target) => NodeCommand::Add { node: node.into(), target },
             Self::Wrap => NodeCommand::Wrap(node.type_name),
             Self::ChangeType => NodeCommand::ChangeType(node.type_name),
         }

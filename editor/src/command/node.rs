@@ -8,7 +8,7 @@ use treewright_project::document::Target;
 pub enum NodeCommand {
     /// The node and its children get fresh ids. With no target it goes in or after the selection.
     Add {
-        node: Node,
+        node: Box<Node>,
         target: Option<Target>,
     },
     /// Asks the palette for a node to follow the selection, even if that could hold it.

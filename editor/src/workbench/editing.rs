@@ -140,7 +140,7 @@ impl Workbench {
         let (tree, selection): (Structure, &[Name]) = (self.structure()?, self.selection());
         let edit: Edit = match command {
             NodeCommand::Add { node, target } => {
-                let fragment = Fragment { nodes: vec![Arc::new(node)], ..Fragment::default() };
+                let fragment: Fragment = Fragment { nodes: vec![Arc::from(node)], ..Fragment::default() };
                 tree.insert("Add", fragment, &target.unwrap_or_else(|| self.default_target()))?
             }
             NodeCommand::AddAfter => {

@@ -74,6 +74,8 @@ pub struct NodeType {
     pub icon: String,
     /// In the order that the property panel shows them.
     pub params: IndexMap<Name, ParamSpec>,
+    /// For a built-in, the settings that it reads in the `as_child` of each child.
+    pub child_settings: IndexMap<Name, ParamSpec>,
     /// A command that halts the branches it displaces before it acts.
     pub takes_over: bool,
     /// Declared by a designer; a real type of this name replaces it.

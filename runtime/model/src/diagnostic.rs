@@ -35,12 +35,18 @@ pub enum Code {
     UndeclaredEvent,
     MissingTree,
     Cycle,
+    /// A setting or a weight that the node's parent has no use for.
+    UnusedSetting,
+    /// A node that cannot stand in the clean-up of a `Finally`.
+    BadCleanUp,
     Limit,
     /// A game's decorator or composite that a rehearsal has no stand-in for.
     CannotSimulate,
     /// Advice from a tool built on the checker, by its own name for it.
     Advice(&'static str),
 }
+
+const SETTING_PREFIX: &str = "as_child.";
 
 /// The part of a file that a problem is about.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -58,6 +64,16 @@ pub enum Place {
 }
 
 impl Place {
+    /// A setting in a node's `as_child`, or its `weight`. It is a [`Place::Param`] with a prefix to its name.
+    pub fn of_setting(node: &Name, setting: &str) -> Self {
+        Self::Param(node.clone(), format!("{SETTING_PREFIX}{setting}").into())
+    }
+
+    /// The name that [`Place::of_setting`] was given.
+    pub fn setting(&self) -> Option<&str> {
+        if let Self::Param(_, name) = self { name.strip_prefix(SETTING_PREFIX) } else { None }
+    }
+
     pub fn node(&self) -> Option<&Name> {
         match self {
             Self::Node(id) | Self::Param(id, _) => Some(id),

@@ -5,7 +5,7 @@
 
 use std::ops::BitOr;
 
-use crate::{Json, Node, NodeType, Role, bound_key};
+use crate::{Json, Node, NodeType, Role, Type, bound_key, formula_text};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct May {
@@ -63,6 +63,13 @@ pub trait Branch {
     /// Whether the node may fail for want of a usable value: see [`may_fault`].
     fn may_fault(&self) -> bool;
 
+    /// The number of the child that was written at `position`, unless it is disabled.
+    fn enabled_child(&self, position: usize) -> Option<usize> {
+        let (earlier, rest) = self.node().children.split_at_checked(position)?;
+        let number: usize = earlier.iter().filter(|child| !child.disabled).count();
+        (!rest.first()?.disabled && number < self.child_count()).then_some(number)
+    }
+
     /// What a child may do from its start.
     fn child_afresh(&mut self, child: usize) -> May {
         self.child(child)
@@ -104,10 +111,10 @@ pub trait Branch {
 pub fn may_fault(node: &Node, node_type: &NodeType) -> bool {
     node_type.params.iter().any(|(name, spec)| {
         node.param(name).is_some_and(|given| match spec.role {
-            _ if spec.output => spec.optional,
-            Role::Expression => bound_key(given).is_some() || (given.is_string() && constant(given).is_none()),
-            Role::Value => bound_key(given).is_some(),
-            Role::Event | Role::Keys => false,
+            _ if spec.output => spec.optional && spec.value_type == Type::Any,
+            Role::Expression => given.is_object() || (given.is_string() && constant(given).is_none()),
+            Role::Value => bound_key(given).or(formula_text(given)).is_some(),
+            Role::Event | Role::Keys | Role::Literal | Role::Transitions => false,
         })
     })
 }

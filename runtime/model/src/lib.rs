@@ -18,6 +18,7 @@ mod project_path;
 mod sources;
 pub mod storage;
 mod suggestion;
+mod transition;
 mod tree;
 mod types;
 mod value;
@@ -32,6 +33,9 @@ pub use limits::{FORMAT_VERSION, MAX_EXPRESSION_LEVELS, MAX_FILE_BYTES, MAX_LEVE
 pub use project_path::ProjectPath;
 pub use sources::Sources;
 pub use suggestion::{Suggester, closest_name};
-pub use tree::{EMBEDDED_TREE, KeyDecl, Node, Scope, Tree, bound_key, key_binding, named_key, plain_path};
+pub use transition::Transition;
+pub use tree::{
+    EMBEDDED_TREE, KeyDecl, Node, Scope, Tree, bound_key, formula_text, key_binding, named_key, plain_path,
+};
 pub use types::{ParamSpec, Role, Type};
 pub use value::{Color, Entity, Value};

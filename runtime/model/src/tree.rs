@@ -31,8 +31,12 @@ pub struct Node {
     pub name: String,
     pub note: String,
     pub disabled: bool,
-    /// How likely a random parent is to draw this child first; 1 when absent.
-    pub weight: Option<f64>,
+    /// How likely a random parent is to draw this child first: a number, a key or a formula. 1 when absent.
+    pub weight: Option<Json>,
+    /// What its parent needs to know of it, as the parent's type describes.
+    pub as_child: Fields,
+    /// The names of the warnings that it is not to get.
+    pub allow: Vec<Name>,
     pub params: Fields,
     pub children: Vec<Arc<Node>>,
     pub extras: Extras,
@@ -45,9 +49,10 @@ impl Node {
 
     /// Whether two nodes are equal apart from their children.
     pub fn same_fields(&self, other: &Self) -> bool {
-        let Self { id, type_name, name, note, disabled, weight, params, extras, children: _ } = self;
+        let Self { id, type_name, name, note, disabled, weight, as_child, allow, params, extras, children: _ } = self;
         (id, type_name, name, note) == (&other.id, &other.type_name, &other.name, &other.note)
             && (disabled, weight, params, extras) == (&other.disabled, &other.weight, &other.params, &other.extras)
+            && (as_child, allow) == (&other.as_child, &other.allow)
     }
 
     pub fn without_children(&self) -> Self {
@@ -57,6 +62,11 @@ impl Node {
     /// What it gives for a parameter. `null` is the same as leaving it out.
     pub fn param(&self, name: &str) -> Option<&Json> {
         self.params.get(name).filter(|given| !given.is_null())
+    }
+
+    /// What it gives for one of the settings that its parent reads. `null` is the same as leaving it out.
+    pub fn setting(&self, name: &str) -> Option<&Json> {
+        self.as_child.get(name).filter(|given| !given.is_null())
     }
 
     /// Whether it gives the number 0 for a parameter.
@@ -146,6 +156,11 @@ pub fn bound_key(param: &Json) -> Option<&str> {
 /// The key that an output writes. It can only be a key, so a bare name will do too.
 pub fn named_key(param: &Json) -> Option<&str> {
     bound_key(param).or_else(|| param.as_str())
+}
+
+/// The expression in a parameter of the form `{ "$expr": text }`.
+pub fn formula_text(param: &Json) -> Option<&str> {
+    param.as_object().filter(|object| object.len() == 1)?.get("$expr")?.as_str()
 }
 
 /// The parameter `{ "$key": name }`.

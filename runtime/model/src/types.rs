@@ -305,7 +305,7 @@ pub struct ParamSpec {
 /// How a built-in reads a parameter. A game's parameters are all plain values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Role {
-    /// A literal or a key.
+    /// A literal, a key or a formula.
     #[default]
     Value,
     /// A string is an expression; any other literal, or a key, stands for itself.
@@ -314,6 +314,10 @@ pub enum Role {
     Event,
     /// The `keys` of an `EmbeddedTree`: a literal or a key for each parameter of its tree.
     Keys,
+    /// A literal only, since it shapes the compiled tree.
+    Literal,
+    /// A list of [`Transition`](crate::Transition)s.
+    Transitions,
 }
 
 impl ParamSpec {

@@ -1,12 +1,14 @@
 //! Turns a plan into code. Each node is assembled knowing where its success and its failure lead.
 
+use treewright_model::Kind;
+
 use crate::outline::Outline;
 use crate::plan::{Origin, Plan};
 use crate::state::Strand;
 use crate::status::Failure;
 use crate::trace::{NodeIndex, TraceEvent};
 use crate::vm::Machine;
-use crate::vm::code::{Code, Effect, Entry, ForkOp, Instruction, Label, MicroOp, NO_NODE, Op, Question};
+use crate::vm::code::{Code, Effect, Entry, ForkOp, HaltHook, Instruction, Label, MicroOp, NO_NODE, Op, Question};
 
 /// How one type of node is compiled.
 pub(crate) trait Compile: Sync {
@@ -19,6 +21,15 @@ pub(crate) trait Compile: Sync {
 }
 
 pub(crate) type Rules = fn(Origin) -> &'static dyn Compile;
+
+/// The operations of a `Resume`, which need the rules of every other node.
+#[derive(Clone, Copy)]
+pub(crate) struct Bookmarks {
+    /// Notes where the nodes under a `Resume` stand.
+    pub place: fn(&mut Machine<'_>, u32),
+    /// Puts a node back where it stood, and says whether it goes on from there.
+    pub reenter: Question,
+}
 
 /// What a node needs of each agent's state.
 #[derive(Clone, Copy, Default)]
@@ -33,6 +44,24 @@ pub(crate) struct Needs {
     pub waits: bool,
     /// Each child runs as a strand of its own.
     pub forks: bool,
+    /// It halts one child before it starts another, so they can share words.
+    pub one_at_a_time: bool,
+    /// It asks the machine whether anything but conditions has run below it.
+    pub counts_activity: bool,
+    /// The event that it listens for is kept until a wait takes it.
+    pub queues_event: bool,
+    pub below: Below,
+}
+
+/// What becomes of the nodes below one, when it is halted and a `Resume` later starts it again.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Below {
+    /// They go on if it does.
+    #[default]
+    Inherited,
+    /// They go on, because this is the `Resume`.
+    Remembered,
+    Afresh,
 }
 
 /// Where a node's success and failure lead.
@@ -62,14 +91,20 @@ pub(crate) struct Assembler<'a> {
     pub traced: bool,
     pub code: Code,
     rules: Rules,
+    pub bookmarks: Bookmarks,
 }
 
 /// Traced and untraced code work on the same state, so an observer can come and go between ticks.
-pub(crate) fn assemble(plan: &Plan, rules: Rules, traced: bool) -> Code {
+pub(crate) fn assemble(plan: &Plan, rules: Rules, bookmarks: Bookmarks, traced: bool) -> Code {
     let finish = |result: bool| Instruction { op: Op::Finish(result), node: NO_NODE, args: 0, yes: 0, no: 0 };
     let entries = vec![Entry::default(); plan.steps.len()];
-    let code = Code { instructions: vec![finish(true), finish(false)], entries, start: STRAND_EXITS.success };
-    let mut assembler = Assembler { plan, traced, code, rules };
+    let code = Code {
+        instructions: vec![finish(true), finish(false)],
+        entries,
+        start: STRAND_EXITS.success,
+        ..Code::default()
+    };
+    let mut assembler = Assembler { plan, traced, code, rules, bookmarks };
     if !plan.steps.is_empty() {
         assembler.code.start = assembler.node(0, STRAND_EXITS);
         assembler.link_watchers();
@@ -140,7 +175,22 @@ impl Assembler<'_> {
     pub fn node(&mut self, node: u32, exits: Exits) -> Label {
         let success: Label = self.trace(trace_end::<true>, node, exits.success);
         let exits = Exits { success, failure: self.trace(trace_end::<false>, node, exits.failure) };
-        let body: Label = (self.rules)(self.plan.step(node).origin).assemble(self, node, exits);
+        let step = self.plan.step(node);
+        let mut body: Label = (self.rules)(step.origin).assemble(self, node, exits);
+        if self.plan.captures(node).next().is_some() {
+            body = self.attempt(capture_inputs, node, body, exits.failure);
+        }
+        let is_leaf = step.children.is_empty() && self.plan.outline.node_type(NodeIndex(node)).kind.is_leaf();
+        if step.reports_activity && is_leaf && self.plan.outline.node_type(NodeIndex(node)).kind != Kind::Condition {
+            body = self.perform(note_activity, node, body);
+        }
+        if step.resumed_by.is_some() && step.can_run {
+            let turn: Label = match self.code.instructions[self.code.entries[node as usize].resume as usize] {
+                Instruction { op: Op::Reach, yes, .. } => yes,
+                _ => self.code.entries[node as usize].resume,
+            };
+            body = self.ask(self.bookmarks.reenter, node, turn, body);
+        }
         let enter: Label = self.trace(trace_start, node, body);
         self.code.entries[node as usize].enter = enter;
         enter
@@ -171,12 +221,23 @@ impl Assembler<'_> {
 
     /// A node whose children are strands, which `tick` runs. They begin idle.
     pub fn fork(&mut self, node: u32, tick: ForkOp, exits: Exits) -> Label {
+        self.fork_from(node, tick, tick, exits)
+    }
+
+    /// A fork whose first turn differs from the later ones.
+    pub fn fork_from(&mut self, node: u32, first: ForkOp, tick: ForkOp, exits: Exits) -> Label {
         for child in self.plan.children(node) {
             self.node(*child, STRAND_EXITS);
         }
         let tick: Label = self.push(Op::Fork(tick), node, exits.success, exits.failure);
         self.resume_at(node, tick);
-        self.perform(clear_strands, node, tick)
+        let first: Label = self.push(Op::Fork(first), node, exits.success, exits.failure);
+        self.perform(clear_strands, node, first)
+    }
+
+    /// Has `hook` called when the fork is halted, before or after its children are.
+    pub fn on_halt(&mut self, node: u32, hook: HaltHook) {
+        self.code.halt_hooks.insert(node, hook);
     }
 
     /// Parents come before children, so each node can build on its parent's entry.
@@ -202,6 +263,22 @@ fn trace_start(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
 
 fn trace_end<const SUCCEEDED: bool>(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
     vm.tracer.end(NodeIndex(node), SUCCEEDED);
+    Ok(())
+}
+
+fn capture_inputs(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
+    let params = &vm.plan.outline.node_type(NodeIndex(node)).params;
+    for (position, slot, formula) in vm.plan.captures(node) {
+        let (name, spec) = params.get_index(position).expect("one binding for each parameter");
+        let misfit = || format!("'{name}' must be {}", spec.value_type.in_words());
+        let value = spec.value_type.admit(vm.work_out(&formula.expression, &formula.slots)?).ok_or_else(misfit)?;
+        vm.state.capture(slot, value);
+    }
+    Ok(())
+}
+
+fn note_activity(vm: &mut Machine<'_>, _: u32) -> Result<(), Failure> {
+    vm.activity = vm.activity.wrapping_add(1);
     Ok(())
 }
 

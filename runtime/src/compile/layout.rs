@@ -3,14 +3,15 @@
 use std::any::TypeId;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-use treewright_model::check::{Arg, Resolved};
-use treewright_model::{BuiltIn, ParamSpec, Role, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
+use treewright_model::check::{Arg, Resolved, ResolvedTransition};
+use treewright_model::expr::Expression;
+use treewright_model::{BuiltIn, ParamSpec, Role, Type, Value};
 
-use super::assembler::{Needs, Rules};
+use super::assembler::{Below, Needs, Rules};
 use crate::ids::NodeTypeId;
 use crate::outline::Outline;
-use crate::plan::{Binding, Formula, LeafInfo, Operand, Origin, Plan, Step};
+use crate::plan::{Binding, Formula, LeafInfo, Operand, Origin, Plan, Step, Transition};
 use crate::trace::{KeyIndex, NodeIndex};
 
 /// The first free word, and the first free lane. Nodes in one lane never run together, so they can share cells.
@@ -26,6 +27,9 @@ struct Planner<'a> {
     /// One for each step.
     needs: Vec<Needs>,
     cells: FxHashMap<(u32, TypeId), u32>,
+    tags: FxHashMap<Arc<str>, u32>,
+    /// The written positions of each machine's enabled states.
+    states: FxHashMap<NodeIndex, Arc<[u32]>>,
 }
 
 /// `origins` has one for each node of the outline.
@@ -35,14 +39,24 @@ pub(crate) fn lay_out(outline: &Arc<Outline>, origins: Vec<Origin>, leaves: Vec<
         steps: Vec::with_capacity(origins.len()),
         bindings: Vec::new(),
         formulas: Vec::new(),
+        transitions: Vec::new(),
         events: FxHashMap::default(),
+        queued_events: FxHashSet::default(),
+        tags: Vec::new(),
         leaves,
         child_lists: Vec::new(),
         words: 0,
         slots: outline.keys.len(),
         cells: 0,
     };
-    let mut planner = Planner { outline, plan, needs: Vec::with_capacity(origins.len()), cells: FxHashMap::default() };
+    let mut planner = Planner {
+        outline,
+        plan,
+        needs: Vec::with_capacity(origins.len()),
+        cells: FxHashMap::default(),
+        tags: FxHashMap::default(),
+        states: FxHashMap::default(),
+    };
     for (node, origin) in outline.nodes().zip(origins) {
         planner.add_step(node, origin, rules(origin).needs(outline, node));
     }
@@ -61,18 +75,42 @@ impl Planner<'_> {
     }
 
     fn add_step(&mut self, node: NodeIndex, origin: Origin, needs: Needs) {
-        let Resolved { source, node_type, args, .. } = &*self.outline.placed(node).resolved;
+        let Resolved { source, node_type, args, settings, .. } = &*self.outline.placed(node).resolved;
         let first_arg = self.plan.bindings.len() as u32;
-        for (spec, arg) in node_type.params.values().zip(args) {
-            let binding: Binding = self.bind(node, spec, arg);
+        for ((name, spec), arg) in node_type.params.iter().zip(args) {
+            let operand: Option<Operand> = match (node_type.built_in, name.as_str(), arg) {
+                (Some(_), "tag", Arg::Literal(Value::Text(tag))) if !tag.is_empty() => Some(self.add_to_tag(tag, node)),
+                (Some(built_in), ..) if spec.role == Role::Event => built_in
+                    .event_heard(source)
+                    .map(|event| Operand::Event(self.number_event(event, needs.queues_event))),
+                _ => None,
+            };
+            let binding: Binding = self.bind(node, node, spec, arg);
+            self.plan.bindings.push(Binding { operand: operand.unwrap_or(binding.operand), ..binding });
+        }
+        let first_setting = self.plan.bindings.len() as u32;
+        let parent: Option<NodeIndex> = self.outline.parent(node);
+        for (position, arg) in settings.iter().enumerate() {
+            let parent: NodeIndex = parent.expect("only a parent reads settings");
+            let weight = ParamSpec { default: Some(1.into()), ..ParamSpec::new(Type::Float) };
+            let declared = self.outline.node_type(parent).child_settings.get_index(position);
+            let binding: Binding = self.bind(node, parent, declared.map_or(&weight, |(_, spec)| spec), arg);
             self.plan.bindings.push(binding);
         }
         let first_child = self.plan.child_lists.len() as u32;
         self.plan.child_lists.extend(self.outline.children(node).map(|child| child.0));
+        let above = parent.map(|NodeIndex(parent)| (parent, self.plan.step(parent), self.needs[parent as usize]));
+        let resumed_by: Option<u32> = above.and_then(|(parent, step, needs)| match needs.below {
+            Below::Inherited => step.resumed_by,
+            Below::Remembered => Some(parent),
+            Below::Afresh => None,
+        });
+        let reports_activity = above.is_some_and(|(_, step, needs)| step.reports_activity || needs.counts_activity);
         let step = Step {
             origin,
             type_id: NodeTypeId::of(&source.type_name),
-            args: first_arg..self.plan.bindings.len() as u32,
+            args: first_arg..first_setting,
+            settings: first_setting,
             children: first_child..self.plan.child_lists.len() as u32,
             word: 0,
             memory: self.lasting_words(needs.memory),
@@ -80,41 +118,78 @@ impl Planner<'_> {
             cell: None,
             first_strand: None,
             watches: node_type.built_in.is_some_and(BuiltIn::watches),
-            can_run: needs.waits || needs.forks,
+            resumed_by,
+            reports_activity,
+            can_run: needs.waits,
         };
         self.plan.slots += usize::from(needs.slot);
         self.plan.steps.push(step);
         self.needs.push(needs);
     }
 
-    fn bind(&mut self, node: NodeIndex, spec: &ParamSpec, arg: &Arg) -> Binding {
-        let operand: Option<Operand> = match spec.role {
-            Role::Expression => self.add_formula(node, spec),
-            Role::Event => self.number_event(node),
-            Role::Value | Role::Keys => None,
-        };
-        let (key, literal) = match arg {
-            Arg::Literal(value) => (None, Some(value.clone())),
-            Arg::Key(number) => {
-                let key: KeyIndex = self.outline.embedding_of(node).slots[*number as usize];
-                (Some(key), spec.default_value().filter(|_| !spec.output))
+    /// `reader` is the node itself, or its parent for a setting.
+    fn bind(&mut self, node: NodeIndex, reader: NodeIndex, spec: &ParamSpec, arg: &Arg) -> Binding {
+        let mut binding = Binding { key: None, literal: None, required: spec.is_required(), operand: Operand::Plain };
+        match arg {
+            _ if spec.role == Role::Expression
+                && let Some(expression) = arg.to_expression() =>
+            {
+                binding.operand = Operand::Formula(self.add_formula(node, expression, spec.value_type == Type::Bool));
             }
-            Arg::Absent | Arg::Expression(_) | Arg::Keys(_) => (None, None),
-        };
-        Binding { key, literal, required: spec.is_required(), operand: operand.unwrap_or(Operand::Plain) }
+            Arg::Literal(value) => binding.literal = Some(value.clone()),
+            Arg::Key(number) => {
+                binding.key = Some(self.outline.embedding_of(node).slots[*number as usize]);
+                binding.literal = spec.default_value().filter(|_| !spec.output);
+            }
+            Arg::Expression(expression) if reader != node => {
+                binding.operand = Operand::Formula(self.add_formula(node, expression.clone(), false));
+            }
+            Arg::Expression(expression) => {
+                binding.operand = Operand::Captured(self.add_formula(node, expression.clone(), false));
+                binding.key = Some(KeyIndex(self.plan.slots as u32));
+                self.plan.slots += 1;
+            }
+            Arg::Transitions(list) => binding.operand = self.add_transitions(reader, list),
+            Arg::Absent | Arg::Keys(_) => {}
+        }
+        binding
     }
 
-    fn add_formula(&mut self, node: NodeIndex, spec: &ParamSpec) -> Option<Operand> {
-        let (expression, slots) = self.outline.expression(node)?;
-        let cache: u32 = self.lasting_words(u32::from(spec.value_type == Type::Bool));
-        self.plan.formulas.push(Formula { expression, slots: slots.clone(), cache });
-        Some(Operand::Formula(self.plan.formulas.len() as u32 - 1))
+    fn add_formula(&mut self, node: NodeIndex, expression: Arc<Expression>, is_condition: bool) -> u32 {
+        let cache: u32 = self.lasting_words(is_condition.into());
+        self.plan.formulas.push(Formula { expression, slots: self.outline.embedding_of(node).slots.clone(), cache });
+        self.plan.formulas.len() as u32 - 1
     }
 
-    fn number_event(&mut self, node: NodeIndex) -> Option<Operand> {
-        let event: &str = self.outline.built_in(node)?.event_heard(self.outline.source(node))?;
+    fn add_transitions(&mut self, machine: NodeIndex, list: &[ResolvedTransition]) -> Operand {
+        let outline: &Outline = self.outline;
+        let written = |state: NodeIndex| outline.placed(state).position;
+        let states =
+            self.states.entry(machine).or_insert_with(|| outline.children(machine).map(written).collect()).clone();
+        let first = self.plan.transitions.len() as u32;
+        for (each, position) in list.iter().zip(0..) {
+            let Ok(to) = states.binary_search(&each.to) else { continue };
+            let condition = each.condition.clone().map(|condition| self.add_formula(machine, condition, true));
+            let event = each.event.as_ref().map(|event| self.number_event(event, false));
+            self.plan.transitions.push(Transition { to: to as u32, position, condition, on: each.on, event });
+        }
+        Operand::Transitions(first, self.plan.transitions.len() as u32)
+    }
+
+    fn number_event(&mut self, event: &str, is_queued: bool) -> u32 {
         let next = self.plan.events.len() as u32;
-        Some(Operand::Event(*self.plan.events.entry(event.into()).or_insert(next)))
+        let number: u32 = *self.plan.events.entry(event.into()).or_insert(next);
+        self.plan.queued_events.extend(is_queued.then_some(number));
+        number
+    }
+
+    /// A node that only names the tag, having no children, is not one of those that have it.
+    fn add_to_tag(&mut self, tag: &Arc<str>, node: NodeIndex) -> Operand {
+        let next = self.tags.len() as u32;
+        let number: u32 = *self.tags.entry(tag.clone()).or_insert(next);
+        self.plan.tags.resize(self.tags.len(), Vec::new());
+        self.plan.tags[number as usize].extend(self.outline.children(node).next().map(|_| node.0));
+        Operand::Tag(number)
     }
 
     /// Gives out storage from `free` on, and returns what is still free after this branch.
@@ -130,8 +205,8 @@ impl Planner<'_> {
             free.lane += 1;
         }
         // A watcher starts a new child while the old one is still alive, so those two cannot share either.
-        let children_overlap = needs.forks || step.watches;
-        let mut highest = free;
+        let children_overlap = (needs.forks && !needs.one_at_a_time) || step.watches;
+        let mut highest: Free = free;
         for position in 0..self.plan.children(node).len() {
             let child: u32 = self.plan.children(node)[position];
             let after: Free = self.place(child, if children_overlap { highest } else { free });

@@ -3,5 +3,5 @@
 mod assembler;
 mod layout;
 
-pub(crate) use assembler::{Assembler, Compile, Exits, Needs, assemble};
+pub(crate) use assembler::{Assembler, Below, Bookmarks, Compile, Exits, Needs, assemble};
 pub(crate) use layout::lay_out;

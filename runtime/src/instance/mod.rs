@@ -175,10 +175,18 @@ impl<G: Game> Instance<G> {
             }
         });
         self.state.words.fill(0);
+        if let Some(cold) = &mut self.state.cold {
+            cold.bookmarks.clear();
+        }
         if let Some(events) = self.state.cold.as_mut().and_then(|cold| cold.events.as_mut()) {
             events.clear();
         }
         panic.resume();
+    }
+
+    /// The name that the `End` which finished the tree gave to this ending.
+    pub fn outcome(&self) -> Option<&str> {
+        self.state.cold.as_ref()?.outcome.as_deref()
     }
 
     /// What the last tick returned; [`Status::Running`] before the first.
@@ -267,7 +275,7 @@ impl<G: Game> Instance<G> {
 
     /// Leaves its group, if it is in one. Its keys of `group` scope keep their current values, as its own.
     pub fn leave(&mut self) {
-        self.state.leave();
+        self.state.leave(&self.program.0.plan);
     }
 
     /// The group that it has joined.

@@ -1,10 +1,10 @@
 //! Hot reload: a restore that also halts what does not go on, moves action state and stays in the group.
 
-use treewright_model::Entity;
+use treewright_model::{BuiltIn, Entity};
 
 use super::Instance;
 use super::report::RestoreReport;
-use super::restore::{find_saved, restore_keys};
+use super::restore::{find_saved, restore_keys, restore_memories};
 use crate::error::Error;
 use crate::game::Game;
 use crate::plan::Plan;
@@ -55,12 +55,9 @@ impl<G: Game> Instance<G> {
         let can_move =
             |node| counterpart(node).is_some_and(|new| state_id(program, new) == state_id(&old_program, node));
         let data = self.save_data(can_move);
-        // Hooks must nest, so a node goes on only under the same decorator or composite of the game's.
+        // Hooks must nest, so a node goes on only under the same `Finally`, or decorator or composite of the game's.
         let may_go_on = |address: &str, new: NodeIndex| {
-            old_plan
-                .outline
-                .find(address)
-                .is_some_and(|old| game_branch_above(old_plan, old) == game_branch_above(plan, new))
+            old_plan.outline.find(address).is_some_and(|old| scope_above(old_plan, old) == scope_above(plan, new))
         };
         let (mut reloaded, mut report) = Self::restore_progress(program, &data, may_go_on);
 
@@ -76,7 +73,8 @@ impl<G: Game> Instance<G> {
             cx.halt_nodes(stopped.iter().rev().copied());
         });
 
-        // The halt hooks may have written keys and drawn random numbers.
+        // Halt hooks and clean-ups may have written keys, changed memories, sent events and drawn random numbers.
+        restore_memories(plan, &mut reloaded.state, &self.save_data(|_| true), &mut report);
         report.lost_keys = restore_keys(plan, &mut reloaded.state, &self.saved_keys(), |key| key.written);
         reloaded.state.random = self.state.random;
         for (old, new) in kept {
@@ -95,13 +93,18 @@ impl<G: Game> Instance<G> {
     }
 }
 
-/// The address and type of the nearest decorator or composite of the game's above `node`.
-fn game_branch_above(plan: &Plan, node: NodeIndex) -> Option<(String, &str)> {
-    let branch = plan.outline.ancestry(node).skip(1).find(|above| plan.outline.node_type(*above).built_in.is_none())?;
+/// Whether anything is done when the node is halted: a game's hooks, or a clean-up.
+fn has_own_ending(plan: &Plan, node: NodeIndex) -> bool {
+    plan.outline.built_in(node).is_none_or(|built_in| built_in == BuiltIn::Finally)
+}
+
+/// The address and type of the nearest node above `node` that has hooks or a clean-up.
+fn scope_above(plan: &Plan, node: NodeIndex) -> Option<(String, &str)> {
+    let branch = plan.outline.ancestry(node).skip(1).find(|above| has_own_ending(plan, *above))?;
     Some((plan.outline.address(branch), &plan.outline.source(branch).type_name))
 }
 
-/// The node of the new tree in which a running node goes on. A game's node goes on only as its own type.
+/// The node of the new tree in which a running node goes on. One with an ending of its own keeps its type.
 fn successor(
     old_plan: &Plan,
     old: NodeIndex,
@@ -113,5 +116,5 @@ fn successor(
     report.kept.binary_search(&address).ok()?;
     let new = find_saved(&plan.outline, data, &address)?;
     let is_same_type = plan.outline.source(new).type_name == old_plan.outline.source(old).type_name;
-    (is_same_type || old_plan.outline.node_type(old).built_in.is_some()).then_some(new)
+    (is_same_type || !has_own_ending(old_plan, old)).then_some(new)
 }

@@ -18,6 +18,8 @@ pub struct RestoreReport {
     pub forgotten: Vec<String>,
     /// Events of which some were lost, because the payload has another type or only the latest is now kept.
     pub lost_events: Vec<String>,
+    /// Running `Finally` nodes of a save that do not go on. A restore runs no clean-up; a reload does.
+    pub skipped_clean_ups: Vec<String>,
 }
 
 impl RestoreReport {
@@ -33,6 +35,7 @@ impl RestoreReport {
             ("lost keys", &self.lost_keys),
             ("forgotten", &self.forgotten),
             ("lost events", &self.lost_events),
+            ("skipped clean-ups", &self.skipped_clean_ups),
         ];
         lists.into_iter().filter(|(_, names)| !names.is_empty())
     }

@@ -1,9 +1,9 @@
 //! Fits a save onto a program, which may have been patched since: what matches goes on, and the rest restarts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use treewright_model::format::derived_ids;
-use treewright_model::{Address, Value};
+use treewright_model::{Address, BuiltIn, Value};
 
 use super::Instance;
 use super::report::RestoreReport;
@@ -14,7 +14,7 @@ use crate::outline::Outline;
 use crate::plan::Plan;
 use crate::program::Program;
 use crate::random::SplitMix64;
-use crate::save::{Memory, Restorer, SaveData, SavedEvent, SavedInstance, SavedKey};
+use crate::save::{Restorer, SaveData, SavedEvent, SavedInstance, SavedKey};
 use crate::state::{EventQueue, State, Strand};
 use crate::trace::NodeIndex;
 
@@ -26,10 +26,17 @@ impl<G: Game> Instance<G> {
         let data = saved.data()?;
         let (mut instance, mut report) = Self::restore_progress(program, data, |_, _| true);
         report.lost_keys = restore_keys(&program.0.plan, &mut instance.state, &data.keys, |_| true);
+        restore_memories(&program.0.plan, &mut instance.state, data, &mut report);
+        let is_finally = |node: NodeIndex| program.0.plan.outline.built_in(node) == Some(BuiltIn::Finally);
+        let goes_on = |address: &String| {
+            report.kept.binary_search(address).is_ok() && program.0.plan.outline.find(address).is_some_and(is_finally)
+        };
+        let skipped = data.running.iter().filter(|(address, saved)| saved.has_clean_up && !goes_on(address));
+        report.skipped_clean_ups = skipped.map(|(address, _)| address.clone()).collect();
         Ok((instance, report))
     }
 
-    /// Restores everything but the keys. `may_go_on` gets each saved running node's address and its new index.
+    /// Restores the clock and the running nodes. `may_go_on` gets each saved running node's address and its new index.
     pub(super) fn restore_progress(
         program: &Program<G>,
         data: &SaveData,
@@ -38,14 +45,7 @@ impl<G: Game> Instance<G> {
         let plan: &Plan = &program.0.plan;
         let mut state = State::new(plan, 0);
         (state.now, state.tick, state.random) = (data.clock, data.ticks, SplitMix64(u64::from_be_bytes(data.random)));
-        let mut report =
-            RestoreReport { forgotten: restore_memories(plan, &mut state, data), ..RestoreReport::default() };
-        for event in &data.events {
-            let (queue, is_whole) = restore_queue(plan, event);
-            state.events_mut().add(queue);
-            report.lost_events.extend((!is_whole).then(|| event.name.clone()));
-        }
-
+        let mut report = RestoreReport::default();
         let found = data.running.iter().filter_map(|(address, saved)| {
             let node = find_saved(&plan.outline, data, address).filter(|node| may_go_on(address, *node))?;
             Some((node.0, saved))
@@ -109,18 +109,32 @@ pub(super) fn restore_keys(
     lost.map(|(address, _)| address.clone()).collect()
 }
 
-/// Returns the nodes whose memories have no place in the tree.
-fn restore_memories(plan: &Plan, state: &mut State, data: &SaveData) -> Vec<String> {
-    let results = data.results.iter().map(|(address, result)| (address, Memory::Result(*result)));
-    let times = data.cooldowns.iter().map(|(address, time)| (address, Memory::SuccessTime(*time)));
-    let mut forgotten = Vec::new();
-    for (address, memory) in results.chain(times) {
-        let step = find_saved(&plan.outline, data, address).map(|node| plan.step(node.0));
-        if step.and_then(|step| behaviour(step.origin).remember(state, step, memory)).is_none() {
-            forgotten.push(address.clone());
+/// Restores what outlasts the running nodes, but for the keys: memories, bookmarks, events and the outcome.
+pub(super) fn restore_memories(plan: &Plan, state: &mut State, data: &SaveData, report: &mut RestoreReport) {
+    for (address, memory) in &data.memories {
+        let node = find_saved(&plan.outline, data, address);
+        if node.and_then(|node| behaviour(plan.step(node.0).origin).remember(plan, state, node.0, *memory)).is_none() {
+            report.forgotten.push(address.clone());
         }
     }
-    forgotten
+    for (address, saved) in &data.bookmarks {
+        let can_reenter = |node: &NodeIndex| {
+            let step = plan.step(node.0);
+            step.resumed_by.is_some() && step.can_run && plan.outline.source(*node).type_name == saved.type_name
+        };
+        match find_saved(&plan.outline, data, address).filter(can_reenter) {
+            Some(node) => drop(state.cold().bookmarks.insert(node.0, saved.clone())),
+            None => report.forgotten.push(address.clone()),
+        }
+    }
+    for event in &data.events {
+        let (queue, is_whole) = restore_queue(plan, event);
+        state.events_mut().add(queue);
+        report.lost_events.extend((!is_whole).then(|| event.name.clone()));
+    }
+    if let Some(outcome) = &data.outcome {
+        state.cold().outcome = Some(outcome.as_str().into());
+    }
 }
 
 /// The queue, and whether it holds all that was saved. It may be longer than `post` allows.
@@ -132,7 +146,12 @@ fn restore_queue(plan: &Plan, saved: &SavedEvent) -> (EventQueue, bool) {
     if queue.keeps_latest && queue.number.is_some() {
         queue.waiting.drain(..queue.waiting.len().saturating_sub(1));
     }
-    let is_whole = delivered.is_some() && queue.waiting.len() == saved.waiting.len();
+    if let Some(backlog) = &mut queue.backlog {
+        backlog.extend(saved.backlog.iter().filter_map(|payload| admit(&payload.value)));
+    }
+    let has_backlog = queue.backlog.as_ref().map_or(0, VecDeque::len) == saved.backlog.len();
+    queue.is_latest_in_backlog = saved.is_latest_in_backlog && has_backlog;
+    let is_whole = delivered.is_some() && queue.waiting.len() == saved.waiting.len() && has_backlog;
     (queue.delivered_in, queue.payload) = (saved.delivered_in, delivered.flatten());
     (queue, is_whole)
 }

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use super::Instance;
 use crate::game::Game;
 use crate::nodes::behaviour;
-use crate::save::{Memory, Payload, Running, RunningNode, SaveData, SavedEvent, SavedInstance, SavedKey, SavedState};
-use crate::state::Events;
+use crate::plan::Step;
+use crate::save::{Payload, Running, RunningNode, SaveData, SavedEvent, SavedInstance, SavedKey, SavedState};
+use crate::state::{EventQueue, Events};
 use crate::trace::{KeyIndex, NodeIndex};
 
 impl<G: Game> Instance<G> {
@@ -19,6 +20,12 @@ impl<G: Game> Instance<G> {
                 saved.written = is_written || saved.value != self.plan().outline.key(key).initial;
                 saved.cleared_in_group = is_unset && saved.value.is_some();
             }
+        }
+        // A saved group holds only its keys, so each member saves what the others have sent it.
+        if let Some(membership) = self.state.membership().filter(|membership| membership.has_unread_events()) {
+            let mut events: Events = self.state.events().cloned().unwrap_or_default();
+            membership.post_unread(self.plan(), &mut events);
+            data.events = saved_events(&events);
         }
         SavedInstance::new(data)
     }
@@ -36,14 +43,16 @@ impl<G: Game> Instance<G> {
             }
             outline.address(node)
         };
-        let (mut results, mut cooldowns) = (BTreeMap::new(), BTreeMap::new());
-        for (node, step) in outline.nodes().zip(&plan.steps) {
-            match behaviour(step.origin).memory(state, step) {
-                Some(Memory::Result(result)) => drop(results.insert(address(node), result)),
-                Some(Memory::SuccessTime(time)) => drop(cooldowns.insert(address(node), time)),
-                None => {}
-            }
-        }
+        let remembered =
+            |(node, step): (NodeIndex, &Step)| Some((node, behaviour(step.origin).memory(plan, state, node.0)?));
+        let memories = outline
+            .nodes()
+            .zip(&plan.steps)
+            .filter_map(remembered)
+            .map(|(node, memory)| (address(node), memory))
+            .collect();
+        let bookmarks = state.cold.iter().flat_map(|cold| &cold.bookmarks);
+        let bookmarks = bookmarks.map(|(node, saved)| (address(NodeIndex(*node)), saved.clone())).collect();
         let running = self.running_nodes();
         let saved_node = |node: NodeIndex| RunningNode {
             state: self.saved_state(node, &is_moved),
@@ -57,17 +66,11 @@ impl<G: Game> Instance<G> {
             result: state.root.result(),
             keys: self.saved_keys(),
             running: running.iter().map(|node| (address(*node), saved_node(*node))).collect(),
-            results,
-            cooldowns,
+            outcome: self.outcome().map(str::to_owned),
+            memories,
+            bookmarks,
             embedded,
-            events: (state.events().into_iter().flat_map(Events::queues))
-                .map(|queue| SavedEvent {
-                    name: queue.name.to_string(),
-                    waiting: queue.waiting.iter().map(|value| Payload { value: value.clone() }).collect(),
-                    delivered_in: queue.delivered_in,
-                    payload: queue.payload.clone(),
-                })
-                .collect(),
+            events: state.events().map(saved_events).unwrap_or_default(),
         }
     }
 
@@ -91,4 +94,16 @@ impl<G: Game> Instance<G> {
             state.encode().map_or(SavedState::Unwritable, SavedState::Encoded)
         })
     }
+}
+
+fn saved_events(events: &Events) -> Vec<SavedEvent> {
+    let saved = |queue: &EventQueue| SavedEvent {
+        name: queue.name.to_string(),
+        waiting: queue.waiting.iter().map(|value| Payload { value: value.clone() }).collect(),
+        delivered_in: queue.delivered_in,
+        payload: queue.payload.clone(),
+        backlog: queue.backlog.iter().flatten().map(|value| Payload { value: value.clone() }).collect(),
+        is_latest_in_backlog: queue.is_latest_in_backlog,
+    };
+    events.queues().map(saved).collect()
 }

@@ -1,8 +1,9 @@
-//! `Set`, `Clear`, `Log` and `Emit`, each of which is one effect.
+//! `Set`, `Clear`, `Log`, `Emit` and `Reset`, each of which is one effect.
 
-use treewright_model::Value;
+use treewright_model::{BuiltIn, Value};
 
 use crate::compile::{Assembler, Compile, Exits};
+use crate::plan::{Origin, Plan};
 use crate::save::{Found, Persist, Restorer};
 use crate::status::Failure;
 use crate::trace::{NodeIndex, TraceEvent};
@@ -15,13 +16,34 @@ const VALUE: u32 = 1;
 const MESSAGE: u32 = 0;
 const EVENT: u32 = 0;
 const PAYLOAD: u32 = 1;
+const TO: u32 = 2;
+const TAG: u32 = 0;
 
 pub(super) struct Command(Effect);
 
-pub(super) const SET: Command = Command(|vm, node| vm.output(node, KEY, Some(vm.evaluate(node, VALUE)?)));
+pub(super) const SET: Command = Command(set);
 pub(super) const CLEAR: Command = Command(|vm, node| vm.output(node, KEY, None));
 pub(super) const LOG: Command = Command(log);
 pub(super) const EMIT: Command = Command(emit);
+pub(super) const RESET: Command = Command(reset);
+
+fn set(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
+    let value: Value = vm.evaluate(node, VALUE)?;
+    vm.output(node, KEY, Some(value))
+}
+
+fn reset(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
+    let plan: &Plan = vm.plan;
+    for &tagged in plan.tagged(node, TAG) {
+        if plan.step(tagged).origin == Origin::BuiltIn(BuiltIn::Resume) {
+            vm.state.forget_place(plan, Some(tagged), plan.branch(tagged));
+            vm.state.cold().just_reset.push(tagged);
+        } else {
+            *vm.state.word_mut(plan.step(tagged).memory) = 0;
+        }
+    }
+    Ok(())
+}
 
 fn log(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
     let message: Value = vm.input(node, MESSAGE)?.clone();
@@ -32,8 +54,16 @@ fn log(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
 fn emit(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
     let Value::Text(event) = vm.input(node, EVENT)?.clone() else { return Ok(()) };
     let payload: Option<Value> = vm.input(node, PAYLOAD).ok().cloned();
-    vm.tracer.record(|| TraceEvent::Emit { node: NodeIndex(node), event: event.clone(), payload: payload.clone() });
-    vm.state.cold().emitted.push((event, payload));
+    match vm.plan.choice(node, TO) {
+        Some("self") => vm.state.events_mut().post(vm.plan, &event, None, payload.clone())?,
+        Some("group") => {
+            if let Some(membership) = vm.state.membership() {
+                membership.send(event.clone(), payload.clone());
+            }
+        }
+        _ => vm.state.cold().emitted.push((event.clone(), payload.clone())),
+    }
+    vm.tracer.record(|| TraceEvent::Emit { node: NodeIndex(node), event, payload });
     Ok(())
 }
 

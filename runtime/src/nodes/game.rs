@@ -2,7 +2,7 @@
 
 use treewright_model::Kind;
 
-use crate::compile::{Assembler, Compile, Exits, Needs};
+use crate::compile::{Assembler, Below, Compile, Exits, Needs};
 use crate::outline::Outline;
 use crate::plan::{LeafInfo, Origin};
 use crate::save::{Found, Persist, Restorer, RunningNode, SavedState};
@@ -45,7 +45,8 @@ fn call(asm: &mut Assembler<'_>, node: u32, leaf: u32, exits: Exits) -> Label {
 impl Compile for GameNode {
     fn needs(&self, outline: &Outline, node: NodeIndex) -> Needs {
         let kind: Kind = outline.node_type(node).kind;
-        Needs { waits: kind == Kind::Action, forks: !kind.is_leaf(), ..Needs::default() }
+        let waits = !matches!(kind, Kind::Condition | Kind::Command);
+        Needs { waits, forks: !kind.is_leaf(), below: Below::Afresh, ..Needs::default() }
     }
 
     fn assemble(&self, asm: &mut Assembler<'_>, node: u32, exits: Exits) -> Label {
@@ -91,7 +92,7 @@ impl Compile for GameNode {
 impl Persist for GameNode {
     fn restore(&self, restorer: &mut Restorer<'_>, found: Found<'_>) -> Option<u32> {
         let Found { node, saved, .. } = found;
-        let saved: &RunningNode = saved.filter(|_| restorer.plan.step(node).can_run)?;
+        let saved: &RunningNode = saved.filter(|saved| restorer.plan.step(node).can_run && !saved.has_clean_up)?;
         let state = match (restorer.plan.state_type(node), &saved.state) {
             (None, None) | (Some(_), Some(SavedState::Moved)) => None,
             (Some(state_type), Some(SavedState::Encoded(bytes))) => Some((state_type.decode)(bytes)?),
@@ -103,6 +104,10 @@ impl Persist for GameNode {
         }
         restorer.restore_strands(node, saved);
         Some(node)
+    }
+
+    fn reenter(&self, _: &mut Restorer<'_>, _: Found<'_>) -> bool {
+        false
     }
 }
 

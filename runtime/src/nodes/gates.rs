@@ -1,90 +1,29 @@
-//! `Cooldown`, `Once` and `Chance`, which decide as they start whether their child does.
-//!
-//! A word of memory holds one more than what it remembers, so that 0 is nothing yet.
-
-use treewright_model::clock::{clock_seconds, clock_units};
+//! `Once`, `Limit` and `Chance`, which decide as they start whether their child does.
 
 use crate::compile::{Assembler, Compile, Exits, Needs};
 use crate::outline::Outline;
-use crate::plan::Step;
+use crate::plan::{Plan, Step};
 use crate::save::{Found, Memory, Persist, Restorer};
 use crate::state::State;
-use crate::status::Failure;
+use crate::status::{Failure, Status};
 use crate::trace::{NodeIndex, Reason};
 use crate::vm::Machine;
-use crate::vm::code::Label;
+use crate::vm::code::{Label, Strands};
 use crate::wake::{Forecast, Sleep};
 
-const SECONDS: u32 = 0;
+const TIMES: u32 = 0;
+const COUNTING: u32 = 1;
 const PROBABILITY: u32 = 0;
-
-fn recall(state: &State, step: &Step) -> Option<u64> {
-    state.word(step.memory).checked_sub(1)
-}
-
-fn store(state: &mut State, step: &Step, memory: u64) {
-    *state.word_mut(step.memory) = memory.saturating_add(1);
-}
-
-pub(super) struct Cooldown;
-
-fn ready_at(state: &State, step: &Step, seconds: f64) -> u64 {
-    recall(state, step).map_or(0, |time| time.saturating_add(clock_units(seconds)))
-}
-
-fn is_ready(vm: &mut Machine<'_>, node: u32) -> Result<bool, Failure> {
-    let left: u64 = ready_at(vm.state, vm.plan.step(node), vm.number(node, SECONDS)?).saturating_sub(vm.state.now);
-    if left > 0 {
-        vm.tracer.set_reason(|| Reason::CoolingDown(clock_seconds(left)));
-    }
-    Ok(left == 0)
-}
-
-fn start_cooling(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
-    store(vm.state, vm.plan.step(node), vm.state.now);
-    Ok(())
-}
-
-impl Compile for Cooldown {
-    fn needs(&self, _: &Outline, _: NodeIndex) -> Needs {
-        Needs { memory: 1, ..Needs::default() }
-    }
-
-    fn assemble(&self, asm: &mut Assembler<'_>, node: u32, exits: Exits) -> Label {
-        let success: Label = asm.perform(start_cooling, node, exits.success);
-        let child: Label = asm.only_child(node, Exits { success, ..exits });
-        asm.ask(is_ready, node, child, exits.failure)
-    }
-}
-
-impl Persist for Cooldown {
-    fn restore(&self, restorer: &mut Restorer<'_>, found: Found<'_>) -> Option<u32> {
-        restorer.restore_or_continue(found)
-    }
-
-    fn memory(&self, state: &State, step: &Step) -> Option<Memory> {
-        recall(state, step).map(Memory::SuccessTime)
-    }
-
-    fn remember(&self, state: &mut State, step: &Step, memory: Memory) -> Option<()> {
-        let Memory::SuccessTime(time) = memory else { return None };
-        store(state, step, time);
-        Some(())
-    }
-}
-
-impl Sleep for Cooldown {
-    fn result(&self, forecast: &mut Forecast<'_>, node: u32) -> Option<bool> {
-        let seconds: f64 = forecast.state.read(forecast.plan.binding(node, SECONDS))?.as_number()?;
-        forecast.changes_at(ready_at(forecast.state, forecast.plan.step(node), seconds));
-        Some(false)
-    }
-}
 
 pub(super) struct Once;
 
+/// The word holds one more than the result, so that 0 is nothing yet.
+fn store_result(state: &mut State, step: &Step, succeeded: bool) {
+    *state.word_mut(step.memory) = 1 + u64::from(succeeded);
+}
+
 fn past_result(state: &State, step: &Step) -> Option<bool> {
-    recall(state, step).map(|result| result == 1)
+    state.word(step.memory).checked_sub(1).map(|result| result == 1)
 }
 
 fn ended_with<const SUCCEEDED: bool>(vm: &mut Machine<'_>, node: u32) -> Result<bool, Failure> {
@@ -92,7 +31,7 @@ fn ended_with<const SUCCEEDED: bool>(vm: &mut Machine<'_>, node: u32) -> Result<
 }
 
 fn keep_result<const SUCCEEDED: bool>(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
-    store(vm.state, vm.plan.step(node), SUCCEEDED.into());
+    store_result(vm.state, vm.plan.step(node), SUCCEEDED);
     Ok(())
 }
 
@@ -116,13 +55,13 @@ impl Persist for Once {
         restorer.restore_or_continue(found)
     }
 
-    fn memory(&self, state: &State, step: &Step) -> Option<Memory> {
-        past_result(state, step).map(Memory::Result)
+    fn memory(&self, plan: &Plan, state: &State, node: u32) -> Option<Memory> {
+        past_result(state, plan.step(node)).map(Memory::Result)
     }
 
-    fn remember(&self, state: &mut State, step: &Step, memory: Memory) -> Option<()> {
+    fn remember(&self, plan: &Plan, state: &mut State, node: u32, memory: Memory) -> Option<()> {
         let Memory::Result(succeeded) = memory else { return None };
-        store(state, step, succeeded.into());
+        store_result(state, plan.step(node), succeeded);
         Some(())
     }
 }
@@ -157,3 +96,75 @@ impl Persist for Chance {
 }
 
 impl Sleep for Chance {}
+
+pub(super) struct Limit;
+
+fn used<'a>(vm: &'a mut Machine<'_>, node: u32) -> &'a mut u64 {
+    vm.state.word_mut(vm.plan.step(node).memory)
+}
+
+fn has_any_left(vm: &mut Machine<'_>, node: u32) -> Result<bool, Failure> {
+    let has_any = vm.count(node, TIMES)? > *used(vm, node);
+    if !has_any {
+        vm.tracer.set_reason(|| Reason::UsedUp);
+    }
+    Ok(has_any)
+}
+
+/// The start is counted first, so that a `Reset` in the child's first tick undoes it.
+fn count_start(strands: &mut dyn Strands<'_>, node: u32) -> Status {
+    *used(strands.machine(), node) += 1;
+    let (status, counts) = strands.start_counted(node);
+    if !counts {
+        *used(strands.machine(), node) -= 1;
+    }
+    status
+}
+
+fn count_success(strands: &mut dyn Strands<'_>, node: u32) -> Status {
+    let status: Status = strands.tick_only_child(node);
+    let used: &mut u64 = used(strands.machine(), node);
+    *used = used.saturating_add(u64::from(status == Status::Success));
+    status
+}
+
+impl Compile for Limit {
+    fn needs(&self, _: &Outline, _: NodeIndex) -> Needs {
+        Needs { memory: 1, forks: true, counts_activity: true, ..Needs::default() }
+    }
+
+    fn assemble(&self, asm: &mut Assembler<'_>, node: u32, exits: Exits) -> Label {
+        let start: Label = match asm.plan.choice(node, COUNTING) {
+            Some("starts") => asm.fork_from(node, count_start, |strands, node| strands.tick_only_child(node), exits),
+            _ => asm.fork(node, count_success, exits),
+        };
+        asm.ask(has_any_left, node, start, exits.failure)
+    }
+}
+
+impl Persist for Limit {
+    fn restore(&self, restorer: &mut Restorer<'_>, found: Found<'_>) -> Option<u32> {
+        restorer.restore_wrapper(found)
+    }
+
+    fn memory(&self, plan: &Plan, state: &State, node: u32) -> Option<Memory> {
+        Some(state.word(plan.step(node).memory)).filter(|used| *used > 0).map(Memory::Count)
+    }
+
+    fn remember(&self, plan: &Plan, state: &mut State, node: u32, memory: Memory) -> Option<()> {
+        let Memory::Count(used) = memory else { return None };
+        *state.word_mut(plan.step(node).memory) = used;
+        Some(())
+    }
+}
+
+impl Sleep for Limit {
+    fn as_tip(&self, forecast: &mut Forecast<'_>, node: u32) -> Option<()> {
+        forecast.child_strand(node, 0)
+    }
+
+    fn result(&self, forecast: &mut Forecast<'_>, node: u32) -> Option<bool> {
+        let times: i64 = forecast.state.read(forecast.plan.binding(node, TIMES))?.as_whole_number()?;
+        (forecast.state.word(forecast.plan.step(node).memory) >= times.try_into().unwrap_or(0)).then_some(false)
+    }
+}

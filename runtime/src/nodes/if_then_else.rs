@@ -21,10 +21,7 @@ impl Compile for IfThenElse {
 
 impl Persist for IfThenElse {
     fn restore(&self, restorer: &mut Restorer<'_>, found: Found<'_>) -> Option<u32> {
-        restorer.restore_child(found).or_else(|| {
-            let child: u32 = restorer.interrupted_child(found)?;
-            Some(restorer.continue_at(found.node, Some(child)))
-        })
+        restorer.restore_choice(found)
     }
 }
 

@@ -34,7 +34,7 @@ fn load_list(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
         return Err(vm.unusable_argument(vm.at(node, ROUNDS)));
     };
     *vm.word(node, ROUNDS_LEFT) = items.len() as u64;
-    vm.state.capture(vm.plan.step(node), Value::List(items));
+    vm.state.capture(vm.plan.step(node).slot, Value::List(items));
     Ok(())
 }
 
@@ -107,7 +107,7 @@ impl Persist for Loop {
             let rounds_left: u64 = saved?.rounds_left.filter(|rounds| *rounds > 0)?;
             if self.has_items {
                 let has_enough = |list: &Value| matches!(list, Value::List(items) if items.len() as u64 >= rounds_left);
-                restorer.state.capture(restorer.plan.step(node), saved?.list.clone().filter(has_enough)?);
+                restorer.state.capture(restorer.plan.step(node).slot, saved?.list.clone().filter(has_enough)?);
             }
             *restorer.word(node, ROUNDS_LEFT) = rounds_left;
         }

@@ -2,7 +2,9 @@
 
 mod commands;
 mod conditions;
+mod cooldown;
 mod embedded;
+mod ending;
 mod events;
 mod game;
 mod gates;
@@ -12,12 +14,16 @@ mod ordered;
 mod parallel;
 mod reactive;
 mod results;
+mod resume;
 mod shuffled;
+mod state_machine;
+mod switch;
 mod timers;
+mod utility;
 
 use treewright_model::BuiltIn;
 
-use crate::compile::Compile;
+use crate::compile::{Bookmarks, Compile};
 use crate::plan::Origin;
 use crate::save::Persist;
 use crate::wake::Sleep;
@@ -25,6 +31,11 @@ use crate::wake::Sleep;
 pub(crate) trait Behaviour: Compile + Persist + Sleep {}
 
 impl<T: Compile + Persist + Sleep> Behaviour for T {}
+
+pub(crate) const BOOKMARKS: Bookmarks = Bookmarks {
+    place: |vm, node| resume::place(vm, node, |origin| behaviour(origin)),
+    reenter: |vm, node| Ok(resume::reenter(vm, node, |origin| behaviour(origin))),
+};
 
 pub(crate) fn behaviour(origin: Origin) -> &'static dyn Behaviour {
     let Origin::BuiltIn(built_in) = origin else { return &game::GameNode };
@@ -53,7 +64,7 @@ pub(crate) fn behaviour(origin: Origin) -> &'static dyn Behaviour {
         BuiltIn::Delay => &timers::Timer::Delay,
         BuiltIn::Timeout => &timers::Timer::Timeout,
         BuiltIn::Idle => &timers::Idle,
-        BuiltIn::Cooldown => &gates::Cooldown,
+        BuiltIn::Cooldown => &cooldown::Cooldown,
         BuiltIn::Once => &gates::Once,
         BuiltIn::Chance => &gates::Chance,
         BuiltIn::EmbeddedTree => &embedded::Embedded,
@@ -63,5 +74,13 @@ pub(crate) fn behaviour(origin: Origin) -> &'static dyn Behaviour {
         BuiltIn::Emit => &commands::EMIT,
         BuiltIn::OnEvent => &events::OnEvent,
         BuiltIn::WaitForEvent => &events::WaitForEvent,
+        BuiltIn::Finally => &ending::Finally,
+        BuiltIn::End => &ending::End,
+        BuiltIn::Switch => &switch::Switch,
+        BuiltIn::StateMachine => &state_machine::StateMachine,
+        BuiltIn::Utility => &utility::Utility,
+        BuiltIn::Resume => &resume::Resume,
+        BuiltIn::Limit => &gates::Limit,
+        BuiltIn::Reset => &commands::RESET,
     }
 }

@@ -6,6 +6,7 @@ use treewright_model::Value;
 
 use crate::compile::{Assembler, Compile, Exits, Needs};
 use crate::outline::Outline;
+use crate::plan::Plan;
 use crate::save::{Found, Persist, Restorer, Running, RunningNode};
 use crate::state::{State, Strand};
 use crate::status::{Failure, Status};
@@ -17,6 +18,7 @@ use crate::wake::{Forecast, Sleep};
 /// Each of these is a parameter, and the word that holds its value while the node runs.
 const SUCCESSES: u32 = 0;
 const FAILURES: u32 = 1;
+const MAIN: u32 = 2;
 /// With the number that counts when the parameter is left out.
 const THRESHOLDS: [(u32, u64); 2] = [(SUCCESSES, u64::MAX), (FAILURES, 1)];
 
@@ -55,13 +57,38 @@ fn tick(strands: &mut dyn Strands<'_>, node: u32) -> Status {
     }
 }
 
+/// The position of the child that alone decides, as it is written.
+fn main_position(plan: &Plan, node: u32) -> Option<u32> {
+    let written = plan.outline.source(NodeIndex(node)).children.len() as u32;
+    plan.choice(node, MAIN).map(|main| if main == "first" { 0 } else { written.saturating_sub(1) })
+}
+
+/// A disabled main child keeps its place, and succeeds.
+fn tick_with_main(strands: &mut dyn Strands<'_>, node: u32) -> Status {
+    let plan: &Plan = strands.machine().plan;
+    let position: u32 = main_position(plan, node).unwrap_or(0);
+    let main: Option<u32> = plan.child_at(node, position);
+    if main.is_none() && position == 0 {
+        return Status::Success;
+    }
+    for (word, child) in plan.step(node).strands().zip(plan.children(node)) {
+        let strand: Strand = strands.machine().state.strand(word);
+        let result: Option<bool> = strand.result().or_else(|| strands.tick_strand(word, *child).result());
+        if let Some(succeeded) = result.filter(|_| main == Some(*child)) {
+            return succeeded.into();
+        }
+    }
+    if main.is_some() { Status::Running } else { Status::Success }
+}
+
 impl Compile for Parallel {
     fn needs(&self, _: &Outline, _: NodeIndex) -> Needs {
-        Needs { words: 2, forks: true, ..Needs::default() }
+        Needs { words: 2, waits: true, forks: true, ..Needs::default() }
     }
 
     fn assemble(&self, asm: &mut Assembler<'_>, node: u32, exits: Exits) -> Label {
-        let start: Label = asm.fork(node, tick, exits);
+        let start: Label =
+            asm.fork(node, if asm.plan.choice(node, MAIN).is_some() { tick_with_main } else { tick }, exits);
         asm.attempt(capture_thresholds, node, start, exits.failure)
     }
 }
@@ -94,7 +121,12 @@ impl Persist for Parallel {
 
 impl Sleep for Parallel {
     fn as_tip(&self, forecast: &mut Forecast<'_>, node: u32) -> Option<()> {
-        let state: &State = forecast.state;
+        let (plan, state): (&Plan, &State) = (forecast.plan, forecast.state);
+        // Only a reload can leave it running with a main child that is not.
+        if let Some(position) = main_position(plan, node) {
+            let main: usize = plan.children(node).binary_search(&plan.child_at(node, position)?).ok()?;
+            state.strand(plan.step(node).strand(main)).tip()?;
+        }
         let strands = forecast.plan.step(node).strands().map(|word| state.strand(word));
         let mut unfinished = strands.filter(|strand| strand.result().is_none()).peekable();
         unfinished.peek()?;

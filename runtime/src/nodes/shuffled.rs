@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use treewright_model::Name;
+use treewright_model::{Name, Value};
 
 use crate::compile::{Assembler, Compile, Exits, Needs};
 use crate::outline::Outline;
@@ -16,6 +16,8 @@ use crate::trace::NodeIndex;
 use crate::vm::Machine;
 use crate::vm::code::{Label, Op};
 use crate::wake::Sleep;
+
+const WEIGHT: u32 = 0;
 
 /// The word that counts the children that have started. The order follows it.
 const STARTED: u32 = 0;
@@ -33,10 +35,20 @@ fn ranked(rank: u32, child: u32) -> u64 {
     u64::from(rank) << 32 | u64::from(child)
 }
 
+/// A negative one counts as 0.
+fn weight(vm: &mut Machine<'_>, child: u32) -> Result<f64, Failure> {
+    let binding = vm.plan.setting(child, WEIGHT);
+    let weight: Option<f64> = match vm.plan.formula_of(binding) {
+        Some(formula) => vm.work_out(&formula.expression, &formula.slots)?.as_number(),
+        None => vm.state.read(binding).and_then(Value::as_number),
+    };
+    Ok(weight.ok_or("a child's weight is not a number")?.max(0.0))
+}
+
 fn shuffle(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
     let words: Range<usize> = order(vm.plan.step(node));
     for (word, child) in words.clone().zip(vm.plan.children(node)) {
-        let weight: f64 = vm.plan.outline.source(NodeIndex(*child)).weight.unwrap_or(1.0);
+        let weight: f64 = weight(vm, *child)?;
         vm.state.words[word] = ranked(vm.state.random.weighted_sort_key(weight).to_bits(), *child);
     }
     vm.state.words[words].sort_unstable();
@@ -61,7 +73,7 @@ impl Compile for Shuffled {
             asm.node(*child, Exits::split(self.continues_on, next, exits.of(!self.continues_on)));
         }
         asm.resume_at(node, next);
-        asm.perform(shuffle, node, next)
+        asm.attempt(shuffle, node, next, exits.failure)
     }
 }
 

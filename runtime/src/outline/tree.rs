@@ -98,15 +98,11 @@ impl Outline {
         self.node_type(node).built_in
     }
 
-    /// A built-in's condition or value, and the slot of each key number in it.
+    /// A built-in's condition, value or filter, and the slot of each key number in it.
     pub fn expression(&self, node: NodeIndex) -> Option<(Arc<Expression>, &Arc<[KeyIndex]>)> {
         let Resolved { node_type, args, .. } = &*self.placed(node).resolved;
-        let expression = match &args[node_type.params.values().position(|spec| spec.role == Role::Expression)?] {
-            Arg::Expression(expression) => expression.clone(),
-            Arg::Key(number) => Arc::new(Expression::key(*number)),
-            Arg::Literal(value) => Arc::new(Expression::constant(value.clone())),
-            Arg::Absent | Arg::Keys(_) => return None,
-        };
+        let expression =
+            args[node_type.params.values().position(|spec| spec.role == Role::Expression)?].to_expression()?;
         Some((expression, &self.embedding_of(node).slots))
     }
 

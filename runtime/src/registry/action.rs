@@ -101,8 +101,7 @@ impl<G: Game, S> Action<G, S> {
             let end: Hook<G> = end.clone();
             Arc::new(move |cx| {
                 let status: Status = first(cx);
-                if is_last(status) {
-                    cx.close_branch();
+                if is_last(status) && cx.close_branch() {
                     end(cx);
                 }
                 status

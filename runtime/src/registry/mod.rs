@@ -9,7 +9,7 @@ pub use action::Action;
 pub use declaration::Declaration;
 use indexmap::IndexMap;
 use treewright_model::format::write_catalog;
-use treewright_model::{Catalog, Code, Diagnostic, EventSpec, Name, NodeType, Place, built_ins};
+use treewright_model::{BuiltIn, Catalog, Code, Diagnostic, EventSpec, Name, NodeType, Place, built_ins};
 
 use crate::game::Game;
 use crate::typed::ValueType;
@@ -76,12 +76,16 @@ impl<G: Game> Registry<G> {
     /// The game's types together with the built-ins.
     pub(crate) fn full_catalog(&self) -> Catalog {
         let mut catalog: Catalog = self.catalog.clone();
-        catalog.nodes.extend(built_ins().nodes.clone());
+        for (name, node_type) in &built_ins().nodes {
+            if is_reserved(name) || !catalog.nodes.contains_key(name) {
+                catalog.nodes.insert(name.clone(), node_type.clone());
+            }
+        }
         catalog
     }
 
     fn add(&mut self, name: Name, node_type: NodeType, leaf: Leaf<G>) {
-        if built_ins().nodes.contains_key(&name) {
+        if is_reserved(&name) {
             self.refuse(Code::NameClash, &name, "has the name of a built-in".to_owned());
         } else if self.leaves.insert(name.clone(), leaf).is_some() {
             self.refuse(Code::NameClash, &name, "is declared twice".to_owned());
@@ -93,6 +97,10 @@ impl<G: Game> Registry<G> {
         let message = format!("the node type '{name}' {cause}");
         self.problems.push(Diagnostic::error(code, "the game's registry", Place::NodeType(name.clone()), message));
     }
+}
+
+fn is_reserved(name: &str) -> bool {
+    built_ins().nodes.get(name).and_then(|node_type| node_type.built_in).is_some_and(BuiltIn::reserves_name)
 }
 
 fn event_spec(help: &str, payload: Option<ValueType>) -> EventSpec {

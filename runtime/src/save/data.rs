@@ -20,10 +20,13 @@ pub(crate) struct SaveData {
     pub result: Option<bool>,
     pub keys: BTreeMap<String, SavedKey>,
     pub running: BTreeMap<String, RunningNode>,
-    /// What each `Once` remembers.
-    pub results: BTreeMap<String, bool>,
-    /// When the child of each `Cooldown` last succeeded.
-    pub cooldowns: BTreeMap<String, u64>,
+    /// The name that an `End` gave.
+    #[serde(default)]
+    pub outcome: Option<String>,
+    pub memories: BTreeMap<String, Memory>,
+    /// Where the nodes under a halted `Resume` stood. A deadline in it is the time that was left.
+    #[serde(default)]
+    pub bookmarks: BTreeMap<String, RunningNode>,
     /// The file that each `EmbeddedTree` above any of those nodes embeds.
     #[serde(default)]
     pub embedded: BTreeMap<String, String>,
@@ -57,6 +60,28 @@ pub(crate) struct RunningNode {
     /// The children of a random order that have not finished; or the one child that is to start next.
     pub upcoming: Vec<Name>,
     pub state: Option<SavedState>,
+    /// What its formulas gave as it started, by parameter.
+    pub inputs: BTreeMap<Name, Value>,
+    /// The seconds left that a timer last wrote to its key.
+    pub shown: Option<u64>,
+    /// A `StateMachine` has taken a transition, whose target is yet to start.
+    pub starting: bool,
+    /// It is a `Finally`, and not a game's type of that name.
+    pub has_clean_up: bool,
+}
+
+/// What a node remembers while it is not running.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Memory {
+    /// Whether the child of a `Once` succeeded.
+    Result(bool),
+    /// When a `Cooldown` began.
+    Since(u64),
+    /// When a `Cooldown` that has a tag or a formula ends.
+    Until(u64),
+    /// How much of a `Limit` is used up.
+    Count(u64),
 }
 
 /// The binary form of a [`RunningNode`] is its type and a list of these, so that absent fields take no room and a new
@@ -70,6 +95,10 @@ enum NodeField {
     Finished(Vec<(Name, bool)>),
     Upcoming(Vec<Name>),
     State(SavedState),
+    Inputs(BTreeMap<Name, Value>),
+    Shown(u64),
+    Starting,
+    HasCleanUp,
 }
 
 impl Serialize for RunningNode {
@@ -77,7 +106,20 @@ impl Serialize for RunningNode {
         if serializer.is_human_readable() {
             return Self::serialize(self, serializer);
         }
-        let Self { type_name, deadline, rounds_left, list, needed, finished, upcoming, state } = self.clone();
+        let Self {
+            type_name,
+            deadline,
+            rounds_left,
+            list,
+            needed,
+            finished,
+            upcoming,
+            state,
+            inputs,
+            shown,
+            starting,
+            has_clean_up,
+        } = self.clone();
         let fields = [
             deadline.map(NodeField::Deadline),
             rounds_left.map(NodeField::RoundsLeft),
@@ -86,6 +128,10 @@ impl Serialize for RunningNode {
             (!finished.is_empty()).then_some(NodeField::Finished(finished)),
             (!upcoming.is_empty()).then_some(NodeField::Upcoming(upcoming)),
             state.map(NodeField::State),
+            (!inputs.is_empty()).then_some(NodeField::Inputs(inputs)),
+            shown.map(NodeField::Shown),
+            starting.then_some(NodeField::Starting),
+            has_clean_up.then_some(NodeField::HasCleanUp),
         ];
         (type_name, fields.into_iter().flatten().collect::<Vec<_>>()).serialize(serializer)
     }
@@ -107,6 +153,10 @@ impl<'de> Deserialize<'de> for RunningNode {
                 NodeField::Finished(children) => node.finished = children,
                 NodeField::Upcoming(children) => node.upcoming = children,
                 NodeField::State(state) => node.state = Some(state),
+                NodeField::Inputs(inputs) => node.inputs = inputs,
+                NodeField::Shown(left) => node.shown = Some(left),
+                NodeField::Starting => node.starting = true,
+                NodeField::HasCleanUp => node.has_clean_up = true,
             }
         }
         Ok(node)
@@ -133,6 +183,11 @@ pub(crate) struct SavedEvent {
     pub waiting: Vec<Payload>,
     pub delivered_in: u64,
     pub payload: Option<Value>,
+    /// The delivered events that are kept for a `queued` wait.
+    #[serde(default)]
+    pub backlog: Vec<Payload>,
+    #[serde(default)]
+    pub is_latest_in_backlog: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

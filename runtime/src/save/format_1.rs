@@ -69,6 +69,11 @@ pub(super) fn upgrade(mut save: Json) -> Json {
             *state = json!({ "json": state[0].to_string() });
         }
     }
+    if let (Some(results), Some(times)) = (save["results"].as_object(), save["cooldowns"].as_object()) {
+        let results = results.iter().map(|(node, result)| (node.clone(), json!({ "result": result })));
+        save["memories"] =
+            results.chain(times.iter().map(|(node, time)| (node.clone(), json!({ "since": time })))).collect();
+    }
     for event in items(save.get_mut("events")) {
         for payload in items(event.get_mut("waiting")) {
             *payload = json!({ "value": payload.take() });

@@ -5,6 +5,6 @@ mod format_1;
 mod progress;
 mod saved_instance;
 
-pub(crate) use data::{Payload, RunningNode, SaveData, SavedEvent, SavedKey, SavedState};
-pub(crate) use progress::{Found, Memory, Persist, Restorer, Running};
+pub(crate) use data::{Memory, Payload, RunningNode, SaveData, SavedEvent, SavedKey, SavedState};
+pub(crate) use progress::{Found, Persist, Restorer, Rules, Running};
 pub use saved_instance::SavedInstance;

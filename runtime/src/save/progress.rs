@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use treewright_model::Name;
 
-use super::data::RunningNode;
+use super::data::{Memory, RunningNode};
 use crate::plan::{Origin, Plan, Step};
 use crate::state::{State, Strand};
 use crate::trace::NodeIndex;
@@ -18,26 +18,23 @@ pub(crate) trait Persist: Sync {
     /// Restores the node and returns its tip, or `None` if it has to start afresh.
     fn restore(&self, restorer: &mut Restorer<'_>, found: Found<'_>) -> Option<u32>;
 
+    /// Puts the node back where a `Resume` remembers it, with no child running yet. If false, it starts as ever.
+    fn reenter(&self, restorer: &mut Restorer<'_>, found: Found<'_>) -> bool {
+        self.restore(restorer, found).is_some()
+    }
+
     /// What the node remembers while it is not running.
-    fn memory(&self, _state: &State, _step: &Step) -> Option<Memory> {
+    fn memory(&self, _plan: &Plan, _state: &State, _node: u32) -> Option<Memory> {
         None
     }
 
     /// `None` if the node has no use for it.
-    fn remember(&self, _state: &mut State, _step: &Step, _memory: Memory) -> Option<()> {
+    fn remember(&self, _plan: &Plan, _state: &mut State, _node: u32, _memory: Memory) -> Option<()> {
         None
     }
 }
 
-type Rules = fn(Origin) -> &'static dyn Persist;
-
-#[derive(Clone, Copy)]
-pub(crate) enum Memory {
-    /// Whether the child of a `Once` succeeded.
-    Result(bool),
-    /// When the child of a `Cooldown` last succeeded.
-    SuccessTime(u64),
-}
+pub(crate) type Rules = fn(Origin) -> &'static dyn Persist;
 
 /// A node that is being saved.
 #[derive(Clone, Copy)]
@@ -65,7 +62,11 @@ impl<'a> Running<'a> {
     }
 
     pub fn save(self, rules: Rules) -> RunningNode {
+        let params = &self.plan.outline.node_type(NodeIndex(self.node)).params;
+        let input =
+            |(position, slot, _)| Some((params.get_index(position)?.0.clone(), self.state.value(slot)?.clone()));
         let mut saved = RunningNode {
+            inputs: self.plan.captures(self.node).filter_map(input).collect(),
             type_name: self.plan.outline.source(NodeIndex(self.node)).type_name.clone(),
             upcoming: self.next_child.iter().map(|child| self.plan.id(*child).clone()).collect(),
             ..RunningNode::default()
@@ -119,7 +120,46 @@ impl<'a> Restorer<'a> {
         let child = direct.or_else(|| children.clone().find(|child| self.involved.contains(child)));
         // A watcher's code never looks for a running child where none can be.
         let child = child.filter(|child| !step.watches || plan.step(*child).can_run);
+        self.restore_inputs(node, saved)?;
         (self.rules)(step.origin).restore(self, Found { node, saved, child })
+    }
+
+    /// See [`Persist::reenter`].
+    pub fn reenter(&mut self, node: u32, saved: &RunningNode) -> bool {
+        self.restore_inputs(node, Some(saved)).is_some()
+            && (self.rules)(self.plan.step(node).origin).reenter(self, Found { node, saved: Some(saved), child: None })
+    }
+
+    /// `None` if the node has a formula for which the save has no value that fits.
+    fn restore_inputs(&mut self, node: u32, saved: Option<&RunningNode>) -> Option<()> {
+        for (position, slot, _) in self.plan.captures(node) {
+            let (name, spec) = self.plan.outline.node_type(NodeIndex(node)).params.get_index(position)?;
+            self.state.capture(slot, spec.value_type.admit(saved?.inputs.get(name)?.clone())?);
+        }
+        Some(())
+    }
+
+    /// For a fork that runs one child at a time: restores that one, and leaves the others idle.
+    pub fn restore_one_strand(&mut self, node: u32, running: Option<u32>) {
+        for (word, child) in self.plan.step(node).strands().zip(self.plan.children(node)) {
+            let tip: Option<u32> = running.filter(|running| running == child).and_then(|child| self.restore(child));
+            self.state.set_strand(word, tip.map_or(Strand::IDLE, Strand));
+        }
+    }
+
+    /// For a decorator that is a fork, and has no words of its own.
+    pub fn restore_wrapper(&mut self, found: Found<'_>) -> Option<u32> {
+        found.saved?;
+        self.restore_one_strand(found.node, found.child);
+        Some(found.node)
+    }
+
+    /// For a node that chose one child as it started. If that cannot go on, it starts again.
+    pub fn restore_choice(&mut self, found: Found<'_>) -> Option<u32> {
+        self.restore_child(found).or_else(|| {
+            let child: u32 = self.interrupted_child(found)?;
+            Some(self.continue_at(found.node, Some(child)))
+        })
     }
 
     pub fn restore_child(&mut self, found: Found<'_>) -> Option<u32> {

@@ -27,6 +27,10 @@ pub(crate) struct EventQueue {
     /// The tick of the last delivery since the tree started, or 0.
     pub delivered_in: u64,
     pub payload: Option<Value>,
+    /// The delivered events that no wait has taken, oldest first. `None` unless some wait is `queued`.
+    pub backlog: Option<VecDeque<Option<Value>>>,
+    /// The last of the backlog is the event that was delivered last.
+    pub is_latest_in_backlog: bool,
 }
 
 impl EventQueue {
@@ -41,7 +45,35 @@ impl EventQueue {
             waiting: VecDeque::new(),
             delivered_in: 0,
             payload: None,
+            backlog: number.filter(|number| plan.queued_events.contains(number)).map(|_| VecDeque::new()),
+            is_latest_in_backlog: false,
         }
+    }
+
+    /// Takes an event out of the backlog.
+    pub fn take(&mut self, position: usize) -> Option<Value> {
+        let backlog = self.backlog.as_mut()?;
+        self.is_latest_in_backlog &= position + 1 != backlog.len();
+        backlog.remove(position)?
+    }
+
+    /// A wait that is not `queued` has taken the event that was delivered last.
+    pub fn take_latest(&mut self) {
+        if let Some(backlog) = &mut self.backlog
+            && std::mem::take(&mut self.is_latest_in_backlog)
+        {
+            backlog.pop_back();
+        }
+    }
+
+    fn deliver(&mut self, payload: Option<Value>, tick: u64) {
+        if let Some(backlog) = &mut self.backlog {
+            let room: usize = if self.keeps_latest { 1 } else { MAX_WAITING_EVENTS };
+            backlog.drain(..(backlog.len() + 1).saturating_sub(room));
+            backlog.push_back(payload.clone());
+            self.is_latest_in_backlog = true;
+        }
+        (self.payload, self.delivered_in) = (payload, tick);
     }
 
     /// On an error nothing changes.
@@ -107,13 +139,17 @@ impl Events {
         Some(&self.queues[*self.positions.get(&event)?]).filter(|queue| queue.delivered_in > 0)
     }
 
+    pub fn queue_mut(&mut self, event: u32) -> Option<&mut EventQueue> {
+        Some(&mut self.queues[*self.positions.get(&event)?])
+    }
+
     /// Delivers one waiting event of each name.
     pub fn deliver(&mut self, tick: u64, mut delivered: impl FnMut(&EventQueue)) {
         self.pending.sort_unstable();
         self.pending.retain(|position| {
             let queue = &mut self.queues[*position];
             if let Some(payload) = queue.waiting.pop_front() {
-                (queue.payload, queue.delivered_in) = (payload, tick);
+                queue.deliver(payload, tick);
                 delivered(queue);
             }
             !queue.waiting.is_empty()
@@ -125,7 +161,8 @@ impl Events {
         self.pending.clear();
         for queue in self.queues.values_mut() {
             queue.waiting.clear();
-            (queue.payload, queue.delivered_in) = (None, 0);
+            queue.backlog.iter_mut().for_each(VecDeque::clear);
+            (queue.payload, queue.delivered_in, queue.is_latest_in_backlog) = (None, 0, false);
         }
     }
 }

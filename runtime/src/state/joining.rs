@@ -6,6 +6,7 @@ use super::State;
 use super::membership::{KeyLink, Membership, check_same_type, fits, group_keys};
 use crate::error::Error;
 use crate::group::{Entries, Group, GroupKey};
+use crate::group_events::GroupEvents;
 use crate::outline::OutlineKey;
 use crate::plan::Plan;
 use crate::trace::KeyIndex;
@@ -29,8 +30,18 @@ impl State {
             let (shared, slot) = (entries[link.position].key.get_or_insert_default(), &self.slots[link.key.0 as usize]);
             shared.is_written |= shared.is_loaded && slot.is_written;
         }
-        self.cold().membership = Some(Membership { group: group.clone(), seen: None, links });
+        self.collect_group_events(plan);
+        let subscription = group.with_events(GroupEvents::subscribe);
+        self.cold().membership = Some(Membership { group: group.clone(), seen: None, links, subscription });
         Ok(())
+    }
+
+    pub fn collect_group_events(&mut self, plan: &Plan) {
+        if let Some(cold) = &mut self.cold
+            && let Some(membership) = cold.membership.as_mut().filter(|membership| membership.has_unread_events())
+        {
+            membership.subscription.read = membership.post_unread(plan, cold.events.get_or_insert_default());
+        }
     }
 
     fn link_key(&self, entries: &mut Entries, key: KeyIndex, declared: &OutlineKey) -> KeyLink {
@@ -70,12 +81,14 @@ impl State {
             }
             links.push(link);
         }
-        self.cold().membership = Some(Membership { group: old.group.clone(), seen: None, links });
+        self.cold().membership =
+            Some(Membership { group: old.group.clone(), seen: None, links, subscription: old.subscription });
         lost
     }
 
     /// The agent keeps the group's current values as its own.
-    pub fn leave(&mut self) {
+    pub fn leave(&mut self, plan: &Plan) {
+        self.collect_group_events(plan);
         self.sync_group(|_, _| {});
         if let Some(cold) = &mut self.cold {
             cold.membership = None;

@@ -7,8 +7,10 @@ use std::sync::Arc;
 
 use treewright_model::{Scope, Type, Value};
 
+use super::events::Events;
 use crate::error::Error;
 use crate::group::{Entry, Group, GroupKey};
+use crate::group_events::Subscription;
 use crate::outline::OutlineKey;
 use crate::plan::Plan;
 use crate::trace::KeyIndex;
@@ -19,6 +21,7 @@ pub(crate) struct Membership {
     /// The group's version when the agent last copied from it.
     pub(super) seen: Option<u64>,
     pub(super) links: Vec<KeyLink>,
+    pub(super) subscription: Subscription,
 }
 
 /// One of the agent's keys of `group` scope.
@@ -43,6 +46,25 @@ impl KeyLink {
 }
 
 impl Membership {
+    pub fn has_unread_events(&self) -> bool {
+        self.subscription.read != self.group.events_sent()
+    }
+
+    /// Posts what the other members have sent since the agent last looked. Returns its new place in the group's log.
+    pub fn post_unread(&self, plan: &Plan, events: &mut Events) -> u64 {
+        self.group.with_events(|log| {
+            for event in log.unread(self.subscription) {
+                // The sender cannot be told of a full queue or of a payload that this tree does not take.
+                _ = events.post(plan, &event.name, None, event.payload.clone());
+            }
+            log.sent()
+        })
+    }
+
+    pub fn send(&self, event: Arc<str>, payload: Option<Value>) {
+        self.group.with_events(|log| log.send(self.subscription, event, payload));
+    }
+
     fn link(&self, key: KeyIndex) -> Option<&KeyLink> {
         self.links.iter().find(|link| link.key == key)
     }

@@ -7,16 +7,21 @@ mod events;
 mod joining;
 mod membership;
 
+use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 pub use events::MAX_WAITING_EVENTS;
 pub(crate) use events::{EventQueue, Events};
 use membership::Membership;
 use treewright_model::Value;
+use treewright_model::clock::clock_seconds;
+use treewright_model::expr::{Environment, Fault};
 
 use crate::action_state::ActionState;
-use crate::plan::{Binding, Formula, Plan, Step};
+use crate::plan::{Binding, Formula, Plan};
 use crate::random::SplitMix64;
+use crate::save::RunningNode;
 use crate::status::Status;
 use crate::trace::{KeyIndex, NodeIndex};
 
@@ -99,6 +104,12 @@ pub(crate) struct ColdState {
     pub membership: Option<Membership>,
     /// After a restore: a running node, and the child that it is to start next.
     pub continuations: Vec<(u32, u32)>,
+    /// Where each node stood when the `Resume` above it was halted. A deadline in it is the time that was left.
+    pub bookmarks: BTreeMap<u32, RunningNode>,
+    /// The `Resume` nodes that were reset in this tick.
+    pub just_reset: Vec<u32>,
+    /// The name that the `End` of a finished tree gave.
+    pub outcome: Option<Arc<str>>,
 }
 
 impl State {
@@ -192,9 +203,29 @@ impl State {
         changes
     }
 
-    /// Keeps a value for a node that asked for a slot.
-    pub fn capture(&mut self, step: &Step, value: Value) {
-        self.slots[step.slot.0 as usize].value = Some(value);
+    /// Keeps a value for a node in a slot that is no key's.
+    pub fn capture(&mut self, slot: KeyIndex, value: Value) {
+        self.slots[slot.0 as usize].value = Some(value);
+    }
+
+    /// Drops the bookmarks that `resume` keeps for these nodes.
+    pub fn forget_place(&mut self, plan: &Plan, resume: Option<u32>, nodes: Range<u32>) {
+        if let Some(cold) = &mut self.cold {
+            cold.bookmarks.extract_if(nodes, |node, _| plan.step(*node).resumed_by == resume).for_each(drop);
+        }
+    }
+
+    /// What happens between ticks is no part of the tick in which a `Resume` was reset.
+    pub fn forget_resets(&mut self) {
+        if let Some(cold) = &mut self.cold {
+            cold.just_reset.clear();
+        }
+    }
+
+    /// The value of a formula that draws nothing at random.
+    pub fn peek(&self, formula: &Formula) -> Result<Value, Fault> {
+        let environment = Environment { seconds: Some(clock_seconds(self.now)), random: None };
+        formula.expression.root.evaluate_in(&self.reader(formula), &environment)
     }
 
     /// The child that a restore told `node` to start next.
@@ -228,8 +259,13 @@ impl State {
 
     /// Every running node, in tree order.
     pub fn running_nodes(&self, plan: &Plan) -> Vec<NodeIndex> {
-        let mut running = Vec::new();
-        self.for_each_tip(plan, self.root, &mut |tip| {
+        self.running_in(plan, self.root)
+    }
+
+    /// The running nodes of a strand and of those that fork from it, in tree order.
+    pub fn running_in(&self, plan: &Plan, strand: Strand) -> Vec<NodeIndex> {
+        let mut running: Vec<NodeIndex> = Vec::new();
+        self.for_each_tip(plan, strand, &mut |tip| {
             let mut ancestry = plan.outline.ancestry(NodeIndex(tip));
             running.extend(ancestry.next());
             running.extend(ancestry.take_while(|node| !plan.step(node.0).forks()));

@@ -3,6 +3,8 @@
 //! Control flow is compiled away. Every instruction names the one that follows its "yes" and its "no", so a
 //! `Sequence` or an `Inverter` is nothing but the wiring between its children, and costs nothing to pass through.
 
+use rustc_hash::FxHashMap;
+
 use super::machine::Machine;
 use crate::state::Strand;
 use crate::status::{Failure, Status};
@@ -20,6 +22,7 @@ pub(crate) struct Code {
     pub entries: Vec<Entry>,
     /// Where a tree that is not running begins.
     pub start: Label,
+    pub halt_hooks: FxHashMap<u32, HaltHook>,
 }
 
 /// The ways into one node.
@@ -95,6 +98,8 @@ pub(crate) enum Op {
     Choose(fn(&mut Machine<'_>, u32) -> Option<u32>),
     /// Waits while the answer is no; "no" if there is no answer.
     Await(Question),
+    /// Ends the whole tree with this result.
+    End(bool),
     Micro(MicroOp),
 }
 
@@ -110,6 +115,13 @@ pub(crate) type Question = fn(&mut Machine<'_>, u32) -> Result<bool, Failure>;
 pub(crate) type Effect = fn(&mut Machine<'_>, u32) -> Result<(), Failure>;
 pub(crate) type ForkOp = fn(&mut dyn Strands<'_>, u32) -> Status;
 
+/// What a built-in fork does when it is halted.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum HaltHook {
+    BeforeChildren(fn(&mut Machine<'_>, u32)),
+    AfterChildren(fn(&mut dyn Strands<'_>, u32)),
+}
+
 /// What a fork can do in its turn.
 pub(crate) trait Strands<'t> {
     fn machine(&mut self) -> &mut Machine<'t>;
@@ -117,6 +129,24 @@ pub(crate) trait Strands<'t> {
     /// Starts `child`, or resumes it if it is running. `word` holds its strand.
     fn tick_strand(&mut self, word: usize, child: u32) -> Strand;
 
+    /// Halts a child of `fork` if it is running, and leaves its strand idle.
+    fn halt_strand_at(&mut self, fork: u32, word: usize);
+
+    /// Runs a child that finishes at once, without disturbing anything that is running.
+    fn run_aside(&mut self, child: u32);
+
     /// Has the game's code give the fork its turn.
     fn call_game(&mut self, fork: u32) -> Status;
+
+    fn tick_only_child(&mut self, fork: u32) -> Status {
+        let plan = self.machine().plan;
+        self.tick_strand(plan.step(fork).strand(0), plan.children(fork)[0]).status()
+    }
+
+    /// Starts the only child, and says whether that counts: not if it failed at once, having run only conditions.
+    fn start_counted(&mut self, fork: u32) -> (Status, bool) {
+        let before: u32 = self.machine().activity;
+        let status: Status = self.tick_only_child(fork);
+        (status, status != Status::Failure || self.machine().activity != before)
+    }
 }

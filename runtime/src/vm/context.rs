@@ -52,7 +52,7 @@ impl<'t, 'w, G: Game> Context<'t, 'w, G> {
         Self {
             world,
             agent,
-            vm: Machine { state, plan, tracer: MaybeTracer(tracer) },
+            vm: Machine { state, plan, tracer: MaybeTracer(tracer), activity: 0, ending: None },
             leaves,
             code,
             pending: Strand::IDLE,
@@ -120,6 +120,7 @@ impl<'t, 'w, G: Game> Context<'t, 'w, G> {
 
     /// Halts the nodes that a reload stops, in the order given.
     pub(crate) fn halt_nodes(&mut self, nodes: impl Iterator<Item = NodeIndex>) {
+        self.vm.state.forget_resets();
         for node in nodes {
             self.halt_node(node.0);
             self.vm.tracer.record(|| TraceEvent::Halt { node, by: None });

@@ -41,16 +41,23 @@ impl<G: Game> Context<'_, '_, G> {
     }
 
     /// Halts the running children of the decorator or composite that is having its tick. They cannot run again in it.
-    pub(crate) fn close_branch(&mut self) {
+    ///
+    /// False if an `End` below it has run, in which case it is about to be halted and does not end by itself.
+    pub(crate) fn close_branch(&mut self) -> bool {
         if self.branch == self.node {
+            if self.vm.ending.is_some() {
+                return false;
+            }
             let fork: u32 = std::mem::replace(&mut self.branch, NO_NODE);
             self.halt_children(fork, Some(NodeIndex(fork)));
         }
+        true
     }
 
     #[inline(never)]
     pub(super) fn tick_fork(&mut self, tick: ForkOp, fork: u32) -> Status {
         let status: Status = tick(self, fork);
+        let status: Status = if self.vm.ending.is_some() { Status::Running } else { status };
         if status != Status::Running {
             self.halt_children(fork, Some(NodeIndex(fork)));
         }
@@ -61,6 +68,19 @@ impl<G: Game> Context<'_, '_, G> {
 impl<'t, G: Game> Strands<'t> for Context<'t, '_, G> {
     fn machine(&mut self) -> &mut Machine<'t> {
         &mut self.vm
+    }
+
+    fn halt_strand_at(&mut self, fork: u32, word: usize) {
+        self.halt_child_at(fork, word, Some(NodeIndex(fork)));
+    }
+
+    fn run_aside(&mut self, child: u32) {
+        let (pending, ending) = (std::mem::replace(&mut self.pending, Strand::IDLE), self.vm.ending.take());
+        let caller: (u32, u32) = (self.node, self.args);
+        let strand: Strand = self.run(self.entry(child).enter);
+        debug_assert!(strand.tip().is_none(), "the checker allows nothing here that takes time");
+        (self.pending, self.vm.ending) = (pending, ending);
+        (self.node, self.args) = caller;
     }
 
     fn call_game(&mut self, fork: u32) -> Status {
@@ -75,6 +95,7 @@ impl<'t, G: Game> Strands<'t> for Context<'t, '_, G> {
 
     fn tick_strand(&mut self, word: usize, child: u32) -> Strand {
         let strand: Strand = match self.vm.state.strand(word) {
+            unchanged if self.vm.ending.is_some() => return Strand(unchanged.tip().unwrap_or(Strand::IDLE.0)),
             running if running.tip().is_some() => {
                 // Set aside only if a game's branch that has just started ticks one child twice.
                 let outer: Strand = self.pending;

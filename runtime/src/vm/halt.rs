@@ -1,6 +1,8 @@
 //! Stopping running nodes, children before parents.
 
 use super::Context;
+use super::code::{HaltHook, NO_NODE};
+use super::machine::Ending;
 use crate::game::Game;
 use crate::plan::{Origin, Step};
 use crate::state::Strand;
@@ -18,8 +20,19 @@ impl<G: Game> Context<'_, '_, G> {
 
     /// Halts everything, at the game's request.
     pub(crate) fn halt_tree(&mut self) {
+        self.vm.state.forget_resets();
+        if let Some(cold) = &mut self.vm.state.cold {
+            cold.outcome = None;
+        }
         let running: Strand = std::mem::replace(&mut self.vm.state.root, Strand::IDLE);
         self.halt_strand(running, None, None);
+    }
+
+    /// An `End` has left itself as a tip, and no node has had a turn since. Now all that is running is halted.
+    #[cold]
+    pub(super) fn end_tree(&mut self, Ending { node, succeeded }: Ending) {
+        let running: Strand = std::mem::replace(&mut self.vm.state.root, Strand::finished(succeeded));
+        self.halt_strand(running, None, Some(NodeIndex(node)));
     }
 
     /// Halts the running children of a fork that is ending.
@@ -39,13 +52,18 @@ impl<G: Game> Context<'_, '_, G> {
     fn halt_strand(&mut self, strand: Strand, spared: Option<NodeIndex>, by: Option<NodeIndex>) {
         let Some(tip) = strand.tip() else { return };
         if self.vm.plan.step(tip).forks() {
+            if let Some(HaltHook::BeforeChildren(hook)) = self.code.halt_hooks.get(&tip) {
+                hook(&mut self.vm, tip);
+            }
             self.halt_children(tip, by);
         }
         self.halt_node(tip);
         if self.vm.tracer.is_on() {
             let outline = &self.vm.plan.outline;
             let is_halted = |node: &NodeIndex| !spared.is_some_and(|spared| outline.contains(*node, spared));
-            for node in outline.ancestry(NodeIndex(tip)).take_while(is_halted) {
+            // An `End` has given its result already.
+            let ended = usize::from(self.vm.ending.is_some_and(|ending| ending.node == tip));
+            for node in outline.ancestry(NodeIndex(tip)).skip(ended).take_while(is_halted) {
                 self.vm.tracer.record(|| TraceEvent::Halt { node, by });
             }
         }
@@ -56,13 +74,17 @@ impl<G: Game> Context<'_, '_, G> {
         let step: &Step = self.vm.plan.step(node);
         let Origin::Game(leaf) = step.origin else {
             self.vm.state.take_continuation(node);
+            if let Some(HaltHook::AfterChildren(hook)) = step.forks().then(|| self.code.halt_hooks.get(&node)).flatten()
+            {
+                hook(self, node);
+            }
             return;
         };
         if let Some(halt) = &self.leaves[leaf as usize].halt {
-            let caller: (u32, u32) = (self.node, self.args);
-            (self.node, self.args) = (node, step.args.start);
+            let caller: (u32, u32, u32) = (self.node, self.args, self.branch);
+            (self.node, self.args, self.branch) = (node, step.args.start, NO_NODE);
             halt(self);
-            (self.node, self.args) = caller;
+            (self.node, self.args, self.branch) = caller;
         }
     }
 }

@@ -1,10 +1,13 @@
 //! One agent's state and its program's plan, with the operations on them that nodes share.
 
+use std::cell::Cell;
+
 use treewright_model::Value;
-use treewright_model::expr::Fault;
+use treewright_model::clock::clock_seconds;
+use treewright_model::expr::{Environment, Expression, Fault};
 
 use super::tracer::MaybeTracer;
-use crate::plan::{Binding, Formula, Plan};
+use crate::plan::{Binding, Formula, Operand, Plan};
 use crate::state::State;
 use crate::status::{Failure, Status};
 use crate::trace::{KeyIndex, NodeIndex, Reason, TraceEvent};
@@ -17,6 +20,16 @@ pub(crate) struct Machine<'t> {
     pub state: &'t mut State,
     pub plan: &'t Plan,
     pub tracer: MaybeTracer<'t>,
+    /// Changes whenever a leaf that is no condition starts, under a decorator that asks.
+    pub activity: u32,
+    pub ending: Option<Ending>,
+}
+
+/// The `End` node that has run in this tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Ending {
+    pub node: u32,
+    pub succeeded: bool,
 }
 
 impl Machine<'_> {
@@ -50,33 +63,57 @@ impl Machine<'_> {
         self.write_output(node, self.at(node, param), value)
     }
 
-    pub fn evaluate(&self, node: u32, param: u32) -> Result<Value, Failure> {
+    pub fn evaluate(&mut self, node: u32, param: u32) -> Result<Value, Failure> {
         let formula: &Formula = self.plan.formula(node, param);
-        formula.expression.evaluate(&self.state.reader(formula)).map_err(|fault| self.failure_of(fault, formula))
+        self.work_out(&formula.expression, &formula.slots)
     }
 
-    /// A condition's verdict. It is worked out again only if one of its keys has changed since the last time.
+    /// `slots` has the slot of each key number in the expression.
+    pub fn work_out(&mut self, expression: &Expression, slots: &[KeyIndex]) -> Result<Value, Failure> {
+        let generator = Cell::new(self.state.random);
+        let random = || {
+            let mut next = generator.get();
+            let fraction: f64 = next.fraction();
+            generator.set(next);
+            fraction
+        };
+        let environment = Environment { seconds: Some(clock_seconds(self.state.now)), random: Some(&random) };
+        let value = expression.root.evaluate_in(&|number| self.state.value(slots[number as usize]), &environment);
+        self.state.random = generator.get();
+        value.map_err(|fault| self.failure_of(fault, expression, slots))
+    }
+
     pub fn test(&mut self, node: u32, param: u32) -> Result<bool, Failure> {
-        let formula: &Formula = self.plan.formula(node, param);
-        // The cache holds the verdict in its lowest bit, under the first revision that it has not seen.
-        let cache: u64 = self.state.word(formula.cache);
-        let unseen: u64 = cache >> 1;
-        let is_seen = |number: &u32| self.state.slots[formula.slots[*number as usize].0 as usize].changed < unseen;
-        let verdict: bool =
-            if self.state.revision < unseen || (unseen > 0 && formula.expression.keys.iter().all(is_seen)) {
-                cache & 1 == 1
-            } else {
-                formula.expression.test(&self.state.reader(formula)).map_err(|fault| self.failure_of(fault, formula))?
+        self.verdict(self.plan.formula(node, param))
+    }
+
+    /// A condition's value. It is worked out again only if one of its keys has changed since the last time.
+    pub fn verdict(&mut self, formula: &Formula) -> Result<bool, Failure> {
+        let Formula { expression, slots, cache } = formula;
+        if expression.is_volatile {
+            return match self.work_out(expression, slots)? {
+                Value::Bool(verdict) => Ok(verdict),
+                _ => Err(self.failure_of(Fault::WrongType, expression, slots)),
             };
-        *self.state.word_mut(formula.cache) = (self.state.revision + 1) << 1 | u64::from(verdict);
+        }
+        // The cache holds the verdict in its lowest bit, under the first revision that it has not seen.
+        let cached: u64 = self.state.word(*cache);
+        let unseen: u64 = cached >> 1;
+        let is_seen = |number: &u32| self.state.slots[slots[*number as usize].0 as usize].changed < unseen;
+        let verdict: bool = if self.state.revision < unseen || (unseen > 0 && expression.keys.iter().all(is_seen)) {
+            cached & 1 == 1
+        } else {
+            expression.test(&self.state.reader(formula)).map_err(|fault| self.failure_of(fault, expression, slots))?
+        };
+        *self.state.word_mut(*cache) = (self.state.revision + 1) << 1 | u64::from(verdict);
         Ok(verdict)
     }
 
-    fn failure_of(&self, fault: Fault, formula: &Formula) -> Failure {
-        let slot = |number: &u32| formula.slots[*number as usize];
+    fn failure_of(&self, fault: Fault, expression: &Expression, slots: &[KeyIndex]) -> Failure {
+        let slot = |number: &u32| slots[*number as usize];
         match fault {
             Fault::Unset(number) => Failure::unset(slot(&number)),
-            Fault::WrongType => self.unusable_keys(formula.expression.keys.iter().map(slot)),
+            Fault::WrongType => self.unusable_keys(expression.keys.iter().map(slot)),
             Fault::Other(cause) => cause.into(),
         }
     }
@@ -91,6 +128,7 @@ impl Machine<'_> {
     #[cold]
     pub fn unusable_argument(&self, at: u32) -> Failure {
         match &self.plan.bindings[at as usize] {
+            Binding { operand: Operand::Captured(_), .. } => UNUSABLE.into(),
             Binding { key: Some(key), .. } => self.unusable_keys([*key]),
             Binding { literal: Some(value), .. } if self.tracer.is_on() => {
                 format!("it cannot use {}", value.to_json()).into()
@@ -116,7 +154,11 @@ impl Machine<'_> {
     }
 
     pub fn write_output(&mut self, node: u32, at: u32, value: Option<Value>) -> Result<(), Failure> {
-        let Some(key) = self.output_key(at) else { return Ok(()) };
+        self.output_key(at).map_or(Ok(()), |key| self.write_checked(node, key, value))
+    }
+
+    /// Fails if the value does not fit the key.
+    pub fn write_checked(&mut self, node: u32, key: KeyIndex, value: Option<Value>) -> Result<(), Failure> {
         let slot = self.plan.outline.key(key);
         let misfit = || format!("'{}' can only hold {}", slot.name, slot.declaration.value_type.in_words());
         let admitted = value.map(|value| slot.declaration.value_type.admit(value).ok_or_else(misfit)).transpose()?;
@@ -148,6 +190,7 @@ impl Machine<'_> {
         let (tick, tracer) = (self.state.tick, &mut self.tracer);
         let cold = self.state.cold();
         cold.emitted.clear();
+        cold.just_reset.clear();
         if let Some(events) = &mut cold.events {
             events.deliver(tick, |queue| {
                 tracer.record(|| TraceEvent::Deliver { event: queue.name.clone(), payload: queue.payload.clone() });
@@ -156,6 +199,7 @@ impl Machine<'_> {
     }
 
     pub fn sync_group(&mut self) {
+        self.state.collect_group_events(self.plan);
         let tracer = &mut self.tracer;
         self.state
             .sync_group(|key, value| tracer.record(|| TraceEvent::Write { node: None, key, value: value.cloned() }));
@@ -176,5 +220,6 @@ impl Machine<'_> {
 
 #[cold]
 fn no_value(binding: Option<&Binding>) -> Failure {
+    let binding = binding.filter(|binding| !matches!(binding.operand, Operand::Captured(_)));
     binding.and_then(|binding| binding.key).map_or_else(|| "a parameter was not given".into(), Failure::unset)
 }

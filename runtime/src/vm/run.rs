@@ -4,6 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::code::{Entry, Instruction, Label, MicroOp, Op};
 use super::context::{Context, Hook, Leaf};
+use super::machine::Ending;
 use crate::game::Game;
 use crate::state::Strand;
 use crate::status::Status;
@@ -34,6 +35,9 @@ impl<G: Game> Context<'_, '_, G> {
             None => return root.status(),
         };
         self.vm.state.root = self.resume(root, label);
+        if let Some(ending) = self.vm.ending {
+            self.end_tree(ending);
+        }
         self.vm.state.root.status()
     }
 
@@ -109,6 +113,10 @@ impl<G: Game> Context<'_, '_, G> {
             }
             Op::Choose(choose) => {
                 return Continue(choose(&mut self.vm, node).map_or(instruction.no, |child| self.entry(child).enter));
+            }
+            Op::End(succeeded) => {
+                self.vm.ending = Some(Ending { node, succeeded });
+                Status::Running
             }
             Op::Fork(tick) => self.tick_fork(tick, node),
             Op::Await(question) => match question(&mut self.vm, node) {

@@ -177,7 +177,8 @@ fn declare_global(tree: &mut Tree, file: &str, key: &RoutedKey) -> Outcome {
 fn may_restart(tree: &Tree, id: &str, catalog: &Catalog) -> bool {
     use BuiltIn::*;
     TreeIndex::new(tree).ancestors(id).any(|parent| match catalog.built_in(parent) {
-        None | Some(ReactiveSequence | Priority | Repeat | Retry | ForEach) => true,
+        None | Some(ReactiveSequence | Priority | Repeat | Retry | ForEach | StateMachine | Utility) => true,
+        Some(Finally | End | Switch | Resume | Limit | Reset) => false,
         Some(Sequence | Selector | RandomSequence | RandomSelector | Parallel | IfThenElse) => false,
         Some(Inverter | AlwaysSucceed | AlwaysFail | Guard | Delay | Timeout | Cooldown | Once | Chance) => false,
         Some(Succeed | Fail | Check | WaitUntil | Wait | RandomWait | Idle | EmbeddedTree) => false,

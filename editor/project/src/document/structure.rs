@@ -162,10 +162,11 @@ impl<'a> Structure<'a> {
             let first = &group[0];
             let tree = copy.tree(first.file)?;
             let mut children: Vec<Arc<Node>> = group.iter().map(|each| each.node.clone()).collect();
-            let weight: Option<f64> = Arc::make_mut(&mut children[0]).weight.take();
+            let inner: &mut Node = Arc::make_mut(&mut children[0]);
+            let (weight, as_child) = (inner.weight.take(), std::mem::take(&mut inner.as_child));
             let id: Name = ids.entry(first.file).or_insert_with(|| IdGenerator::for_tree(&tree)).fresh();
             selection.push(first.address_of(&id));
-            let wrapper = Node { children, weight, ..Node::new(id, type_name) };
+            let wrapper: Node = Node { children, weight, as_child, ..Node::new(id, type_name) };
             self.check_depth(first.file, first.parent, height(&wrapper))?;
             wrappers.insert((first.file, first.node.id.clone()), Arc::new(wrapper));
         }
@@ -197,7 +198,8 @@ impl<'a> Structure<'a> {
         let mut copy = WorkingCopy::new(self.document);
         copy.replace(&selected, |_, node| {
             let inherit = |child: &Arc<Node>| {
-                let (disabled, weight) = (child.disabled || node.disabled, node.weight.or(child.weight));
+                let (disabled, weight) =
+                    (child.disabled || node.disabled, node.weight.clone().or_else(|| child.weight.clone()));
                 Arc::new(Node { disabled, weight, ..(**child).clone() })
             };
             node.children.iter().map(inherit).collect()

@@ -69,7 +69,8 @@ impl<'a> Behaviour<'a> {
             WaitUntil => Self { effect: None, ..wait },
             Wait | RandomWait | Delay | WaitForEvent => wait,
             Set if !reads_its_own_key(node) => plain,
-            Set | Log | Emit => command,
+            Set | Log | Emit | Reset => command,
+            Finally | End | Switch | StateMachine | Utility | Resume | Limit => plain,
         }
     }
 

@@ -20,7 +20,7 @@ pub enum FixStep {
         file: String,
         node: Option<Name>,
     },
-    AddRoot(Node),
+    AddRoot(Box<Node>),
     Delete,
     Wrap(Name),
     ReplaceType {

@@ -23,7 +23,7 @@ pub fn fixes(document: &Document, problem: &Diagnostic) -> Vec<Fix> {
         (_, _, Some(node)) => fixer.fix_node(node),
         _ if problem.code == Code::TypeMismatch => fixer.remove_default(),
         _ if problem.code == Code::NoRoot => {
-            fixer.at_node("Start with a Sequence", None, FixStep::AddRoot(Node::new("", BuiltIn::Sequence)));
+            fixer.at_node("Start with a Sequence", None, FixStep::AddRoot(Node::new("", BuiltIn::Sequence).into()));
         }
         _ => {}
     }

@@ -48,6 +48,8 @@ fn takes(spec: &ParamSpec) -> String {
         Role::Expression => "an expression".to_owned(),
         Role::Event => "a name, not a key".to_owned(),
         _ if spec.value_type.word() == "tree" => "a tree's path, not a key".to_owned(),
+        Role::Literal => format!("{}, not a key", spec.value_type.in_words()),
+        Role::Transitions => "a list of transitions".to_owned(),
         Role::Value | Role::Keys => spec.value_type.in_words(),
     };
     let remarks: [Option<String>; 5] = [

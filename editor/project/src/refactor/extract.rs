@@ -21,7 +21,8 @@ impl WorkingCopy<'_> {
         let blackboard: BTreeMap<Name, KeyDecl> = as_parameters(&tree, &branch, self.catalog());
         let mut embedding = Node {
             name: branch.name.clone(),
-            weight: branch.weight,
+            weight: branch.weight.clone(),
+            as_child: branch.as_child.clone(),
             disabled: branch.disabled,
             ..Node::new(IdGenerator::for_tree(&tree).fresh(), BuiltIn::EmbeddedTree)
         };
@@ -36,7 +37,7 @@ impl WorkingCopy<'_> {
             (within == file && moved.contains(first_node)).then(|| Address::new(&embedding.id).join(address.as_str()))
         });
         self.edit_tree(file, |tree| replace_node(tree, id, &embedding))?;
-        let root = Node { weight: None, disabled: false, ..Node::clone(&branch) };
+        let root = Node { weight: None, as_child: Default::default(), disabled: false, ..Node::clone(&branch) };
         self.put(path, Tree { blackboard, root: Some(root.into()), ..Tree::default() });
         Ok(embedding.id)
     }

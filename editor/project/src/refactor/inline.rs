@@ -105,7 +105,8 @@ fn reset(tree: &mut Tree, key: &Name, id: Name) -> Node {
 }
 
 fn take_place_of(branch: &mut Node, embedding: &Node) {
-    branch.weight = embedding.weight;
+    branch.weight = embedding.weight.clone();
+    branch.as_child = embedding.as_child.clone();
     branch.disabled |= embedding.disabled;
     if !embedding.name.is_empty() {
         branch.name = embedding.name.clone();

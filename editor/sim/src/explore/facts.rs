@@ -65,7 +65,15 @@ impl Role {
             | BuiltIn::EmbeddedTree
             | BuiltIn::Log
             | BuiltIn::OnEvent
-            | BuiltIn::Emit => Self::Other,
+            | BuiltIn::Emit
+            | BuiltIn::Finally
+            | BuiltIn::End
+            | BuiltIn::Switch
+            | BuiltIn::StateMachine
+            | BuiltIn::Utility
+            | BuiltIn::Resume
+            | BuiltIn::Limit
+            | BuiltIn::Reset => Self::Other,
         }
     }
 }

@@ -74,7 +74,15 @@ impl Semantics {
             | BuiltIn::Set
             | BuiltIn::Clear
             | BuiltIn::Log
-            | BuiltIn::Emit => plain,
+            | BuiltIn::Emit
+            | BuiltIn::Finally
+            | BuiltIn::End
+            | BuiltIn::Switch
+            | BuiltIn::StateMachine
+            | BuiltIn::Utility
+            | BuiltIn::Resume
+            | BuiltIn::Limit
+            | BuiltIn::Reset => plain,
         }
     }
 }

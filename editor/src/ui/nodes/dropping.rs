@@ -123,7 +123,9 @@ impl DropHandler {
             // A drop that is not allowed is sent too: its refusal stays on screen as a notice.
             commands.push(match payload {
                 DragPayload::Nodes(nodes) => NodeCommand::Move { nodes: nodes.clone(), target }.into(),
-                DragPayload::New(node) => NodeCommand::Add { node: Node::clone(node), target: Some(target) }.into(),
+                DragPayload::New(node) => {
+                    NodeCommand::Add { node: Node::clone(node).into(), target: Some(target) }.into()
+                }
             });
             self.check = None;
         }

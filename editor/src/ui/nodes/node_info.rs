@@ -78,7 +78,7 @@ impl NodeInfo<'_> {
                 .find(|(child, _)| *child == self.index)
                 .map(|(_, role)| (*role).to_owned());
         }
-        self.row.node.weight.map(|weight| format!("×{weight}"))
+        self.row.node.weight.as_ref().map(|weight| format!("×{weight}"))
     }
 
     /// What the node does, where its title does not say so already.

@@ -179,15 +179,22 @@ fn weight(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
     if !is_drawn && located.node.weight.is_none() {
         return;
     }
-    let spec = ParamSpec { default: Some(1.into()), min: Some(0.0), ..ParamSpec::new(Type::Float) };
-    let stored: Option<Option<f64>> = selected.common(|node| node.weight);
-    let value: Option<Json> = stored.flatten().map(Json::from);
-    let editor = ValueEditor::new(selected.workbench, selected.id.with("weight"), "Weight", &spec, value.as_ref());
+    let spec: ParamSpec = ParamSpec { default: Some(1.into()), min: Some(0.0), ..ParamSpec::new(Type::Float) };
+    let stored: Option<Option<Json>> = selected.common(|node| node.weight.clone());
+    let value: Option<Json> = stored.clone().flatten();
+    let editor: ValueEditor =
+        ValueEditor::new(selected.workbench, selected.id.with("weight"), "Weight", &spec, value.as_ref());
     let editor: ValueEditor = if stored.is_none() { editor.blank(selected::MIXED) } else { editor };
     if let Some(weight) =
         field_row(ui, "Weight", "A heavier child is more likely to be drawn first.", |ui| editor.show(ui))
     {
-        commands.push(selected.edit("Set the weight", move |node| node.weight = weight.as_f64()).into());
+        commands.push(
+            selected
+                .edit("Set the weight", move |node| {
+                    node.weight = Some(weight.clone()).filter(|weight| !weight.is_null())
+                })
+                .into(),
+        );
     }
 }
 

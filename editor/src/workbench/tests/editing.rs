@@ -9,7 +9,7 @@ use crate::workbench::{Request, Target};
 const ORIGINAL: &str = "Sequence(a Inverter(b) Selector(c d) patrol)";
 
 fn add(type_name: &str, target: Option<Target>) -> NodeCommand {
-    Add { node: Node::new("", type_name), target }
+    Add { node: Node::new("", type_name).into(), target }
 }
 
 fn move_to(nodes: &str, target: Target) -> NodeCommand {

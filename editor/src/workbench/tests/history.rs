@@ -99,7 +99,9 @@ fn random_command(workbench: &Workbench, rng: &mut Rng) -> Command {
     match rng.u8(..32) {
         0..=6 => Command::Select(nodes),
         7..=14 => rng.choice(simple).unwrap().into(),
-        15..=17 => NodeCommand::Add { node: Node::new("", type_name), target: rng.bool().then_some(target) }.into(),
+        15..=17 => {
+            NodeCommand::Add { node: Node::new("", type_name).into(), target: rng.bool().then_some(target) }.into()
+        }
         18..=20 => NodeCommand::Move { nodes, target }.into(),
         21 => NodeCommand::Wrap(type_name).into(),
         22 => NodeCommand::ChangeType(type_name).into(),

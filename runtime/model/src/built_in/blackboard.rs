@@ -20,6 +20,7 @@ pub const SET: Definition = Definition {
     },
     implied_type: |at, param| (param == "value").then(|| at.output_type("key"))?,
     suggested_type: type_of_value,
+    evaluates_once: true,
     ..Definition::new(Kind::Command, |_| May::END)
 };
 

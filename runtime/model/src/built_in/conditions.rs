@@ -11,6 +11,7 @@ pub const CHECK: Definition = Definition {
     caption: "Check {condition}",
     keywords: &["if", "test", "compare", "condition", "expression"],
     params: || vec![Param::new("condition", Type::Bool, "What to test, such as: ammo > 0").role(Role::Expression)],
+    evaluates_once: true,
     ..Definition::new(Kind::Condition, |branch| May::answer(branch.condition()))
 };
 

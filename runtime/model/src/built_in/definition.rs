@@ -14,6 +14,7 @@ pub struct Definition {
     pub caption: &'static str,
     pub keywords: &'static [&'static str],
     pub params: fn() -> Vec<Param>,
+    pub child_settings: fn() -> Vec<Param>,
     /// The fewest and the most children, where the kind does not settle it.
     pub children: Option<(usize, usize)>,
     pub child_roles: &'static [&'static str],
@@ -21,6 +22,8 @@ pub struct Definition {
     pub watches: bool,
     pub uses_weights: bool,
     pub listens: bool,
+    pub evaluates_once: bool,
+    pub outlasts_tick: bool,
     /// The parameter that bounds a loop's rounds.
     pub rounds_param: Option<&'static str>,
     /// The parameter that keeps the child from starting when it is 0.
@@ -42,12 +45,15 @@ impl Definition {
             caption: "",
             keywords: &[],
             params: Vec::new,
+            child_settings: Vec::new,
             children: None,
             child_roles: &[],
             continues_on: None,
             watches: false,
             uses_weights: false,
             listens: false,
+            evaluates_once: false,
+            outlasts_tick: matches!(kind, Kind::Action),
             rounds_param: None,
             off_at_zero: None,
             ordered_params: None,
@@ -65,6 +71,11 @@ pub struct Param(pub &'static str, pub ParamSpec);
 impl Param {
     pub fn new(name: &'static str, value_type: Type, help: &str) -> Self {
         Self(name, ParamSpec { help: help.to_owned(), ..ParamSpec::new(value_type) })
+    }
+
+    /// One of a few words, which shapes the compiled tree.
+    pub fn choice(name: &'static str, words: &[&str], help: &str) -> Self {
+        Self::new(name, Type::Enum(words.iter().map(Name::new).collect()), help).role(Role::Literal)
     }
 
     pub fn role(self, role: Role) -> Self {

@@ -23,5 +23,6 @@ pub const EMBEDDED_TREE: Definition = Definition {
         ]
     },
     reword: |node| node.param("tree").is_none().then(|| "Embedded tree".to_owned()),
+    outlasts_tick: false,
     ..Definition::new(Kind::Action, |branch| branch.child(0))
 };

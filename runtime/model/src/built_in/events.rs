@@ -2,7 +2,7 @@
 
 use super::definition::{Definition, Param, Surroundings};
 use crate::flow::{Branch, May};
-use crate::{Kind, Role, Type};
+use crate::{Kind, Node, Role, Type};
 
 pub const ON_EVENT: Definition = Definition {
     category: "Events",
@@ -15,6 +15,7 @@ pub const ON_EVENT: Definition = Definition {
         vec![
             Param::new("event", Type::String, "The name of the event.").role(Role::Event),
             Param::new("payload", Type::Any, "The key that receives what the event carries.").optional().output(),
+            filter(),
         ]
     },
     listens: true,
@@ -38,6 +39,14 @@ pub const WAIT_FOR_EVENT: Definition = Definition {
                 "Also succeed at once if the event has happened at any time since the tree started.",
             )
             .default(false),
+            Param::new(
+                "queued",
+                Type::Bool,
+                "Take the oldest such event that no wait has taken, even one that came while the tree was busy.",
+            )
+            .role(Role::Literal)
+            .default(false),
+            filter(),
         ]
     },
     listens: true,
@@ -48,16 +57,23 @@ pub const WAIT_FOR_EVENT: Definition = Definition {
 pub const EMIT: Definition = Definition {
     category: "Events",
     icon: "broadcast",
-    help: "Sends an event to the game, and succeeds. The tree itself does not receive it.",
+    help: "Sends an event to the game, to its own tree or to its group, and succeeds.",
     caption: "Emit {event}",
     keywords: &["signal", "send", "notify", "raise", "tell the game"],
     params: || {
         vec![
             Param::new("event", Type::String, "The name of the event.").role(Role::Event),
             Param::new("payload", Type::Any, "A value to send with the event.").optional(),
+            Param::choice(
+                "to",
+                &["game", "self", "group"],
+                "Who gets it: the game, this agent's own tree, or the other members of its group.",
+            )
+            .default("game"),
         ]
     },
     implied_type: payload_type,
+    reword: reword_emit,
     ..Definition::new(Kind::Command, |_| May::SUCCEED)
 };
 
@@ -67,6 +83,20 @@ fn payload_type(at: Surroundings<'_>, param: &str) -> Option<Type> {
 }
 
 fn wait_for_event(branch: &mut dyn Branch) -> May {
-    let may_be_latched = !branch.resumes() && branch.node().param("latched").is_some_and(|given| given != false);
-    May { succeed: may_be_latched || branch.may_hear(), ..May::RUN }
+    let is_on = |option: &str| branch.node().param(option).is_some_and(|given| given != false);
+    let may_have_come: bool = is_on("queued") || (is_on("latched") && !branch.resumes());
+    May { succeed: may_have_come || branch.may_hear(), ..May::RUN }
+}
+
+fn filter() -> Param {
+    let help = "Take only an event for which this is true. It sees what the event carries in the payload's key.";
+    Param::new("where", Type::Bool, help).role(Role::Expression).optional()
+}
+
+fn reword_emit(node: &Node) -> Option<String> {
+    match node.param("to")?.as_str()? {
+        "self" => Some("Emit {event} to itself".to_owned()),
+        "group" => Some("Emit {event} to the group".to_owned()),
+        _ => None,
+    }
 }

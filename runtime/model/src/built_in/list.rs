@@ -13,6 +13,11 @@ macro_rules! built_ins {
         impl BuiltIn {
             pub const ALL: &[Self] = &[$(Self::$name,)*];
 
+            /// Whether no game may use its name. A built-in that came after the first release gives way instead.
+            pub fn reserves_name(self) -> bool {
+                self <= Self::Emit
+            }
+
             /// The `"type"` that files give it.
             pub const fn name(self) -> &'static str {
                 match self {
@@ -23,6 +28,7 @@ macro_rules! built_ins {
     };
 }
 
+// New ones go at the end.
 built_ins! {
     Sequence,
     Selector,
@@ -58,4 +64,12 @@ built_ins! {
     OnEvent,
     WaitForEvent,
     Emit,
+    Finally,
+    End,
+    Switch,
+    StateMachine,
+    Utility,
+    Resume,
+    Limit,
+    Reset,
 }

@@ -5,8 +5,8 @@ use std::sync::{Arc, LazyLock};
 use super::definition::{Definition, Param, Surroundings};
 use super::list::BuiltIn;
 use super::{
-    blackboard, conditions, embedded, events, gates, if_then_else, loops, ordered, parallel, reactive, results,
-    shuffled, timers,
+    blackboard, conditions, embedded, ending, events, gates, if_then_else, loops, ordered, parallel, reactive, results,
+    shuffled, state_machine, switch, timers, utility,
 };
 use crate::flow::{Branch, May, constant_condition};
 use crate::{Catalog, Json, Kind, Node, NodeType, Type};
@@ -57,11 +57,21 @@ impl BuiltIn {
             Self::OnEvent => &events::ON_EVENT,
             Self::WaitForEvent => &events::WAIT_FOR_EVENT,
             Self::Emit => &events::EMIT,
+            Self::Finally => &ending::FINALLY,
+            Self::End => &ending::END,
+            Self::Switch => &switch::SWITCH,
+            Self::StateMachine => &state_machine::STATE_MACHINE,
+            Self::Utility => &utility::UTILITY,
+            Self::Resume => &gates::RESUME,
+            Self::Limit => &gates::LIMIT,
+            Self::Reset => &gates::RESET,
         }
     }
 
     fn node_type(self) -> NodeType {
         let definition: &Definition = self.definition();
+        let specs =
+            |list: fn() -> Vec<Param>| list().into_iter().map(|Param(name, spec)| (name.into(), spec)).collect();
         NodeType {
             kind: definition.kind,
             category: definition.category.to_owned(),
@@ -69,7 +79,8 @@ impl BuiltIn {
             caption: definition.caption.to_owned(),
             keywords: definition.keywords.iter().map(|word| (*word).to_owned()).collect(),
             icon: definition.icon.to_owned(),
-            params: (definition.params)().into_iter().map(|Param(name, spec)| (name.into(), spec)).collect(),
+            params: specs(definition.params),
+            child_settings: specs(definition.child_settings),
             built_in: Some(self),
             children: definition.children,
             ..NodeType::default()
@@ -94,6 +105,16 @@ impl BuiltIn {
     /// Whether its children's weights count.
     pub fn uses_weights(self) -> bool {
         self.definition().uses_weights
+    }
+
+    /// Whether its expressions are worked out only as it starts. Those of other nodes are watched on every tick.
+    pub fn evaluates_once(self) -> bool {
+        self.definition().evaluates_once
+    }
+
+    /// Whether it can still be running at the end of a tick in which all that it started has finished.
+    pub fn outlasts_tick(self) -> bool {
+        self.definition().outlasts_tick
     }
 
     /// The event that `node` listens for.

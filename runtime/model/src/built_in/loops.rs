@@ -21,6 +21,7 @@ pub const REPEAT: Definition = Definition {
     continues_on: Some(true),
     rounds_param: Some("count"),
     off_at_zero: Some("count"),
+    outlasts_tick: true,
     ..Definition::new(Kind::Decorator, |branch| flow(branch, "count", true))
 };
 
@@ -41,6 +42,7 @@ pub const RETRY: Definition = Definition {
     continues_on: Some(false),
     rounds_param: Some("attempts"),
     off_at_zero: Some("attempts"),
+    outlasts_tick: true,
     ..Definition::new(Kind::Decorator, |branch| flow(branch, "attempts", false))
 };
 
@@ -61,6 +63,7 @@ pub const FOR_EACH: Definition = Definition {
     rounds_param: Some("list"),
     implied_type: |at, param| (param == "list").then(|| at.output_type("item").map(Type::list_of))?,
     suggested_type: item_type,
+    outlasts_tick: true,
     ..Definition::new(Kind::Decorator, |branch| flow(branch, "list", true))
 };
 

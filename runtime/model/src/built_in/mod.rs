@@ -4,6 +4,7 @@ mod blackboard;
 mod conditions;
 mod definition;
 mod embedded;
+mod ending;
 mod events;
 mod gates;
 mod if_then_else;
@@ -15,7 +16,10 @@ mod parallel;
 mod reactive;
 mod results;
 mod shuffled;
+mod state_machine;
+mod switch;
 mod timers;
+mod utility;
 
 pub use definition::Surroundings;
 pub use list::BuiltIn;

@@ -10,7 +10,7 @@ pub const WAIT: Definition = Definition {
     help: "Does nothing for a while, then succeeds.",
     caption: "Wait {seconds} s",
     keywords: &["pause", "sleep", "delay", "timer"],
-    params: || vec![Param::new("seconds", Type::Float, "How long to wait.").min(0.0).unit("s")],
+    params: || vec![Param::new("seconds", Type::Float, "How long to wait.").min(0.0).unit("s"), seconds_left()],
     ..Definition::new(Kind::Action, |branch| May { run: !branch.node().is_zero("seconds"), ..May::SUCCEED })
 };
 
@@ -44,7 +44,13 @@ pub const DELAY: Definition = Definition {
     help: "Waits, then runs its child.",
     caption: "After {seconds} s",
     keywords: &["later", "postpone", "wait before"],
-    params: || vec![Param::new("seconds", Type::Float, "How long to wait before the child starts.").min(0.0).unit("s")],
+    params: || {
+        vec![
+            Param::new("seconds", Type::Float, "How long to wait before the child starts.").min(0.0).unit("s"),
+            seconds_left(),
+        ]
+    },
+    outlasts_tick: true,
     ..Definition::new(Kind::Decorator, |branch| branch.child(0) | May::RUN)
 };
 
@@ -54,7 +60,9 @@ pub const TIMEOUT: Definition = Definition {
     help: "Gives its child a time limit. When that is up, it halts the child and fails.",
     caption: "Time out after {seconds} s",
     keywords: &["time limit", "deadline", "give up", "countdown"],
-    params: || vec![Param::new("seconds", Type::Float, "How long the child may run.").min(0.0).unit("s")],
+    params: || {
+        vec![Param::new("seconds", Type::Float, "How long the child may run.").min(0.0).unit("s"), seconds_left()]
+    },
     watches: true,
     off_at_zero: Some("seconds"),
     ..Definition::new(Kind::Decorator, timeout)
@@ -62,4 +70,10 @@ pub const TIMEOUT: Definition = Definition {
 
 fn timeout(branch: &mut dyn Branch) -> May {
     if branch.node().is_zero("seconds") { May::FAIL } else { branch.child(0) | May::FAIL }
+}
+
+fn seconds_left() -> Param {
+    Param::new("left", Type::Int, "The key that holds the seconds left, rounded up, for a countdown.")
+        .optional()
+        .output()
 }

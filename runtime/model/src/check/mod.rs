@@ -2,6 +2,8 @@
 //!
 //! Checking a file also resolves it: the compiler starts from what the checker read, so the two cannot disagree.
 
+mod children;
+mod clean_up;
 mod embedding;
 mod key_writes;
 mod nodes;
@@ -12,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use nodes::Output;
-pub use resolved::{Arg, File, Resolved};
+pub use resolved::{Arg, File, Resolved, ResolvedTransition};
 
 use crate::{Diagnostic, Node, Sources};
 

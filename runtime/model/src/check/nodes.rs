@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::clean_up::CleanUps;
 use super::resolved::{Arg, File, Resolved};
 use crate::expr::{Expression, KeyTable};
 use crate::{
@@ -24,9 +25,13 @@ pub(super) struct Checker<'a> {
     keeps_nodes: bool,
     problems: Vec<Diagnostic>,
     /// Inside a disabled branch, where nothing is an error because nothing runs.
-    disabled: bool,
+    pub disabled: bool,
     pub suggester: Suggester,
+    pub clean_ups: CleanUps<'a>,
 }
+
+/// The position of each state of a machine, by id.
+pub(super) type States<'a> = FxHashMap<&'a str, u32>;
 
 /// What the caller wants of a check.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,12 +58,16 @@ pub(super) fn resolve_file(sources: &Sources, path: &str, output: Output) -> (Fi
         problems: Vec::new(),
         disabled: false,
         suggester,
+        clean_ups: CleanUps::default(),
     };
     let defaults: Vec<Option<Value>> = tree.blackboard.iter().map(|(name, key)| checker.key(name, key)).collect();
     if tree.root.is_none() {
         checker.error(Code::NoRoot, Place::File, "the tree is empty: it needs a root node".to_owned());
     }
-    let root: Option<Arc<Resolved>> = tree.root.as_ref().and_then(|root| checker.branch(root, 1));
+    let root: Option<Arc<Resolved>> = tree.root.as_ref().and_then(|root| {
+        let settings: Box<[Arg]> = checker.settings(root, None, &Type::Any, &States::default());
+        checker.branch(root, settings, 1)
+    });
     (File { tree: tree.clone(), root, defaults }, checker.problems)
 }
 
@@ -93,7 +102,7 @@ impl<'a> Checker<'a> {
             .ok()
     }
 
-    fn branch(&mut self, node: &Arc<Node>, level: usize) -> Option<Arc<Resolved>> {
+    fn branch(&mut self, node: &'a Arc<Node>, settings: Box<[Arg]>, level: usize) -> Option<Arc<Resolved>> {
         if level > MAX_LEVELS {
             if self.problems.last().is_none_or(|last| last.code != Code::Limit) {
                 let message = format!("the tree is deeper than the limit of {MAX_LEVELS} levels");
@@ -103,13 +112,20 @@ impl<'a> Checker<'a> {
         }
         let was_disabled: bool = self.disabled;
         self.disabled |= node.disabled;
-        let typed: Option<(&'a Arc<NodeType>, Box<[Arg]>)> = self.node(node);
-        let keeps_nodes: bool = self.keeps_nodes;
-        let children = node.children.iter().map(|child| self.branch(child, level + 1));
+        let mut typed: Option<(&'a Arc<NodeType>, Box<[Arg]>)> = self.node(node);
+        let (states, case_type) =
+            typed.as_mut().map(|(node_type, args)| self.family(node, node_type, args)).unwrap_or_default();
+        let (keeps_nodes, parent) = (self.keeps_nodes, typed.as_ref().map(|(node_type, _)| (&**node, &***node_type)));
+        let children = node.children.iter().map(|child| {
+            // Nothing is known of what an unknown type reads.
+            let settings =
+                if parent.is_some() { self.settings(child, parent, &case_type, &states) } else { Box::default() };
+            self.branch(child, settings, level + 1)
+        });
         let children: Box<[Option<Arc<Resolved>>]> = children.filter(|_| keeps_nodes).collect();
         self.disabled = was_disabled;
         let (node_type, args) = typed.filter(|_| keeps_nodes && !node.disabled)?;
-        Some(Arc::new(Resolved { source: node.clone(), node_type: node_type.clone(), args, children }))
+        Some(Arc::new(Resolved { source: node.clone(), node_type: node_type.clone(), args, settings, children }))
     }
 
     fn node_type(&mut self, name: &str) -> Option<&'a Arc<NodeType>> {
@@ -122,9 +138,6 @@ impl<'a> Checker<'a> {
 
     fn node(&mut self, node: &Node) -> Option<(&'a Arc<NodeType>, Box<[Arg]>)> {
         let (name, place) = (&node.type_name, || Place::Node(node.id.clone()));
-        if let Some(weight) = node.weight.filter(|weight| !(weight.is_finite() && *weight >= 0.0)) {
-            self.error(Code::BadValue, place(), format!("a weight must be at least 0, not {weight}"));
-        }
         let sources: &Sources = self.sources;
         let Some(node_type) = self.node_type(name) else {
             let problem =
@@ -144,6 +157,7 @@ impl<'a> Checker<'a> {
             let wanted: String = match allowed.into_inner() {
                 (_, 0) => "cannot have children".to_owned(),
                 (_, 1) => "needs exactly one child".to_owned(),
+                (fewest, most) if fewest == most => format!("needs exactly {most} children"),
                 (fewest, most) => format!("needs {fewest} or {most} children"),
             };
             self.error(Code::ChildCount, place(), format!("'{name}' {wanted}, but has {count}"));

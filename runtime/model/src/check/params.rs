@@ -10,36 +10,49 @@ use crate::expr::{Expression, ExpressionError, ExpressionFault, expression_keys}
 use crate::types::MAX_LISTED_VALUES;
 use crate::{
     BuiltIn, Code, Diagnostic, Json, KeyDecl, Name, Node, NodeType, ParamSpec, Place, ProjectPath, Role, Scope,
-    Sources, Surroundings, Tree, Type, Value, bound_key, named_key,
+    Sources, Surroundings, Tree, Type, Value, bound_key, formula_text, named_key,
 };
 
 /// The size of the cache of parsed expressions. A larger one would no longer fit the processor's cache.
 const MAX_CACHED_EXPRESSIONS: usize = 256;
 
-/// One parameter of one node.
+/// One parameter or setting of one node.
 #[derive(Clone, Copy)]
-struct Site<'a> {
-    node: &'a Node,
-    param: &'a str,
+pub(super) struct Site<'a> {
+    pub node: &'a Node,
+    pub param: &'a str,
+    /// It is in the node's `as_child`, or is its weight.
+    pub is_setting: bool,
 }
 
-impl Site<'_> {
-    fn place(self) -> Place {
-        Place::Param(self.node.id.clone(), self.param.into())
+impl<'a> Site<'a> {
+    pub fn of_param(node: &'a Node, param: &'a str) -> Self {
+        Self { node, param, is_setting: false }
+    }
+
+    pub fn place(self) -> Place {
+        if self.is_setting {
+            Place::of_setting(&self.node.id, self.param)
+        } else {
+            Place::Param(self.node.id.clone(), self.param.into())
+        }
     }
 }
 
 impl<'a> Checker<'a> {
     pub fn params(&mut self, node: &Node, node_type: &NodeType) -> Box<[Arg]> {
         for (param, _) in node.params.iter().filter(|(param, _)| !node_type.params.contains_key(*param)) {
-            let message = format!("'{}' has no parameter '{param}'", node.type_name);
-            let problem = Diagnostic::error(Code::UnknownParam, self.file, Site { node, param }.place(), message);
+            let message: String = format!("'{}' has no parameter '{param}'", node.type_name);
+            let problem =
+                Diagnostic::error(Code::UnknownParam, self.file, Site::of_param(node, param).place(), message);
             self.not_found(problem, param, node_type.params.keys().map(Name::as_str));
         }
         let args: Box<[Arg]> = node_type
             .params
             .iter()
-            .map(|(param, spec)| self.param(Site { node, param }, spec, node_type.built_in).unwrap_or(Arg::Absent))
+            .map(|(param, spec)| {
+                self.param(Site::of_param(node, param), spec, node_type.built_in).unwrap_or(Arg::Absent)
+            })
             .collect();
         let literal = |param: &str| match &args[node_type.params.get_index_of(param)?] {
             Arg::Literal(value) => Some(value),
@@ -49,7 +62,7 @@ impl<'a> Checker<'a> {
             && let (Some(min), Some(max)) = (literal(low), literal(high))
             && min.as_number() > max.as_number()
         {
-            let place: Place = Site { node, param: high }.place();
+            let place: Place = Site::of_param(node, high).place();
             self.error(Code::BadValue, place, format!("'{high}' must be at least '{low}' ({min}), not {max}"));
         }
         args
@@ -69,15 +82,43 @@ impl<'a> Checker<'a> {
             return None;
         };
         let implied: Option<Type> = built_in.and_then(|built_in| self.implied_type(site, built_in));
-        let wanted: &Type = implied.as_ref().unwrap_or(&spec.value_type);
+        self.argument(site, given, spec, implied.as_ref(), built_in)
+    }
+
+    /// Reads what is given for a parameter or setting. An `implied` type stands in for the declared one.
+    pub fn argument(
+        &mut self,
+        site: Site<'_>,
+        given: &Json,
+        spec: &ParamSpec,
+        implied: Option<&Type>,
+        built_in: Option<BuiltIn>,
+    ) -> Option<Arg> {
+        let wanted: &Type = implied.unwrap_or(&spec.value_type);
         match (spec.role, bound_key(given), given) {
+            // They are read with the machine's states.
+            (Role::Transitions, _, _) => None,
+            (Role::Literal, key, _) if key.or(formula_text(given)).is_some() => {
+                self.error(
+                    Code::BadValue,
+                    site.place(),
+                    format!("'{}' must be a value, not a key or a formula", site.param),
+                );
+                None
+            }
             _ if spec.output => self.output(site, given, wanted),
             (Role::Event, _, _) => self.event(site, given),
-            (_, Some(_), _) if built_in.is_some() && *wanted == Type::Tree && implied.is_none() => {
+            (_, key, _)
+                if built_in.is_some()
+                    && *wanted == Type::Tree
+                    && implied.is_none()
+                    && key.or(formula_text(given)).is_some() =>
+            {
                 self.error(Code::BadValue, site.place(), "the tree to embed must be a path, not a key".to_owned());
                 None
             }
             (_, Some(key), _) => self.input(site, key, wanted),
+            _ if let Some(text) = formula_text(given) => self.expression(site, text, wanted),
             (Role::Expression, _, Json::String(text)) => self.expression(site, text, wanted),
             _ => {
                 let read = if implied.is_some() { wanted.read(given) } else { spec.read(given) };
@@ -147,7 +188,7 @@ impl<'a> Checker<'a> {
         self.report(Diagnostic::error(Code::TypeMismatch, self.file, site.place(), message).about(key, None));
     }
 
-    fn event(&mut self, site: Site<'_>, given: &Json) -> Option<Arg> {
+    pub fn event(&mut self, site: Site<'_>, given: &Json) -> Option<Arg> {
         let Some(event) = given.as_str().filter(|event| !event.is_empty()) else {
             self.error(Code::BadValue, site.place(), format!("'{}' must be the name of an event", site.param));
             return None;
@@ -205,7 +246,7 @@ impl<'a> Checker<'a> {
         Some(Arg::Expression(expression))
     }
 
-    fn parse(&mut self, text: &str) -> Result<(Arc<Expression>, Type), ExpressionError> {
+    pub fn parse(&mut self, text: &str) -> Result<(Arc<Expression>, Type), ExpressionError> {
         if let Some(known) = self.expressions.get(text) {
             return Ok(known.clone());
         }
@@ -219,7 +260,7 @@ impl<'a> Checker<'a> {
     fn embedded_tree(&mut self, node: &Node) -> Option<(String, &'a Tree)> {
         let (sources, path): (&Sources, String) = (self.sources, node.embedded_path()?);
         let Some(tree) = sources.trees.get(&path) else {
-            let place: Place = Site { node, param: "tree" }.place();
+            let place: Place = Site::of_param(node, "tree").place();
             if ProjectPath::new(&path).steps().any(|step| step == "..") {
                 let message = format!("the path '{path}' must start at the project's folder and cannot use '..'");
                 self.error(Code::MissingTree, place, message);
@@ -267,6 +308,10 @@ impl<'a> Checker<'a> {
                     );
                 }
                 args.insert(name.into(), Arg::Key(outer_number));
+                continue;
+            }
+            if let Some(text) = formula_text(value) {
+                args.extend(self.expression(site, text, &key.value_type).map(|formula| (name.into(), formula)));
                 continue;
             }
             match key.value_type.read(value) {

@@ -23,6 +23,8 @@ pub struct Resolved {
     pub node_type: Arc<NodeType>,
     /// One for each of the type's parameters, in its order.
     pub args: Box<[Arg]>,
+    /// What its parent reads of it: one for each of that type's child settings, or else its weight.
+    pub settings: Box<[Arg]>,
     /// `None` stands for a disabled child.
     pub children: Box<[Option<Arc<Resolved>>]>,
 }
@@ -36,4 +38,26 @@ pub enum Arg {
     Expression(Arc<Expression>),
     /// For an `EmbeddedTree`: what it gives to each parameter key of its tree.
     Keys(BTreeMap<Name, Arg>),
+    Transitions(Arc<[ResolvedTransition]>),
+}
+
+#[derive(Clone, Debug)]
+pub struct ResolvedTransition {
+    /// The target's position among the machine's children as they are written.
+    pub to: u32,
+    pub condition: Option<Arc<Expression>>,
+    pub on: Option<bool>,
+    pub event: Option<Name>,
+}
+
+impl Arg {
+    /// A literal or a key stands for itself.
+    pub fn to_expression(&self) -> Option<Arc<Expression>> {
+        match self {
+            Self::Expression(expression) => Some(expression.clone()),
+            Self::Key(number) => Some(Arc::new(Expression::key(*number))),
+            Self::Literal(value) => Some(Arc::new(Expression::constant(value.clone()))),
+            Self::Absent | Self::Keys(_) | Self::Transitions(_) => None,
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::error::{DIVISION_BY_ZERO, Fault, OVERFLOW, finite, number};
-use super::functions::Arguments;
+use super::functions::{Arguments, Environment};
 use super::syntax::{Expression, Operator, Term};
 use crate::Value;
 
@@ -20,31 +20,52 @@ impl Expression {
 
 impl Term {
     pub fn test<'v>(&self, read: &impl Fn(u32) -> Option<&'v Value>) -> Result<bool, Fault> {
-        match self.evaluate(read)? {
+        self.test_in(read, &Environment::default())
+    }
+
+    /// With no clock and no chance.
+    pub fn evaluate<'v>(&self, read: &impl Fn(u32) -> Option<&'v Value>) -> Result<Value, Fault> {
+        self.evaluate_in(read, &Environment::default())
+    }
+
+    pub fn test_in<'v>(
+        &self,
+        read: &impl Fn(u32) -> Option<&'v Value>,
+        environment: &Environment<'_>,
+    ) -> Result<bool, Fault> {
+        match self.evaluate_in(read, environment)? {
             Value::Bool(flag) => Ok(flag),
             _ => Err(Fault::WrongType),
         }
     }
 
-    pub fn evaluate<'v>(&self, read: &impl Fn(u32) -> Option<&'v Value>) -> Result<Value, Fault> {
+    pub fn evaluate_in<'v>(
+        &self,
+        read: &impl Fn(u32) -> Option<&'v Value>,
+        environment: &Environment<'_>,
+    ) -> Result<Value, Fault> {
         match self {
             Self::Constant(value) => Ok(value.clone()),
             Self::Key(key) => read(*key).cloned().ok_or(Fault::Unset(*key)),
-            Self::Not(operand) => Ok(Value::Bool(!operand.test(read)?)),
+            Self::Not(operand) => Ok(Value::Bool(!operand.test_in(read, environment)?)),
             Self::Logic { decisive, operands } => {
                 for operand in operands {
-                    if operand.test(read)? == *decisive {
+                    if operand.test_in(read, environment)? == *decisive {
                         return Ok(Value::Bool(*decisive));
                     }
                 }
                 Ok(Value::Bool(!decisive))
             }
-            Self::Chain(first, rest) => rest.iter().try_fold(first.evaluate(read)?, |left, (operator, right)| {
-                operator.apply(&left, &right.evaluate(read)?)
-            }),
-            Self::Call(function, arguments) => {
-                (function.evaluate)(Arguments { count: arguments.len(), get: &|at| arguments[at].evaluate(read) })
+            Self::Chain(first, rest) => {
+                rest.iter().try_fold(first.evaluate_in(read, environment)?, |left, (operator, right)| {
+                    operator.apply(&left, &right.evaluate_in(read, environment)?)
+                })
             }
+            Self::Call(function, arguments) => (function.evaluate)(Arguments {
+                count: arguments.len(),
+                environment: *environment,
+                get: &|at| arguments[at].evaluate_in(read, environment),
+            }),
         }
     }
 }
@@ -117,7 +138,8 @@ fn order(left: &Value, right: &Value) -> Option<Ordering> {
     }
 }
 
-fn equal(left: &Value, right: &Value) -> bool {
+/// What `==` says.
+pub fn equal(left: &Value, right: &Value) -> bool {
     match (left, right) {
         (Value::Entity(entity), Value::Int(id)) | (Value::Int(id), Value::Entity(entity)) => {
             u64::try_from(*id) == Ok(entity.0)

@@ -13,7 +13,8 @@ mod text;
 mod typing;
 
 pub use error::{ExpressionError, ExpressionFault, Fault};
-pub use functions::{FUNCTIONS, Function};
+pub use eval::equal;
+pub use functions::{Environment, FUNCTIONS, Function};
 pub use key_table::KeyTable;
 pub use parser::check_expression;
 pub use syntax::{Expression, Operator, Term};

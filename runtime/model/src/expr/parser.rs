@@ -45,7 +45,7 @@ impl Expression {
         if parser.token.is_some() {
             return Err(parser.unexpected("an operator"));
         }
-        Ok((Self { keys: root.keys(), root }, result))
+        Ok((Self { keys: root.keys(), root, is_volatile: false }, result))
     }
 }
 

@@ -9,15 +9,17 @@ pub struct Expression {
     pub root: Term,
     /// Every key that it mentions, once.
     pub keys: Vec<u32>,
+    /// Its value can change though no key has: it reads the clock, or draws at random.
+    pub is_volatile: bool,
 }
 
 impl Expression {
     pub fn constant(value: Value) -> Self {
-        Self { root: Term::Constant(value), keys: Vec::new() }
+        Self { root: Term::Constant(value), keys: Vec::new(), is_volatile: false }
     }
 
     pub fn key(number: u32) -> Self {
-        Self { root: Term::Key(number), keys: vec![number] }
+        Self { root: Term::Key(number), keys: vec![number], is_volatile: false }
     }
 }
 

@@ -7,7 +7,7 @@ use crate::{Catalog, Code, Diagnostic, EventSpec, Name, NodeType, Place, built_i
 
 /// Joins catalogs, each with its path, to the built-ins.
 ///
-/// A placeholder gives way to a real type of its name. Any other clash is an error, and the first type stays.
+/// A placeholder gives way to a real type of its name, and a later built-in to either. Any other clash is an error, and the first type stays.
 pub fn merge_catalogs<'a>(catalogs: impl IntoIterator<Item = (&'a str, &'a Catalog)>) -> (Catalog, Vec<Diagnostic>) {
     let mut merger = Merger { merged: built_ins().clone(), ..Merger::default() };
     let catalogs: Vec<(&str, &Catalog)> = catalogs.into_iter().collect();
@@ -38,7 +38,8 @@ struct Merger<'a> {
 
 impl<'a> Merger<'a> {
     fn add_type(&mut self, file: &'a str, name: &'a Name, node_type: &Arc<NodeType>) {
-        let Some(earlier) = self.merged.nodes.get(name) else {
+        let gives_way = |earlier: &&Arc<NodeType>| earlier.built_in.is_some_and(|built_in| !built_in.reserves_name());
+        let Some(earlier) = self.merged.nodes.get(name).filter(|earlier| !gives_way(earlier)) else {
             self.merged.nodes.insert(name.clone(), node_type.clone());
             self.origins.insert(name, file);
             return;

@@ -10,13 +10,15 @@ use super::json::JsonRef;
 use super::parsed::Parsed;
 use super::reader::{FileReader, read_authored, read_document, read_object};
 use super::syntax::read_json_text;
+use super::writer::canonical_number;
 use crate::{
     Address, Code, Diagnostic, EMBEDDED_TREE, Extras, Fields, Json, KeyDecl, MAX_LEVELS, MAX_NODES, Name, Node, Place,
     ProjectPath, Severity, Tree, shortened,
 };
 
 pub(super) const TREE_FIELDS: [&str; 4] = ["format", "description", "blackboard", "root"];
-pub(super) const NODE_FIELDS: [&str; 8] = ["id", "type", "name", "note", "disabled", "weight", "params", "children"];
+pub(super) const NODE_FIELDS: [&str; 10] =
+    ["id", "type", "name", "note", "disabled", "weight", "allow", "as_child", "params", "children"];
 
 /// The field in which a merge leaves its conflicts. It stays among a tree's extras, since only the editor reads it.
 pub const CONFLICTS_FIELD: &str = "conflicts";
@@ -164,8 +166,10 @@ impl NodeReader<'_> {
                 "name" => node.name = reader.text(value).to_owned(),
                 "note" => node.note = reader.text(value).to_owned(),
                 "disabled" => node.disabled = reader.flag(value),
-                "weight" => node.weight = reader.number(value),
-                "params" => node.params = read_params(reader, &node.id, value),
+                "weight" => node.weight = read_weight(reader, &node.id, value),
+                "allow" => node.allow = reader.texts(value),
+                "as_child" => node.as_child = read_fields(reader, value, |name| Place::of_setting(&node.id, name)),
+                "params" => node.params = read_fields(reader, value, |name| Place::Param(node.id.clone(), name.into())),
                 _ => {}
             }
         }
@@ -216,11 +220,18 @@ impl NodeReader<'_> {
     }
 }
 
-fn read_params(reader: &mut FileReader, id: &Name, at: JsonRef) -> Fields {
+/// A number, or an object for the checker to read as a key or a formula.
+fn read_weight(reader: &mut FileReader, id: &Name, at: JsonRef) -> Option<Json> {
+    reader.lines.insert(Place::of_setting(id, "weight"), at.line());
+    let written: Json = reader.literal(at);
+    if written.is_object() { Some(written) } else { reader.number(at).map(canonical_number) }
+}
+
+fn read_fields(reader: &mut FileReader, at: JsonRef, place: impl Fn(&str) -> Place) -> Fields {
     let entries = reader.entries(at);
     entries
         .map(|(name, value)| {
-            reader.lines.insert(Place::Param(id.clone(), name.into()), value.line());
+            reader.lines.insert(place(name), value.line());
             (name, reader.literal(value))
         })
         .collect()

@@ -55,11 +55,14 @@ fn write_node(writer: &mut JsonWriter, node: &Node) {
         writer.text_field("name", &node.name);
         writer.text_field("note", &node.note);
         writer.flag_field("disabled", node.disabled);
-        writer.number_field("weight", node.weight);
-        if !node.params.is_empty() {
-            writer.name("params").object(false, |writer| {
-                node.params.iter().for_each(|(name, value)| writer.name(name).literal(value));
-            });
+        writer.literal_field("weight", node.weight.as_ref());
+        writer.texts_field("allow", &node.allow);
+        for (field, values) in [("as_child", &node.as_child), ("params", &node.params)] {
+            if !values.is_empty() {
+                writer.name(field).object(false, |writer| {
+                    values.iter().for_each(|(name, value)| writer.name(name).literal(value));
+                });
+            }
         }
         writer.extra_fields(&node.extras, &NODE_FIELDS);
         write_nodes(writer, "children", &node.children);

@@ -28,6 +28,17 @@ pub(crate) enum Signature {
 pub(crate) struct Arguments<'a> {
     pub count: usize,
     pub get: &'a dyn Fn(usize) -> Result<Value, Fault>,
+    #[expect(dead_code, reason = "no function reads the clock or draws")]
+    pub environment: Environment<'a>,
+}
+
+/// What an expression can read beside keys.
+#[derive(Clone, Copy, Default)]
+pub struct Environment<'a> {
+    /// The agent's clock.
+    pub seconds: Option<f64>,
+    /// Draws from the agent's seed: a number from 0 up to, but not including, 1.
+    pub random: Option<&'a dyn Fn() -> f64>,
 }
 
 impl Arguments<'_> {

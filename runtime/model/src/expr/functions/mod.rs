@@ -6,8 +6,8 @@ mod lists;
 mod numbers;
 mod vectors;
 
-pub use function::Function;
 pub(super) use function::{Arguments, Signature};
+pub use function::{Environment, Function};
 
 pub static FUNCTIONS: &[Function] =
     &[keys::IS_SET, vectors::DISTANCE, lists::LEN, numbers::MIN, numbers::MAX, numbers::ABS];

@@ -51,6 +51,7 @@ fn the_built_in_catalog_is_clean_and_canonical() {
     let mut declared = crate::built_ins().clone();
     for node_type in declared.nodes.values_mut().map(std::sync::Arc::make_mut) {
         (node_type.built_in, node_type.children) = (None, None);
+        node_type.child_settings.clear();
         node_type.params.values_mut().for_each(|spec| spec.role = Role::Value);
     }
     let text = write_catalog(&declared);
