@@ -18,6 +18,7 @@ mod project_path;
 mod sources;
 pub mod storage;
 mod suggestion;
+mod template;
 mod transition;
 mod tree;
 mod types;
@@ -33,6 +34,7 @@ pub use limits::{FORMAT_VERSION, MAX_EXPRESSION_LEVELS, MAX_FILE_BYTES, MAX_LEVE
 pub use project_path::ProjectPath;
 pub use sources::Sources;
 pub use suggestion::{Suggester, closest_name};
+pub use template::{has_template, template_binding, template_id, template_text, templates_in, templates_in_mut};
 pub use transition::Transition;
 pub use tree::{
     EMBEDDED_TREE, KeyDecl, Node, Scope, Tree, bound_key, formula_text, key_binding, named_key, plain_path,

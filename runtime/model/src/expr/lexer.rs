@@ -8,6 +8,8 @@ pub(super) enum Token<'a> {
     Text(String),
     Bool(bool),
     Word(&'a str),
+    /// A name after a dot. Any word will do, `not` and `true` included.
+    Field(&'a str),
     /// An operator or punctuation. `and`, `or` and `not` arrive as `&&`, `||` and `!`.
     Symbol(&'static str),
     UnclosedText,
@@ -15,7 +17,8 @@ pub(super) enum Token<'a> {
 }
 
 /// Longer symbols come before their prefixes.
-const SYMBOLS: [&str; 17] = ["==", "!=", "<=", ">=", "&&", "||", "<", ">", "!", "+", "-", "*", "/", "%", "(", ")", ","];
+const SYMBOLS: [&str; 19] =
+    ["==", "!=", "<=", ">=", "&&", "||", "<", ">", "!", "+", "-", "*", "/", "%", "(", ")", "[", "]", ","];
 
 pub(super) struct Lexer<'a> {
     text: &'a str,
@@ -38,7 +41,11 @@ impl<'a> Iterator for Lexer<'a> {
             quote @ ('\'' | '"') => text(rest, quote),
             '0'..='9' => number(rest),
             '.' if rest[1..].starts_with(|next: char| next.is_ascii_digit()) => number(rest),
-            first if first == '_' || first.is_alphabetic() => word(rest),
+            '.' if rest[1..].starts_with(starts_word) => {
+                let (_, length) = word(&rest[1..]);
+                (Token::Field(&rest[1..=length]), length + 1)
+            }
+            first if starts_word(first) => word(rest),
             first => match SYMBOLS
                 .iter()
                 .find(|symbol| symbol.as_bytes()[0] == rest.as_bytes()[0] && rest.starts_with(**symbol))
@@ -50,6 +57,10 @@ impl<'a> Iterator for Lexer<'a> {
         self.position = start + length;
         Some((token, start..self.position))
     }
+}
+
+fn starts_word(c: char) -> bool {
+    c == '_' || c.is_alphabetic()
 }
 
 fn word(rest: &str) -> (Token<'_>, usize) {

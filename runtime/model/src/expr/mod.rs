@@ -6,6 +6,7 @@ mod functions;
 mod key_table;
 mod lexer;
 mod parser;
+mod slots;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -18,4 +19,4 @@ pub use functions::{Environment, FUNCTIONS, Function};
 pub use key_table::KeyTable;
 pub use parser::check_expression;
 pub use syntax::{Expression, Operator, Term};
-pub use text::{expression_keys, expression_texts, is_expression_name, quoted};
+pub use text::{escaped_template, expression_keys, expression_texts, is_expression_name, quoted, template_keys};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Expression, Fault, KeyTable, check_expression, expression_keys, is_expression_name};
+use super::{Expression, Fault, KeyTable, check_expression, expression_keys, is_expression_name, template_keys};
 use crate::{Entity, KeyDecl, Name, Type, Value};
 
 /// In name order, as a key table numbers them.
@@ -109,4 +109,18 @@ fn key_names_are_found_outside_text_and_calls() {
     let names: Vec<&str> = expression_keys(text).into_iter().map(|span| &text[span]).collect();
     assert_eq!(names, ["len", "ammo", "mood"]);
     assert!(is_expression_name("गति") && !is_expression_name("and") && !is_expression_name("a b"));
+}
+
+#[test]
+fn fields_and_the_operator_in_are_not_keys() {
+    let text = "in in in and ship.in[at].not in (crew) or not in or if(if, time, time())";
+    let names: Vec<&str> = expression_keys(text).into_iter().map(|span| &text[span]).collect();
+    assert_eq!(names, ["in", "in", "ship", "at", "crew", "in", "if", "time"]);
+}
+
+#[test]
+fn key_names_are_found_in_the_slots_of_any_template() {
+    let text = "{{no}} {left:1} } {ship.name} {a.b} {a.b.c} { my key } {crew[at].name} {} {{{é}}} {open {last}";
+    let names: Vec<&str> = template_keys(text, |name| name == "a.b").into_iter().map(|span| &text[span]).collect();
+    assert_eq!(names, ["left", "ship", "a.b", "a.b", "my key", "crew", "at", "é", "last"]);
 }

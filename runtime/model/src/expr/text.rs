@@ -1,19 +1,53 @@
-//! What can be told from the text of an expression, even if it is not a valid one.
+//! What can be told from the text of an expression or a template, even if it is not a valid one.
 
 use std::ops::Range;
 
 use super::lexer::{Lexer, Token};
+use super::slots::{Piece, pieces, split_slot};
 
-/// Where key names stand in `text`.
+/// Where key names stand in `text`. Functions, fields and the operator `in` are not keys.
 pub fn expression_keys(text: &str) -> Vec<Range<usize>> {
+    keys_after(text, false)
+}
+
+/// `follows_value` says whether a value ends just before `text`.
+fn keys_after(text: &str, mut follows_value: bool) -> Vec<Range<usize>> {
     let mut tokens = Lexer::new(text).peekable();
     let mut spans = Vec::new();
     while let Some((token, span)) = tokens.next() {
-        if matches!(token, Token::Word(_)) && !matches!(tokens.peek(), Some((Token::Symbol("("), _))) {
-            spans.push(span);
-        }
+        follows_value = match token {
+            Token::Word("in") if follows_value => false,
+            Token::Word(_) => {
+                if !matches!(tokens.peek(), Some((Token::Symbol("("), _))) {
+                    spans.push(span);
+                }
+                true
+            }
+            Token::Symbol(symbol) => matches!(symbol, ")" | "]"),
+            Token::Stray(_) => false,
+            Token::Number(_) | Token::Text(_) | Token::Bool(_) | Token::Field(_) | Token::UnclosedText => true,
+        };
     }
     spans
+}
+
+/// Where key names stand in a template. `is_key` says which names are declared, since `{ship.name}` is the key of
+/// that name if there is one, and a field of `ship` if not.
+pub fn template_keys(text: &str, is_key: impl Fn(&str) -> bool) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    for (piece, _) in pieces(text) {
+        let Piece::Slot(slot, _) = piece else { continue };
+        let [key, path] = split_slot(text, slot, &is_key);
+        spans.extend(Some(key).filter(|key| !key.is_empty()));
+        let indices = keys_after(&text[path.clone()], true).into_iter();
+        spans.extend(indices.map(|span| path.start + span.start..path.start + span.end));
+    }
+    spans
+}
+
+/// The template that says just `text`.
+pub fn escaped_template(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}")
 }
 
 /// Whether an expression can mention a key of this name.

@@ -1,7 +1,9 @@
 //! What a node says about itself: "Time out after 8 s".
 
 use super::writer::canonical_json;
-use crate::{Catalog, Json, Node, NodeType, ParamSpec, ProjectPath, Type, bound_key, shortened};
+use crate::{
+    Catalog, Json, Node, NodeType, ParamSpec, ProjectPath, Type, bound_key, formula_text, shortened, template_text,
+};
 
 const MAX_VALUE_CHARS: usize = 80;
 /// Stands for a value that is still to be given.
@@ -35,7 +37,7 @@ fn fill(template: &str, node: &Node, node_type: &NodeType) -> String {
         let value: Option<&Json> = node.params.get(name).or(spec.default.as_ref());
         text += &value.map_or(BLANK.to_owned(), |value| shown(value, spec));
         // "Wait delay" reads better than "Wait delay s".
-        if value.and_then(bound_key).is_some() && !spec.unit.is_empty() {
+        if value.and_then(|value| bound_key(value).or(formula_text(value))).is_some() && !spec.unit.is_empty() {
             let after_unit: Option<&str> = rest.strip_prefix(' ').and_then(|rest| rest.strip_prefix(&spec.unit));
             rest = after_unit.filter(|rest| !rest.starts_with(char::is_alphanumeric)).unwrap_or(rest);
         }
@@ -57,7 +59,10 @@ fn shown(value: &Json, spec: &ParamSpec) -> String {
             format!("({})", axes.iter().map(|axis| canonical_json(axis).to_string()).collect::<Vec<_>>().join(", "))
         }
         (Json::Array(items), _) => format!("{} item{}", items.len(), if items.len() == 1 { "" } else { "s" }),
-        (Json::Object(_), _) => shortened(bound_key(value).unwrap_or("{…}"), MAX_VALUE_CHARS).into_owned(),
+        (Json::Object(_), _) => match bound_key(value).or(formula_text(value)).or(template_text(value)) {
+            Some("") => BLANK.to_owned(),
+            written => shortened(written.unwrap_or("{…}"), MAX_VALUE_CHARS).into_owned(),
+        },
         (Json::Number(_), Type::Entity) => format!("#{}", canonical_json(value)),
         (Json::Number(_) | Json::Bool(_), _) => canonical_json(value).to_string(),
     }
