@@ -35,6 +35,10 @@ impl Fields {
         self.0.iter().map(|(name, value)| (name, value))
     }
 
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&Name, &mut Json)> {
+        self.0.iter_mut().map(|(name, value)| (&*name, value))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

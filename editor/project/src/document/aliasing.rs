@@ -38,7 +38,7 @@ impl WorkingCopy<'_> {
             let original = name.clone();
             Some(RoutedKey { original, name, declaration, is_written, needs_reset: None, is_supplied: false })
         };
-        let usage = key_usage(branches.iter().flat_map(Node::descendants), catalog);
+        let usage = key_usage(branches.iter().flat_map(Node::descendants), &source.blackboard, catalog);
         let mut keys: Vec<RoutedKey> = usage.into_iter().filter_map(routed).collect();
         if keys.is_empty() {
             return Ok(branches.to_vec());
@@ -48,7 +48,7 @@ impl WorkingCopy<'_> {
             self.pass_out(embedding, &mut keys)?;
         }
         let common = self.tree(route.common_file())?;
-        let usage = key_usage(common.nodes(), catalog);
+        let usage = key_usage(common.nodes(), &common.blackboard, catalog);
         for key in &mut keys {
             let KeyDecl { external, scope, .. } = key.declaration;
             key.is_supplied = external || scope != Scope::Local || usage.get(key.name.as_str()) == Some(&true);
@@ -63,7 +63,8 @@ impl WorkingCopy<'_> {
         })??;
 
         let names: FxHashMap<&str, &Name> = keys.iter().map(|key| (key.original.as_str(), &key.name)).collect();
-        let rename = |node: &mut Node| rename_keys(node, catalog, &|key| names.get(key).copied().cloned());
+        let rename =
+            |node: &mut Node| rename_keys(node, &source.blackboard, catalog, &|key| names.get(key).copied().cloned());
         Ok(branches.iter().map(|branch| edit_branch(branch, rename)).collect())
     }
 
@@ -72,7 +73,7 @@ impl WorkingCopy<'_> {
         let node = self.node(embedding.outer, embedding.id)?;
         let (mut outer, before) = (Arc::unwrap_or_clone(self.tree(embedding.outer)?), self.tree(embedding.inner)?);
         let mut inner = Tree::clone(&before);
-        let usage = key_usage(before.nodes(), self.catalog());
+        let usage = key_usage(before.nodes(), &before.blackboard, self.catalog());
         let restarts = may_restart(&outer, embedding.id, self.catalog());
         let mut aliases = Vec::new();
         for key in keys.iter_mut().filter(|key| !is_global(key.declaration.scope)) {

@@ -22,9 +22,9 @@ impl<'a> Structure<'a> {
         let mut fragment = Fragment::default();
         for each in &selected {
             fragment.nodes.push(each.node.clone());
-            for name in key_usage(each.node.descendants(), self.document.catalog()).into_keys() {
-                let declared = self.document.tree(each.file).and_then(|tree| tree.blackboard.get(name));
-                fragment.blackboard.extend(declared.map(|key| (name.into(), key.clone())));
+            let Some(declared) = self.document.tree(each.file).map(|tree| &tree.blackboard) else { continue };
+            for name in key_usage(each.node.descendants(), declared, self.document.catalog()).into_keys() {
+                fragment.blackboard.extend(declared.get(name).map(|key| (name.into(), key.clone())));
             }
         }
         let addresses = selected.into_iter().map(|each| each.address).collect();
@@ -164,7 +164,7 @@ impl<'a> Structure<'a> {
 
     /// Whether `file` still has the keys that the branches used when they were copied.
     fn declares_keys(&self, file: &str, branches: &[Arc<Node>], copied: &Fragment) -> bool {
-        let used = key_usage(branches.iter().flat_map(Node::descendants), self.document.catalog());
+        let used = key_usage(branches.iter().flat_map(Node::descendants), &copied.blackboard, self.document.catalog());
         let is_declared = |name: &str| self.document.tree(file).is_some_and(|tree| tree.blackboard.contains_key(name));
         used.into_keys().all(|name| is_declared(name) || !copied.blackboard.contains_key(name))
     }
@@ -199,7 +199,7 @@ fn declare_by_name(
     branches: &[Arc<Node>],
     declarations: &BTreeMap<Name, KeyDecl>,
 ) -> Result<Vec<String>, Refusal> {
-    let usage = key_usage(branches.iter().flat_map(Node::descendants), copy.catalog());
+    let usage = key_usage(branches.iter().flat_map(Node::descendants), declarations, copy.catalog());
     let (mut other_type, mut other_scope, mut unwritten) = (Vec::new(), Vec::new(), Vec::new());
     copy.edit_tree(file, |tree| {
         for (name, key) in declarations.iter().filter(|(name, _)| usage.contains_key(name.as_str())) {

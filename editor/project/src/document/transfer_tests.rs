@@ -4,7 +4,7 @@ use serde_json::json;
 use treewright_model::check::check_tree;
 use treewright_model::{Address, Json, Name, Scope, bound_key};
 
-use super::{Document, Edit, Refusal, Structure, Target};
+use super::{Document, Edit, Located, Refusal, Structure, Target};
 use crate::fixtures::{MAIN, document};
 use crate::keys::{arguments, is_global, visit_keys};
 
@@ -85,9 +85,9 @@ fn variable(document: &Document, node: Address, key: &str) -> Name {
 fn sharing(document: &Document) -> Vec<Vec<String>> {
     let mut users = std::collections::BTreeMap::<Name, Vec<String>>::new();
     for address in addresses(document, MAIN, Address::TOP) {
-        let node = document.resolve(MAIN, &address).unwrap().node;
+        let Located { file, node } = document.resolve(MAIN, &address).unwrap();
         if node.embedded_path().is_none() {
-            visit_keys(node, document.catalog(), |key, _| {
+            visit_keys(node, &document.tree(file).unwrap().blackboard, document.catalog(), |key, _| {
                 users.entry(variable(document, Address::new(&address), key)).or_default().push(node.name.clone());
             });
         }

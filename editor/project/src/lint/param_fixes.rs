@@ -62,8 +62,9 @@ impl Fixer<'_> {
     fn undeclared_key(&mut self, node: &Node, slot: Option<&NodeParam>, key: &Name) {
         if let Some(meant) = self.problem.suggestion.clone() {
             let (catalog, misspelt) = (self.document.sources().catalog.clone(), key.clone());
+            let declared = self.tree.blackboard.clone();
             self.edit_node(&format!("Use '{meant}'"), &node.id, move |node| {
-                rename_keys(node, &catalog, &|key| (key == misspelt).then(|| meant.clone()));
+                rename_keys(node, &declared, &catalog, &|key| (key == misspelt).then(|| meant.clone()));
             });
         }
         if let Some(slot) = slot.filter(|slot| slot.spec.role == Role::Expression && slot.spec.value_type.is_text())

@@ -14,8 +14,13 @@ use crate::storage::side_by_side;
 /// Warnings about the tree at `path`. Assets are looked for in `folder`, if the project is on disk.
 pub fn lint_tree(sources: &Sources, path: &str, folder: Option<&Path>) -> Vec<Diagnostic> {
     let Some(tree) = sources.trees.get(path) else { return Vec::new() };
-    let keys =
-        || if tree.blackboard.is_empty() { Default::default() } else { key_usage(tree.nodes(), &sources.catalog) };
+    let keys = || {
+        if tree.blackboard.is_empty() {
+            Default::default()
+        } else {
+            key_usage(tree.nodes(), &tree.blackboard, &sources.catalog)
+        }
+    };
     let (root, (key_usage, assets)) =
         side_by_side(|| Branch::of_tree(sources, tree), || side_by_side(keys, || asset_uses(sources, tree)));
     let file = LintedFile { sources, path, tree, folder, key_usage, assets };

@@ -10,7 +10,8 @@ const INTRODUCTION: &str = "\
 <!-- Generated from runtime/model/src: built_in and expr/functions. See editor/project/src/manual/pages.rs. -->
 
 These node types exist in every project; the game adds its own through [catalogs](formats.md#catalogs).
-[Execution](execution.md) has the exact rules. A parameter takes a value or a blackboard key unless its row says otherwise.
+[Execution](execution.md) has the exact rules. A parameter takes [a value, a key or a formula](formats.md#values)
+unless its row says otherwise. A setting of each child goes in that child's [`as_child`](formats.md#settings-of-a-child).
 ";
 
 pub fn page() -> String {
@@ -33,13 +34,15 @@ pub fn page() -> String {
 }
 
 fn section(name: &str, node_type: &NodeType) -> String {
-    let header = "\n| Parameter | Takes | Meaning |\n| --- | --- | --- |\n";
-    let rows: String = node_type
-        .params
-        .iter()
-        .map(|(name, spec)| format!("| `{name}` | {} | {} |\n", takes(spec), spec.help))
-        .collect();
-    format!("\n### {name}\n\n{}\n{}{rows}", node_type.help, if rows.is_empty() { "" } else { header })
+    let mut section = format!("\n### {name}\n\n{}\n", node_type.help);
+    for (title, specs) in [("Parameter", &node_type.params), ("Setting of each child", &node_type.child_settings)] {
+        if !specs.is_empty() {
+            section += &format!("\n| {title} | Takes | Meaning |\n| --- | --- | --- |\n");
+            section
+                .extend(specs.iter().map(|(name, spec)| format!("| `{name}` | {} | {} |\n", takes(spec), spec.help)));
+        }
+    }
+    section
 }
 
 fn takes(spec: &ParamSpec) -> String {
@@ -49,7 +52,7 @@ fn takes(spec: &ParamSpec) -> String {
         Role::Event => "a name, not a key".to_owned(),
         _ if spec.value_type.word() == "tree" => "a tree's path, not a key".to_owned(),
         Role::Literal => format!("{}, not a key", spec.value_type.in_words()),
-        Role::Transitions => "a list of transitions".to_owned(),
+        Role::Transitions => "a list of [transitions](formats.md#transitions)".to_owned(),
         Role::Value | Role::Keys => spec.value_type.in_words(),
     };
     let remarks: [Option<String>; 5] = [

@@ -141,7 +141,7 @@ fn assert_agree(kind: FileKind, seeds: Json) {
 
 /// Whether the names in an object are the author's own.
 fn is_map(pointer: &str) -> bool {
-    ["/blackboard", "/fields", "/nodes", "/events", "/params", "/stubs", "/finish"]
+    ["/blackboard", "/fields", "/nodes", "/events", "/params", "/as_child", "/weight", "/stubs", "/finish"]
         .iter()
         .any(|end| pointer.ends_with(end))
 }
@@ -150,6 +150,8 @@ fn is_map(pointer: &str) -> bool {
 fn the_tree_schema_and_its_reader_agree() {
     let seeds = json!([
         { "root": { "type": "A", "children": [{ "type": "B" }] } },
+        { "root": { "type": "A", "weight": { "$expr": "1" }, "allow": ["a"] } },
+        { "root": { "type": "A", "as_child": { "case": 1, "score": "1", "transitions": [] } } },
         { "blackboard": { "x": { "type": "enum", "values": ["a"] } } },
         { "blackboard": { "x": { "type": "list", "item": { "type": "enum", "values": [] } } } },
         { "blackboard": { "x": { "type": "record", "fields": { "x": { "type": "list", "item": "int" } } } } },

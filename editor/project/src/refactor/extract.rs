@@ -50,5 +50,5 @@ fn as_parameters(tree: &Tree, branch: &Arc<Node>, catalog: &Catalog) -> BTreeMap
         let scope = if key.scope == Scope::Local { Scope::Parameter } else { key.scope };
         Some((Name::from(name), KeyDecl { scope, ..key.clone() }))
     };
-    key_usage(branch.descendants(), catalog).into_keys().filter_map(declared).collect()
+    key_usage(branch.descendants(), &tree.blackboard, catalog).into_keys().filter_map(declared).collect()
 }

@@ -28,9 +28,9 @@ impl WorkingCopy<'_> {
         let copy = edit_branch(root, |node| {
             let id = ids.keep_if_free(&node.id);
             new_ids.insert(std::mem::replace(&mut node.id, id.clone()), id);
-            rename_keys(node, self.catalog(), &|key| keys.get(key).cloned());
+            rename_keys(node, &inner.blackboard, self.catalog(), &|key| keys.get(key).cloned());
         });
-        let usage = key_usage(copy.descendants(), self.catalog());
+        let usage = key_usage(copy.descendants(), &outer.blackboard, self.catalog());
         let stale = own.iter().filter(|key| !copy.disabled && usage.get(key.as_str()) == Some(&true));
         let mut steps: Vec<Arc<Node>> = stale.map(|key| reset(&mut outer, key, ids.fresh()).into()).collect();
         let mut branch: Node = if steps.is_empty() {

@@ -4,7 +4,7 @@ use treewright_model::check::embedded_trees;
 use treewright_model::{Json, Node, Scope};
 
 use crate::document::{AddressKind, Outcome, WorkingCopy, display_name, edit_nodes};
-use crate::keys::{check_key_name, is_global, rename_keys, trees_sharing};
+use crate::keys::{check_key_name, is_global, rename_keys, trees_sharing, visit_keys};
 
 impl WorkingCopy<'_> {
     /// Renames a key of `file` wherever it is the same key: in other trees, embedding nodes and scenarios too.
@@ -37,11 +37,14 @@ impl WorkingCopy<'_> {
                 if let Some(declared) = tree.blackboard.remove(old) {
                     tree.blackboard.insert(new.into(), declared);
                 }
-                edit_nodes(
-                    tree,
-                    |node| !node.params.is_empty(),
-                    |node| rename_keys(node, &before.catalog, &|key| (key == old).then(|| new.into())),
-                );
+                let (declared, catalog) = (&before.trees[*path].blackboard, &*before.catalog);
+                let names_it = |node: &Node| {
+                    let mut is_named = false;
+                    visit_keys(node, declared, catalog, |key, _| is_named |= key == old);
+                    is_named
+                };
+                let rename = |key: &str| (key == old).then(|| new.into());
+                edit_nodes(tree, names_it, |node| rename_keys(node, declared, catalog, &rename));
             })?;
         }
         if scope == Scope::Parameter {

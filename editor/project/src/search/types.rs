@@ -165,12 +165,12 @@ mod tests {
         let index = TypeIndex::new(&sources([("ai/fly-in", json!({}))]));
         assert_eq!(
             titles(&index, "fly", &PaletteHistory::default()),
-            ["Fly to", "Fly away", "Fly in formation", "ai/fly-in"]
+            ["Fly to", "Fly away", "Fly in formation", "ai/fly-in", "Finally"]
         );
         let (favourites, recent): ([Name; 2], [Name; 1]) =
             (["FlyInFormation".into(), "ai/fly-in.tree.json".into()], ["FlyAway".into()]);
         let history = PaletteHistory { favourites: favourites.into(), recent: recent.into() };
-        assert_eq!(titles(&index, "fly", &history), ["Fly in formation", "Fly away", "Fly to", "ai/fly-in"]);
+        assert_eq!(titles(&index, "fly", &history), ["Fly in formation", "Fly away", "Fly to", "ai/fly-in", "Finally"]);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use treewright_model::expr::expression_keys;
-use treewright_model::{Json, Name, Node, Sources, Type};
+use treewright_model::{Json, Name, Node, Sources, Tree, Type};
 
 use crate::keys::{Access, arguments, trees_sharing, visit_keys};
 use crate::scenario::{Assertion, ScenarioFile};
@@ -55,7 +55,7 @@ pub fn find_uses(sources: &Sources, symbol: &Symbol) -> Vec<Use> {
         let shares_key = sharing.contains(&path.as_str());
         for node in tree.nodes() {
             let verb: Option<&'static str> = match symbol {
-                Symbol::Key { key, .. } if shares_key => access_to(sources, node, key),
+                Symbol::Key { key, .. } if shares_key => access_to(sources, tree, node, key),
                 Symbol::Key { file, key } => {
                     let is_given = arguments(node).is_some_and(|given| given.contains_key(key.as_str()));
                     (is_given && node.embedded_path().as_ref() == Some(file)).then_some("gives")
@@ -70,9 +70,11 @@ pub fn find_uses(sources: &Sources, symbol: &Symbol) -> Vec<Use> {
     uses
 }
 
-fn access_to(sources: &Sources, node: &Node, key: &str) -> Option<&'static str> {
+fn access_to(sources: &Sources, tree: &Tree, node: &Node, key: &str) -> Option<&'static str> {
     let mut accesses: Vec<Access> = Vec::new();
-    visit_keys(node, &sources.catalog, |named, access| accesses.extend((named == key).then_some(access)));
+    visit_keys(node, &tree.blackboard, &sources.catalog, |named, access| {
+        accesses.extend((named == key).then_some(access))
+    });
     let verbs = [(Access::Writes, "writes"), (Access::Passes, "passes"), (Access::Reads, "reads")];
     verbs.into_iter().find(|(access, _)| accesses.contains(access)).map(|(_, verb)| verb)
 }
