@@ -76,10 +76,16 @@ fn play(mut simulation: Simulation, as_json: bool, progress: &Progress) -> io::R
     }
     let (result, ticks): (&str, u32) = (simulation.result().word(), simulation.tick());
     if as_json {
-        writeln!(out, "{}", json!({ "result": result, "ticks": ticks }))?;
+        let mut last = json!({ "result": result, "ticks": ticks });
+        if let Some(outcome) = simulation.outcome() {
+            last["outcome"] = outcome.into();
+        }
+        writeln!(out, "{}", escape_control_in_json(&last.to_string()))?;
     } else {
         let time: String = words::time(simulation.clock().seconds(ticks));
-        writeln!(out, "Result: {result} after {} ({time})", text::count(ticks as usize, "tick"))?;
+        let outcome = simulation.outcome().map(|outcome| format!(", with the outcome '{}'", escape_control(outcome)));
+        let ticks = text::count(ticks as usize, "tick");
+        writeln!(out, "Result: {result} after {ticks} ({time}){}", outcome.unwrap_or_default())?;
     }
     out.flush()
 }
@@ -130,6 +136,15 @@ impl TraceLine {
             TraceEvent::Deliver { event, payload } => {
                 Self { node: None, event: "deliver", details: named(event, payload) }
             }
+            TraceEvent::Scores { node, scores } => {
+                let by_child = outline.children(*node).map(|child| outline.address(child)).zip(scores.iter().copied());
+                of_node(node, "scores", vec![("scores", by_child.collect())])
+            }
+            TraceEvent::Transition { node, from, to, owner, position } => {
+                let nodes = [("from", from), ("to", to), ("owner", owner)];
+                let addresses = nodes.map(|(name, node)| (name, outline.address(*node).into()));
+                of_node(node, "transition", addresses.into_iter().chain([("position", (*position).into())]).collect())
+            }
             _ => return None,
         })
     }
@@ -145,7 +160,7 @@ impl TraceLine {
     }
 
     fn words(self, outline: &Outline, tick: u32, seconds: f64) -> String {
-        let mut text = format!("{tick:>5} {:>9}  {:<8}", words::time(seconds), self.event);
+        let mut text = format!("{tick:>5} {:>9}  {:<7} ", words::time(seconds), self.event);
         if let Some(node) = self.node {
             let indent: String = "  ".repeat(outline.depth(node));
             text += &format!("{indent}{} [{}]", words::title(outline, node), outline.address(node));

@@ -19,8 +19,8 @@ pub const CATALOG: &str = r#"{ "format": 1, "events": { "alarm": {}, "hit": { "p
   "Follow": { "kind": "action", "stub": [{ "result": "running" }] },
   "Shoot": { "kind": "action", "params": { "target": { "type": "entity" } } },
   "Spawn": { "kind": "command", "params": { "ship": { "type": "entity", "output": true } } },
-  "Limit": { "kind": "decorator", "simulate_as": "Timeout", "params": { "seconds": { "type": "float", "default": 0.3 } } },
-  "Utility": { "kind": "composite" } } }"#;
+  "Deadline": { "kind": "decorator", "simulate_as": "Timeout", "params": { "seconds": { "type": "float", "default": 0.3 } } },
+  "Planner": { "kind": "composite" } } }"#;
 
 /// Each node is named after its id.
 pub fn node(id: &str, type_name: &str, params: Json, children: &[Json]) -> Json {
@@ -50,6 +50,16 @@ pub fn set(id: &str, key: &str, value: &str) -> Json {
 
 pub fn wait(id: &str, seconds: f64) -> Json {
     node(id, "Wait", json!({ "seconds": seconds }), &[])
+}
+
+pub fn end(id: &str, result: &str, outcome: &str) -> Json {
+    node(id, "End", json!({ "result": result, "outcome": outcome }), &[])
+}
+
+/// `child` with one of the settings that its parent reads.
+pub fn as_child(mut child: Json, setting: &str, value: Json) -> Json {
+    child["as_child"][setting] = value;
+    child
 }
 
 /// A tree file with the same few keys each time.

@@ -13,7 +13,10 @@ mod embedding;
 mod explore;
 #[cfg(feature = "fixtures")]
 pub mod fixtures;
+#[cfg(test)]
+mod language_tests;
 mod occurrences;
+mod outcomes;
 mod placeholder;
 mod progress;
 mod recording;
@@ -38,9 +41,10 @@ pub use compiled_tree::{CompiledTree, default_outcomes, is_stubbed, listened_eve
 pub use coverage::FileCoverage;
 pub use embedding::EmbeddedTrees;
 pub use explore::{CAVEAT, Exploration, ExploreSettings, Explorer};
+pub use outcomes::outcome_names;
 pub use placeholder::placeholder_value;
 pub use progress::Progress;
-pub use recording::{Activation, Baseline, LogLine, Moment, NodeStatus, Position, Recording, Span, lifecycle};
+pub use recording::{Activation, Baseline, Ending, LogLine, Moment, NodeStatus, Position, Recording, Span, lifecycle};
 pub use resolver::event_names;
 pub use session::Session;
 pub use simulation::Simulation;

@@ -109,6 +109,7 @@ impl<'a> OccurrenceCounter<'a> {
                 ResolvedAssertion::Emit { event, when } => (counter.of_emits.entry(event.as_str()).or_default(), when),
                 ResolvedAssertion::Node { node: None, .. }
                 | ResolvedAssertion::Result(_)
+                | ResolvedAssertion::Outcome(_)
                 | ResolvedAssertion::Check(_) => continue,
             };
             let opens = when.after.map_or(0, |after| u64::from(clock.ticks_for(after)) + 1);

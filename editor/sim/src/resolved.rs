@@ -41,6 +41,7 @@ pub struct ResolvedEntry {
 #[derive(Clone, Debug)]
 pub enum ResolvedAssertion {
     Result(FinalStatus),
+    Outcome(Name),
     Check(Condition),
     /// `node` is `None` for one that is disabled.
     Node {

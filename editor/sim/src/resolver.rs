@@ -16,6 +16,7 @@ use super::clock::Clock;
 use super::compiled_tree::listened_event;
 use super::condition::{Condition, Suggest};
 use super::embedding::reachable_trees;
+use super::outcomes::outcome_names;
 use super::resolved::{
     ResolvedAssertion, ResolvedEntry, ResolvedOutcome, ResolvedScenario, StubTarget, resolve_outcomes,
 };
@@ -32,6 +33,7 @@ pub struct Resolver<'a> {
     part: ScenarioPart,
     used_types: FxHashSet<&'a str>,
     event_names: OnceCell<BTreeSet<Name>>,
+    outcome_names: OnceCell<BTreeSet<Name>>,
     /// Every node of `sources` that an address can name, disabled ones included, by file and id.
     written_nodes: OnceCell<FxHashMap<(&'a str, &'a str), &'a Node>>,
     pub problems: Vec<Diagnostic>,
@@ -48,6 +50,7 @@ impl<'a> Resolver<'a> {
             part: ScenarioPart::Tree,
             used_types,
             event_names: OnceCell::new(),
+            outcome_names: OnceCell::new(),
             written_nodes: OnceCell::new(),
             problems: Vec::new(),
         }
@@ -198,6 +201,15 @@ impl<'a> Resolver<'a> {
         self.unknown("neither the catalog nor the tree has an event", event, known)
     }
 
+    fn known_outcome(&mut self, outcome: &Name) -> Option<Name> {
+        let outline = self.outline;
+        if self.outcome_names.get_or_init(|| outcome_names(outline)).contains(outcome) {
+            return Some(outcome.clone());
+        }
+        let known = std::iter::once_with(|| outcome_names(outline)).flatten();
+        self.unknown("the tree has no End with the outcome", outcome, known)
+    }
+
     fn event(&mut self, event: &Name, payload: Option<&Json>) -> Option<(Name, Option<Value>)> {
         // As in a tree, an undeclared event is only a warning: posting it is harmless.
         if self.known_event(event).is_none() {
@@ -294,6 +306,7 @@ impl<'a> Resolver<'a> {
         }
         match assertion {
             Assertion::Result(result) => Some(ResolvedAssertion::Result(*result)),
+            Assertion::Outcome(outcome) => self.known_outcome(outcome).map(ResolvedAssertion::Outcome),
             Assertion::Check(text) => match Condition::at_top(self.outline, text, self.suggest()) {
                 Ok(condition) => Some(ResolvedAssertion::Check(condition)),
                 Err(cause) => {

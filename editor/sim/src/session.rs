@@ -209,7 +209,7 @@ impl Session {
         scenario
     }
 
-    /// The run so far as a scenario, which expects its result and its first actions.
+    /// The run so far as a scenario, which expects its result, its outcome and its first actions.
     pub fn to_scenario(&self, recording: &Recording) -> ScenarioFile {
         let (clock, outline): (Clock, &Outline) = (self.clock(), &self.compiled().outline);
         let mut scenario: ScenarioFile = self.with_interventions();
@@ -222,7 +222,9 @@ impl Session {
             Some(Assertion::Node { node: outline.address(*leaf).into(), event: NodeEvent::Start, when })
         };
         let starts = recording.leaves().iter().filter_map(first_start).take(MAX_EXPECTED_STARTS);
-        let expect = [Assertion::Result(self.head.result())].into_iter().chain(starts).map(Expectation::from).collect();
+        let outcome = self.head.outcome().map(|outcome| Assertion::Outcome(outcome.into()));
+        let ending = [Assertion::Result(self.head.result())].into_iter().chain(outcome);
+        let expect = ending.chain(starts).map(Expectation::from).collect();
         ScenarioFile { description: String::new(), max_ticks: Some(self.head.tick()), expect, ..scenario }
     }
 

@@ -70,6 +70,11 @@ impl Simulation {
         }
     }
 
+    /// The outcome of the `End` that has ended the tree.
+    pub fn outcome(&self) -> Option<&str> {
+        self.instance.outcome()
+    }
+
     /// Whether the tree has finished, or has had the scenario's `max_ticks`.
     pub fn is_over(&self) -> bool {
         self.result() != FinalStatus::Running || self.tick() >= self.scenario.max_ticks

@@ -75,6 +75,9 @@ impl FinishedRun<'_> {
             ResolvedAssertion::Result(expected) => {
                 self.wrong_result(*expected).map(|message| (message, self.simulation.tick()))
             }
+            ResolvedAssertion::Outcome(expected) => (self.simulation.outcome() != Some(expected)).then(|| {
+                (format!("expected the outcome '{expected}', but the tree {}", self.ending()), self.simulation.tick())
+            }),
             ResolvedAssertion::Check(condition) => {
                 self.false_check(condition).map(|message| (message, self.simulation.tick()))
             }
@@ -115,6 +118,11 @@ impl FinishedRun<'_> {
             FinalStatus::Failure => "fail",
             FinalStatus::Running => "keep running",
         };
+        Some(format!("expected the tree to {wanted}, but it {}", self.ending()))
+    }
+
+    /// "failed with the outcome 'died' at 2.0 s (tick 21)"
+    fn ending(&self) -> String {
         let happened: String = match self.simulation.result() {
             FinalStatus::Success => "succeeded".to_owned(),
             FinalStatus::Failure => "failed".to_owned(),
@@ -123,7 +131,8 @@ impl FinishedRun<'_> {
                 None => "was still running".to_owned(),
             },
         };
-        Some(format!("expected the tree to {wanted}, but it {happened} at {}", self.at(self.simulation.tick())))
+        let outcome = self.simulation.outcome().map(|outcome| format!(" with the outcome '{outcome}'"));
+        format!("{happened}{} at {}", outcome.unwrap_or_default(), self.at(self.simulation.tick()))
     }
 
     fn false_check(&self, condition: &Condition) -> Option<String> {

@@ -85,11 +85,11 @@ fn outputs_get_what_the_stub_sets_or_a_placeholder() {
 
 #[test]
 fn a_games_branch_follows_simulate_as_or_is_refused() {
-    assert_eq!(life(branch("limit", "Limit", &[leaf("a", "Follow")]), json!({}), "a"), ["1 start", "4 halt"]);
-    let sources: Sources = project(&[(TREE, tree(branch("best", "Utility", &[leaf("a", "Walk")])))]);
+    assert_eq!(life(branch("limit", "Deadline", &[leaf("a", "Follow")]), json!({}), "a"), ["1 start", "4 halt"]);
+    let sources: Sources = project(&[(TREE, tree(branch("best", "Planner", &[leaf("a", "Walk")])))]);
     let problems: Vec<Diagnostic> = CompiledTree::build(&sources, TREE).err().unwrap();
     assert_eq!(problems[0].code, Code::CannotSimulate);
-    assert!(problems[0].message.contains("cannot simulate the game's composite 'Utility'"), "{problems:?}");
+    assert!(problems[0].message.contains("cannot simulate the game's composite 'Planner'"), "{problems:?}");
 }
 
 #[test]
@@ -305,7 +305,7 @@ fn a_compiled_tree_keeps_only_the_trees_that_it_embeds() {
 
 #[test]
 fn a_null_parameter_of_a_games_decorator_takes_its_default() {
-    let limit = node("limit", "Limit", json!({ "seconds": null }), &[leaf("a", "Follow")]);
+    let limit = node("limit", "Deadline", json!({ "seconds": null }), &[leaf("a", "Follow")]);
     assert_eq!(life(limit, json!({}), "a"), ["1 start", "4 halt"]);
 }
 

@@ -41,6 +41,9 @@ pub fn reason(reason: &Reason) -> String {
         Reason::Unlucky => "its chance did not come up",
         Reason::FailedBefore => "it runs only once, and failed that time",
         Reason::NoEvent => "its event did not arrive in that tick",
+        Reason::UsedUp => "it is used up",
+        Reason::NoCase(given) => return format!("it has no case for {}", value(Some(given))),
+        Reason::AllOut => "each of its children has failed or scores 0 or less",
         Reason::Other(cause) => cause,
         _ => "a key that it needs is not set",
     }

@@ -101,8 +101,9 @@ fn scenario(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
 }
 
 fn status(ui: &mut Ui, run: &Run) {
-    let root = run.outline().nodes().next().and_then(|root| run.recording().latest(root, run.moment()));
-    let result: Option<NodeStatus> = root.map(|root| root.status).filter(|status| *status != NodeStatus::Running);
+    let ending = run.recording().ending(run.moment());
+    let result: Option<NodeStatus> = ending.map(|ending| ending.status);
+    let outcome = ending.and_then(|ending| ending.outcome).map(|outcome| format!(" · {outcome}")).unwrap_or_default();
     let state: &str = match (run.pause(), result) {
         (Some(Pause::Breakpoint(_)), _) => "Breakpoint",
         _ if run.game().is_some_and(|game| !game.is_connected) => "Disconnected",
@@ -124,7 +125,7 @@ fn status(ui: &mut Ui, run: &Run) {
         0 => "before the first tick".to_owned(),
         tick => format!("tick {tick} · {}", words::time(run.seconds())),
     };
-    let text = RichText::new(format!("{agent}{state} · {place}")).color(color);
+    let text = RichText::new(format!("{agent}{state}{outcome} · {place}")).color(color);
     let response: Response = ui.add(Label::new(text).truncate().selectable(false));
     let title = |node: NodeIndex| words::title(run.outline(), node);
     match run.pause() {

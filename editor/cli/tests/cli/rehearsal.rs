@@ -65,6 +65,30 @@ fn run_prints_a_trace_that_ends_with_the_result() {
 }
 
 #[test]
+fn run_names_the_outcome_and_prints_scores_and_transitions() {
+    let folder = project();
+    let pick = json!({ "id": "pick", "type": "Utility", "as_child": { "transitions": [{ "to": "lose", "on": "success" }] },
+        "children": [{ "id": "walk", "type": "Walk", "as_child": { "score": "1 + 1" } }] });
+    let lose = json!({ "id": "lose", "type": "End", "params": { "result": "failure", "outcome": "died" } });
+    write(
+        &folder,
+        "guard.tree.json",
+        json!({ "root": { "id": "root", "type": "StateMachine", "children": [pick, lose] } }),
+    );
+    let printed = run(&folder, "run guard.tree.json --json", 0);
+    let lines: Vec<Value> = printed.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(lines.last(), Some(&json!({ "result": "failure", "ticks": 11, "outcome": "died" })));
+    assert!(
+        lines
+            .contains(&json!({ "tick": 1, "node": "pick", "event": "scores", "time": 0.0, "scores": { "walk": 2.0 } }))
+    );
+    assert!(lines.contains(&json!({ "tick": 11, "node": "root", "event": "transition", "time": 1.0,
+        "from": "pick", "to": "lose", "owner": "pick", "position": 0 })));
+    let plain = run(&folder, "run guard.tree.json", 0);
+    assert!(plain.ends_with("Result: failure after 11 ticks (1.0 s), with the outcome 'died'\n"), "{plain}");
+}
+
+#[test]
 fn run_streams_and_stops_when_its_reader_does() {
     let folder: TempDir = project();
     let root: Value = json!({ "type": "Repeat", "children": [{ "type": "Succeed" }] });

@@ -162,6 +162,8 @@ impl From<Assertion> for Expectation {
 pub enum Assertion {
     /// How the run ends.
     Result(FinalStatus),
+    /// An `End` with this outcome ends the run.
+    Outcome(Name),
     /// An expression over the tree's keys that is true at the end.
     Check(String),
     /// Something happens to the node at this address.

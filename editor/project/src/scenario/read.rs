@@ -13,6 +13,7 @@ pub(super) const SCENARIO_FIELDS: [&str; 10] =
 pub(super) const OUTCOME_FIELDS: [&str; 4] = ["result", "ticks", "seconds", "set"];
 pub(super) const ENTRY_FIELDS: [&str; 6] = ["at", "set", "event", "payload", "stubs", "finish"];
 const RESULT_FIELDS: &[&str] = &["result"];
+const ENDING_FIELDS: &[&str] = &["outcome"];
 const CHECK_FIELDS: &[&str] = &["check"];
 const NODE_FIELDS: &[&str] = &["node", "event", "after", "by", "never", "times"];
 const EMIT_FIELDS: &[&str] = &["emit", "after", "by", "never", "times"];
@@ -21,6 +22,7 @@ const EMIT_FIELDS: &[&str] = &["emit", "after", "by", "never", "times"];
 pub(super) fn assertion_fields(assertion: &Assertion) -> &'static [&'static str] {
     match assertion {
         Assertion::Result(_) => RESULT_FIELDS,
+        Assertion::Outcome(_) => ENDING_FIELDS,
         Assertion::Check(_) => CHECK_FIELDS,
         Assertion::Node { .. } => NODE_FIELDS,
         Assertion::Emit { .. } => EMIT_FIELDS,
@@ -30,7 +32,7 @@ pub(super) fn assertion_fields(assertion: &Assertion) -> &'static [&'static str]
 /// Every name that is a field of some object in a scenario.
 #[cfg(test)]
 pub(crate) fn field_names() -> Vec<&'static str> {
-    let of_expectations = [RESULT_FIELDS, CHECK_FIELDS, NODE_FIELDS, EMIT_FIELDS].concat();
+    let of_expectations = [RESULT_FIELDS, ENDING_FIELDS, CHECK_FIELDS, NODE_FIELDS, EMIT_FIELDS].concat();
     [&SCENARIO_FIELDS[..], &OUTCOME_FIELDS, &ENTRY_FIELDS, &of_expectations].concat()
 }
 
@@ -205,12 +207,16 @@ fn entry(reader: &mut FileReader, at: JsonRef) -> Option<TimelineEntry> {
 fn expectation(reader: &mut FileReader, at: JsonRef) -> Option<Expectation> {
     const FORMS: [&str; 4] = ["node", "emit", "result", "check"];
     reader.object(at)?;
-    let Some((form, subject)) = non_null_fields(at).find(|(name, _)| FORMS.contains(name)) else {
-        reader.lose(reader.error(Code::Format, at, "an expectation needs \"result\", \"check\", \"node\" or \"emit\""));
+    // Beside another form, "outcome" stays the unknown field that it was in the first release.
+    let first_of = |forms: &[&str]| non_null_fields(at).find(|(name, _)| forms.contains(name));
+    let Some((form, subject)) = first_of(&FORMS).or_else(|| first_of(ENDING_FIELDS)) else {
+        let needs = "an expectation needs \"result\", \"outcome\", \"check\", \"node\" or \"emit\"";
+        reader.lose(reader.error(Code::Format, at, needs));
         return None;
     };
     let assertion: Assertion = match form {
         "result" => Assertion::Result(reader.choice(subject, &FinalStatus::ALL, FinalStatus::word)?),
+        "outcome" => Assertion::Outcome(reader.text(subject).into()),
         "check" => Assertion::Check(reader.text(subject).to_owned()),
         "emit" => Assertion::Emit { event: reader.text(subject).into(), when: when(reader, at) },
         _ => {

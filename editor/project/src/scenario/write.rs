@@ -84,6 +84,7 @@ fn expectation(writer: &mut JsonWriter, expectation: &Expectation) {
     writer.comments(&expectation.extras.comments).object(true, |writer| {
         match &expectation.assertion {
             Assertion::Result(result) => text(writer, "result", result.word()),
+            Assertion::Outcome(outcome) => text(writer, "outcome", outcome),
             Assertion::Check(expression) => text(writer, "check", expression),
             Assertion::Node { node, event, when } => {
                 text(writer, "node", node);

@@ -26,11 +26,17 @@ pub fn renumbered(
         | TraceEvent::Success { node }
         | TraceEvent::Call { node, .. }
         | TraceEvent::Log { node, .. }
+        | TraceEvent::Scores { node, .. }
         | TraceEvent::Emit { node, .. } => *node = new_node(*node)?,
         TraceEvent::Failure { node, reason } => {
             *node = new_node(*node)?;
             if let Some(Reason::Unset(key)) = reason {
                 *reason = new_key(*key).map(Reason::Unset);
+            }
+        }
+        TraceEvent::Transition { node, from, to, owner, .. } => {
+            for each in [node, from, to, owner] {
+                *each = new_node(*each)?;
             }
         }
         TraceEvent::Halt { node, by } => (*node, *by) = (new_node(*node)?, by.and_then(new_node)),

@@ -2,6 +2,7 @@
 //!
 //! A recording knows nothing of where its ticks come from: a rehearsal and a live game feed it alike.
 
+mod ending;
 mod events;
 mod key_history;
 mod log;
@@ -14,6 +15,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 
+pub use ending::Ending;
 pub use events::{lifecycle, renumbered};
 pub use key_history::KeyChange;
 pub use log::LogLine;

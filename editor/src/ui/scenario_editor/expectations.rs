@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use egui::{Id, Response, Ui};
 use treewright_model::{KeyDecl, Name, Type};
 use treewright_project::scenario::{Assertion, Expectation, FinalStatus, NodeEvent, Occurrences, ScenarioPart};
+use treewright_sim::outcome_names;
 
 use super::form::{self, Form, card, name_choice};
 use crate::ui::stub_fields::NumberField;
@@ -43,7 +44,13 @@ fn assertions(form: &Form) -> Vec<(Assertion, String)> {
         .events()
         .into_iter()
         .map(|(event, words)| (Assertion::Emit { event, when }, format!("The tree emits {words}")));
-    whole_run.into_iter().chain(nodes).chain(events).collect()
+    let endings =
+        outcomes(form).into_iter().map(|(name, words)| (Assertion::Outcome(name), format!("The outcome is {words}")));
+    whole_run.into_iter().chain(endings).chain(nodes).chain(events).collect()
+}
+
+fn outcomes(form: &Form) -> Vec<(Name, String)> {
+    form.outline.into_iter().flat_map(outcome_names).map(|name| (name.clone(), name.to_string())).collect()
 }
 
 fn assertion(ui: &mut Ui, form: &Form, id: Id, assertion: &mut Assertion) {
@@ -78,6 +85,15 @@ fn subject<'a>(
                 (FinalStatus::Running, "is still running"),
             ];
             *result = column(ui, 140.0, |ui| drop_down(ui, id, "Expected result", result, &results)).unwrap_or(*result);
+            None
+        }
+        Assertion::Outcome(outcome) => {
+            ui.weak("The outcome is");
+            let picked: Option<Name> =
+                name_choice(ui, (id, "Outcome"), name_width, (outcome, Some(outcome.to_string())), || outcomes(form));
+            if let Some(picked) = picked {
+                *outcome = picked;
+            }
             None
         }
         Assertion::Check(text) => {
