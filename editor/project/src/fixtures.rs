@@ -135,3 +135,18 @@ pub fn branch(text: &str) -> Json {
     }
     open[0]["children"][0].take()
 }
+
+fn transitions_to(targets: &[&str]) -> Json {
+    let list: Json = targets.iter().map(|id| json!({ "to": id, "event": "alarm" })).collect();
+    if targets.is_empty() { json!({}) } else { json!({ "transitions": list }) }
+}
+
+/// A state that is named by its id, with a transition to each of `targets`.
+pub fn state(id: &str, targets: &[&str]) -> Json {
+    json!({ "id": id, "name": id, "type": "Idle", "as_child": transitions_to(targets) })
+}
+
+/// A machine that is named by its id, with a transition from any state to each of `targets`.
+pub fn state_machine<const N: usize>(id: &str, targets: &[&str], states: [Json; N]) -> Json {
+    json!({ "id": id, "name": id, "type": "StateMachine", "params": transitions_to(targets), "children": &states[..] })
+}

@@ -1,6 +1,8 @@
 //! A way from one state of a `StateMachine` to another.
 
-use crate::{Json, Name, shortened};
+use std::sync::Arc;
+
+use crate::{BuiltIn, Fields, Json, Name, Node, shortened};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Transition {
@@ -14,6 +16,8 @@ pub struct Transition {
 }
 
 impl Transition {
+    /// The name of a machine's parameter, and of a state's setting, that lists them.
+    pub const LIST: &str = "transitions";
     pub const FIELDS: [&str; 4] = ["to", "on", "event", "if"];
 
     /// The error completes a sentence such as "transition 2 …".
@@ -25,11 +29,7 @@ impl Transition {
             return Err(format!("has no field '{}'; its fields are {}", shortened(stray, 60), Self::FIELDS.join(", ")));
         }
         let field = |name: &str| fields.get(name).filter(|given| !given.is_null());
-        let to: Name = match field("to") {
-            Some(Json::String(id)) if !id.is_empty() => id.into(),
-            Some(Json::Number(id)) => id.to_string().into(),
-            _ => return Err("needs a \"to\": the id of the state that it leads to".to_owned()),
-        };
+        let to: Name = Self::target(written).ok_or("needs a \"to\": the id of the state that it leads to")?;
         let on: Option<bool> = match field("on") {
             None => None,
             Some(result) if result == "success" || result == "failure" => Some(result == "success"),
@@ -53,6 +53,33 @@ impl Transition {
         written.and_then(Json::as_array).into_iter().flatten().filter_map(|each| Self::read(each).ok())
     }
 
+    /// The state that a written transition leads to, even if the rest of it cannot be read.
+    pub fn target(written: &Json) -> Option<Name> {
+        match written.get("to")? {
+            Json::String(id) if !id.is_empty() => Some(id.into()),
+            Json::Number(id) => Some(id.to_string().into()),
+            _ => None,
+        }
+    }
+
+    /// Leads each transition in `fields` to what `target` gives for its state, or removes it if that is `None`.
+    pub fn retarget(fields: &mut Fields, target: &impl Fn(&str) -> Option<Name>) {
+        let Some(list) = fields.get_mut(Self::LIST).and_then(Json::as_array_mut).filter(|list| !list.is_empty()) else {
+            return;
+        };
+        list.retain_mut(|written| {
+            let Some(old) = Self::target(written) else { return true };
+            let Some(new) = target(&old) else { return false };
+            if new != old {
+                written["to"] = new.as_str().into();
+            }
+            true
+        });
+        if list.is_empty() {
+            fields.remove(Self::LIST);
+        }
+    }
+
     pub fn to_json(&self) -> Json {
         let values: [Option<Json>; 4] = [
             Some(self.to.as_str().into()),
@@ -61,5 +88,35 @@ impl Transition {
             self.condition.clone(),
         ];
         Self::FIELDS.into_iter().zip(values).filter_map(|(name, value)| Some((name, value?))).collect()
+    }
+}
+
+impl Node {
+    /// For a `StateMachine`, its transitions from any state, as they are written.
+    pub fn transitions_from_any_state(&self) -> &[Json] {
+        let list = self.params.get(Transition::LIST).filter(|_| self.type_name == BuiltIn::StateMachine.name());
+        list.and_then(Json::as_array).map_or(&[], Vec::as_slice)
+    }
+
+    /// Its transitions to its siblings, as they are written.
+    pub fn transitions_out(&self) -> &[Json] {
+        self.as_child.get(Transition::LIST).and_then(Json::as_array).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether any transition is meant to lead to one of its children.
+    pub fn has_transitions(&self) -> bool {
+        !self.transitions_from_any_state().is_empty()
+            || self.children.iter().any(|child| !child.transitions_out().is_empty())
+    }
+
+    /// Does [`Transition::retarget`] to all the transitions that lead to its children.
+    pub fn retarget_states(&mut self, target: &impl Fn(&str) -> Option<Name>) {
+        if !self.transitions_from_any_state().is_empty() {
+            Transition::retarget(&mut self.params, target);
+        }
+        let changes = |written: &Json| Transition::target(written).is_some_and(|old| target(&old) != Some(old));
+        for child in self.children.iter_mut().filter(|child| child.transitions_out().iter().any(changes)) {
+            Transition::retarget(&mut Arc::make_mut(child).as_child, target);
+        }
     }
 }

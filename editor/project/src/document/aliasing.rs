@@ -11,7 +11,7 @@ use treewright_model::{BuiltIn, Catalog, KeyDecl, Name, Node, Scope, Tree, bound
 use super::branches::{edit_branch, edit_nodes};
 use super::route::{Embedding, Route};
 use super::{Outcome, Refusal, TreeIndex, WorkingCopy, display_name};
-use crate::keys::{arguments, is_global, key_usage, rename_keys, set_argument, unused_key_name};
+use crate::keys::{arguments, is_computed, is_global, key_usage, rename_keys, set_argument, unused_key_name};
 
 /// A key that the branches use, as the file that the route has reached knows it.
 struct RoutedKey {
@@ -84,6 +84,12 @@ impl WorkingCopy<'_> {
             {
                 (key.name, key.declaration) = (name.clone(), declaration.clone());
                 continue;
+            }
+            if argument.is_some_and(is_computed) {
+                let (name, inner) = (&key.name, display_name(embedding.inner));
+                return Err(Refusal(format!(
+                    "The key '{name}' is worked out each time '{inner}' starts. Give it a key or a value there first."
+                )));
             }
             let changes = |is_written: &bool| *is_written || key.is_written || key.declaration.external;
             let needs_reset = key.needs_reset.unwrap_or_else(|| usage.get(key.name.as_str()).is_some_and(changes));

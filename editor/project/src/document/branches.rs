@@ -5,6 +5,7 @@ use std::sync::Arc;
 use treewright_model::{Catalog, Json, Name, Node, NodeType, ParamSpec, Role, Tree, bound_key};
 
 use super::compare::same_branches;
+use crate::keys::is_computed;
 
 /// Puts what `replacement` gives in the place of each `chosen` node, children before parents.
 ///
@@ -67,8 +68,21 @@ pub fn edit_branch(branch: &Arc<Node>, edit: impl FnMut(&mut Node)) -> Arc<Node>
     tree.root.unwrap_or_default()
 }
 
+/// The transitions that led to the node `id` lead to its replacement.
 pub fn replace_node(tree: &mut Tree, id: &str, replacement: &Node) {
-    replace_nodes(tree, |node| node.id == id, |_| vec![Arc::new(replacement.clone())]);
+    let is_its_machine = |node: &Node| node.children.iter().any(|child| child.id == id) && node.has_transitions();
+    let target = |state: &str| Some(if state == id { replacement.id.clone() } else { state.into() });
+    replace_nodes(
+        tree,
+        |node| node.id == id || is_its_machine(node),
+        |mut node| {
+            if node.id == id {
+                return vec![Arc::new(replacement.clone())];
+            }
+            Arc::make_mut(&mut node).retarget_states(&target);
+            vec![node]
+        },
+    );
 }
 
 /// The number of levels in a branch.
@@ -89,8 +103,9 @@ pub fn retyped(node: &Node, new_type: &str, catalog: &Catalog) -> Node {
 }
 
 fn fits(value: &Json, old: Option<&ParamSpec>, new: &ParamSpec) -> bool {
-    if bound_key(value).is_some() || new.output {
-        old.is_none_or(|old| old.output == new.output && new.value_type.accepts(&old.value_type))
+    if bound_key(value).is_some() || is_computed(value) || new.output {
+        !matches!(new.role, Role::Literal | Role::Event)
+            && old.is_none_or(|old| old.output == new.output && new.value_type.accepts(&old.value_type))
     } else {
         old.is_none_or(|old| old.role == new.role) && (new.role != Role::Value || new.read(value).is_ok())
     }

@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use treewright_model::{Name, Node, Tree};
-
-use super::branches::edit_branch;
 
 const ID_LENGTH: usize = 6;
 
@@ -32,9 +30,21 @@ impl IdGenerator {
     pub fn keep_if_free(&mut self, id: &Name) -> Name {
         if self.taken.insert(id.clone()) { id.clone() } else { self.fresh() }
     }
+}
 
-    /// A copy of a branch with a fresh id for every node.
-    pub fn copy(&mut self, branch: &Arc<Node>) -> Arc<Node> {
-        edit_branch(branch, |node| node.id = self.fresh())
+/// Copies of the branches, with the id that `new_id` gives for each node. The transitions among them follow.
+pub fn renumbered(branches: &[Arc<Node>], new_id: &mut impl FnMut(&Name) -> Name) -> Vec<Arc<Node>> {
+    let mut holder = Node { children: branches.to_vec(), ..Node::default() };
+    renumber_below(&mut holder, new_id);
+    holder.children
+}
+
+fn renumber_below(parent: &mut Node, new_id: &mut impl FnMut(&Name) -> Name) {
+    let mut new_ids = FxHashMap::default();
+    for child in parent.children.iter_mut().map(Arc::make_mut) {
+        let id = new_id(&child.id);
+        new_ids.entry(std::mem::replace(&mut child.id, id.clone())).or_insert(id);
+        renumber_below(child, new_id);
     }
+    parent.retarget_states(&|id| Some(new_ids.get(id).cloned().unwrap_or_else(|| id.into())));
 }

@@ -13,7 +13,10 @@ mod placement;
 mod refusal;
 mod route;
 mod scenario_renames;
+mod settings;
 mod splicing;
+#[cfg(test)]
+mod state_tests;
 mod store;
 mod structure;
 mod target;
@@ -27,7 +30,7 @@ pub use branches::{edit_branch, edit_nodes, replace_node, replace_nodes, retyped
 pub use compare::first_difference;
 pub use content::{Content, display_name, list_of_files};
 pub use history::{MAX_UNDO_STEPS, Step};
-pub use ids::IdGenerator;
+pub use ids::{IdGenerator, renumbered};
 pub use index::TreeIndex;
 pub use origin::Origin;
 pub use paths::{check_new_path, free_path, is_device_name};

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use treewright_model::{BuiltIn, Name, Node};
 
 use super::branches::{edit_nodes, replace_nodes};
+use super::settings::drop_stray_transitions;
 use super::target::{InsertionPoint, SelectedNode};
 use super::{IdGenerator, Outcome, Refusal, WorkingCopy};
 
@@ -29,8 +30,31 @@ impl WorkingCopy<'_> {
         Ok(())
     }
 
+    /// Leads the transitions to each node to its successor, or removes them if it has none.
+    pub(super) fn redirect_transitions<'a: 'b, 'b>(
+        &mut self,
+        successors: impl IntoIterator<Item = (&'b SelectedNode<'a>, Option<Name>)>,
+    ) -> Outcome {
+        let mut by_file: BTreeMap<&str, (FxHashSet<_>, FxHashMap<&str, _>)> = BTreeMap::new();
+        for (each, successor) in successors {
+            let (parents, targets) = by_file.entry(each.file).or_default();
+            parents.extend(each.parent.map(|parent| &parent.id));
+            targets.insert(&each.node.id, successor);
+        }
+        for (file, (parents, targets)) in by_file {
+            let is_affected = |node: &Node| parents.contains(&node.id) && node.has_transitions();
+            let target = |id: &str| targets.get(id).cloned().unwrap_or_else(|| Some(id.into()));
+            self.edit_tree(file, |tree| edit_nodes(tree, is_affected, |node| node.retarget_states(&target)))?;
+        }
+        Ok(())
+    }
+
     /// Gives the addresses of the branches. At the top of a file, a Sequence holds them if one root cannot.
     pub(super) fn insert(&mut self, at: &InsertionPoint, branches: &[Arc<Node>]) -> Result<Vec<Name>, Refusal> {
+        let mut branches = branches.to_vec();
+        if let Some(parent) = at.parent {
+            drop_stray_transitions(&mut branches, parent, self.catalog());
+        }
         let splice = |siblings: &mut Vec<Arc<Node>>| {
             let position = at.position.min(siblings.len());
             siblings.splice(position..position, branches.iter().cloned());

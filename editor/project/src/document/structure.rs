@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use treewright_model::format::type_title;
-use treewright_model::{Address, Name, Node};
+use treewright_model::{Address, BuiltIn, Name, Node};
 
 use super::branches::{height, retyped};
+use super::settings::{take_over_place, unwrapped};
 use super::target::SelectedNode;
 use super::{Document, IdGenerator, Located, Outcome, Refusal, Target, Transaction, TreeIndex, WorkingCopy};
 
@@ -95,6 +96,7 @@ impl<'a> Structure<'a> {
             .or_else(|| self.document.parent_address(self.top, &first.address));
         let mut copy = WorkingCopy::new(self.document);
         copy.replace(&selected, |_, _| Vec::new())?;
+        copy.redirect_transitions(selected.iter().map(|each| (each, None)))?;
         Ok(Edit::new(copy, self.label_of(verb, &selected), successor.into_iter().collect()))
     }
 
@@ -150,7 +152,7 @@ impl<'a> Structure<'a> {
         }
     }
 
-    /// A composite wraps all the nodes, and a decorator wraps each. The wrapper takes its first child's weight.
+    /// A composite wraps all the nodes, and a decorator wraps each. The wrapper takes its first child's place.
     pub fn wrap(&self, addresses: &[Name], type_name: &str) -> Result<Edit, Refusal> {
         self.can_wrap(addresses, type_name)?;
         let selected: Vec<SelectedNode> = self.branches(addresses)?;
@@ -158,23 +160,34 @@ impl<'a> Structure<'a> {
         let mut selection: Vec<Name> = Vec::new();
         let mut ids: FxHashMap<&str, IdGenerator> = FxHashMap::default();
         let mut wrappers: FxHashMap<(&str, Name), Arc<Node>> = FxHashMap::default();
+        let mut successors = Vec::new();
         for group in selected.chunks(if self.max_children(type_name) == 1 { 1 } else { selected.len() }) {
             let first = &group[0];
             let tree = copy.tree(first.file)?;
-            let mut children: Vec<Arc<Node>> = group.iter().map(|each| each.node.clone()).collect();
-            let inner: &mut Node = Arc::make_mut(&mut children[0]);
-            let (weight, as_child) = (inner.weight.take(), std::mem::take(&mut inner.as_child));
-            let id: Name = ids.entry(first.file).or_insert_with(|| IdGenerator::for_tree(&tree)).fresh();
+            let children: Vec<Arc<Node>> = group.iter().map(|each| each.node.clone()).collect();
+            let generator = ids.entry(first.file).or_insert_with(|| IdGenerator::for_tree(&tree));
+            let id: Name = generator.fresh();
             selection.push(first.address_of(&id));
-            let wrapper: Node = Node { children, weight, as_child, ..Node::new(id, type_name) };
+            successors.extend(group.iter().map(|each| (each, Some(id.clone()))));
+            let mut wrapper = Node { children, ..Node::new(id, type_name) };
+            take_over_place(&mut wrapper, self.document.catalog());
+            self.add_clean_up(&mut wrapper, || generator.fresh());
             self.check_depth(first.file, first.parent, height(&wrapper))?;
             wrappers.insert((first.file, first.node.id.clone()), Arc::new(wrapper));
         }
         copy.replace(&selected, |file, node| wrappers.remove(&(file, node.id.clone())).into_iter().collect())?;
+        copy.redirect_transitions(successors)?;
         Ok(Edit::new(copy, format!("Wrap in {}", type_title(type_name)), selection))
     }
 
-    /// Puts each node's children in its place.
+    /// Gives a `Finally` that has only its body an empty clean-up to fill.
+    fn add_clean_up(&self, node: &mut Node, id: impl FnOnce() -> Name) {
+        if node.children.len() == 1 && self.document.catalog().built_in(node) == Some(BuiltIn::Finally) {
+            node.children.push(Arc::new(Node { name: "Clean-up".to_owned(), ..Node::new(id(), BuiltIn::Sequence) }));
+        }
+    }
+
+    /// Puts each node's children in its place. The transitions that led to it lead to the first.
     pub fn unwrap(&self, addresses: &[Name]) -> Result<Edit, Refusal> {
         let selected: Vec<SelectedNode> = self.branches(addresses)?;
         let mut selection: Vec<Name> = Vec::new();
@@ -196,14 +209,11 @@ impl<'a> Structure<'a> {
             selection.extend(each.node.children.iter().map(|child| each.address_of(&child.id)));
         }
         let mut copy = WorkingCopy::new(self.document);
-        copy.replace(&selected, |_, node| {
-            let inherit = |child: &Arc<Node>| {
-                let (disabled, weight) =
-                    (child.disabled || node.disabled, node.weight.clone().or_else(|| child.weight.clone()));
-                Arc::new(Node { disabled, weight, ..(**child).clone() })
-            };
-            node.children.iter().map(inherit).collect()
+        copy.replace(&selected, |file, node| {
+            let parent = self.document.index(file).and_then(|index| index.parent(&node.id));
+            unwrapped(&node, parent.map(Arc::as_ref), self.document.catalog())
         })?;
+        copy.redirect_transitions(selected.iter().map(|each| (each, Some(each.node.children[0].id.clone()))))?;
         Ok(Edit::new(copy, self.label_of("Unwrap", &selected), selection))
     }
 
@@ -221,8 +231,12 @@ impl<'a> Structure<'a> {
     pub fn change_type(&self, addresses: &[Name], type_name: &str) -> Result<Edit, Refusal> {
         self.can_change_type(addresses, type_name)?;
         let mut copy = WorkingCopy::new(self.document);
-        copy.replace(&self.selected(addresses)?, |_, node| {
-            vec![Arc::new(retyped(&node, type_name, self.document.catalog()))]
+        let (selected, mut ids) = (self.selected(addresses)?, FxHashMap::default());
+        copy.replace(&selected, |file, node| {
+            let mut node = retyped(&node, type_name, self.document.catalog());
+            let generator = || IdGenerator::for_tree(&self.document.tree(file).cloned().unwrap_or_default());
+            self.add_clean_up(&mut node, || ids.entry(file).or_insert_with(generator).fresh());
+            vec![Arc::new(node)]
         })?;
         Ok(Edit::new(copy, format!("Change type to {}", type_title(type_name)), addresses.to_vec()))
     }

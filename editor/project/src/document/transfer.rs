@@ -7,12 +7,12 @@ use rustc_hash::FxHashMap;
 use treewright_model::format::Fragment;
 use treewright_model::{Address, KeyDecl, Name, Node, Scope};
 
-use super::branches::{edit_branch, height};
+use super::branches::height;
 use super::origin::Origin;
 use super::route::{Chain, Route};
 use super::scenario_renames::AddressKind;
 use super::target::{InsertionPoint, SelectedNode};
-use super::{Edit, IdGenerator, Located, Outcome, Refusal, Structure, Target, WorkingCopy, display_name};
+use super::{Edit, IdGenerator, Located, Outcome, Refusal, Structure, Target, WorkingCopy, display_name, renumbered};
 use crate::keys::{is_global, key_usage};
 
 impl<'a> Structure<'a> {
@@ -79,7 +79,7 @@ impl<'a> Structure<'a> {
         }
 
         let mut ids = IdGenerator::for_tree(&tree);
-        let branches: Vec<Arc<Node>> = branches.iter().map(|branch| ids.copy(branch)).collect();
+        let branches = renumbered(&branches, &mut |_| ids.fresh());
         let selection = copy.insert(&at, &branches)?;
         Ok(Edit { warnings, ..Edit::new(copy, self.label(verb, branches.iter()), selection) })
     }
@@ -121,6 +121,8 @@ impl<'a> Structure<'a> {
             groups.push((route, branches));
         }
         copy.replace(&selected, |_, _| Vec::new())?;
+        let leaving = selected.iter().filter(|each| !each.is_under(at.file, at.parent));
+        copy.redirect_transitions(leaving.map(|each| (each, None)))?;
         let mut moved = Vec::new();
         for (route, branches) in groups {
             moved.extend(match route {
@@ -176,12 +178,9 @@ fn in_same_embedding(left: &str, right: &str) -> bool {
 
 /// Gives the branches ids that are free at the end of `route`, and points scenarios at their new addresses.
 fn move_ids(copy: &mut WorkingCopy, route: &Route, branches: &[Arc<Node>], ids: &mut IdGenerator) -> Vec<Arc<Node>> {
-    let mut new_ids = FxHashMap::default();
-    let mut renumber = |node: &mut Node| {
-        let id = ids.keep_if_free(&node.id);
-        new_ids.insert(std::mem::replace(&mut node.id, id.clone()), id);
-    };
-    let branches = branches.iter().map(|branch| edit_branch(branch, &mut renumber)).collect();
+    let mut new_ids: FxHashMap<Name, Name> = FxHashMap::default();
+    let branches =
+        renumbered(branches, &mut |id| new_ids.entry(id.clone()).or_insert_with(|| ids.keep_if_free(id)).clone());
     copy.readdress(|file, address, kind| {
         let address = route.within_source(address).filter(|_| file == route.common_file())?;
         Some(route.in_destination(match address.split_first() {

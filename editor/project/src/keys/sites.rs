@@ -1,6 +1,6 @@
 //! The values that a node gives, and how each is read.
 
-use treewright_model::{Catalog, Json, Node, ParamSpec, Role, Transition, built_ins};
+use treewright_model::{Catalog, Json, Node, ParamSpec, Role, Transition, built_ins, formula_text, has_template};
 
 /// Where in a node a value stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,7 +11,7 @@ pub enum Site<'a> {
 }
 
 /// A setting has one meaning, whichever parent reads it. That keeps its keys known while its node is moved about.
-pub(super) fn setting_spec(name: &str) -> Option<&'static ParamSpec> {
+pub fn setting_spec(name: &str) -> Option<&'static ParamSpec> {
     built_ins().nodes.values().find_map(|parent| parent.child_settings.get(name))
 }
 
@@ -25,6 +25,16 @@ pub(super) fn sites<'a, 'c>(
     let settings = node.as_child.iter().map(|(name, value)| (Site::Setting(name), value, setting_spec(name)));
     let spec = move |name: &str| node_type?.params.get(name);
     weight.chain(settings).chain(node.params.iter().map(move |(name, value)| (Site::Param(name), value, spec(name))))
+}
+
+/// Its weight, settings and parameters.
+pub fn values_of(node: &Node) -> impl Iterator<Item = &Json> {
+    node.weight.iter().chain(node.as_child.iter().chain(node.params.iter()).map(|(_, value)| value))
+}
+
+/// Whether a value is worked out as its node starts: it is a formula, or has filled-in text somewhere in it.
+pub fn is_computed(value: &Json) -> bool {
+    formula_text(value).is_some() || has_template(value)
 }
 
 /// Calls `visit` for each time that the node names an event, in a parameter or a transition.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use treewright_model::check::check_tree;
-use treewright_model::{Catalog, Diagnostic, Kind, Node, Sources, Tree, built_ins};
+use treewright_model::{Catalog, Diagnostic, Kind, Name, Node, Sources, Tree, built_ins};
 
 use super::indexed::IndexedTree;
 use super::lists::unmoved;
@@ -19,6 +19,8 @@ pub struct Clashes<'a> {
     pub retyped: Vec<&'a str>,
     /// One side reordered these among their siblings, and the other put them somewhere else.
     pub reordered: BTreeSet<&'a str>,
+    /// For each side, the states that it added a transition to, and that the other side removed or moved away.
+    pub lost_targets: [FxHashSet<Name>; 2],
 }
 
 pub fn retyped<'a>(trees: &'a Versions<IndexedTree>, catalog: &Catalog) -> Vec<&'a str> {

@@ -8,6 +8,7 @@ use treewright_model::{Catalog, Json, Name, Tree};
 
 use super::difference::{differences, excerpts, listed, summaries, value_differences};
 use super::indexed::IndexedTree;
+use super::transition_words::{transition_choices, transition_lists};
 use super::versions::Side;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -39,6 +40,11 @@ pub enum About {
     Param {
         node: Name,
         param: Name,
+    },
+    /// An entry of a node's `as_child`.
+    Setting {
+        node: Name,
+        setting: Name,
     },
     /// A node's type together with its parameters.
     Type {
@@ -127,6 +133,7 @@ impl Conflict {
             About::File { .. } | About::Key { .. } => None,
             About::Field { node, .. }
             | About::Param { node, .. }
+            | About::Setting { node, .. }
             | About::Type { node }
             | About::Order { node }
             | About::Structure { node, .. } => Some(node),
@@ -147,7 +154,7 @@ impl Conflict {
         let title: String = match &self.about {
             About::File { field } => format!("The tree's {field}"),
             About::Key { key } => format!("The key '{key}'"),
-            About::Field { field, .. } | About::Param { param: field, .. } => {
+            About::Field { field, .. } | About::Param { param: field, .. } | About::Setting { setting: field, .. } => {
                 format!("{} of {label}", type_title(field))
             }
             About::Type { .. } => format!("The type of {label}"),
@@ -168,7 +175,12 @@ impl Conflict {
                 values.map(|key| if key.is_null() { "removed".to_owned() } else { listed("", key) })
             }
             About::Key { .. } => summaries(&differences(&values[0].into(), &values[1].into())),
-            About::File { .. } | About::Field { .. } | About::Param { .. } => {
+            About::Param { param: name, .. } | About::Setting { setting: name, .. }
+                if let Some(lists) = transition_lists(name, values.map(Some)) =>
+            {
+                transition_choices(lists, tree, catalog)
+            }
+            About::File { .. } | About::Field { .. } | About::Param { .. } | About::Setting { .. } => {
                 summaries(&value_differences(&self.ours, &self.theirs))
             }
         };

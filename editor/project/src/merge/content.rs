@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use treewright_model::format::{CONFLICTS_FIELD, read_tree, write_tree};
-use treewright_model::{Catalog, Fields, Json, KeyDecl, Name, Node, Tree, Type};
+use treewright_model::{Catalog, Fields, Json, KeyDecl, Name, Node, ParamSpec, Role, Tree, Type};
 
 use super::conflict::{About, Conflict};
 use super::element::{Element, merge_file, merge_value};
@@ -12,14 +12,23 @@ use super::parts::{
     changed_fields, file_fields, key_json, node_fields, set, set_file_field, set_node_field, type_json,
 };
 use super::versions::{Side, Versions};
+use crate::keys::setting_spec;
 
 /// Merges each field as its type says. Returns the fields with our part of each conflict, and with theirs.
-fn merge_fields<'a>(versions: &Versions<&Fields>, type_of: impl Fn(&str) -> Option<&'a Type>) -> [Fields; 2] {
+fn merge_fields<'a>(versions: &Versions<&Fields>, spec_of: impl Fn(&str) -> Option<&'a ParamSpec>) -> [Fields; 2] {
     let names: BTreeSet<&Name> = versions.ours.iter().chain(versions.theirs.iter()).map(|(name, _)| name).collect();
     Side::BOTH.map(|side| {
         let merge = |name: &&Name| {
-            let value =
-                merge_value(&versions.map(|fields| fields.get(name)), type_of(name).unwrap_or(&Type::Any), side)?;
+            let values = versions.map(|fields| fields.get(name));
+            let value = match spec_of(name) {
+                Some(spec) if spec.role == Role::Transitions && values.agreed().is_none() => {
+                    // With no transitions the list is left out, and a first or last one merges like any other.
+                    let empty = Json::Array(Vec::new());
+                    let lists = values.map(|list| list.or(Some(&empty)));
+                    merge_value(&lists, &spec.value_type, side).filter(|list| *list != empty)?
+                }
+                spec => merge_value(&values, spec.map_or(&Type::Any, |spec| &spec.value_type), side)?,
+            };
             Some(((*name).clone(), value))
         };
         names.iter().filter_map(merge).collect()
@@ -50,7 +59,7 @@ pub fn merge_node(
     let id = || nodes.ours.id.clone();
     let mut merged = Node::new(id(), nodes.map(|node| node.type_name.clone()).preferring(Side::Ours).clone());
     let declared = catalog.nodes.get(&merged.type_name);
-    let params = merge_fields(&nodes.map(|node| &node.params), |name| Some(&declared?.params.get(name)?.value_type));
+    let params = merge_fields(&nodes.map(|node| &node.params), |name| declared?.params.get(name));
     let mut of_params = field_conflicts(&params, |param| About::Param { node: id(), param });
     [merged.params, _] = params;
     // Parameters belong to a type, so a new type only combines with edits to parameters that it has too.
@@ -65,6 +74,9 @@ pub fn merge_node(
         (merged.type_name, merged.params) = (nodes.ours.type_name.clone(), nodes.ours.params.clone());
     }
     conflicts.append(&mut of_params);
+    let settings = merge_fields(&nodes.map(|node| &node.as_child), setting_spec);
+    conflicts.extend(field_conflicts(&settings, |setting| About::Setting { node: id(), setting }));
+    [merged.as_child, _] = settings;
     let fields = merge_fields(&nodes.map(|node| node_fields(node)).as_ref(), |_| None);
     conflicts.extend(field_conflicts(&fields, |field| About::Field { node: id(), field }));
     for (field, value) in fields[0].iter() {

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use treewright_model::{Catalog, Fields, Json, Name, Node, Tree};
+use treewright_model::{BuiltIn, Catalog, Fields, Json, Name, Node, Tree};
 
 use super::conflict::conflicts_in;
 use super::difference::{Difference, listed, shown, value_differences};
 use super::indexed::{IndexedTree, TOP};
 use super::lists::unmoved;
 use super::parts::{changed_fields, file_fields, key_json, node_fields};
+use super::transition_words::{transition_changes, transition_lists};
 
 /// One line for each change; none if the trees are the same.
 pub fn diff(old: &Tree, new: &Tree, catalog: &Catalog) -> Vec<String> {
@@ -130,8 +131,21 @@ impl Differ<'_> {
             };
             self.say(&new.id, sentences);
         }
+        let is_machine = [old, new].iter().any(|node| self.catalog.built_in(node) == Some(BuiltIn::StateMachine));
+        let trees = [self.old, self.new];
+        for (setting, before, after) in changed_fields(&old.as_child, &new.as_child) {
+            let sentences = match transition_lists(setting, [before, after]) {
+                Some(lists) => transition_changes(&label, lists, trees, self.catalog),
+                None => changes(&format!("the {setting} of {label}"), before, after),
+            };
+            self.say(&new.id, sentences);
+        }
         for (param, before, after) in changed_fields(&old.params, &new.params) {
-            self.say(&new.id, changes(&format!("{param} of {label}"), before, after));
+            let sentences = match transition_lists(param, [before, after]).filter(|_| is_machine) {
+                Some(lists) => transition_changes(&format!("any state of {label}"), lists, trees, self.catalog),
+                None => changes(&format!("{param} of {label}"), before, after),
+            };
+            self.say(&new.id, sentences);
         }
         if old.extras.comments != new.extras.comments {
             self.say(&new.id, [format!("changed the comments on {label}")]);

@@ -1,7 +1,7 @@
 //! Quotes two versions of a value so that their difference shows, however long they are.
 
 use indexmap::{IndexMap, IndexSet};
-use treewright_model::{Json, Name, bound_key, shortened};
+use treewright_model::{Json, Name, bound_key, formula_text, shortened, template_id, template_text};
 
 use super::element::{Element, Shape};
 use super::lists::hunks;
@@ -12,10 +12,24 @@ const MAX_QUOTED: usize = 200;
 const MAX_WHOLE: usize = 60;
 
 fn in_words(value: &Json) -> String {
-    match bound_key(value) {
-        Some(key) => format!("the key {key}"),
-        None if value.is_null() => "nothing".to_owned(),
-        None => value.to_string(),
+    if value.is_null() { "nothing".to_owned() } else { part_in_words(value) }
+}
+
+/// JSON, but with the format's own forms in words.
+fn part_in_words(value: &Json) -> String {
+    match value {
+        _ if let Some(key) = bound_key(value) => format!("the key {key}"),
+        _ if let Some(formula) = formula_text(value) => format!("the formula {formula}"),
+        _ if let Some(text) = template_text(value) => match template_id(value) {
+            Some(id) => format!("the filled-in text {text:?} (line {id})"),
+            None => format!("the filled-in text {text:?}"),
+        },
+        Json::Array(items) => format!("[{}]", items.iter().map(part_in_words).collect::<Vec<_>>().join(",")),
+        Json::Object(fields) => {
+            let field = |(name, field): (&String, &Json)| format!("{}:{}", Json::from(&**name), part_in_words(field));
+            format!("{{{}}}", fields.iter().map(field).collect::<Vec<_>>().join(","))
+        }
+        _ => value.to_string(),
     }
 }
 

@@ -3,10 +3,13 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use treewright_model::format::{FileReader, JsonRef, JsonWriter, Parsed, read_authored};
-use treewright_model::{Json, Name, Type, bound_key};
+use treewright_model::{Json, Name, Type};
 
 use super::lists::{merge_list, merge_sets};
 use super::versions::{Side, Versions};
+
+/// An object with one of these is a single value.
+const ATOM_FIELDS: [&str; 3] = ["$key", "$expr", "$text"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Element {
@@ -16,7 +19,7 @@ pub struct Element {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
-    /// A scalar or a key binding.
+    /// A scalar, a key binding, a formula or a filled-in text.
     Atom(Json),
     List(Vec<Element>),
     Record(Vec<(Name, Element)>),
@@ -33,7 +36,7 @@ impl From<&Json> for Element {
     fn from(value: &Json) -> Self {
         let mut element = Self::from(match value {
             Json::Array(items) => Shape::List(items.iter().map(Self::from).collect()),
-            Json::Object(fields) if bound_key(value).is_none() => {
+            Json::Object(fields) if !ATOM_FIELDS.iter().any(|name| fields.contains_key(*name)) => {
                 Shape::Record(fields.iter().map(|(name, field)| (name.into(), field.into())).collect())
             }
             _ => Shape::Atom(value.clone()),
@@ -52,7 +55,7 @@ impl Element {
     fn read(reader: &mut FileReader, at: JsonRef) -> Self {
         let shape = if at.is_list() {
             Shape::List(at.items().map(|item| Self::read(reader, item)).collect())
-        } else if at.is_object() && at.get("$key").is_none() {
+        } else if at.is_object() && ATOM_FIELDS.iter().all(|name| at.get(name).is_none()) {
             Shape::Record(at.entries().map(|(name, field)| (name.into(), Self::read(reader, field))).collect())
         } else {
             Shape::Atom(at.to_json())

@@ -16,8 +16,10 @@ mod order;
 mod parts;
 mod placement;
 mod resolve;
+mod states;
 #[cfg(test)]
 mod tests;
+mod transition_words;
 mod trees;
 mod versions;
 

@@ -11,20 +11,14 @@ fn unless_empty(text: &str) -> Json {
     if text.is_empty() { Json::Null } else { text.into() }
 }
 
-/// What a node holds besides its id, type, parameters, children and comments.
+/// What a node holds besides its id, type, parameters, settings, children and comments.
 pub fn node_fields(node: &Node) -> Fields {
-    let own: [(&str, Json); 6] = [
+    let own: [(&str, Json); 5] = [
         ("name", unless_empty(&node.name)),
         ("note", unless_empty(&node.note)),
         ("disabled", node.disabled.then_some(true).into()),
         ("weight", node.weight.as_ref().map(canonical_json).into()),
         ("allow", (!node.allow.is_empty()).then(|| node.allow.iter().map(Name::as_str).collect::<Json>()).into()),
-        (
-            "as_child",
-            (!node.as_child.is_empty())
-                .then(|| node.as_child.iter().map(|(name, value)| (name.as_str(), value.clone())).collect::<Json>())
-                .into(),
-        ),
     ];
     let unknown = node.extras.fields.iter().map(|(name, value)| (name.as_str(), value.clone()));
     own.into_iter().filter(|(_, value)| !value.is_null()).chain(unknown).collect()
@@ -39,7 +33,6 @@ pub fn set_node_field(node: &mut Node, field: &str, value: &Json) {
         "allow" => {
             node.allow = value.as_array().into_iter().flatten().filter_map(Json::as_str).map(Name::from).collect()
         }
-        "as_child" => node.as_child = value.as_object().cloned().into_iter().flatten().collect(),
         _ => set(&mut node.extras.fields, field, value),
     }
 }

@@ -165,14 +165,17 @@ fn decide<'a>(
     for (root, group) in members {
         let retyped: Vec<&str> = retyped.remove(root).unwrap_or_default();
         let is_clash = !retyped.is_empty() || group.iter().any(|id| clashes.reordered.contains(id));
+        let needs_state = |side: Side| group.iter().any(|id| clashes.lost_targets[side as usize].contains(*id));
         let [ours, theirs] = Side::BOTH.map(|side| {
             let differs = |id: &str| trees.ours.parent(id) != trees.theirs.parent(id);
             is_clash
+                || needs_state(side)
                 || group.iter().any(|id| is_moved(trees, side, id) && differs(id) || edits_removed(trees, side, id))
         });
         // If ours removed all that theirs changed, theirs is used until someone chooses, so that the work stays visible.
         let ours_has_any = group.iter().any(|id| trees.ours.node(id).is_some());
-        let in_use: Side = if theirs && !(ours && ours_has_any) { Side::Theirs } else { Side::Ours };
+        let keeps_ours = ours && ours_has_any && (needs_state(Side::Ours) || !needs_state(Side::Theirs));
+        let in_use: Side = if theirs && !keeps_ours { Side::Theirs } else { Side::Ours };
         sides.extend(group.iter().map(|id| (*id, in_use)));
         if ours && theirs {
             conflicts.push(GroupConflict { ids: group, retyped, in_use });
@@ -252,6 +255,9 @@ impl<'a> GroupConflict<'a> {
             (Some(_), None) => Some(format!("removed {}", old.tagged(id, catalog))),
             (from, to) if from != to => Some(format!("moved {}", location(id))),
             _ if clashes.reordered.contains(id) => Some(format!("reordered {}", location(id))),
+            _ if clashes.lost_targets[side as usize].contains(*id) => {
+                Some(format!("added a transition to {}", new.tagged(id, catalog)))
+            }
             _ => edits_removed(trees, side, id).then(|| format!("edited {}", new.tagged(id, catalog))),
         };
         let retyping = |id: &&str| {

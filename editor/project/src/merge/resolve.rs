@@ -12,6 +12,7 @@ use super::indexed::IndexedTree;
 use super::parts::{
     file_fields, key_from, key_json, node_fields, node_from, set, set_file_field, set_node_field, type_json,
 };
+use super::states::follow_or_remove;
 use super::versions::Side;
 
 const NO_LONGER_FITS: &str =
@@ -35,6 +36,9 @@ pub fn resolve(tree: &Tree, conflicts: &[Conflict], side: Side) -> Result<Tree, 
         if resolved.nodes().count() != count {
             return Err(NO_LONGER_FITS);
         }
+        if conflicts.iter().any(|each| each.in_use != side && matches!(each.about, About::Structure { .. })) {
+            follow_or_remove(tree, &mut resolved);
+        }
     }
     let chosen: FxHashSet<&Conflict> = conflicts.iter().collect();
     let mut remaining = conflicts_in(tree);
@@ -53,6 +57,7 @@ pub fn has_side(tree: &IndexedTree, conflict: &Conflict, side: Side) -> bool {
         About::Key { key } => key_json(tree.tree.blackboard.get(key)) == *value,
         About::Field { node, field } => tree.node(node).is_some_and(|node| is_value(node_fields(node).get(field))),
         About::Param { node, param } => tree.node(node).is_some_and(|node| is_value(node.params.get(param))),
+        About::Setting { node, setting } => tree.node(node).is_some_and(|node| is_value(node.as_child.get(setting))),
         About::Type { node } => has_type(node, value),
         About::Order { node } => {
             let ids = value.as_array().into_iter().flatten().filter_map(Json::as_str);
@@ -84,6 +89,7 @@ fn apply(
         }
         About::Field { node, field } => set_node_field(builder.nodes.get_mut(node)?, field, value),
         About::Param { node, param } => set(&mut builder.nodes.get_mut(node)?.params, param, value),
+        About::Setting { node, setting } => set(&mut builder.nodes.get_mut(node)?.as_child, setting, value),
         About::Type { node } => retype(builder, node, value)?,
         About::Order { node } => reorder(builder.children.get_mut(node)?, value.as_array()?),
         About::Structure { place, remove, types, .. } => {

@@ -11,6 +11,7 @@ use super::indexed::{IndexedTree, TOP};
 use super::lists::merge_sets;
 use super::placement::{self, GroupConflict};
 use super::resolve::{has_side, resolve};
+use super::states::{Substitutes, Targets};
 use super::versions::{Side, Versions};
 use super::{content, order};
 
@@ -26,13 +27,19 @@ pub fn merge_trees(trees: &Versions<&Tree>, catalog: &Catalog) -> (Tree, Vec<Con
     let (base, reopened) = reopen_conflicts(trees, &stored);
     let versions = Versions { base: &base, ..*trees };
     let trees = versions.map(|tree| IndexedTree::of(tree));
-    let mut clashes = Clashes { retyped: clashes::retyped(&trees, catalog), ..Clashes::default() };
+    let targets = Targets::of(&trees);
+    let mut clashes = Clashes {
+        retyped: clashes::retyped(&trees, catalog),
+        lost_targets: targets.lost(&trees),
+        ..Clashes::default()
+    };
     loop {
         let mut added = reopened.clone();
         let (mut merged, disordered) = combine(&trees, &clashes, catalog, &mut added);
         let known = clashes.reordered.len();
         clashes.reordered.extend(clashes::reordered(&trees, &merged, &disordered));
         if clashes.reordered.len() == known {
+            targets.follow(&trees, &mut merged);
             let mut conflicts = merge_sets(&stored.map(Vec::as_slice));
             conflicts.extend_from_slice(&added);
             store_conflicts(&mut merged, &conflicts);
@@ -80,11 +87,12 @@ fn combine<'a>(
     conflicts.extend(placed.conflicts.iter().map(|group| group.conflict(trees, clashes, catalog)));
     let mut merged = content::merge_header(&trees.map(|indexed| indexed.tree), conflicts);
     let retyped: BTreeMap<&str, Side> = placed.conflicts.iter().flat_map(GroupConflict::retyped).collect();
+    let substitutes = Substitutes::new(trees, &placed.parents);
     let mut builder = TreeBuilder::default();
     let mut members: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for (id, parent) in &placed.parents {
         members.entry(parent).or_default().push(id);
-        let node = content::merge_node(&trees.map(|tree| tree.node(id)), retyped.get(id), catalog, conflicts);
+        let node = content::merge_node(&substitutes.versions(id), retyped.get(id), catalog, conflicts);
         builder.nodes.insert(node.id.clone(), node);
     }
     let mut disordered = BTreeSet::new();

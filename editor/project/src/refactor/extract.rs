@@ -18,7 +18,10 @@ impl WorkingCopy<'_> {
             return Err(format!("There is already a tree '{}'.", display_name(path)).into());
         }
         let (tree, branch): (Arc<Tree>, Arc<Node>) = (self.tree(file)?, self.node(file, id)?);
-        let blackboard: BTreeMap<Name, KeyDecl> = as_parameters(&tree, &branch, self.catalog());
+        // What its parent reads of it stays behind, on the embedding.
+        let root =
+            Arc::new(Node { weight: None, as_child: Default::default(), disabled: false, ..Node::clone(&branch) });
+        let blackboard: BTreeMap<Name, KeyDecl> = as_parameters(&tree, &root, self.catalog());
         let mut embedding = Node {
             name: branch.name.clone(),
             weight: branch.weight.clone(),
@@ -37,8 +40,7 @@ impl WorkingCopy<'_> {
             (within == file && moved.contains(first_node)).then(|| Address::new(&embedding.id).join(address.as_str()))
         });
         self.edit_tree(file, |tree| replace_node(tree, id, &embedding))?;
-        let root = Node { weight: None, as_child: Default::default(), disabled: false, ..Node::clone(&branch) };
-        self.put(path, Tree { blackboard, root: Some(root.into()), ..Tree::default() });
+        self.put(path, Tree { blackboard, root: Some(root), ..Tree::default() });
         Ok(embedding.id)
     }
 }

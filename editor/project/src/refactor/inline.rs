@@ -5,16 +5,27 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use treewright_model::{Address, BuiltIn, Json, KeyDecl, Name, Node, Scope, Tree, bound_key, key_binding};
 
-use crate::document::{AddressKind, IdGenerator, Refusal, WorkingCopy, display_name, edit_branch, replace_node};
-use crate::keys::{arguments, is_global, key_usage, rename_keys, unused_key_name};
+use crate::document::{
+    AddressKind, IdGenerator, Refusal, WorkingCopy, display_name, edit_branch, renumbered, replace_node,
+};
+use crate::keys::{arguments, is_computed, is_global, key_usage, rename_keys, unused_key_name};
 
 /// New names by old.
 type Renames = FxHashMap<Name, Name>;
 
+/// A key that an embedding had to itself.
+struct OwnKey {
+    /// Its name in the outer tree.
+    name: Name,
+    /// The formula or filled-in text that the embedding gave it.
+    formula: Option<Json>,
+}
+
 impl WorkingCopy<'_> {
     /// Puts the nodes and keys of the tree that `id` embeds in its place, and returns the id of the new branch.
     ///
-    /// An embedding resets its own keys each time it starts, so the branch begins by resetting those that it writes.
+    /// An embedding resets its own keys each time it starts, so the branch begins by resetting those that it writes,
+    /// and by working out those that were given a formula.
     pub fn inline(&mut self, file: &str, id: &str) -> Result<Name, Refusal> {
         let embedding: Arc<Node> = self.node(file, id)?;
         let path: String = embedding.embedded_path().ok_or("Only an embedded tree can be inlined.")?;
@@ -22,17 +33,23 @@ impl WorkingCopy<'_> {
         let root: &Arc<Node> = inner.root.as_ref().ok_or(format!("'{}' has no nodes.", display_name(&path)))?;
         let mut outer = Tree::clone(&*self.tree(file)?);
 
-        let (keys, own): (Renames, Vec<Name>) = declare_inner_keys(&mut outer, &inner, &embedding)?;
+        let (keys, own): (Renames, Vec<OwnKey>) = declare_inner_keys(&mut outer, &inner, &embedding)?;
         let mut ids = IdGenerator::for_tree(&outer);
         let mut new_ids = Renames::default();
-        let copy = edit_branch(root, |node| {
-            let id = ids.keep_if_free(&node.id);
-            new_ids.insert(std::mem::replace(&mut node.id, id.clone()), id);
+        let mut new_id = |id: &Name| new_ids.entry(id.clone()).or_insert_with(|| ids.keep_if_free(id)).clone();
+        let copy = edit_branch(&renumbered(std::slice::from_ref(root), &mut new_id)[0], |node| {
             rename_keys(node, &inner.blackboard, self.catalog(), &|key| keys.get(key).cloned());
         });
         let usage = key_usage(copy.descendants(), &outer.blackboard, self.catalog());
-        let stale = own.iter().filter(|key| !copy.disabled && usage.get(key.as_str()) == Some(&true));
-        let mut steps: Vec<Arc<Node>> = stale.map(|key| reset(&mut outer, key, ids.fresh()).into()).collect();
+        let first_step = |OwnKey { name, formula }: OwnKey| match formula {
+            Some(formula) => {
+                let params = [("key", key_binding(&name)), ("value", formula)].into_iter().collect();
+                Some(Node { params, ..Node::new(ids.fresh(), BuiltIn::Set) })
+            }
+            None => (usage.get(name.as_str()) == Some(&true)).then(|| reset(&mut outer, &name, ids.fresh())),
+        };
+        let mut steps: Vec<Arc<Node>> =
+            own.into_iter().filter(|_| !copy.disabled).filter_map(first_step).map(Arc::new).collect();
         let mut branch: Node = if steps.is_empty() {
             Node::clone(&copy)
         } else {
@@ -59,8 +76,8 @@ impl WorkingCopy<'_> {
 }
 
 /// Declares the inner tree's keys in `outer`. Returns their names there, and those that were the embedding's own.
-fn declare_inner_keys(outer: &mut Tree, inner: &Tree, embedding: &Node) -> Result<(Renames, Vec<Name>), String> {
-    let (mut names, mut own): (Renames, Vec<Name>) = Default::default();
+fn declare_inner_keys(outer: &mut Tree, inner: &Tree, embedding: &Node) -> Result<(Renames, Vec<OwnKey>), String> {
+    let (mut names, mut own): (Renames, Vec<OwnKey>) = Default::default();
     for (name, key) in inner.blackboard.iter().filter(|(_, key)| is_global(key.scope)) {
         let there: &mut KeyDecl = outer.blackboard.entry(name.clone()).or_insert_with(|| key.clone());
         if there.scope != key.scope {
@@ -78,10 +95,11 @@ fn declare_inner_keys(outer: &mut Tree, inner: &Tree, embedding: &Node) -> Resul
             continue;
         }
         let local: Name = unused_key_name(outer, name);
-        let default: Option<Json> = given.or(key.default.as_ref()).cloned();
+        let formula = given.filter(|given| is_computed(given)).cloned();
+        let default: Option<Json> = given.filter(|_| formula.is_none()).or(key.default.as_ref()).cloned();
         outer.blackboard.insert(local.clone(), KeyDecl { scope: Scope::Local, default, ..key.clone() });
         names.insert(name.clone(), local.clone());
-        own.push(local);
+        own.push(OwnKey { name: local, formula });
     }
     Ok((names, own))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use treewright_model::expr::{expression_texts, quoted};
 use treewright_model::format::FileKind;
-use treewright_model::{Fields, Json, plain_path};
+use treewright_model::{Fields, Json, Node, plain_path};
 
 use crate::document::{Document, Transaction, WorkingCopy, edit_nodes};
 
@@ -24,7 +24,12 @@ impl WorkingCopy<'_> {
             fields.iter().map(|(name, value)| (name.clone(), redirected(value, moves))).collect()
         };
         self.edit_all_trees(|tree| {
-            edit_nodes(tree, |node| !node.params.is_empty(), |node| node.params = in_fields(&node.params));
+            let has_values =
+                |node: &Node| !node.params.is_empty() || !node.as_child.is_empty() || node.weight.is_some();
+            edit_nodes(tree, has_values, |node| {
+                (node.params, node.as_child) = (in_fields(&node.params), in_fields(&node.as_child));
+                node.weight = node.weight.as_ref().map(|weight| redirected(weight, moves));
+            });
             for default in tree.blackboard.values_mut().flat_map(|key| &mut key.default) {
                 *default = redirected(default, moves);
             }

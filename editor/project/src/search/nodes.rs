@@ -7,6 +7,7 @@ use treewright_model::format::caption;
 use treewright_model::{Catalog, Json, Node, Sources, Tree};
 
 use super::fuzzy::{Query, fold};
+use crate::keys::values_of;
 
 /// Keeps the searchable text of each tree until that tree or the catalog changes.
 #[derive(Default)]
@@ -22,7 +23,7 @@ struct TreeTexts {
 }
 
 impl NodeFinder {
-    /// The nodes of one tree, in outline order, whose caption, type, note or parameters hold every typed word.
+    /// The nodes of one tree, in outline order, whose caption, type, note or values hold every typed word.
     pub fn find(&mut self, sources: &Sources, path: &str, query: &Query) -> Vec<Arc<Node>> {
         let Some(tree) = sources.trees.get(path).filter(|_| !query.is_empty()) else { return Vec::new() };
         if !Arc::ptr_eq(&self.catalog, &sources.catalog) {
@@ -39,7 +40,7 @@ impl NodeFinder {
 
 fn text_of(node: &Node, catalog: &Catalog) -> String {
     let mut text = format!("{} {} {} {}", caption(node, catalog), node.name, node.type_name, node.note);
-    node.params.iter().for_each(|(_, value)| append_values(value, &mut text));
+    values_of(node).for_each(|value| append_values(value, &mut text));
     fold(&text)
 }
 

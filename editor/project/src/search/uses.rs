@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use treewright_model::expr::expression_keys;
-use treewright_model::{Json, Name, Node, Sources, Tree, Type};
+use treewright_model::expr::{expression_keys, expression_texts};
+use treewright_model::format::FileKind;
+use treewright_model::{Json, Name, Node, Sources, Tree, plain_path};
 
-use crate::keys::{Access, arguments, trees_sharing, visit_keys};
+use crate::keys::{Access, arguments, trees_sharing, values_of, visit_keys};
 use crate::scenario::{Assertion, ScenarioFile};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -62,7 +63,7 @@ pub fn find_uses(sources: &Sources, symbol: &Symbol) -> Vec<Use> {
                 }
                 Symbol::Type(name) => (node.type_name == *name).then_some(""),
                 Symbol::Tree(used) if node.embedded_path().as_ref() == Some(used) => Some("embeds"),
-                Symbol::Tree(used) => node.params.iter().any(|(_, value)| holds_path(value, used)).then_some("names"),
+                Symbol::Tree(used) => values_of(node).any(|value| holds_path(value, used)).then_some("names"),
             };
             uses.extend(verb.map(|verb| Use { file: path.clone(), node: node.clone(), verb }));
         }
@@ -83,7 +84,10 @@ fn holds_path(value: &Json, path: &str) -> bool {
     match value {
         Json::Array(items) => items.iter().any(|item| holds_path(item, path)),
         Json::Object(fields) => fields.values().any(|field| holds_path(field, path)),
-        _ => Type::Tree.read(value).is_ok_and(|read| read.to_string() == path),
+        Json::String(text) if text.contains(FileKind::Tree.ending()) => {
+            plain_path(text) == path || expression_texts(text).iter().any(|(_, literal)| plain_path(literal) == path)
+        }
+        _ => false,
     }
 }
 

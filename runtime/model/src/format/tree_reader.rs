@@ -146,9 +146,20 @@ impl NodeReader<'_> {
         self.reader.object(at)?;
         let mut node: Node = self.own_fields(at, parent);
         if let Some(children) = at.get("children") {
-            for child in self.reader.items(children) {
-                node.children.extend(self.node(child, &node.id));
+            let mut new_ids: FxHashMap<&str, Name> = FxHashMap::default();
+            for written in self.reader.items(children) {
+                if let Some(child) = self.node(written, &node.id) {
+                    if let Some(old) = written_id(written).filter(|old| child.id != *old) {
+                        new_ids.entry(old).or_insert_with(|| child.id.clone());
+                    }
+                    node.children.push(child);
+                }
                 self.reader.place = Place::Node(node.id.clone());
+            }
+            if !new_ids.is_empty() {
+                // Transitions follow a state whose id was unusable, unless a sibling has kept that id.
+                node.children.iter().for_each(|child| _ = new_ids.remove(child.id.as_str()));
+                node.retarget_states(&|id| Some(new_ids.get(id).cloned().unwrap_or_else(|| id.into())));
             }
         }
         node.extras = self.reader.extras(at, &NODE_FIELDS);

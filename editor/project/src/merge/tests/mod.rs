@@ -9,6 +9,7 @@ use super::builder::TreeBuilder;
 use super::indexed::IndexedTree;
 use super::*;
 
+mod states;
 mod values;
 
 /// A tree from a sketch such as `r(a b=2 T(c))`. Capitals are inverters, other parents sequences, and leaves waits.

@@ -1,0 +1,148 @@
+//! Transitions, settings and formulas through every edit that moves or replaces a node.
+
+use serde_json::json;
+use treewright_model::check::check_tree;
+use treewright_model::format::read_tree;
+use treewright_model::{Name, Node, Transition};
+
+use super::{Direction, Document, Edit, Refusal, Structure, Target};
+use crate::fixtures::{MAIN, document, file_text, refactor, state, state_machine};
+
+const INNER: &str = "inner.tree.json";
+const START: &str = "root(m>c(a>b>a b>c c>a) inner)";
+
+/// The machine and its embedded tree have the same ids.
+fn project() -> Document {
+    let machine = || state_machine("m", &["c"], [state("a", &["b", "a"]), state("b", &["c"]), state("c", &["a"])]);
+    let inner = json!({ "id": "inner", "name": "inner", "type": "EmbeddedTree", "params": { "tree": INNER } });
+    let root = json!({ "id": "root", "name": "root", "type": "Sequence", "children": [machine(), inner] });
+    document([("main", json!({ "root": root })), ("inner", json!({ "root": machine() }))])
+}
+
+/// A tree by its nodes' names, such as `m>b(a>b b)`: the machine and `a` each have a transition to `b`.
+fn sketch(document: &Document, file: &str) -> String {
+    fn label(node: &Node) -> &str {
+        if node.name.is_empty() { &node.type_name } else { &node.name }
+    }
+    fn branch(node: &Node, siblings: &[std::sync::Arc<Node>]) -> String {
+        let mut text = label(node).to_owned();
+        for (list, states) in [(node.transitions_out(), siblings), (node.transitions_from_any_state(), &node.children)]
+        {
+            for id in list.iter().filter_map(Transition::target) {
+                text += &format!(">{}", states.iter().find(|state| state.id == id).map_or("?", |state| label(state)));
+            }
+        }
+        let below: Vec<String> = node.children.iter().map(|child| branch(child, &node.children)).collect();
+        if below.is_empty() { text } else { format!("{text}({})", below.join(" ")) }
+    }
+    branch(document.tree(file).unwrap().root.as_ref().unwrap(), &[])
+}
+
+fn ids(text: &str) -> Vec<Name> {
+    text.split(' ').map(Name::from).collect()
+}
+
+fn assert_sound(document: &Document) {
+    for file in document.sources().trees.keys() {
+        let errors: Vec<_> = check_tree(document.sources(), file).into_iter().filter(|it| it.is_error()).collect();
+        assert!(errors.is_empty(), "{errors:?}");
+    }
+}
+
+/// Commits an edit, and gives what it selects.
+fn apply(document: &mut Document, edit: impl FnOnce(Structure) -> Result<Edit, Refusal>) -> Vec<Name> {
+    let Edit { transaction, selection, .. } = edit(Structure { document, top: MAIN }).unwrap();
+    document.commit(transaction).unwrap();
+    assert_sound(document);
+    selection
+}
+
+fn after(edit: impl FnOnce(Structure) -> Result<Edit, Refusal>) -> String {
+    let mut document = project();
+    apply(&mut document, edit);
+    sketch(&document, MAIN)
+}
+
+#[test]
+fn a_state_that_leaves_takes_the_transitions_to_it_away_in_one_undo_step() {
+    let mut document = project();
+    apply(&mut document, |it| it.delete("Delete", &ids("c")));
+    assert_eq!(sketch(&document, MAIN), "root(m(a>b>a b) inner)");
+    document.undo().unwrap();
+    assert_eq!(sketch(&document, MAIN), START);
+    assert_eq!(after(|it| it.outdent(&ids("b"))), "root(m>c(a>a c>a) b>? inner)");
+    assert_eq!(after(|it| it.shift(&ids("b"), Direction::Earlier)), "root(m>c(b>c a>b>a c>a) inner)");
+}
+
+#[test]
+fn states_that_move_to_another_file_keep_the_transitions_among_them() {
+    let mut document = project();
+    apply(&mut document, |it| it.delete("Delete", &ids("inner/c")));
+    apply(&mut document, |it| it.move_to(&ids("a b"), &Target::Into("inner/m".into())));
+    assert_eq!(sketch(&document, MAIN), "root(m>c(c) inner)");
+    let states = &document.tree(INNER).unwrap().root.as_ref().unwrap().children;
+    let targets = |at: usize| states[at].transitions_out().iter().filter_map(Transition::target).collect::<Vec<_>>();
+    assert_eq!((targets(2), targets(3)), (vec![states[3].id.clone(), states[2].id.clone()], vec![]));
+}
+
+#[test]
+fn copies_lead_to_each_other() {
+    assert_eq!(after(|it| it.duplicate(&ids("m"))), "root(m>c(a>b>a b>c c>a) m>c(a>b>a b>c c>a) inner)");
+    let mut document = project();
+    let copy = apply(&mut document, |it| it.duplicate(&ids("a"))).remove(0);
+    let transitions = document.resolve(MAIN, &copy).unwrap().node.transitions_out();
+    assert_eq!(transitions.iter().filter_map(Transition::target).collect::<Vec<_>>(), ["b".into(), copy]);
+}
+
+#[test]
+fn a_wrapper_takes_the_place_of_a_state_and_gives_it_back() {
+    let mut document = project();
+    let wrapper = apply(&mut document, |it| it.wrap(&ids("a"), "Resume"));
+    assert_eq!(sketch(&document, MAIN), "root(m>c(Resume>b>Resume(a) b>c c>Resume) inner)");
+    apply(&mut document, |it| it.change_type(&wrapper, "Inverter"));
+    apply(&mut document, |it| it.unwrap(&wrapper));
+    assert_eq!(document.tree(MAIN), project().tree(MAIN));
+    assert_eq!(after(|it| it.wrap(&ids("b c"), "Sequence")), "root(m>Sequence(a>Sequence>a Sequence>a(b c)) inner)");
+}
+
+#[test]
+fn a_new_finally_gets_an_empty_clean_up() {
+    let wanted = "root(m>c(a>Finally>a Finally>c(b Clean-up) c>a) inner)";
+    assert_eq!(after(|it| it.wrap(&ids("b"), "Finally")), wanted);
+    let mut document = project();
+    let wrapper = apply(&mut document, |it| it.wrap(&ids("b"), "Inverter"));
+    apply(&mut document, |it| it.change_type(&wrapper, "Finally"));
+    assert_eq!(sketch(&document, MAIN), wanted);
+}
+
+#[test]
+fn states_keep_their_transitions_in_a_machine_inside_a_machine() {
+    let mut document = project();
+    let wrapper = apply(&mut document, |it| it.wrap(&ids("b c"), "StateMachine"));
+    assert_eq!(sketch(&document, MAIN), "root(m>StateMachine(a>StateMachine>a StateMachine>a(b>c c)) inner)");
+    apply(&mut document, |it| it.unwrap(&wrapper));
+    assert_eq!(sketch(&document, MAIN), "root(m>b(a>b>a b>a>c c>a) inner)");
+}
+
+#[test]
+fn extracting_and_inlining_keep_every_transition() {
+    let mut document = project();
+    let embedding = refactor(&mut document, |copy| copy.extract(MAIN, "a", "a.tree.json")).unwrap();
+    assert_eq!([MAIN, "a.tree.json"].map(|file| sketch(&document, file)), [START, "a"]);
+    assert_sound(&document);
+    refactor(&mut document, |copy| copy.inline(MAIN, &embedding)).unwrap();
+    assert_eq!(document.tree(MAIN), project().tree(MAIN));
+    refactor(&mut document, |copy| copy.inline(MAIN, "inner")).unwrap();
+    assert_eq!(sketch(&document, MAIN), "root(m>c(a>b>a b>c c>a) inner>c(a>b>a b>c c>a))");
+    assert_sound(&document);
+}
+
+#[test]
+fn the_reader_leads_transitions_to_the_states_whose_ids_it_replaces() {
+    let machine = |id| state_machine(id, &["b"], [state("a", &["b", "c/d"]), state("b", &[]), state("c/d", &["a"])]);
+    let text = file_text(json!({ "root": { "type": "Sequence", "children": [machine("m"), machine("n")] } }));
+    let mut document = project();
+    let tree = read_tree("", text.as_bytes()).value.unwrap();
+    document.commit(super::Transaction::new("").put(MAIN, tree)).unwrap();
+    assert_eq!(sketch(&document, MAIN), "Sequence(m>b(a>b>c/d b c/d>a) n>b(a>b>c/d b c/d>a))");
+}

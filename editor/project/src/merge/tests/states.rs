@@ -1,0 +1,128 @@
+//! Settings and transitions in diffs and merges.
+
+use treewright_model::Json;
+
+use super::*;
+use crate::document::{Edit, Refusal, Structure, Target, Transaction, edit_nodes};
+use crate::fixtures::{MAIN, document, state, state_machine};
+
+fn base() -> Tree {
+    let machine = state_machine("m", &[], [state("a", &["b"]), state("b", &["c"]), state("c", &[])]);
+    let root = json!({ "id": "root", "type": "Sequence", "children": [machine] });
+    Tree::clone(document([("main", json!({ "root": root }))]).tree(MAIN).unwrap())
+}
+
+/// `tree` after an edit in the editor.
+fn after(tree: &Tree, edit: impl FnOnce(Structure) -> Result<Edit, Refusal>) -> Tree {
+    let mut document = document([]);
+    document.commit(Transaction::new("").put(MAIN, tree.clone())).unwrap();
+    document.commit(edit(Structure { document: &document, top: MAIN }).unwrap().transaction).unwrap();
+    Tree::clone(document.tree(MAIN).unwrap())
+}
+
+fn with(tree: &Tree, id: &str, setting: &str, value: Json) -> Tree {
+    let mut tree = tree.clone();
+    let set =
+        |node: &mut Node| if id == "m" { &mut node.params } else { &mut node.as_child }.insert(setting, value.clone());
+    edit_nodes(&mut tree, |node| node.id == id, set);
+    tree
+}
+
+fn leading(tree: &Tree, id: &str, transitions: Json) -> Tree {
+    with(tree, id, "transitions", transitions)
+}
+
+fn wordings(tree: &Tree) -> Vec<[String; 3]> {
+    let described = Conflict::describe(&conflicts_in(tree), tree, built_ins());
+    described.into_iter().map(|each| [each.title, each.ours, each.theirs]).collect()
+}
+
+#[test]
+fn settings_merge_one_by_one_and_transitions_item_by_item() {
+    let base = base();
+    let [first, second] = [json!({ "to": "a", "on": "failure" }), json!({ "to": "b", "if": "true" })];
+    for id in ["c", "m"] {
+        let [ours, theirs] = [&first, &second].map(|item| leading(&base, id, json!([item])));
+        assert_eq!(merged(&base, &ours, &theirs), leading(&base, id, json!([first, second])));
+        assert_eq!(merged(&ours, &base, &leading(&base, id, json!([first, second]))), theirs);
+    }
+    let (ours, theirs) = (with(&base, "c", "score", json!("1")), with(&base, "c", "case", json!(2)));
+    assert_eq!(merged(&base, &ours, &theirs), with(&ours, "c", "case", json!(2)));
+}
+
+#[test]
+fn two_values_for_a_setting_are_a_choice_in_words() {
+    let base = base();
+    let [ours, theirs] =
+        [("hp < 1", json!({ "$expr": "2 + n" })), ("hp < 2", json!({ "$text": "{n} s" }))].map(|side| {
+            let list = json!([{ "to": "b", "event": "alarm", "if": side.0 }]);
+            with(&leading(&base, "a", list), "a", "score", side.1)
+        });
+    let result = merged(&base, &ours, &theirs);
+    assert_eq!(
+        wordings(&result),
+        [
+            ["Score of 'a'", "the formula 2 + n", "the filled-in text \"{n} s\""],
+            ["Transitions of 'a'", "to 'b' on the event alarm if hp < 1", "to 'b' on the event alarm if hp < 2"]
+        ]
+    );
+    assert_eq!((settled(&result, Side::Ours), settled(&result, Side::Theirs)), (Ok(ours), Ok(theirs)));
+}
+
+#[test]
+fn a_new_transition_to_a_state_that_the_other_side_took_away_is_one_choice() {
+    let (base, state) = (base(), ["b".into()]);
+    let deleted = after(&base, |it| it.delete("", &state));
+    let moved = after(&base, |it| it.move_to(&state, &Target::After("m".into())));
+    for (taken, holder) in [(&deleted, "c"), (&deleted, "m"), (&moved, "c")] {
+        let added = leading(&base, holder, json!([{ "to": "b", "on": "failure" }]));
+        for (ours, theirs) in [(taken, &added), (&added, taken)] {
+            let result = merged(&base, ours, theirs);
+            let [wording] = &wordings(&result)[..] else { panic!("{:?}", wordings(&result)) };
+            assert!(wording.contains(&"added a transition to 'b' [b]".to_owned()), "{wording:?}");
+            assert_eq!(result.root, added.root);
+            assert_eq!(settled(&result, Side::Ours).as_ref(), Ok(ours));
+            assert_eq!(settled(&result, Side::Theirs).as_ref(), Ok(theirs));
+        }
+    }
+    let unrelated = |tree: &Tree| leading(tree, "c", json!([{ "to": "a" }]));
+    assert_eq!(merged(&base, &deleted, &unrelated(&base)), unrelated(&deleted));
+}
+
+#[test]
+fn new_transitions_follow_a_state_that_the_other_side_wrapped_or_unwrapped() {
+    let plain = base();
+    let wrapped = after(&plain, |it| it.wrap(&["b".into()], "Resume"));
+    let wrapper = IndexedTree::of(&wrapped).parent("b").unwrap().to_owned();
+    let to = |tree: &Tree, id: &str| leading(tree, "c", json!([{ "to": id }]));
+    let from = |tree: &Tree, id: &str| leading(tree, id, json!([{ "to": "c", "event": "alarm" }, { "to": "a" }]));
+    for [base, one, other, wanted] in [
+        [&plain, &wrapped, &to(&plain, "b"), &to(&wrapped, &wrapper)],
+        [&wrapped, &plain, &to(&wrapped, &wrapper), &to(&plain, "b")],
+        [&plain, &wrapped, &from(&plain, "b"), &from(&wrapped, &wrapper)],
+    ] {
+        assert_eq!([&merged(base, one, other), &merged(base, other, one)], [wanted; 2]);
+    }
+}
+
+#[test]
+fn a_diff_says_transitions_and_settings_in_words() {
+    let kept = json!({ "to": "c", "event": "alarm" });
+    let old = leading(&base(), "c", json!([{ "to": "a" }]));
+    let new = leading(&base(), "m", json!([{ "to": "c", "if": "hp < 20" }]));
+    let new = leading(&new, "a", json!([{ "to": "c", "on": "failure" }]));
+    let new = with(&leading(&new, "b", json!([kept, { "to": "a" }])), "b", "score", json!("hp"));
+    assert_eq!(
+        diff(&old, &new, built_ins()),
+        [
+            "added a transition from any state of 'm' to 'c' if hp < 20 [m]",
+            "changed the transition from 'a' to 'b' on the event alarm, so that it leads to 'c' on failure [a]",
+            "set the score of 'b' to \"hp\" [b]",
+            "added a transition from 'b' to 'a' [b]",
+            "removed the transition from 'c' to 'a' [c]",
+        ]
+    );
+    let swapped = leading(&new, "b", json!([{ "to": "a" }, kept]));
+    let [line] = &diff(&new, &swapped, built_ins())[..] else { panic!("one move is one line") };
+    assert!(line.starts_with("moved the transition from 'b' to ") && line.contains(" in its list"), "{line}");
+}
