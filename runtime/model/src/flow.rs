@@ -5,7 +5,7 @@
 
 use std::ops::BitOr;
 
-use crate::{Json, Node, NodeType, Role, Type, bound_key, formula_text};
+use crate::{BuiltIn, Json, Node, NodeType, Role, Type, bound_key, formula_text, has_template};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct May {
@@ -106,17 +106,28 @@ pub trait Branch {
     }
 }
 
-/// Whether a node may fail over a parameter, if nothing is known of the keys: a key may be unset, an expression may
-/// have no value, and what the game gives to an optional output may not fit its key.
+/// Whether a node may fail over a parameter or a weight, if nothing is known of the keys: a key may be unset, an
+/// expression may have no value, and what the game gives to an optional output may not fit its key.
 pub fn may_fault(node: &Node, node_type: &NodeType) -> bool {
+    let has_open_weight = |child: &Node| child.weight.as_ref().is_some_and(Json::is_object);
+    if node_type.built_in.is_some_and(BuiltIn::uses_weights) && node.children.iter().any(|child| has_open_weight(child))
+    {
+        return true;
+    }
     node_type.params.iter().any(|(name, spec)| {
         node.param(name).is_some_and(|given| match spec.role {
             _ if spec.output => spec.optional && spec.value_type == Type::Any,
-            Role::Expression => given.is_object() || (given.is_string() && constant(given).is_none()),
-            Role::Value => bound_key(given).or(formula_text(given)).is_some(),
-            Role::Event | Role::Keys | Role::Literal | Role::Transitions => false,
+            Role::Expression if given.is_string() => constant(given).is_none(),
+            Role::Expression => given.is_object() || has_template(given),
+            Role::Value => bound_key(given).is_some() || is_worked_out(given),
+            Role::Keys => given.as_object().is_some_and(|keys| keys.values().any(is_worked_out)),
+            Role::Event | Role::Literal | Role::Transitions => false,
         })
     })
+}
+
+fn is_worked_out(given: &Json) -> bool {
+    formula_text(given).is_some() || has_template(given)
 }
 
 /// The value of a condition that is just `true` or `false`.

@@ -3,7 +3,7 @@
 use super::definition::{Definition, Param, Surroundings};
 use crate::expr::check_expression;
 use crate::flow::May;
-use crate::{Kind, Role, Type};
+use crate::{Kind, Role, Type, formula_text, template_text};
 
 pub const SET: Definition = Definition {
     category: "Blackboard",
@@ -49,5 +49,8 @@ fn type_of_value(at: Surroundings<'_>, param: &str) -> Option<Type> {
     if param != "key" || at.output_type("key").is_some() {
         return None;
     }
-    check_expression(at.node.param("value")?.as_str()?, at.keys).ok()
+    match at.node.param("value")? {
+        value if template_text(value).is_some() => Some(Type::String),
+        value => check_expression(formula_text(value).or(value.as_str())?, at.keys).ok(),
+    }
 }

@@ -9,6 +9,7 @@ mod key_writes;
 mod nodes;
 mod params;
 mod resolved;
+mod templates;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

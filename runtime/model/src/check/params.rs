@@ -1,6 +1,6 @@
 //! Checks a node's parameters and turns them into arguments.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::key_writes::writes_key;
@@ -10,7 +10,7 @@ use crate::expr::{Expression, ExpressionError, ExpressionFault, expression_keys}
 use crate::types::MAX_LISTED_VALUES;
 use crate::{
     BuiltIn, Code, Diagnostic, Json, KeyDecl, Name, Node, NodeType, ParamSpec, Place, ProjectPath, Role, Scope,
-    Sources, Surroundings, Tree, Type, Value, bound_key, formula_text, named_key,
+    Sources, Surroundings, Tree, Type, Value, bound_key, formula_text, has_template, named_key,
 };
 
 /// The size of the cache of parsed expressions. A larger one would no longer fit the processor's cache.
@@ -98,7 +98,7 @@ impl<'a> Checker<'a> {
         match (spec.role, bound_key(given), given) {
             // They are read with the machine's states.
             (Role::Transitions, _, _) => None,
-            (Role::Literal, key, _) if key.or(formula_text(given)).is_some() => {
+            (Role::Literal, key, _) if key.or(formula_text(given)).is_some() || has_template(given) => {
                 self.error(
                     Code::BadValue,
                     site.place(),
@@ -118,8 +118,15 @@ impl<'a> Checker<'a> {
                 None
             }
             (_, Some(key), _) => self.input(site, key, wanted),
+            (Role::Expression, _, _) if let Some(text) = formula_text(given).or(given.as_str()) => {
+                let arg = self.expression(site, text, wanted)?;
+                if built_in.is_some_and(|built_in| !built_in.evaluates_once()) {
+                    self.refuse_draws(site, &arg);
+                }
+                Some(arg)
+            }
             _ if let Some(text) = formula_text(given) => self.expression(site, text, wanted),
-            (Role::Expression, _, Json::String(text)) => self.expression(site, text, wanted),
+            _ if has_template(given) => self.templated(site, site.param, given, wanted),
             _ => {
                 let read = if implied.is_some() { wanted.read(given) } else { spec.read(given) };
                 read.map_err(|cause| self.bad_literal(site, given, wanted, &cause)).map(Arg::Literal).ok()
@@ -206,37 +213,18 @@ impl<'a> Checker<'a> {
         let (expression, result) = match self.parse(text) {
             Ok(parsed) => parsed,
             Err(error) => {
-                // The parser stops at the first undeclared key; a designer wants to hear of them all.
-                let mut names: Vec<&str> = match error.fault {
-                    ExpressionFault::Type => expression_keys(text).into_iter().map(|span| &text[span]).collect(),
-                    _ => Vec::new(),
-                };
-                names.sort_unstable();
-                names.dedup();
-                let mut are_all_declared = true;
-                for name in names {
-                    are_all_declared &= self.declared(site, name).is_some();
-                }
-                if are_all_declared {
-                    let code: Code = match error.fault {
-                        ExpressionFault::Syntax => Code::BadExpression,
-                        ExpressionFault::Type => Code::TypeMismatch,
-                        ExpressionFault::TooDeep => Code::Limit,
-                    };
-                    self.error(
-                        code,
-                        site.place(),
-                        format!("in the expression for '{}': {}", site.param, error.message),
-                    );
-                }
+                let keys = expression_keys(text).into_iter().map(|span| &text[span]);
+                self.unreadable(site, &format!("the expression for '{}'", site.param), error, keys);
                 return None;
             }
         };
         // A constant is judged by its value: 'calm' fits an enum that has it, and 7 fits an entity.
-        let constant: Option<Value> = expression.keys.is_empty().then(|| expression.evaluate(&|_| None).ok()).flatten();
+        let constant: Option<Value> = (expression.keys.is_empty() && !expression.is_volatile)
+            .then(|| expression.evaluate(&|_| None).ok())
+            .flatten();
         let fits: bool = match &constant {
             Some(value) => wanted.admit(value.clone()).is_some(),
-            None => wanted.accepts(&result),
+            None => wanted.accepts(&result) || Expression::fits_as_choices(text, &self.keys, wanted),
         };
         if !fits {
             let found: String = constant.map_or_else(|| result.in_words(), |value| value.to_json().to_string());
@@ -244,6 +232,43 @@ impl<'a> Checker<'a> {
             self.error(Code::TypeMismatch, site.place(), message);
         }
         Some(Arg::Expression(expression))
+    }
+
+    /// Reports why `what`, an expression or a template that names these `keys`, cannot be read.
+    pub fn unreadable<'t>(
+        &mut self,
+        site: Site<'_>,
+        what: &str,
+        error: ExpressionError,
+        keys: impl Iterator<Item = &'t str>,
+    ) {
+        // The parser stops at the first undeclared key; a designer wants to hear of them all.
+        let names: BTreeSet<&str> = keys.filter(|_| error.fault == ExpressionFault::Type).collect();
+        let mut are_all_declared = true;
+        for name in names {
+            are_all_declared &= self.declared(site, name).is_some();
+        }
+        if are_all_declared {
+            let code = match error.fault {
+                ExpressionFault::Syntax => Code::BadExpression,
+                ExpressionFault::Type => Code::TypeMismatch,
+                ExpressionFault::TooDeep => Code::Limit,
+            };
+            self.error(code, site.place(), format!("in {what}: {}", error.message));
+        }
+    }
+
+    /// A watched expression would draw again on every tick.
+    fn refuse_draws(&mut self, site: Site<'_>, watched: &Arg) {
+        if let Arg::Expression(expression) = watched
+            && let Some(function) = expression.first_draw()
+        {
+            let message = format!(
+                "'{}' is watched on every tick, so it cannot use {}(); use a Chance node, or Set a key to the draw first",
+                site.param, function.name
+            );
+            self.error(Code::BadExpression, site.place(), message);
+        }
     }
 
     pub fn parse(&mut self, text: &str) -> Result<(Arc<Expression>, Type), ExpressionError> {
@@ -312,6 +337,10 @@ impl<'a> Checker<'a> {
             }
             if let Some(text) = formula_text(value) {
                 args.extend(self.expression(site, text, &key.value_type).map(|formula| (name.into(), formula)));
+                continue;
+            }
+            if has_template(value) {
+                args.extend(self.templated(site, name, value, &key.value_type).map(|filled| (name.into(), filled)));
                 continue;
             }
             match key.value_type.read(value) {

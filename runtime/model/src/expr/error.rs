@@ -32,6 +32,11 @@ pub enum Fault {
 
 pub(super) const OVERFLOW: Fault = Fault::Other("the result is too large (overflow)");
 pub(super) const DIVISION_BY_ZERO: Fault = Fault::Other("division by zero");
+pub(super) const LOW_ABOVE_HIGH: Fault = Fault::Other("the low end of the range is above its high end");
+
+pub(super) fn items(value: &Value) -> Result<&[Value], Fault> {
+    if let Value::List(items) = value { Ok(items) } else { Err(Fault::WrongType) }
+}
 
 pub(super) fn number(value: &Value) -> Result<f64, Fault> {
     value.as_number().ok_or(Fault::WrongType)

@@ -1,8 +1,9 @@
-//! Evaluation. It never allocates or panics, and uses only operations that IEEE 754 defines exactly.
+//! Evaluation. It never panics, allocates only to make a text, list or record, and uses only operations that IEEE 754
+//! defines exactly.
 
-use std::cmp::Ordering;
-
-use super::error::{DIVISION_BY_ZERO, Fault, OVERFLOW, finite, number};
+use super::building::{TextBuilder, limited, list_of, text_of};
+use super::comparing::{alike, equal, order};
+use super::error::{DIVISION_BY_ZERO, Fault, OVERFLOW, finite, items, number};
 use super::functions::{Arguments, Environment};
 use super::syntax::{Expression, Operator, Term};
 use crate::Value;
@@ -66,6 +67,22 @@ impl Term {
                 environment: *environment,
                 get: &|at| arguments[at].evaluate_in(read, environment),
             }),
+            Self::List(items) => {
+                let items = items.iter().map(|item| item.evaluate_in(read, environment));
+                limited(Value::List(items.collect::<Result<_, _>>()?))
+            }
+            Self::Record(fields) => {
+                let fields =
+                    fields.iter().map(|(name, field)| Ok((name.clone(), field.evaluate_in(read, environment)?)));
+                limited(Value::Record(fields.collect::<Result<_, _>>()?))
+            }
+            Self::Text(parts) => {
+                let mut text = TextBuilder::default();
+                for (part, decimals) in parts {
+                    text.push(&part.evaluate_in(read, environment)?, *decimals)?;
+                }
+                Ok(text.finish())
+            }
         }
     }
 }
@@ -79,6 +96,10 @@ impl Operator {
             Self::LessOrEqual => order(left, right).ok_or(Fault::WrongType)?.is_le(),
             Self::Greater => order(left, right).ok_or(Fault::WrongType)?.is_gt(),
             Self::GreaterOrEqual => order(left, right).ok_or(Fault::WrongType)?.is_ge(),
+            Self::Alike => alike(left, right),
+            Self::In => items(right)?.iter().any(|item| alike(left, item)),
+            Self::Index => return item_at(left, right),
+            Self::Field => return field_of(left, right),
             _ => return self.arithmetic(left, right),
         };
         Ok(Value::Bool(verdict))
@@ -88,6 +109,8 @@ impl Operator {
         use Operator::{Add, Divide, Multiply, Subtract};
         match (self, left, right) {
             (_, Value::Int(left), Value::Int(right)) if self != Divide => self.on_ints(*left, *right).map(Value::Int),
+            (Add, Value::Text(_), Value::Text(_)) => text_of(&[left, right]),
+            (Add, Value::List(left), Value::List(right)) => list_of(left.iter().chain(right.iter()).cloned()),
             (Add | Subtract, Value::Vec2(left), Value::Vec2(right)) => self.on_axes(*left, *right).map(Value::Vec2),
             (Add | Subtract, Value::Vec3(left), Value::Vec3(right)) => self.on_axes(*left, *right).map(Value::Vec3),
             (Multiply | Divide, Value::Vec2(axes), scale) | (Multiply, scale, Value::Vec2(axes)) => {
@@ -130,20 +153,19 @@ impl Operator {
     }
 }
 
-fn order(left: &Value, right: &Value) -> Option<Ordering> {
-    match (left, right) {
-        (Value::Int(left), Value::Int(right)) => Some(left.cmp(right)),
-        (Value::Text(left), Value::Text(right)) => Some(left.cmp(right)),
-        _ => left.as_number()?.partial_cmp(&right.as_number()?),
-    }
+fn item_at(list: &Value, index: &Value) -> Result<Value, Fault> {
+    let (items, index) = (items(list)?, index.as_whole_number().ok_or(Fault::WrongType)?);
+    let item = usize::try_from(index).ok().and_then(|index| items.get(index));
+    item.cloned().ok_or(Fault::Other("the index is out of range: the list has no such item"))
 }
 
-/// What `==` says.
-pub fn equal(left: &Value, right: &Value) -> bool {
-    match (left, right) {
-        (Value::Entity(entity), Value::Int(id)) | (Value::Int(id), Value::Entity(entity)) => {
-            u64::try_from(*id) == Ok(entity.0)
-        }
-        _ => order(left, right).map_or_else(|| left == right, Ordering::is_eq),
+fn field_of(whole: &Value, name: &Value) -> Result<Value, Fault> {
+    let Value::Text(name) = name else { return Err(Fault::WrongType) };
+    match (whole, &**name) {
+        (Value::Record(_), name) => whole.field(name).cloned().ok_or(Fault::Other("the record has no such field")),
+        (Value::Vec2([axis, _]) | Value::Vec3([axis, _, _]), "x")
+        | (Value::Vec2([_, axis]) | Value::Vec3([_, axis, _]), "y")
+        | (Value::Vec3([_, _, axis]), "z") => Ok(Value::Float(*axis)),
+        _ => Err(Fault::WrongType),
     }
 }

@@ -27,7 +27,11 @@ pub(super) struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, position: 0 }
+        Self::at(text, 0)
+    }
+
+    pub fn at(text: &'a str, position: usize) -> Self {
+        Self { text, position }
     }
 }
 

@@ -8,7 +8,7 @@ use super::functions::{FUNCTIONS, Signature};
 use super::key_table::KeyTable;
 use super::lexer::{Lexer, Token};
 use super::syntax::{Expression, Operator, Term};
-use super::typing;
+use super::typing::{self, did_you_mean};
 use crate::{KeyDecl, MAX_EXPRESSION_LEVELS, Name, Type, Value, closest_name};
 
 /// Far more than anyone writes by hand; it bounds the memory that one line of a file can claim.
@@ -35,24 +35,50 @@ pub fn check_expression(text: &str, keys: &BTreeMap<Name, KeyDecl>) -> Result<Ty
 impl Expression {
     /// Reads `text`, and gives its type too.
     pub fn parse(text: &str, keys: &KeyTable<'_>) -> Result<(Self, Type), ExpressionError> {
-        if text.len() > MAX_BYTES {
-            let message = format!("it is longer than the limit of {} KiB", MAX_BYTES / 1024);
-            return Err(ExpressionError { span: 0..text.len(), message, fault: ExpressionFault::TooDeep });
-        }
-        let mut parser = Parser { text, lexer: Lexer::new(text), keys, token: None, span: 0..0, read: 0, depth: 0 };
-        parser.advance();
-        let (root, result) = parser.either()?;
-        if parser.token.is_some() {
-            return Err(parser.unexpected("an operator"));
-        }
-        Ok((Self { keys: root.keys(), root, is_volatile: false }, result))
+        Self::parse_with(text, keys, &Type::String)
     }
+
+    /// Whether `text` gives what is `wanted` once its quoted texts are taken for choices or paths, as in
+    /// `if(hurt, 'wild', 'calm')` for an enum.
+    pub(crate) fn fits_as_choices(text: &str, keys: &KeyTable<'_>, wanted: &Type) -> bool {
+        let mut innermost = wanted;
+        while let Type::List(item) = innermost {
+            innermost = &item.value_type;
+        }
+        innermost.is_text() && Self::parse_with(text, keys, innermost).is_ok_and(|(_, result)| wanted.accepts(&result))
+    }
+
+    fn parse_with(text: &str, keys: &KeyTable<'_>, text_type: &Type) -> Result<(Self, Type), ExpressionError> {
+        check_length(text)?;
+        let mut parser = Parser::new(text, 0, keys, text_type);
+        let (root, result) = parser.either()?;
+        parser.end("an operator")?;
+        Ok((Self::new(root), result))
+    }
+}
+
+pub(super) fn check_length(text: &str) -> Result<(), ExpressionError> {
+    if text.len() > MAX_BYTES {
+        let message = format!("it is longer than the limit of {} KiB", MAX_BYTES / 1024);
+        return Err(ExpressionError { span: 0..text.len(), message, fault: ExpressionFault::TooDeep });
+    }
+    Ok(())
+}
+
+/// Reads a slot of the template `text`: a key, and the path that follows it.
+pub(super) fn parse_slot(text: &str, key: Range<usize>, path: Range<usize>, keys: &KeyTable<'_>) -> Parsed {
+    let mut parser = Parser::new(&text[..path.end], path.start, keys, &Type::String);
+    let whole = parser.key(&text[key.clone()], key.start)?;
+    let slot = parser.steps(whole, key.start)?;
+    parser.end("a field or an index").map(|()| slot)
 }
 
 struct Parser<'a> {
     text: &'a str,
     lexer: Lexer<'a>,
     keys: &'a KeyTable<'a>,
+    /// The type of each quoted text that fits it.
+    text_type: &'a Type,
     /// The next token and where it is.
     token: Option<Token<'a>>,
     span: Range<usize>,
@@ -62,6 +88,17 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    fn new(text: &'a str, start: usize, keys: &'a KeyTable<'a>, text_type: &'a Type) -> Self {
+        let lexer = Lexer::at(text, start);
+        let mut parser = Self { text, lexer, keys, text_type, token: None, span: start..start, read: 0, depth: 0 };
+        parser.advance();
+        parser
+    }
+
+    fn end(&self, wanted: &str) -> Result<(), ExpressionError> {
+        if self.token.is_some() { Err(self.unexpected(wanted)) } else { Ok(()) }
+    }
+
     fn advance(&mut self) {
         self.read = self.span.end;
         let end = self.text.len();
@@ -80,8 +117,20 @@ impl<'a> Parser<'a> {
         operators.iter().find(|(symbol, _)| self.take(symbol)).map(|(_, operator)| *operator)
     }
 
-    fn close(&mut self) -> Result<(), ExpressionError> {
-        if self.take(")") { Ok(()) } else { Err(self.unexpected("')'")) }
+    fn close(&mut self, bracket: &'static str) -> Result<(), ExpressionError> {
+        if self.take(bracket) { Ok(()) } else { Err(self.unexpected(&format!("'{bracket}'"))) }
+    }
+
+    /// Values with commas between them, up to the closing `bracket`.
+    fn values(&mut self, bracket: &'static str) -> Result<(Vec<Term>, Vec<Type>), ExpressionError> {
+        if self.take(bracket) {
+            return Ok(Default::default());
+        }
+        let mut values = vec![self.nested(Self::either)?];
+        while self.take(",") {
+            values.push(self.nested(Self::either)?);
+        }
+        self.close(bracket).map(|()| values.into_iter().unzip())
     }
 
     fn syntax_error(&self, message: impl Into<String>) -> ExpressionError {
@@ -157,13 +206,28 @@ impl<'a> Parser<'a> {
     fn comparison(&mut self) -> Parsed {
         let start: usize = self.span.start;
         let left: (Term, Type) = self.sum()?;
+        // No key can follow a value, so here `in` is the operator.
+        if self.token == Some(Token::Word("in")) {
+            self.advance();
+            let list = self.sum()?;
+            typing::membership(&left, &list).map_err(|cause| self.type_error(start, cause))?;
+            return Ok((Term::Chain(Box::new(left.0), vec![(Operator::In, list.0)]), Type::Bool));
+        }
         let Some(operator) = self.take_operator(COMPARISONS) else { return Ok(left) };
         let right: (Term, Type) = self.sum()?;
         typing::comparison(operator, &left, &right).map_err(|cause| self.type_error(start, cause))?;
         if COMPARISONS.iter().any(|(symbol, _)| self.token == Some(Token::Symbol(symbol))) {
             return Err(self.syntax_error("join comparisons with 'and', as in a < b and b < c"));
         }
-        Ok((Term::Chain(Box::new(left.0), vec![(operator, right.0)]), Type::Bool))
+        let makes_list =
+            [&left, &right].iter().any(|side| matches!(side.1, Type::List(_)) && !matches!(side.0, Term::Key(_)));
+        let compared = |operator| Term::Chain(Box::new(left.0), vec![(operator, right.0)]);
+        let term = match operator {
+            Operator::Equal if makes_list => compared(Operator::Alike),
+            Operator::NotEqual if makes_list => Term::Not(Box::new(compared(Operator::Alike))),
+            _ => compared(operator),
+        };
+        Ok((term, Type::Bool))
     }
 
     fn sum(&mut self) -> Parsed {
@@ -188,7 +252,8 @@ impl<'a> Parser<'a> {
             return self.inverted(Self::signed);
         }
         if !self.take("-") {
-            return self.atom();
+            let whole = self.atom()?;
+            return self.steps(whole, start);
         }
         let (term, operand) = self.nested(Self::signed)?;
         let result: Type = typing::arithmetic(Operator::Multiply, &operand, &Type::Int)
@@ -196,16 +261,57 @@ impl<'a> Parser<'a> {
         Ok((Term::Chain(Box::new(term), vec![(Operator::Multiply, Term::Constant(Value::Int(-1)))]), result))
     }
 
+    /// The fields and indices that follow a value.
+    fn steps(&mut self, (whole, mut result): (Term, Type), start: usize) -> Parsed {
+        let mut steps = Vec::new();
+        loop {
+            let found = if let Some(Token::Field(name)) = self.token {
+                self.advance();
+                steps.push((Operator::Field, Term::Constant(Value::Text(name.into()))));
+                typing::field(&result, name)
+            } else if self.take("[") {
+                let (index, index_type) = self.nested(Self::either)?;
+                self.close("]")?;
+                steps.push((Operator::Index, index));
+                typing::index(&result, &index_type)
+            } else {
+                return Ok((if steps.is_empty() { whole } else { Term::Chain(Box::new(whole), steps) }, result));
+            };
+            result = found.map_err(|cause| self.type_error(start, cause))?;
+        }
+    }
+
+    fn list(&mut self) -> Parsed {
+        let start = self.span.start;
+        self.advance();
+        let (terms, types) = self.values("]")?;
+        let item = types.iter().try_fold(types.first().cloned().unwrap_or_default(), |item, next| {
+            typing::common(&item, next).ok_or_else(|| {
+                let (item, next) = (item.in_words(), next.in_words());
+                self.type_error(start, format!("a list's items must be of one kind, not {item} and {next}"))
+            })
+        })?;
+        let list = Term::List(terms.into_iter().map(|term| widened(term, &item)).collect());
+        // A list of constants is made once, so that testing against it allocates nothing.
+        let made = list.keys().is_empty().then(|| list.evaluate(&|_| None).ok()).flatten();
+        Ok((made.map_or(list, Term::Constant), Type::list_of(item)))
+    }
+
     fn atom(&mut self) -> Parsed {
         let (value, result): (Value, Type) = match &self.token {
             Some(Token::Bool(flag)) => (Value::Bool(*flag), Type::Bool),
-            Some(Token::Text(text)) => (Value::Text(text.as_str().into()), Type::String),
+            Some(Token::Text(text)) => {
+                let value = Value::Text(text.as_str().into());
+                let fits = self.text_type.admit(value.clone()).is_some();
+                (value, if fits { self.text_type.clone() } else { Type::String })
+            }
+            Some(Token::Symbol("[")) => return self.list(),
             Some(Token::Number(digits)) => self.number(digits)?,
             Some(Token::Word(name)) => return self.key_or_call(name),
             Some(Token::Symbol("(")) => {
                 self.advance();
                 let inner: (Term, Type) = self.nested(Self::either)?;
-                return self.close().map(|()| inner);
+                return self.close(")").map(|()| inner);
             }
             _ => return Err(self.unexpected("a value")),
         };
@@ -226,9 +332,10 @@ impl<'a> Parser<'a> {
     fn key_or_call(&mut self, name: &'a str) -> Parsed {
         let start: usize = self.span.start;
         self.advance();
-        if self.take("(") {
-            return self.call(name, start);
-        }
+        if self.take("(") { self.call(name, start) } else { self.key(name, start) }
+    }
+
+    fn key(&self, name: &str, start: usize) -> Parsed {
         let Some((number, key)) = self.keys.get(name) else {
             let hint: String =
                 did_you_mean(self.keys.suggester.among(name, self.keys.names().chain(["true", "false"])));
@@ -243,21 +350,29 @@ impl<'a> Parser<'a> {
             let error: ExpressionError = self.syntax_error(format!("there is no function '{name}'{hint}"));
             return Err(ExpressionError { span: start..start + name.len(), ..error });
         };
-        let mut arguments: Vec<(Term, Type)> = vec![self.nested(Self::either)?];
-        while self.take(",") {
-            arguments.push(self.nested(Self::either)?);
-        }
-        self.close()?;
-        let (terms, types): (Vec<Term>, Vec<Type>) = arguments.into_iter().unzip();
+        let (terms, types) = self.values(")")?;
         let result: Option<Type> = match function.signature {
-            Signature::Key(ref result) => matches!(*terms, [Term::Key(_)]).then(|| result.clone()),
-            Signature::Values(result_of) => result_of(&types),
+            Signature::Key(ref result) => matches!(&*terms, [only] if is_key_or_field(only)).then(|| result.clone()),
+            Signature::Values(result_of) | Signature::Draw(result_of) => result_of(&types),
+            Signature::Clock => types.is_empty().then_some(Type::Float),
         };
         let result: Type = result.ok_or_else(|| self.type_error(start, format!("{name} needs {}", function.needs)))?;
-        Ok((Term::Call(function, terms), result))
+        let call = Term::Call(function, terms);
+        Ok((if name == "if" { widened(call, &result) } else { call }, result))
     }
 }
 
-fn did_you_mean(meant: Option<&str>) -> String {
-    meant.map(|meant| format!("; did you mean '{meant}'?")).unwrap_or_default()
+/// An int becomes a float where the type is float, so that what follows treats it as one.
+fn widened(term: Term, result: &Type) -> Term {
+    match result {
+        Type::Float => Term::Chain(Box::new(term), vec![(Operator::Multiply, Term::Constant(Value::Float(1.0)))]),
+        _ => term,
+    }
+}
+
+fn is_key_or_field(term: &Term) -> bool {
+    match term {
+        Term::Chain(first, steps) => is_key_or_field(first) && steps.iter().all(|(step, _)| *step == Operator::Field),
+        _ => matches!(term, Term::Key(_)),
+    }
 }

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use crate::MAX_EXPRESSION_LEVELS;
 
-#[expect(dead_code, reason = "only the slots are read so far")]
 pub(super) enum Piece<'a> {
     Text(&'a str),
     /// What stands between a pair of braces: where the part before any `:` is, and the part after it.

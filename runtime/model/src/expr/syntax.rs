@@ -1,6 +1,8 @@
 //! The syntax tree of a checked expression.
 
-use super::functions::Function;
+use std::sync::Arc;
+
+use super::functions::{Function, Signature};
 use crate::Value;
 
 /// A checked expression. Its keys are numbers in its file's key table, so embeddings share it.
@@ -14,6 +16,17 @@ pub struct Expression {
 }
 
 impl Expression {
+    pub(crate) fn new(root: Term) -> Self {
+        let is_volatile =
+            root.first_call(|signature| matches!(signature, Signature::Clock | Signature::Draw(_))).is_some();
+        Self { keys: root.keys(), root, is_volatile }
+    }
+
+    /// The first function in it that draws at random.
+    pub fn first_draw(&self) -> Option<&'static Function> {
+        self.root.first_call(|signature| matches!(signature, Signature::Draw(_)))
+    }
+
     pub fn constant(value: Value) -> Self {
         Self { root: Term::Constant(value), keys: Vec::new(), is_volatile: false }
     }
@@ -34,9 +47,13 @@ pub enum Term {
         decisive: bool,
         operands: Vec<Term>,
     },
-    /// Operators applied from left to right. A comparison is a chain of one.
+    /// Operators applied from left to right. A comparison is a chain of one, and a path a chain of its steps.
     Chain(Box<Term>, Vec<(Operator, Term)>),
     Call(&'static Function, Vec<Term>),
+    List(Vec<Term>),
+    Record(Vec<(Arc<str>, Term)>),
+    /// A template: its parts, each with the number of decimals that it asks for.
+    Text(Vec<(Term, Option<u8>)>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +69,13 @@ pub enum Operator {
     LessOrEqual,
     Greater,
     GreaterOrEqual,
+    /// `==` with a list that the expression makes, whose ints may stand for floats or entities.
+    Alike,
+    In,
+    /// `list[index]`.
+    Index,
+    /// `record.field`. The right side is the field's name.
+    Field,
 }
 
 impl Term {
@@ -61,12 +85,25 @@ impl Term {
         match self {
             Self::Constant(_) | Self::Key(_) => {}
             Self::Not(operand) => operand.walk(visit),
-            Self::Logic { operands, .. } | Self::Call(_, operands) => operands.iter().for_each(|each| each.walk(visit)),
+            Self::Logic { operands, .. } | Self::Call(_, operands) | Self::List(operands) => {
+                operands.iter().for_each(|each| each.walk(visit))
+            }
+            Self::Record(fields) => fields.iter().for_each(|(_, each)| each.walk(visit)),
+            Self::Text(parts) => parts.iter().for_each(|(each, _)| each.walk(visit)),
             Self::Chain(first, rest) => {
                 first.walk(visit);
                 rest.iter().for_each(|(_, each)| each.walk(visit));
             }
         }
+    }
+
+    fn first_call(&self, is_wanted: fn(&Signature) -> bool) -> Option<&'static Function> {
+        let mut found = None;
+        self.walk(&mut |term| match term {
+            Self::Call(function, _) if is_wanted(&function.signature) => found = found.or(Some(*function)),
+            _ => {}
+        });
+        found
     }
 
     /// The numbers of the keys that it mentions, once each and in order.

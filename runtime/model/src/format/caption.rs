@@ -90,3 +90,24 @@ pub fn type_title(name: &str) -> String {
     }
     if title.is_empty() { name.to_owned() } else { title.trim_end().to_owned() }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::caption;
+    use crate::format::load_files;
+
+    #[test]
+    fn formulas_and_templates_read_as_they_were_typed() {
+        for (root, expected) in [
+            (json!({ "type": "Wait", "params": { "seconds": { "$expr": "2 + wave" } } }), "Wait 2 + wave"),
+            (json!({ "type": "Log", "params": { "message": { "$text": "{n} left", "id": "a" } } }), "Log {n} left"),
+            (json!({ "type": "Log", "params": { "message": { "$text": "" } } }), "Log …"),
+        ] {
+            let sources =
+                load_files([("a.tree.json".to_owned(), json!({ "format": 1, "root": root }).to_string())]).sources;
+            assert_eq!(caption(sources.trees["a.tree.json"].root.as_ref().unwrap(), &sources.catalog), expected);
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! What the file of a function says about it.
 
-use crate::expr::error::Fault;
+use crate::expr::error::{Fault, number};
 use crate::{Type, Value};
 
 #[derive(Debug)]
@@ -17,10 +17,14 @@ pub struct Function {
 
 #[derive(Debug)]
 pub(crate) enum Signature {
-    /// It takes the name of one key, and gives this type.
+    /// It takes the name of one key, or of a field in one, and gives this type.
     Key(Type),
     /// The type of the result, if the arguments' types fit.
     Values(fn(&[Type]) -> Option<Type>),
+    /// The same, for a function that draws from the seed.
+    Draw(fn(&[Type]) -> Option<Type>),
+    /// It takes nothing, and reads the clock.
+    Clock,
 }
 
 /// The arguments of one call. Each is evaluated only when it is asked for.
@@ -28,7 +32,6 @@ pub(crate) enum Signature {
 pub(crate) struct Arguments<'a> {
     pub count: usize,
     pub get: &'a dyn Fn(usize) -> Result<Value, Fault>,
-    #[expect(dead_code, reason = "no function reads the clock or draws")]
     pub environment: Environment<'a>,
 }
 
@@ -44,5 +47,14 @@ pub struct Environment<'a> {
 impl Arguments<'_> {
     pub fn get(self, position: usize) -> Result<Value, Fault> {
         (self.get)(position)
+    }
+
+    /// The first arguments, each as a float.
+    pub fn numbers<const N: usize>(self) -> Result<[f64; N], Fault> {
+        let mut numbers = [0.0; N];
+        for (position, each) in numbers.iter_mut().enumerate() {
+            *each = number(&self.get(position)?)?;
+        }
+        Ok(numbers)
     }
 }

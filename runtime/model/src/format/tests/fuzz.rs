@@ -5,7 +5,7 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::*;
-use crate::expr::{Expression, KeyTable, expression_keys};
+use crate::expr::{Environment, Expression, KeyTable, expression_keys, parse_template, template_keys};
 
 const CATALOG: &str = r#"{"format": 1, "nodes": {"Say": {"kind": "command", "keywords": ["talk"], "params": {
     "lines": {"type": "list", "item": {"type": "record", "fields": {"mood": {"type": "enum", "values": ["calm"]}}}},
@@ -81,15 +81,19 @@ fn damaged_catalogs_never_panic_or_lose_anything_silently() {
 
 /// Mostly well-formed expressions over awkward operands, with a stray piece here and there.
 fn expressions() -> impl Strategy<Value = String> {
-    const OPERANDS: &str =
-        "least most zero huge spot text list unset loose true 0 -1 0.5 1e308 9223372036854775807 'é' ''";
-    const STRAYS: [&str; 12] = ["(", ")", ",", "'", "\\", ".", "1e", "é", "≥", "=", "\u{0}", "not"];
+    const OPERANDS: &str = "least most zero huge spot text list unset loose true 0 -1 0.5 1e308 9223372036854775807 'é' '' [] [most,0.5] spot.x time()";
+    const STRAYS: [&str; 16] =
+        ["(", ")", "[", "]", ".y", " in", ",", "'", "\\", ".", "1e", "é", "≥", "=", "\u{0}", "not"];
     let words = |list: &'static str| select(list.split(' ').collect::<Vec<&str>>());
     words(OPERANDS).prop_map(str::to_owned).prop_recursive(4, 12, 2, move |inner| {
         prop_oneof![
-            12 => (inner.clone(), words("+ - * / % == != < >= and or"), inner.clone()).prop_map(|(a, sign, b)| format!("({a} {sign} {b})")),
-            4 => (words("- not abs len is_set"), inner.clone()).prop_map(|(name, a)| format!("{name}({a})")),
-            3 => (words("min max distance"), inner.clone(), inner.clone()).prop_map(|(name, a, b)| format!("{name}({a}, {b})")),
+            12 => (inner.clone(), words("+ - * / % == != < >= and or in"), inner.clone()).prop_map(|(a, sign, b)| format!("({a} {sign} {b})")),
+            4 => (words("- not abs len is_set floor ceil round sqrt length text pick"), inner.clone()).prop_map(|(name, a)| format!("{name}({a})")),
+            3 => (words("min max distance vec2 direction append without random"), inner.clone(), inner.clone()).prop_map(|(name, a, b)| format!("{name}({a}, {b})")),
+            2 => (words("if clamp vec3"), inner.clone(), inner.clone(), inner.clone()).prop_map(|(name, a, b, c)| format!("{name}({a}, {b}, {c})")),
+            1 => (inner.clone(), inner.clone()).prop_map(|(a, b)| format!("remap({a}, {b}, 1, {a}, {b})")),
+            2 => (inner.clone(), inner.clone()).prop_map(|(a, b)| format!("[{a}, {b}]")),
+            1 => (inner.clone(), inner.clone()).prop_map(|(a, b)| format!("{a}[{b}]")),
             1 => (inner, select(&STRAYS[..])).prop_map(|(a, stray)| a + stray),
         ]
     })
@@ -114,8 +118,35 @@ fn expressions_never_panic_and_give_the_type_that_they_promise() {
         match Expression::parse(&text, &KeyTable::new(&blackboard)) {
             Err(error) => prop_assert!(text.get(error.span).is_some()),
             Ok((expression, promised)) => {
-                let value = expression.evaluate(&|key| keys[key as usize].2.as_ref());
+                let environment = Environment { seconds: Some(1.0), random: Some(&|| 0.75) };
+                let value = expression.root.evaluate_in(&|key| keys[key as usize].2.as_ref(), &environment);
                 prop_assert!(value.ok().is_none_or(|value| promised.admit(value).is_some()));
+            }
+        }
+        Ok(())
+    });
+    outcome.unwrap();
+}
+
+#[test]
+fn templates_never_panic() {
+    let parts = ["{", "{", "}", "}", "{a", "{é.a", "{ a", "a", ".", ".x", "[", "]", "[0]", ":", ":9", "é", " ", "'"];
+    let values = [Value::List([Value::Float(f64::MAX)].into()), Value::Vec2([f64::MIN, 0.5])];
+    let blackboard = ["a", "é.a"].into_iter().map(|name| (name.into(), KeyDecl::new(Type::Any))).collect();
+    let keys = KeyTable::new(&blackboard);
+    let outcome = runner().run(&proptest::collection::vec(select(parts.to_vec()), 0..6), |parts| {
+        let text = parts.concat();
+        let spans = template_keys(&text, |name| keys.get(name).is_some());
+        prop_assert!(spans.iter().all(|span| text.get(span.clone()).is_some()));
+        match parse_template(&text, &keys) {
+            Err(error) => prop_assert!(text.get(error.span).is_some()),
+            Ok(term) => {
+                let mut found: Vec<u32> = spans.into_iter().map(|span| keys.get(&text[span]).unwrap().0).collect();
+                found.sort_unstable();
+                found.dedup();
+                prop_assert_eq!(found, term.keys());
+                let filled = term.evaluate(&|key| values.get(key as usize));
+                prop_assert!(filled.ok().is_none_or(|filled| matches!(filled, Value::Text(_))));
             }
         }
         Ok(())
