@@ -6,9 +6,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use treewright_model::check::{check_with_embedded, embedded_trees};
-use treewright_model::format::{FileKind, Parsed, parse_stored, read_tree};
+use treewright_model::format::{FileKind, Parsed, merge_catalogs, parse_stored, read_catalog, read_tree};
 use treewright_model::storage::{Disk, Listing, list_project};
-use treewright_model::{Code, Diagnostic, Place, ProjectPath, Sources, Tree};
+use treewright_model::{Catalog, Code, Diagnostic, Place, ProjectPath, Sources, Tree};
 
 use crate::game::Game;
 use crate::program::Program;
@@ -39,6 +39,8 @@ use crate::status::Failure;
 #[derive(Clone, Debug, Default)]
 pub struct Library {
     files: BTreeMap<String, Arc<File>>,
+    /// The named types of each catalog.
+    types: BTreeMap<String, Arc<Catalog>>,
     /// Says why a file in the folder is not among `files`.
     listing: Arc<Listing>,
 }
@@ -51,7 +53,7 @@ struct File {
 }
 
 impl Library {
-    /// Reads every `*.tree.json` in and below a project's folder. Fails if the folder cannot be read.
+    /// Reads every `*.tree.json` in and below a project's folder, and its catalogs' named types. Fails if the folder cannot be read.
     pub fn from_folder(folder: impl AsRef<Path>) -> Result<Self, LoadError> {
         let folder: &Path = folder.as_ref();
         if let Err(cause) = folder.read_dir() {
@@ -69,23 +71,38 @@ impl Library {
         for path in listing.files.iter().filter(|path| FileKind::of(path) == Some(FileKind::Tree)) {
             library.add(path.clone(), parse_stored(&disk, path, read_tree));
         }
+        for path in listing.files.iter().filter(|path| FileKind::of(path) == Some(FileKind::Catalog)) {
+            library.add_types(path.clone(), parse_stored(&disk, path, read_catalog));
+        }
         Ok(library)
     }
 
-    /// Takes trees from memory, each with its path in the project. Files that are not trees are passed over.
+    /// Takes trees from memory, each with its path in the project. Of other files, only the named types of catalogs are read.
     pub fn from_files(files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>) -> Self {
         let mut library = Self::default();
-        for (path, bytes) in files.into_iter().filter(|(path, _)| FileKind::of(path.as_ref()) == Some(FileKind::Tree)) {
+        for (path, bytes) in files
+            .into_iter()
+            .filter(|(path, _)| matches!(FileKind::of(path.as_ref()), Some(FileKind::Tree | FileKind::Catalog)))
+        {
             library.insert(path.as_ref(), bytes);
         }
         library
     }
 
-    /// Adds or replaces one tree. Programs that are already compiled do not change.
+    /// Adds or replaces one tree, or one catalog's named types. Programs that are already compiled do not change.
     pub fn insert(&mut self, path: &str, bytes: impl AsRef<[u8]>) {
         let path = ProjectPath::with_slashes(path);
-        let parsed: Parsed<Tree> = read_tree(&path, bytes.as_ref());
-        self.add(path, parsed);
+        if FileKind::of(&path) == Some(FileKind::Catalog) {
+            self.add_types(path.clone(), read_catalog(&path, bytes.as_ref()));
+        } else {
+            self.add(path.clone(), read_tree(&path, bytes.as_ref()));
+        }
+    }
+
+    /// The game's node types and events come from its registry, whatever a catalog says.
+    fn add_types(&mut self, path: String, parsed: Parsed<Catalog>) {
+        let types = parsed.value.map(|catalog| catalog.types).unwrap_or_default();
+        self.types.insert(path, Arc::new(Catalog { types, ..Catalog::default() }));
     }
 
     fn add(&mut self, path: String, mut parsed: Parsed<Tree>) {
@@ -136,7 +153,11 @@ impl Library {
 
     fn sources<G: Game>(&self, registry: &Registry<G>) -> Sources {
         let trees = self.files.iter().filter_map(|(path, file)| Some((path.clone(), file.tree.clone()?))).collect();
-        Sources { catalog: Arc::new(registry.full_catalog()), trees }
+        let (named, _) = merge_catalogs(self.types.iter().map(|(path, catalog)| (path.as_str(), &**catalog)));
+        let mut sources =
+            Sources { catalog: Arc::new(Catalog { types: named.types, ..registry.full_catalog() }), trees };
+        sources.resolve_named_types();
+        sources
     }
 
     fn reading_errors(&self, path: &str) -> impl Iterator<Item = Diagnostic> {

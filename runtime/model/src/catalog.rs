@@ -12,6 +12,8 @@ use super::{BuiltIn, Extras, Json, Name, Node, ParamSpec};
 pub struct Catalog {
     pub nodes: BTreeMap<Name, Arc<NodeType>>,
     pub events: BTreeMap<Name, EventSpec>,
+    /// The types that declarations can name. Only the type and the help of each count.
+    pub types: BTreeMap<Name, ParamSpec>,
     pub extras: Extras,
 }
 

@@ -14,6 +14,7 @@ mod fields;
 pub mod flow;
 pub mod format;
 mod limits;
+pub mod named_types;
 mod project_path;
 mod sources;
 pub mod storage;
@@ -39,5 +40,5 @@ pub use transition::Transition;
 pub use tree::{
     EMBEDDED_TREE, KeyDecl, Node, Scope, Tree, bound_key, formula_text, key_binding, named_key, plain_path,
 };
-pub use types::{ParamSpec, Role, Type};
+pub use types::{NamedType, ParamSpec, Role, Type, WrittenType};
 pub use value::{Color, Entity, Value};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{BuiltIn, Extras, Fields, Json, Name, Type};
+use super::{BuiltIn, Extras, Fields, Json, Name, NamedType, Type, WrittenType};
 
 /// The type of the node that runs another tree.
 pub const EMBEDDED_TREE: &str = BuiltIn::EmbeddedTree.name();
@@ -98,9 +98,10 @@ impl From<BuiltIn> for Name {
 }
 
 /// A key of a tree's blackboard.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct KeyDecl {
     pub value_type: Type,
+    pub named: Option<NamedType>,
     /// With none, the key starts unset.
     pub default: Option<Json>,
     pub scope: Scope,
@@ -110,7 +111,20 @@ pub struct KeyDecl {
     pub extras: Extras,
 }
 
+impl PartialEq for KeyDecl {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { value_type: _, named: _, default, scope, external, help, extras } = self;
+        self.written_type() == other.written_type()
+            && (default, scope, external, help, extras)
+                == (&other.default, &other.scope, &other.external, &other.help, &other.extras)
+    }
+}
+
 impl KeyDecl {
+    pub fn written_type(&self) -> WrittenType<'_> {
+        WrittenType::of(&self.value_type, &self.named)
+    }
+
     pub fn new(value_type: Type) -> Self {
         Self { value_type, ..Self::default() }
     }

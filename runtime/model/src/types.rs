@@ -282,9 +282,10 @@ fn read_record(fields: &IndexMap<Name, ParamSpec>, given: &serde_json::Map<Strin
 }
 
 /// A parameter of a node type, the item of a list or the field of a record.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct ParamSpec {
     pub value_type: Type,
+    pub named: Option<NamedType>,
     pub role: Role,
     pub default: Option<Json>,
     /// May be left out even though it has no default.
@@ -300,6 +301,54 @@ pub struct ParamSpec {
     pub extensions: Vec<String>,
     pub help: String,
     pub extras: Extras,
+}
+
+impl PartialEq for ParamSpec {
+    fn eq(&self, other: &Self) -> bool {
+        let Self {
+            value_type,
+            named,
+            role,
+            default,
+            optional,
+            output,
+            min,
+            max,
+            unit,
+            multiline,
+            extensions,
+            help,
+            extras,
+        } = self;
+        WrittenType::of(value_type, named) == WrittenType::of(&other.value_type, &other.named)
+            && (role, default, optional, output) == (&other.role, &other.default, &other.optional, &other.output)
+            && (min, max, unit, multiline) == (&other.min, &other.max, &other.unit, &other.multiline)
+            && (extensions, help, extras) == (&other.extensions, &other.help, &other.extras)
+    }
+}
+
+/// The name by which a declaration gives its type. Until the catalog has been asked, the type is `any`.
+#[derive(Clone, Debug)]
+pub struct NamedType {
+    pub name: Name,
+    /// The name holds only while the declaration has this type, so code that changes a type need not know of names.
+    pub stands_for: Type,
+}
+
+/// A declaration's type as its file has it, which does not change when a named type does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum WrittenType<'a> {
+    Named(&'a Name),
+    Plain(&'a Type),
+}
+
+impl<'a> WrittenType<'a> {
+    pub fn of(value_type: &'a Type, named: &'a Option<NamedType>) -> Self {
+        named
+            .as_ref()
+            .filter(|named| named.stands_for == *value_type)
+            .map_or(Self::Plain(value_type), |named| Self::Named(&named.name))
+    }
 }
 
 /// How a built-in reads a parameter. A game's parameters are all plain values.
@@ -323,6 +372,10 @@ pub enum Role {
 impl ParamSpec {
     pub fn new(value_type: Type) -> Self {
         Self { value_type, ..Self::default() }
+    }
+
+    pub fn written_type(&self) -> WrittenType<'_> {
+        WrittenType::of(&self.value_type, &self.named)
     }
 
     /// Whether a node must give it. A game's outputs may always be left unbound.

@@ -180,3 +180,22 @@ fn an_edit_can_leave_a_tree_empty_too_deep_or_with_a_bad_default() {
     let root: Node = (0..200).fold(Node::new("leaf", "Idle"), wrap);
     assert_eq!(codes(Tree { root: Some(Arc::new(root)), ..Tree::default() }), [Code::Limit]);
 }
+
+#[test]
+fn a_library_takes_named_types_from_the_catalogs_among_its_files() {
+    let catalog = json!({ "format": 1, "types": { "Mood": { "type": "enum", "values": ["calm", "wild"] } } });
+    let tree = json!({ "format": 1, "blackboard": { "mood": { "type": "Mood" } }, "root": { "type": "Idle" } });
+    let mut library = treewright_runtime::Library::from_files([("t.tree.json", tree.to_string())]);
+    let registry = crate::harness::registry();
+    assert!(
+        library
+            .compile(&registry, "t.tree.json")
+            .unwrap_err()
+            .to_string()
+            .contains("no catalog declares the type 'Mood'")
+    );
+    library.insert("design.nodes.json", catalog.to_string());
+    let mut instance = treewright_runtime::Instance::new(&library.compile(&registry, "t.tree.json").unwrap(), 1);
+    assert!(instance.set("mood", "wild").is_ok());
+    assert!(instance.set("mood", "sad").is_err());
+}

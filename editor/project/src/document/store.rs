@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use treewright_model::format::{FileKind, merge_catalogs};
+use treewright_model::named_types::resolve_tree;
 use treewright_model::{Address, Catalog, Diagnostic, MAX_LEVELS, Name, Node, Sources, Tree, built_ins};
 
 use super::content::Content;
@@ -215,7 +216,9 @@ impl Document {
         for (path, content) in files {
             catalogs_changed |= FileKind::of(&path) == Some(FileKind::Catalog);
             match &content {
-                Some(Content::Tree(tree)) => self.sources.trees.insert(path.clone(), tree.clone()),
+                Some(Content::Tree(tree)) => {
+                    self.sources.trees.insert(path.clone(), resolve_tree(tree, &self.sources.catalog))
+                }
                 _ => self.sources.trees.remove(&path),
             };
             match content.map(|content| File { content, revision: self.revision, index: OnceCell::new() }) {
@@ -227,6 +230,7 @@ impl Document {
         if catalogs_changed {
             let (catalog, problems) = merge_catalogs(self.catalogs().map(|(path, catalog)| (path, &**catalog)));
             self.sources.catalog = Arc::new(catalog);
+            self.sources.resolve_named_types();
             self.catalog_problems = problems;
             self.catalog_revision = self.revision;
         }

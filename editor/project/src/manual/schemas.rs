@@ -166,6 +166,7 @@ fn the_catalog_schema_and_its_reader_agree() {
         { "nodes": { "x": { "kind": "action", "params": { "x": { "type": "enum", "values": ["a"] } } } } },
         { "nodes": { "x": { "kind": "action", "stub": [{ "result": "success", "ticks": 1 }] } } },
         { "nodes": { "x": { "kind": "action", "stub": { "result": "success", "seconds": 1 } } } },
+        { "types": { "X": { "type": "list", "item": "Y" } } },
         { "events": { "x": { "payload": { "type": "list", "item": { "type": "record", "fields": { "x": "int" } } } } } },
     ]);
     assert_agree(FileKind::Catalog, seeds);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use treewright_model::format::{CONFLICTS_FIELD, read_tree, write_tree};
-use treewright_model::{Catalog, Fields, Json, KeyDecl, Name, Node, ParamSpec, Role, Tree, Type};
+use treewright_model::{Catalog, Fields, Json, KeyDecl, Name, Node, ParamSpec, Role, Tree, Type, WrittenType};
 
 use super::conflict::{About, Conflict};
 use super::element::{Element, merge_file, merge_value};
@@ -117,11 +117,17 @@ fn merge_key(keys: &Versions<Option<&KeyDecl>>, side: Side) -> Option<KeyDecl> {
     let Some(keys) = keys.transpose().filter(|keys| keys.agreed().is_none()) else {
         return keys.preferring(side).cloned();
     };
-    let (value_type, default) = merge_type_and_default(&keys, side).unwrap_or_else(|| {
-        let (value_type, default) = *keys.map(|key| (&key.value_type, &key.default)).preferring(side);
-        (value_type.clone(), default.clone())
-    });
-    let mut key = KeyDecl { default, ..KeyDecl::new(value_type) };
+    let typed = |key: &&KeyDecl| KeyDecl {
+        named: key.named.clone(),
+        default: key.default.clone(),
+        ..KeyDecl::new(key.value_type.clone())
+    };
+    let is_named =
+        [keys.base, keys.ours, keys.theirs].iter().any(|key| matches!(key.written_type(), WrittenType::Named(_)));
+    let mut key: KeyDecl = match merge_type_and_default(&keys, side).filter(|_| !is_named) {
+        Some((value_type, default)) => KeyDecl { default, ..KeyDecl::new(value_type) },
+        None => keys.map(typed).preferring(side).clone(),
+    };
     key.scope = *keys.map(|key| key.scope).preferring(side);
     key.external = *keys.map(|key| key.external).preferring(side);
     key.help = keys.map(|key| key.help.clone()).preferring(side).clone();

@@ -91,6 +91,7 @@ fn catalog_element(catalog: &Catalog) -> Option<Element> {
         }
     }
     file.field_or_insert("events", EMPTY_RECORD);
+    file.field_or_insert("types", EMPTY_RECORD);
     file.sort_fields();
     Some(file)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::{Id, Ui};
 use treewright_model::format::canonical_json;
-use treewright_model::{Diagnostic, Json, KeyDecl, Name, ParamSpec, Place, Scope, Tree, Type};
+use treewright_model::{Diagnostic, Json, KeyDecl, Name, NamedType, ParamSpec, Place, Scope, Tree, Type, WrittenType};
 use treewright_project::document::Transaction;
 use treewright_project::keys::{check_key_name, trees_sharing};
 use treewright_project::search::Symbol;
@@ -14,7 +14,8 @@ use crate::command::{Command, PanelRequest, RefactorCommand};
 use crate::ui::result_list::problem_notice;
 use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
 use crate::ui::values::{
-    TextField, ValueEditor, column, drop_down, field_row, has_details, is_block, name_field, type_details, type_menu,
+    TextField, ValueEditor, column, drop_down, field_row, has_details, is_block, name_field, named_type_menu,
+    type_details,
 };
 use crate::ui::widgets::{IconButton, icon_button, named};
 use crate::workbench::Workbench;
@@ -74,11 +75,19 @@ impl KeyRow<'_> {
             let mut toggled: bool = self.fold_button(ui, is_unfolded);
             column(ui, columns.name, |ui| self.name(ui, commands));
             toggled |= column(ui, columns.value, |ui| self.value(ui, commands));
-            let retyped: Option<Type> = column(ui, columns.value_type, |ui| {
-                type_menu(ui, self.id.with("type"), &format!("Type of {}", self.name), &self.key.value_type)
+            let types = &self.workbench.document().catalog().types;
+            let retyped = column(ui, columns.value_type, |ui| {
+                named_type_menu(
+                    ui,
+                    self.id.with("type"),
+                    &format!("Type of {}", self.name),
+                    self.key.written_type(),
+                    types,
+                )
             });
-            toggled |= !is_unfolded && retyped.as_ref().is_some_and(has_details);
-            commands.extend(retyped.map(|value_type| self.retype(value_type)));
+            toggled |=
+                !is_unfolded && retyped.as_ref().is_some_and(|(picked, named)| named.is_none() && has_details(picked));
+            commands.extend(retyped.map(|(picked, named)| self.retype(picked, named)));
             column(ui, columns.scope, |ui| self.scope(ui, commands));
             column(ui, Columns::EXTERNAL, |ui| self.external(ui, commands));
             self.buttons(ui, commands);
@@ -182,8 +191,10 @@ impl KeyRow<'_> {
     }
 
     fn details(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        let retyped: Option<Type> = type_details(ui, self.id.with("details"), self.name, &self.key.value_type);
-        commands.extend(retyped.map(|value_type| self.retype(value_type)));
+        if let WrittenType::Plain(plain) = self.key.written_type() {
+            let retyped: Option<Type> = type_details(ui, self.id.with("details"), self.name, plain);
+            commands.extend(retyped.map(|value_type| self.retype(value_type, None)));
+        }
         let (present, is_large): (Option<Option<Json>>, bool) = (self.present_value(), is_block(&self.spec()));
         if let Some(present) = present.clone().filter(|_| is_large) {
             field_row(ui, "Value now", "", |ui| self.present(ui, present, commands));
@@ -201,12 +212,12 @@ impl KeyRow<'_> {
     }
 
     /// A shared key has one type in all its trees. Editing a type's details keeps a default that no longer fits.
-    fn retype(&self, value_type: Type) -> Command {
+    fn retype(&self, value_type: Type, named: Option<NamedType>) -> Command {
         let files: Vec<&str> = trees_sharing(self.workbench.document().sources(), self.file, self.name);
         self.edit("Change the key's type", &files, move |key| {
-            let is_same_kind = key.value_type.word() == value_type.word();
+            let is_same_kind = named.is_none() && key.value_type.word() == value_type.word();
             key.default = key.default.take().filter(|default| is_same_kind || value_type.read(default).is_ok());
-            key.value_type = value_type.clone();
+            (key.value_type, key.named) = (value_type.clone(), named.clone());
         })
     }
 

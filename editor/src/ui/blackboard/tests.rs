@@ -81,3 +81,20 @@ fn deleting_a_key_that_is_in_use_asks_first() {
     editor.click("Delete");
     assert!(editor.workbench().active_tree().unwrap().blackboard.is_empty());
 }
+
+#[test]
+fn a_key_takes_a_named_type_and_offers_its_values() {
+    let catalog = json!({ "format": 1, "types": { "Mood": { "type": "enum", "values": ["calm", "wild"] } } });
+    let tree =
+        json!({ "format": 1, "blackboard": { "mood": { "type": "int" } }, "root": { "id": "a", "type": "Idle" } });
+    let mut editor = Editor::new(&[(MAIN, &tree.to_string()), ("game.nodes.json", &catalog.to_string())]);
+    editor.apply(Command::Show(Pane::Blackboard));
+    editor.click("Type of mood");
+    editor.click("Mood");
+    editor.click("Default of mood");
+    editor.click("Wild");
+    assert_eq!(editor.tree_json()["blackboard"], json!({ "mood": { "type": "Mood", "default": "wild" } }));
+    editor.click("Type of mood");
+    editor.click("Text");
+    assert_eq!(editor.tree_json()["blackboard"], json!({ "mood": { "type": "string", "default": "wild" } }));
+}

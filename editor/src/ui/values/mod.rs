@@ -26,4 +26,4 @@ pub use focus::{claim_focus, focus_when_shown, select};
 pub use form::{column, error_label, field_row, form_label, label_width, sentence};
 pub use literal::{initial_value, is_block, plain};
 pub use text::{TextField, name_field};
-pub use types::{fields_editor, has_details, type_details, type_menu, type_words};
+pub use types::{fields_editor, has_details, named_type_menu, type_details, type_words};

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use egui::{Button, Id, Ui};
 use indexmap::IndexMap;
-use treewright_model::{Name, ParamSpec, Type};
+use treewright_model::named_types::Types;
+use treewright_model::{Name, NamedType, ParamSpec, Type, WrittenType};
 
 use super::{TextField, choice_button, choose, column, field_row, focus_when_shown, name_field};
 use crate::ui::theme::{ROW_HEIGHT, icon, space};
@@ -31,12 +32,31 @@ pub fn type_words(word: &str) -> &'static str {
 }
 
 /// A drop-down of the kinds of type.
-pub fn type_menu(ui: &mut Ui, id: Id, label: &str, current: &Type) -> Option<Type> {
-    let options = || Type::WORDS.iter().map(|word| (*word, type_words(word).to_owned())).collect();
-    match choose(&choice_button(ui, id, label, type_words(current.word()).into()), Some(&current.word()), options)? {
-        word if word == current.word() => None,
-        "enum" => Some(Type::Enum(["first".into(), "second".into()].into())),
-        word => Type::from_word(word),
+fn type_menu(ui: &mut Ui, id: Id, label: &str, current: &Type) -> Option<Type> {
+    named_type_menu(ui, id, label, WrittenType::Plain(current), &Types::new()).map(|(picked, _)| picked)
+}
+
+/// A drop-down of the kinds of type, and then of the project's named types.
+pub fn named_type_menu(
+    ui: &mut Ui,
+    id: Id,
+    label: &str,
+    current: WrittenType<'_>,
+    types: &Types,
+) -> Option<(Type, Option<NamedType>)> {
+    let (chosen, shown): (&str, &str) = match current {
+        WrittenType::Named(name) => (name, name),
+        WrittenType::Plain(plain) => (plain.word(), type_words(plain.word())),
+    };
+    let plain = Type::WORDS.iter().map(|word| (Name::new_static(word), type_words(word).to_owned()));
+    let options = || plain.chain(types.keys().map(|name| (name.clone(), name.to_string()))).collect();
+    match choose(&choice_button(ui, id, label, shown.into()), Some(&Name::from(chosen)), options)?.as_str() {
+        word if word == chosen => None,
+        name if let Some(spec) = types.get(name) => {
+            Some((spec.value_type.clone(), Some(NamedType { name: name.into(), stands_for: spec.value_type.clone() })))
+        }
+        "enum" => Some((Type::Enum(["first".into(), "second".into()].into()), None)),
+        word => Some((Type::from_word(word)?, None)),
     }
 }
 

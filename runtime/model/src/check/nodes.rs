@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::clean_up::CleanUps;
 use super::resolved::{Arg, File, Resolved};
 use crate::expr::{Expression, KeyTable};
+use crate::named_types::names_in;
 use crate::{
     Address, Code, Diagnostic, KeyDecl, MAX_LEVELS, Name, Node, NodeType, Place, Severity, Sources, Suggester, Type,
     Value,
@@ -96,6 +97,16 @@ impl<'a> Checker<'a> {
                 place(),
                 format!("'{name}' cannot name a key: it is empty or has '/' or ':' in it"),
             );
+        }
+        let types = &self.sources.catalog.types;
+        for unknown in names_in(key.written_type()).into_iter().filter(|name| !types.contains_key(*name)) {
+            let problem = Diagnostic::error(
+                Code::Format,
+                self.file,
+                place(),
+                format!("no catalog declares the type '{unknown}'"),
+            );
+            self.not_found(problem, unknown, types.keys().map(Name::as_str).chain(Type::WORDS));
         }
         let read: Result<Value, String> = key.value_type.read(key.default.as_ref().filter(|given| !given.is_null())?);
         read.map_err(|cause| self.error(Code::TypeMismatch, place(), format!("the default of key '{name}' {cause}")))

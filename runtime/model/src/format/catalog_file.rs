@@ -6,9 +6,10 @@ use super::json::JsonRef;
 use super::parsed::Parsed;
 use super::reader::{FileReader, read_authored};
 use super::writer::JsonWriter;
+use crate::named_types::is_type_name;
 use crate::{Catalog, Code, EventSpec, FORMAT_VERSION, Kind, Name, NodeType, Place};
 
-pub(super) const CATALOG_FIELDS: [&str; 3] = ["format", "nodes", "events"];
+pub(super) const CATALOG_FIELDS: [&str; 4] = ["format", "types", "nodes", "events"];
 pub(super) const EVENT_FIELDS: [&str; 3] = ["help", "keep_latest", "payload"];
 pub(super) const TYPE_FIELDS: [&str; 13] = [
     "kind",
@@ -37,6 +38,15 @@ pub fn read_catalog(file: &str, bytes: &[u8]) -> Parsed<Catalog> {
         reader.place = Place::File;
         for (name, at) in root.get("events").map(|events| reader.entries(events)).into_iter().flatten() {
             catalog.events.insert(name.into(), read_event(reader, at));
+        }
+        for (name, at) in root.get("types").map(|types| reader.entries(types)).into_iter().flatten() {
+            if !is_type_name(name) {
+                let message =
+                    format!("'{name}' cannot name a type: start with a capital, and use no plain type's word");
+                reader.report(reader.error(Code::BadValue, at, message));
+            }
+            reader.lines.insert(Place::NodeType(name.into()), at.line());
+            catalog.types.insert(name.into(), reader.param(at));
         }
         catalog.extras = reader.extras(root, &CATALOG_FIELDS);
         Some(catalog)
@@ -88,6 +98,11 @@ pub fn write_catalog(catalog: &Catalog) -> String {
     writer.comments(&catalog.extras.comments).object(false, |writer| {
         writer.name("format").literal(&FORMAT_VERSION.into());
         writer.extra_fields(&catalog.extras, &CATALOG_FIELDS);
+        if !catalog.types.is_empty() {
+            writer
+                .name("types")
+                .object(false, |writer| catalog.types.iter().for_each(|(name, spec)| writer.param(name, spec)));
+        }
         if own_types.peek().is_some() {
             writer.name("nodes").object(false, |writer| {
                 own_types.for_each(|(name, node_type)| write_node_type(writer, name, node_type));

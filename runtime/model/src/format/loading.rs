@@ -82,6 +82,7 @@ impl Loaded {
     fn merged(mut self) -> Self {
         let (catalog, clashes) = merge_catalogs(self.catalogs.iter().map(|(path, each)| (path.as_str(), &**each)));
         self.sources.catalog = Arc::new(catalog);
+        self.sources.resolve_named_types();
         for mut clash in clashes {
             self.locate(&mut clash);
             self.problems.push(clash);

@@ -7,7 +7,8 @@ use indexmap::IndexMap;
 use super::json::JsonRef;
 use super::reader::FileReader;
 use super::writer::JsonWriter;
-use crate::{Code, Extras, Json, KeyDecl, Name, ParamSpec, Scope, Type};
+use crate::named_types::is_type_name;
+use crate::{Code, Extras, Json, KeyDecl, Name, NamedType, ParamSpec, Scope, Type, WrittenType};
 
 pub(super) const KEY_FIELDS: [&str; 5] = ["type", "default", "scope", "external", "help"];
 pub(super) const PARAM_FIELDS: [&str; 10] =
@@ -26,9 +27,16 @@ pub(super) fn known_fields(common: &[&'static str], value_type: &Type) -> Vec<&'
 
 impl FileReader {
     /// The type in a declaration, for which its bare word will do too.
-    fn value_type(&mut self, at: JsonRef) -> Type {
+    fn value_type(&mut self, at: JsonRef) -> (Type, Option<NamedType>) {
         let word: Option<JsonRef> =
             if at.as_str().is_some() { Some(at) } else { self.object(at).and_then(|at| at.get("type")) };
+        match word.and_then(JsonRef::as_str).filter(|word| is_type_name(word)) {
+            Some(name) => (Type::Any, Some(NamedType { name: name.into(), stands_for: Type::Any })),
+            None => (self.plain_type(at, word), None),
+        }
+    }
+
+    fn plain_type(&mut self, at: JsonRef, word: Option<JsonRef>) -> Type {
         let word: Option<&str> = word.and_then(|word| self.choice(word, &Type::WORDS, |word| word));
         match word.and_then(Type::from_word).unwrap_or_default() {
             Type::Enum(_) => {
@@ -55,7 +63,8 @@ impl FileReader {
         if !self.accepts_depth(at) {
             return ParamSpec::default();
         }
-        let mut spec = ParamSpec::new(self.value_type(at));
+        let (value_type, named) = self.value_type(at);
+        let mut spec = ParamSpec { named, ..ParamSpec::new(value_type) };
         spec.default = self.default_of(at);
         for (name, value) in at.entries() {
             match name {
@@ -85,7 +94,8 @@ impl FileReader {
     }
 
     pub(super) fn key(&mut self, at: JsonRef) -> KeyDecl {
-        let mut key = KeyDecl::new(self.value_type(at));
+        let (value_type, named) = self.value_type(at);
+        let mut key = KeyDecl { named, ..KeyDecl::new(value_type) };
         key.default = self.default_of(at);
         for (name, value) in at.entries() {
             match name {
@@ -102,14 +112,18 @@ impl FileReader {
 
 impl JsonWriter {
     /// A declaration takes one line, unless it holds other declarations.
-    fn declaration(&mut self, name: &str, value_type: &Type, extras: &Extras, rest: impl FnOnce(&mut Self)) {
+    fn declaration(&mut self, name: &str, written: WrittenType<'_>, extras: &Extras, rest: impl FnOnce(&mut Self)) {
+        let (word, value_type): (&str, &Type) = match written {
+            WrittenType::Named(name) => (name, &Type::Any),
+            WrittenType::Plain(plain) => (plain.word(), plain),
+        };
         let is_nested: bool = match value_type {
             Type::List(item) => **item != ParamSpec::default(),
             Type::Record(fields) => !fields.is_empty(),
             _ => false,
         };
         self.comments(&extras.comments).name(name).object(!is_nested, |writer| {
-            writer.text_field("type", value_type.word());
+            writer.text_field("type", word);
             match value_type {
                 Type::Enum(values) => writer.texts_field("values", values),
                 Type::List(item) if is_nested => writer.param("item", item),
@@ -127,7 +141,7 @@ impl JsonWriter {
     }
 
     pub(super) fn param(&mut self, name: &str, spec: &ParamSpec) {
-        self.declaration(name, &spec.value_type, &spec.extras, |writer| {
+        self.declaration(name, spec.written_type(), &spec.extras, |writer| {
             writer.literal_field("default", spec.default.as_ref());
             writer.flag_field("optional", spec.optional);
             writer.flag_field("output", spec.output);
@@ -142,7 +156,7 @@ impl JsonWriter {
     }
 
     pub(super) fn key(&mut self, name: &str, key: &KeyDecl) {
-        self.declaration(name, &key.value_type, &key.extras, |writer| {
+        self.declaration(name, key.written_type(), &key.extras, |writer| {
             writer.literal_field("default", key.default.as_ref());
             writer.text_field("scope", if key.scope == Scope::Local { "" } else { key.scope.word() });
             writer.flag_field("external", key.external);

@@ -1,5 +1,6 @@
 mod folders;
 mod fuzz;
+mod named_types;
 mod reading;
 
 use super::*;
