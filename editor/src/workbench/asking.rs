@@ -2,6 +2,7 @@
 
 use super::dialogs::{Choice, Dialog};
 use super::{Outcome, Workbench};
+use crate::command::FileCommand;
 
 impl Workbench {
     /// The one on top.
@@ -22,15 +23,16 @@ impl Workbench {
         let is_offered = |top: &mut Dialog| matches!(top, Dialog::Choice(choice) if position < choice.options.len());
         let Some(Dialog::Choice(mut choice)) = self.dialogs.pop_if(is_offered) else { return Ok(()) };
         let waiting = self.dialogs.len();
-        for (step, command) in choice.options.swap_remove(position).1.into_iter().enumerate() {
+        let mut follows_save = false;
+        for command in choice.options.swap_remove(position).1 {
             // What follows a save, such as quitting, needs that save to have worked.
-            let follows_save = step > 0 && self.is_saving();
             if follows_save {
                 self.finish_saving();
             }
             if self.dialogs.len() > waiting || follows_save && !self.document().unsaved_paths().is_empty() {
                 break;
             }
+            follows_save = command == FileCommand::Save.into();
             self.dispatch(command)?;
         }
         Ok(())

@@ -16,6 +16,7 @@ impl Workbench {
         self.project.disk.as_ref().map(|disk| disk.unsaved(self.document())).unwrap_or_default()
     }
 
+    #[cfg(test)]
     pub fn is_saving(&self) -> bool {
         self.project.disk.as_ref().is_some_and(DiskSync::is_saving)
     }

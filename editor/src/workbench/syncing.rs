@@ -106,7 +106,7 @@ impl Workbench {
 
     fn report_merge(&mut self, update: &DocumentUpdate) {
         self.notify_of(&update.merged, |files| format!("Your changes to {files} are merged with those on disk."));
-        self.notify_of(&update.copies, |files| format!("Your version is now {files}."));
+        self.notify_of(&update.copies, |files| format!("The other version is kept as {files}."));
         self.notify_of(&update.revived, |files| format!("Kept {files}, which one side deleted and the other uses."));
     }
 

@@ -179,7 +179,9 @@ impl DiskSync {
     /// Starts to save one file, or all. Changes on disk are merged first, and a conflict stops the save.
     pub fn save(&mut self, document: &mut Document, only: Option<String>) {
         document.seal();
-        if self.is_saving() {
+        if self.restoring.is_some() {
+            self.events.push(SyncEvent::SaveBlocked);
+        } else if self.is_saving() {
             let only = only.filter(|_| self.queued_save.is_none());
             self.queued_save = Some(SaveRequest { only, attempt: 1 });
         } else {

@@ -36,7 +36,7 @@ pub struct DocumentUpdate {
     pub deleted: Vec<String>,
     /// Files that now have the changes of both sides.
     pub merged: Vec<String>,
-    /// New files that hold the designer's version of another.
+    /// New files that hold the version that was not chosen.
     pub copies: Vec<String>,
     /// Trees that one side deleted, and that stay because the other uses them.
     pub revived: Vec<String>,

@@ -37,7 +37,7 @@ pub struct Reconciled {
     pub disk_moves: Vec<(String, String)>,
     /// The files that have changes of both sides.
     pub merged: Vec<String>,
-    /// The new files that hold the designer's version of another.
+    /// The new files that hold the version that was not chosen.
     pub copies: Vec<String>,
     /// The trees that one side deleted, and that stay because the other began to use them.
     pub revived: Vec<String>,
@@ -59,16 +59,21 @@ impl Sides {
         for path in paths {
             let known_conflicts = result.conflicts.len();
             let content = sides.merge_file(path, keep, catalog, &mut result);
-            // An unreadable file is never replaced, so the designer's version can only be kept beside it.
-            let needs_copy = keep == Keep::Both || keep == Keep::Mine && content == Some(Content::Unreadable);
-            if needs_copy && result.conflicts.len() > known_conflicts {
-                to_copy.extend(sides.mine.files.get_key_value(path));
+            let [base, mine, disk] = [&sides.base, &sides.mine, &sides.disk].map(|side| side.files.get(path));
+            if result.conflicts.len() > known_conflicts {
+                // A new file may hold nodes that were moved out of another, so neither of two is dropped.
+                let keeps_both = keep == Keep::Both || base.is_none();
+                to_copy.extend(match keep {
+                    Keep::Mine if disk == Some(&Content::Unreadable) => mine.map(|mine| (path, "-mine", mine)),
+                    Keep::Mine => disk.filter(|_| keeps_both).map(|disk| (path, "-theirs", disk)),
+                    Keep::Disk | Keep::Both => mine.filter(|_| keeps_both).map(|mine| (path, "-mine", mine)),
+                });
             }
             result.files.extend(content.map(|content| (path.clone(), content)));
         }
-        for (path, content) in to_copy {
+        for (path, suffix, content) in to_copy {
             let is_taken = |path: &str| [&result.files, &sides.disk.files].iter().any(|files| files.contains_key(path));
-            let copy = free_path(path, "-mine", is_taken);
+            let copy = free_path(path, suffix, is_taken);
             result.files.insert(copy.clone(), content.clone());
             result.copies.push(copy);
         }
@@ -114,7 +119,7 @@ impl Sides {
             }
             (_, None, _) => ("deleted", "changed"),
             (_, _, None) => ("changed", "deleted"),
-            (None, ..) => ("a new file", "another new file of this name"),
+            (None, ..) => ("a new file", "another new file. The one not chosen is kept as a copy."),
             (Some(Content::Unreadable), ..) => ("changed", "may have changed since"),
             _ if self.has_unmatched_nodes(path, catalog) => {
                 ("changed", "changed, in nodes that have no id to match them by")

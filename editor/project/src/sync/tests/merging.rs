@@ -136,6 +136,25 @@ fn a_deletion_against_an_edit_is_a_conflict() {
 }
 
 #[test]
+fn neither_of_two_new_files_of_one_name_is_dropped() {
+    const PART: &str = "part.tree.json";
+    for (keep, chosen, copy, other) in
+        [(Keep::Mine, "a", "part-theirs.tree.json", "x"), (Keep::Disk, "x", "part-mine.tree.json", "a")]
+    {
+        let theirs = |project: &Project| project.outside(|them| them.extract(PATROL, "x", PART).unwrap());
+        meet(
+            |me| me.extract(MAIN, "a", PART).unwrap(),
+            theirs,
+            |_, editor| {
+                editor.sync.resolve(&mut editor.document, keep);
+                assert!(editor.document.resolve(PART, chosen).is_some());
+                assert!(editor.document.resolve(copy, other).is_some());
+            },
+        );
+    }
+}
+
+#[test]
 fn nodes_without_ids_are_not_merged_once_they_may_have_shifted() {
     let waits = |seconds: &[u32]| {
         let waits =
@@ -170,7 +189,8 @@ fn conflicting() -> (Project, Editor) {
 fn an_open_question_blocks_saving_and_survives_a_crash() {
     let (project, mut editor) = conflicting();
     assert!(editor.save().is_none());
-    let editor = project.crash(project.crash(editor, || ()), || ());
+    let mut editor = project.crash(project.crash(editor, || ()), || ());
+    assert!(editor.save().is_none());
     assert_eq!(editor.sync.conflicts().len(), 1);
     assert!(editor.sync.conflicts()[0].mine.contains("mine"));
     assert!(project.read(MAIN).contains("theirs"));

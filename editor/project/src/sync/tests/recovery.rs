@@ -7,7 +7,7 @@ use serde_json::json;
 use treewright_model::MAX_FILE_BYTES;
 
 use super::editor::{Editor, IDLE, MAIN, PATROL, Project};
-use crate::storage::{Orphan, SaveError, Waker, check_size};
+use crate::storage::{Orphan, SaveError, Waker, check_size, save_copy};
 use crate::sync::{DiskSync, Keep, SyncEvent};
 
 #[cfg(unix)]
@@ -25,16 +25,31 @@ fn work_is_offered_whatever_link_the_project_is_opened_through() {
 }
 
 #[test]
-fn a_tree_past_the_size_limit_has_a_problem_and_is_restored_but_not_saved() {
+fn a_tree_past_the_size_limit_has_a_problem_and_is_not_saved() {
     let project = Project::new();
     let mut editor = project.open();
     assert_eq!(check_size(MAIN, editor.document.content(MAIN).unwrap()), None);
     editor.set_note(MAIN, "a", &"x".repeat(MAX_FILE_BYTES as usize));
-    let editor = project.crash(editor, || ());
-    assert_eq!(editor.note(MAIN, "a").len() as u64, MAX_FILE_BYTES);
-    assert!(check_size(MAIN, editor.document.content(MAIN).unwrap()).unwrap().message.contains("64 MiB"));
-    let copy = crate::storage::save_copy(&project.root().join(MAIN), editor.document.content(MAIN).unwrap());
-    assert!(matches!(copy, Err(SaveError::PastLimit(cause)) if cause.contains("64 MiB")));
+    let tree = editor.document.content(MAIN).unwrap();
+    assert!(check_size(MAIN, tree).unwrap().message.contains("64 MiB"));
+    let saved = save_copy(&project.root().join(MAIN), tree);
+    assert!(matches!(saved, Err(SaveError::PastLimit(cause)) if cause.contains("64 MiB")));
+}
+
+#[test]
+fn a_tree_past_the_size_limit_is_restored() {
+    let project = Project::new();
+    let mut editor = project.open();
+    editor.set_note(MAIN, "a", "PADDED");
+    // Padding the journal's text is much quicker than writing and reading so large a tree.
+    let pad = || {
+        let mut files = project.journals().read_dir().unwrap().map(|entry| entry.unwrap().path());
+        let journal = files.find(|path| path.extension().unwrap() == "json").unwrap();
+        let padded = format!(r#"PADDED\"{}"#, " ".repeat(MAX_FILE_BYTES as usize));
+        fs::write(&journal, fs::read_to_string(&journal).unwrap().replace(r#"PADDED\""#, &padded)).unwrap();
+        assert!(journal.metadata().unwrap().len() > MAX_FILE_BYTES);
+    };
+    assert_eq!(project.crash(editor, pad).note(MAIN, "a"), "PADDED");
 }
 
 /// As version 0.1.0 wrote it, with no base.
