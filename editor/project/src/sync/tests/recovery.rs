@@ -100,3 +100,15 @@ fn a_tree_that_the_work_began_to_use_comes_back_with_those_that_it_embeds() {
     let delete_both = |them: &mut Editor| [IDLE, "part.tree.json"].into_iter().for_each(|path| them.delete(path));
     assert_eq!(project.crash(editor, || project.outside(delete_both)).dangling(), None);
 }
+
+#[test]
+fn saving_waits_while_restored_work_has_a_conflict() {
+    let project = Project::new();
+    let mut editor = project.open();
+    editor.set_note(MAIN, "a", "mine");
+    let mut editor = project.crash(editor, || project.outside(|them| them.set_note(MAIN, "a", "theirs")));
+    assert!(editor.save().is_none());
+    editor.sync.resolve(&mut editor.document, Keep::Mine);
+    editor.save_all();
+    assert!(project.read(MAIN).contains("mine"));
+}
