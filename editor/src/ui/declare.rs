@@ -5,7 +5,9 @@ use std::sync::Arc;
 use egui::{Id, ScrollArea, Ui};
 use indexmap::IndexMap;
 use treewright_model::format::type_title;
-use treewright_model::{Json, Kind, Name, Node, NodeType, ParamSpec, Type, bound_key};
+use treewright_model::{Catalog, Json, Kind, Name, Node, NodeType, ParamSpec, Type, bound_key};
+use treewright_project::document::Content;
+use treewright_project::merge::{Side, Wording, merge_content};
 use treewright_project::refactor::{Declaration, remove_placeholder, type_name_from};
 
 use super::dialogs::{buttons, heading, modal};
@@ -35,6 +37,10 @@ struct Form {
     words: String,
     declaration: Declaration,
     then: Option<Pick>,
+    /// The edited type as the catalog last had it.
+    stored: Option<Arc<NodeType>>,
+    /// What another program has changed too while the form was open.
+    conflicts: Vec<Wording>,
 }
 
 impl Panel for DeclareDialog {
@@ -47,6 +53,7 @@ impl Panel for DeclareDialog {
             }
         }
         let Some(form) = &mut self.form else { return };
+        form.follow_catalog(workbench.document().catalog());
         // Escape first leaves a list or a field.
         let may_close = !egui::Popup::is_any_open(ui.ctx()) && !self.was_in_field;
         let dialog = modal(ui, id).show(ui.ctx(), |ui| {
@@ -75,7 +82,22 @@ impl Form {
         let spec: NodeType = existing.map_or_else(|| guessed(workbench, name), |spec| NodeType::clone(spec));
         let declaration =
             Declaration { was: existing.map(|_| name.clone()), name: name.clone(), spec, renamed_params: Vec::new() };
-        Self { words: name.to_string(), declaration, then }
+        Self { words: name.to_string(), declaration, then, stored: existing.cloned(), conflicts: Vec::new() }
+    }
+
+    /// Merges another program's changes to the type into the form, so that applying it does not take them back.
+    fn follow_catalog(&mut self, catalog: &Catalog) {
+        let (Some(name), Some(stored)) = (&self.declaration.was, &mut self.stored) else { return };
+        let Some(current) = catalog.nodes.get(name).filter(|current| *current != stored) else { return };
+        let [base, mine, disk] = [&**stored, &self.declaration.spec, &**current].map(|spec| {
+            Content::from(Catalog { nodes: [(name.clone(), Arc::new(spec.clone()))].into(), ..Catalog::default() })
+        });
+        let merged = merge_content(Some(&base), &mine, &disk, Side::Ours, catalog);
+        if let Some(spec) = merged.value.as_catalog().and_then(|merged| merged.nodes.get(name)) {
+            self.declaration.spec = NodeType::clone(spec);
+        }
+        self.conflicts.extend(merged.conflicts);
+        *stored = current.clone();
     }
 
     fn fields(&mut self, ui: &mut Ui, id: Id, workbench: &Workbench) {
@@ -113,6 +135,9 @@ impl Form {
         let (document, declaration) = (workbench.document(), &self.declaration);
         let verdict: Result<(), String> = declaration.check(document.catalog());
         verdict.as_ref().inspect_err(|cause| error_label(ui, cause)).ok();
+        for Wording { title, theirs, .. } in &self.conflicts {
+            error_label(ui, &format!("{title} is now {theirs} on disk. Apply replaces it, and Cancel keeps it."));
+        }
         let labels: &[&str] =
             if declaration.was.is_some() { &["Apply", "Cancel", "Remove the type"] } else { &["Declare", "Cancel"] };
         match (buttons(ui, labels.iter().copied()).or(is_entered.then_some(0)), &declaration.was) {

@@ -20,6 +20,8 @@ mod live;
 mod menus;
 mod nodes;
 mod outline;
+#[cfg(test)]
+mod outside_change_tests;
 mod pages;
 mod palette;
 mod panel;

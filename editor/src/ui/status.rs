@@ -91,6 +91,10 @@ fn facts(workbench: &Workbench) -> String {
 pub fn notices(ui: &Ui, place: Rect, workbench: &Workbench, commands: &mut Vec<Command>) {
     let colors: &Colors = theme::colors(ui);
     let mut bottom: f32 = place.bottom() - if workbench.active_tree().is_some() { CLEAR_OF_BUTTONS } else { space::L };
+    // A dialog stands in the middle of the window, where a notice would cover its buttons.
+    if ui.memory(|memory| memory.top_modal_layer().is_some()) {
+        bottom = ui.ctx().content_rect().bottom() - space::L;
+    }
     for (position, notice) in workbench.notices().iter().enumerate().rev() {
         let (icon, color): (&str, Color32) =
             if notice.is_warning { (icon::WARNING, colors.warning) } else { (icon::INFO, colors.accent) };

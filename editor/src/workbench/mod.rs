@@ -35,7 +35,7 @@ pub use dialogs::{Choice, Dialog, Prompt};
 pub use importer::{ImportStage, Importer};
 pub use notices::Notice;
 pub use settings::{Settings, WindowLayout};
-pub use tabs::Tab;
+pub use tabs::{Tab, TabId};
 use treewright_project::document::Document;
 pub use treewright_project::document::{Located, Outcome, Refusal, Target};
 use treewright_project::search::PaletteHistory;

@@ -6,7 +6,7 @@ use treewright_model::{Name, Tree};
 use treewright_project::document::{Located, Outcome, display_name};
 
 use super::Workbench;
-use super::tabs::Tab;
+use super::tabs::{Tab, TabId};
 use crate::command::{Pane, ViewCommand};
 
 impl Workbench {
@@ -16,6 +16,10 @@ impl Workbench {
 
     pub fn tab(&self) -> Option<&Tab> {
         self.project.tabs.active()
+    }
+
+    pub fn tab_id(&self) -> Option<TabId> {
+        self.tab().map(|tab| tab.id)
     }
 
     pub fn active_path(&self) -> Option<&str> {

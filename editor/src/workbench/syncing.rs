@@ -69,6 +69,8 @@ impl Workbench {
                         format!("Another program {verb} {files}. You now see what is on disk.")
                     });
                 }
+                let (old, new): (Vec<String>, Vec<String>) = update.moves.iter().cloned().unzip();
+                self.notify_of(&old, |old| format!("Another program moved {old} to {}.", list_of_files(new)));
                 self.report_merge(&update);
             }
             SyncEvent::Restored(update) => self.show_restored(&update),

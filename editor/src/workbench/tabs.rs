@@ -1,6 +1,7 @@
 //! The open files, and the selection in each.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::{Deserialize, Serialize};
 use treewright_model::Name;
@@ -18,9 +19,23 @@ pub struct TabView {
     pub camera: Option<Camera>,
 }
 
+/// Stays the same when the tab's file is renamed, so a field whose id comes from it keeps the keyboard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TabId(u64);
+
+impl Default for TabId {
+    /// An id that no other tab has.
+    fn default() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Tab {
+    #[serde(skip)]
+    pub id: TabId,
     pub path: String,
     /// Addresses of nodes that exist. The last one is the primary selection.
     pub selection: Vec<Name>,

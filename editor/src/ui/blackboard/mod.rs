@@ -19,13 +19,15 @@ use super::theme::{self, ROW_HEIGHT, icon, space};
 use super::values::{column, focus_when_shown};
 use super::widgets::empty_hint;
 use crate::command::{Command, PanelRequest};
-use crate::workbench::{Request, Workbench};
+use crate::workbench::{Request, TabId, Workbench};
 
 #[derive(Default)]
 pub struct BlackboardPanel {
-    file: String,
+    tab: Option<TabId>,
     /// The keys in the order shown. A new or renamed key keeps its row, so that nothing jumps while it is edited.
-    order: Vec<Name>,
+    /// A row keeps its number when others go, so that typing never passes to another key.
+    order: Vec<(usize, Name)>,
+    rows_made: usize,
     /// The rows whose details are shown.
     unfolded: BTreeSet<Name>,
     /// A key to bring into view.
@@ -42,8 +44,8 @@ impl Panel for BlackboardPanel {
         let Some((file, tree)) = workbench.active_path().zip(workbench.active_tree()) else {
             return empty_hint(ui, icon::KEY, "Open a tree to see its keys.");
         };
-        self.follow(file, tree);
-        self.take_requests(workbench, tree, commands);
+        self.follow(workbench.tab_id(), tree);
+        self.take_requests(workbench, file, tree, commands);
         let add = |ui: &mut Ui, commands: &mut Vec<Command>| {
             actions::button(ui, workbench, commands, icon::PLUS, PanelRequest::NewKey)
         };
@@ -64,10 +66,10 @@ impl Panel for BlackboardPanel {
                 column(ui, width, |ui| ui.horizontal(|ui| ui.add(egui::Label::new(theme::detail(title)).truncate())));
             }
         });
-        ScrollArea::vertical().id_salt(file).auto_shrink(false).animated(false).show(ui, |ui| {
+        ScrollArea::vertical().id_salt(self.tab).auto_shrink(false).animated(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = space::S;
-            for (at, name) in self.order.iter().enumerate() {
-                let id = Id::new(("key", file, at));
+            for (number, name) in &self.order {
+                let id = Id::new(("key", self.tab, number));
                 let wanted: Option<(Name, Reveal)> = self.wanted.take_if(|(wanted, _)| wanted == name);
                 let is_unfolded = self.unfolded.contains(name);
                 let is_near = ui.clip_rect().expand(4.0 * ROW_HEIGHT).y_range().contains(ui.cursor().top());
@@ -95,22 +97,28 @@ impl Panel for BlackboardPanel {
 }
 
 impl BlackboardPanel {
-    fn follow(&mut self, file: &str, tree: &Tree) {
-        if self.file != file {
-            *self = Self { file: file.to_owned(), ..Self::default() };
+    fn follow(&mut self, tab: Option<TabId>, tree: &Tree) {
+        if self.tab != tab {
+            *self = Self { tab, ..Self::default() };
         }
-        if self.order.len() == tree.blackboard.len() && self.order.iter().all(|name| tree.blackboard.contains_key(name))
+        if self.order.len() == tree.blackboard.len()
+            && self.order.iter().all(|(_, name)| tree.blackboard.contains_key(name))
         {
             return;
         }
-        let listed: BTreeSet<Name> = self.order.iter().cloned().collect();
+        let listed: BTreeSet<Name> = self.order.iter().map(|(_, name)| name.clone()).collect();
         let mut new = tree.blackboard.keys().filter(|name| !listed.contains(*name)).cloned();
-        let stays = |name: Name| if tree.blackboard.contains_key(&name) { Some(name) } else { new.next() };
+        let stays = |(number, name): (usize, Name)| {
+            Some((number, if tree.blackboard.contains_key(&name) { name } else { new.next()? }))
+        };
         self.order = std::mem::take(&mut self.order).into_iter().filter_map(stays).collect();
-        self.order.extend(new);
+        for name in new {
+            self.order.push((self.rows_made, name));
+            self.rows_made += 1;
+        }
     }
 
-    fn take_requests(&mut self, workbench: &Workbench, tree: &Tree, commands: &mut Vec<Command>) {
+    fn take_requests(&mut self, workbench: &Workbench, file: &str, tree: &Tree, commands: &mut Vec<Command>) {
         for request in workbench.requests() {
             match request {
                 Request::Panel(PanelRequest::NewKey) => {
@@ -118,7 +126,7 @@ impl BlackboardPanel {
                     self.wanted = Some((name.clone(), Reveal::EditName));
                     let declare =
                         move |tree: &mut Tree| _ = tree.blackboard.insert(name.clone(), KeyDecl::new(Type::Float));
-                    commands.push(Transaction::new("New key").edit_tree(&self.file, declare).into());
+                    commands.push(Transaction::new("New key").edit_tree(file, declare).into());
                 }
                 Request::Panel(PanelRequest::ShowKey(name)) => {
                     self.wanted = Some((name.clone(), Reveal::Scroll));

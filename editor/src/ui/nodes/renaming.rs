@@ -10,11 +10,16 @@ use super::{NodeInfo, Scene};
 use crate::command::{Command, View, ViewCommand};
 use crate::ui::theme::RADIUS;
 use crate::ui::widgets;
+use crate::workbench::TabId;
 
 struct EditedName {
+    /// The tab, and the node's address in it.
+    place: (Option<TabId>, Name),
     file: String,
     id: Name,
     name: String,
+    /// The node's name when last seen. Another program may change it while the field is open.
+    stored: String,
     /// Its field was on screen in this frame, and is still open.
     is_open: bool,
 }
@@ -32,13 +37,21 @@ impl Renamer {
             return false;
         }
         let (node, file, id) = (&info.row.node, info.scene.rows().file(info.index), Id::new(("rename", view)));
-        if self.edited.as_ref().is_some_and(|edited| edited.id != node.id || edited.file != file) {
+        let place = (workbench.tab_id(), info.address.clone());
+        if self.edited.as_ref().is_some_and(|edited| edited.place != place) {
             return false;
         }
         let edited: &mut EditedName = self.edited.get_or_insert_with(|| {
             select_all(ui, id, &node.name);
-            EditedName { file: file.to_owned(), id: node.id.clone(), name: node.name.clone(), is_open: true }
+            let (name, stored) = (node.name.clone(), node.name.clone());
+            EditedName { place, file: file.to_owned(), id: node.id.clone(), name, stored, is_open: true }
         });
+        if edited.stored != node.name && edited.name == edited.stored {
+            edited.name.clone_from(&node.name);
+            select_all(ui, id, &node.name);
+        }
+        edited.stored.clone_from(&node.name);
+        file.clone_into(&mut edited.file);
         let colors = info.scene.colors;
         let frame = Frame::new().fill(colors.canvas).stroke((1.0, colors.accent)).corner_radius(RADIUS);
         let field = TextEdit::singleline(&mut edited.name)
@@ -57,7 +70,7 @@ impl Renamer {
 
     /// Keeps the name once its field has closed or scrolled away. Returns whether the view should take the keyboard back.
     pub fn finish(&mut self, ui: &Ui, scene: &Scene, commands: &mut Vec<Command>) -> bool {
-        let Some(EditedName { file, id, name, .. }) =
+        let Some(EditedName { file, id, name, stored, .. }) =
             self.edited.take_if(|edited| !std::mem::take(&mut edited.is_open))
         else {
             return false;
@@ -65,7 +78,7 @@ impl Renamer {
         commands.push(ViewCommand::EndRename.into());
         let name = name.trim().to_owned();
         let index = scene.workbench.document().index(&file);
-        if index.and_then(|index| index.node(&id)).is_some_and(|node| node.name != name) {
+        if name != stored && index.and_then(|index| index.node(&id)).is_some_and(|node| node.name != name) {
             commands.push(
                 Transaction::new("Rename node").edit_node(file, id, move |node| node.name.clone_from(&name)).into(),
             );

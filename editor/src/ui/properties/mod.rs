@@ -44,7 +44,7 @@ impl PropertiesPanel {
             return empty_hint(ui, icon::SELECTION_ALL, &hint);
         }
         let selected: Option<Selected> = Selected::new(workbench);
-        let id: Id = selected.as_ref().map_or(Id::new(path), |selected| selected.id);
+        let id: Id = selected.as_ref().map_or(Id::new(workbench.tab_id()), |selected| selected.id);
         ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, |ui| {
             ui.push_id(id, |ui| match &selected {
                 Some(selected) => {
@@ -69,7 +69,8 @@ fn whole_tree(ui: &mut Ui, workbench: &Workbench, path: &str, tree: &Tree, comma
         problem_notice(ui, workbench, problem, commands);
     }
     section_heading(ui, "Description");
-    let field = TextField::new(Id::new(("description", path)), "Description text", &tree.description);
+    let id = Id::new(("description", workbench.tab_id()));
+    let field = TextField::new(id, "Description text", &tree.description);
     if let Some(typed) = field.hint("What this tree does. The palette shows it.").rows(4).show(ui).typed {
         let edit = Transaction::new("Describe the tree").merging(format!("description:{path}"));
         commands.push(edit.edit_tree(path, move |tree| tree.description = typed.clone()).into());

@@ -33,7 +33,7 @@ impl<'a> Selected<'a> {
         let primary: Located = *nodes.last()?;
         let is_its_own = |problem: &&Diagnostic| nodes.len() == 1 && problem.place.node() == Some(&primary.node.id);
         let problems: Vec<&Diagnostic> = workbench.problems(primary.file).iter().filter(is_its_own).collect();
-        let id = Id::new(("properties", workbench.active_path(), workbench.selection()));
+        let id = Id::new(("properties", workbench.tab_id(), workbench.selection()));
         Some(Self { workbench, tree: workbench.document().tree(primary.file)?, nodes, problems, id })
     }
 

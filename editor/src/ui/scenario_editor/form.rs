@@ -26,7 +26,7 @@ pub struct Form<'a> {
 
 impl Form<'_> {
     pub fn id(&self, part: &str) -> Id {
-        Id::new(("scenario", self.path, part))
+        Id::new(("scenario", self.workbench.tab_id(), part))
     }
 
     pub fn problems(&self, ui: &mut Ui, part: &ScenarioPart) {

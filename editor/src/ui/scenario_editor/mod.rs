@@ -44,7 +44,7 @@ impl Panel for ScenarioEditor {
         };
         let form = Form { workbench, path, outline: self.outline_of(workbench, stored) };
         let mut scenario = ScenarioFile::clone(stored);
-        ScrollArea::vertical().id_salt(path).auto_shrink(false).show(ui, |ui| {
+        ScrollArea::vertical().id_salt(workbench.tab_id()).auto_shrink(false).show(ui, |ui| {
             Frame::new().inner_margin(space::XL).show(ui, |ui| {
                 ui.set_width(ui.available_width().min(MAX_WIDTH));
                 heading(ui, &form, commands);
