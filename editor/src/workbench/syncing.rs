@@ -69,6 +69,8 @@ impl Workbench {
                         format!("Another program {verb} {files}. You now see what is on disk.")
                     });
                 }
+                let (old, new): (Vec<String>, Vec<String>) = update.moves.iter().cloned().unzip();
+                self.notify_of(&old, |old| format!("Another program moved {old} to {}.", list_of_files(new)));
                 self.report_merge(&update);
             }
             SyncEvent::Restored(update) => self.show_restored(&update),
@@ -106,7 +108,7 @@ impl Workbench {
 
     fn report_merge(&mut self, update: &DocumentUpdate) {
         self.notify_of(&update.merged, |files| format!("Your changes to {files} are merged with those on disk."));
-        self.notify_of(&update.copies, |files| format!("Your version is now {files}."));
+        self.notify_of(&update.copies, |files| format!("The other version is kept as {files}."));
         self.notify_of(&update.revived, |files| format!("Kept {files}, which one side deleted and the other uses."));
     }
 
