@@ -180,10 +180,6 @@ impl Assembler<'_> {
         if self.plan.captures(node).next().is_some() {
             body = self.attempt(capture_inputs, node, body, exits.failure);
         }
-        let is_leaf = step.children.is_empty() && self.plan.outline.node_type(NodeIndex(node)).kind.is_leaf();
-        if step.reports_activity && is_leaf && self.plan.outline.node_type(NodeIndex(node)).kind != Kind::Condition {
-            body = self.perform(note_activity, node, body);
-        }
         if step.resumed_by.is_some() && step.can_run {
             let turn: Label = match self.code.instructions[self.code.entries[node as usize].resume as usize] {
                 Instruction { op: Op::Reach, yes, .. } => yes,
@@ -191,9 +187,18 @@ impl Assembler<'_> {
             };
             body = self.ask(self.bookmarks.reenter, node, turn, body);
         }
+        let kind = self.plan.outline.node_type(NodeIndex(node)).kind;
+        if step.children.is_empty() && kind.is_leaf() && kind != Kind::Condition {
+            body = self.activity(node, body);
+        }
         let enter: Label = self.trace(trace_start, node, body);
         self.code.entries[node as usize].enter = enter;
         enter
+    }
+
+    /// Tells any decorator above that asks that more than a condition has run.
+    pub fn activity(&mut self, node: u32, next: Label) -> Label {
+        if self.plan.step(node).reports_activity { self.perform(note_activity, node, next) } else { next }
     }
 
     /// The child of a decorator that does nothing while that child runs.

@@ -69,8 +69,10 @@ fn first_turn_from_start(strands: &mut dyn Strands<'_>, node: u32) -> Status {
     let word: u32 = word_of(vm.plan, node);
     let before: u64 = vm.state.word(word);
     start_cooling(vm, node);
+    let started = vm.state.word(word);
     let (status, counts) = strands.start_counted(node);
-    if !counts {
+    // A `Cooldown` below with the same tag may have moved the deadline on.
+    if !counts && strands.machine().state.word(word) == started {
         *strands.machine().state.word_mut(word) = before;
     }
     status

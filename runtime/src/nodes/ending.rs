@@ -42,7 +42,8 @@ impl Compile for Finally {
     fn assemble(&self, asm: &mut Assembler<'_>, node: u32, exits: Exits) -> Label {
         asm.on_halt(node, HaltHook::AfterChildren(clean_up));
         let start: Label = asm.fork(node, tick, exits);
-        asm.then(Op::Displace, node, start)
+        let take_over = asm.then(Op::Displace, node, start);
+        asm.activity(node, take_over)
     }
 }
 

@@ -17,9 +17,10 @@ use crate::wake::{Forecast, Sleep};
 
 pub(super) struct Resume;
 
+/// A tree that an `End` has finished has no place to go on from.
 pub(super) fn place(vm: &mut Machine<'_>, resume: u32, rules: Rules) {
     let plan: &Plan = vm.plan;
-    if vm.state.cold().just_reset.contains(&resume) {
+    if vm.ending.is_some() || vm.state.cold().just_reset.contains(&resume) {
         return;
     }
     let running: Vec<NodeIndex> = vm.state.running_in(plan, vm.state.strand(plan.step(resume).strand(0)));

@@ -28,6 +28,9 @@ const NONE: u64 = u64::MAX;
 /// The word that holds the time from which a better child may take over.
 const HELD_UNTIL: u32 = 1;
 
+/// The strand of a child that is out only for the rest of this turn.
+const RETURNING: Strand = Strand::SUCCEEDED;
+
 pub(super) struct Utility;
 
 /// One `Utility` of one agent, as it stands.
@@ -82,7 +85,7 @@ impl<'a> Scores<'a> {
     }
 
     fn has_failed(self, child: usize) -> bool {
-        self.state.strand(self.plan.step(self.node).strand(child)) == Strand::FAILED
+        matches!(self.state.strand(self.plan.step(self.node).strand(child)), Strand::FAILED | RETURNING)
     }
 
     fn may_return(self, child: usize) -> bool {
@@ -110,11 +113,11 @@ impl<'a> Scores<'a> {
     }
 }
 
-/// Lets in again each child that failed and whose score has now dropped to 0 or less.
-fn readmit(vm: &mut Machine<'_>, node: u32) {
+/// Gives this strand to each child that failed and whose score has now dropped to 0 or less.
+fn readmit(vm: &mut Machine<'_>, node: u32, strand: Strand) {
     for child in Scores::of(vm, node).children() {
         if Scores::of(vm, node).may_return(child) {
-            vm.state.set_strand(vm.plan.step(node).strand(child), Strand::IDLE);
+            vm.state.set_strand(vm.plan.step(node).strand(child), strand);
         }
     }
 }
@@ -145,29 +148,35 @@ fn first_turn(strands: &mut dyn Strands<'_>, node: u32) -> Status {
 fn later_turn(strands: &mut dyn Strands<'_>, node: u32) -> Status {
     let vm = strands.machine();
     let plan: &Plan = vm.plan;
-    // Children come back only once in a turn, so that two which keep raising each other's scores cannot hang it.
-    let mut has_readmitted = Scores::of(vm, node).interrupts();
-    if has_readmitted {
-        readmit(vm, node);
+    let interrupts = Scores::of(vm, node).interrupts();
+    if interrupts {
+        readmit(vm, node, Strand::IDLE);
     }
     match Scores::of(vm, node).current() {
         None => choose_best(vm, node),
-        Some(current) if has_readmitted && let Standing::Displaced(next) = Scores::of(vm, node).standing(current) => {
+        Some(current) if interrupts && let Standing::Displaced(next) = Scores::of(vm, node).standing(current) => {
             trace_scores(vm, node);
             choose(vm, node, next);
+            // It begins afresh if it is chosen again, whatever a `Resume` above remembers of it.
+            vm.state.forget_place(plan, plan.step(node).resumed_by, plan.branch(node));
             strands.halt_strand_at(node, plan.step(node).strand(current));
         }
         Some(_) => {}
     }
     while let Some(child) = Scores::of(strands.machine(), node).current() {
         let status: Status = strands.tick_strand(plan.step(node).strand(child), plan.children(node)[child]).status();
+        let vm = strands.machine();
         if status != Status::Failure {
+            for word in plan.step(node).strands() {
+                if vm.state.strand(word) == RETURNING {
+                    vm.state.set_strand(word, Strand::IDLE);
+                }
+            }
             return status;
         }
-        if !std::mem::replace(&mut has_readmitted, true) {
-            readmit(strands.machine(), node);
-        }
-        choose_best(strands.machine(), node);
+        // Not at once, or two children that fail and raise each other's scores would never let the tick end.
+        readmit(vm, node, RETURNING);
+        choose_best(vm, node);
     }
     strands.machine().tracer.set_reason(|| Reason::AllOut);
     Status::Failure

@@ -77,7 +77,12 @@ impl<'t, G: Game> Strands<'t> for Context<'t, '_, G> {
     fn run_aside(&mut self, child: u32) {
         let (pending, ending) = (std::mem::replace(&mut self.pending, Strand::IDLE), self.vm.ending.take());
         let caller: (u32, u32) = (self.node, self.args);
+        // It belongs to the node that is halting this one on its way to failing.
+        let reason = self.vm.tracer.take_reason();
         let strand: Strand = self.run(self.entry(child).enter);
+        if let Some(reason) = reason {
+            self.vm.tracer.set_reason(|| reason);
+        }
         debug_assert!(strand.tip().is_none(), "the checker allows nothing here that takes time");
         (self.pending, self.vm.ending) = (pending, ending);
         (self.node, self.args) = caller;

@@ -20,7 +20,7 @@ pub(crate) struct Machine<'t> {
     pub state: &'t mut State,
     pub plan: &'t Plan,
     pub tracer: MaybeTracer<'t>,
-    /// Changes whenever a leaf that is no condition starts, under a decorator that asks.
+    /// Changes whenever a `Finally`, or a leaf that is no condition, starts, under a decorator that asks.
     pub activity: u32,
     pub ending: Option<Ending>,
 }

@@ -48,8 +48,12 @@ impl MaybeTracer<'_> {
         }
     }
 
+    pub fn take_reason(&mut self) -> Option<Reason> {
+        self.0.as_mut()?.parts().1.take()
+    }
+
     pub fn end(&mut self, node: NodeIndex, succeeded: bool) {
-        let reason: Option<Reason> = self.0.as_mut().and_then(|tracer| tracer.parts().1.take());
+        let reason = self.take_reason();
         self.record(|| if succeeded { TraceEvent::Success { node } } else { TraceEvent::Failure { node, reason } });
     }
 }
