@@ -152,6 +152,22 @@ impl Agent {
         self.trace.clear();
         let dt: f64 = self.next_dt();
         self.instance.tick_observed(&mut self.world, Entity(0), dt, &mut self.trace);
+        self.words()
+    }
+
+    pub fn halt(&mut self) -> String {
+        self.trace.clear();
+        self.instance.halt_observed(&mut self.world, Entity(0), &mut self.trace);
+        self.words()
+    }
+
+    pub fn restart(&mut self) -> String {
+        self.trace.clear();
+        self.instance.restart_observed(&mut self.world, Entity(0), &mut self.trace);
+        self.words()
+    }
+
+    fn words(&self) -> String {
         let words = self.trace.iter().filter_map(|event| match event {
             TraceEvent::Start { node } => Some((node, '+')),
             TraceEvent::Begin { node } => Some((node, '>')),

@@ -8,12 +8,12 @@ use serde_json::Value as Json;
 use treewright_model::BuiltIn;
 use treewright_runtime::{
     Action, Context, Entity, Game, Group, Instance, NodeIndex, Param, Program, Registry, SavedInstance, Snapshot,
-    Status, TraceEvent, Value,
+    Status, TraceEvent, Typed, Value,
 };
 
-use crate::generate::{Rng, project};
+use crate::generate::{Rng, patch, project};
 use crate::harness::library;
-use crate::properties::{patch, seeds};
+use crate::properties::seeds;
 
 struct Mixed;
 
@@ -85,11 +85,26 @@ impl HookLog {
         self.calls.push(format!("{id} end"));
     }
 
+    /// The enabled clean-up of a `Finally`.
+    fn clean_up_of(&self, node: NodeIndex) -> Option<NodeIndex> {
+        let outline = self.program.outline();
+        let written = outline.source(node).children.get(1).filter(|_| outline.source(node).type_name == "Finally")?;
+        outline.children(node).find(|child| outline.source(*child).id == written.id)
+    }
+
     fn follow(&mut self, trace: &[TraceEvent]) {
+        let mut started = Vec::new();
         for event in trace {
             let in_turn = match *event {
-                TraceEvent::Start { node } => self.traced.insert(self.id(node)),
+                TraceEvent::Start { node } => {
+                    started.push(node);
+                    self.traced.insert(self.id(node))
+                }
                 TraceEvent::Success { node } | TraceEvent::Failure { node, .. } | TraceEvent::Halt { node, .. } => {
+                    if let Some(clean_up) = self.clean_up_of(node) {
+                        let runs = started.extract_if(.., |each| *each == clean_up).count();
+                        assert_eq!(runs, 1, "the clean-up of {} in {trace:?}", self.id(node));
+                    }
                     self.traced.remove(&self.id(node))
                 }
                 _ => true,
@@ -129,7 +144,7 @@ fn registry() -> Registry<Mixed> {
     }
     registry.node("Wrap").decorator(recorded(|cx, ticks| if ticks < 7 { cx.tick_child(0) } else { Status::Failure }));
     registry.node("Turns").composite(recorded(|cx, ticks| cx.tick_child(ticks % cx.child_count().max(1))));
-    registry.latest_event("pong", "", None);
+    registry.latest_event("pong", "", Some(i64::value_type()));
     registry
 }
 
@@ -146,7 +161,13 @@ fn swap_types(node: &mut Json, rng: &mut Rng, one_in: usize) {
     if !swapped.is_empty() && rng.below(one_in) == 0 {
         node["type"] = swapped.into();
     }
-    node["children"].as_array_mut().unwrap().iter_mut().for_each(|child| swap_types(child, rng, one_in));
+    let outside_clean_up = if node["type"] == "Finally" { 1 } else { usize::MAX };
+    node["children"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .take(outside_clean_up)
+        .for_each(|child| swap_types(child, rng, one_in));
 }
 
 #[derive(Clone)]
@@ -195,7 +216,8 @@ impl Session {
                 }
                 let program = library(&files).compile(&registry(), "main.tree.json").unwrap();
                 reloaded = Some(agent.reload_observed(&program, log, me, &mut trace).unwrap());
-                assert_eq!(self.group.get("a"), shared_before);
+                let is_written = trace.iter().any(|event| matches!(event, TraceEvent::Write { node: Some(_), .. }));
+                assert!(is_written || self.group.get("a") == shared_before, "only a clean-up may change the group");
             }
             _ => _ = agent.tick_observed(log, me, 0.1, &mut trace),
         }

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use treewright_model::built_ins;
 use treewright_runtime::{Entity, Instance, SavedInstance, Status, Value, Wake};
 
-use crate::generate::{Rng, project};
+use crate::generate::{Rng, patch, project};
 use crate::harness::{Agent, compile};
 use crate::reference::Walker;
 
@@ -72,7 +72,8 @@ fn the_engine_agrees_with_a_walk_from_the_root_and_every_start_has_one_ending() 
                 }
             }
             let events: String = agent.tick();
-            assert_eq!(events, walker.tick(), "seed {seed}, tick {tick}");
+            assert_eq!(events, walker.tick(), "seed {seed}, tick {tick} of {}", Json::from(files.clone()));
+            assert_eq!(agent.instance.outcome(), walker.outcome(), "seed {seed}, tick {tick}");
             assert_eq!(agent.instance.status(), walker.status, "seed {seed}, tick {tick}");
             for key in ["a", "b", "n"] {
                 assert_eq!(agent.instance.get(key), walker.values.get(key).copied(), "seed {seed}, tick {tick}, {key}");
@@ -82,6 +83,13 @@ fn the_engine_agrees_with_a_walk_from_the_root_and_every_start_has_one_ending() 
             for id in events.split_whitespace().filter_map(|word| word.strip_suffix('+')) {
                 untried.remove(program.outline().source(program.outline().find(id).unwrap()).type_name.as_str());
             }
+            let (events, expected) = match rng.below(if walker.status == Status::Running { 30 } else { 4 }) {
+                0 => (agent.restart(), walker.restart()),
+                1 | 2 => (agent.halt(), walker.halt_tree()),
+                _ => continue,
+            };
+            assert_eq!(events, expected, "seed {seed}, after tick {tick}");
+            follow(&mut running, &events, seed);
         }
     }
     assert_eq!(untried, BTreeSet::new());
@@ -131,20 +139,6 @@ fn saving_at_any_tick_and_restoring_gives_the_same_trace() {
     }
 }
 
-/// Moves, disables or replaces a few nodes.
-pub fn patch(node: &mut Json, donors: &Json, rng: &mut Rng) {
-    let is_free_form = node["type"] != "IfThenElse";
-    let children: &mut Vec<Json> = node["children"].as_array_mut().unwrap();
-    children.iter_mut().for_each(|child| patch(child, donors, rng));
-    match (rng.below(12), children.len()) {
-        (0, 2..) => children.rotate_left(1),
-        (1, 2..) if is_free_form => drop(children.remove(0)),
-        (2, 1..) => children[0]["disabled"] = true.into(),
-        (3, 0) => (node["type"], node["params"]) = (donors[0].clone(), donors[1].clone()),
-        _ => {}
-    }
-}
-
 #[test]
 fn reloading_a_patched_tree_halts_what_it_drops_and_goes_on_in_good_order() {
     for seed in seeds(300) {
@@ -163,6 +157,8 @@ fn reloading_a_patched_tree_halts_what_it_drops_and_goes_on_in_good_order() {
         agent.world.calls.clear();
         let report = agent.instance.reload(&program, &mut agent.world, Entity(0)).unwrap();
         let dropped = actions.iter().rev().filter(|id| !report.kept.contains(id));
+        // The other calls are those of clean-ups.
+        agent.world.calls.retain(|call| call.ends_with(" halt"));
         assert_eq!(agent.world.calls, dropped.map(|id| format!("{id} halt")).collect::<Vec<String>>(), "seed {seed}");
 
         agent.world.use_ids_of(&program);

@@ -100,7 +100,7 @@ fn a_memory_that_has_no_place_in_the_new_tree_is_reported() {
     let mut agent = Agent::new(remembering("once", "cool"));
     agent.tick();
     let report = agent.reload(&compile(&[tree(json!({}), remembering("cool", "other"))])).unwrap();
-    assert_eq!(report.to_string(), "2 running nodes go on; forgotten: once, cool");
+    assert_eq!(report.to_string(), "2 running nodes go on; forgotten: cool, once");
     assert!(!report.is_exact());
 }
 
