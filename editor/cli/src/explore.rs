@@ -127,6 +127,9 @@ fn print_report(name: &str, report: &Exploration) {
     terminal::print(format!("{name}: {runs} of up to {time}, seed {}", settings.seed));
     let [success, failure, running] = FinalStatus::ALL.map(|result| report.share(report.runs_ending(result)));
     terminal::print(format!("  success {success}, failure {failure}, still running {running}"));
+    for (outcome, finding) in &report.outcomes {
+        terminal::print(format!("  outcome '{outcome}' {}", report.share(finding.runs)));
+    }
     let outline = &report.compiled.outline;
     for node in &report.unreached {
         terminal::print(format!(

@@ -147,7 +147,8 @@ impl ArmedBreakpoints {
             return (self.keys.contains(key) && recording.value(*key, before) != *value).then_some(Hit::Key(*key));
         }
         let (node, kind): (NodeIndex, NodeEvent) = lifecycle(event)?;
-        let holds = |condition: &Condition| condition.holds(|key| recording.value(key, position)) == Ok(true);
+        let seconds = recording.seconds(position.tick);
+        let holds = |condition: &Condition| condition.holds(seconds, |key| recording.value(key, position)) == Ok(true);
         self.nodes.get(&(node, kind))?.as_ref().is_none_or(holds).then_some(Hit::Node(node, kind))
     }
 }

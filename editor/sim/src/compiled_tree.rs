@@ -11,6 +11,7 @@ use treewright_runtime::{NodeIndex, Program};
 
 use super::clock::Clock;
 use super::embedding::reachable_trees;
+use super::messaging::listened_events;
 use super::resolved::{ResolvedOutcome, resolve_outcomes};
 use super::simulate_as::{blame_simulate_as, is_games_branch, with_built_ins};
 use super::stubs::{StubGame, registry};
@@ -93,13 +94,8 @@ impl CompiledTree {
 
     /// The events that the tree listens for.
     pub fn listened_events(&self) -> BTreeSet<Name> {
-        self.outline.nodes().filter_map(|node| listened_event(&self.outline, node)).map(Name::from).collect()
+        listened_events(&self.outline).map(Name::from).collect()
     }
-}
-
-/// The event that `node` listens for, if it does.
-pub fn listened_event(outline: &Outline, node: NodeIndex) -> Option<&str> {
-    outline.built_in(node)?.event_heard(outline.source(node))
 }
 
 /// Whether nodes of this type are the game's leaves.

@@ -40,6 +40,9 @@ impl Condition {
         if !Type::Bool.accepts(&watch.result) {
             return Err(format!("it must be true or false, but it is {}", watch.result.in_words()));
         }
+        if let Some(function) = watch.first_draw() {
+            return Err(format!("it only looks at the run, so it cannot use {function}()"));
+        }
         Ok(Self { text: text.into(), watch: Arc::new(watch) })
     }
 
@@ -51,8 +54,8 @@ impl Condition {
         self.watch.keys().collect()
     }
 
-    /// The error says why there is no answer.
-    pub fn holds(&self, value_of: impl Fn(KeyIndex) -> Option<Value>) -> Result<bool, String> {
-        self.watch.evaluate(value_of).map(|value| value == Value::Bool(true))
+    /// At the time `seconds`. The error says why there is no answer.
+    pub fn holds(&self, seconds: f64, value_of: impl Fn(KeyIndex) -> Option<Value>) -> Result<bool, String> {
+        self.watch.evaluate(seconds, value_of).map(|value| value == Value::Bool(true))
     }
 }

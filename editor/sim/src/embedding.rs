@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-use treewright_model::{Sources, Tree};
+use rustc_hash::{FxHashMap, FxHashSet};
+use treewright_model::{Name, Sources, Tree};
+
+use super::messaging::{Recipient, sent_event};
 
 /// The tree at `path` and all that it embeds, however indirectly.
 pub fn reachable_trees<'a>(sources: &'a Sources, path: &str) -> BTreeMap<&'a String, &'a Arc<Tree>> {
@@ -20,16 +22,41 @@ pub fn reachable_trees<'a>(sources: &'a Sources, path: &str) -> BTreeMap<&'a Str
     found
 }
 
-/// The trees of a project that some tree embeds.
+/// The trees of a project that some tree embeds, and the events that its trees can send to one another.
 #[derive(Default)]
-pub struct EmbeddedTrees(FxHashSet<String>);
+pub struct EmbeddedTrees {
+    paths: FxHashSet<String>,
+    sent_to_group: FxHashSet<Name>,
+    /// For each event that a tree sends to itself, those trees. What runs with one of them hears it too.
+    sent_to_self: FxHashMap<Name, FxHashSet<String>>,
+}
 
 impl EmbeddedTrees {
     pub fn of(sources: &Sources) -> Self {
-        Self(sources.trees.values().flat_map(|tree| tree.nodes()).filter_map(|node| node.embedded_path()).collect())
+        let mut found = Self::default();
+        for (path, tree) in &sources.trees {
+            for node in tree.nodes() {
+                found.paths.extend(node.embedded_path());
+                match sent_event(sources.catalog.built_in(node), node) {
+                    Some((event, Recipient::Group)) => _ = found.sent_to_group.insert(event.into()),
+                    Some((event, Recipient::Itself)) => {
+                        found.sent_to_self.entry(event.into()).or_default().insert(path.clone());
+                    }
+                    Some((_, Recipient::Game)) | None => {}
+                }
+            }
+        }
+        found
     }
 
     pub fn contains(&self, path: &str) -> bool {
-        self.0.contains(path)
+        self.paths.contains(path)
+    }
+
+    /// Whether another member of its group, or a tree that embeds it, may send `event` to the tree at `path`.
+    pub fn may_send(&self, event: &str, path: &str) -> bool {
+        let has_other = |senders: &FxHashSet<String>| senders.iter().any(|sender| sender != path);
+        self.sent_to_group.contains(event)
+            || (self.contains(path) && self.sent_to_self.get(event).is_some_and(has_other))
     }
 }

@@ -62,6 +62,19 @@ pub fn as_child(mut child: Json, setting: &str, value: Json) -> Json {
     child
 }
 
+pub fn scored(child: Json, score: &str) -> Json {
+    as_child(child, "score", score.into())
+}
+
+/// `child` as a state with one transition.
+pub fn state(child: Json, transition: Json) -> Json {
+    as_child(child, "transitions", json!([transition]))
+}
+
+pub fn emit(id: &str, event: &str, to: &str) -> Json {
+    node(id, "Emit", json!({ "event": event, "to": to }), &[])
+}
+
 /// A tree file with the same few keys each time.
 pub fn tree(root: Json) -> String {
     let keys: Json = json!({
@@ -149,5 +162,44 @@ pub fn random_branch(rng: &mut Rng, depth: u32) -> Json {
         17 => test(id, "Check", condition),
         18 | 19 => test(id, "WaitUntil", condition),
         _ => leaf(id, "Walk"),
+    }
+}
+
+/// Like [`random_branch`], with states, scores, cases, clean-ups, endings and events to itself.
+pub fn random_mission(rng: &mut Rng, depth: u32) -> Json {
+    let id = &format!("n{}", rng.u64(..));
+    let condition = ["open", "not open", "ammo > 3", "alert"][rng.usize(..4)];
+    let children =
+        |rng: &mut Rng, count: usize| (0..count).map(|_| random_mission(rng, depth - 1)).collect::<Vec<Json>>();
+    match if depth == 0 { rng.u8(12..28) } else { rng.u8(..12) } {
+        0..=3 => branch(id, ["Sequence", "Priority", "Parallel", "Parallel"][rng.usize(..4)], &children(rng, 3)),
+        4 => node(id, "Parallel", json!({ "main": (["first", "last"][rng.usize(..2)]) }), &children(rng, 2)),
+        5 | 6 => {
+            let [first, second] = [(); 2].map(|()| random_mission(rng, depth - 1));
+            let mut to = |target: &Json| match rng.u8(..3) {
+                0 => json!({ "to": target["id"], "if": condition }),
+                1 => json!({ "to": target["id"], "event": "ping" }),
+                _ => json!({ "to": target["id"], "on": "success" }),
+            };
+            let (forth, back) = (to(&second), to(&first));
+            branch(id, "StateMachine", &[state(first, forth), state(second, back)])
+        }
+        7 => branch(
+            id,
+            "Utility",
+            &[scored(children(rng, 1).remove(0), "3"), scored(children(rng, 1).remove(0), "ammo")],
+        ),
+        8 => {
+            let cases = [as_child(children(rng, 1).remove(0), "case", 2.into()), children(rng, 1).remove(0)];
+            node(id, "Switch", json!({ "value": "ammo" }), &cases)
+        }
+        9 => branch(id, "Finally", &[children(rng, 1).remove(0), set(&format!("{id}c"), "open", "not open")]),
+        10 | 11 => node(id, ["Resume", "Limit", "Once"][rng.usize(..3)], json!({ "tag": "t" }), &children(rng, 1)),
+        12 => end(id, ["success", "failure"][rng.usize(..2)], "over"),
+        13 => node(id, "Reset", json!({ "tag": "t" }), &[]),
+        14 | 15 => emit(id, "ping", "self"),
+        16..=18 => node(id, "WaitForEvent", json!({ "event": "ping", "queued": rng.bool() }), &[]),
+        19 => node(id, "Wait", json!({ "seconds": 5, "left": { "$key": "ammo" } }), &[]),
+        _ => random_branch(rng, 0),
     }
 }

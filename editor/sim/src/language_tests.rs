@@ -2,7 +2,9 @@
 
 use serde_json::json;
 use treewright_model::Json;
-use treewright_project::scenario::{Assertion, FinalStatus, read_scenario, write_scenario};
+use treewright_model::format::load_files;
+use treewright_project::scenario::{Assertion, FinalStatus, NodeEvent, read_scenario, write_scenario};
+use treewright_runtime::TraceEvent;
 
 use super::fixtures::*;
 use super::test_run::run_test;
@@ -72,4 +74,98 @@ fn a_rehearsal_stops_at_an_end_and_is_kept_with_its_outcome() {
 
     let (_, at_once) = played(compiled(end("win", "success", "won")), scenario(json!({})), 40);
     assert_eq!(ending_at(&at_once, 1), Some((NodeStatus::Succeeded, "won".to_owned())));
+}
+
+#[test]
+fn recordings_keep_every_event_of_a_random_mission_through_a_rewind() {
+    for seed in 0..40 {
+        let tree = compiled(random_mission(&mut fastrand::Rng::with_seed(seed), 3));
+        let (mut session, mut recording) = played(tree.clone(), scenario(alert_at(0.7)), 15);
+        session.rewind(&mut recording, 5, tree.clone());
+        while recording.last_tick() < 15 && session.advance(&mut recording) {}
+        let (mut direct, mut events) = (Simulation::of(tree, "s", &scenario(alert_at(0.7))).unwrap(), Vec::new());
+        for tick in 1..=recording.last_tick() {
+            direct.step(&mut events);
+            assert_eq!(recording.events(tick), events, "seed {seed}, tick {tick}");
+        }
+    }
+}
+
+#[test]
+fn after_an_edit_transitions_are_renumbered_and_scores_are_kept_only_for_the_same_children() {
+    let boss = |options: &[Json]| {
+        let best = state(branch("best", "Utility", options), json!({ "to": "flee", "if": "alert" }));
+        branch("boss", "StateMachine", &[best, leaf("flee", "Follow")])
+    };
+    let options = [scored(leaf("new", "Follow"), "1"), scored(leaf("rest", "Follow"), "2")];
+    let scores_after = |edited: Json| {
+        let (mut session, mut recording) = played(compiled(boss(&options[1..])), scenario(alert_at(0.3)), 6);
+        session.rewind(&mut recording, 6, compiled(edited));
+        let [node, from, to] = ["boss", "best", "flee"].map(|id| recording.outline().find(id).unwrap());
+        assert!(recording.events(4).contains(&TraceEvent::Transition { node, from, to, owner: from, position: 0 }));
+        assert!(recording.leaves().contains(&from));
+        recording.events(1).into_iter().find_map(|event| match event {
+            TraceEvent::Scores { node, scores } => Some((node == from, scores)),
+            _ => None,
+        })
+    };
+    assert_eq!(scores_after(branch("outer", "Sequence", &[boss(&options[1..])])), Some((true, vec![Some(2.0)])));
+    assert_eq!(scores_after(boss(&options)), None);
+}
+
+/// The ticks at which a breakpoint on `id` pauses.
+fn pauses(root: Json, id: &str, event: NodeEvent, condition: &str) -> Vec<u32> {
+    let (_, recording) = played(compiled(root), scenario(alert_at(0.5)), 8);
+    let mut breakpoints = Breakpoints::default();
+    breakpoints.set_on_node(
+        TREE,
+        id.into(),
+        Some(Breakpoint { events: [event].into(), condition: condition.to_owned() }),
+    );
+    let armed = breakpoints.arm(recording.outline());
+    (1..=recording.last_tick())
+        .filter(|tick| armed.first_hit(&recording, Position { tick: *tick, step: 0 }).is_some())
+        .collect()
+}
+
+#[test]
+fn breakpoints_and_coverage_see_endings_and_clean_ups() {
+    let root = || branch("music", "Finally", &[mission(), leaf("quiet", "Say")]);
+    for (id, event) in [("lose", NodeEvent::Failure), ("music", NodeEvent::Halt), ("quiet", NodeEvent::Start)] {
+        assert_eq!(pauses(root(), id, event, "alert"), [6], "{id}");
+    }
+    let tree = compiled(root());
+    let simulation = Simulation::of(tree.clone(), "s", &scenario(alert_at(0.5))).unwrap();
+    let mut coverage = coverage::Coverage::default();
+    coverage.add(&tree.outline, &run_test(simulation, &Progress::default()).unwrap().1);
+    let files = coverage.by_file(&tree.sources);
+    assert_eq!(files[0].missed.iter().map(|node| node.id.as_str()).collect::<Vec<&str>>(), ["win"]);
+}
+
+#[test]
+fn simulate_as_passes_on_no_option_that_came_after_the_first_release() {
+    let catalog = json!({ "format": 1, "nodes": {
+        "Rest": { "kind": "decorator", "simulate_as": "Cooldown", "params": {
+            "seconds": { "type": "float", "default": 0.25 }, "from": { "type": "int", "default": 3 } } },
+        "Limit": { "kind": "decorator", "simulate_as": "Limit", "params": { "times": { "type": "int", "default": 2 } } } } });
+    let starts = |type_name: &str| {
+        let gate = branch("always", "AlwaysSucceed", &[branch("gate", type_name, &[leaf("step", "Succeed")])]);
+        let files = [(TREE, tree(branch("loop", "Repeat", &[gate]))), ("game.nodes.json", catalog.to_string())];
+        let (_, recording) =
+            played(CompiledTree::build(&load_files(files).sources, TREE).unwrap(), scenario(json!({})), 8);
+        let start = TraceEvent::Start { node: recording.outline().find("step").unwrap() };
+        (1..=8).filter(|tick| recording.events(*tick).contains(&start)).collect::<Vec<u32>>()
+    };
+    assert_eq!(starts("Rest"), [1, 4, 7]);
+    assert_eq!(starts("Limit"), [1, 2]);
+}
+
+#[test]
+fn checks_and_breakpoints_can_read_the_clock_but_not_draw() {
+    let checks = json!([{ "check": "time() == 0.5" }, { "check": "time() > 0.5" }]);
+    assert_eq!(failures(mission(), alert_at(0.5), checks), ["expected 'time() > 0.5' at the end, but it is false"]);
+    assert_eq!(pauses(mission(), "caught", NodeEvent::Start, "time() > 0.35"), [5, 6]);
+    let draws = scenario(json!({ "expect": [{ "check": "random(1, 2) == 1" }] }));
+    let problems = check_scenario(&project(&[(TREE, tree(mission()))]), "s", &draws);
+    assert!(problems[0].message.ends_with("so it cannot use random()"), "{problems:?}");
 }

@@ -15,6 +15,7 @@ mod explore;
 pub mod fixtures;
 #[cfg(test)]
 mod language_tests;
+mod messaging;
 mod occurrences;
 mod outcomes;
 mod placeholder;
@@ -37,10 +38,11 @@ pub mod words;
 
 pub use breakpoints::{ArmedBreakpoints, Breakpoint, Breakpoints, Hit};
 pub use check::{check_scenario, check_stubs, missing_tree};
-pub use compiled_tree::{CompiledTree, default_outcomes, is_stubbed, listened_event};
+pub use compiled_tree::{CompiledTree, default_outcomes, is_stubbed};
 pub use coverage::FileCoverage;
 pub use embedding::EmbeddedTrees;
 pub use explore::{CAVEAT, Exploration, ExploreSettings, Explorer};
+pub use messaging::listened_event;
 pub use outcomes::outcome_names;
 pub use placeholder::placeholder_value;
 pub use progress::Progress;

@@ -6,16 +6,17 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use treewright_model::{
-    Address, Code, Diagnostic, Fields, Json, Kind, Name, Node, NodeType, Role, Severity, Sources, Type, closest_name,
+    Address, Code, Diagnostic, Fields, Json, Kind, Name, Node, NodeType, Severity, Sources, Type, closest_name,
 };
+use treewright_project::keys::visit_events;
 use treewright_project::scenario::{Assertion, Occurrences, Outcome, ScenarioFile, ScenarioPart, Stubs, TimelineEntry};
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, MAX_WAITING_EVENTS, NodeIndex, Value};
 
 use super::clock::Clock;
-use super::compiled_tree::listened_event;
 use super::condition::{Condition, Suggest};
 use super::embedding::reachable_trees;
+use super::messaging::listened_events;
 use super::outcomes::outcome_names;
 use super::resolved::{
     ResolvedAssertion, ResolvedEntry, ResolvedOutcome, ResolvedScenario, StubTarget, resolve_outcomes,
@@ -116,8 +117,7 @@ impl<'a> Resolver<'a> {
             return;
         }
         let (outline, events) = (self.outline, &self.sources.catalog.events);
-        let listened = outline.nodes().filter_map(|node| listened_event(outline, node));
-        let queued = listened.filter(|event| !events.get(*event).is_some_and(|spec| spec.keep_latest));
+        let queued = listened_events(outline).filter(|event| !events.get(*event).is_some_and(|spec| spec.keep_latest));
         // The first tick in which each queue has nothing left to deliver.
         let mut empty_at: FxHashMap<&str, usize> = queued.map(|event| (event, 0)).collect();
         let mut entries: Vec<(usize, &ResolvedEntry)> = timeline.iter().enumerate().collect();
@@ -339,9 +339,7 @@ pub fn event_names(outline: &Outline) -> BTreeSet<Name> {
     let Sources { catalog, trees } = outline.sources();
     let mut names: BTreeSet<Name> = catalog.events.keys().cloned().collect();
     for node in trees.values().flat_map(|tree| tree.nodes()) {
-        let params = catalog.nodes.get(&node.type_name).into_iter().flat_map(|spec| &spec.params);
-        let events = params.filter(|(_, spec)| spec.role == Role::Event);
-        names.extend(events.filter_map(|(name, _)| node.param(name)?.as_str()).map(Name::from));
+        visit_events(node, catalog, |_, event| _ = names.insert(event.into()));
     }
     names
 }

@@ -6,6 +6,11 @@ use std::sync::Arc;
 use treewright_model::{BuiltIn, Catalog, Code, Diagnostic, Name, Node, NodeType, Place, Sources, built_ins};
 use treewright_runtime::outline::Outline;
 
+/// The parameters of the first release's decorators and composites. A game's parameter that has the name of a later
+/// option of theirs means something else.
+const FIRST_PARAMS: [&str; 9] =
+    ["successes", "failures", "probability", "seconds", "list", "item", "condition", "count", "attempts"];
+
 /// Whether nodes of this type are the game's decorators or composites.
 pub fn is_games_branch(spec: &NodeType) -> bool {
     !spec.is_built_in() && !spec.kind.is_leaf()
@@ -46,6 +51,12 @@ pub fn with_built_ins(outline: &Outline) -> Result<Sources, Vec<Diagnostic>> {
             substitute(Arc::make_mut(root), &sources.catalog);
         }
     }
+    // A game's branch may have the name of a built-in, and none of its nodes is left.
+    for (name, built_in) in &built_ins().nodes {
+        if sources.catalog.nodes.get(name).is_some_and(|spec| is_games_branch(spec)) {
+            Arc::make_mut(&mut simulated.catalog).nodes.insert(name.clone(), Arc::clone(built_in));
+        }
+    }
     if problems.is_empty() { Ok(simulated) } else { Err(problems) }
 }
 
@@ -55,7 +66,10 @@ fn substitute(node: &mut Node, catalog: &Catalog) {
         && let Ok((name, built_in)) = built_in_for(&node.type_name, spec)
     {
         let given = |param: &Name| node.param(param).or_else(|| spec.params.get(param)?.default.as_ref()).cloned();
-        node.params = built_in.params.keys().filter_map(|param| Some((param.clone(), given(param)?))).collect();
+        let is_from_first_release = built_in.built_in.is_some_and(BuiltIn::reserves_name);
+        let passed =
+            built_in.params.keys().filter(|param| !is_from_first_release || FIRST_PARAMS.contains(&param.as_str()));
+        node.params = passed.filter_map(|param| Some((param.clone(), given(param)?))).collect();
         node.type_name = name.clone();
     }
     for child in &mut node.children {

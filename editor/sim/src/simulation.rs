@@ -24,6 +24,7 @@ pub struct Simulation {
     stubs: StubWorld,
     /// The halts, starts and writes that an edit of the tree caused. They are reported with the next tick.
     reload_events: Vec<TraceEvent>,
+    recent_events: Vec<Arc<str>>,
 }
 
 impl Simulation {
@@ -39,8 +40,14 @@ impl Simulation {
         let scenario: Arc<ResolvedScenario> = Arc::new(scenario);
         let instance: Instance<StubGame> = Instance::new(&compiled.program, scenario.seed);
         let stubs = StubWorld::new(Arc::clone(&compiled.outline), compiled.resolved_defaults(scenario.clock));
-        let mut simulation =
-            Self { compiled, scenario: Arc::clone(&scenario), instance, stubs, reload_events: Vec::new() };
+        let mut simulation = Self {
+            compiled,
+            scenario: Arc::clone(&scenario),
+            instance,
+            stubs,
+            reload_events: Vec::new(),
+            recent_events: Vec::new(),
+        };
         simulation.apply(&scenario.initial, &mut Vec::new());
         simulation
     }
@@ -93,6 +100,11 @@ impl Simulation {
         self.instance.running_nodes()
     }
 
+    /// The events that were emitted or delivered in the last tick. No others can be waiting for delivery.
+    pub fn recent_events(&self) -> &[Arc<str>] {
+        &self.recent_events
+    }
+
     /// What `node` will do if it starts in the next tick; `None` for a built-in.
     pub fn next_outcome(mut self, node: NodeIndex) -> Option<ResolvedOutcome> {
         self.apply_timeline(&mut Vec::new());
@@ -107,9 +119,14 @@ impl Simulation {
         let dt: f64 = if self.tick() == 0 { 0.0 } else { self.scenario.clock.dt() };
         self.stubs.tick += 1;
         self.instance.tick_observed(&mut self.stubs, AGENT, dt, events);
+        self.recent_events.clear();
         for event in events.iter() {
-            if let TraceEvent::Failure { node, reason: Some(Reason::Unset(_)) } = event {
-                self.stubs.skip_outcome(*node);
+            match event {
+                TraceEvent::Failure { node, reason: Some(Reason::Unset(_)) } => self.stubs.skip_outcome(*node),
+                TraceEvent::Emit { event, .. } | TraceEvent::Deliver { event, .. } => {
+                    self.recent_events.push(Arc::clone(event));
+                }
+                _ => {}
             }
         }
     }

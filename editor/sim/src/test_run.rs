@@ -140,7 +140,8 @@ impl FinishedRun<'_> {
             let value: String = words::value(self.simulation.value(key).as_ref());
             format!("{} is {value}", self.simulation.compiled().outline.key_address(key))
         };
-        let happened: String = match condition.holds(|key| self.simulation.value(key)) {
+        let seconds = self.simulation.clock().seconds(self.simulation.tick());
+        let happened: String = match condition.holds(seconds, |key| self.simulation.value(key)) {
             Ok(true) => return None,
             Ok(false) if condition.keys().is_empty() => "it is false".to_owned(),
             Ok(false) => condition.keys().iter().copied().map(state).collect::<Vec<String>>().join(" and "),

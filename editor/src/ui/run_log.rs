@@ -1,4 +1,4 @@
-//! The run as a script: what was asked of the game, with the values it was given, and events and messages.
+//! The run as a script: what was asked of the game, with the values it was given, and events, messages and choices.
 
 use egui::{Color32, RichText, ScrollArea, TextWrapMode, Ui, WidgetInfo, WidgetType};
 use treewright_runtime::TraceEvent;
@@ -57,6 +57,10 @@ fn line(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, run: &R
         TraceEvent::Log { .. } => (icon::CHAT_TEXT, colors.weak),
         TraceEvent::Emit { .. } => (icon::BROADCAST, colors.decorator),
         TraceEvent::Deliver { .. } => (icon::BELL, colors.key),
+        TraceEvent::Scores { .. } => (icon::SCALES, colors.decorator),
+        TraceEvent::Transition { .. } => (icon::FLOW_ARROW, colors.decorator),
+        TraceEvent::Success { .. } => (icon::FLAG_CHECKERED, colors.success),
+        TraceEvent::Failure { .. } => (icon::FLAG_CHECKERED, colors.failure),
         _ => (icon::LIGHTNING, colors.weak),
     };
     ui.multiply_opacity(if has_happened { 1.0 } else { 0.4 });

@@ -90,6 +90,21 @@ impl Outline {
         &self.placed(node).resolved.source
     }
 
+    /// The node's parameters and settings, as the checker read them.
+    pub fn resolved(&self, node: NodeIndex) -> &Resolved {
+        &self.placed(node).resolved
+    }
+
+    /// The slot of each key number in the node's file.
+    pub fn slots(&self, node: NodeIndex) -> &Arc<[KeyIndex]> {
+        &self.embedding_of(node).slots
+    }
+
+    /// Its place among its parent's children as they are written, disabled ones counted.
+    pub fn position(&self, node: NodeIndex) -> usize {
+        self.placed(node).position as usize
+    }
+
     pub fn node_type(&self, node: NodeIndex) -> &NodeType {
         &self.placed(node).resolved.node_type
     }

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use treewright_model::expr::{Expression, ExpressionError, Fault, KeyTable, expression_keys};
+use treewright_model::expr::{Environment, Expression, ExpressionError, Fault, KeyTable, expression_keys};
 use treewright_model::{KeyDecl, Name, Type, Value};
 
 use super::Outline;
@@ -41,14 +41,21 @@ impl Watch {
         self.expression.keys.iter().map(|number| self.keys[*number as usize].1)
     }
 
-    /// The error says why there is no result.
-    pub fn evaluate(&self, value_of: impl Fn(KeyIndex) -> Option<Value>) -> Result<Value, String> {
+    /// The name of the first function in it that draws at random.
+    pub fn first_draw(&self) -> Option<&'static str> {
+        self.expression.first_draw().map(|function| function.name)
+    }
+
+    /// `seconds` is what `time()` gives. The error says why there is no result.
+    pub fn evaluate(&self, seconds: f64, value_of: impl Fn(KeyIndex) -> Option<Value>) -> Result<Value, String> {
         let values: Vec<Option<Value>> = self.keys.iter().map(|(_, slot)| value_of(*slot)).collect();
         let read = |number: u32| values[number as usize].as_ref();
-        self.expression.evaluate(&read).map_err(|fault| match fault {
-            Fault::Unset(number) => format!("'{}' is not set", self.keys[number as usize].0),
-            Fault::WrongType => "one of its keys holds the wrong kind of value".to_owned(),
-            Fault::Other(cause) => cause.to_owned(),
-        })
+        self.expression.root.evaluate_in(&read, &Environment { seconds: Some(seconds), random: None }).map_err(
+            |fault| match fault {
+                Fault::Unset(number) => format!("'{}' is not set", self.keys[number as usize].0),
+                Fault::WrongType => "one of its keys holds the wrong kind of value".to_owned(),
+                Fault::Other(cause) => cause.to_owned(),
+            },
+        )
     }
 }

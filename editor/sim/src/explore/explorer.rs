@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use treewright_model::Diagnostic;
+use treewright_model::{Diagnostic, Name};
 use treewright_project::scenario::{Assertion, FinalStatus, NodeEvent, Occurrences, ScenarioFile};
 use treewright_runtime::{NodeIndex, TraceEvent};
 
@@ -27,6 +27,7 @@ const LOCK_CHECK_SECONDS: f64 = 2.0;
 
 struct TrialResult {
     result: FinalStatus,
+    outcome: Option<Name>,
     ticks: u32,
     /// The first soft-lock, and the tick at which it was seen.
     lock: Option<(Lock, u32)>,
@@ -39,9 +40,10 @@ struct Count {
     best: (u32, u32),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum FindingKind {
     Ending(FinalStatus),
+    Outcome(Name),
     Lock(NodeIndex),
 }
 
@@ -96,7 +98,11 @@ impl Explorer {
         let empty = || Totals { counts: BTreeMap::new(), started: vec![false; self.compiled.outline.nodes().len()] };
         let play = |mut totals: Totals, run: u32| {
             let trial_result: TrialResult = self.play(&self.trials.generate(run), &mut totals.started, progress)?;
-            totals.count(FindingKind::Ending(trial_result.result), Count { runs: 1, best: (trial_result.ticks, run) });
+            let count = Count { runs: 1, best: (trial_result.ticks, run) };
+            totals.count(FindingKind::Ending(trial_result.result), count);
+            if let Some(outcome) = trial_result.outcome {
+                totals.count(FindingKind::Outcome(outcome), count);
+            }
             if let Some((lock, tick)) = trial_result.lock {
                 totals.count(FindingKind::Lock(lock.node), Count { runs: 1, best: (tick, run) });
             }
@@ -132,7 +138,12 @@ impl Explorer {
                 lock = lock.or_else(|| Some((find_lock(&self.facts, &simulation, &last_results)?, simulation.tick())));
             }
         }
-        Some(TrialResult { result: simulation.result(), ticks: simulation.tick(), lock })
+        Some(TrialResult {
+            result: simulation.result(),
+            outcome: simulation.outcome().map(Name::from),
+            ticks: simulation.tick(),
+            lock,
+        })
     }
 
     fn report(&self, totals: &Totals, progress: &Progress) -> Option<Exploration> {
@@ -144,15 +155,21 @@ impl Explorer {
             compiled,
             settings,
             endings: Vec::new(),
+            outcomes: Vec::new(),
             soft_locks: Vec::new(),
             unreached: unreached.collect(),
         };
         for (kind, count) in &totals.counts {
-            let (scenario, trial_result): (ScenarioFile, TrialResult) = self.reproduce(*kind, count.best, progress)?;
+            let (scenario, trial_result): (ScenarioFile, TrialResult) = self.reproduce(kind, count.best, progress)?;
             let mut finding = Finding { runs: count.runs, scenario };
             match (kind, trial_result.lock) {
                 (FindingKind::Lock(_), Some((lock, tick))) => {
                     report.soft_locks.push(self.soft_lock(&lock, tick, finding))
+                }
+                (FindingKind::Outcome(outcome), _) => {
+                    finding.scenario.description = format!("Found by exploring: a run whose outcome is '{outcome}'.");
+                    finding.scenario.expect = vec![Assertion::Outcome(outcome.clone()).into()];
+                    report.outcomes.push((outcome.clone(), finding));
                 }
                 _ => {
                     finding.scenario.description =
@@ -168,7 +185,7 @@ impl Explorer {
     /// The smallest scenario that shrinking finds for what `run` did within `ticks`.
     fn reproduce(
         &self,
-        kind: FindingKind,
+        kind: &FindingKind,
         (ticks, run): (u32, u32),
         progress: &Progress,
     ) -> Option<(ScenarioFile, TrialResult)> {
@@ -180,8 +197,9 @@ impl Explorer {
             let trial_result: TrialResult =
                 self.play(trial, &mut vec![false; self.compiled.outline.nodes().len()], progress)?;
             let shows: bool = match kind {
-                FindingKind::Ending(result) => trial_result.result == result,
-                FindingKind::Lock(node) => trial_result.lock.as_ref().is_some_and(|(lock, _)| lock.node == node),
+                FindingKind::Ending(result) => trial_result.result == *result,
+                FindingKind::Outcome(outcome) => trial_result.outcome.as_ref() == Some(outcome),
+                FindingKind::Lock(node) => trial_result.lock.as_ref().is_some_and(|(lock, _)| lock.node == *node),
             };
             shows.then_some(trial_result)
         };

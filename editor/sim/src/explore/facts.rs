@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-use treewright_model::expr::{Expression, Term};
-use treewright_model::{Address, BuiltIn, Name, Scope};
+use rustc_hash::{FxHashMap, FxHashSet};
+use treewright_model::check::{Arg, ResolvedTransition};
+use treewright_model::expr::{Expression, Operator, Term};
+use treewright_model::{Address, BuiltIn, Name, Scope, formula_text};
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex};
 
 use crate::embedding::EmbeddedTrees;
+use crate::messaging::{Recipient, listened_events, sent_event};
 use crate::simulation::Simulation;
 
 /// What a node can do to a wait, beyond what its results say.
@@ -31,6 +33,16 @@ pub enum Role {
     Timeout,
     /// Writes the value of its expression, or unsets the key if it has none.
     Assignment,
+    /// Halts its child when a transition holds.
+    Machine,
+    /// Halts its child when the scores turn against it.
+    Scored,
+    /// Takes over as it starts, even if it then ends at once.
+    Finally,
+    /// May start anywhere in its branch.
+    Resume,
+    /// Halts every node.
+    End,
     Other,
 }
 
@@ -46,6 +58,12 @@ impl Role {
             BuiltIn::Guard => Self::Guard,
             BuiltIn::Timeout => Self::Timeout,
             BuiltIn::Set | BuiltIn::Clear => Self::Assignment,
+            BuiltIn::StateMachine => Self::Machine,
+            BuiltIn::Utility => Self::Scored,
+            BuiltIn::Finally => Self::Finally,
+            BuiltIn::Resume => Self::Resume,
+            BuiltIn::End => Self::End,
+            // The flow rules let a `Once`, `Limit` or `Cooldown` start its child again, which allows for any `Reset`.
             BuiltIn::RandomSequence
             | BuiltIn::RandomSelector
             | BuiltIn::IfThenElse
@@ -66,12 +84,7 @@ impl Role {
             | BuiltIn::Log
             | BuiltIn::OnEvent
             | BuiltIn::Emit
-            | BuiltIn::Finally
-            | BuiltIn::End
             | BuiltIn::Switch
-            | BuiltIn::StateMachine
-            | BuiltIn::Utility
-            | BuiltIn::Resume
             | BuiltIn::Limit
             | BuiltIn::Reset => Self::Other,
         }
@@ -91,12 +104,21 @@ pub struct NodeFacts {
     pub children: Vec<NodeIndex>,
     pub reads: Vec<KeyIndex>,
     pub writes: Vec<KeyIndex>,
+    /// Its condition, value or filter.
     pub expression: Option<BoundExpression>,
+    /// Whether `expression` is a condition, which decides the node's result.
+    has_condition: bool,
+    /// It has a formula, which may have no usable value though its keys are set.
+    pub has_partial_formula: bool,
+    /// Its score under a `Utility`.
+    pub score: Option<BoundExpression>,
+    /// The event that it sends to its own tree.
+    pub posts: Option<Name>,
 }
 
 impl NodeFacts {
     pub fn condition(&self) -> Option<&BoundExpression> {
-        self.expression.as_ref().filter(|_| self.role != Role::Assignment)
+        self.expression.as_ref().filter(|_| self.has_condition)
     }
 }
 
@@ -117,6 +139,10 @@ pub struct TreeFacts {
     pub external_keys: Vec<KeyIndex>,
     /// The parameters of the top tree, which the game gives. In index order.
     pub parameters: Vec<KeyIndex>,
+    /// The events that the tree listens for and that the game, its group or a tree that embeds it may send.
+    pub external_events: FxHashSet<Name>,
+    /// The events that the tree sends to itself.
+    pub own_events: FxHashSet<Name>,
     pub timeline: TimelineFacts,
 }
 
@@ -135,8 +161,20 @@ impl TreeFacts {
                 && !Address::new(&outline.key_address(*key)).is_embedded()
         };
         let keys = || (0..outline.keys().len() as u32).map(KeyIndex);
+        let nodes = node_facts(&outline);
+        let sent = outline.nodes().filter_map(|node| sent_event(outline.built_in(node), outline.source(node)));
+        // Other members of the group may run this same tree.
+        let to_group: FxHashSet<&str> =
+            sent.filter(|(_, to)| *to == Recipient::Group).map(|(event, _)| event).collect();
+        let comes_from_outside = |event: &&str| {
+            outline.sources().catalog.events.contains_key(*event)
+                || to_group.contains(event)
+                || embedded.may_send(event, outline.path())
+        };
         Self {
-            nodes: node_facts(&outline),
+            external_events: listened_events(&outline).filter(comes_from_outside).map(Name::from).collect(),
+            own_events: nodes.iter().filter_map(|node| node.posts.clone()).collect(),
+            nodes,
             external_keys: keys().filter(is_external).collect(),
             parameters: keys().filter(is_parameter).collect(),
             timeline: timeline_facts(start),
@@ -148,8 +186,51 @@ impl TreeFacts {
         &self.nodes[node.0 as usize]
     }
 
-    pub fn conditions(&self) -> impl Iterator<Item = &Term> {
-        self.nodes.iter().filter_map(|node| Some(&node.condition()?.expression.root))
+    /// All that the tree decides by: conditions, filters, the values and cases of switches, scores and transitions.
+    pub fn deciding_expressions(&self) -> Vec<Arc<Expression>> {
+        let mut found = Vec::new();
+        for node in self.outline.nodes() {
+            let (facts, resolved) = (self.node(node), self.outline.resolved(node));
+            let own = facts.expression.as_ref().filter(|_| facts.role != Role::Assignment);
+            found.extend(own.map(|own| Arc::clone(&own.expression)));
+            found.extend(resolved.settings.iter().filter_map(Arg::to_expression));
+            let transitions = transitions_in(&resolved.args).iter().chain(transitions_in(&resolved.settings));
+            found.extend(transitions.filter_map(|transition| transition.condition.clone()));
+        }
+        found
+    }
+
+    /// The transitions that can halt `state`: those of its machine to other states, and then its own.
+    pub fn ways_out(&self, machine: NodeIndex, state: NodeIndex) -> impl Iterator<Item = &ResolvedTransition> {
+        let is_elsewhere = move |it: &&ResolvedTransition| it.to as usize != self.outline.position(state);
+        let from_any_state = self.halting(machine, &self.outline.resolved(machine).args).filter(is_elsewhere);
+        from_any_state.chain(self.own_ways_out(machine, state))
+    }
+
+    pub fn own_ways_out(&self, machine: NodeIndex, state: NodeIndex) -> impl Iterator<Item = &ResolvedTransition> {
+        self.halting(machine, &self.outline.resolved(state).settings)
+    }
+
+    /// The transitions in `args` that lead to an enabled state without waiting for a result.
+    fn halting<'a>(&'a self, machine: NodeIndex, args: &'a [Arg]) -> impl Iterator<Item = &'a ResolvedTransition> {
+        let states = &self.node(machine).children;
+        let is_enabled =
+            |to: u32| states.binary_search_by_key(&(to as usize), |state| self.outline.position(*state)).is_ok();
+        transitions_in(args).iter().filter(move |transition| transition.on.is_none() && is_enabled(transition.to))
+    }
+
+    /// Whether `event` cannot have arrived in any run.
+    pub fn is_never_sent(&self, event: &str) -> bool {
+        !self.external_events.contains(event)
+            && !self.own_events.contains(event)
+            && !self.timeline.last_delivery.contains_key(event)
+    }
+
+    /// Whether `child` alone decides the `Parallel` above it; `None` if that has no main child.
+    pub fn is_main(&self, parallel: NodeIndex, child: NodeIndex) -> Option<bool> {
+        let source = self.outline.source(parallel);
+        let main = if source.param("main")? == "first" { 0 } else { source.children.len() - 1 };
+        Some(self.outline.position(child) == main)
     }
 
     pub fn game_may_write(&self, key: KeyIndex) -> bool {
@@ -177,7 +258,31 @@ impl TreeFacts {
     }
 }
 
+fn transitions_in(args: &[Arg]) -> &[ResolvedTransition] {
+    args.iter()
+        .find_map(|arg| if let Arg::Transitions(list) = arg { Some(&list[..]) } else { None })
+        .unwrap_or_default()
+}
+
+/// Whether `expression` may have no value though its keys are set, as a division or an index may not.
+fn is_partial(expression: &Expression) -> bool {
+    let mut is_partial = false;
+    expression.root.walk(&mut |term| {
+        is_partial |= match term {
+            Term::Chain(_, rest) => rest.iter().any(|(it, _)| matches!(it, Operator::Divide | Operator::Remainder)),
+            other => !matches!(other, Term::Constant(_) | Term::Key(_) | Term::Not(_) | Term::Logic { .. }),
+        }
+    });
+    is_partial
+}
+
 fn node_facts(outline: &Outline) -> Vec<NodeFacts> {
+    let score = |node: NodeIndex| {
+        outline.parent(node).filter(|parent| outline.built_in(*parent) == Some(BuiltIn::Utility))?;
+        let expression = outline.resolved(node).settings.first()?.to_expression()?;
+        Some(BoundExpression { expression, slots: Arc::clone(outline.slots(node)) })
+    };
+    let is_evaluated_once = |node: NodeIndex| outline.built_in(node).is_some_and(BuiltIn::evaluates_once);
     let facts = |node: NodeIndex| NodeFacts {
         role: outline.built_in(node).map_or(Role::Other, Role::of),
         size: 1,
@@ -187,6 +292,12 @@ fn node_facts(outline: &Outline) -> Vec<NodeFacts> {
         expression: outline
             .expression(node)
             .map(|(expression, slots)| BoundExpression { expression, slots: Arc::clone(slots) }),
+        has_condition: matches!(outline.built_in(node), Some(BuiltIn::Check | BuiltIn::WaitUntil | BuiltIn::Guard)),
+        has_partial_formula: outline.source(node).params.iter().any(|(_, given)| formula_text(given).is_some())
+            || (is_evaluated_once(node) && outline.expression(node).is_some_and(|(own, _)| is_partial(&own))),
+        score: score(node),
+        posts: sent_event(outline.built_in(node), outline.source(node))
+            .and_then(|(event, to)| (to == Recipient::Itself).then(|| event.into())),
     };
     let mut nodes: Vec<NodeFacts> = outline.nodes().map(facts).collect();
     for node in outline.nodes().rev() {

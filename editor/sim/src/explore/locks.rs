@@ -8,7 +8,8 @@ use treewright_runtime::{KeyIndex, NodeIndex, Value};
 
 use super::facts::{NodeFacts, Role, TreeFacts};
 use super::reachability::{Inputs, Reachability, RunState};
-use crate::compiled_tree::{CompiledTree, listened_event};
+use crate::compiled_tree::CompiledTree;
+use crate::messaging::listened_event;
 use crate::simulation::Simulation;
 use crate::words;
 
@@ -20,6 +21,8 @@ const MAX_NEEDS: usize = 3;
 pub enum Need {
     Key(KeyIndex, Option<Value>),
     Event(Name),
+    /// An event that only the tree itself sends.
+    OwnEvent(Name),
 }
 
 #[derive(Clone, Debug)]
@@ -42,6 +45,9 @@ impl Lock {
                 format!("{name} is {value}, and nothing left in the tree, the scenario or the game can change it")
             }
             Need::Event(event) => format!("no catalog declares the event {event}, so the game never sends it"),
+            Need::OwnEvent(event) => {
+                format!("nothing left in the tree sends the event {event}, and no catalog declares it")
+            }
         };
         let needs: Vec<String> = self.needs.iter().map(need).collect();
         format!("'{}' waits for ever: {}", compiled.title(self.node), needs.join("; "))
@@ -60,6 +66,7 @@ pub fn find_lock(facts: &TreeFacts, simulation: &Simulation, last_results: &[Opt
         running: running.into_iter().collect(),
         values: simulation.values(),
         last_results,
+        recent_events: simulation.recent_events(),
     };
     // One search for all waiters clears most of them, and only the rest need one of their own.
     let mut shared = Search::new(facts, &state, &waiters);
@@ -107,6 +114,11 @@ fn exit(facts: &TreeFacts, node: NodeIndex) -> Option<NodeEvent> {
         | Role::Guard
         | Role::Timeout
         | Role::Assignment
+        | Role::Machine
+        | Role::Scored
+        | Role::Finally
+        | Role::Resume
+        | Role::End
         | Role::Other => return None,
     };
     facts.path_up(node).all(|(above, _)| role(above) != Role::Timeout).then_some(exit)
@@ -130,6 +142,11 @@ fn ticked_beside<'a>(
         | Role::Guard
         | Role::Timeout
         | Role::Assignment
+        | Role::Machine
+        | Role::Scored
+        | Role::Finally
+        | Role::Resume
+        | Role::End
         | Role::Other => &[],
     };
     let running = &state.running;
@@ -158,6 +175,9 @@ fn roots(facts: &TreeFacts, state: &RunState, waiters: &[NodeIndex]) -> Vec<Node
     roots
 }
 
+/// Whether a child may succeed and may fail, if it was reached.
+type Endings = Option<(bool, bool)>;
+
 /// Looks for ways out of some waits.
 ///
 /// With several waiters, one's ancestors run beside another. What they go on to do cannot help the waiter inside them, so
@@ -171,7 +191,7 @@ struct Search<'a> {
     with_scenario: Option<Reachability<'a>>,
     with_everything: Reachability<'a>,
     /// What a `Parallel` may do without one child. It is the same for children that may end in the same ways.
-    without_child: FxHashMap<(NodeIndex, Option<(bool, bool)>), May>,
+    without_child: FxHashMap<(NodeIndex, Endings), May>,
     /// Whether an ancestor may halt its running child, given these inputs.
     interrupts: FxHashMap<(NodeIndex, Inputs), bool>,
 }
@@ -197,6 +217,7 @@ impl<'a> Search<'a> {
         self.with_game.ends_independently(waiter)
             || (is_usable && self.is_bypassed(waiter))
             || self.is_interrupted(waiter)
+            || self.is_ended(waiter)
             || (is_usable && self.needs(waiter).next().is_none())
     }
 
@@ -210,53 +231,116 @@ impl<'a> Search<'a> {
             std::iter::once(above)
                 .chain(ticked_beside(facts, state, above, branch).flat_map(|other| facts.branch(other)))
         });
-        facts.branch(waiter).chain(around).flat_map(move |node| {
+        let event_need = move |name: &str| {
+            if facts.own_events.contains(name) { Need::OwnEvent(name.into()) } else { Need::Event(name.into()) }
+        };
+        let key_needs = move |key: KeyIndex| {
+            (!analysis.may_change(key)).then(|| Need::Key(key, state.values[key.0 as usize].clone()))
+        };
+        // A state with no transitions of its own is meant to last.
+        let machines =
+            facts.path_up(waiter).filter(move |(above, _)| is_idle && facts.node(*above).role == Role::Machine);
+        let of_transitions = machines.flat_map(move |(machine, branch)| {
+            facts.own_ways_out(machine, branch).flat_map(move |transition| {
+                let numbers = transition.condition.iter().flat_map(|condition| &condition.keys);
+                let keys = numbers.filter_map(move |number| key_needs(facts.outline.slots(machine)[*number as usize]));
+                keys.chain(transition.event.as_deref().filter(|event| !analysis.may_arrive(event)).map(event_need))
+            })
+        });
+        let of_nodes = facts.branch(waiter).chain(around).flat_map(move |node| {
             let reads: &[KeyIndex] = if analysis.condition(node).is_some() { &facts.node(node).reads } else { &[] };
-            let keys = reads.iter().filter(|key| !analysis.may_change(**key));
             let event = listened_event(&facts.outline, node).filter(|_| !analysis.may_hear(node));
-            keys.map(|key| Need::Key(*key, state.values[key.0 as usize].clone()))
-                .chain(event.map(|name| Need::Event(name.into())))
-        })
+            reads.iter().copied().filter_map(key_needs).chain(event.map(event_need))
+        });
+        of_nodes.chain(of_transitions)
     }
 
     /// Whether a `Parallel` above `waiter` can move on without it.
     fn is_bypassed(&mut self, waiter: NodeIndex) -> bool {
         let facts = self.facts;
         facts.path_up(waiter).filter(|(above, _)| facts.node(*above).role == Role::Parallel).any(|(above, branch)| {
+            let is_main = facts.is_main(above, branch);
+            if is_main == Some(true) {
+                return false;
+            }
             let endings = self.with_game.reached(branch).map(|may| (may.succeed, may.fail));
             let others = *self
                 .without_child
                 .entry((above, endings))
                 .or_insert_with(|| self.with_game.may_without(above, branch));
             // A failure elsewhere is a way on only for a branch that could never succeed: one that watches for a loss.
-            others.succeed || (others.fail && !self.with_everything.may(branch).succeed)
+            others.succeed || (others.fail && (is_main.is_some() || !self.with_everything.may(branch).succeed))
         })
     }
 
-    /// Whether a `Guard` or a reactive composite above `waiter` may halt it.
+    fn analysis(&mut self, inputs: Inputs) -> &mut Reachability<'a> {
+        match inputs {
+            Inputs::Scenario => {
+                self.with_scenario.get_or_insert_with(|| Reachability::new(self.facts, self.state, inputs, &self.roots))
+            }
+            Inputs::Game | Inputs::Everything => &mut self.with_game,
+        }
+    }
+
+    /// Whether an `End` may run while `waiter` waits. A loss that only the game can bring about is an accident, as in
+    /// [`is_interrupted`](Self::is_interrupted), unless the waiter's own branch looks for it.
+    fn is_ended(&mut self, waiter: NodeIndex) -> bool {
+        let facts = self.facts;
+        let is_no_accident = |end: NodeIndex| {
+            facts.node(waiter).role == Role::Idle
+                || facts.outline.contains(waiter, end)
+                || facts.outline.source(end).param("result").is_none_or(|result| result == "success")
+        };
+        let reaches = |analysis: &Reachability, counts: &dyn Fn(NodeIndex) -> bool| {
+            analysis.is_independent_of_ancestors(waiter) && analysis.ends_beside(waiter).any(counts)
+        };
+        reaches(&self.with_game, &is_no_accident)
+            || (reaches(&self.with_game, &|_| true) && reaches(self.analysis(Inputs::Scenario), &|_| true))
+    }
+
+    /// Whether a `Guard`, a reactive composite, a `StateMachine` or a `Utility` above `waiter` may halt it.
     fn is_interrupted(&mut self, waiter: NodeIndex) -> bool {
         let (facts, state) = (self.facts, self.state);
         // An `Idle` is there to be interrupted. For any other wait, an accident such as the player's death is no way out.
-        let inputs = if facts.node(waiter).role == Role::Idle { Inputs::Game } else { Inputs::Scenario };
-        let mut watchers =
-            facts.path_up(waiter).filter(|(above, _)| matches!(facts.node(*above).role, Role::Guard | Role::Reactive));
-        watchers.any(|(above, branch)| {
-            let analysis = match inputs {
-                Inputs::Scenario => {
-                    self.with_scenario.get_or_insert_with(|| Reachability::new(facts, state, inputs, &self.roots))
-                }
-                Inputs::Game | Inputs::Everything => &mut self.with_game,
+        let is_idle = facts.node(waiter).role == Role::Idle;
+        facts.path_up(waiter).any(|(above, branch)| {
+            let inputs = match facts.node(above).role {
+                Role::Guard | Role::Reactive if !is_idle => Inputs::Scenario,
+                // Transitions and scores are the ways in which a child is meant to be left.
+                Role::Guard | Role::Reactive | Role::Machine | Role::Scored => Inputs::Game,
+                _ => return false,
             };
-            analysis.is_independent_of_ancestors(waiter)
-                && *self.interrupts.entry((above, inputs)).or_insert_with(|| {
-                    if facts.node(above).role == Role::Guard {
-                        return analysis.condition(above) != Some(true);
-                    }
-                    let inverts = !facts.continues_on_success(above);
-                    let mut earlier = ticked_beside(facts, state, above, branch)
-                        .map(|child| analysis.may(child).inverted_if(inverts));
-                    earlier.any(|may| may.fail || may.run)
-                })
+            if !self.analysis(inputs).is_independent_of_ancestors(waiter) {
+                return false;
+            }
+            let known = self.interrupts.get(&(above, inputs)).copied();
+            let halts = known.unwrap_or_else(|| may_halt(facts, state, self.analysis(inputs), above, branch));
+            self.interrupts.insert((above, inputs), halts);
+            halts
         })
+    }
+}
+
+/// Whether `above` may halt its running child `branch`.
+fn may_halt(
+    facts: &TreeFacts,
+    state: &RunState,
+    analysis: &mut Reachability,
+    above: NodeIndex,
+    branch: NodeIndex,
+) -> bool {
+    match facts.node(above).role {
+        Role::Guard => analysis.condition(above) != Some(true),
+        Role::Machine => facts.ways_out(above, branch).any(|transition| analysis.may_hold(above, transition)),
+        Role::Scored if facts.outline.source(above).param("interrupt").is_some_and(|given| given == false) => false,
+        Role::Scored => analysis.score(branch).is_none_or(|own| {
+            own <= 0.0
+                || facts.node(above).children.iter().any(|child| analysis.score(*child).is_none_or(|it| it > own))
+        }),
+        _ => ticked_beside(facts, state, above, branch).any(|child| {
+            let may = analysis.may(child).inverted_if(!facts.continues_on_success(above));
+            let takes_over = |node: NodeIndex| facts.node(node).role == Role::Finally && analysis.may_start(node);
+            may.fail || may.run || facts.branch(child).any(takes_over)
+        }),
     }
 }

@@ -6,15 +6,17 @@
 //! once after a cascade and not at each of its steps.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use treewright_model::Node;
+use treewright_model::check::ResolvedTransition;
 use treewright_model::expr::Term;
 use treewright_model::flow::{Branch, May};
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
 
 use super::facts::{BoundExpression, Role, TreeFacts};
-use crate::compiled_tree::listened_event;
+use crate::messaging::listened_event;
 
 #[cfg(test)]
 thread_local! {
@@ -30,6 +32,8 @@ pub struct RunState<'a> {
     pub values: Vec<Option<Value>>,
     /// By node index, whether the node last ended in success.
     pub last_results: &'a [Option<bool>],
+    /// The events that may be waiting for delivery.
+    pub recent_events: &'a [Arc<str>],
 }
 
 /// What is assumed to come from outside the tree.
@@ -65,11 +69,17 @@ pub struct Reachability<'a> {
     inputs: Inputs,
     /// The keys that the reached nodes may change.
     written: FxHashSet<KeyIndex>,
-    /// The origins of those changes.
+    /// The events that they may send to their own tree.
+    posted: FxHashSet<&'a str>,
+    /// The origins of those changes and events.
     writers: FxHashSet<NodeIndex>,
     reached: FxHashMap<Visit, Reached>,
     /// For each key that is not known to change, the visits that read it.
     readers: FxHashMap<KeyIndex, Vec<Visit>>,
+    /// For each event that is not known to arrive, the visits that listen for it.
+    listeners: FxHashMap<&'a str, Vec<Visit>>,
+    /// The reached `End` nodes, each with its origin.
+    ends: Vec<(NodeIndex, Option<NodeIndex>)>,
     /// By the size of the branch.
     worklist: BTreeSet<(u32, Visit)>,
 }
@@ -82,9 +92,12 @@ impl<'a> Reachability<'a> {
             state,
             inputs,
             written: FxHashSet::default(),
+            posted: FxHashSet::default(),
             writers: FxHashSet::default(),
             reached: FxHashMap::default(),
             readers: FxHashMap::default(),
+            listeners: FxHashMap::default(),
+            ends: Vec::new(),
             worklist: BTreeSet::new(),
         };
         for root in roots {
@@ -112,6 +125,16 @@ impl<'a> Reachability<'a> {
     /// What the running `node` may do, if it was reached.
     pub fn reached(&self, node: NodeIndex) -> Option<May> {
         Some(self.reached.get(&self.onwards(node))?.may)
+    }
+
+    pub fn may_start(&self, node: NodeIndex) -> bool {
+        self.reached.contains_key(&Visit { node, resumes: false })
+    }
+
+    /// The `End` nodes that may run while `waiter` still waits.
+    pub fn ends_beside(&self, waiter: NodeIndex) -> impl Iterator<Item = NodeIndex> {
+        let is_ancestor = move |origin: NodeIndex| origin != waiter && self.facts.outline.contains(origin, waiter);
+        self.ends.iter().filter(move |(_, origin)| !origin.is_some_and(is_ancestor)).map(|(end, _)| *end)
     }
 
     /// What the running `parallel` may do if its child `stuck` never ends.
@@ -146,11 +169,28 @@ impl<'a> Reachability<'a> {
 
     /// Whether the event that `node` listens for may arrive. True if it listens for none.
     pub fn may_hear(&self, node: NodeIndex) -> bool {
-        listened_event(&self.facts.outline, node).is_none_or(|event| {
-            self.inputs == Inputs::Everything
-                || self.facts.timeline.last_delivery.get(event).is_some_and(|tick| *tick > self.state.tick)
-                || (self.inputs == Inputs::Game && self.facts.outline.sources().catalog.events.contains_key(event))
-        })
+        listened_event(&self.facts.outline, node).is_none_or(|event| self.may_arrive(event))
+    }
+
+    pub fn may_arrive(&self, event: &str) -> bool {
+        self.inputs == Inputs::Everything
+            || self.posted.contains(event)
+            || self.facts.timeline.last_delivery.get(event).is_some_and(|tick| *tick > self.state.tick)
+            || (self.inputs == Inputs::Game && self.facts.external_events.contains(event))
+            || (self.facts.own_events.contains(event) && self.state.recent_events.iter().any(|it| **it == *event))
+    }
+
+    /// Whether a transition of `machine` that does not wait for a result may hold.
+    pub fn may_hold(&self, machine: NodeIndex, transition: &ResolvedTransition) -> bool {
+        let slots = self.facts.outline.slots(machine);
+        transition.event.as_deref().is_none_or(|event| self.may_arrive(event))
+            && transition.condition.as_ref().is_none_or(|condition| self.truth(&condition.root, slots) != Some(false))
+    }
+
+    /// The score that a child of a `Utility` will always have, if there is one.
+    pub fn score(&self, child: NodeIndex) -> Option<f64> {
+        let BoundExpression { expression, slots } = self.facts.node(child).score.as_ref()?;
+        self.constant(&expression.root, slots)?.as_number()
     }
 
     /// The value that the node's condition will always have, if there is one.
@@ -175,7 +215,8 @@ impl<'a> Reachability<'a> {
         result
     }
 
-    /// The value of a term, if it has one and none of its keys may change.
+    /// The value of a term, if it has one and none of its keys may change. With no clock and no chance given, one that
+    /// needs either has none.
     fn constant(&self, term: &Term, slots: &[KeyIndex]) -> Option<Value> {
         if term.keys().into_iter().any(|number| self.may_change(slots[number as usize])) {
             return None;
@@ -217,6 +258,23 @@ impl<'a> Reachability<'a> {
                 self.readers.entry(*key).or_default().push(visit);
             }
         }
+        let facts = self.facts;
+        if let Some(event) = listened_event(&facts.outline, visit.node).filter(|event| !self.may_arrive(event)) {
+            self.listeners.entry(event).or_default().push(visit);
+        }
+        if let Some(event) = &facts.node(visit.node).posts {
+            self.note_post(event, origin);
+        }
+        match facts.node(visit.node).role {
+            Role::End => self.ends.push((visit.node, origin)),
+            // The place that it remembers may lie past a step that can no longer succeed.
+            Role::Resume if !visit.resumes => {
+                for node in facts.branch(visit.node).skip(1) {
+                    self.reach(Visit { node, resumes: false }, origin);
+                }
+            }
+            _ => {}
+        }
         self.evaluate(visit)
     }
 
@@ -235,7 +293,10 @@ impl<'a> Reachability<'a> {
             }
         }
         let mut branch = VisitBranch { analysis: self, visit, origin: before.origin, stuck: None };
-        let may = before.may | facts.outline.node_type(visit.node).flow(&mut branch);
+        let mut may = before.may | facts.outline.node_type(visit.node).flow(&mut branch);
+        // A queued or latched wait may take an event that came earlier, but only if one can have.
+        may.succeed &= self.inputs == Inputs::Everything
+            || listened_event(&facts.outline, visit.node).is_none_or(|event| !facts.is_never_sent(event));
         let ends_independently =
             before.ends_independently || (visit.resumes && may.ends() && self.is_independent_of_ancestors(visit.node));
         self.reached.insert(visit, Reached { may, ends_independently, ..before });
@@ -250,6 +311,17 @@ impl<'a> Reachability<'a> {
         self.writers.extend(origin);
         for reader in self.readers.remove(&key).unwrap_or_default() {
             self.schedule(reader);
+        }
+    }
+
+    fn note_post(&mut self, event: &'a str, origin: Option<NodeIndex>) {
+        if self.may_arrive(event) {
+            return;
+        }
+        self.posted.insert(event);
+        self.writers.extend(origin);
+        for listener in self.listeners.remove(event).unwrap_or_default() {
+            self.schedule(listener);
         }
     }
 
@@ -318,11 +390,13 @@ impl Branch for VisitBranch<'_, '_> {
         self.analysis.reach(Visit { node: self.child_index(child), resumes: false }, self.origin)
     }
 
-    /// An input that is unset fails a node as it starts.
+    /// An input that is unset, or a formula with no value, fails a node as it starts. A filter only passes events over.
     fn may_fault(&self) -> bool {
         let facts = self.analysis.facts.node(self.visit.node);
         let is_unset = |key: &KeyIndex| self.analysis.state.values[key.0 as usize].is_none();
-        self.stuck.is_none() && facts.condition().is_none() && facts.reads.iter().any(is_unset)
+        let has_filter = facts.role == Role::Wait && facts.expression.is_some();
+        let lacks_key = !has_filter && facts.reads.iter().any(is_unset);
+        self.stuck.is_none() && facts.condition().is_none() && (lacks_key || facts.has_partial_formula)
     }
 
     fn resumes(&self) -> bool {

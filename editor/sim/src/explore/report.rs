@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use treewright_model::Name;
 use treewright_project::scenario::{FinalStatus, ScenarioFile};
 use treewright_runtime::NodeIndex;
 
@@ -31,6 +32,8 @@ pub struct Exploration {
     pub settings: ExploreSettings,
     /// Each way in which some run ended.
     pub endings: Vec<(FinalStatus, Finding)>,
+    /// Each outcome that some run ended with, by name.
+    pub outcomes: Vec<(Name, Finding)>,
     pub soft_locks: Vec<SoftLock>,
     /// The top node of each branch that no run reached.
     pub unreached: Vec<NodeIndex>,

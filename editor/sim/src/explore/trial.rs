@@ -47,6 +47,8 @@ pub struct TrialGenerator {
     /// The numbers and texts that the tree's expressions compare with.
     numbers: Vec<f64>,
     texts: Vec<String>,
+    /// Scores cross between those numbers, and not at them.
+    has_scores: bool,
 }
 
 impl TrialGenerator {
@@ -54,15 +56,15 @@ impl TrialGenerator {
         let (compiled, clock): (Arc<CompiledTree>, Clock) = (Arc::clone(start.compiled()), start.clock());
         let outline: &Outline = &compiled.outline;
         let mut inputs: Vec<GameInput> = facts.external_keys.iter().copied().map(GameInput::Key).collect();
-        let heard =
-            compiled.listened_events().into_iter().filter(|event| compiled.sources.catalog.events.contains_key(event));
+        let heard = compiled.listened_events().into_iter().filter(|event| facts.external_events.contains(event));
         inputs.extend(heard.map(GameInput::Event));
         inputs.extend(outline.nodes().filter(|node| compiled.is_stubbed(*node)).map(GameInput::Leaf));
         let parameters: Vec<KeyIndex> = facts.parameters.clone();
         let (numbers, texts): (Vec<f64>, Vec<String>) = literals(facts);
         let max_ticks: Option<u32> = Some(clock.ticks_for(settings.seconds).clamp(1, ScenarioFile::MAX_TICKS));
         let base = ScenarioFile { max_ticks, expect: Vec::new(), extras: Extras::default(), ..base.clone() };
-        Self { clock, compiled, base, settings, inputs, parameters, numbers, texts }
+        let has_scores = outline.nodes().any(|node| facts.node(node).score.is_some());
+        Self { clock, compiled, base, settings, inputs, parameters, numbers, texts, has_scores }
     }
 
     /// Trial number `run`; the same every time.
@@ -128,7 +130,8 @@ impl TrialGenerator {
                 );
             }
             GameInput::Event(event) => {
-                let payload: Option<&ParamSpec> = self.compiled.sources.catalog.events[event].payload.as_ref();
+                let payload: Option<&ParamSpec> =
+                    self.compiled.sources.catalog.events.get(event).and_then(|spec| spec.payload.as_ref());
                 (entry.event, entry.payload) =
                     (Some(event.clone()), payload.map(|spec| self.value(rng, profile, spec)));
             }
@@ -170,7 +173,10 @@ impl TrialGenerator {
     /// `null` if the type has no values.
     fn value(&self, rng: &mut Rng, profile: &TrialProfile, spec: &ParamSpec) -> Json {
         let mut number = || {
-            let near: f64 = pick(rng, &self.numbers) + pick(rng, &[-1.0, 0.0, 0.0, 1.0]);
+            let mut near: f64 = pick(rng, &self.numbers) + pick(rng, &[-1.0, 0.0, 0.0, 1.0]);
+            if self.has_scores && rng.bool() {
+                near += ((pick(rng, &self.numbers) - near) * rng.f64() * 100.0).round() / 100.0;
+            }
             near.max(spec.min.unwrap_or(f64::MIN)).min(spec.max.unwrap_or(f64::MAX))
         };
         let value: Json = match &spec.value_type {
@@ -183,6 +189,9 @@ impl TrialGenerator {
             Type::String => rng.choice(&self.texts).map_or(Json::Null, |text| text.as_str().into()),
             Type::Enum(names) => rng.choice(names.iter()).map_or(Json::Null, |name| name.as_str().into()),
             Type::List(item) => (0..rng.u8(1..=3)).map(|_| self.value(rng, profile, item)).collect(),
+            Type::Record(fields) if !fields.is_empty() => {
+                fields.iter().map(|(name, field)| (name.as_str(), self.value(rng, profile, field))).collect()
+            }
             _ => Json::Null,
         };
         match spec.read(&value) {
@@ -204,14 +213,18 @@ fn tenths(seconds: f64) -> f64 {
     (seconds * 10.0).round() / 10.0
 }
 
-/// The numbers and texts in the tree's conditions, and a few more.
+/// The numbers and texts that the tree decides by, and a few more.
 fn literals(facts: &TreeFacts) -> (Vec<f64>, Vec<String>) {
     let (mut numbers, mut texts) = (vec![0.0, 1.0, 5.0, 100.0], vec!["other".to_owned()]);
-    for condition in facts.conditions() {
+    let mut add = |value: &Value| match value {
+        Value::Text(text) => texts.push(text.to_string()),
+        other => numbers.extend(other.as_number()),
+    };
+    for expression in facts.deciding_expressions() {
         // Any term without keys counts, since `-5` is not a single constant.
-        condition.walk(&mut |term: &Term| match term.keys().is_empty().then(|| term.evaluate(&|_| None)) {
-            Some(Ok(Value::Text(text))) => texts.push(text.to_string()),
-            Some(Ok(value)) => numbers.extend(value.as_number()),
+        expression.root.walk(&mut |term: &Term| match term.keys().is_empty().then(|| term.evaluate(&|_| None)) {
+            Some(Ok(Value::List(items))) => items.iter().for_each(&mut add),
+            Some(Ok(value)) => add(&value),
             Some(Err(_)) | None => {}
         });
     }

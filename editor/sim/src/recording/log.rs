@@ -1,4 +1,4 @@
-//! Where in a recording the game was called, an event passed or a message was logged.
+//! Where in a recording the game was called, an event passed, a message was logged or the tree made a choice.
 
 use rustc_hash::FxHashMap;
 use treewright_runtime::{NodeIndex, TraceEvent};
@@ -24,10 +24,14 @@ impl Log {
         &self.lines
     }
 
-    /// Says whether `event` added a line.
+    /// Says whether `event` added a line. The only results that it should be given are those of `End` nodes.
     pub fn push(&mut self, position: Position, event: &TraceEvent) -> bool {
         match event {
-            TraceEvent::Call { node, .. } | TraceEvent::Log { node, .. } | TraceEvent::Emit { node, .. } => {
+            TraceEvent::Call { node, .. }
+            | TraceEvent::Log { node, .. }
+            | TraceEvent::Emit { node, .. }
+            | TraceEvent::Scores { node, .. }
+            | TraceEvent::Transition { node, .. } => {
                 if let Some((line, said)) = self.latest.get(node)
                     && said == event
                     && self.lines[*line].last_tick + 1 == position.tick
@@ -37,7 +41,7 @@ impl Log {
                 }
                 self.latest.insert(*node, (self.lines.len(), event.clone()));
             }
-            TraceEvent::Deliver { .. } => {}
+            TraceEvent::Deliver { .. } | TraceEvent::Success { .. } | TraceEvent::Failure { .. } => {}
             _ => return false,
         }
         self.lines.push(LogLine { position, last_tick: position.tick });

@@ -74,18 +74,26 @@ fn swap_values(events: &mut [TraceEvent], mut swap: impl FnMut(Value) -> Value) 
     let mut replace = |value: &mut Value| *value = swap(std::mem::replace(value, BLANK));
     for event in events {
         match event {
-            TraceEvent::Write { value: Some(value), .. } => replace(value),
+            TraceEvent::Write { value: Some(value), .. }
+            | TraceEvent::Failure { reason: Some(Reason::NoCase(value)), .. } => replace(value),
             TraceEvent::Call { inputs, .. } => {
                 for (_, value) in inputs {
                     replace(value);
                 }
             }
-            TraceEvent::Failure { reason: Some(Reason::CoolingDown(left)), .. } => {
-                let mut value = Value::Float(*left);
-                replace(&mut value);
-                *left = if let Value::Float(seconds) = value { seconds } else { 0.0 };
+            TraceEvent::Failure { reason: Some(Reason::CoolingDown(left)), .. } => replace_number(left, &mut replace),
+            TraceEvent::Scores { scores, .. } => {
+                for score in scores.iter_mut().flatten() {
+                    replace_number(score, &mut replace);
+                }
             }
             _ => {}
         }
     }
+}
+
+fn replace_number(number: &mut f64, replace: &mut impl FnMut(&mut Value)) {
+    let mut value = Value::Float(*number);
+    replace(&mut value);
+    *number = if let Value::Float(swapped) = value { swapped } else { 0.0 };
 }

@@ -31,9 +31,17 @@ impl Recording {
         let running: Vec<NodeIndex> = self.baseline.running.iter().copied().filter_map(new_node).collect();
         let baseline = Baseline { seconds: self.baseline.seconds, running, values };
         let past: Self = std::mem::replace(self, Self::starting_after(self.first_tick, outline, baseline));
+        let new = Arc::clone(&self.outline);
+        // Scores go by the order of the children.
+        let still_fits = |event: &TraceEvent| match event {
+            TraceEvent::Scores { node, .. } => {
+                new_node(*node).is_some_and(|now| old.children(*node).map(new_node).eq(new.children(now).map(Some)))
+            }
+            _ => true,
+        };
         for packed in past.ticks {
-            let kept: Vec<TraceEvent> =
-                packed.unpack().into_iter().filter_map(|event| renumbered(event, &new_node, &new_key)).collect();
+            let fitting = packed.unpack().into_iter().filter(still_fits);
+            let kept: Vec<TraceEvent> = fitting.filter_map(|event| renumbered(event, &new_node, &new_key)).collect();
             self.push(packed.seconds, &kept);
         }
     }

@@ -126,7 +126,7 @@ impl Recording {
         &self.started
     }
 
-    /// The leaves among [`started`](Self::started), and the guards, which are conditions too.
+    /// The leaves among [`started`](Self::started), the guards, which are conditions too, and the states and scored choices.
     pub fn leaves(&self) -> &[NodeIndex] {
         &self.leaves
     }
@@ -181,6 +181,9 @@ impl Recording {
             (Some((node, ending)), _) => {
                 let merged: bool = self.tracks[node.0 as usize].end(tick, NodeStatus::after(ending));
                 self.bytes -= if merged { size_of::<Span>() } else { 0 };
+                if self.outline.built_in(node) == Some(BuiltIn::End) {
+                    self.add_to_log(position, event);
+                }
                 !merged
             }
             (None, TraceEvent::Write { key, .. }) => {
@@ -193,18 +196,28 @@ impl Recording {
                 previous.is_none_or(|previous| previous + 1 < tick)
             }
             (None, _) => {
-                let added: bool = self.log.push(position, event);
-                self.bytes += if added { size_of::<LogLine>() } else { 0 };
-                added && matches!(event, TraceEvent::Deliver { .. })
+                self.add_to_log(position, event)
+                    && matches!(event, TraceEvent::Deliver { .. } | TraceEvent::Transition { .. })
             }
         }
+    }
+
+    /// Says whether `event` added a line.
+    fn add_to_log(&mut self, position: Position, event: &TraceEvent) -> bool {
+        let added = self.log.push(position, event);
+        self.bytes += if added { size_of::<LogLine>() } else { 0 };
+        added
     }
 
     fn index_start(&mut self, node: NodeIndex, tick: u32) {
         let track: &mut Track = &mut self.tracks[node.0 as usize];
         if track.spans().is_empty() {
             self.started.push(node);
-            if self.outline.built_in(node) == Some(BuiltIn::Guard) || self.outline.children(node).next().is_none() {
+            let parent = self.outline.parent(node).and_then(|parent| self.outline.built_in(parent));
+            if self.outline.built_in(node) == Some(BuiltIn::Guard)
+                || matches!(parent, Some(BuiltIn::StateMachine | BuiltIn::Utility))
+                || self.outline.children(node).next().is_none()
+            {
                 self.leaves.push(node);
             }
         }

@@ -6,6 +6,7 @@ use treewright_runtime::{KeyIndex, NodeIndex, Reason, TraceEvent};
 use super::explainer::{Environment, Explainer};
 use super::semantics::{Cause, ChildOrder};
 use super::sentence::Link;
+use super::tick::Tick;
 use crate::recording::{KeyChange, Moment, NodeStatus, Position, lifecycle};
 use crate::stubs::STUB_FAILED;
 use crate::words;
@@ -13,35 +14,8 @@ use crate::words;
 /// More keys than this make a sentence hard to read.
 const MAX_KEYS: usize = 3;
 
-/// The events of one tick, up to the moment that is explained.
-struct Tick {
-    number: u32,
-    events: Vec<TraceEvent>,
-}
-
-impl Tick {
-    /// The starts and endings before index `end`, latest first.
-    fn back_from(&self, end: usize) -> impl Iterator<Item = (usize, NodeIndex, NodeEvent)> {
-        let indexed = |(at, event): (usize, &TraceEvent)| lifecycle(event).map(|(node, kind)| (at, node, kind));
-        self.events[..end].iter().enumerate().rev().filter_map(indexed)
-    }
-
-    fn last_start(&self, node: NodeIndex) -> Option<usize> {
-        self.last_of(node, |event| event == NodeEvent::Start)
-    }
-
-    fn last_ending(&self, node: NodeIndex) -> Option<usize> {
-        self.last_of(node, |event| event != NodeEvent::Start)
-    }
-
-    fn last_of(&self, node: NodeIndex, is_wanted: fn(NodeEvent) -> bool) -> Option<usize> {
-        let found = self.back_from(self.events.len()).find(|(_, each, event)| *each == node && is_wanted(*event));
-        found.map(|(at, ..)| at)
-    }
-}
-
 impl Explainer<'_> {
-    fn tick(&self, number: u32, moment: &Moment) -> Tick {
+    pub(super) fn tick(&self, number: u32, moment: &Moment) -> Tick {
         let mut events: Vec<TraceEvent> = self.recording.events(number);
         if number == moment.position.tick {
             events.truncate(moment.position.step as usize);
@@ -58,6 +32,9 @@ impl Explainer<'_> {
     }
 
     fn trigger_in(&mut self, tick: &Tick, node: NodeIndex, start: usize) {
+        if self.resumed_trigger(node, tick.number) || self.choice_trigger(tick, node, start) {
+            return;
+        }
         let mut top = node;
         for (at, earlier, event) in tick.back_from(start) {
             let parent: Option<NodeIndex> = self.outline.parent(top);
@@ -70,7 +47,12 @@ impl Explainer<'_> {
                     self.say(" let it through");
                     return self.keys_read(earlier, " because ", Position::after(tick.number, at));
                 }
-                NodeEvent::Start if Some(earlier) == parent => top = earlier,
+                NodeEvent::Start if Some(earlier) == parent => {
+                    if self.choice_trigger(tick, earlier, at) {
+                        return;
+                    }
+                    top = earlier;
+                }
                 NodeEvent::Success | NodeEvent::Failure if follows_sibling => {
                     self.say(", when ");
                     return self.outcome(tick, at);
@@ -114,10 +96,13 @@ impl Explainer<'_> {
         }
     }
 
-    fn outcome(&mut self, tick: &Tick, at: usize) {
+    pub(super) fn outcome(&mut self, tick: &Tick, at: usize) {
         let origin: usize = self.origin(tick, at);
         let Some((node, event)) = lifecycle(&tick.events[origin]) else { return };
         self.name(node);
+        if self.semantics(node).cause == Some(Cause::EndsTree) {
+            return self.say(&format!(" ended the tree{}", self.with_outcome(node)));
+        }
         self.say(if event == NodeEvent::Halt { " was " } else { " " });
         self.say(NodeStatus::after(event).word());
         self.reason(tick, origin, " because ");
@@ -126,7 +111,8 @@ impl Explainer<'_> {
     /// The ending of the descendant that caused the one at `at`, or `at` itself.
     fn origin(&self, tick: &Tick, mut at: usize) -> usize {
         while let TraceEvent::Success { node } | TraceEvent::Failure { node, reason: None } = tick.events[at]
-            && let Some((earlier, child, event)) = tick.back_from(at).find(|(.., event)| *event != NodeEvent::Halt)
+            && let Some((earlier, child, event)) =
+                tick.back_from(at).find(|(_, each, event)| *event != NodeEvent::Halt && !self.is_aside(*each, node))
             && event != NodeEvent::Start
             && self.outline.parent(child) == Some(node)
         {
@@ -139,13 +125,18 @@ impl Explainer<'_> {
     fn reason(&mut self, tick: &Tick, at: usize, lead: &str) {
         let position = Position::after(tick.number, at);
         match &tick.events[at] {
+            TraceEvent::Success { node } | TraceEvent::Failure { node, reason: None }
+                if self.semantics(*node).cause == Some(Cause::EndsTree) =>
+            {
+                self.say(&format!("{lead}it ends the tree{}", self.with_outcome(*node)));
+            }
             TraceEvent::Success { node } => match self.semantics(*node).cause {
                 Some(Cause::Keys) => self.keys_read(*node, lead, position),
-                Some(Cause::Event) => self.say(&format!("{lead}the event {} arrived", self.event_of(*node))),
+                Some(Cause::Event) => self.event_taken(*node, lead),
                 Some(Cause::FirstResult) => self.say(&format!("{lead}it runs only once")),
-                Some(Cause::AlwaysFails) | None => {}
+                Some(Cause::AlwaysFails | Cause::EndsTree) | None => {}
             },
-            TraceEvent::Failure { node, reason: Some(reason) } => self.failure(*node, reason, lead, position),
+            TraceEvent::Failure { node, reason: Some(reason) } => self.failure(tick, at, *node, reason, lead),
             TraceEvent::Failure { node, reason: None } => self.plain_failure(*node, lead, position),
             TraceEvent::Halt { node, by: Some(by) } => {
                 self.say(lead);
@@ -159,8 +150,31 @@ impl Explainer<'_> {
         }
     }
 
-    fn failure(&mut self, node: NodeIndex, reason: &Reason, lead: &str, position: Position) {
+    fn failure(&mut self, tick: &Tick, at: usize, node: NodeIndex, reason: &Reason, lead: &str) {
+        let position = Position::after(tick.number, at);
+        let is_delivered =
+            |event: &TraceEvent| matches!(event, TraceEvent::Deliver { event, .. } if **event == *self.event_of(node));
         match reason {
+            Reason::NoEvent
+                if tick.events.iter().any(is_delivered)
+                    && let Some(filter) = self.filter_of(node) =>
+            {
+                self.say(&format!("{lead}its event arrived, but {filter} was not true of it"));
+            }
+            Reason::AllOut => {
+                self.say(&format!("{lead}{}", words::reason(reason)));
+                if let Some(TraceEvent::Scores { scores, .. }) = tick.last_choice(node, at).map(|at| &tick.events[at]) {
+                    self.scores(node, scores, ": ");
+                }
+            }
+            Reason::NoCase(_) => {
+                self.say(&format!("{lead}{}", words::reason(reason)));
+                self.keys_read(node, "; ", position);
+            }
+            Reason::UsedUp | Reason::CoolingDown(_) | Reason::FailedBefore => {
+                self.say(&format!("{lead}{}", words::reason(reason)));
+                self.gate_options(node);
+            }
             Reason::ConditionFalse if !self.outline.keys_read(node).is_empty() => self.keys_read(node, lead, position),
             Reason::Unset(key) => {
                 self.say(lead);
@@ -187,17 +201,23 @@ impl Explainer<'_> {
     fn halted_by(&mut self, tick: &Tick, at: usize, node: NodeIndex, by: NodeIndex) {
         if !self.outline.contains(by, node) {
             self.name(by);
-            self.say(" took over");
+            match self.semantics(by).cause {
+                Some(Cause::EndsTree) => self.say(&format!(" ended the tree{}", self.with_outcome(by))),
+                _ => self.say(" took over"),
+            }
             let start = tick.back_from(at).find(|(_, each, event)| *each == by && *event == NodeEvent::Start);
             if let Some((start, ..)) = start {
                 self.trigger_in(tick, by, start);
             }
             return;
         }
+        if let Some(choice) = tick.last_choice(by, at) {
+            return self.choice(tick, choice);
+        }
         // An ancestor halts its children just before it ends, or because another of its children has come first.
         let next = (at..tick.events.len())
             .filter_map(|later| Some((later, lifecycle(&tick.events[later])?)))
-            .find(|(_, (_, event))| *event != NodeEvent::Halt);
+            .find(|(_, (each, event))| *event != NodeEvent::Halt && !self.is_aside(*each, by));
         match next {
             Some((ending, (ended, event))) if ended == by && event != NodeEvent::Start => self.outcome(tick, ending),
             _ => {
@@ -209,7 +229,12 @@ impl Explainer<'_> {
 
     /// Says `lead` and the state of the keys that `node` reads, if it reads any.
     pub(super) fn keys_read(&mut self, node: NodeIndex, lead: &str, position: Position) {
-        for (count, key) in self.outline.keys_read(node).iter().take(MAX_KEYS).enumerate() {
+        self.key_states(&self.outline.keys_read(node), lead, position);
+    }
+
+    /// Says `lead` and the state of `keys`, if there are any.
+    pub(super) fn key_states(&mut self, keys: &[KeyIndex], lead: &str, position: Position) {
+        for (count, key) in keys.iter().take(MAX_KEYS).enumerate() {
             self.say(if count == 0 { lead } else { ", and " });
             self.key_state(*key, position);
         }

@@ -6,7 +6,7 @@ use treewright_runtime::{KeyIndex, NodeIndex};
 
 use super::semantics::{Cause, ChildOrder, Semantics};
 use super::sentence::{Link, Sentence};
-use crate::compiled_tree::listened_event;
+use crate::messaging::listened_event;
 use crate::recording::{Activation, Moment, NodeStatus, Position, Recording};
 use crate::words;
 
@@ -71,9 +71,18 @@ impl<'a> Explainer<'a> {
         // A condition is running only between two steps of a tick, and waits for nothing.
         match self.semantics(node).cause.filter(|_| self.outline.node_type(node).kind != Kind::Condition) {
             Some(Cause::Keys) => self.keys_read(node, "; it waits because ", moment.position),
-            Some(Cause::Event) => self.say(&format!("; it waits for the event {}", self.event_of(node))),
-            Some(Cause::FirstResult | Cause::AlwaysFails) | None => {}
+            Some(Cause::Event) => {
+                let filter = self.filter_of(node).map(|filter| format!(", where {filter}")).unwrap_or_default();
+                self.say(&format!("; it waits for the event {}{filter}", self.event_of(node)));
+            }
+            Some(Cause::FirstResult | Cause::AlwaysFails | Cause::EndsTree) | None => {}
         }
+        if let Some((child, started)) = self.chosen_child(node, moment) {
+            self.say("; ");
+            self.present_choice(node, child, started, moment);
+        }
+        self.resume_goes_on(node, activation.started);
+        self.countdown(node, moment.position);
     }
 
     fn ended(&mut self, node: NodeIndex, activation: Activation, moment: &Moment) {
@@ -89,6 +98,12 @@ impl<'a> Explainer<'a> {
             self.say(&format!(", after {}", words::time(lasted)));
         }
         self.ending_of(node, tick, moment);
+        if activation.status == NodeStatus::Halted {
+            self.resume_remembers(node, tick, moment);
+        } else {
+            self.effect(node, activation.status);
+            self.part_of_clean_up(node, tick, moment);
+        }
     }
 
     fn not_reached(&mut self, node: NodeIndex, moment: &Moment) {
@@ -102,6 +117,12 @@ impl<'a> Explainer<'a> {
                 None => branch = parent,
             }
         };
+        if self.finished_before_resuming(parent, branch, above.started, moment) {
+            return;
+        }
+        if let Some((child, started)) = self.chosen_child(parent, moment) {
+            return self.passed_over(parent, branch, (child, started), moment);
+        }
         match self.blocker(parent, branch, moment) {
             Some((sibling, Activation { ended: None, .. })) => {
                 self.say("Not reached yet: ");
@@ -109,9 +130,10 @@ impl<'a> Explainer<'a> {
                 self.say(" is still running");
             }
             Some((sibling, Activation { ended: Some(tick), status, .. })) if status != NodeStatus::Halted => {
+                let is_end = self.semantics(sibling).cause == Some(Cause::EndsTree);
                 self.say("Not reached: ");
                 self.outcome_of(sibling, tick, moment);
-                if status == NodeStatus::Succeeded && self.semantics(parent).stops_at_success {
+                if status == NodeStatus::Succeeded && self.semantics(parent).stops_at_success && !is_end {
                     self.say(", so ");
                     self.name(parent);
                     self.say(" looked no further");
@@ -128,9 +150,12 @@ impl<'a> Explainer<'a> {
         let candidates: &[NodeIndex] = match self.semantics(parent).order {
             ChildOrder::Shuffled => siblings,
             ChildOrder::FirstChooses => &siblings[..earlier.min(1)],
-            ChildOrder::InTurn | ChildOrder::Concurrent | ChildOrder::AfterDelay | ChildOrder::Guarded => {
-                &siblings[..earlier]
-            }
+            ChildOrder::ByCase | ChildOrder::ByScore | ChildOrder::ByTransition => &[],
+            ChildOrder::InTurn
+            | ChildOrder::Concurrent
+            | ChildOrder::AfterDelay
+            | ChildOrder::Guarded
+            | ChildOrder::CleanUpLast => &siblings[..earlier],
         };
         let decides: NodeStatus =
             if self.semantics(parent).stops_at_success { NodeStatus::Succeeded } else { NodeStatus::Failed };

@@ -41,7 +41,13 @@ impl Explainer<'_> {
             }
             TraceEvent::Emit { node, event, payload } => {
                 self.sentence.link(BuiltIn::Emit.name().to_owned(), Link::Node(*node));
-                self.say(&format!("  {event}{}", payload_phrase(payload.as_ref())));
+                self.say(&format!("  {event}{}{}", self.to_whom(*node), payload_phrase(payload.as_ref())));
+            }
+            TraceEvent::Scores { .. } | TraceEvent::Transition { .. } => _ = self.choice_event(event),
+            TraceEvent::Success { node } | TraceEvent::Failure { node, .. } => {
+                self.sentence.link(BuiltIn::End.name().to_owned(), Link::Node(*node));
+                let result = if matches!(event, TraceEvent::Success { .. }) { "succeeds" } else { "fails" };
+                self.say(&format!("  The tree {result}{}", self.with_outcome(*node)));
             }
             TraceEvent::Deliver { event, payload } => {
                 self.say(&format!("The event {event} arrives{}", payload_phrase(payload.as_ref())));

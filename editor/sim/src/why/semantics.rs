@@ -15,6 +15,13 @@ pub enum ChildOrder {
     AfterDelay,
     /// While a condition holds.
     Guarded,
+    /// One child, by the value of an expression.
+    ByCase,
+    ByScore,
+    /// The first, and then as transitions lead.
+    ByTransition,
+    /// The first, and then the second however that ends.
+    CleanUpLast,
 }
 
 /// What decides a node's result, where that is not a child.
@@ -25,6 +32,8 @@ pub enum Cause {
     /// It repeats the result of its first run.
     FirstResult,
     AlwaysFails,
+    /// It ends the whole tree.
+    EndsTree,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -33,6 +42,8 @@ pub struct Semantics {
     pub cause: Option<Cause>,
     /// It tries no further child once one succeeds.
     pub stops_at_success: bool,
+    /// After a halt, it goes on from where its branch was.
+    pub remembers_place: bool,
 }
 
 impl Semantics {
@@ -53,6 +64,12 @@ impl Semantics {
             BuiltIn::OnEvent | BuiltIn::WaitForEvent => with_cause(Cause::Event),
             BuiltIn::Once => with_cause(Cause::FirstResult),
             BuiltIn::Fail => with_cause(Cause::AlwaysFails),
+            BuiltIn::End => with_cause(Cause::EndsTree),
+            BuiltIn::Switch => with_order(ChildOrder::ByCase),
+            BuiltIn::Utility => with_order(ChildOrder::ByScore),
+            BuiltIn::StateMachine => with_order(ChildOrder::ByTransition),
+            BuiltIn::Finally => with_order(ChildOrder::CleanUpLast),
+            BuiltIn::Resume => Self { remembers_place: true, ..plain },
             BuiltIn::Sequence
             | BuiltIn::Selector
             | BuiltIn::ReactiveSequence
@@ -75,12 +92,6 @@ impl Semantics {
             | BuiltIn::Clear
             | BuiltIn::Log
             | BuiltIn::Emit
-            | BuiltIn::Finally
-            | BuiltIn::End
-            | BuiltIn::Switch
-            | BuiltIn::StateMachine
-            | BuiltIn::Utility
-            | BuiltIn::Resume
             | BuiltIn::Limit
             | BuiltIn::Reset => plain,
         }

@@ -80,9 +80,15 @@ fn findings(ui: &mut Ui, commands: &mut Vec<Command>, report: &Exploration) {
         ui.label(theme::strong(display_name(outline.path())));
         endings(ui, commands, report);
     });
+    for (outcome, finding) in &report.outcomes {
+        ui.horizontal(|ui| {
+            keep(ui, commands, "Save one", ("outcome", &format!("outcome '{outcome}'")), &finding.scenario);
+            ui.label(format!("{} end with the outcome '{outcome}'", report.share(finding.runs)));
+        });
+    }
     for lock in &report.soft_locks {
         ui.horizontal_top(|ui| {
-            keep(ui, commands, "Save", "soft-lock", &lock.finding.scenario);
+            keep(ui, commands, "Save", ("soft-lock", "soft-lock"), &lock.finding.scenario);
             ui.style_mut().wrap_mode = Some(TextWrapMode::Wrap);
             let words = format!("Soft-lock in {}: {}.", text::count(lock.finding.runs as usize, "run"), lock.message);
             commands.extend(
@@ -114,13 +120,14 @@ fn endings(ui: &mut Ui, commands: &mut Vec<Command>, report: &Exploration) {
         ui.add_space(space::S);
         ui.label(RichText::new(format!("{} {words}", report.share(report.runs_ending(result)))).color(color));
         if let Some((_, finding)) = report.endings.iter().find(|(ending, _)| *ending == result) {
-            keep(ui, commands, "Save one", result.word(), &finding.scenario);
+            keep(ui, commands, "Save one", (result.word(), result.word()), &finding.scenario);
         }
     }
 }
 
-fn keep(ui: &mut Ui, commands: &mut Vec<Command>, face: &str, name: &str, scenario: &ScenarioFile) {
-    let button = named(ui.small_button(face), &format!("Save the {name} as a scenario"));
+/// `name` goes into the new file's name, and `words` into the button's.
+fn keep(ui: &mut Ui, commands: &mut Vec<Command>, face: &str, (name, words): (&str, &str), scenario: &ScenarioFile) {
+    let button = named(ui.small_button(face), &format!("Save the {words} as a scenario"));
     if button.on_hover_text("Adds a small scenario that plays such a run").clicked() {
         commands
             .push(DebuggerCommand::AddScenario { name: name.to_owned(), scenario: Box::new(scenario.clone()) }.into());

@@ -65,3 +65,28 @@ fn a_soft_lock_that_exploring_finds_is_saved_as_a_scenario() {
     editor.click("Save the soft-lock as a scenario");
     assert!(editor.workbench().document().scenario("scenarios/main-soft-lock.scenario.json").is_some());
 }
+
+#[test]
+fn an_outcome_is_named_by_exploring_the_status_and_the_log_and_can_be_expected() {
+    let root = branch("root", "Sequence", &[wait("fuse", 0.1), end("lose", "failure", "died")]);
+    let mut editor = editor(root, json!({}));
+    editor.apply(DebuggerCommand::SetExploreSettings(ExploreSettings { runs: 5, seed: 1, seconds: 5.0 }));
+    editor.click("Exploring");
+    editor.click("Explore");
+    wait_for_the_work(&mut editor);
+    assert!(editor.has("100.0% end with the outcome 'died'"));
+    editor.click("Save the outcome 'died' as a scenario");
+    assert!(editor.workbench().document().scenario("scenarios/main-outcome.scenario.json").is_some());
+
+    editor.apply(DebuggerCommand::NewScenario);
+    editor.click("Add an expectation");
+    editor.click("The outcome is died");
+    let edited = editor.workbench().document().scenario(editor.workbench().active_path().unwrap()).unwrap();
+    assert_eq!(edited.expect.last(), scenario(json!({ "expect": [{ "outcome": "died" }] })).expect.last());
+
+    editor.press("F10");
+    editor.press("F10");
+    assert!(editor.has("Failed · died · tick 2 · 0.1 s"));
+    editor.click("Log");
+    assert!(editor.has("End  The tree fails with the outcome 'died'"));
+}

@@ -88,7 +88,11 @@ impl<'a> RunView<'a> {
         let is_condition = |param: &ParamSpec| param.role == Role::Expression && param.value_type == Type::Bool;
         let has_condition =
             self.outline().built_in(node).is_some() && self.outline().node_type(node).params.values().any(is_condition);
-        let [key] = has_condition.then(|| self.outline().keys_read(node))?[..] else { return None };
+        // A listener's filter only picks among events.
+        let [key] = (has_condition && self.event_of(node).is_none()).then(|| self.outline().keys_read(node))?[..]
+        else {
+            return None;
+        };
         (self.outline().key(key).declaration.value_type == Type::Bool).then_some(key)
     }
 
