@@ -18,3 +18,4 @@ mod reference;
 mod reloads;
 mod rules;
 mod saves;
+mod values;
