@@ -119,7 +119,7 @@ fn a_mistake_is_an_error_with_its_file_line_and_cause() {
     let child = |setting: &str, value: Json| json!({ "id": "y", "type": "Idle", "as_child": { setting: value } });
     let draw = "random(0, 1) > 0";
     for (root, field, cause) in [
-        (log(json!({ "$text": "{linee}" })), "message", "did you mean 'line'"),
+        (log(json!({ "$text": "{lne}" })), "message", "did you mean 'line'"),
         (log(json!({ "$text": "{offer.prize}" })), "message", "did you mean 'price'"),
         (log(json!({ "$text": "{line" })), "message", "no partner"),
         (log(json!({ "$text": "a", "name": "b" })), "message", "at most an 'id'"),
