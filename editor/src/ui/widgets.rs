@@ -20,11 +20,21 @@ pub struct IconButton<'a> {
     selected: Option<bool>,
     filled: bool,
     side: f32,
+    sense: Sense,
 }
 
 impl<'a> IconButton<'a> {
     pub fn new(icon: &'a str, label: &'a str) -> Self {
-        Self { icon, label, shortcut: "", color: None, selected: None, filled: false, side: ROW_HEIGHT - space::XS }
+        Self {
+            icon,
+            label,
+            shortcut: "",
+            color: None,
+            selected: None,
+            filled: false,
+            side: ROW_HEIGHT - space::XS,
+            sense: Sense::click(),
+        }
     }
 
     /// The shortcut that the tooltip names, such as `Ctrl+S`.
@@ -41,6 +51,11 @@ impl<'a> IconButton<'a> {
         Self { selected: Some(selected), ..self }
     }
 
+    /// Tab passes over it.
+    pub fn without_focus(self) -> Self {
+        Self { sense: Sense::CLICK, ..self }
+    }
+
     /// Larger and with a background, as in a toolbar.
     pub fn filled(self) -> Self {
         Self { filled: true, side: ROW_HEIGHT + space::XS, ..self }
@@ -49,7 +64,7 @@ impl<'a> IconButton<'a> {
 
 impl Widget for IconButton<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
-        let (rect, response) = ui.allocate_exact_size(Vec2::splat(self.side), Sense::click());
+        let (rect, response) = ui.allocate_exact_size(Vec2::splat(self.side), self.sense);
         response.widget_info(|| WidgetInfo {
             selected: self.selected,
             ..WidgetInfo::labeled(WidgetType::Button, ui.is_enabled(), self.label)

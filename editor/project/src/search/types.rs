@@ -1,10 +1,11 @@
 //! The palette's search over node types and the project's own trees.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use treewright_model::format::type_title;
-use treewright_model::{BuiltIn, Kind, Name, Node, Sources};
+use treewright_model::{BuiltIn, Kind, Name, Node, Sources, Transition};
 
 use super::fuzzy::{Match, Query, Searchable};
 use crate::document::display_name;
@@ -26,15 +27,6 @@ impl PaletteItem {
         }
     }
 
-    /// A node of this type, still without an id.
-    pub fn node(&self) -> Node {
-        let mut node = Node::new("", self.type_name());
-        if let Self::Tree(path) = self {
-            node.params.insert("tree", path.as_str());
-        }
-        node
-    }
-
     pub fn type_name(&self) -> &str {
         match self {
             Self::Type(name) => name,
@@ -52,6 +44,7 @@ pub struct TypeEntry {
     pub help: String,
     pub keywords: Vec<String>,
     pub deprecated: bool,
+    built_in: Option<BuiltIn>,
     text: Searchable,
 }
 
@@ -67,7 +60,28 @@ impl TypeEntry {
             help: help.to_owned(),
             keywords: keywords.to_vec(),
             deprecated: false,
+            built_in: None,
         }
+    }
+
+    /// A node of this type, with the children that it needs to make sense. Adding it gives them fresh ids.
+    pub fn node(&self) -> Node {
+        let mut node = Node::new("", self.choice.type_name());
+        if let PaletteItem::Tree(path) = &self.choice {
+            node.params.insert("tree", path.as_str());
+        }
+        let branch = |id: &str, name: &str| Node { name: name.to_owned(), ..Node::new(id, BuiltIn::Sequence) };
+        let children = match self.built_in {
+            Some(BuiltIn::Finally) => vec![branch("body", ""), branch("clean-up", "")],
+            Some(BuiltIn::StateMachine) => {
+                let (mut first, second) = (branch("first", "First state"), branch("second", "Second state"));
+                let onward = Transition { to: second.id.clone(), on: Some(true), ..Transition::default() };
+                first.as_child.insert("transitions", vec![onward.to_json()]);
+                vec![first, second]
+            }
+            _ => Vec::new(),
+        };
+        Node { children: children.into_iter().map(Arc::new).collect(), ..node }
     }
 }
 
@@ -116,7 +130,7 @@ impl TypeIndex {
         let types = sources.catalog.nodes.iter().map(|(name, spec)| {
             let (choice, title): (PaletteItem, String) = (PaletteItem::Type(name.clone()), type_title(name));
             let entry = TypeEntry::new(choice, title, spec.kind, &spec.category, &spec.help, &spec.keywords);
-            TypeEntry { deprecated: spec.deprecated, ..entry }
+            TypeEntry { deprecated: spec.deprecated, built_in: spec.built_in, ..entry }
         });
         let trees = sources.trees.iter().map(|(path, tree)| {
             let title = display_name(path).to_owned();

@@ -6,6 +6,7 @@ mod gestures;
 mod menu;
 mod node_info;
 mod renaming;
+mod role;
 mod run_state;
 mod scene;
 #[cfg(test)]

@@ -2,11 +2,11 @@
 
 use egui::{Response, RichText, Ui, accesskit};
 use treewright_model::format::{caption, node_label, type_title};
-use treewright_model::{BuiltIn, Catalog, Diagnostic, Name, Node, NodeType, Severity};
+use treewright_model::{Catalog, Diagnostic, Name, Node, NodeType, Severity};
 use treewright_project::text;
 use treewright_sim::NodeStatus;
 
-use super::Scene;
+use super::{Scene, role};
 use crate::layout::{Fold, Row};
 use crate::ui::theme::{self, ColoredIcon};
 
@@ -66,19 +66,14 @@ impl NodeInfo<'_> {
         }
     }
 
-    /// The node's role under its parent, such as "Then", or else its weight.
+    /// Its parent, unless it is the root of its file.
+    fn parent(&self) -> Option<&Node> {
+        Some(&*self.scene.rows()[self.row.parent?].node).filter(|parent| !parent.children.is_empty())
+    }
+
+    /// The node's role under its parent, such as "Then", or its case, score or weight.
     pub fn role(&self) -> Option<String> {
-        let (rows, parent) = (self.scene.rows(), self.row.parent?);
-        let catalog = self.scene.workbench.document().catalog();
-        let roles = catalog.built_in(&rows[parent].node).map_or(&[][..], BuiltIn::child_roles);
-        if !roles.is_empty() {
-            return rows
-                .children(parent)
-                .zip(roles)
-                .find(|(child, _)| *child == self.index)
-                .map(|(_, role)| (*role).to_owned());
-        }
-        self.row.node.weight.as_ref().map(|weight| format!("×{weight}"))
+        role::role(self.scene.workbench.document().catalog(), self.parent()?, &self.row.node)
     }
 
     /// What the node does, where its title does not say so already.
@@ -105,6 +100,7 @@ impl NodeInfo<'_> {
                     count => format!("{count} children"),
                 }),
         };
+        let what = self.parent().and_then(|parent| role::exits(document.catalog(), parent, node)).unwrap_or(what);
         match self.role() {
             Some(role) => format!("{role} · {what}"),
             None => what,
@@ -129,6 +125,9 @@ impl NodeInfo<'_> {
     /// Tells screen readers the node's place and state.
     pub fn describe(&self, node: &mut accesskit::Node) {
         node.set_level(self.row.depth);
+        if let Some(role) = self.role() {
+            node.set_value(role);
+        }
         node.set_selected(self.is_selected);
         node.set_description(self.states().join(", "));
         if self.row.fold != Fold::Leaf {

@@ -179,7 +179,7 @@ impl PalettePanel {
                 commands.push(PanelRequest::Declare { name, then: Some(pick) }.into());
             }
             Line::Entry(at, _) => {
-                commands.push(pick.answer(self.listing.index.entries[at].choice.node()));
+                commands.push(pick.answer(self.listing.index.entries[at].node()));
                 self.finish(ui);
             }
         }

@@ -33,12 +33,16 @@ fn a_tree_is_built_from_the_keyboard_alone() {
 fn only_what_fits_is_offered() {
     let mut editor: Editor =
         editor_on(json!({}), json!([{ "id": "a", "type": "EmbeddedTree", "params": { "tree": "helper.tree.json" } }]));
-    pick(&mut editor, "Ctrl+G", "fly", "Enter");
+    pick(&mut editor, "Ctrl+G", "fly away", "Enter");
     assert!(editor.has("Nothing like that fits here."));
     editor.press("Escape");
     editor.apply(Command::OpenFile("helper.tree.json".into()));
-    pick(&mut editor, "Space", "main", "Enter");
-    assert!(editor.has("Declare a node type"), "the tree that embeds this one is not listed");
+    let named_main = |editor: &Editor| editor.query_all_by_label("main").count();
+    let elsewhere = named_main(&editor);
+    pick(&mut editor, "Space", "main", "PageDown");
+    assert_eq!(named_main(&editor), elsewhere, "the tree that embeds this one is not listed");
+    editor.press("Enter");
+    assert!(editor.has("Declare a node type"));
 }
 
 #[test]
@@ -100,4 +104,37 @@ fn a_row_is_dragged_into_the_tree_and_a_dropped_wire_opens_the_palette_there() {
     editor.type_text("can see");
     editor.press("Enter");
     assert_eq!(editor.child_json(2)["type"], "CanSee");
+}
+
+#[test]
+fn the_words_that_designers_type_find_their_nodes() {
+    let mut editor = editor_on(json!({}), json!([]));
+    let wanted = [
+        ("cleanup", "Finally"),
+        ("clean up", "Finally"),
+        ("phase", "StateMachine"),
+        ("best", "Utility"),
+        ("any order", "Parallel"),
+        ("optional", "AlwaysSucceed"),
+        ("background", "Parallel"),
+        ("game over", "End"),
+        ("choice", "Switch"),
+        ("continue", "Resume"),
+    ];
+    for (at, (typed, type_name)) in wanted.into_iter().enumerate() {
+        editor.apply(Command::Select(vec!["root".into()]));
+        pick(&mut editor, "Space", typed, "Enter");
+        assert_eq!(editor.child_json(at)["type"], type_name, "{typed}");
+    }
+}
+
+#[test]
+fn a_new_finally_or_state_machine_has_its_children_and_no_error() {
+    let mut editor = editor_on(json!({}), json!([]));
+    pick(&mut editor, "Space", "finally", "Enter");
+    pick(&mut editor, "Space", "state machine", "Enter");
+    assert_eq!(editor.child_json(0)["children"].as_array().unwrap().len(), 2);
+    let states = editor.child_json(1)["children"].take();
+    assert_eq!(states[0]["as_child"]["transitions"], json!([{ "to": states[1]["id"], "on": "success" }]));
+    assert_eq!(editor.workbench().problems(MAIN).iter().find(|problem| problem.is_error()), None);
 }

@@ -1,24 +1,28 @@
 //! The property panel, generated from the catalog for whatever is selected.
 
 mod binding;
+mod names;
 mod param;
 mod selected;
+mod slot;
+mod source;
 #[cfg(test)]
 mod tests;
+mod transitions;
 
 use egui::{Id, Label, RichText, ScrollArea, Ui};
 use param::Param;
 use selected::Selected;
+use slot::Slot;
 use treewright_model::format::{caption, type_title};
-use treewright_model::{BuiltIn, Diagnostic, Json, Name, Node, NodeType, ParamSpec, Place, Tree, Type};
+use treewright_model::{Diagnostic, Name, Node, NodeType, Place, Tree};
 use treewright_project::document::{Transaction, display_name};
-use treewright_project::refactor::NodeParam;
 use treewright_project::text;
 
 use super::actions;
 use super::result_list::problem_notice;
 use super::theme::{self, icon, space};
-use super::values::{TextField, ValueEditor, field_row, is_block};
+use super::values::{TextField, field_row, is_block};
 use super::widgets::{empty_hint, icon_button, named, section_heading};
 use crate::command::{Command, PanelRequest, RefactorCommand};
 use crate::workbench::{Request, Workbench};
@@ -111,19 +115,20 @@ fn title(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
 }
 
 fn nodes(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
-    let slots: Vec<NodeParam> = selected.slots();
-    let undeclared: Vec<NodeParam> = selected.undeclared(&slots);
+    let slots = selected.slots();
+    let undeclared = selected.undeclared(&slots);
     // The problems of a parameter that has a field of its own are shown there.
-    let has_field = |problem: &Diagnostic| slots.iter().any(|slot| param::concerns(problem, slot));
+    let has_field = |problem: &Diagnostic| slots.iter().any(|slot| slot.shows(problem));
     for problem in selected.problems.iter().filter(|problem| !has_field(problem)) {
         problem_notice(ui, selected.workbench, problem, commands);
     }
     ui.add_space(space::XS);
-    name(ui, selected, if slots.iter().any(|slot| slot.name == "name") { "Node name" } else { "Name" }, commands);
-    let wanted: Option<&Name> = asked_for(selected, &slots);
-    let (blocks, lines): (Vec<&NodeParam>, Vec<&NodeParam>) = slots.iter().partition(|slot| is_block(&slot.spec));
-    for slot in lines.into_iter().chain(blocks) {
-        Param::new(selected, slot).show(ui, wanted == Some(&slot.name), commands);
+    name(ui, selected, if slots.iter().any(|slot| slot.param.name == "name") { "Node name" } else { "Name" }, commands);
+    let wanted = asked_for(selected, &slots);
+    let (settings, mut params): (Vec<&Slot>, Vec<&Slot>) = slots.iter().partition(|slot| slot.is_setting);
+    params.sort_by_key(|slot| is_block(&slot.param.spec));
+    for slot in &params {
+        Param::new(selected, slot).show(ui, wanted == Some(slot), commands);
     }
     if selected.nodes.len() == 1 && selected.primary().node.embedded_path().is_some() {
         ui.horizontal_wrapped(|ui| {
@@ -135,27 +140,35 @@ fn nodes(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
         section_heading(ui, "Not in the catalog");
         undeclared.iter().for_each(|slot| Param::new(selected, slot).show(ui, false, commands));
     }
-    if !slots.is_empty() || !undeclared.is_empty() {
+    if !params.is_empty() || !undeclared.is_empty() {
         ui.separator();
     }
-    weight(ui, selected, commands);
+    for slot in &settings {
+        Param::new(selected, slot).show(ui, wanted == Some(slot), commands);
+    }
+    if !settings.is_empty() {
+        ui.separator();
+    }
     enabled(ui, selected, commands);
     note(ui, selected, commands);
 }
 
 /// The parameter that a command wants the keyboard in.
-fn asked_for<'a>(selected: &Selected, slots: &'a [NodeParam]) -> Option<&'a Name> {
+fn asked_for<'a>(selected: &Selected, slots: &'a [Slot]) -> Option<&'a Slot> {
     let asked: &Option<Name> = selected.workbench.requests().iter().find_map(|request| match request {
         Request::Panel(PanelRequest::EditParam(param)) => Some(param),
         _ => None,
     })?;
     let node: &Node = selected.primary().node;
-    let has_problem = |slot: &NodeParam| selected.problems.iter().any(|problem| param::concerns(problem, slot));
-    let urgency = |slot: &&NodeParam| match asked {
-        Some(param) => (slot.param() != param, false),
-        None => (!has_problem(slot), !(slot.get(node).is_none() && (slot.spec.output || slot.spec.is_required()))),
+    let has_problem = |slot: &Slot| selected.problems.iter().any(|problem| slot.shows(problem));
+    let is_wanting = |slot: &Slot| {
+        slot.get(node).is_none()
+            && (slot.param.spec.is_required() || slot.param.spec.output && !slot.param.spec.optional)
     };
-    slots.iter().min_by_key(urgency).map(|slot| &slot.name)
+    slots.iter().min_by_key(|slot| match asked {
+        Some(param) => (slot.place(&node.id) != Place::Param(node.id.clone(), param.clone()), false),
+        None => (!has_problem(slot), !is_wanting(slot)),
+    })
 }
 
 fn name(ui: &mut Ui, selected: &Selected, label: &str, commands: &mut Vec<Command>) {
@@ -168,34 +181,6 @@ fn name(ui: &mut Ui, selected: &Selected, label: &str, commands: &mut Vec<Comman
     let field = TextField::new(selected.id.with("name"), label, stored.cloned().unwrap_or_default()).hint(hint);
     if let Some(typed) = field_row(ui, label, "Shown in place of the caption.", |ui| field.show(ui).typed) {
         commands.push(selected.edit("Rename", move |node| node.name = typed.clone()).into());
-    }
-}
-
-/// Only a random parent looks at a weight.
-fn weight(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
-    let located = selected.primary();
-    let parent = selected.workbench.document().index(located.file).and_then(|index| index.parent(&located.node.id));
-    let catalog = selected.workbench.document().catalog();
-    let is_drawn = parent.and_then(|parent| catalog.built_in(parent)).is_some_and(BuiltIn::uses_weights);
-    if !is_drawn && located.node.weight.is_none() {
-        return;
-    }
-    let spec: ParamSpec = ParamSpec { default: Some(1.into()), min: Some(0.0), ..ParamSpec::new(Type::Float) };
-    let stored: Option<Option<Json>> = selected.common(|node| node.weight.clone());
-    let value: Option<Json> = stored.clone().flatten();
-    let editor: ValueEditor =
-        ValueEditor::new(selected.workbench, selected.id.with("weight"), "Weight", &spec, value.as_ref());
-    let editor: ValueEditor = if stored.is_none() { editor.blank(selected::MIXED) } else { editor };
-    if let Some(weight) =
-        field_row(ui, "Weight", "A heavier child is more likely to be drawn first.", |ui| editor.show(ui))
-    {
-        commands.push(
-            selected
-                .edit("Set the weight", move |node| {
-                    node.weight = Some(weight.clone()).filter(|weight| !weight.is_null())
-                })
-                .into(),
-        );
     }
 }
 

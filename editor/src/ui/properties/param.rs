@@ -1,12 +1,15 @@
-//! One parameter's row: its label, its editor, and the buttons that bind and reset it.
+//! One parameter's row: its label, its editor, the switch of its source, and the button that resets it.
 
 use egui::{Id, Ui};
+use treewright_model::expr::quoted;
 use treewright_model::format::type_title;
-use treewright_model::{BuiltIn, Code, Diagnostic, Json, Place, Role, Type, bound_key};
+use treewright_model::{Code, Json, ParamSpec, Role, Type, bound_key, formula_text};
 use treewright_project::document::Transaction;
 use treewright_project::refactor::NodeParam;
 
+use super::names::{TAG, event_picker, tag_picker, with_event};
 use super::selected::{MIXED, Selected};
+use super::slot::Slot;
 use crate::command::Command;
 use crate::ui::result_list::{fix_buttons, problem_notice};
 use crate::ui::theme::{ROW_HEIGHT, colors, icon, space};
@@ -18,7 +21,7 @@ use crate::ui::widgets::{icon_button, section_heading_with};
 
 pub struct Param<'a> {
     pub selected: &'a Selected<'a>,
-    pub slot: &'a NodeParam,
+    pub slot: &'a Slot,
     pub title: String,
     pub id: Id,
     pub value: Option<&'a Json>,
@@ -26,21 +29,23 @@ pub struct Param<'a> {
     pub is_mixed: bool,
 }
 
-/// Whether a problem is shown under this parameter's field.
-pub fn concerns(problem: &Diagnostic, slot: &NodeParam) -> bool {
-    matches!(&problem.place, Place::Param(_, param) if !slot.is_argument && *param == slot.name)
-}
-
 impl<'a> Param<'a> {
-    pub fn new(selected: &'a Selected<'a>, slot: &'a NodeParam) -> Self {
+    pub fn new(selected: &'a Selected<'a>, slot: &'a Slot) -> Self {
         let common: Option<Option<&Json>> = selected.common(|node| slot.get(node));
-        let id: Id = selected.id.with((slot.is_argument, &slot.name));
-        Self { selected, slot, title: type_title(&slot.name), id, value: common.flatten(), is_mixed: common.is_none() }
+        let NodeParam { name, is_argument, spec } = &slot.param;
+        let id = selected.id.with((slot.is_setting, is_argument, name));
+        let is_from_any_state = spec.role == Role::Transitions && !slot.is_setting;
+        let title = if is_from_any_state { "Transitions from any state".to_owned() } else { type_title(name) };
+        Self { selected, slot, title, id, value: common.flatten(), is_mixed: common.is_none() }
+    }
+
+    pub fn spec(&self) -> &'a ParamSpec {
+        &self.slot.param.spec
     }
 
     pub fn show(&self, ui: &mut Ui, takes_keyboard: bool, commands: &mut Vec<Command>) {
         if takes_keyboard {
-            focus_when_shown(ui.ctx(), first_field(self.id, &self.slot.spec));
+            focus_when_shown(ui.ctx(), first_field(self.id, self.spec()));
         }
         ui.push_id(self.id, |ui| {
             if self.is_block() {
@@ -53,103 +58,129 @@ impl<'a> Param<'a> {
     }
 
     fn is_block(&self) -> bool {
-        self.expression().is_some() || is_block(&self.slot.spec) && !self.wants_key()
+        let is_expression = self.spec().role == Role::Expression && self.expression().is_some();
+        is_expression || is_block(self.spec()) && !self.wants_key()
     }
 
     fn line(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
         ui.spacing_mut().item_spacing.x = space::XS;
         let ink = if self.is_missing() { colors(ui).error } else { colors(ui).weak };
         let reset_width: f32 = if self.can_reset() { ROW_HEIGHT } else { 0.0 };
-        form_label(ui, &self.title, &self.slot.spec.help, label_width(ui) + space::XS - reset_width, ink);
+        form_label(ui, &self.title, &self.spec().help, label_width(ui) + space::XS - reset_width, ink);
         self.reset_button(ui, commands);
         column(ui, ui.available_width() - ROW_HEIGHT, |ui| self.editor(ui, commands));
-        self.link_button(ui, commands);
+        commands.extend(self.source_switch(ui).map(Command::from));
     }
 
     fn block(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
         section_heading_with(ui, &self.title, |ui| {
             ui.spacing_mut().item_spacing.x = space::XS;
-            self.link_button(ui, commands);
+            commands.extend(self.source_switch(ui).map(Command::from));
             self.reset_button(ui, commands);
         });
         self.editor(ui, commands);
     }
 
     fn editor(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        let (spec, keys) = (&self.slot.spec, &self.selected.tree.blackboard);
-        let edit: Option<Transaction> = if let Some(text) = self.expression() {
-            let typed: Option<String> = expression_editor(ui, self.id, &self.title, &text, keys, &self.expected());
-            typed.map(|typed| self.set(if typed.is_empty() { Json::Null } else { typed.into() }))
+        let (document, keys) = (self.selected.workbench.document(), &self.selected.tree.blackboard);
+        let (current, blank) = (|| self.value.map(plain), |words| if self.is_mixed { MIXED } else { words });
+        let edit = if let Some(text) = self.expression() {
+            // An emptied field stays a formula where it could be something else.
+            let is_optional = self.spec().role == Role::Expression && !self.is_compound();
+            let typed = expression_editor(ui, self.id, &self.title, &text, keys, &self.expected());
+            typed.map(|typed| self.set(if typed.is_empty() && is_optional { Json::Null } else { self.formula(&typed) }))
         } else if self.wants_key() {
             self.key_picker(ui)
-        } else if spec.role == Role::Event {
-            self.event_picker(ui)
+        } else if self.spec().role == Role::Transitions {
+            self.transitions(ui)
+        } else if self.spec().role == Role::Event {
+            let event = event_picker(ui, self.id, &self.title, document.catalog(), current(), blank("Choose an event"));
+            event.map(|event| with_event(document, &event, self.set(event.as_str().into())))
+        } else if self.spec().role == Role::Literal && self.slot.param.name == TAG {
+            let tag = tag_picker(ui, self.id, &self.title, document.sources(), current(), blank("Choose a tag"));
+            tag.map(|tag| self.set(tag.into()))
         } else {
-            let editor = ValueEditor::new(self.selected.workbench, self.id, &self.title, spec, self.value);
-            let editor: ValueEditor = match (self.is_mixed, spec.is_required()) {
-                (true, _) => editor.blank(MIXED),
-                (_, true) => editor.blank("Required"),
-                _ => editor,
-            };
-            editor.show(ui).map(|value| self.set(value))
+            self.value_editor().show(ui).map(|value| match value {
+                Json::String(text) if self.spec().role == Role::Expression => self.set(quoted(&text).into()),
+                value => self.set(value),
+            })
         };
         commands.extend(edit.map(Command::from));
     }
 
-    /// The text to edit, unless this is no expression or needs a value that an expression cannot spell.
-    fn expression(&self) -> Option<String> {
-        let has_no_spelling =
-            matches!(self.slot.spec.value_type, Type::Vec2 | Type::Vec3 | Type::List(_) | Type::Record(_));
+    fn value_editor(&self) -> ValueEditor<'_> {
+        let spec = self.spec();
+        let mut editor = ValueEditor::new(self.selected.workbench, self.id, &self.title, spec, self.value);
+        if spec.role != Role::Literal && self.selected.is_in_one_file() {
+            editor = editor.filling_in(&self.selected.tree.blackboard);
+        }
+        if self.is_mixed {
+            editor.blank(MIXED)
+        } else if spec.is_required() {
+            editor.blank("Required")
+        } else if self.slot.is_setting && spec.default.is_none() {
+            editor.blank("Any other value")
+        } else {
+            editor
+        }
+    }
+
+    /// The text to edit, if this is a formula, or an expression whose value has no better editor.
+    pub fn expression(&self) -> Option<String> {
+        let role = self.spec().role;
         match self.value {
-            _ if self.slot.spec.role != Role::Expression => None,
+            Some(value) if let Some(text) = formula_text(value) => {
+                (matches!(role, Role::Value | Role::Expression) && !self.spec().output).then(|| text.to_owned())
+            }
+            _ if role != Role::Expression => None,
             Some(Json::String(text)) => Some(text.clone()),
-            _ if has_no_spelling => None,
-            Some(Json::Array(_)) => None,
             Some(value @ Json::Object(_)) => bound_key(value).map(str::to_owned),
+            _ if self.is_compound() => None,
+            Some(Json::Array(_)) => None,
             literal => Some(literal.map(plain).unwrap_or_default()),
         }
     }
 
+    pub fn is_compound(&self) -> bool {
+        matches!(self.spec().value_type, Type::Vec2 | Type::Vec3 | Type::List(_) | Type::Record(_))
+    }
+
     /// The checker judges the other types, since it also knows which constants fit them.
     fn expected(&self) -> Type {
-        if self.slot.spec.value_type == Type::Bool { Type::Bool } else { Type::Any }
+        Some(self.spec().value_type.clone()).filter(|own| matches!(own, Type::Bool | Type::Float)).unwrap_or_default()
     }
 
     pub fn key(&self) -> Option<&'a str> {
-        self.slot.key_in(self.value?)
-    }
-
-    pub fn can_bind(&self) -> bool {
-        let is_the_tree = self.selected.workbench.document().catalog().built_in(self.selected.primary().node)
-            == Some(BuiltIn::EmbeddedTree)
-            && !self.slot.is_argument;
-        let is_literal = self.slot.spec.role != Role::Event && self.expression().is_none() && !self.slot.spec.output;
-        is_literal && !is_the_tree && self.selected.is_in_one_file()
+        self.slot.param.key_in(self.value?).filter(|_| matches!(self.spec().role, Role::Value | Role::Expression))
     }
 
     pub fn set(&self, value: Json) -> Transaction {
-        let slot: NodeParam = self.slot.clone();
+        let slot = self.slot.clone();
         self.selected.edit(&format!("Set {}", self.title.to_lowercase()), move |node| slot.set(node, &value))
     }
 
     fn is_missing(&self) -> bool {
-        self.selected.problems.iter().any(|problem| problem.code == Code::MissingParam && concerns(problem, self.slot))
+        self.selected.problems.iter().any(|problem| problem.code == Code::MissingParam && self.slot.shows(problem))
     }
 
     /// An entity's number means nothing until the game runs, so a key is offered first.
-    fn wants_key(&self) -> bool {
-        let spec = &self.slot.spec;
+    pub fn wants_key(&self) -> bool {
+        let spec = self.spec();
         spec.output
             || self.key().is_some()
-            || spec.value_type == Type::Entity && self.value.or(spec.default.as_ref()).is_none()
+            || spec.role != Role::Literal
+                && spec.value_type == Type::Entity
+                && self.value.or(spec.default.as_ref()).is_none()
     }
 
     fn can_reset(&self) -> bool {
-        (self.value.is_some() || self.is_mixed) && (!self.slot.spec.is_required() || self.is_undeclared())
+        self.spec().role != Role::Transitions
+            && (self.value.is_some() || self.is_mixed)
+            && (!self.spec().is_required() || self.is_undeclared())
     }
 
     fn is_undeclared(&self) -> bool {
-        *self.slot == NodeParam::undeclared(&self.slot.name, self.slot.is_argument)
+        self.slot.param == NodeParam::undeclared(&self.slot.param.name, self.slot.param.is_argument)
             && !self.selected.slots().contains(self.slot)
     }
 
@@ -157,7 +188,7 @@ impl<'a> Param<'a> {
         if self.can_reset() {
             let (glyph, verb): (&str, &str) =
                 if self.is_undeclared() { (icon::TRASH, "Remove") } else { (icon::ARROW_COUNTER_CLOCKWISE, "Reset") };
-            let (label, slot): (String, NodeParam) = (format!("{verb} {}", self.title), self.slot.clone());
+            let (label, slot) = (format!("{verb} {}", self.title), self.slot.clone());
             if icon_button(ui, glyph, &label).clicked() {
                 commands.push(self.selected.edit(&label, move |node| slot.set(node, &Json::Null)).into());
             }
@@ -168,7 +199,7 @@ impl<'a> Param<'a> {
         let keys = &self.selected.tree.blackboard;
         let is_explained =
             self.expression().is_some_and(|text| expression_error(&text, keys, &self.expected()).is_some());
-        for problem in self.selected.problems.iter().filter(|problem| concerns(problem, self.slot)) {
+        for problem in self.selected.problems.iter().filter(|problem| self.slot.shows(problem)) {
             match problem.code {
                 // A row's label turns red for a missing value, and an undeclared value has its own button.
                 Code::MissingParam if !self.is_block() => {}

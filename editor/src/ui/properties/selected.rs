@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use egui::Id;
 use rustc_hash::FxHashSet;
-use treewright_model::{Diagnostic, Name, Node, Tree};
+use treewright_model::{Diagnostic, Name, Node, Role, Tree};
 use treewright_project::document::{Located, Transaction, edit_nodes};
 use treewright_project::refactor::NodeParam;
 
+use super::slot::Slot;
 use crate::workbench::Workbench;
 
 /// What a field says when the nodes disagree.
@@ -52,34 +53,38 @@ impl<'a> Selected<'a> {
         self.nodes.iter().all(|located| located.file == self.primary().file)
     }
 
-    /// The parameters that all the nodes have.
-    pub fn slots(&self) -> Vec<NodeParam> {
-        let (document, primary) = (self.workbench.document(), self.primary());
-        let mut slots: Vec<NodeParam> = NodeParam::all(document.sources(), self.tree, primary.node);
+    pub fn parent(&self, located: Located<'a>) -> Option<&'a Node> {
+        Some(self.workbench.document().index(located.file)?.parent(&located.node.id)?)
+    }
+
+    /// The parameters and settings that all the nodes have. Transitions are edited one node at a time.
+    pub fn slots(&self) -> Vec<Slot> {
+        let mut slots = self.slots_of(self.primary());
         for located in &self.nodes[..self.nodes.len() - 1] {
-            let tree: &Tree = document.tree(located.file).map_or(self.tree, |tree| tree);
-            let others: Vec<NodeParam> = NodeParam::all(document.sources(), tree, located.node);
-            let shape = |slot: &NodeParam| {
-                (slot.name.clone(), slot.is_argument, slot.spec.role, slot.spec.output, slot.spec.value_type.clone())
-            };
-            slots.retain(|slot| others.iter().any(|other| shape(other) == shape(slot)));
+            let others = self.slots_of(*located);
+            slots.retain(|slot| {
+                slot.param.spec.role != Role::Transitions && others.iter().any(|other| other.is_like(slot))
+            });
         }
         slots
     }
 
+    fn slots_of(&self, located: Located<'a>) -> Vec<Slot> {
+        let document = self.workbench.document();
+        let tree: &Tree = document.tree(located.file).map_or(self.tree, |tree| tree);
+        let params = NodeParam::all(document.sources(), tree, located.node).into_iter().map(Slot::from);
+        params.chain(Slot::settings(document.catalog(), tree, self.parent(located), located.node)).collect()
+    }
+
     /// The values of a single node that `slots` has no place for.
-    pub fn undeclared(&self, slots: &[NodeParam]) -> Vec<NodeParam> {
+    pub fn undeclared(&self, slots: &[Slot]) -> Vec<Slot> {
         let [Located { node, .. }] = &self.nodes[..] else { return Vec::new() };
         let arguments =
             node.params.get("keys").and_then(|given| given.as_object()).filter(|_| node.embedded_path().is_some());
         let own = node.params.iter().filter(|(name, _)| *name != "keys" || arguments.is_none());
         let given = own.map(|(name, _)| NodeParam::undeclared(name, false));
         let given = given.chain(arguments.into_iter().flatten().map(|(name, _)| NodeParam::undeclared(name, true)));
-        given
-            .filter(|stray| {
-                !slots.iter().any(|slot| (&slot.name, slot.is_argument) == (&stray.name, stray.is_argument))
-            })
-            .collect()
+        given.map(Slot::from).filter(|stray| !slots.iter().any(|slot| slot.is_same_place(stray))).collect()
     }
 
     /// Changes every node. Changes in a row with one label, as in a drag or while typing, are one undo step.

@@ -1,24 +1,31 @@
 //! The property panel, in the whole editor.
 
+use egui_kittest::kittest::{NodeT, Queryable};
 use serde_json::json;
+use treewright_model::Json;
 use treewright_project::fixtures::MAIN;
 
 use crate::command::Command;
 use crate::testing::{Editor, editor_on};
 
+fn switch(editor: &mut Editor, field: &str, source: &str) {
+    editor.click(&format!("Value, key or formula for {field}"));
+    editor.click(source);
+}
+
 #[test]
-fn one_click_binds_to_a_new_or_fitting_key_and_one_resets() {
+fn the_switch_binds_to_a_new_or_fitting_key_and_one_click_resets() {
     let children = json!([{ "id": "a", "type": "FlyTo", "params": { "speed": 8 } }, { "id": "b", "type": "Wait" }]);
     let mut editor: Editor = editor_on(json!({ "title": { "type": "string" } }), children);
-    editor.click("Bind Speed to a key");
+    switch(&mut editor, "Speed", "A key");
     assert_eq!(editor.child_json(0)["params"]["speed"], json!({ "$key": "speed" }));
     assert_eq!(editor.tree_json()["blackboard"]["speed"], json!({ "type": "float", "default": 8 }));
-    editor.click("Unbind Speed");
+    switch(&mut editor, "Speed", "A value");
     assert_eq!(editor.child_json(0)["params"]["speed"], 8);
     editor.click("Reset Speed");
     assert!(editor.child_json(0)["params"].is_null());
     editor.apply(Command::Select(vec!["b".into()]));
-    editor.click("Bind Seconds to a key");
+    switch(&mut editor, "Seconds", "A key");
     assert_eq!(editor.child_json(1)["params"]["seconds"], json!({ "$key": "speed" }));
 }
 
@@ -93,4 +100,177 @@ fn typing_at_a_drop_down_names_a_new_key_and_hands_the_keyboard_back() {
     assert_eq!(editor.child_json(0)["params"]["found"], json!({ "$key": "wave_2" }));
     editor.press("Space");
     assert!(editor.ctx.memory(|memory| memory.has_focus(egui::Id::new("palette search"))));
+}
+
+/// The editor on a root's child `parent` with the children `a`, named Patrol, and `b`, named Flee. `a` is selected.
+fn editor_under(type_name: &str, params: Json) -> Editor {
+    let keys = json!({
+        "hp": { "type": "float", "default": 50, "external": true },
+        "wave": { "type": "int", "default": 1, "external": true },
+        "mood": { "type": "enum", "values": ["calm", "wild"], "default": "calm", "external": true } });
+    let children =
+        json!([{ "id": "a", "type": "FlyTo", "name": "Patrol" }, { "id": "b", "type": "FlyAway", "name": "Flee" }]);
+    let parent = json!({ "id": "parent", "type": type_name, "params": params, "children": children });
+    let mut editor = editor_on(keys, json!([parent]));
+    editor.apply(Command::Select(vec!["a".into()]));
+    editor
+}
+
+fn first_child(editor: &Editor) -> Json {
+    editor.child_json(0)["children"][0].take()
+}
+
+/// The tag on a node's card.
+fn role(editor: &Editor, title: &str) -> Option<String> {
+    editor.get_by_label(&format!("{title} card")).accesskit_node().value()
+}
+
+#[test]
+fn a_field_goes_from_a_value_to_a_formula_to_a_key_and_back() {
+    let mut editor = editor_under("Sequence", json!({}));
+    let speed = |editor: &Editor| first_child(editor)["params"]["speed"].take();
+    editor.fill("Speed", "8");
+    switch(&mut editor, "Speed", "A formula");
+    assert_eq!(speed(&editor), json!({ "$expr": "8" }));
+    switch(&mut editor, "Speed", "A value");
+    assert_eq!(speed(&editor), 8);
+    switch(&mut editor, "Speed", "A formula");
+    editor.type_text("2 + wa");
+    editor.press("Tab");
+    assert_eq!(speed(&editor), json!({ "$expr": "2 + wave" }));
+    editor.press("Ctrl+A");
+    editor.press("Backspace");
+    assert_eq!(speed(&editor), json!({ "$expr": "" }), "an emptied formula stays one");
+    switch(&mut editor, "Speed", "A key");
+    editor.click("wave");
+    assert_eq!(speed(&editor), json!({ "$key": "wave" }));
+    switch(&mut editor, "Speed", "A formula");
+    assert_eq!(speed(&editor), json!({ "$expr": "wave" }));
+}
+
+#[test]
+fn a_weight_and_an_embedded_trees_key_take_formulas_and_a_literal_has_no_switch() {
+    let mut editor = editor_under("RandomSelector", json!({}));
+    switch(&mut editor, "Weight", "A formula");
+    editor.type_text("hp / 2");
+    assert_eq!(first_child(&editor)["weight"], json!({ "$expr": "hp / 2" }));
+    assert_eq!(role(&editor, "Patrol").as_deref(), Some("×(hp / 2)"));
+
+    let embedding = json!({ "id": "a", "type": "EmbeddedTree", "params": { "tree": "helper.tree.json" } });
+    let mut editor = editor_on(json!({}), json!([embedding, { "id": "end", "type": "End" }]));
+    switch(&mut editor, "Pace", "A formula");
+    editor.type_text("1 + 2");
+    assert_eq!(editor.child_json(0)["params"]["keys"], json!({ "pace": { "$expr": "1 + 2" } }));
+    editor.apply(Command::Select(vec!["end".into()]));
+    assert!(editor.has("Outcome"));
+    assert!(editor.query_by_label_contains("formula for").is_none());
+    assert!(editor.query_by_label_contains("keys in braces").is_none());
+}
+
+#[test]
+fn a_case_has_the_type_of_the_switchs_value() {
+    let mut editor = editor_under("Switch", json!({ "value": "mood" }));
+    editor.click("Case");
+    editor.click("Wild");
+    assert_eq!(first_child(&editor)["as_child"], json!({ "case": "wild" }));
+    assert_eq!(role(&editor, "Patrol").as_deref(), Some("Case wild"));
+    assert_eq!(role(&editor, "Flee").as_deref(), Some("Otherwise"));
+    editor.click("Reset Case");
+    assert!(first_child(&editor)["as_child"].is_null());
+
+    let mut editor = editor_under("Switch", json!({ "value": "wave + 1" }));
+    editor.fill("Case", "2.5");
+    assert!(editor.has("Type a whole number."));
+    assert_eq!(first_child(&editor)["as_child"], json!({ "case": 2 }));
+}
+
+#[test]
+fn a_score_is_asked_for_and_its_problems_show_at_its_field() {
+    let mut editor = editor_under("Utility", json!({}));
+    assert!(editor.has("This is required."));
+    editor.press("Ctrl+Enter");
+    editor.type_text("100 - hp");
+    assert_eq!(first_child(&editor)["as_child"], json!({ "score": "100 - hp" }));
+    assert_eq!(role(&editor, "Patrol").as_deref(), Some("Score 100 - hp"));
+    assert!(!editor.has("This is required."));
+    editor.type_text(" > 1");
+    assert!(editor.has("This must be a number, but it is true or false"));
+}
+
+#[test]
+fn transitions_are_added_changed_reordered_and_removed_as_sentences() {
+    let mut editor = editor_under("StateMachine", json!({}));
+    let transitions = |editor: &Editor| first_child(editor)["as_child"]["transitions"].take();
+    assert_eq!(role(&editor, "Patrol").as_deref(), Some("Start"));
+    editor.click("Add to Transitions");
+    editor.type_text("hp < 20");
+    assert!(editor.has("When hp < 20, go to Flee"));
+    editor.click("Add to Transitions");
+    editor.click("Transition 2 when");
+    editor.click("The state fails");
+    editor.click("Transition 2 state");
+    editor.click("Patrol");
+    assert!(editor.has("When it fails, go to Patrol"));
+    editor.click("Move Transition 2");
+    editor.click("Move up");
+    assert_eq!(transitions(&editor), json!([{ "to": "a", "on": "failure" }, { "to": "b", "if": "hp < 20" }]));
+    editor.click("When it fails, go to Patrol");
+    editor.click("Transition 1 when");
+    editor.click("An event arrives");
+    editor.click("Transition 1 event");
+    editor.type_text("spotted");
+    editor.press("Enter");
+    editor.fill("Transition 1 if", "wave > 2");
+    assert!(editor.has("On spotted, if wave > 2, go to Patrol"));
+    assert!(editor.workbench().document().catalog().events.contains_key("spotted"));
+    editor.click("Remove Transition 2");
+    assert_eq!(transitions(&editor), json!([{ "to": "a", "event": "spotted", "if": "wave > 2" }]));
+    editor.click("Remove Transition 1");
+    assert!(first_child(&editor)["as_child"].is_null());
+    editor.press("Ctrl+Z");
+    assert!(editor.has("On spotted, if wave > 2, go to Patrol"), "each removal is a step of its own");
+}
+
+#[test]
+fn a_machines_own_transitions_can_be_mended() {
+    let mut editor = editor_under("StateMachine", json!({ "transitions": [{ "to": "gone", "event": "alarm" }, 7] }));
+    editor.apply(Command::Select(vec!["parent".into()]));
+    assert!(editor.has("This transition cannot be read. Remove it, and add it again."));
+    editor.click("Remove Any-state transition 2");
+    assert!(editor.has("On alarm, go to a missing state"));
+    editor.press("Ctrl+Enter");
+    editor.type_text("flee");
+    editor.press("Enter");
+    assert_eq!(editor.child_json(0)["params"], json!({ "transitions": [{ "to": "b", "event": "alarm" }] }));
+}
+
+#[test]
+fn tags_are_offered_from_those_in_use() {
+    let once = json!({ "id": "once", "type": "Once", "children": [{ "id": "beep", "type": "Beep" }] });
+    let mut editor = editor_on(json!({}), json!([once, { "id": "reset", "type": "Reset" }]));
+    editor.click("Tag");
+    editor.type_text("first visit");
+    editor.press("Enter");
+    editor.apply(Command::Select(vec!["reset".into()]));
+    editor.click("Tag");
+    editor.click("first_visit");
+    assert_eq!(editor.child_json(0)["params"], json!({ "tag": "first_visit" }));
+    assert_eq!(editor.child_json(1)["params"], json!({ "tag": "first_visit" }));
+}
+
+#[test]
+fn set_takes_a_formula_for_a_vector_and_a_filled_in_text() {
+    let keys = json!({ "home": { "type": "vec2" }, "title": { "type": "string" } });
+    let set = |key: &str, value: Json| json!({ "id": key, "type": "Set", "params": { "key": key, "value": value } });
+    let mut editor = editor_on(keys, json!([set("home", json!([1, 2])), set("title", json!("'At '"))]));
+    switch(&mut editor, "Value", "A formula");
+    assert_eq!(editor.child_json(0)["params"]["value"], "vec2(1, 2)");
+    switch(&mut editor, "Value", "A value");
+    assert_eq!(editor.child_json(0)["params"]["value"], json!([1, 2]));
+    editor.apply(Command::Select(vec!["title".into()]));
+    switch(&mut editor, "Value", "A value");
+    assert_eq!(editor.child_json(1)["params"]["value"], json!({ "$text": "At " }));
+    assert_eq!(editor.workbench().problems(MAIN).iter().find(|problem| problem.is_error()), None);
+    switch(&mut editor, "Value", "A formula");
+    assert_eq!(editor.child_json(1)["params"]["value"], "'At '");
 }

@@ -84,4 +84,11 @@ mod tests {
         assert_eq!(shown("video-camera"), icon::VIDEO_CAMERA);
         assert_eq!(shown("no-such-icon"), icon::LIGHTNING);
     }
+
+    #[test]
+    fn every_built_in_names_an_icon_that_exists() {
+        for (name, node_type) in &treewright_model::built_ins().nodes {
+            assert!(icon_named(&node_type.icon).is_some(), "{name}");
+        }
+    }
 }

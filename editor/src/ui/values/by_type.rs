@@ -3,11 +3,11 @@
 use egui::{Response, RichText, Ui};
 use serde_json::json;
 use treewright_model::format::type_title;
-use treewright_model::{Json, Type};
+use treewright_model::{Json, Type, template_text};
 use treewright_project::document::display_name;
 use treewright_runtime::Value;
 
-use super::{TextField, ValueEditor, assets, choice_button, choose, compound, focus, number, plain};
+use super::{TextField, ValueEditor, assets, choice_button, choose, compound, filled_text, focus, number, plain};
 use crate::ui::theme;
 use crate::ui::widgets::named;
 
@@ -26,6 +26,7 @@ impl ValueEditor<'_> {
             Type::Tree => self.tree(ui),
             Type::List(item) => compound::list(ui, self, item),
             Type::Record(fields) if !fields.is_empty() => compound::record(ui, self, fields),
+            Type::Any if self.value.and_then(template_text).is_some() => self.words(ui),
             Type::Record(_) | Type::Any => self.anything(ui),
         };
         ui.push_id(self.id, |ui| ui.vertical(editor).inner).inner
@@ -48,7 +49,10 @@ impl ValueEditor<'_> {
     fn words(self, ui: &mut Ui) -> Option<Json> {
         let rows: usize =
             if self.spec.multiline || self.value.is_some_and(|value| plain(value).contains('\n')) { 2 } else { 1 };
-        self.text_field().rows(rows).show(ui).typed.map(Json::from)
+        match self.keys {
+            Some(keys) => filled_text::show(ui, self, rows, keys),
+            None => self.text_field().rows(rows).show(ui).typed.map(Json::from),
+        }
     }
 
     fn one_of(self, ui: &mut Ui) -> Option<Json> {

@@ -1,7 +1,9 @@
 //! The value that is edited, and what its field says.
 
+use std::collections::BTreeMap;
+
 use egui::Id;
-use treewright_model::{Json, ParamSpec};
+use treewright_model::{Json, KeyDecl, Name, ParamSpec};
 
 use super::literal::plain;
 use super::text::TextField;
@@ -19,11 +21,23 @@ pub struct ValueEditor<'a> {
     pub(super) value: Option<&'a Json>,
     /// What an editor with no value says, in place of the default.
     pub(super) blank: Option<&'a str>,
+    /// The keys that its texts may have in braces. With none, texts are plain.
+    pub(super) keys: Option<&'a BTreeMap<Name, KeyDecl>>,
 }
 
 impl<'a> ValueEditor<'a> {
     pub fn new(workbench: &'a Workbench, id: Id, label: &'a str, spec: &'a ParamSpec, value: Option<&'a Json>) -> Self {
-        Self { workbench, id, label, spec, value: value.filter(|value| !value.is_null()), blank: None }
+        Self { workbench, id, label, spec, value: value.filter(|value| !value.is_null()), blank: None, keys: None }
+    }
+
+    /// Lets its texts, at any depth, have these keys filled in.
+    pub fn filling_in(self, keys: &'a BTreeMap<Name, KeyDecl>) -> Self {
+        Self { keys: Some(keys), ..self }
+    }
+
+    /// The editor of one of its items or fields.
+    pub(super) fn part(self, id: Id, label: &'a str, spec: &'a ParamSpec, value: Option<&'a Json>) -> Self {
+        Self { keys: self.keys, ..Self::new(self.workbench, id, label, spec, value) }
     }
 
     /// Says `words` while there is no value, and does not show the default.

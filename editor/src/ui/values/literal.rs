@@ -1,14 +1,14 @@
 //! How a literal shows in a field, and what a new one starts as.
 
 use serde_json::json;
-use treewright_model::{Json, ParamSpec, Type};
+use treewright_model::{Json, ParamSpec, Type, template_text};
 
 /// A literal as a field shows it: text with no quotes, and 3 for 3.0.
 pub fn plain(value: &Json) -> String {
     match value {
         Json::String(text) => text.clone(),
         Json::Number(number) if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
-        other => other.to_string(),
+        other => template_text(other).map_or_else(|| other.to_string(), str::to_owned),
     }
 }
 

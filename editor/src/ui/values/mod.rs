@@ -5,13 +5,17 @@
 mod assets;
 mod by_type;
 mod chooser;
+mod completion;
 mod compound;
 mod editor;
 mod expression;
+mod filled_text;
 mod focus;
 mod form;
+mod list;
 mod literal;
 mod number;
+mod offers;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -22,8 +26,9 @@ pub use chooser::{choice_button, choose, choose_or_create, drop_down};
 pub use compound::first_field;
 pub use editor::ValueEditor;
 pub use expression::{expression_editor, expression_error};
-pub use focus::{claim_focus, focus_when_shown, select};
+pub use focus::{claim_focus, focus_when_shown, is_wanted, select};
 pub use form::{column, error_label, field_row, form_label, label_width, sentence};
+pub use list::{ItemChange, add_button, list_items};
 pub use literal::{initial_value, is_block, plain};
 pub use text::{TextField, name_field};
 pub use types::{fields_editor, has_details, named_type_menu, type_details, type_words};

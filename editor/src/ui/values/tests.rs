@@ -3,6 +3,7 @@
 use egui::{Pos2, vec2};
 use egui_kittest::kittest::Queryable;
 use serde_json::json;
+use treewright_model::expr::FUNCTIONS;
 use treewright_model::{Json, Type};
 use treewright_project::fixtures::{MAIN, file_text};
 
@@ -135,4 +136,56 @@ fn showing_a_value_of_the_wrong_type_changes_nothing() {
         assert!(editor.has("Everything"));
     }
     assert!(editor.workbench().document().unsaved_paths().is_empty());
+}
+
+#[test]
+fn an_expression_completes_functions_with_their_help_and_fields() {
+    let keys = json!({ "home": { "type": "vec2", "default": [0, 0] } });
+    let mut editor = editor_on(keys, json!([{ "id": "a", "type": "Check" }]));
+    let distance = FUNCTIONS.iter().find(|function| function.name == "distance").unwrap();
+    editor.fill("Condition", "dista");
+    assert!(editor.query_by_label_contains(&format!("distance({})", distance.arguments)).is_some());
+    assert!(editor.has(distance.help));
+    editor.press("Enter");
+    assert_eq!(editor.child_json(0)["params"]["condition"], "distance(");
+    editor.fill("Condition", "home.");
+    editor.press("ArrowDown");
+    editor.press("Tab");
+    editor.type_text(" > ");
+    editor.press("ArrowDown");
+    assert!(editor.query_by_label_contains("distance(").is_some(), "the down arrow lists all there is");
+    assert_eq!(editor.child_json(0)["params"]["condition"], "home.y > ");
+}
+
+#[test]
+fn a_text_in_a_list_of_records_completes_keys_in_braces_and_is_then_filled_in() {
+    let keys = json!({ "left": { "type": "int", "default": 42 } });
+    let mut editor = editor_on(keys, json!([{ "id": "a", "type": "Alert" }]));
+    let text = |editor: &Editor| editor.child_json(0)["params"]["lines"][0]["text"].take();
+    editor.click("Add to Lines");
+    editor.type_text("Nur {le");
+    assert_eq!(text(&editor), "Nur {le");
+    editor.press("Tab");
+    editor.type_text(" s");
+    assert_eq!(text(&editor), json!({ "$text": "Nur {left} s" }));
+    assert_eq!(editor.workbench().problems(MAIN).iter().find(|problem| problem.is_error()), None);
+    editor.click("Do not fill in keys in braces in Lines 1 text");
+    assert_eq!(text(&editor), "Nur {left} s");
+    editor.click("Lines 1 text");
+    editor.press("End");
+    editor.type_text("!");
+    assert_eq!(text(&editor), "Nur {left} s!", "braces that were left plain stay so");
+    editor.fill("Lines 1 text", "{other} {{le");
+    editor.press("Tab");
+    assert_eq!(text(&editor), "{other} {{le");
+    editor.fill("Lines 1 text", "{left:1}");
+    assert_eq!(text(&editor), json!({ "$text": "{left:1}" }));
+}
+
+#[test]
+fn editing_a_filled_in_text_keeps_its_id() {
+    let message = json!({ "$text": "Hello", "id": "greeting" });
+    let mut editor = editor_on(json!({}), json!([{ "id": "a", "type": "Log", "params": { "message": message } }]));
+    editor.fill("Message", "Hi");
+    assert_eq!(editor.child_json(0)["params"]["message"], json!({ "$text": "Hi", "id": "greeting" }));
 }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Color32, Id, Key, Margin, Response, RichText, TextBuffer, TextEdit, TextStyle, Ui};
+use egui::{Color32, EventFilter, Id, Key, Margin, Response, RichText, TextBuffer, TextEdit, TextStyle, Ui};
 use treewright_project::keys::key_name_from;
 
 use super::error_label;
@@ -21,6 +21,8 @@ pub struct TextField<'a> {
     suffix: &'a str,
     rows: usize,
     color: Option<Color32>,
+    event_filter: Option<EventFilter>,
+    margin: Margin,
 }
 
 pub struct TextFieldOutput {
@@ -41,7 +43,17 @@ struct TypedText {
 
 impl<'a> TextField<'a> {
     pub fn new(id: Id, label: &'a str, stored: impl Into<String>) -> Self {
-        Self { id, label, stored: stored.into(), hint: String::new(), suffix: "", rows: 1, color: None }
+        Self {
+            id,
+            label,
+            stored: stored.into(),
+            hint: String::new(),
+            suffix: "",
+            rows: 1,
+            color: None,
+            event_filter: None,
+            margin: MARGIN,
+        }
     }
 
     pub fn hint(self, hint: impl Into<String>) -> Self {
@@ -59,6 +71,15 @@ impl<'a> TextField<'a> {
 
     pub fn color(self, color: Color32) -> Self {
         Self { color: Some(color), ..self }
+    }
+
+    pub(super) fn event_filter(self, filter: EventFilter) -> Self {
+        Self { event_filter: Some(filter), ..self }
+    }
+
+    /// Leaves room for a button at its right end.
+    pub(super) fn reserve(self, width: f32) -> Self {
+        Self { margin: Margin { right: width as i8, ..self.margin }, ..self }
     }
 
     pub fn show(self, ui: &mut Ui) -> TextFieldOutput {
@@ -84,6 +105,9 @@ impl<'a> TextField<'a> {
         if !self.suffix.is_empty() {
             field = field.suffix(RichText::new(self.suffix).weak());
         }
+        if let Some(filter) = self.event_filter {
+            field = field.event_filter(filter);
+        }
         // A press places the cursor by the full text, so the shortened text is not shown then.
         if self.rows == 1
             && !was_focused
@@ -95,7 +119,7 @@ impl<'a> TextField<'a> {
             field = field.layouter(&mut with_ellipsis);
         }
         field = field.id(self.id).hint_text(self.hint).desired_rows(self.rows).text_color_opt(self.color);
-        let response: Response = named(ui.add(field.margin(MARGIN).desired_width(f32::INFINITY)), self.label);
+        let response: Response = named(ui.add(field.margin(self.margin).desired_width(f32::INFINITY)), self.label);
         let response: Response = if is_cut.get() { response.on_hover_text(&text) } else { response };
         response.gained_focus().then(|| response.scroll_to_me(None));
         if response.gained_focus()
