@@ -20,6 +20,8 @@ pub enum Code {
     /// The JSON does not have the shape of the format.
     Format,
     UnknownField,
+    /// A conflict that a merge left in a tree.
+    MergeConflict,
     DuplicateId,
     NameClash,
     NoRoot,
@@ -44,6 +46,38 @@ pub enum Code {
     CannotSimulate,
     /// Advice from a tool built on the checker, by its own name for it.
     Advice(&'static str),
+}
+
+impl Code {
+    /// What a warning of this kind is called, in print and in a node's `"allow"`. It stays the same between releases.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Syntax => "syntax",
+            Self::Format => "format",
+            Self::UnknownField => "unknown-field",
+            Self::MergeConflict => "merge-conflict",
+            Self::DuplicateId => "duplicate-id",
+            Self::NameClash => "name-clash",
+            Self::NoRoot => "no-root",
+            Self::UnknownType => "unknown-type",
+            Self::Deprecated => "deprecated",
+            Self::ChildCount => "child-count",
+            Self::UnknownParam => "unknown-param",
+            Self::MissingParam => "missing-param",
+            Self::BadValue => "bad-value",
+            Self::BadExpression => "bad-expression",
+            Self::UndeclaredKey => "undeclared-key",
+            Self::TypeMismatch => "type-mismatch",
+            Self::UndeclaredEvent => "undeclared-event",
+            Self::MissingTree => "missing-tree",
+            Self::Cycle => "cycle",
+            Self::UnusedSetting => "unused-setting",
+            Self::BadCleanUp => "bad-clean-up",
+            Self::Limit => "limit",
+            Self::CannotSimulate => "cannot-simulate",
+            Self::Advice(name) => name,
+        }
+    }
 }
 
 const SETTING_PREFIX: &str = "as_child.";
@@ -124,7 +158,7 @@ impl Diagnostic {
     }
 }
 
-/// `guard.tree.json:12: error: node p0c4: cause`
+/// `guard.tree.json:12: error: node p0c4: cause`. A warning ends with its name, in square brackets.
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.file)?;
@@ -135,7 +169,8 @@ impl fmt::Display for Diagnostic {
         if let Some(id) = self.place.node() {
             write!(f, "node {id}: ")?;
         }
-        f.write_str(&self.message)
+        f.write_str(&self.message)?;
+        if self.is_error() { Ok(()) } else { write!(f, " [{}]", self.code.name()) }
     }
 }
 

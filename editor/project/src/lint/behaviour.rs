@@ -9,6 +9,18 @@ pub struct Behaviour<'a> {
     pub may: May,
     /// It can run one of the game's actions.
     pub acts: bool,
+    /// It can halt the branches that it displaces in the tick that starts it, before it has an outcome.
+    pub takes_over: bool,
+    /// It holds an `End`.
+    pub ends_tree: bool,
+    /// It holds a `Resume`.
+    pub resumes: bool,
+    /// It can still take time once each `Once` in it has finished.
+    pub runs_again: bool,
+    /// A condition, `Guard`, `Cooldown`, `Limit` or `Chance` that can fail the branch before it has done anything.
+    pub gate: Option<&'a Node>,
+    /// A node that the branch needs, and that does not succeed tick after tick, such as an `OnEvent`.
+    pub fleeting: Option<&'a Node>,
     pub opening: Opening<'a>,
     /// A node whose effect is repeated each time that the branch succeeds.
     pub effect: Option<&'a Node>,
@@ -26,7 +38,18 @@ pub enum Opening<'a> {
 }
 
 impl<'a> Behaviour<'a> {
-    pub const UNKNOWN: Self = Self { may: May::ANYTHING, acts: false, opening: Opening::Other, effect: None };
+    pub const UNKNOWN: Self = Self {
+        may: May::ANYTHING,
+        acts: false,
+        takes_over: false,
+        ends_tree: false,
+        resumes: false,
+        runs_again: true,
+        gate: None,
+        fleeting: None,
+        opening: Opening::Other,
+        effect: None,
+    };
 
     /// `children` are the enabled ones. A composite or decorator must have one.
     pub fn of(node: &'a Node, node_type: &NodeType, children: &[Self]) -> Self {
@@ -36,8 +59,26 @@ impl<'a> Behaviour<'a> {
             return Self { may: May::END, ..Self::UNKNOWN };
         }
         let may = node_type.flow(&mut Unstarted { node, node_type, children });
-        let plain = Self { may, acts: children.iter().any(|child| child.acts), ..Self::UNKNOWN };
+        let is = |built_in: BuiltIn| node_type.built_in == Some(built_in);
+        let any = |holds: fn(&Self) -> bool| children.iter().any(holds);
+        let lasts = node_type.built_in.is_none_or(BuiltIn::outlasts_tick);
+        let takes_over = match node_type.built_in {
+            Some(built_in) => built_in == Finally,
+            None => node_type.takes_over || !matches!(node_type.kind, Kind::Condition | Kind::Command),
+        };
+        let plain = Self {
+            may,
+            acts: any(|child| child.acts),
+            takes_over: takes_over || any(|child| child.takes_over),
+            ends_tree: is(End) || any(|child| child.ends_tree),
+            resumes: is(Resume) || any(|child| child.resumes),
+            runs_again: may.run && !is(Once) && (lasts || any(|child| child.runs_again)),
+            gate: gate(node, node_type, children).filter(|_| may.fail),
+            fleeting: node_type.built_in.and_then(|built_in| fleeting(node, built_in, children)),
+            ..Self::UNKNOWN
+        };
         let child = children.first().unwrap_or(&Self::UNKNOWN);
+        let like_child = Self { opening: child.opening, effect: child.effect, ..plain };
         let test = Self { opening: Opening::Test, ..plain };
         let wait = Self { opening: Opening::Wait(node), effect: Some(node), ..plain };
         let command = Self { opening: Opening::Command(node), effect: Some(node), ..plain };
@@ -52,14 +93,15 @@ impl<'a> Behaviour<'a> {
             };
         };
         match built_in {
-            Sequence | ReactiveSequence => Self::of_sequence(may, reached(children, |may| may.succeed)),
-            Selector | Priority => Self::of_selector(may, reached(children, |may| may.fail)),
-            RandomSequence | RandomSelector | Parallel | IfThenElse => plain,
+            Sequence | ReactiveSequence => plain.in_sequence(reached(children, |may| may.succeed)),
+            Selector | Priority => plain.in_selector(reached(children, |may| may.fail)),
+            RandomSequence | RandomSelector | Parallel | IfThenElse | Switch | StateMachine | Utility => plain,
             Repeat | Retry if may_fault(node, node_type) => plain,
-            Inverter | AlwaysSucceed | AlwaysFail | Timeout | Repeat | Retry => Self { may, ..*child },
-            ForEach | Cooldown | Once | Chance => plain,
+            Inverter | AlwaysSucceed | AlwaysFail | Timeout | Repeat | Retry | Resume => like_child,
+            Finally if has_body(node) => like_child,
+            ForEach | Cooldown | Once | Limit | Chance | Finally => plain,
             Guard => Self { effect: child.effect, ..test },
-            Succeed | Fail | Idle | Clear | EmbeddedTree => plain,
+            Succeed | Fail | Idle | Clear | End | EmbeddedTree => plain,
             Check if constant_condition(node).is_some() => plain,
             Check | OnEvent => test,
             Wait if node.is_zero("seconds") => plain,
@@ -70,11 +112,10 @@ impl<'a> Behaviour<'a> {
             Wait | RandomWait | Delay | WaitForEvent => wait,
             Set if !reads_its_own_key(node) => plain,
             Set | Log | Emit | Reset => command,
-            Finally | End | Switch | StateMachine | Utility | Resume | Limit => plain,
         }
     }
 
-    fn of_sequence(may: May, reached: &[Self]) -> Self {
+    fn in_sequence(self, reached: &[Self]) -> Self {
         let mut opening = reached[0].opening;
         let instant = reached.iter().take_while(|child| !child.may.run).count();
         if let Opening::Command(command) = opening
@@ -83,16 +124,63 @@ impl<'a> Behaviour<'a> {
             opening = Opening::CommandThenTest(command);
         }
         let effect = reached.iter().find_map(|child| child.effect);
-        Self { may, acts: reached.iter().any(|child| child.acts), opening, effect }
+        Self { acts: reached.iter().any(|child| child.acts), opening, effect, ..self }
     }
 
     /// A test that only picks between alternatives does not open the whole branch.
-    fn of_selector(may: May, reached: &[Self]) -> Self {
+    fn in_selector(self, reached: &[Self]) -> Self {
         let first = reached[0];
         let opening = if let Opening::Wait(_) = first.opening { first.opening } else { Opening::Other };
         let effect = first.effect.filter(|_| !matches!(first.opening, Opening::Test));
-        Self { may, acts: reached.iter().any(|child| child.acts), opening, effect }
+        Self { acts: reached.iter().any(|child| child.acts), opening, effect, ..self }
     }
+}
+
+fn gate<'a>(node: &'a Node, node_type: &NodeType, children: &[Behaviour<'a>]) -> Option<&'a Node> {
+    use BuiltIn::*;
+    let Some(built_in) = node_type.built_in else { return (node_type.kind == Kind::Condition).then_some(node) };
+    let first = children.first().and_then(|child| child.gate);
+    match built_in {
+        Check | Guard if constant_condition(node).is_some() => first,
+        Check | Guard | OnEvent => Some(node),
+        Cooldown | Limit | Chance => first.or(Some(node)),
+        Sequence | ReactiveSequence => {
+            let is_silent = |child: &Behaviour| child.may.succeed && !child.may.run && child.effect.is_none();
+            children.iter().find(|child| child.gate.is_some() || !is_silent(child))?.gate
+        }
+        Selector | Priority | RandomSelector | RandomSequence => {
+            first.filter(|_| children.iter().all(|child| child.gate.is_some()))
+        }
+        Parallel if node.params.is_empty() => children.iter().find_map(|child| child.gate),
+        IfThenElse if children.len() == 2 => first,
+        Inverter => first.filter(|_| children.iter().all(|child| !child.may.run && child.effect.is_none())),
+        AlwaysFail | Timeout | Repeat | ForEach | Once | Resume => first,
+        Finally if has_body(node) => first,
+        _ => None,
+    }
+}
+
+fn fleeting<'a>(node: &'a Node, built_in: BuiltIn, children: &[Behaviour<'a>]) -> Option<&'a Node> {
+    use BuiltIn::*;
+    let first = children.first().and_then(|child| child.fleeting);
+    match built_in {
+        OnEvent => Some(node),
+        Cooldown if !node.is_zero("seconds") => first.or(Some(node)),
+        Limit if node.param("times").is_none_or(|times| times == 1) => first.or(Some(node)),
+        Sequence | ReactiveSequence | RandomSequence => children.iter().find_map(|child| child.fleeting),
+        Parallel if node.params.is_empty() => children.iter().find_map(|child| child.fleeting),
+        Selector | Priority | RandomSelector => {
+            first.filter(|_| children.iter().all(|child| child.fleeting.is_some() || !child.may.succeed))
+        }
+        IfThenElse if children.len() == 2 => first,
+        Guard | Timeout | Cooldown | Limit | Chance | Resume => first,
+        Finally if has_body(node) => first,
+        _ => None,
+    }
+}
+
+fn has_body(finally: &Node) -> bool {
+    finally.children.first().is_some_and(|body| !body.disabled)
 }
 
 /// The children up to and including the first that never lets its parent go on.
@@ -126,7 +214,7 @@ impl flow::Branch for Unstarted<'_> {
 }
 
 /// Whether a `Set` reads the key that it writes, as a counter does.
-fn reads_its_own_key(node: &Node) -> bool {
+pub fn reads_its_own_key(node: &Node) -> bool {
     let (key, value) = (node.param("key").and_then(named_key), node.param("value").and_then(Json::as_str));
     key.zip(value).is_some_and(|(key, text)| expression_keys(text).into_iter().any(|span| &text[span] == key))
 }

@@ -1,5 +1,7 @@
 //! The enabled nodes of a tree, each with what it may do.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use treewright_model::{BuiltIn, Kind, MAX_LEVELS, Node, Sources, Tree};
 
@@ -14,12 +16,59 @@ pub struct Branch<'a> {
     pub behaviour: Behaviour<'a>,
     /// Without those that run as if they were absent.
     pub children: Vec<Branch<'a>>,
+    /// For an embedding, its tree. All embeddings of one tree share it.
+    pub embedded: Option<Arc<Embedded<'a>>>,
+    /// How many branches of its own file it has, with itself.
+    pub size: usize,
+    /// How many levels it has, with those of embedded trees.
+    levels: usize,
+}
+
+pub struct Embedded<'a> {
+    pub path: &'a str,
+    pub tree: &'a Tree,
+    pub root: Branch<'a>,
 }
 
 impl<'a> Branch<'a> {
     /// `None` if the tree has no enabled root.
     pub fn of_tree(sources: &'a Sources, tree: &'a Tree) -> Option<Self> {
         Analysis { sources, embedded: FxHashMap::default() }.branch(tree.root.as_ref()?, 1)
+    }
+
+    pub fn is(&self, built_in: BuiltIn) -> bool {
+        self.built_in == Some(built_in)
+    }
+
+    /// The child that was written at `position`, unless it runs as if it were absent.
+    pub fn written_child(&self, position: usize) -> Option<&Self> {
+        let written: &Node = self.node.children.get(position)?;
+        self.children.iter().find(|child| std::ptr::eq(child.node, written))
+    }
+
+    /// For a `Finally`, its body: one branch or none.
+    pub fn body(&self) -> &[Self] {
+        self.written_child(0).map_or(&[], std::slice::from_ref)
+    }
+
+    /// The last child, or none.
+    pub fn last_child(&self) -> &[Self] {
+        &self.children[self.children.len().saturating_sub(1)..]
+    }
+
+    /// The children that come before one that can be running.
+    pub fn interrupting_children(&self) -> &[Self] {
+        &self.children[..self.children.iter().rposition(|child| child.behaviour.may.run).unwrap_or(0)]
+    }
+
+    /// This branch and those of its file below it that `step` leads to, parents first.
+    pub fn walk<'b>(&'b self, step: fn(&'b Self) -> &'b [Self]) -> impl Iterator<Item = &'b Self> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let branch = pending.pop()?;
+            pending.extend(step(branch).iter().rev());
+            Some(branch)
+        })
     }
 
     /// For a Priority: each child but the last that begins with a wait, and that wait.
@@ -32,10 +81,20 @@ impl<'a> Branch<'a> {
     }
 }
 
+/// What an embedding leads to.
+#[derive(Clone)]
+enum Content<'a> {
+    /// A tree that is missing, empty, or part of a cycle.
+    Unknown,
+    /// A tree with nothing enabled.
+    Absent,
+    Tree(Arc<Embedded<'a>>),
+}
+
 struct Analysis<'a> {
     sources: &'a Sources,
     /// By path, so that each embedded tree is analysed once.
-    embedded: FxHashMap<String, Option<Behaviour<'a>>>,
+    embedded: FxHashMap<&'a str, Content<'a>>,
 }
 
 impl<'a> Analysis<'a> {
@@ -46,12 +105,28 @@ impl<'a> Analysis<'a> {
         }
         let node_type = self.sources.catalog.nodes.get(&node.type_name);
         let (kind, built_in) = (node_type.map(|known| known.kind), node_type.and_then(|known| known.built_in));
-        let unknown = Branch { node, kind, built_in, behaviour: Behaviour::UNKNOWN, children: Vec::new() };
+        let unknown = Branch {
+            node,
+            kind,
+            built_in,
+            behaviour: Behaviour::UNKNOWN,
+            children: Vec::new(),
+            embedded: None,
+            size: 1,
+            levels: 1,
+        };
         if level > MAX_LEVELS {
             return Some(unknown);
         }
         if let Some(path) = node.embedded_path() {
-            return Some(Branch { behaviour: self.embedded(path, level)?, ..unknown });
+            return match self.embedded(&path, level) {
+                Content::Absent => None,
+                Content::Tree(inner) if level + inner.root.levels <= MAX_LEVELS => {
+                    let (behaviour, levels) = (inner.root.behaviour, inner.root.levels + 1);
+                    Some(Branch { behaviour, levels, embedded: Some(inner), ..unknown })
+                }
+                Content::Tree(_) | Content::Unknown => Some(unknown),
+            };
         }
         let children: Vec<Branch> = node.children.iter().filter_map(|child| self.branch(child, level + 1)).collect();
         let behaviour = match node_type {
@@ -65,20 +140,22 @@ impl<'a> Analysis<'a> {
             }
             None => Behaviour::UNKNOWN,
         };
-        Some(Branch { behaviour, children, ..unknown })
+        let size = 1 + children.iter().map(|child| child.size).sum::<usize>();
+        let levels = 1 + children.iter().map(|child| child.levels).max().unwrap_or(0);
+        Some(Branch { behaviour, children, size, levels, ..unknown })
     }
 
-    fn embedded(&mut self, path: String, level: usize) -> Option<Behaviour<'a>> {
-        if let Some(known) = self.embedded.get(&path) {
-            return *known;
+    fn embedded(&mut self, path: &str, level: usize) -> Content<'a> {
+        if let Some(known) = self.embedded.get(path) {
+            return known.clone();
         }
-        let Some(root) = self.sources.trees.get(&path).and_then(|tree| tree.root.as_ref()) else {
-            return Some(Behaviour::UNKNOWN);
-        };
+        let Some((path, tree)) = self.sources.trees.get_key_value(path) else { return Content::Unknown };
+        let Some(root) = &tree.root else { return Content::Unknown };
         // A cycle of embeddings finds this entry, and ends.
-        self.embedded.insert(path.clone(), Some(Behaviour::UNKNOWN));
-        let behaviour = self.branch(root, level + 1).map(|root| root.behaviour);
-        self.embedded.insert(path, behaviour);
-        behaviour
+        self.embedded.insert(path, Content::Unknown);
+        let root = self.branch(root, level + 1);
+        let content = root.map_or(Content::Absent, |root| Content::Tree(Arc::new(Embedded { path, tree, root })));
+        self.embedded.insert(path, content.clone());
+        content
     }
 }

@@ -3,15 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use rustc_hash::FxHashMap;
 use treewright_model::format::caption;
-use treewright_model::{Code, Diagnostic, Name, Node, Place, Sources, Tree};
+use treewright_model::{BuiltIn, Code, Diagnostic, Name, Node, Place, Sources, Tree};
 
 use super::assets::AssetUse;
 use super::branch::Branch;
 use super::fixer::Fixer;
+use super::search::Found;
 
-/// A node whose note holds these words gets no warning about its place in the tree.
-pub(super) const ON_PURPOSE: &str = "on purpose";
+/// A node whose note holds these words gets no warning from the lints that judge nodes.
+const ON_PURPOSE: &str = "on purpose";
 
 pub struct Lint {
     /// In kebab case. It stays the same between releases.
@@ -46,6 +48,23 @@ pub(super) struct LintedFile<'a> {
     /// Each key that a node names, and whether one may write it.
     pub key_usage: BTreeMap<&'a str, bool>,
     pub assets: Vec<AssetUse<'a>>,
+    /// All that are run on it.
+    pub lints: &'a [Lint],
+    /// `None` if it is missing or disabled.
+    pub root: Option<&'a Branch<'a>>,
+    pub built_ins: FxHashMap<BuiltIn, Vec<&'a Branch<'a>>>,
+}
+
+impl<'a> LintedFile<'a> {
+    /// The enabled nodes of one type, parents first.
+    pub fn all(&self, built_in: BuiltIn) -> &[&'a Branch<'a>] {
+        self.built_ins.get(&built_in).map_or(&[], Vec::as_slice)
+    }
+
+    /// Each branch of a Priority that can interrupt a later one.
+    pub fn interrupting_branches(&self) -> impl Iterator<Item = &'a Branch<'a>> {
+        self.all(BuiltIn::Priority).iter().flat_map(|priority| priority.interrupting_children())
+    }
 }
 
 /// Collects the warnings of one lint.
@@ -61,11 +80,21 @@ impl Report<'_> {
         caption(node, &self.file.sources.catalog)
     }
 
-    /// Warns of a node, unless that node allows it. The lint's fixes get `related` back from [`Fixer::related`].
+    /// The lint's fixes get `related` back from [`Fixer::related`].
     pub fn warn_node(&mut self, node: &Node, related: Option<&Node>, message: String) {
+        self.warn_about(node, Place::Node(node.id.clone()), related.map(|related| related.id.clone()), message);
+    }
+
+    /// Warns at the node that a search found, or at the embedding that leads to it. See [`Fixer::at_found`].
+    pub fn warn_found(&mut self, found: &Found, message: String) {
+        let file = found.file.map(|path| format!("in '{path}', ")).unwrap_or_default();
+        self.warn_about(found.here, Place::Node(found.here.id.clone()), Some(found.address.clone()), file + &message);
+    }
+
+    /// Warns at a place in `node`, unless its note says that it is on purpose.
+    pub fn warn_about(&mut self, node: &Node, place: Place, subject: Option<Name>, message: String) {
         if !node.note.to_lowercase().contains(ON_PURPOSE) {
-            let subject = related.map(|related| related.id.clone());
-            self.warnings.push(Diagnostic { subject, ..self.warning(Place::Node(node.id.clone()), message) });
+            self.warnings.push(Diagnostic { subject, ..self.warning(place, message) });
         }
     }
 
@@ -77,7 +106,7 @@ impl Report<'_> {
         self.warnings.push(self.warning(asset.place.clone(), message).about(asset.written, suggestion));
     }
 
-    fn warning(&self, place: Place, message: String) -> Diagnostic {
+    pub fn warning(&self, place: Place, message: String) -> Diagnostic {
         Diagnostic::warning(self.lint.code(), self.file.path, place, message)
     }
 }

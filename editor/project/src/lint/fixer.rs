@@ -1,9 +1,11 @@
 //! A quick fix, and the ways to build one for a problem.
 
-use treewright_model::format::type_title;
-use treewright_model::{Diagnostic, Json, KeyDecl, Name, Node, Place, Tree};
+use std::sync::Arc;
 
-use crate::document::{Document, Transaction, retyped};
+use treewright_model::format::type_title;
+use treewright_model::{Address, BuiltIn, Diagnostic, Json, KeyDecl, Name, Node, Place, Tree};
+
+use crate::document::{Document, IdGenerator, Transaction, display_name, edit_nodes, retyped};
 use crate::refactor::NodeParam;
 
 #[derive(Clone, Debug)]
@@ -42,6 +44,19 @@ impl From<Transaction> for FixStep {
     }
 }
 
+/// Makes nodes whose ids are free in a tree.
+pub(super) struct Builder(IdGenerator);
+
+impl Builder {
+    pub fn node(&mut self, built_in: BuiltIn, children: impl IntoIterator<Item = impl Into<Arc<Node>>>) -> Node {
+        Node { children: children.into_iter().map(Into::into).collect(), ..self.leaf(built_in) }
+    }
+
+    pub fn leaf(&mut self, built_in: BuiltIn) -> Node {
+        Node::new(self.0.fresh(), built_in)
+    }
+}
+
 /// Collects the fixes for one problem of a tree.
 pub(super) struct Fixer<'a> {
     pub document: &'a Document,
@@ -70,6 +85,41 @@ impl<'a> Fixer<'a> {
         Some(self.document.index(&self.problem.file)?.node(id)?)
     }
 
+    /// The ancestors of a node, its parent first.
+    pub fn ancestors(&self, node: &Node) -> Vec<&'a Node> {
+        let index = self.document.index(&self.problem.file);
+        index.into_iter().flat_map(|index| index.ancestors(&node.id)).map(|ancestor| &**ancestor).collect()
+    }
+
+    pub fn is(&self, node: &Node, built_in: BuiltIn) -> bool {
+        self.document.catalog().built_in(node) == Some(built_in)
+    }
+
+    /// Whether the name of a built-in means that built-in here. A game's own type can have taken it.
+    pub fn has(&self, built_in: BuiltIn) -> bool {
+        self.document.catalog().nodes.get(built_in.name()).is_some_and(|known| known.is_built_in())
+    }
+
+    /// Offers what `fixes` does for the node that a search found, in whichever file that is.
+    pub fn at_found(&mut self, fixes: impl FnOnce(&mut Fixer, &Node)) -> Option<()> {
+        let (document, address) = (self.document, Address::new(self.problem.subject.as_ref()?));
+        let mut file = self.problem.file.clone();
+        for id in address.embedding().into_iter().flat_map(Address::steps) {
+            file = document.index(&file)?.node(id)?.embedded_path()?;
+        }
+        let (tree, node) = (document.tree(&file)?, document.index(&file)?.node(address.name())?);
+        let problem = Diagnostic { file, ..self.problem.clone() };
+        let mut there = Fixer { document, problem: &problem, tree, fixes: Vec::new() };
+        fixes(&mut there, node);
+        for mut fix in there.fixes {
+            if address.is_embedded() {
+                fix.label += &format!(" in '{}'", display_name(&problem.file));
+            }
+            self.fixes.push(fix);
+        }
+        Some(())
+    }
+
     pub fn offer(&mut self, label: &str, step: impl Into<FixStep>) {
         self.fixes.push(Fix { label: label.to_owned(), steps: vec![step.into()] });
     }
@@ -86,6 +136,32 @@ impl<'a> Fixer<'a> {
 
     pub fn edit_node(&mut self, label: &str, id: &Name, edit: impl Fn(&mut Node) + Send + Sync + 'static) {
         self.offer(label, Transaction::new(label).edit_node(&self.problem.file, id, edit));
+    }
+
+    /// Puts what `rebuild` makes of a node in its place, with what the parent reads of the old one.
+    pub fn rebuild(
+        &mut self,
+        label: &str,
+        node: &Node,
+        rebuild: impl Fn(Node, &mut Builder) -> Node + Send + Sync + 'static,
+    ) {
+        let id = node.id.clone();
+        self.edit_tree(label, move |tree| {
+            let mut builder = Builder(IdGenerator::for_tree(tree));
+            let mut new_id = id.clone();
+            edit_nodes(
+                tree,
+                |node| node.id == id,
+                |node| {
+                    let (as_child, weight) = (std::mem::take(&mut node.as_child), node.weight.take());
+                    *node = Node { as_child, weight, ..rebuild(std::mem::take(node), &mut builder) };
+                    new_id = node.id.clone();
+                },
+            );
+            let is_parent = |node: &Node| node.children.iter().any(|child| child.id == new_id);
+            let target = |state: &str| Some(if state == id { new_id.clone() } else { state.into() });
+            edit_nodes(tree, is_parent, |parent| parent.retarget_states(&target));
+        });
     }
 
     pub fn edit_key(&mut self, label: &str, key: &Name, edit: impl Fn(&mut KeyDecl) + Send + Sync + 'static) {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use treewright_model::{BuiltIn, Code, Diagnostic, Name, Node, Place};
 
-use super::definition::ON_PURPOSE;
 use super::fixer::{Fix, FixStep, Fixer};
+use super::names::CHECKER_WARNINGS;
 use super::rules::lint_of;
 use crate::document::{Document, IdGenerator, edit_nodes};
 
@@ -14,11 +14,10 @@ pub fn fixes(document: &Document, problem: &Diagnostic) -> Vec<Fix> {
     let Some(tree) = document.tree(&problem.file) else { return Vec::new() };
     let mut fixer = Fixer { document, problem, tree, fixes: Vec::new() };
     match (lint_of(problem), &problem.place, fixer.node()) {
-        (Some(lint), ..) => {
-            (lint.fixes)(&mut fixer);
-            fixer.allow();
-        }
+        (Some(lint), ..) => (lint.fixes)(&mut fixer),
         _ if problem.code == Code::UnknownField => fixer.unknown_field(),
+        (_, _, Some(node)) if problem.code == Code::UnusedSetting => fixer.unused_setting(node),
+        (_, Place::Param(..), Some(node)) if fixer.is_about_transitions(node) => fixer.fix_transitions(node),
         (_, Place::Param(_, param), Some(node)) if problem.code != Code::Cycle => fixer.fix_param(node, param),
         (_, _, Some(node)) => fixer.fix_node(node),
         _ if problem.code == Code::TypeMismatch => fixer.remove_default(),
@@ -34,17 +33,44 @@ pub fn fixes(document: &Document, problem: &Diagnostic) -> Vec<Fix> {
         let label = if problem.code == Code::MissingParam { "Fill it in" } else { "Edit it" };
         fixer.at_node(label, Some(id), FixStep::EditParam(param.clone()));
     }
+    fixer.allow();
     fixer.fixes
 }
 
 impl Fixer<'_> {
-    /// Offers to silence a lint's warning about a node.
+    /// Offers to silence a warning about a node, where the cause can be meant.
     fn allow(&mut self) {
-        if let (Place::Node(_), Some(node)) = (&self.problem.place, self.node()) {
-            self.edit_node("It is on purpose", &node.id, |node| {
-                node.note = format!("{}\nThis is {ON_PURPOSE}.", node.note).trim_start().to_owned();
+        let code = self.problem.code;
+        let is_advice = lint_of(self.problem).is_some() || CHECKER_WARNINGS.iter().any(|(known, _)| *known == code);
+        let can_be_meant = is_advice && code != Code::MergeConflict && !self.problem.is_error();
+        if let Some(node) = self.node().filter(|_| can_be_meant) {
+            self.edit_node("It is on purpose", &node.id, move |node| node.allow.push(code.name().into()));
+        }
+    }
+
+    /// For a node that cannot stand in a clean-up.
+    fn bad_clean_up(&mut self, node: &Node) {
+        let ancestors = self.ancestors(node);
+        let mut path = ancestors.iter().zip(std::iter::once(node).chain(ancestors.iter().copied()));
+        let Some((finally, clean_up)) = path.find(|(parent, child)| {
+            self.is(parent, BuiltIn::Finally) && parent.children.get(1).is_some_and(|second| second.id == child.id)
+        }) else {
+            return;
+        };
+        let is_step = ancestors[0].id == clean_up.id && self.is(clean_up, BuiltIn::Sequence);
+        if is_step || clean_up.id == node.id {
+            let moved = Arc::new(node.clone());
+            self.rebuild("Run it after the Finally", finally, move |mut finally, new| {
+                if let Some(clean_up) = finally.children.get_mut(1).map(Arc::make_mut) {
+                    clean_up.children.retain(|step| step.id != moved.id);
+                    if !is_step {
+                        *clean_up = new.leaf(BuiltIn::Sequence);
+                    }
+                }
+                new.node(BuiltIn::Sequence, [Arc::new(finally), moved.clone()])
             });
         }
+        self.edit_node("Disable it", &node.id, |node| node.disabled = true);
     }
 
     fn fix_node(&mut self, node: &Node) {
@@ -68,6 +94,7 @@ impl Fixer<'_> {
             Code::BadValue if node.weight.is_some() => {
                 self.edit_node("Reset the weight", id, |node| node.weight = None)
             }
+            Code::BadCleanUp => self.bad_clean_up(node),
             Code::Cycle => self.at_node("Delete the embedding", Some(id), FixStep::Delete),
             _ => {}
         }

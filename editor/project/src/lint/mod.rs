@@ -8,15 +8,21 @@ mod branch;
 mod definition;
 mod fixer;
 mod fixes;
+mod names;
 mod param_fixes;
 mod rules;
 mod run;
+mod search;
+mod setting_fixes;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod trap_tests;
 
 pub use assets::assets_of;
 pub use definition::Lint;
 pub use fixer::{Fix, FixStep};
 pub use fixes::fixes;
+pub use names::CHECKER_WARNINGS;
 pub use rules::{LINTS, lint_of};
 pub use run::lint_tree;

@@ -21,6 +21,7 @@ impl Fixer<'_> {
             slots.iter().find(|slot| slot.param() == param && (!slot.is_argument || names_subject(slot)));
         match (problem.code, &problem.subject, slot) {
             (Code::UnknownParam, Some(name), _) => self.unknown_param(node, NodeParam::undeclared(name, name != param)),
+            (Code::UndeclaredKey, Some(key), _) if problem.place.setting().is_some() => self.key_of_setting(node, key),
             (Code::UndeclaredKey, Some(key), _) => self.undeclared_key(node, slot, key),
             (Code::UndeclaredEvent, Some(event), Some(slot)) => {
                 self.use_suggestion(node, slot);
@@ -59,7 +60,7 @@ impl Fixer<'_> {
         self.set(&format!("Remove '{}'", unknown.name), node, &unknown, Json::Null);
     }
 
-    fn undeclared_key(&mut self, node: &Node, slot: Option<&NodeParam>, key: &Name) {
+    pub(super) fn use_suggested_key(&mut self, node: &Node, key: &Name) {
         if let Some(meant) = self.problem.suggestion.clone() {
             let (catalog, misspelt) = (self.document.sources().catalog.clone(), key.clone());
             let declared = self.tree.blackboard.clone();
@@ -67,6 +68,10 @@ impl Fixer<'_> {
                 rename_keys(node, &declared, &catalog, &|key| (key == misspelt).then(|| meant.clone()));
             });
         }
+    }
+
+    fn undeclared_key(&mut self, node: &Node, slot: Option<&NodeParam>, key: &Name) {
+        self.use_suggested_key(node, key);
         if let Some(slot) = slot.filter(|slot| slot.spec.role == Role::Expression && slot.spec.value_type.is_text())
             && let Some(words) = slot.get(node).and_then(Json::as_str).filter(|words| !words.contains('\''))
         {
@@ -79,6 +84,10 @@ impl Fixer<'_> {
             Some((spec, _)) => spec.value_type.clone(),
             None => Type::Any,
         };
+        self.declare_key(key, value_type);
+    }
+
+    pub(super) fn declare_key(&mut self, key: &Name, value_type: Type) {
         let key = key.clone();
         self.edit_tree(&format!("Declare '{key}'"), move |tree| {
             tree.blackboard.entry(key.clone()).or_insert(KeyDecl::new(value_type.clone()));
@@ -86,7 +95,7 @@ impl Fixer<'_> {
     }
 
     /// The first type for `key` with which an expression makes sense.
-    fn infer(&self, text: &str, key: &Name, wanted: &Type) -> Type {
+    pub(super) fn infer(&self, text: &str, key: &Name, wanted: &Type) -> Type {
         let mut keys = BTreeMap::new();
         for name in expression_keys(text).into_iter().map(|span| &text[span]) {
             keys.insert(Name::from(name), self.tree.blackboard.get(name).cloned().unwrap_or_default());

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use treewright_model::{Diagnostic, Sources};
+use rustc_hash::FxHashMap;
+use treewright_model::{BuiltIn, Diagnostic, Sources, remove_allowed};
 
 use super::LINTS;
 use super::assets::asset_uses;
@@ -23,7 +24,14 @@ pub fn lint_tree(sources: &Sources, path: &str, folder: Option<&Path>) -> Vec<Di
     };
     let (root, (key_usage, assets)) =
         side_by_side(|| Branch::of_tree(sources, tree), || side_by_side(keys, || asset_uses(sources, tree)));
-    let file = LintedFile { sources, path, tree, folder, key_usage, assets };
+    let mut built_ins: FxHashMap<BuiltIn, Vec<&Branch>> = FxHashMap::default();
+    for branch in root.iter().flat_map(|root| root.walk(|branch| &branch.children)) {
+        if let Some(built_in) = branch.built_in {
+            built_ins.entry(built_in).or_default().push(branch);
+        }
+    }
+    let file =
+        LintedFile { sources, path, tree, folder, key_usage, assets, lints: LINTS, root: root.as_ref(), built_ins };
 
     let mut warnings = Vec::new();
     if let Some(root) = &root {
@@ -34,10 +42,11 @@ pub fn lint_tree(sources: &Sources, path: &str, folder: Option<&Path>) -> Vec<Di
             check(&mut Report { file: &file, lint, warnings: &mut warnings });
         }
     }
+    remove_allowed(tree, &mut warnings);
     warnings
 }
 
-/// Embedded trees are not entered: their warnings are given in their own files.
+/// Embedded trees are not entered: what is wrong within one is reported in its own file.
 fn check_branch<'a>(
     file: &LintedFile,
     branch: &'a Branch<'a>,

@@ -11,7 +11,7 @@ use crate::expr::{Expression, KeyTable};
 use crate::named_types::names_in;
 use crate::{
     Address, Code, Diagnostic, KeyDecl, MAX_LEVELS, Name, Node, NodeType, Place, Severity, Sources, Suggester, Type,
-    Value,
+    Value, remove_allowed,
 };
 
 pub(super) struct Checker<'a> {
@@ -69,6 +69,7 @@ pub(super) fn resolve_file(sources: &Sources, path: &str, output: Output) -> (Fi
         let settings: Box<[Arg]> = checker.settings(root, None, &Type::Any, &States::default());
         checker.branch(root, settings, 1)
     });
+    remove_allowed(tree, &mut checker.problems);
     (File { tree: tree.clone(), root, defaults }, checker.problems)
 }
 

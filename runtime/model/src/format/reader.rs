@@ -51,7 +51,7 @@ pub struct FileReader {
     file: String,
     /// What the problems that are reported next are about.
     pub place: Place,
-    problems: Vec<Diagnostic>,
+    pub(super) problems: Vec<Diagnostic>,
     pub(super) lines: SourceMap,
     lossy: bool,
     /// The comments that nothing has taken yet, by slot and by order in the file.

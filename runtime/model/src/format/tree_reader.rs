@@ -13,7 +13,7 @@ use super::syntax::read_json_text;
 use super::writer::canonical_number;
 use crate::{
     Address, Code, Diagnostic, EMBEDDED_TREE, Extras, Fields, Json, KeyDecl, MAX_LEVELS, MAX_NODES, Name, Node, Place,
-    ProjectPath, Severity, Tree, shortened,
+    ProjectPath, Severity, Tree, remove_allowed, shortened,
 };
 
 pub(super) const TREE_FIELDS: [&str; 4] = ["format", "description", "blackboard", "root"];
@@ -44,12 +44,14 @@ pub fn read_tree_text(file: &str, text: &str) -> Parsed<Tree> {
 
 fn read_top(reader: &mut FileReader, top: JsonRef) -> Option<Tree> {
     let root: Vec<JsonRef> = top.get("root").filter(|root| !root.is_null()).into_iter().collect();
-    Some(Tree {
+    let tree = Tree {
         root: read_branches(reader, &root)?.pop(),
         blackboard: read_blackboard(reader, top),
         description: top.get("description").map(|text| reader.text(text).to_owned()).unwrap_or_default(),
         extras: read_tree_extras(reader, top),
-    })
+    };
+    remove_allowed(&tree, &mut reader.problems);
+    Some(tree)
 }
 
 /// Reads what [`write_fragment`](super::write_fragment) wrote, the text of a whole tree, or that of one node.
@@ -80,7 +82,7 @@ fn read_tree_extras(reader: &mut FileReader, top: JsonRef) -> Extras {
             reader.report(Diagnostic {
                 severity: Severity::Warning,
                 place,
-                ..reader.error(Code::Format, conflict, message)
+                ..reader.error(Code::MergeConflict, conflict, message)
             });
         }
     }

@@ -23,7 +23,9 @@ fn check(report: &mut Report, selector: &Branch, ancestors: &[&Branch]) {
     let mut children = selector.children.iter();
     let Some(gated) = children.find(|child| matches!(child.behaviour.opening, Opening::Test)) else { return };
     let is_top = ancestors.iter().all(|ancestor| ancestor.kind == Some(Kind::Decorator));
-    let lasts = |Behaviour { may, acts, .. }| may.run && (!may.succeed || is_top && acts && gated.behaviour.acts);
+    let lasts = |Behaviour { may, acts, ends_tree, .. }| {
+        may.run && !ends_tree && (!may.succeed || is_top && acts && gated.behaviour.acts)
+    };
     if let Some(lasting) = children.find(|child| lasts(child.behaviour)) {
         let (gated, lasting) = (report.caption(gated.node), report.caption(lasting.node));
         let message =

@@ -19,8 +19,7 @@ fn check(report: &mut Report, parent: &Branch, _: &[&Branch]) {
     let Some(continues_on) = parent.built_in.filter(|own| own.watches()).and_then(BuiltIn::continues_on) else {
         return;
     };
-    let last_running = parent.children.iter().rposition(|child| child.behaviour.may.run).unwrap_or(0);
-    for child in &parent.children[..last_running] {
+    for child in parent.interrupting_children() {
         if let Some(effect) = if continues_on { on_success(child.behaviour) } else { on_failure(child.behaviour) } {
             let (effect, name) = (report.caption(effect), report.caption(parent.node));
             let message = format!(
@@ -36,18 +35,21 @@ fn on_success(behaviour: Behaviour<'_>) -> Option<&Node> {
     behaviour.effect.filter(|_| behaviour.may.succeed)
 }
 
-fn on_failure(Behaviour { may, opening, .. }: Behaviour<'_>) -> Option<&Node> {
+fn on_failure(Behaviour { may, opening, ends_tree, .. }: Behaviour<'_>) -> Option<&Node> {
     match opening {
         Opening::CommandThenTest(command) => Some(command),
-        Opening::Command(command) if !may.succeed && !may.run => Some(command),
+        Opening::Command(command) if !may.succeed && !may.run && !ends_tree => Some(command),
         Opening::Command(_) | Opening::Test | Opening::Wait(_) | Opening::Other => None,
     }
 }
 
 fn fixes(fixer: &mut Fixer) {
     let Some((node, parent)) = fixer.node().zip(fixer.related()) else { return };
-    fixer.at_node("Run it only once", Some(&node.id), FixStep::Wrap(BuiltIn::Once.into()));
-    let is_priority = fixer.document.catalog().built_in(parent) == Some(BuiltIn::Priority);
+    let is_priority = fixer.is(parent, BuiltIn::Priority);
+    // In a Priority, a Once would keep the first result, and so hold up the later branches or never run again.
+    if !is_priority {
+        fixer.at_node("Run it only once", Some(&node.id), FixStep::Wrap(BuiltIn::Once.into()));
+    }
     let resuming = if is_priority { BuiltIn::Selector } else { BuiltIn::Sequence };
     let label = format!("Make the parent a {}", resuming.name());
     fixer.edit_node(&label, &parent.id, move |parent| parent.type_name = resuming.into());

@@ -1,16 +1,19 @@
 //! A branch that can never run.
 
+use rustc_hash::FxHashMap;
 use treewright_model::flow::May;
-use treewright_model::{BuiltIn, Kind};
+use treewright_model::{BuiltIn, Json, Kind};
 
+use crate::lint::behaviour::Behaviour;
 use crate::lint::branch::Branch;
 use crate::lint::definition::{Check, Lint, Report};
 use crate::lint::fixer::{FixStep, Fixer};
 
 pub const LINT: Lint = Lint {
     name: "unreachable",
-    explanation: "A branch can never run: an earlier sibling never lets their parent go on, its parent never starts \
-                  it, or the condition that chooses it never gives that answer.",
+    explanation: "A branch can never run: an earlier sibling never lets their parent go on, ends the tree or has the \
+                  same case; its parent never starts it; or the condition that chooses it never gives that \
+                  answer.",
     check: Check::Branch(check),
     fixes,
 };
@@ -36,7 +39,22 @@ fn check(report: &mut Report, parent: &Branch, _: &[&Branch]) {
         && let Some((pair, cause)) =
             parent.children.windows(2).find_map(|pair| Some((pair, why_never(pair[0].behaviour.may, result)?)))
     {
-        warn(&pair[1], &pair[0], if pair[0].behaviour.may.ends() { cause } else { "never ends" });
+        let Behaviour { may, ends_tree, .. } = pair[0].behaviour;
+        let cause = match (ends_tree && !may.succeed && (result || !may.fail), may.ends()) {
+            (true, _) => "ends the tree",
+            (false, true) => cause,
+            (false, false) => "never ends",
+        };
+        warn(&pair[1], &pair[0], cause);
+    } else if built_in == BuiltIn::Switch {
+        let mut cases = FxHashMap::default();
+        for child in &parent.children {
+            let case = child.node.setting("case");
+            let earlier = *cases.entry(case.map(Json::to_string)).or_insert(child);
+            if !std::ptr::eq(earlier, child) {
+                warn(child, earlier, if case.is_some() { "has the same case" } else { "takes all other values" });
+            }
+        }
     }
 }
 

@@ -1,0 +1,257 @@
+//! Each trap is found through wrappers and embeddings, its fixes mend it, and its sound neighbours get no warning.
+
+use serde_json::json;
+use treewright_model::check::check_tree;
+use treewright_model::format::read_tree;
+use treewright_model::{Diagnostic, Json};
+
+use super::*;
+use crate::document::Document;
+use crate::fixtures::{MAIN, branch, document, file_text};
+
+/// Like [`branch`], with short names for some nodes and their parameters. `Inner` embeds the second tree.
+fn tree(text: &str) -> Json {
+    fn expand(node: &mut Json) {
+        let (type_name, params) = match node["type"].as_str().unwrap() {
+            "Chance" => ("Chance", json!({ "probability": 0.1 })),
+            "Check" => ("Check", json!({ "condition": "alert" })),
+            "Guard" => ("Guard", json!({ "condition": "alert" })),
+            "OnEvent" => ("OnEvent", json!({ "event": "alarm" })),
+            "Latched" => ("WaitForEvent", json!({ "event": "alarm", "latched": true })),
+            "Emit" => ("Emit", json!({ "event": "alarm" })),
+            "Rest" => ("Cooldown", json!({ "seconds": 2, "from": "end" })),
+            "Raise" => ("Set", json!({ "key": "alert", "value": "true" })),
+            "Calm" => ("Set", json!({ "key": "alert", "value": "false" })),
+            "Find" => ("Scan", json!({ "found": "foe" })),
+            "Use" => ("Check", json!({ "condition": "foe == foe" })),
+            "Ask" => ("Guard", json!({ "condition": "is_set(foe)" })),
+            "Inner" => ("EmbeddedTree", json!({ "tree": "inner.tree.json" })),
+            "Passing" => ("EmbeddedTree", json!({ "tree": "inner.tree.json", "keys": { "foe": { "$key": "foe" } } })),
+            _ => ("", Json::Null),
+        };
+        if !type_name.is_empty() {
+            (node["type"], node["params"]) = (type_name.into(), params);
+        }
+        node["children"].as_array_mut().unwrap().iter_mut().for_each(expand);
+    }
+    let mut root = branch(text);
+    expand(&mut root);
+    with_keys(root)
+}
+
+fn with_keys(root: Json) -> Json {
+    json!({ "root": root, "blackboard": {
+        "alert": { "type": "bool", "default": false, "scope": "shared" },
+        "foe": { "type": "entity" },
+        "mood": { "type": "enum", "values": ["calm", "wild", "sad"], "default": "calm" } } })
+}
+
+/// `text` is the main tree, and then perhaps ` | ` and the inner one.
+fn project(text: &str) -> Document {
+    let (main, inner) = text.split_once(" | ").unwrap_or((text, "Succeed"));
+    let mut inner = tree(inner);
+    inner["blackboard"]["foe"]["scope"] = "parameter".into();
+    document([("main", tree(main)), ("inner", inner)])
+}
+
+fn problems(document: &Document) -> Vec<Diagnostic> {
+    let all = check_tree(document.sources(), MAIN).into_iter().chain(lint_tree(document.sources(), MAIN, None));
+    all.filter(|problem| !matches!(problem.code.name(), "unused-key" | "never-set")).collect()
+}
+
+fn names(document: &Document) -> Vec<&'static str> {
+    problems(document).iter().map(|problem| problem.code.name()).collect()
+}
+
+/// What is wrong with the project, once a fix has been applied to its one problem.
+fn after_fix(mut document: Document, label: &str) -> Result<Vec<&'static str>, String> {
+    let offered = fixes(&document, problems(&document).first().ok_or("no problem")?);
+    let labels: Vec<&String> = offered.iter().map(|fix| &fix.label).collect();
+    let fix = offered.iter().find(|fix| fix.label == label).ok_or(format!("only {labels:?}"))?;
+    let Some(FixStep::Edit(transaction)) = fix.steps.last().cloned() else { return Err("not an edit".into()) };
+    document.commit(transaction).unwrap();
+    Ok(names(&document))
+}
+
+/// What goes amiss with a project that should have one problem, which a fix mends and which it can allow.
+fn faults(make: impl Fn() -> Document, name: &str, label: &str) -> Vec<String> {
+    let found = problems(&make());
+    if names(&make()) != [name] {
+        return vec![format!("wanted {name}, found {found:?}")];
+    }
+    let labels = [label, if found[0].is_error() { label } else { "It is on purpose" }];
+    let left = labels.into_iter().map(|label| (label, after_fix(make(), label)));
+    left.filter(|(_, left)| *left != Ok(Vec::new())).map(|left| format!("{name}: {left:?}")).collect()
+}
+
+#[test]
+fn each_trap_is_found_and_mended() {
+    let (limit, draw, rest) = ("Change to Limit", "Draw once a second", "Cool down for 5 s after it ends");
+    let (end, out) = ("End the tree in failure", "Move the condition out of the Finally");
+    let cases = [
+        ("once-blocks", limit, "Repeat[Priority[Guard[Once[FlyTo]], FlyAway]]"),
+        ("once-blocks", limit, "Priority[Sequence[CanSee, Resume[Once[FlyTo]], Beep], FlyAway]"),
+        ("once-blocks", "Change to Limit in 'inner'", "Priority[Guard[Inner], FlyAway] | Sequence[Once[FlyTo]]"),
+        ("once-keeps-failure", limit, "Repeat[Priority[Once[Sequence[Check, FlyTo]], FlyAway]]"),
+        ("once-keeps-failure", limit, "Once[Timeout[Inner]] | Sequence[Selector[CanSee, Check], FlyTo]"),
+        ("chance-every-tick", draw, "Repeat[Priority[Chance[FlyTo], FlyAway]]"),
+        ("chance-every-tick", draw, "Priority[Cooldown[Sequence[CanSee, Chance[FlyTo]]], FlyAway]"),
+        ("chance-every-tick", "Draw once a second in 'inner'", "Priority[Inner, FlyAway] | Guard[Chance[FlyTo]]"),
+        ("timeout-restarts", rest, "Repeat[Priority[Guard[Timeout[FlyTo]], FlyAway]]"),
+        ("timeout-restarts", rest, "Priority[Sequence[CanSee, Alert, Inner], FlyAway] | Timeout[FlyTo]"),
+        ("timeout-restarts", "Cool down however it ends", "Priority[Cooldown[Timeout[FlyTo]], FlyAway]"),
+        ("halted-after-one-tick", "Make the parent a Sequence", "Priority[ReactiveSequence[OnEvent, FlyTo], FlyAway]"),
+        ("halted-after-one-tick", "Make the parent a Sequence", "ReactiveSequence[Inner, FlyTo] | Guard[OnEvent]"),
+        ("failing-interrupt", end, "Priority[Guard[Sequence[Alert, Fail]], FlyAway]"),
+        ("failing-interrupt", end, "Priority[Sequence[OnEvent, AlwaysFail[Alert]], FlyAway]"),
+        ("failing-interrupt", "Let the last branch resume", "Priority[Guard[Inner], FlyAway] | AlwaysFail[Alert]"),
+        ("finally-restarts", out, "Priority[Finally[Guard[FlyTo], Beep], FlyAway]"),
+        ("finally-restarts", out, "Priority[Resume[Finally[Sequence[CanSee, FlyTo], Beep]], FlyAway]"),
+        (
+            "undone-write",
+            "Take over first, with a Finally",
+            "Priority[Sequence[CanSee, Raise, FlyTo], Finally[FlyAway, Calm]]",
+        ),
+        ("undone-write", "It is on purpose", "Priority[Sequence[CanSee, Raise], Inner] | Finally[FlyAway, Calm]"),
+        ("undone-write", "It is on purpose", "Priority[Sequence[CanSee, Inner], Finally[FlyAway, Calm]] | Raise"),
+        (
+            "unheard-event",
+            "Send it to the tree instead",
+            "Parallel[Sequence[Wait, Emit], Sequence[WaitForEvent, FlyTo]]",
+        ),
+        ("unheard-event", "Send it to the tree as well in 'inner'", "Parallel[Inner, WaitForEvent] | Delay[Emit]"),
+        ("unheard-event", "Send it to the tree as well", "Parallel[Inner, Emit] | WaitForEvent"),
+        ("latched-in-loop", "Queue the events", "Repeat[Sequence[Latched, FlyTo]]"),
+        ("latched-in-loop", "Queue the events in 'inner'", "Repeat[Retry[Inner]] | Timeout[Latched]"),
+        ("read-before-set", "Pass 'foe'", "Ask[Inner] | Sequence[Beep, Use]"),
+        ("read-before-set", "The game sets it", "Repeat[Sequence[Use, Find]]"),
+        ("read-before-set", "The game sets it", "Parallel[Use, Delay[Find]]"),
+        ("read-before-set", "The game sets it", "Sequence[Passing, Find] | Use"),
+        ("unreachable", "Disable it", "Sequence[Inner, Beep] | Sequence[Alert, End]"),
+        ("unreachable", "Disable it", "Selector[End, Beep]"),
+        ("blocking-wait", "Change to On event", "Priority[Resume[Sequence[WaitForEvent, FlyTo]], FlyAway]"),
+        ("bad-clean-up", "Run it after the Finally", "Finally[FlyTo, Sequence[Beep, Wait]]"),
+        ("bad-clean-up", "Run it after the Finally", "Finally[FlyTo, Wait]"),
+    ];
+    let amiss = cases.into_iter().flat_map(|(name, label, text)| {
+        faults(|| project(text), name, label).into_iter().map(move |fault| format!("{text}: {fault}"))
+    });
+    assert_eq!(amiss.collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn sound_neighbours_of_the_traps_get_no_warning() {
+    let sound = [
+        "Priority[Sequence[Check, Once[Beep], FlyTo], FlyAway]",
+        "Priority[Guard[AlwaysFail[Once[FlyTo]]], Guard[Limit[FlyTo]], Once[FlyAway]]",
+        "Priority[Sequence[Check, Once[FlyTo], Calm], Sequence[OnEvent, Once[FlyTo]], FlyAway]",
+        "Once[Sequence[FlyTo, CanSee]]",
+        "Once[Selector[CanSee, FlyTo]]",
+        "Priority[Sequence[OnEvent, Chance[FlyTo]], Sequence[CanSee, FlyTo, Chance[Beep]], Chance[FlyAway]]",
+        "Priority[Guard[Selector[Chance[FlyTo], Alert]], FlyAway]",
+        "Priority[Guard[Rest[Timeout[FlyTo]]], Sequence[OnEvent, Timeout[FlyTo]], Timeout[FlyAway]]",
+        "Priority[Guard[Selector[Timeout[FlyTo], Calm]], Guard[Finally[Timeout[FlyTo], Calm]], FlyAway]",
+        "ReactiveSequence[Inverter[OnEvent], Selector[OnEvent, CanSee], FlyTo]",
+        "Priority[Sequence[OnEvent, AlwaysFail[Alert]], Inner] | Resume[FlyAway]",
+        "Priority[Guard[Repeat[FlyTo]], Guard[Sequence[Alert, End]], Sequence[OnEvent, Raise, Fail], FlyAway]",
+        "Priority[Guard[Finally[FlyTo, Beep]], Finally[Guard[FlyAway], Beep]]",
+        "Priority[Sequence[CanSee, FlyTo, Raise], Sequence[CanSee, Calm], Finally[FlyAway, Calm]]",
+        "Sequence[Priority[Sequence[CanSee, Raise], FlyTo], Finally[FlyAway, Calm]]",
+        "Sequence[Emit, FlyTo]",
+        "Sequence[Latched, Repeat[Sequence[Once[Latched], FlyTo]]]",
+        "Sequence[Find, Use, Passing] | Use",
+        "Inner | Ask[Use]",
+        "Repeat[Selector[Use, Find]]",
+        "Repeat[Sequence[AlwaysSucceed[Ask[Use]], Find]]",
+        "Parallel[Sequence[Wait, Use], Find]",
+        "Selector[Sequence[CanSee, FlyTo], Sequence[Alert, End]]",
+    ];
+    let warned = sound.into_iter().map(|text| (text, names(&project(text)))).filter(|(_, names)| !names.is_empty());
+    assert_eq!(warned.collect::<Vec<_>>(), []);
+}
+
+#[test]
+fn settings_texts_and_names_are_judged_and_mended() {
+    let child = |id: &str, settings: Json| json!({ "id": id, "type": "FlyTo", "as_child": settings });
+    let machine = |ways: Json| {
+        json!({ "type": "StateMachine", "params": { "transitions": [{ "to": "flee", "if": "alert" }] },
+            "children": [child("walk", json!({ "transitions": ways })), child("flee", json!({}))] })
+    };
+    let switch = |cases: Json| {
+        let children: Vec<Json> =
+            cases.as_array().unwrap().iter().map(|case| child("", json!({ "case": case }))).collect();
+        json!({ "type": "Switch", "params": { "value": "mood" }, "children": children })
+    };
+    let say = |text: &str| json!({ "type": "Alert", "params": { "lines": [{ "text": text }] } });
+    let two_states = json!({ "type": "StateMachine", "children": [child("a", json!({})), child("b", json!({}))] });
+    let slow_state = json!({ "type": "Priority", "children": [{ "type": "StateMachine", "children": [
+        child("a", json!({ "transitions": [{ "to": "b", "on": "success" }] })),
+        { "id": "b", "type": "Finally", "children": [{ "type": "FlyTo" }, { "type": "Idle" }] }] }] });
+    let cases = [
+        ("unreachable-state", "Go to it when the state before it succeeds", two_states),
+        ("missing-case", "Add the missing cases", switch(json!(["calm"]))),
+        ("missing-case", "Succeed on any other value", switch(json!(["calm", "sad"]))),
+        ("unreachable", "Disable it", switch(json!(["calm", null, "calm"]))),
+        ("plain-braces", "Fill in the keys", say("I am {mood}, {not} {")),
+        ("unused-setting", "Remove 'score'", child("a", json!({ "score": "1" }))),
+        ("unused-setting", "Remove 'weight'", json!({ "type": "FlyTo", "weight": 2 })),
+        ("bad-value", "Use 'flee'", machine(json!([{ "to": "fleee" }]))),
+        ("bad-value", "Remove the transition", machine(json!([{ "to": "gone" }]))),
+        ("bad-value", "Remove the faulty transitions", machine(json!([{ "to": "flee", "on": "done" }]))),
+        ("type-mismatch", "Put it in a list", machine(json!({ "to": "flee" }))),
+        ("undeclared-event", "Use 'alarm'", machine(json!([{ "to": "flee", "event": "alarn" }]))),
+        ("undeclared-key", "Declare 'health'", machine(json!([{ "to": "flee", "if": "health < 3" }]))),
+        ("bad-clean-up", "Run it after the Finally", slow_state),
+        ("unknown-warning", "Use 'repeated'", json!({ "type": "FlyTo", "allow": ["repeted"] })),
+    ];
+    let of = |root: &Json| document([("main", with_keys(root.clone()))]);
+    let amiss = cases.iter().flat_map(|(name, label, root)| faults(|| of(root), name, label));
+    assert_eq!(amiss.collect::<Vec<_>>(), [""; 0]);
+    for root in [machine(json!([])), switch(json!(["calm", null])), say("{{mood}} {other} {mood is} {é")] {
+        assert_eq!(names(&of(&root)), [""; 0], "{root}");
+    }
+}
+
+#[test]
+fn a_warning_prints_its_name_and_a_node_allows_it_by_name_or_note() {
+    let once = |field: &str, value: Json| {
+        let mut main = tree("Once[Guard[FlyTo]]");
+        main["root"][field] = value;
+        document([("main", main)])
+    };
+    let printed = problems(&once("allow", json!(["repeated"])))[0].to_string();
+    assert!(printed.ends_with("never tries again [once-keeps-failure]"), "{printed}");
+    assert_eq!(names(&once("note", json!("This is On Purpose."))), [""; 0]);
+    let all = once("allow", json!(["once-keeps-failure", "unused-key"]));
+    assert_eq!(lint_tree(all.sources(), MAIN, None), []);
+
+    let read = |allow: Json| {
+        let text = file_text(json!({ "root": { "type": "Idle", "colour": 1, "allow": allow } }));
+        read_tree(MAIN, text.as_bytes()).problems.len()
+    };
+    assert_eq!([read(json!([])), read(json!(["unknown-field"]))], [1, 0]);
+    assert_eq!(
+        names(&document([("main", json!({ "root": { "type": "Nope", "allow": ["unknown-type"] } }))])),
+        ["unknown-type"]
+    );
+}
+
+/// Expanded, the last tree would be there 2^40 times.
+#[test]
+fn each_embedded_tree_is_searched_once() {
+    let embed = |level: usize| json!({ "type": "EmbeddedTree", "params": { "tree": format!("{level}.tree.json") } });
+    let names: [String; 41] = std::array::from_fn(|level| level.to_string());
+    let sources = crate::fixtures::sources::<41>(std::array::from_fn(|level| {
+        let root = match level {
+            0 => {
+                json!({ "type": "Repeat", "children": [{ "type": "Priority", "children": [embed(1), { "type": "FlyTo" }] }] })
+            }
+            40 => tree("Guard[Timeout[FlyTo]]")["root"].take(),
+            _ => json!({ "type": "Sequence", "children": [embed(level + 1), embed(level + 1)] }),
+        };
+        (names[level].as_str(), with_keys(root))
+    }));
+    let found = lint_tree(&sources, "0.tree.json", None);
+    let timeouts: Vec<_> = found.iter().filter(|warning| warning.code.name() == "timeout-restarts").collect();
+    assert!(matches!(timeouts[..], [one] if one.message.starts_with("in '40.tree.json', ")), "{found:?}");
+}
