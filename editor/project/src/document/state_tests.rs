@@ -3,10 +3,12 @@
 use serde_json::json;
 use treewright_model::check::check_tree;
 use treewright_model::format::read_tree;
-use treewright_model::{Name, Node, Transition};
+use treewright_model::{Json, Name, Node, Scope, Transition};
 
 use super::{Direction, Document, Edit, Refusal, Structure, Target};
 use crate::fixtures::{MAIN, document, file_text, refactor, state, state_machine};
+use crate::refactor::move_files;
+use crate::search::{NodeFinder, Query, Symbol, find_uses};
 
 const INNER: &str = "inner.tree.json";
 const START: &str = "root(m>c(a>b>a b>c c>a) inner)";
@@ -145,4 +147,97 @@ fn the_reader_leads_transitions_to_the_states_whose_ids_it_replaces() {
     let tree = read_tree("", text.as_bytes()).value.unwrap();
     document.commit(super::Transaction::new("").put(MAIN, tree)).unwrap();
     assert_eq!(sketch(&document, MAIN), "Sequence(m>b(a>b>c/d b c/d>a) n>b(a>b>c/d b c/d>a))");
+}
+
+/// A Utility whose children use keys in scores, formulas and texts.
+fn scored() -> Document {
+    let int = json!({ "type": "int", "default": 1 });
+    let children = json!([
+        { "id": "say", "type": "Alert", "as_child": { "score": "rage" },
+          "params": { "lines": [{ "text": { "$text": "{left} s to go" } }] } },
+        { "id": "run", "type": "EmbeddedTree", "as_child": { "score": "if(brain == 'inner.tree.json', 2, 0)" },
+          "params": { "tree": INNER, "keys": { "pace": { "$expr": "left * 2" }, "line": { "$text": "{left}!" } } } },
+        { "id": "fly", "type": "Travel", "as_child": { "score": 1 }, "params": { "speed": { "$expr": "rage + 1" } } } ]);
+    let main = json!({ "blackboard": { "rage": int, "left": int, "brain": { "type": "string", "default": "" } },
+        "root": { "id": "best", "type": "Utility", "children": children } });
+    let inner = json!({
+        "blackboard": { "pace": { "type": "float", "scope": "parameter" }, "line": { "type": "string", "scope": "parameter" } },
+        "root": { "id": "all", "type": "Sequence", "children": [
+            { "id": "go", "type": "FlyTo", "params": { "speed": { "$key": "pace" } } }] } });
+    document([("main", main), ("inner", inner)])
+}
+
+fn node<'a>(document: &'a Document, address: &str) -> &'a Node {
+    document.resolve(MAIN, address).unwrap().node
+}
+
+fn users(document: &Document, symbol: Symbol) -> Vec<String> {
+    find_uses(document.sources(), &symbol).iter().map(|each| each.node.id.to_string()).collect()
+}
+
+#[test]
+fn keys_in_scores_formulas_and_texts_are_renamed_found_and_copied() {
+    let mut document = scored();
+    refactor(&mut document, |copy| copy.rename_key(MAIN, "rage", "anger")).unwrap();
+    refactor(&mut document, |copy| copy.rename_key(MAIN, "left", "rest")).unwrap();
+    assert_sound(&document);
+    let key = |key: &str| Symbol::Key { file: MAIN.into(), key: key.into() };
+    assert_eq!([users(&document, key("anger")), users(&document, key("rest"))], [["say", "fly"], ["say", "run"]]);
+    let (fragment, _) = Structure { document: &document, top: MAIN }.copy(&ids("say")).unwrap();
+    assert_eq!(fragment.blackboard.keys().collect::<Vec<_>>(), ["anger", "rest"]);
+    for typed in ["anger alert", "to go"] {
+        let found = NodeFinder::default().find(document.sources(), MAIN, &Query::new(typed));
+        assert_eq!(found.iter().map(|node| &node.id).collect::<Vec<_>>(), ["say"], "{typed}");
+    }
+}
+
+#[test]
+fn an_extracted_branch_takes_its_text_and_leaves_its_score() {
+    let mut document = scored();
+    let embedding = refactor(&mut document, |copy| copy.extract(MAIN, "say", "say.tree.json")).unwrap();
+    assert_sound(&document);
+    assert_eq!(node(&document, &embedding).setting("score"), Some(&json!("rage")));
+    assert_eq!(node(&document, &embedding).param("keys"), Some(&json!({ "left": { "$key": "left" } })));
+}
+
+#[test]
+fn an_inlined_tree_works_out_its_arguments_as_it_starts() {
+    let mut document = scored();
+    let branch = refactor(&mut document, |copy| copy.inline(MAIN, "run")).unwrap();
+    assert_sound(&document);
+    let branch = node(&document, &branch);
+    let values: Json = branch.children.iter().map(|step| step.param("value").cloned()).collect();
+    assert_eq!(values, json!([{ "$text": "{left}!" }, { "$expr": "left * 2" }, null]));
+    assert_eq!(branch.as_child, node(&scored(), "run").as_child);
+}
+
+#[test]
+fn keys_in_a_text_are_aliased_into_an_embedded_tree_and_a_worked_out_argument_stays_inside() {
+    let mut document = scored();
+    let refusal = Structure { document: &document, top: MAIN }.move_to(&ids("run/go"), &Target::After("say".into()));
+    assert!(refusal.err().unwrap().0.contains("'pace' is worked out"));
+    apply(&mut document, |it| it.move_to(&ids("say"), &Target::Into("run/all".into())));
+    assert_eq!(document.tree(INNER).unwrap().blackboard["left"].scope, Scope::Parameter);
+    assert_eq!(node(&document, "run").param("keys").unwrap()["left"], json!({ "$key": "left" }));
+}
+
+#[test]
+fn a_formula_survives_a_change_of_type() {
+    let mut document = scored();
+    apply(&mut document, |it| it.change_type(&ids("fly"), "FlyTo"));
+    assert_eq!(node(&document, "fly").params, node(&scored(), "fly").params);
+}
+
+#[test]
+fn a_path_in_a_score_or_formula_is_a_use_and_follows_its_file() {
+    let spawn = |path: &str| {
+        let choice = format!("if(true, '{path}', 'main.tree.json')");
+        json!({ "root": { "id": "s", "type": "Spawn", "params": { "brain": { "$expr": choice } },
+            "as_child": { "score": choice, "case": path, "transitions": [{ "to": "s", "if": choice }] } } })
+    };
+    let [mut before, wanted] =
+        [INNER, "new.tree.json"].map(|path| document([("main", spawn(path)), ("inner", json!({}))]));
+    assert_eq!(users(&before, Symbol::Tree(MAIN.into())), ["s"]);
+    before.commit(move_files(&before, String::new(), &[(INNER.into(), "new.tree.json".into())])).unwrap();
+    assert_eq!(before.tree(MAIN), wanted.tree(MAIN));
 }

@@ -214,6 +214,11 @@ impl<'a> GroupConflict<'a> {
         self.retyped.iter().map(|id| (*id, self.in_use))
     }
 
+    /// Its nodes, each with the side whose place for it is in use.
+    pub fn members(&self) -> impl Iterator<Item = (&'a str, Side)> {
+        self.ids.iter().map(|id| (*id, self.in_use))
+    }
+
     pub fn conflict(&self, trees: &Versions<IndexedTree>, clashes: &Clashes, catalog: &Catalog) -> Conflict {
         let (used, other): (&IndexedTree, &IndexedTree) = (trees.of(self.in_use), trees.of(self.in_use.other()));
         let mut placed: Vec<(&str, &Node)> =

@@ -124,6 +124,12 @@ fn restructure(
     remove: &[Name],
 ) -> Option<()> {
     let leaving: FxHashSet<&Name> = place.iter().map(|placement| &placement.id).chain(remove).collect();
+    // A node's settings go with its place.
+    for Placement { id, node, .. } in place.iter().filter(|each| parents.get(&each.id) != Some(&each.parent)) {
+        if let Some(present) = builder.nodes.get_mut(id) {
+            present.as_child = node["as_child"].as_object().cloned().into_iter().flatten().collect();
+        }
+    }
     for parent in leaving.iter().filter_map(|id| parents.remove(*id)).collect::<BTreeSet<Name>>() {
         builder.children.get_mut(&parent)?.retain(|child| !leaving.contains(child));
     }

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use treewright_model::{Json, Name, Node, Transition, Tree};
+use treewright_model::{BuiltIn, Fields, Json, Name, Node, Transition, Tree};
 
+use super::conflict::{About, Conflict};
 use super::indexed::IndexedTree;
 use super::order::Parents;
+use super::placement::{GroupConflict, Placed};
 use super::versions::{Side, Versions};
 use crate::document::edit_nodes;
 
@@ -18,6 +20,10 @@ fn successor<'a>(old: &IndexedTree, new: &'a IndexedTree, id: &str) -> Option<&'
         let heir = upwards.find(|node| new.parent(&node.id) == Some(parent))?.id.as_str();
         (heir == id || old.parent(heir) != Some(parent)).then_some(heir)
     })
+}
+
+fn is_machine(node: &Node) -> bool {
+    node.type_name == BuiltIn::StateMachine.name()
 }
 
 /// Each transition, with the id of the node that holds it.
@@ -50,31 +56,78 @@ impl Targets {
         })
     }
 
-    /// Leads each side's new transitions to whatever has taken their state's place in `merged`.
-    pub fn follow(&self, trees: &Versions<IndexedTree>, merged: &mut Tree) {
-        for side in Side::BOTH.into_iter().filter(|side| !self.0[*side as usize].is_empty()) {
-            retarget(trees.of(side), merged, |id, heir| {
-                Some(heir.filter(|_| self.0[side as usize].contains(id)).unwrap_or(id).into())
-            });
+    /// Leads transitions to whatever has taken their state's place in `merged`, in conflicts too.
+    ///
+    /// Old ones to a state that is gone are removed. What led nowhere before the merge is left as it is.
+    pub fn follow(&self, trees: &Versions<IndexedTree>, merged: &mut Tree, conflicts: &mut Vec<Conflict>) {
+        let sides = Side::BOTH.map(|side| trees.of(side));
+        if sides.iter().all(|side| transitions(side.tree).next().is_none()) {
+            return;
         }
+        let before = merged.clone();
+        let new = IndexedTree::of(&before);
+        let strays: FxHashSet<Name> = sides.iter().flat_map(|side| stray_targets(side.tree)).collect();
+        retarget_strays(merged, |machine, id| {
+            let homes = || sides.iter().filter(|side| side.parent(id) == Some(machine));
+            if strays.contains(id) || homes().next().is_none() {
+                return Some(id.into());
+            }
+            let is_new = self.0.iter().any(|added| added.contains(id));
+            homes().find_map(|side| successor(side, &new, id)).or(is_new.then_some(id)).map(Name::from)
+        });
+        conflicts.retain_mut(|Conflict { about, ours, theirs, .. }| {
+            let (machine, name) = match about {
+                About::Setting { node, setting } => (new.parent(node), setting),
+                About::Param { node, param } => (Some(node.as_str()), param),
+                _ => return true,
+            };
+            let target = |id: &str| {
+                let in_machine = |state: &&str| new.parent(state) == machine;
+                let heirs = sides.iter().filter_map(|side| successor(side, &new, id));
+                Some([id].into_iter().chain(heirs).find(in_machine).unwrap_or(id).into())
+            };
+            for value in [&mut *ours, &mut *theirs] {
+                let mut fields = Fields::from_iter([(name.clone(), value.take())]);
+                Transition::retarget(&mut fields, &target);
+                *value = fields.remove(name).unwrap_or_default();
+            }
+            ours != theirs
+        });
     }
+}
+
+/// What the transitions of machines lead to that is none of their states.
+fn stray_targets(tree: &Tree) -> Vec<Name> {
+    let mut strays = Vec::new();
+    for machine in tree.nodes().filter(|node| is_machine(node)) {
+        let states: FxHashSet<&Name> = machine.children.iter().map(|state| &state.id).collect();
+        let of_states = machine.children.iter().flat_map(|state| state.transitions_out());
+        let targets = machine.transitions_from_any_state().iter().chain(of_states).filter_map(Transition::target);
+        strays.extend(targets.filter(|id| !states.contains(id)));
+    }
+    strays
 }
 
 /// Leads the transitions to what has replaced the states of `old`, and removes those to states that are gone.
 pub fn follow_or_remove(old: &Tree, new: &mut Tree) {
-    retarget(&IndexedTree::of(old), new, |_, heir| heir.map(Name::from));
+    let before = new.clone();
+    let (old, indexed) = (IndexedTree::of(old), IndexedTree::of(&before));
+    retarget_strays(new, |machine, id| {
+        if old.parent(id) == Some(machine) {
+            return successor(&old, &indexed, id).map(Name::from);
+        }
+        // A state that the choice brought back may lead to one that has been wrapped since.
+        let wrapper = indexed.index.ancestors(id).find(|above| indexed.parent(&above.id) == Some(machine));
+        Some(wrapper.map_or_else(|| id.into(), |wrapper| wrapper.id.clone()))
+    });
 }
 
-/// `target` gets a state of `old` that a transition in `new` leads to, and the node that has its place now.
-fn retarget(old: &IndexedTree, new: &mut Tree, target: impl Fn(&str, Option<&str>) -> Option<Name>) {
-    let before = new.clone();
-    let indexed = IndexedTree::of(&before);
-    edit_nodes(new, Node::has_transitions, |machine| {
+/// `target` gets the id of a machine, and one that a transition there leads to but that is none of its states.
+fn retarget_strays(tree: &mut Tree, target: impl Fn(&str, &str) -> Option<Name>) {
+    edit_nodes(tree, is_machine, |machine| {
+        let states: FxHashSet<Name> = machine.children.iter().map(|state| state.id.clone()).collect();
         let own_id = machine.id.clone();
-        machine.retarget_states(&|id| {
-            let was_state = old.parent(id) == Some(own_id.as_str());
-            if was_state { target(id, successor(old, &indexed, id)) } else { Some(id.into()) }
-        });
+        machine.retarget_states(&|id| states.get(id).cloned().or_else(|| target(&own_id, id)));
     });
 }
 
@@ -85,16 +138,19 @@ pub struct Substitutes<'a> {
 }
 
 impl<'a> Substitutes<'a> {
-    /// `parents` are those of the merged tree.
-    pub fn new(trees: &'a Versions<IndexedTree<'a>>, parents: &Parents) -> Self {
+    pub fn new(trees: &'a Versions<IndexedTree<'a>>, placed: &Placed) -> Self {
+        let in_conflict: FxHashMap<&str, Side> = placed.conflicts.iter().flat_map(GroupConflict::members).collect();
         let mut substitutes = Self { trees, nodes: FxHashMap::default() };
-        for node in trees.base.tree.nodes() {
+        for node in trees.base.tree.nodes().filter(|node| !in_conflict.contains_key(node.id.as_str())) {
             for side in Side::BOTH {
-                substitutes.lift_settings(node, side, parents);
+                substitutes.lift_settings(node, side, &placed.parents);
             }
         }
         for machine in trees.base.tree.nodes().filter(|node| node.has_transitions()) {
-            substitutes.keep_transitions(machine, parents);
+            substitutes.keep_transitions(machine, &placed.parents);
+        }
+        for (id, in_use) in in_conflict {
+            substitutes.keep_settings_of(id, in_use);
         }
         substitutes
     }
@@ -135,6 +191,15 @@ impl<'a> Substitutes<'a> {
             *(if side == Side::Ours { &mut versions.theirs } else { &mut versions.ours }) = in_other;
         }
         Some(())
+    }
+
+    /// If the sides have different places for a node, its settings are those of the place in use.
+    fn keep_settings_of(&mut self, id: &str, in_use: Side) {
+        let Some(used) = self.trees.of(in_use).node(id) else { return };
+        if self.trees.ours.parent(id) != self.trees.theirs.parent(id) {
+            let Versions { base, ours, theirs } = self.entry(id);
+            [base, ours, theirs].into_iter().flatten().for_each(|node| node.as_child = used.as_child.clone());
+        }
     }
 
     /// A side that removes a state removes the transitions to it. While a conflict keeps the state, they stay too.

@@ -39,7 +39,7 @@ pub fn merge_trees(trees: &Versions<&Tree>, catalog: &Catalog) -> (Tree, Vec<Con
         let known = clashes.reordered.len();
         clashes.reordered.extend(clashes::reordered(&trees, &merged, &disordered));
         if clashes.reordered.len() == known {
-            targets.follow(&trees, &mut merged);
+            targets.follow(&trees, &mut merged, &mut added);
             let mut conflicts = merge_sets(&stored.map(Vec::as_slice));
             conflicts.extend_from_slice(&added);
             store_conflicts(&mut merged, &conflicts);
@@ -87,7 +87,7 @@ fn combine<'a>(
     conflicts.extend(placed.conflicts.iter().map(|group| group.conflict(trees, clashes, catalog)));
     let mut merged = content::merge_header(&trees.map(|indexed| indexed.tree), conflicts);
     let retyped: BTreeMap<&str, Side> = placed.conflicts.iter().flat_map(GroupConflict::retyped).collect();
-    let substitutes = Substitutes::new(trees, &placed.parents);
+    let substitutes = Substitutes::new(trees, &placed);
     let mut builder = TreeBuilder::default();
     let mut members: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for (id, parent) in &placed.parents {

@@ -89,7 +89,7 @@ fn declare_inner_keys(outer: &mut Tree, inner: &Tree, embedding: &Node) -> Resul
     }
     for (name, key) in inner.blackboard.iter().filter(|(_, key)| !is_global(key.scope)) {
         let given = arguments(embedding).and_then(|given| given.get(name.as_str()));
-        let given = given.filter(|_| key.scope == Scope::Parameter);
+        let given = given.filter(|given| key.scope == Scope::Parameter && !given.is_null());
         if let Some(alias) = given.and_then(bound_key) {
             names.insert(name.clone(), alias.into());
             continue;

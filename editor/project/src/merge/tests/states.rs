@@ -106,6 +106,31 @@ fn new_transitions_follow_a_state_that_the_other_side_wrapped_or_unwrapped() {
 }
 
 #[test]
+fn both_sides_of_a_conflict_lead_to_the_wrapper_of_a_state() {
+    let base = base();
+    let to = |tree: &Tree, id: &str, when: &str| leading(tree, "m", json!([{ "to": id, "if": when }]));
+    let ours = after(&to(&base, "b", "1 < 2"), |it| it.wrap(&["b".into()], "Resume"));
+    let wrapper = IndexedTree::of(&ours).parent("b").unwrap().to_owned();
+    let result = merged(&to(&base, "b", "true"), &ours, &to(&base, "b", "2 < 3"));
+    assert_eq!(settled(&result, Side::Theirs), Ok(to(&ours, &wrapper, "2 < 3")));
+    assert_eq!(settled(&result, Side::Ours), Ok(ours));
+}
+
+#[test]
+fn settings_go_with_the_place_that_is_chosen() {
+    let base = base();
+    let wrapped = after(&base, |it| it.wrap(&["b".into(), "c".into()], "Sequence"));
+    let moved = after(&base, |it| it.move_to(&["c".into()], &Target::After("m".into())));
+    let [wrapped, moved] = [&wrapped, &moved].map(|tree| leading(tree, "a", json!([{ "to": "a" }])));
+    let moved = leading(&moved, "b", json!([{ "to": "a" }]));
+    for (ours, theirs) in [(&wrapped, &moved), (&moved, &wrapped)] {
+        let result = merged(&base, ours, theirs);
+        assert_eq!(settled(&result, Side::Ours).as_ref(), Ok(ours));
+        assert_eq!(settled(&result, Side::Theirs).as_ref(), Ok(theirs));
+    }
+}
+
+#[test]
 fn a_diff_says_transitions_and_settings_in_words() {
     let kept = json!({ "to": "c", "event": "alarm" });
     let old = leading(&base(), "c", json!([{ "to": "a" }]));
@@ -125,4 +150,54 @@ fn a_diff_says_transitions_and_settings_in_words() {
     let swapped = leading(&new, "b", json!([{ "to": "a" }, kept]));
     let [line] = &diff(&new, &swapped, built_ins())[..] else { panic!("one move is one line") };
     assert!(line.starts_with("moved the transition from 'b' to ") && line.contains(" in its list"), "{line}");
+}
+
+/// The transitions of machines that lead to none of their states.
+fn strays(tree: &Tree) -> Vec<&Json> {
+    let mut strays = Vec::new();
+    for machine in tree.nodes().filter(|node| node.type_name == "StateMachine") {
+        let of_states = machine.children.iter().flat_map(|state| state.transitions_out());
+        let all = machine.transitions_from_any_state().iter().chain(of_states);
+        strays.extend(all.filter(|written| machine.children.iter().all(|state| written["to"] != *state.id)));
+    }
+    strays
+}
+
+/// Makes a few random edits to the states of the machine `m`.
+fn reworked(base: &Tree) -> Tree {
+    (0..fastrand::usize(1..4)).fold(base.clone(), |tree, _| {
+        let states = IndexedTree::of(&tree).node("m").unwrap().children.clone();
+        let Some([state, other]) = fastrand::choice(&states).zip(fastrand::choice(&states)).map(<[_; 2]>::from) else {
+            return tree;
+        };
+        let selected = [state.id.clone()];
+        let new = json!({ "to": other.id.as_str(), "if": format!("{} > 1", fastrand::u8(..)) });
+        match fastrand::u8(..8) {
+            0 => after(&tree, |it| it.delete("", &selected)),
+            1 => after(&tree, |it| it.move_to(&selected, &Target::After("m".into()))),
+            2 => after(&tree, |it| it.duplicate(&selected)),
+            3 => after(&tree, |it| it.wrap(&[state.id.clone(), other.id.clone()], "Sequence")),
+            4 if !state.children.is_empty() => after(&tree, |it| it.unwrap(&selected)),
+            4 => after(&tree, |it| it.wrap(&selected, "Resume")),
+            5 => leading(&tree, "m", json!([new])),
+            _ => leading(&tree, &state.id, state.transitions_out().iter().cloned().chain([new]).collect()),
+        }
+    })
+}
+
+#[test]
+fn random_edits_and_their_clean_merges_leave_no_transition_without_its_state() {
+    for seed in 0..300 {
+        fastrand::seed(seed);
+        let base = reworked(&base());
+        let [ours, theirs] = [(); 2].map(|()| reworked(&base));
+        assert_eq!(merge(&base, &ours, &base, built_ins()), ours, "seed {seed}");
+        assert_eq!(merge(&base, &base, &theirs, built_ins()), theirs, "seed {seed}");
+        let result = merged(&base, &ours, &theirs);
+        let conflicts = conflicts_in(&result);
+        for tree in [&ours, &theirs].into_iter().chain(conflicts.is_empty().then_some(&result)) {
+            assert!(strays(tree).is_empty(), "seed {seed}: {:?}", strays(tree));
+        }
+        assert!(Side::BOTH.iter().all(|side| resolve(&result, &conflicts, *side).is_ok()), "seed {seed}");
+    }
 }
