@@ -150,6 +150,7 @@ fn nodes(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
         ui.separator();
     }
     enabled(ui, selected, commands);
+    allowed_warnings(ui, selected, commands);
     note(ui, selected, commands);
 }
 
@@ -195,6 +196,21 @@ fn enabled(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
                 .edit(if is_disabled { "Disable" } else { "Enable" }, move |node| node.disabled = is_disabled)
                 .into(),
         );
+    }
+}
+
+fn allowed_warnings(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
+    let Some(allowed) = selected.common(|node| &node.allow).filter(|allowed| !allowed.is_empty()) else { return };
+    section_heading(ui, "Allowed warnings");
+    for name in allowed {
+        ui.horizontal(|ui| {
+            let label = format!("Warn of {name} again");
+            if icon_button(ui, icon::X, &label).clicked() {
+                let name = name.clone();
+                commands.push(selected.edit(&label, move |node| node.allow.retain(|other| *other != name)).into());
+            }
+            ui.add(Label::new(name.as_str()).truncate());
+        });
     }
 }
 

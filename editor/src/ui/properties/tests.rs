@@ -274,3 +274,10 @@ fn set_takes_a_formula_for_a_vector_and_a_filled_in_text() {
     switch(&mut editor, "Value", "A formula");
     assert_eq!(editor.child_json(1)["params"]["value"], "'At '");
 }
+
+#[test]
+fn an_allowed_warning_can_be_turned_back_on() {
+    let mut editor = editor_on(json!({}), json!([{ "id": "a", "type": "Beep", "allow": ["one", "two"] }]));
+    editor.click("Warn of one again");
+    assert_eq!(editor.child_json(0)["allow"], json!(["two"]));
+}
