@@ -132,6 +132,9 @@ fn a_clean_up_is_not_taken_for_the_cause_of_an_ending() {
     let halted = "Halted at 0.5 s, after 0.5 s, because 'fuse' succeeded.";
     let race = node("race", "Parallel", json!({ "main": "last" }), &[tidy(leaf("fight", "Follow")), wait("fuse", 0.5)]);
     assert_says(race, json!({}), &[(6, "fight", halted)]);
+    let halted = "Halted at 0.5 s, after 0.5 s, because 'limit' failed because its time ran out.";
+    let limit = node("limit", "Timeout", json!({ "seconds": 0.5 }), &[tidy(leaf("fight", "Follow"))]);
+    assert_says(limit, json!({}), &[(6, "fight", halted)]);
 }
 
 fn phases() -> Json {
