@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use treewright_model::Diagnostic;
 use treewright_model::format::{Loaded, load_files};
+use treewright_model::{BuiltIn, Diagnostic, Transition};
 use treewright_runtime::outline::Outline;
 use treewright_runtime::protocol::RunningTree;
 use treewright_runtime::{KeyIndex, NodeIndex, Reason, TraceEvent, Value};
@@ -18,6 +18,7 @@ pub struct RemoteAgent {
     /// `None` until the game has said where the agent stands.
     seconds: Option<f64>,
     running: FxHashSet<NodeIndex>,
+    outcome: Option<String>,
 }
 
 impl RemoteAgent {
@@ -30,7 +31,7 @@ impl RemoteAgent {
         if nodes != tree.nodes || keys != tree.keys {
             return Err("the game reads it differently; use the same version of Treewright for both".to_owned());
         }
-        Ok(Self { outline: Arc::new(outline), seconds: None, running: FxHashSet::default() })
+        Ok(Self { outline: Arc::new(outline), seconds: None, running: FxHashSet::default(), outcome: None })
     }
 
     pub fn start_from(&mut self, seconds: f64, running: &[NodeIndex], values: &[Option<Value>]) -> Result<(), String> {
@@ -56,6 +57,12 @@ impl RemoteAgent {
         )
     }
 
+    /// Gives the outcome back if it is news. The game repeats it with every tick of a finished tree.
+    pub fn follow_outcome(&mut self, outcome: Option<String>) -> Option<String> {
+        let before = std::mem::replace(&mut self.outcome, outcome.clone());
+        outcome.filter(|_| before != self.outcome)
+    }
+
     /// Whether the event can happen now.
     fn follow(&mut self, event: &TraceEvent) -> bool {
         match *event {
@@ -74,8 +81,30 @@ impl RemoteAgent {
                 [node, from, to, owner].into_iter().all(|each| self.has_node(each))
             }
             TraceEvent::Write { node, key, .. } => node.is_none_or(|node| self.has_node(node)) && self.has_key(key),
+            TraceEvent::Scores { node, ref scores } => {
+                self.runs_as(node, BuiltIn::Utility) && scores.len() == self.outline.children(node).count()
+            }
+            TraceEvent::Transition { node, from, to, owner, position } => {
+                let is_state = |state| self.has_node(state) && self.outline.parent(state) == Some(node);
+                self.runs_as(node, BuiltIn::StateMachine)
+                    && is_state(from)
+                    && is_state(to)
+                    && (owner == node || owner == from)
+                    && self.leads_to(owner, owner == node, position, to)
+            }
             _ => true,
         }
+    }
+
+    fn runs_as(&self, node: NodeIndex, built_in: BuiltIn) -> bool {
+        self.running.contains(&node) && self.outline.node_type(node).built_in == Some(built_in)
+    }
+
+    /// Whether a machine's or a state's list has a transition to this state at `position`.
+    fn leads_to(&self, owner: NodeIndex, is_machine: bool, position: u32, to: NodeIndex) -> bool {
+        let owner = self.outline.source(owner);
+        let list = if is_machine { owner.param("transitions") } else { owner.setting("transitions") };
+        Transition::all(list).nth(position as usize).is_some_and(|found| found.to == self.outline.source(to).id)
     }
 
     fn has_node(&self, node: NodeIndex) -> bool {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value as Json, json};
 use treewright_model::Node;
 use treewright_project::document::Transaction;
-use treewright_runtime::protocol::{Connection, ToEditor, ToGame};
+use treewright_runtime::protocol::{Connection, RunningTree, ToEditor, ToGame};
 use treewright_runtime::{Entity, Value};
 use treewright_sim::{Baseline, NodeStatus, Position};
 
@@ -272,4 +272,49 @@ fn fuzzed_messages_are_refused_or_safe_to_step_through_and_explain() {
         workbench.debugger_mut().take_live_requests();
     }
     assert!((100..550).contains(&refused), "{refused}");
+}
+
+fn remote_agent(root: Json, catalog: Json, nodes: &[&str]) -> RemoteAgent {
+    let files =
+        json!({ PATH: json!({ "format": 1, "root": root }).to_string(), "game.nodes.json": catalog.to_string() });
+    let tree = json!({ "agent": 0, "path": PATH, "files": files, "nodes": nodes, "keys": [] });
+    let mut remote = RemoteAgent::new(&serde_json::from_value::<RunningTree>(tree).unwrap()).unwrap();
+    remote.start_from(0.0, &[0, 1].map(treewright_runtime::NodeIndex), &[]).unwrap();
+    remote
+}
+
+#[test]
+fn scores_and_transitions_must_fit_the_tree() {
+    let root = json!({ "id": "m", "type": "StateMachine", "children": [
+        { "id": "u", "type": "Utility", "as_child": { "transitions": [{ "to": "b", "on": "failure" }] },
+          "children": [{ "id": "a", "type": "Idle", "as_child": { "score": "1" } }] },
+        { "id": "b", "type": "Idle" } ] });
+    let accepts = |event: Json| {
+        let mut remote = remote_agent(root.clone(), json!({ "format": 1 }), &["m", "u", "a", "b"]);
+        remote.follow_tick(1.0, &[serde_json::from_value(event).unwrap()]).is_ok()
+    };
+    let transition = json!({ "node": 0, "from": 1, "to": 3, "owner": 1, "position": 0 });
+    assert!(accepts(json!({ "transition": transition })));
+    for field in ["node", "from", "to", "owner", "position"] {
+        for wrong in (0..5).chain([u32::MAX]).filter(|wrong| transition[field] != *wrong) {
+            let mut changed = transition.clone();
+            changed[field] = wrong.into();
+            assert!(!accepts(json!({ "transition": changed })), "{changed}");
+        }
+    }
+    let scores = |node: u32, count: usize| accepts(json!({ "scores": { "node": node, "scores": vec![1.0; count] } }));
+    assert_eq!([scores(1, 1), scores(1, 2), scores(0, 2), scores(9, 1)], [true, false, false, false]);
+}
+
+#[test]
+fn a_game_of_the_first_release_sends_no_outcome_and_may_have_its_own_switch() {
+    let root = json!({ "id": "s", "type": "Switch", "children": [{ "id": "e", "type": "End" }] });
+    let catalog = json!({ "format": 1, "nodes": { "Switch": { "kind": "decorator" }, "End": { "kind": "action" } } });
+    let mut remote = remote_agent(root, catalog, &["s", "e"]);
+    let tick = json!({ "type": "tick", "agent": 0, "seconds": 1, "events": [{ "success": { "node": 1 } }] });
+    let Ok(ToEditor::Tick { seconds, events, outcome, .. }) = serde_json::from_value(tick) else { panic!("no tick") };
+    assert_eq!(remote.follow_tick(seconds, &events), Ok(()));
+    assert_eq!(remote.follow_outcome(outcome), None);
+    let died = || Some("died".to_owned());
+    assert_eq!([remote.follow_outcome(died()), remote.follow_outcome(died())], [died(), None]);
 }

@@ -34,6 +34,10 @@ pub struct Monitor {
     /// For each node, the number of its last start and how that ended.
     activations: FxHashMap<NodeIndex, (u64, RowStatus)>,
     starts: u64,
+    /// The scores by which each `Utility` last decided.
+    scores: FxHashMap<NodeIndex, Vec<Option<f64>>>,
+    /// Each machine's last transition since it started: the state that it left, and the one that it led to.
+    transitions: FxHashMap<NodeIndex, (NodeIndex, NodeIndex)>,
 }
 
 /// One node of a running tree.
@@ -48,6 +52,8 @@ pub struct Row {
     pub caption: String,
     /// What it is doing.
     pub status: RowStatus,
+    /// What decided it, or else empty: "score 0.8", "after Patrol" for a state, "outcome: died" for the root.
+    pub note: String,
 }
 
 /// What a node is doing, or last did.
@@ -80,26 +86,41 @@ impl Monitor {
     fn collect<G: Game>(&mut self, instance: &Instance<G>, unfold_all: bool) -> Vec<Row> {
         let outline: &Arc<Outline> = instance.program().outline();
         if self.outline.replace(outline.clone()).is_some_and(|before| !Arc::ptr_eq(&before, outline)) {
-            self.activations.clear();
+            *self = Self { outline: self.outline.take(), ..Self::default() };
         }
         let running: FxHashSet<NodeIndex> = instance.running_nodes().into_iter().collect();
         let mut rows = Vec::new();
         // Each node with the latest start among its ancestors: what it did before that is stale.
-        let mut pending: Vec<(NodeIndex, u64)> = outline.nodes().take(1).map(|root| (root, 0)).collect();
-        while let Some((node, since)) = pending.pop() {
+        let ending = || instance.outcome().map_or_else(String::new, |outcome| format!("outcome: {outcome}"));
+        let mut pending: Vec<_> = outline.nodes().take(1).map(|root| (root, 0, ending())).collect();
+        while let Some((node, since, note)) = pending.pop() {
             let fresh: Option<(u64, RowStatus)> =
                 self.activations.get(&node).copied().filter(|(start, _)| *start >= since);
             let (start, ending): (u64, RowStatus) = fresh.unwrap_or((since, RowStatus::Idle));
             let status: RowStatus = if running.contains(&node) { RowStatus::Running } else { ending };
             let caption: String = node_label(outline.source(node), &outline.sources().catalog);
-            rows.push(Row { node, depth: outline.depth(node), caption, status });
+            rows.push(Row { node, depth: outline.depth(node), caption, status, note });
             if unfold_all || status == RowStatus::Running {
                 let first = pending.len();
-                pending.extend(outline.children(node).map(|child| (child, start)));
+                let note = |child, position| fresh.and_then(|_| self.note(outline, node, child, position));
+                let children = outline.children(node).zip(0..);
+                pending.extend(
+                    children.map(|(child, position)| (child, start, note(child, position).unwrap_or_default())),
+                );
                 pending[first..].reverse();
             }
         }
         rows
+    }
+
+    fn note(&self, outline: &Outline, parent: NodeIndex, child: NodeIndex, position: usize) -> Option<String> {
+        if let Some(scores) = self.scores.get(&parent) {
+            let shown = |score: f64| format!("score {}", (score * 1000.0).round() / 1000.0);
+            return Some(scores.get(position)?.map_or_else(|| "out".to_owned(), shown));
+        }
+        let (from, _) = self.transitions.get(&parent).filter(|(_, to)| *to == child)?;
+        let from = outline.children(parent).find(|state| state == from)?;
+        Some(format!("after {}", node_label(outline.source(from), &outline.sources().catalog)))
     }
 }
 
@@ -109,6 +130,15 @@ impl Observer for Monitor {
             TraceEvent::Start { node } => {
                 self.starts += 1;
                 self.activations.insert(node, (self.starts, RowStatus::Idle));
+                self.transitions.remove(&node);
+                return;
+            }
+            TraceEvent::Scores { node, scores } => {
+                self.scores.insert(node, scores);
+                return;
+            }
+            TraceEvent::Transition { node, from, to, .. } => {
+                self.transitions.insert(node, (from, to));
                 return;
             }
             TraceEvent::Success { node } => (node, RowStatus::Succeeded),

@@ -43,7 +43,8 @@ fn show_row(ui: &mut Ui, row: &Row, height: f32) {
     let mark: Response = ui.allocate_response(vec2(14.0, height), Sense::hover());
     paint_mark(ui.painter(), mark.rect.center(), row.status, color);
     mark.on_hover_text(format!("{:?}", row.status));
-    ui.add(Label::new(RichText::new(&row.caption).color(color)).truncate().selectable(false));
+    let text = if row.note.is_empty() { row.caption.clone() } else { format!("{} ({})", row.caption, row.note) };
+    ui.add(Label::new(RichText::new(text).color(color)).truncate().selectable(false));
 }
 
 /// Marks are drawn, as the game's fonts may have no symbols.

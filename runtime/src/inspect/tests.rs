@@ -26,6 +26,20 @@ pub fn sentry() -> Program<Empty> {
     library.compile(&Registry::new(), "sentry.tree.json").unwrap()
 }
 
+/// Fights by score until `hp` is 0, and then ends.
+pub fn duel() -> Program<Empty> {
+    let attack =
+        |id: &str, type_name: &str, score: &str| json!({ "id": id, "type": type_name, "as_child": { "score": score } });
+    let tree = json!({ "format": 1,
+        "blackboard": { "hp": { "type": "int", "default": 5, "external": true } },
+        "root": { "id": "duel", "type": "StateMachine", "children": [
+            { "id": "fight", "type": "Utility", "name": "Fight",
+              "as_child": { "transitions": [{ "to": "die", "if": "hp == 0" }] },
+              "children": [attack("miss", "Fail", "9"), attack("hit", "Idle", "hp / 2"), attack("rest", "Idle", "1")] },
+            { "id": "die", "type": "End", "params": { "result": "failure", "outcome": "died" } } ] } });
+    Library::from_files([("duel.tree.json", tree.to_string())]).compile(&Registry::new(), "duel.tree.json").unwrap()
+}
+
 fn shown(rows: Vec<Row>) -> Vec<String> {
     rows.iter().map(|row| format!("{}{} {:?}", " ".repeat(row.depth), row.caption, row.status)).collect()
 }
@@ -64,4 +78,16 @@ fn endings_are_forgotten_when_an_ancestor_starts_again_or_the_tree_is_reloaded()
 
     instance.reload(&sentry(), &mut (), Entity(1)).unwrap();
     assert_eq!(shown(monitor.active_rows(&instance))[1..4], [" Alarmed Idle", " Rest Running", "  Count Idle"]);
+}
+
+#[test]
+fn notes_give_the_scores_the_state_that_was_left_and_the_outcome() {
+    let (mut instance, mut monitor) = (Instance::new(&duel(), 1), Monitor::default());
+    let mut notes_at = |hp: i64| {
+        instance.set("hp", hp).unwrap();
+        instance.tick_observed(&mut (), Entity(1), 0.1, &mut monitor);
+        monitor.rows(&instance).into_iter().map(|row| row.note).collect::<Vec<_>>()
+    };
+    assert_eq!(notes_at(5), ["", "", "out", "score 2.5", "score 1", ""]);
+    assert_eq!(notes_at(0), ["outcome: died", "", "out", "score 2.5", "score 1", "after Fight"]);
 }

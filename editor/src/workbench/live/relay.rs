@@ -75,14 +75,16 @@ impl LiveLink {
         match (message, remote) {
             (ToEditor::Agents { agents, total }, _) => self.list_agents(cx, debugger, agents, total),
             (ToEditor::Tree(tree), _) if watched == Some(tree.agent) => self.load_remote_tree(effects, debugger, &tree),
-            (ToEditor::State { agent, seconds, running, values }, Some(remote)) if watched == Some(agent) => {
+            (ToEditor::State { agent, seconds, running, values, outcome }, Some(remote)) if watched == Some(agent) => {
                 remote.start_from(seconds, &running, &values)?;
+                report_outcome(effects, remote.follow_outcome(outcome));
                 let outline: Arc<Outline> = remote.outline.clone();
                 self.show_agent(cx, effects, debugger, outline, Baseline { seconds, running, values });
             }
-            (ToEditor::Tick { agent, seconds, events }, Some(remote)) if watched == Some(agent) => {
+            (ToEditor::Tick { agent, seconds, events, outcome }, Some(remote)) if watched == Some(agent) => {
                 remote.follow_tick(seconds, &events)?;
                 debugger.feed(seconds, &events);
+                report_outcome(effects, remote.follow_outcome(outcome));
             }
             (ToEditor::Keys { agent, changes }, Some(remote)) if watched == Some(agent) => {
                 remote.follow_keys(&changes)?;
@@ -179,4 +181,10 @@ fn message_for(request: LiveRequest, agent: Entity, outline: &Outline) -> Option
         // `LiveLink::update` stops watching once the run is gone.
         LiveRequest::Detach => return None,
     })
+}
+
+fn report_outcome(effects: &mut Effects, outcome: Option<String>) {
+    if let Some(outcome) = outcome {
+        effects.notify(format!("The agent's tree has ended: {}.", shortened(&outcome, MAX_NOTICE_CHARS)));
+    }
 }

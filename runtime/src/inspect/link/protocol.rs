@@ -96,6 +96,9 @@ pub enum ToEditor {
         seconds: f64,
         running: Vec<NodeIndex>,
         values: Vec<Option<Value>>,
+        /// The name that an `End` has given to the tree's ending.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        outcome: Option<String>,
     },
     /// Keys that changed between ticks.
     Keys {
@@ -107,6 +110,8 @@ pub enum ToEditor {
         seconds: f64,
         #[serde(deserialize_with = "known_events")]
         events: Vec<TraceEvent>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        outcome: Option<String>,
     },
     Paused {
         paused: bool,

@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 use super::Link;
 use super::connection::{Connection, MAX_MESSAGE_BYTES, read_message};
 use super::protocol::ToEditor;
-use crate::inspect::tests::{Empty, sentry};
+use crate::inspect::tests::{Empty, duel, sentry};
 use crate::random::SplitMix64;
 use crate::{Entity, Instance, NodeIndex, TraceEvent};
 
@@ -217,12 +217,31 @@ fn garbage_and_endless_lines_only_cost_their_sender_its_connection() {
 }
 
 #[test]
+fn scores_transitions_and_the_outcome_reach_the_editor_even_one_that_comes_late() {
+    let mut game = TestGame { agents: vec![Instance::new(&duel(), 1); 2], ..TestGame::new() };
+    let mut editor = game.attach();
+    game.agents[1].set("hp", 3).unwrap();
+    let scores = json!({ "scores": { "node": 1, "scores": [null, 1.5, 1.0] } });
+    game.agents[1].restart(&mut (), Entity(1));
+    game.wait_for_match(&mut editor, |tick| tick["events"].as_array().is_some_and(|events| events.contains(&scores)));
+
+    game.agents[1].set("hp", 0).unwrap();
+    let last = game.wait_for_match(&mut editor, |message| message["outcome"] == "died");
+    assert_eq!(
+        last["events"][1],
+        json!({ "transition": { "node": 0, "from": 1, "to": 5, "owner": 1, "position": 0 } })
+    );
+    editor.send(&json!({ "type": "watch", "agent": 1 })).unwrap();
+    assert_eq!(game.wait_for(&mut editor, "state")["outcome"], "died");
+}
+
+#[test]
 fn events_and_reasons_from_a_later_version_are_left_out() {
     let events: Json = json!([{ "teleport": {} }, { "failure": { "node": 2, "reason": "sunspots" } }]);
     let received: ToEditor =
         serde_json::from_value(json!({ "type": "tick", "agent": 1, "seconds": 1, "events": events })).unwrap();
     let events: Vec<TraceEvent> = vec![TraceEvent::Failure { node: NodeIndex(2), reason: None }];
-    assert_eq!(received, ToEditor::Tick { agent: Entity(1), seconds: 1.0, events });
+    assert_eq!(received, ToEditor::Tick { agent: Entity(1), seconds: 1.0, events, outcome: None });
 }
 
 /// Mutates real requests, and feeds the game every one that still reads as a message.

@@ -126,7 +126,8 @@ impl WatchedAgent {
             (self.seconds, self.running, self.values) =
                 (instance.seconds(), instance.running_nodes(), values_of(instance));
             let (running, values) = (self.running.clone(), self.values.clone());
-            let state = ToEditor::State { agent: self.agent, seconds: self.seconds, running, values };
+            let outcome = instance.outcome().map(str::to_owned);
+            let state = ToEditor::State { agent: self.agent, seconds: self.seconds, running, values, outcome };
             self.send(connection, &state, Sent::Everything);
         }
     }
@@ -178,7 +179,8 @@ impl WatchedAgent {
         }
         self.ticks = instance.ticks();
         (self.seconds, self.running, self.posts) = (instance.seconds(), instance.running_nodes(), 0);
-        self.send_update(connection, &ToEditor::Tick { agent: self.agent, seconds: self.seconds, events });
+        let outcome = instance.outcome().map(str::to_owned);
+        self.send_update(connection, &ToEditor::Tick { agent: self.agent, seconds: self.seconds, events, outcome });
     }
 }
 
