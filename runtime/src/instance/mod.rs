@@ -153,7 +153,7 @@ impl<G: Game> Instance<G> {
 
     /// Halts whatever is running, and has the next tick start afresh.
     ///
-    /// `Once` and `Cooldown` forget, waiting and latched events are cleared, and local keys that are not `external`
+    /// `Once`, `Limit`, `Cooldown` and `Resume` forget, all events are cleared, and local keys that are not `external`
     /// go back to their defaults.
     pub fn restart(&mut self, world: &mut G::World<'_>, agent: Entity) {
         self.restart_with(world, agent, None);

@@ -122,6 +122,9 @@ impl Generator<'_> {
     }
 
     fn condition(&mut self) -> Json {
+        if self.rng.below(12) == 0 {
+            return format!("time() > {}", self.rng.pick(&[0.35, 1.05])).into();
+        }
         format!("{} % {} != 0", self.key(), 2 + self.rng.below(2)).into()
     }
 
@@ -135,6 +138,7 @@ impl Generator<'_> {
             }
             "Switch" if self.rng.below(4) > 0 => child["as_child"] = json!({ "case": self.rng.below(3) }),
             "Utility" => {
+                let key = if self.rng.below(10) == 0 { "time()" } else { key };
                 child["as_child"] =
                     json!({ "score": format!("{key} {}", self.rng.pick(&["% 2", "% 3", "+ 1", "- 1"])) });
             }

@@ -57,6 +57,7 @@ fn follow(running: &mut BTreeSet<String>, events: &str, seed: u64) {
 #[test]
 fn the_engine_agrees_with_a_walk_from_the_root_and_every_start_has_one_ending() {
     let mut untried: BTreeSet<&str> = built_ins().nodes.keys().map(|name| name.as_str()).collect();
+    let mut resumed = 0;
     for seed in seeds(400) {
         let files: Vec<Json> = project(seed);
         let program = compile(&files);
@@ -91,8 +92,10 @@ fn the_engine_agrees_with_a_walk_from_the_root_and_every_start_has_one_ending() 
             assert_eq!(events, expected, "seed {seed}, after tick {tick}");
             follow(&mut running, &events, seed);
         }
+        resumed += walker.resumed;
     }
     assert_eq!(untried, BTreeSet::new());
+    assert!(resumed > 100, "only {resumed} nodes were resumed");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 use treewright_runtime::{Group, MAX_WAITING_EVENTS, Wake};
 
-use super::notation::{agent, every_tick, plain, set, timed};
+use super::notation::{agent, every_tick, plain, program, set, timed};
 use crate::harness::{Agent, branch, leaf, node, scripted};
 
 /// Listens for `ping`, whose payload goes to `y`.
@@ -28,6 +28,17 @@ fn a_formula_is_worked_out_once_as_its_node_starts() {
     let wait = |formula: &str| agent(leaf("w:Wait", json!({ "seconds": { "$expr": formula } })));
     wait("x / 10").set("x", 2).skip(1).set("x", 9).save_and_load().expect(&["", "w="]);
     wait("unset + 1").expect(&["w+ w!"]);
+}
+
+#[test]
+fn a_running_action_keeps_what_its_formula_gave_across_a_reload_and_restarts_if_it_gains_one() {
+    let act = |script: Json| leaf("a:Act", json!({ "script": script }));
+    let mut agent = agent(act("s9".into()));
+    let report = agent.skip(1).reload(&program(act(json!({ "$text": "s{x}" })))).unwrap();
+    assert_eq!(report.restarted, ["a"]);
+    agent.set("x", 2).expect(&["a+ a>"]);
+    assert!(agent.reload(&program(act(json!({ "$expr": "'f5'" })))).unwrap().is_exact());
+    agent.expect(&["", "a="]);
 }
 
 #[test]

@@ -23,6 +23,8 @@ pub struct Walker {
     /// The `End` that has run.
     pub(super) ending: Option<usize>,
     pub values: HashMap<String, i64>,
+    /// How often a node has gone on from where a `Resume` had it.
+    pub resumed: usize,
     pub(super) rng: Rng,
     pub(super) world: TestWorld,
     pub(super) tick: u64,
@@ -53,6 +55,7 @@ impl Walker {
             status: Running,
             ending: None,
             values: HashMap::from([("a".to_owned(), 0), ("n".to_owned(), 1)]),
+            resumed: 0,
             rng: Rng(seed),
             world: TestWorld::default(),
             tick: 0,
@@ -182,6 +185,7 @@ impl Walker {
         if fresh {
             (node.position, node.started_in, node.seconds_shown) = (0, self.tick, None);
         } else if let Some(paused_at) = paused_at {
+            self.resumed += 1;
             (node.deadline, node.seconds_shown) = (now + node.deadline.saturating_sub(paused_at), None);
         }
         let is_leaf = children.is_empty() && !is_composite(&node.type_name);
