@@ -75,11 +75,7 @@ impl RemoteAgent {
             TraceEvent::Begin { node }
             | TraceEvent::Call { node, .. }
             | TraceEvent::Log { node, .. }
-            | TraceEvent::Scores { node, .. }
             | TraceEvent::Emit { node, .. } => self.has_node(node),
-            TraceEvent::Transition { node, from, to, owner, .. } => {
-                [node, from, to, owner].into_iter().all(|each| self.has_node(each))
-            }
             TraceEvent::Write { node, key, .. } => node.is_none_or(|node| self.has_node(node)) && self.has_key(key),
             TraceEvent::Scores { node, ref scores } => {
                 self.runs_as(node, BuiltIn::Utility) && scores.len() == self.outline.children(node).count()

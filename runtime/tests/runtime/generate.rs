@@ -99,7 +99,7 @@ impl Generator<'_> {
             params["transitions"] = self.transitions(&ids);
         }
         let made = node(&head, params, children);
-        if family != LEAVES && self.rng.below(10) == 0 { self.interrupted(made) } else { made }
+        if family != LEAVES && self.rng.below(5) == 0 { self.interrupted(made) } else { made }
     }
 
     fn child(&mut self, parent: &str, position: usize, levels: usize) -> Json {
@@ -114,7 +114,7 @@ impl Generator<'_> {
     fn interrupted(&mut self, branch: Json) -> Json {
         let id = branch["id"].as_str().unwrap().to_owned();
         let resume = node(&format!("{id}r:Resume"), self.params("Resume"), [branch]);
-        node(&format!("{id}g:Guard"), self.params("Guard"), [resume])
+        node(&format!("{id}g:Guard"), json!({ "condition": self.rng.pick(&["a - 1 != 0", "a % 3 != 0"]) }), [resume])
     }
 
     fn key(&mut self) -> &'static str {

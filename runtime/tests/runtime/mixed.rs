@@ -267,7 +267,7 @@ impl Drop for Seed {
 #[test]
 fn hooks_nest_every_start_ends_once_and_snapshots_and_saves_replay_the_same_trace() {
     let mut endings = 0;
-    for seed in seeds(80).map(Seed) {
+    for seed in seeds(160).map(Seed) {
         let mut session = Session::new(seed.0);
         for _ in 0..3 {
             let (before, snapshot) = (session.clone(), Snapshot::of(&session.agents));
