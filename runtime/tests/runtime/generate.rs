@@ -99,7 +99,7 @@ impl Generator<'_> {
             params["transitions"] = self.transitions(&ids);
         }
         let made = node(&head, params, children);
-        if family != LEAVES && self.rng.below(10) == 0 { self.interrupted(made) } else { made }
+        if family != LEAVES && self.rng.below(5) == 0 { self.interrupted(made) } else { made }
     }
 
     fn child(&mut self, parent: &str, position: usize, levels: usize) -> Json {
@@ -114,7 +114,7 @@ impl Generator<'_> {
     fn interrupted(&mut self, branch: Json) -> Json {
         let id = branch["id"].as_str().unwrap().to_owned();
         let resume = node(&format!("{id}r:Resume"), self.params("Resume"), [branch]);
-        node(&format!("{id}g:Guard"), self.params("Guard"), [resume])
+        node(&format!("{id}g:Guard"), json!({ "condition": self.rng.pick(&["a - 1 != 0", "a % 3 != 0"]) }), [resume])
     }
 
     fn key(&mut self) -> &'static str {
@@ -122,6 +122,9 @@ impl Generator<'_> {
     }
 
     fn condition(&mut self) -> Json {
+        if self.rng.below(12) == 0 {
+            return format!("time() > {}", self.rng.pick(&[0.35, 1.05])).into();
+        }
         format!("{} % {} != 0", self.key(), 2 + self.rng.below(2)).into()
     }
 
@@ -135,6 +138,7 @@ impl Generator<'_> {
             }
             "Switch" if self.rng.below(4) > 0 => child["as_child"] = json!({ "case": self.rng.below(3) }),
             "Utility" => {
+                let key = if self.rng.below(10) == 0 { "time()" } else { key };
                 child["as_child"] =
                     json!({ "score": format!("{key} {}", self.rng.pick(&["% 2", "% 3", "+ 1", "- 1"])) });
             }
