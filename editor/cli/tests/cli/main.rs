@@ -2,5 +2,6 @@
 
 mod conformance;
 mod files;
+mod recipes;
 mod rehearsal;
 mod samples;
