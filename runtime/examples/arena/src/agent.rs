@@ -2,7 +2,7 @@
 
 use treewright_runtime::{Entity, Game, Instance, KeyHandle};
 
-use crate::world::Space;
+use crate::world::{Ship, Space};
 
 pub struct Agent<G: Game> {
     /// Its ship.
@@ -10,15 +10,23 @@ pub struct Agent<G: Game> {
     pub name: String,
     pub instance: Instance<G>,
     target: KeyHandle,
+    target_range: KeyHandle,
+    hull_share: KeyHandle,
 }
 
 impl<G: Game> Agent<G> {
     pub fn new(id: Entity, name: String, instance: Instance<G>) -> Self {
-        Self { id, name, instance, target: KeyHandle::new("target") }
+        let [target, target_range, hull_share] = ["target", "target_range", "hull_share"].map(KeyHandle::new);
+        Self { id, name, instance, target, target_range, hull_share }
     }
 
-    /// Keeps the `target` key in step with the ship's sensors. A tree need not have one.
+    /// Keeps the sensor keys in step with the ship. A tree need not have them.
     pub fn sense(&mut self, space: &Space) {
-        let _ = self.instance.set(&self.target, space.ship(self.id).and_then(|ship| ship.contact));
+        let ship: Option<&Ship> = space.ship(self.id);
+        let range: Option<f64> =
+            ship.and_then(|ship| Some(ship.position.distance(space.ship(ship.contact?)?.position)));
+        let _ = self.instance.set(&self.target, ship.and_then(|ship| ship.contact));
+        let _ = self.instance.set(&self.target_range, range);
+        let _ = self.instance.set(&self.hull_share, ship.map(Ship::health));
     }
 }

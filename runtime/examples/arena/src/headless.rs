@@ -23,13 +23,14 @@ pub fn play(mut host: Host) -> bool {
             thread::sleep(Duration::from_secs_f64(STEP).saturating_sub(began.elapsed()));
         }
     }
-    let outcome: &str = match host.mission.status() {
+    let result: &str = match host.mission.status() {
         Status::Success => "won",
         Status::Failure => "lost",
         Status::Running => "still not over",
     };
     let count = |key: &str| host.mission.script().get::<i64>(key).unwrap_or(0);
     let (seconds, safe, lost): (f64, i64, i64) = (host.mission.script().seconds(), count("safe"), count("lost"));
-    println!("Mission {outcome} after {seconds:.1} s. Freighters: {safe} safe, {lost} lost.");
+    let outcome = host.mission.script().outcome().map(|name| format!(" Outcome: {name}.")).unwrap_or_default();
+    println!("Mission {result} after {seconds:.1} s. Freighters: {safe} safe, {lost} lost.{outcome}");
     host.mission.status() == Status::Success
 }

@@ -95,6 +95,37 @@ fn a_guard_leaves_its_patrol_for_an_intruder_and_then_goes_back() {
 }
 
 #[test]
+fn the_flagship_picks_its_attack_by_range_and_mends_itself_when_crippled() {
+    let is_doing = |mission: &Mission, id: &str| running(mission, "Meridian").iter().any(|node| node == id);
+    for (range, attack) in [(150.0, "broadside"), (330.0, "salvo"), (450.0, "one-shot")] {
+        let (mut trees, mut mission) = start();
+        play(&mut trees, &mut mission, 2, &SKIP);
+        assert!(is_doing(&mission, "hold"));
+        let Ship { id: flagship, position, .. } = *ship(&mission, "Meridian");
+        mission.space.spawn(Class::Picket, "Hulk", position + vector(-range, 0.0));
+        play(&mut trees, &mut mission, 3, &SKIP);
+        assert!(is_doing(&mission, attack), "at {range} m: {:?}", running(&mission, "Meridian"));
+
+        mission.space.ship_mut(flagship).unwrap().hull *= 0.4;
+        step(&mut trees, &mut mission, &SKIP);
+        assert!(is_doing(&mission, "repair"));
+        assert!(!is_doing(&mission, "battle"));
+    }
+}
+
+#[test]
+fn the_last_raid_counts_down_and_brings_the_flagship_to_the_gate() {
+    let mut host = Host::new(Path::new(SAMPLE_PROJECT), 1).unwrap();
+    host.step(&SKIP);
+    while ship(&host.mission, "Meridian").position.distance(map::GATE) > 500.0 {
+        assert_eq!(host.mission.status(), Status::Running);
+        host.step(&Controls { skip: true, ..host.autopilot() });
+    }
+    let raid = host.mission.stage.objectives.iter().find(|objective| objective.name == "raid").unwrap();
+    assert_eq!(raid.text, "Drive off the raiders, or hold out for 31 s");
+}
+
+#[test]
 fn losing_two_freighters_at_once_loses_the_mission_and_retry_returns_to_the_checkpoint() {
     let mut host = Host::new(Path::new(SAMPLE_PROJECT), 1).unwrap();
     while host.mission.space.all(Class::Raider).count() < 2 {
@@ -104,6 +135,7 @@ fn losing_two_freighters_at_once_loses_the_mission_and_retry_returns_to_the_chec
     freighters.take(2).for_each(|ship| ship.hull = 0.0);
     (0..300).for_each(|_| host.step(&SKIP));
     assert_eq!(host.mission.status(), Status::Failure);
+    assert_eq!(host.mission.script().outcome(), Some("convoy lost"));
 
     host.retry();
     assert_eq!((host.mission.status(), host.mission.space.all(Class::Freighter).count()), (Status::Running, 3));

@@ -87,7 +87,9 @@ impl Editor {
 #[test]
 fn the_scripted_pilot_wins() {
     let output: Output = arena(&[]).output().unwrap();
-    assert!(String::from_utf8_lossy(&output.stdout).contains("Mission won"));
+    let said = String::from_utf8_lossy(&output.stdout);
+    assert!(said.contains("Mission won"), "{said}");
+    assert!(said.contains("Outcome: "), "{said}");
     assert_eq!(output.status.code(), Some(0));
 }
 

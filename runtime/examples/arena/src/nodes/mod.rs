@@ -19,6 +19,7 @@ pub fn registry() -> Registry<Arena> {
     }
     let ship = || Some(Entity::value_type());
     registry.event("checkpoint", "From the mission: the game keeps a save to retry from.", None);
+    registry.event("flagship_called", "From the mission to its group: the flagship is wanted at the gate.", None);
     registry.event("freighter_lost", "To the mission: this freighter was destroyed.", ship());
     registry.event("freighter_safe", "To the mission: this freighter jumped out.", ship());
     registry.event("hit", "To a ship: it was shot by this enemy.", ship());

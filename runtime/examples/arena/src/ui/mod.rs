@@ -175,10 +175,11 @@ impl App {
             _ if self.is_paused => paint_banner(painter, screen, "Paused", "P goes on", TEXT),
             Status::Success => paint_banner(painter, screen, "The convoy is through", "R plays again", ALLY),
             Status::Failure => {
+                let cause = self.host.mission.script().outcome().map(|name| format!(": {name}")).unwrap_or_default();
                 paint_banner(
                     painter,
                     screen,
-                    "Mission failed",
+                    &format!("Mission failed{cause}"),
                     "C goes back to the checkpoint  ·  R starts again",
                     PIRATE,
                 );
