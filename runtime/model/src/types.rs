@@ -344,10 +344,13 @@ pub enum WrittenType<'a> {
 
 impl<'a> WrittenType<'a> {
     pub fn of(value_type: &'a Type, named: &'a Option<NamedType>) -> Self {
-        named
-            .as_ref()
-            .filter(|named| named.stands_for == *value_type)
-            .map_or(Self::Plain(value_type), |named| Self::Named(&named.name))
+        // By pointer first: each name inside asks this again, so comparing contents doubles with every name in a chain.
+        let holds = |named: &&NamedType| match (&named.stands_for, value_type) {
+            (Type::List(left), Type::List(right)) if Arc::ptr_eq(left, right) => true,
+            (Type::Record(left), Type::Record(right)) if Arc::ptr_eq(left, right) => true,
+            (left, right) => left == right,
+        };
+        named.as_ref().filter(holds).map_or(Self::Plain(value_type), |named| Self::Named(&named.name))
     }
 }
 

@@ -7,6 +7,8 @@ mod content;
 mod history;
 mod ids;
 mod index;
+#[cfg(test)]
+mod named_type_tests;
 mod origin;
 mod paths;
 mod placement;

@@ -241,3 +241,13 @@ fn a_path_in_a_score_or_formula_is_a_use_and_follows_its_file() {
     before.commit(move_files(&before, String::new(), &[(INNER.into(), "new.tree.json".into())])).unwrap();
     assert_eq!(before.tree(MAIN), wanted.tree(MAIN));
 }
+
+#[test]
+fn inlining_keeps_the_warnings_that_the_embedding_allows() {
+    let embedding =
+        json!({ "id": "e", "type": "EmbeddedTree", "allow": ["repeated", "unused-key"], "params": { "tree": INNER } });
+    let inner = json!({ "type": "Idle", "allow": ["repeated"] });
+    let mut document = document([("main", json!({ "root": embedding })), ("inner", json!({ "root": inner }))]);
+    refactor(&mut document, |copy| copy.inline(MAIN, "e")).unwrap();
+    assert_eq!(document.tree(MAIN).unwrap().root.as_ref().unwrap().allow, ["repeated", "unused-key"]);
+}

@@ -204,7 +204,10 @@ fn declare_by_name(
         for (name, key) in declarations.iter().filter(|(name, _)| usage.contains_key(name.as_str())) {
             let name = name.as_str();
             match tree.blackboard.get(name) {
-                Some(own) if own.value_type != key.value_type => other_type.push(name),
+                // From the clipboard, a named type has only its name.
+                Some(own) if own.value_type != key.value_type && own.written_type() != key.written_type() => {
+                    other_type.push(name)
+                }
                 Some(own) if own.scope != key.scope && (is_global(own.scope) || is_global(key.scope)) => {
                     other_scope.push(name);
                 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use treewright_model::named_types::resolve_tree;
 use treewright_model::{Catalog, Node, Sources, Tree};
 
 use super::branches::edit_nodes;
@@ -31,9 +32,11 @@ impl<'a> WorkingCopy<'a> {
         self.changes.get(path).map_or_else(|| self.document.content(path), Option::as_ref)
     }
 
+    /// Its keys have the types that their names stand for now.
     pub fn tree(&self, path: &str) -> Result<Arc<Tree>, Refusal> {
         let tree = self.content(path).and_then(Content::as_tree);
-        tree.cloned().ok_or_else(|| format!("There is no tree '{}'.", display_name(path)).into())
+        tree.map(|tree| resolve_tree(tree, self.catalog()))
+            .ok_or_else(|| format!("There is no tree '{}'.", display_name(path)).into())
     }
 
     pub fn node(&self, path: &str, id: &str) -> Result<Arc<Node>, Refusal> {
@@ -45,7 +48,7 @@ impl<'a> WorkingCopy<'a> {
         let mut sources = self.document.sources().clone();
         for (path, content) in &self.changes {
             match content {
-                Some(Content::Tree(tree)) => sources.trees.insert(path.clone(), tree.clone()),
+                Some(Content::Tree(tree)) => sources.trees.insert(path.clone(), resolve_tree(tree, self.catalog())),
                 _ => sources.trees.remove(path),
             };
         }

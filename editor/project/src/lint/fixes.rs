@@ -7,7 +7,7 @@ use treewright_model::{BuiltIn, Code, Diagnostic, Name, Node, Place};
 use super::fixer::{Fix, FixStep, Fixer};
 use super::names::CHECKER_WARNINGS;
 use super::rules::lint_of;
-use crate::document::{Document, IdGenerator, edit_nodes};
+use crate::document::Document;
 
 /// The likeliest first.
 pub fn fixes(document: &Document, problem: &Diagnostic) -> Vec<Fix> {
@@ -106,25 +106,16 @@ impl Fixer<'_> {
         if node.children.len() <= max {
             return self.at_node("Add a child…", Some(&node.id), FixStep::PickChild(node.id.clone()));
         }
-        let id: Name = node.id.clone();
-        let label: &str =
-            if max == 0 { "Put it in a Sequence with its children" } else { "Put the extra children in a Sequence" };
-        self.edit_tree(label, move |tree| {
-            let fresh: Name = IdGenerator::for_tree(tree).fresh();
-            edit_nodes(
-                tree,
-                |node| node.id == id,
-                |node| {
-                    let mut children: Vec<Arc<Node>> =
-                        node.children.split_off(max.saturating_sub(1).min(node.children.len()));
-                    if max == 0 {
-                        children.insert(0, Arc::new(node.clone()));
-                        *node = Node { children, ..Node::new(fresh.clone(), BuiltIn::Sequence) };
-                    } else {
-                        node.children.push(Arc::new(Node { children, ..Node::new(fresh.clone(), BuiltIn::Sequence) }));
-                    }
-                },
-            );
+        if max == 0 {
+            return self.rebuild("Put it in a Sequence with its children", node, |mut leaf, new| {
+                let children = std::mem::take(&mut leaf.children);
+                new.node(BuiltIn::Sequence, std::iter::once(Arc::new(leaf)).chain(children))
+            });
+        }
+        self.rebuild("Put the extra children in a Sequence", node, move |mut parent, new| {
+            let extra = parent.children.split_off((max - 1).min(parent.children.len()));
+            parent.children.push(new.node(BuiltIn::Sequence, extra).into());
+            parent
         });
     }
 

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use treewright_model::expr::{check_expression, expression_keys, quoted};
 use treewright_model::format::canonical_json;
-use treewright_model::{BuiltIn, Code, Diagnostic, Json, KeyDecl, Name, Node, Role, Tree, Type, closest_name};
+use treewright_model::{
+    BuiltIn, Code, Diagnostic, Json, KeyDecl, Name, Node, ParamSpec, Role, Tree, Type, closest_name,
+};
 
 use super::fixer::Fixer;
 use crate::document::{Transaction, display_name};
@@ -35,7 +37,7 @@ impl Fixer<'_> {
                 let tree = Tree { root: Some(Node::new("root", BuiltIn::Sequence).into()), ..Tree::default() };
                 self.offer("Create the tree", Transaction::new("Create the tree").put(path.as_str(), tree));
             }
-            (Code::TypeMismatch, Some(key), Some(slot)) => self.retype_key(key, slot.spec.value_type.clone()),
+            (Code::TypeMismatch, Some(key), Some(slot)) => self.retype_key(key, slot.spec.clone()),
             (Code::TypeMismatch | Code::BadValue, None, Some(slot)) if !slot.is_argument => self.bad_value(node, slot),
             _ => {}
         }
@@ -77,20 +79,20 @@ impl Fixer<'_> {
         {
             self.set("Put it in quotes", node, slot, quoted(words).into());
         }
-        let value_type: Type = match slot.map(|slot| (&slot.spec, slot.get(node))) {
+        let declared = match slot.map(|slot| (&slot.spec, slot.get(node))) {
             Some((spec, Some(Json::String(text)))) if spec.role == Role::Expression => {
-                self.infer(text, key, &spec.value_type)
+                KeyDecl::new(self.infer(text, key, &spec.value_type))
             }
-            Some((spec, _)) => spec.value_type.clone(),
-            None => Type::Any,
+            Some((spec, _)) => KeyDecl { named: spec.named.clone(), ..KeyDecl::new(spec.value_type.clone()) },
+            None => KeyDecl::default(),
         };
-        self.declare_key(key, value_type);
+        self.declare_key(key, declared);
     }
 
-    pub(super) fn declare_key(&mut self, key: &Name, value_type: Type) {
+    pub(super) fn declare_key(&mut self, key: &Name, declared: KeyDecl) {
         let key = key.clone();
         self.edit_tree(&format!("Declare '{key}'"), move |tree| {
-            tree.blackboard.entry(key.clone()).or_insert(KeyDecl::new(value_type.clone()));
+            tree.blackboard.entry(key.clone()).or_insert(declared.clone());
         });
     }
 
@@ -111,10 +113,10 @@ impl Fixer<'_> {
         asked_if_set.into_iter().chain(usual).find(|candidate| makes_sense(candidate)).unwrap_or_default()
     }
 
-    fn retype_key(&mut self, key: &Name, value_type: Type) {
+    fn retype_key(&mut self, key: &Name, ParamSpec { value_type, named, .. }: ParamSpec) {
         self.edit_key(&format!("Make '{key}' {}", value_type.in_words()), key, move |key| {
             key.default = key.default.take().filter(|default| value_type.read(default).is_ok());
-            key.value_type = value_type.clone();
+            (key.value_type, key.named) = (value_type.clone(), named.clone());
         });
     }
 

@@ -1,6 +1,6 @@
 //! Quick fixes for the checker's problems with what a parent reads of a node: its settings, and transitions.
 
-use treewright_model::{BuiltIn, Code, Json, Name, Node, Place, Transition, Type, bound_key, formula_text};
+use treewright_model::{BuiltIn, Code, Json, KeyDecl, Name, Node, Place, Transition, Type, bound_key, formula_text};
 
 use super::fixer::Fixer;
 use crate::document::Transaction;
@@ -33,7 +33,7 @@ impl Fixer<'_> {
     fn key_of_expression(&mut self, node: &Node, key: &Name, given: Option<&Json>, wanted: Type) {
         self.use_suggested_key(node, key);
         let text = given.and_then(|given| formula_text(given).or(given.as_str()));
-        self.declare_key(key, text.map(|text| self.infer(text, key, &wanted)).unwrap_or(wanted));
+        self.declare_key(key, KeyDecl::new(text.map(|text| self.infer(text, key, &wanted)).unwrap_or(wanted)));
     }
 
     pub(super) fn is_about_transitions(&self, node: &Node) -> bool {

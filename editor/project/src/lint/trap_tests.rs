@@ -3,11 +3,11 @@
 use serde_json::json;
 use treewright_model::check::check_tree;
 use treewright_model::format::read_tree;
-use treewright_model::{Diagnostic, Json};
+use treewright_model::{Code, Diagnostic, Json, Transition};
 
 use super::*;
 use crate::document::Document;
-use crate::fixtures::{MAIN, branch, document, file_text};
+use crate::fixtures::{MAIN, branch, document, file_text, state, state_machine};
 
 /// Like [`branch`], with short names for some nodes and their parameters. `Inner` embeds the second tree.
 fn tree(text: &str) -> Json {
@@ -254,4 +254,23 @@ fn each_embedded_tree_is_searched_once() {
     let found = lint_tree(&sources, "0.tree.json", None);
     let timeouts: Vec<_> = found.iter().filter(|warning| warning.code.name() == "timeout-restarts").collect();
     assert!(matches!(timeouts[..], [one] if one.message.starts_with("in '40.tree.json', ")), "{found:?}");
+}
+
+#[test]
+fn a_leaf_with_children_stays_the_state_that_it_was() {
+    let mut leaf = state("a", &["a", "b"]);
+    leaf["children"] = json!([{ "type": "Beep" }]);
+    let mut document = document([("main", json!({ "root": state_machine("m", &["a"], [leaf, state("b", &["a"])]) }))]);
+    let problem = problems(&document).into_iter().find(|problem| problem.code == Code::ChildCount).unwrap();
+    let FixStep::Edit(transaction) = fixes(&document, &problem).remove(0).steps.remove(0) else { panic!("no edit") };
+    document.commit(transaction).unwrap();
+    assert_eq!(check_tree(document.sources(), MAIN), []);
+    let machine = document.tree(MAIN).unwrap().root.as_ref().unwrap();
+    let (sequence, other) = (&machine.children[0], &machine.children[1]);
+    let targets = |list: &[Json]| list.iter().filter_map(Transition::target).collect::<Vec<_>>();
+    assert_eq!(sequence.children.iter().map(|step| step.type_name.as_str()).collect::<Vec<_>>(), ["Idle", "Beep"]);
+    assert_eq!(targets(sequence.transitions_out()), [sequence.id.clone(), other.id.clone()]);
+    for list in [other.transitions_out(), machine.transitions_from_any_state()] {
+        assert_eq!(targets(list), [sequence.id.as_str()]);
+    }
 }

@@ -126,6 +126,11 @@ fn take_place_of(branch: &mut Node, embedding: &Node) {
     branch.weight = embedding.weight.clone();
     branch.as_child = embedding.as_child.clone();
     branch.disabled |= embedding.disabled;
+    for name in &embedding.allow {
+        if !branch.allow.contains(name) {
+            branch.allow.push(name.clone());
+        }
+    }
     if !embedding.name.is_empty() {
         branch.name = embedding.name.clone();
     }

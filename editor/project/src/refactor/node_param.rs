@@ -73,6 +73,7 @@ impl NodeParam {
 pub fn spec_of(key: &KeyDecl) -> ParamSpec {
     ParamSpec {
         default: key.default.clone(),
+        named: key.named.clone(),
         optional: true,
         help: key.help.clone(),
         ..ParamSpec::new(key.value_type.clone())

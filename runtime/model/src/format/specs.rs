@@ -110,13 +110,18 @@ impl FileReader {
     }
 }
 
+/// The word for a type, and the type whose details are written after it. A name has none.
+fn word_and_details(written: WrittenType<'_>) -> (&str, &Type) {
+    match written {
+        WrittenType::Named(name) => (name, &Type::Any),
+        WrittenType::Plain(plain) => (plain.word(), plain),
+    }
+}
+
 impl JsonWriter {
     /// A declaration takes one line, unless it holds other declarations.
     fn declaration(&mut self, name: &str, written: WrittenType<'_>, extras: &Extras, rest: impl FnOnce(&mut Self)) {
-        let (word, value_type): (&str, &Type) = match written {
-            WrittenType::Named(name) => (name, &Type::Any),
-            WrittenType::Plain(plain) => (plain.word(), plain),
-        };
+        let (word, value_type): (&str, &Type) = word_and_details(written);
         let is_nested: bool = match value_type {
             Type::List(item) => **item != ParamSpec::default(),
             Type::Record(fields) => !fields.is_empty(),
@@ -151,7 +156,7 @@ impl JsonWriter {
             writer.flag_field("multiline", spec.multiline);
             writer.texts_field("extensions", &spec.extensions);
             writer.text_field("help", &spec.help);
-            writer.extra_fields(&spec.extras, &known_fields(&PARAM_FIELDS, &spec.value_type));
+            writer.extra_fields(&spec.extras, &known_fields(&PARAM_FIELDS, word_and_details(spec.written_type()).1));
         });
     }
 
@@ -161,7 +166,7 @@ impl JsonWriter {
             writer.text_field("scope", if key.scope == Scope::Local { "" } else { key.scope.word() });
             writer.flag_field("external", key.external);
             writer.text_field("help", &key.help);
-            writer.extra_fields(&key.extras, &known_fields(&KEY_FIELDS, &key.value_type));
+            writer.extra_fields(&key.extras, &known_fields(&KEY_FIELDS, word_and_details(key.written_type()).1));
         });
     }
 }
