@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use treewright_model::check::{check_with_embedded, embedded_trees};
 use treewright_model::format::{FileKind, Parsed, merge_catalogs, parse_stored, read_catalog, read_tree};
+use treewright_model::named_types::names_in;
 use treewright_model::storage::{Disk, Listing, list_project};
 use treewright_model::{Catalog, Code, Diagnostic, Place, ProjectPath, Sources, Tree};
 
@@ -126,6 +127,11 @@ impl Library {
         for needed in embedded_trees(&sources, &path) {
             problems.extend(self.reading_errors(&needed));
         }
+        // A catalog's faults stop only the trees that name a type.
+        let needed = embedded_trees(&sources, &path).into_iter().filter_map(|needed| sources.trees.get(&needed));
+        if needed.flat_map(|tree| tree.blackboard.values()).any(|key| !names_in(key.written_type()).is_empty()) {
+            problems.extend(self.named_types().1);
+        }
         for problem in built.as_ref().err().into_iter().flatten() {
             // The checker takes a tree that could not be read for a missing one.
             let unread = problem
@@ -151,9 +157,13 @@ impl Library {
         in_file_order(from_reading.chain(from_checking).filter(|problem| !problem.is_error()))
     }
 
+    fn named_types(&self) -> (Catalog, Vec<Diagnostic>) {
+        merge_catalogs(self.types.iter().map(|(path, catalog)| (path.as_str(), &**catalog)))
+    }
+
     fn sources<G: Game>(&self, registry: &Registry<G>) -> Sources {
         let trees = self.files.iter().filter_map(|(path, file)| Some((path.clone(), file.tree.clone()?))).collect();
-        let (named, _) = merge_catalogs(self.types.iter().map(|(path, catalog)| (path.as_str(), &**catalog)));
+        let (named, _) = self.named_types();
         let mut sources =
             Sources { catalog: Arc::new(Catalog { types: named.types, ..registry.full_catalog() }), trees };
         sources.resolve_named_types();

@@ -68,7 +68,7 @@ impl State {
             let (shared, slot) = (entries[link.position].key.get_or_insert_default(), &self.slots[key.0 as usize]);
             if let Some(before) = old.link_at(link.position) {
                 let own_type = &declared.declaration.value_type;
-                let is_retyped = before.declared.declaration.value_type != *own_type;
+                let is_retyped = !before.has_type(own_type);
                 if is_retyped {
                     shared.value_type = own_type.clone();
                 }

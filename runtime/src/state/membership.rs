@@ -40,6 +40,12 @@ impl KeyLink {
         self.declared.declaration.value_type.admit(entry.value()?.clone())
     }
 
+    /// `==` takes the named types inside a list or record by their names, whatever those now stand for.
+    pub(super) fn has_type(&self, other: &Type) -> bool {
+        let own: &Type = &self.declared.declaration.value_type;
+        own == other && own.accepts(other) && other.accepts(own)
+    }
+
     pub(super) fn has_default(&self, key: &GroupKey) -> bool {
         !key.is_written && key.value == self.declared.initial
     }
@@ -108,7 +114,7 @@ impl Membership {
             let own_type = &declared.declaration.value_type;
             match self.link_at(position) {
                 None => check_same_type(declared, key)?,
-                Some(old) if old.declared.declaration.value_type == *own_type || old.has_default(key) => {}
+                Some(old) if old.has_type(own_type) || old.has_default(key) => {}
                 Some(_) if entry.user_count() == 1 || fits(own_type, key) => {}
                 Some(_) => return Err(Error::wrong_type(&declared.name, &key.value_type)),
             }

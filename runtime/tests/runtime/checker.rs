@@ -198,4 +198,7 @@ fn a_library_takes_named_types_from_the_catalogs_among_its_files() {
     let mut instance = treewright_runtime::Instance::new(&library.compile(&registry, "t.tree.json").unwrap(), 1);
     assert!(instance.set("mood", "wild").is_ok());
     assert!(instance.set("mood", "sad").is_err());
+    let circular = json!({ "format": 1, "types": { "Mood": { "type": "list", "item": "Mood" } } });
+    library.insert("design.nodes.json", circular.to_string());
+    assert!(library.compile(&registry, "t.tree.json").unwrap_err().to_string().contains("'Mood' holds itself"));
 }

@@ -226,3 +226,19 @@ fn a_loaded_group_takes_a_changed_default_only_if_the_key_was_never_written() {
         assert_eq!(group.get("k"), Some(expected));
     }
 }
+
+#[test]
+fn a_reload_notices_a_change_to_a_named_type_inside_a_list() {
+    let program = |moods: Json| {
+        let mut library = library(&[tree(group_key(json!({ "type": "list", "item": "Mood" })), idle())]);
+        let catalog = json!({ "format": 1, "types": { "Mood": { "type": "enum", "values": moods } } });
+        library.insert("design.nodes.json", catalog.to_string());
+        library.compile(&registry(), "main.tree.json").unwrap()
+    };
+    let (group, mut agent) = (Group::new(), Agent::of(&program(json!(["calm"])), 1));
+    agent.instance.join(&group).unwrap();
+    let wild = || vec!["wild".to_owned()];
+    assert!(group.set("k", wild()).is_err());
+    agent.reload(&program(json!(["calm", "wild"]))).unwrap();
+    assert_eq!(group.set("k", wild()), Ok(()));
+}

@@ -90,7 +90,8 @@ fn a_key_takes_a_named_type_and_offers_its_values() {
     let mut editor = Editor::new(&[(MAIN, &tree.to_string()), ("game.nodes.json", &catalog.to_string())]);
     editor.apply(Command::Show(Pane::Blackboard));
     editor.click("Type of mood");
-    editor.click("Mood");
+    editor.type_text("Mood");
+    editor.press("Enter");
     editor.click("Default of mood");
     editor.click("Wild");
     assert_eq!(editor.tree_json()["blackboard"], json!({ "mood": { "type": "Mood", "default": "wild" } }));
