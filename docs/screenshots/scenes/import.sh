@@ -1,5 +1,5 @@
 # An imported tree and its report.
-cp "$root/editor/src/import/tests/everything.xml" "$scratch/sentry.xml"
+cp "$root/editor/import/src/tests/everything.xml" "$scratch/sentry.xml"
 rm -rf "$scratch/sentry-imported"
 open_editor "$scratch/sentry.xml"
 xdotool key Return
