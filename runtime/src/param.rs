@@ -64,6 +64,12 @@ impl<T: FromValue> Param<T> {
         self
     }
 
+    /// Marks text that players see, which makes it a line for translators. On a list, it marks each item.
+    pub fn translate(mut self) -> Self {
+        self.spec.translate = true;
+        self
+    }
+
     /// What it means, for designers.
     pub fn help(mut self, help: &str) -> Self {
         self.spec.help = help.to_owned();

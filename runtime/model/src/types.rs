@@ -297,6 +297,8 @@ pub struct ParamSpec {
     /// Shown after a number: `s`, `m/s`.
     pub unit: String,
     pub multiline: bool,
+    /// Players see its text, and that of its items. Each such text is a line for translators.
+    pub translate: bool,
     /// The file endings that an asset may have, without the dot.
     pub extensions: Vec<String>,
     pub help: String,
@@ -316,6 +318,7 @@ impl PartialEq for ParamSpec {
             max,
             unit,
             multiline,
+            translate,
             extensions,
             help,
             extras,
@@ -323,7 +326,8 @@ impl PartialEq for ParamSpec {
         WrittenType::of(value_type, named) == WrittenType::of(&other.value_type, &other.named)
             && (role, default, optional, output) == (&other.role, &other.default, &other.optional, &other.output)
             && (min, max, unit, multiline) == (&other.min, &other.max, &other.unit, &other.multiline)
-            && (extensions, help, extras) == (&other.extensions, &other.help, &other.extras)
+            && (translate, extensions, help, extras)
+                == (&other.translate, &other.extensions, &other.help, &other.extras)
     }
 }
 

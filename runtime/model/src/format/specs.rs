@@ -11,8 +11,8 @@ use crate::named_types::is_type_name;
 use crate::{Code, Extras, Json, KeyDecl, Name, NamedType, ParamSpec, Scope, Type, WrittenType};
 
 pub(super) const KEY_FIELDS: [&str; 5] = ["type", "default", "scope", "external", "help"];
-pub(super) const PARAM_FIELDS: [&str; 10] =
-    ["type", "default", "optional", "output", "min", "max", "unit", "multiline", "extensions", "help"];
+pub(super) const PARAM_FIELDS: [&str; 11] =
+    ["type", "default", "optional", "output", "min", "max", "unit", "multiline", "translate", "extensions", "help"];
 
 /// `common`, and the field that completes this type.
 pub(super) fn known_fields(common: &[&'static str], value_type: &Type) -> Vec<&'static str> {
@@ -74,6 +74,7 @@ impl FileReader {
                 "max" => spec.max = self.number(value),
                 "unit" => spec.unit = self.text(value).to_owned(),
                 "multiline" => spec.multiline = self.flag(value),
+                "translate" => spec.translate = self.flag(value),
                 "extensions" => spec.extensions = self.texts(value),
                 "help" => spec.help = self.text(value).to_owned(),
                 _ => {}
@@ -154,6 +155,7 @@ impl JsonWriter {
             writer.number_field("max", spec.max);
             writer.text_field("unit", &spec.unit);
             writer.flag_field("multiline", spec.multiline);
+            writer.flag_field("translate", spec.translate);
             writer.texts_field("extensions", &spec.extensions);
             writer.text_field("help", &spec.help);
             writer.extra_fields(&spec.extras, &known_fields(&PARAM_FIELDS, word_and_details(spec.written_type()).1));
