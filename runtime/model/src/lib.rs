@@ -5,6 +5,7 @@
 mod address;
 mod aliases;
 mod allow;
+mod branch_color;
 mod built_in;
 mod catalog;
 pub mod check;
@@ -29,6 +30,7 @@ mod value;
 pub use address::Address;
 pub use aliases::{Json, Name};
 pub use allow::remove_allowed;
+pub use branch_color::BranchColor;
 pub use built_in::{BuiltIn, Surroundings, built_ins};
 pub use catalog::{Catalog, EventSpec, Kind, NodeType};
 pub use diagnostic::{Code, Diagnostic, Place, Severity, shortened};

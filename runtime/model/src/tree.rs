@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{BuiltIn, Extras, Fields, Json, Name, NamedType, Type, WrittenType};
+use super::{BranchColor, BuiltIn, Extras, Fields, Json, Name, NamedType, Type, WrittenType};
 
 /// The type of the node that runs another tree.
 pub const EMBEDDED_TREE: &str = BuiltIn::EmbeddedTree.name();
@@ -30,6 +30,10 @@ pub struct Node {
     pub type_name: Name,
     pub name: String,
     pub note: String,
+    /// The graph shows the note as a comment.
+    pub show_note: bool,
+    /// The graph tints this node and all below it.
+    pub branch_color: Option<BranchColor>,
     pub disabled: bool,
     /// How likely a random parent is to draw this child first: a number, a key or a formula. 1 when absent.
     pub weight: Option<Json>,
@@ -49,10 +53,25 @@ impl Node {
 
     /// Whether two nodes are equal apart from their children.
     pub fn same_fields(&self, other: &Self) -> bool {
-        let Self { id, type_name, name, note, disabled, weight, as_child, allow, params, extras, children: _ } = self;
+        let Self {
+            id,
+            type_name,
+            name,
+            note,
+            show_note,
+            branch_color,
+            disabled,
+            weight,
+            as_child,
+            allow,
+            params,
+            extras,
+            children: _,
+        } = self;
         (id, type_name, name, note) == (&other.id, &other.type_name, &other.name, &other.note)
             && (disabled, weight, params, extras) == (&other.disabled, &other.weight, &other.params, &other.extras)
             && (as_child, allow) == (&other.as_child, &other.allow)
+            && (show_note, branch_color) == (&other.show_note, &other.branch_color)
     }
 
     pub fn without_children(&self) -> Self {

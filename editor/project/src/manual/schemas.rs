@@ -151,6 +151,7 @@ fn the_tree_schema_and_its_reader_agree() {
     let seeds = json!([
         { "root": { "type": "A", "children": [{ "type": "B" }] } },
         { "root": { "type": "A", "weight": { "$expr": "1" }, "allow": ["a"] } },
+        { "root": { "type": "A", "show_note": true, "branch_color": "teal" } },
         { "root": { "type": "A", "as_child": { "case": 1, "score": "1", "transitions": [] } } },
         { "blackboard": { "x": { "type": "enum", "values": ["a"] } } },
         { "blackboard": { "x": { "type": "list", "item": { "type": "enum", "values": [] } } } },

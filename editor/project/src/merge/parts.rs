@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 use treewright_model::format::{CONFLICTS_FIELD, Fragment, canonical_json, read_fragment, read_json, write_fragment};
-use treewright_model::{Fields, Json, KeyDecl, Name, Node, Tree};
+use treewright_model::{BranchColor, Fields, Json, KeyDecl, Name, Node, Tree};
 
 fn unless_empty(text: &str) -> Json {
     if text.is_empty() { Json::Null } else { text.into() }
@@ -13,9 +13,11 @@ fn unless_empty(text: &str) -> Json {
 
 /// What a node holds besides its id, type, parameters, settings, children and comments.
 pub fn node_fields(node: &Node) -> Fields {
-    let own: [(&str, Json); 5] = [
+    let own: [(&str, Json); 7] = [
         ("name", unless_empty(&node.name)),
         ("note", unless_empty(&node.note)),
+        ("show_note", node.show_note.then_some(true).into()),
+        ("branch_color", node.branch_color.map(BranchColor::word).into()),
         ("disabled", node.disabled.then_some(true).into()),
         ("weight", node.weight.as_ref().map(canonical_json).into()),
         ("allow", (!node.allow.is_empty()).then(|| node.allow.iter().map(Name::as_str).collect::<Json>()).into()),
@@ -28,6 +30,8 @@ pub fn set_node_field(node: &mut Node, field: &str, value: &Json) {
     match field {
         "name" => node.name = value.as_str().unwrap_or_default().to_owned(),
         "note" => node.note = value.as_str().unwrap_or_default().to_owned(),
+        "show_note" => node.show_note = value.as_bool().unwrap_or_default(),
+        "branch_color" => node.branch_color = value.as_str().and_then(BranchColor::from_word),
         "disabled" => node.disabled = value.as_bool().unwrap_or_default(),
         "weight" => node.weight = Some(value.clone()).filter(|weight| !weight.is_null()),
         "allow" => {

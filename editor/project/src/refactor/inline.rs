@@ -125,6 +125,8 @@ fn reset(tree: &mut Tree, key: &Name, id: Name) -> Node {
 fn take_place_of(branch: &mut Node, embedding: &Node) {
     branch.weight = embedding.weight.clone();
     branch.as_child = embedding.as_child.clone();
+    branch.show_note |= embedding.show_note;
+    branch.branch_color = embedding.branch_color.or(branch.branch_color);
     branch.disabled |= embedding.disabled;
     for name in &embedding.allow {
         if !branch.allow.contains(name) {

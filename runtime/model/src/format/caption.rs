@@ -2,7 +2,8 @@
 
 use super::writer::canonical_json;
 use crate::{
-    Catalog, Json, Node, NodeType, ParamSpec, ProjectPath, Type, bound_key, formula_text, shortened, template_text,
+    Catalog, Json, Kind, Node, NodeType, ParamSpec, ProjectPath, Type, bound_key, formula_text, shortened,
+    template_text,
 };
 
 const MAX_VALUE_CHARS: usize = 80;
@@ -14,17 +15,36 @@ pub fn node_label(node: &Node, catalog: &Catalog) -> String {
     if node.name.is_empty() { caption(node, catalog) } else { node.name.clone() }
 }
 
-/// The caption of the node's type with its parameters filled in, on one line.
+/// The node that gives a state its name: the first with one among its decorators, or else the node that they wrap.
+pub fn state_namesake<'a>(state: &'a Node, catalog: &Catalog) -> &'a Node {
+    let is_decorator = catalog.nodes.get(&state.type_name).is_some_and(|known| known.kind == Kind::Decorator);
+    match state.children.as_slice() {
+        [wrapped] if is_decorator && state.name.is_empty() => state_namesake(wrapped, catalog),
+        _ => state,
+    }
+}
+
+/// What a child of a `StateMachine` is called. Wrapping it in a decorator does not change that.
+pub fn state_label(state: &Node, catalog: &Catalog) -> String {
+    node_label(state_namesake(state, catalog), catalog)
+}
+
+/// The caption of the node's type with its parameters filled in, on one line. Long values are cut.
 pub fn caption(node: &Node, catalog: &Catalog) -> String {
+    caption_within(node, catalog, MAX_VALUE_CHARS)
+}
+
+/// The [`caption`] with up to `max_chars` characters of each value.
+pub fn caption_within(node: &Node, catalog: &Catalog, max_chars: usize) -> String {
     let Some(node_type) = catalog.nodes.get(&node.type_name) else { return type_title(&node.type_name) };
     let reworded: Option<String> = node_type.built_in.and_then(|built_in| built_in.reworded_caption(node));
     match reworded.as_deref().unwrap_or(&node_type.caption) {
         "" => type_title(&node.type_name),
-        template => fill(template, node, node_type),
+        template => fill(template, node, node_type, max_chars),
     }
 }
 
-fn fill(template: &str, node: &Node, node_type: &NodeType) -> String {
+fn fill(template: &str, node: &Node, node_type: &NodeType, max_chars: usize) -> String {
     let mut text = String::new();
     let mut rest: &str = template;
     while let Some((before, (name, after))) = rest.split_once('{').and_then(|(a, b)| Some((a, b.split_once('}')?))) {
@@ -35,7 +55,7 @@ fn fill(template: &str, node: &Node, node_type: &NodeType) -> String {
             continue;
         };
         let value: Option<&Json> = node.params.get(name).or(spec.default.as_ref());
-        text += &value.map_or(BLANK.to_owned(), |value| shown(value, spec));
+        text += &value.map_or(BLANK.to_owned(), |value| shown(value, spec, max_chars));
         // "Wait delay" reads better than "Wait delay s".
         if value.and_then(|value| bound_key(value).or(formula_text(value))).is_some() && !spec.unit.is_empty() {
             let after_unit: Option<&str> = rest.strip_prefix(' ').and_then(|rest| rest.strip_prefix(&spec.unit));
@@ -45,23 +65,23 @@ fn fill(template: &str, node: &Node, node_type: &NodeType) -> String {
     (text + rest).replace(char::is_control, " ")
 }
 
-fn shown(value: &Json, spec: &ParamSpec) -> String {
+fn shown(value: &Json, spec: &ParamSpec, max_chars: usize) -> String {
     match (value, &spec.value_type) {
         (Json::Null, _) => BLANK.to_owned(),
         (Json::String(text), _) if text.is_empty() => BLANK.to_owned(),
         (Json::String(path), Type::Tree | Type::Asset) => {
             let path = ProjectPath::with_slashes(path);
             let file = ProjectPath::new(&path).file_name();
-            shortened(file.trim_end_matches(".tree.json"), MAX_VALUE_CHARS).into_owned()
+            shortened(file.trim_end_matches(".tree.json"), max_chars).into_owned()
         }
-        (Json::String(text), _) => shortened(text, MAX_VALUE_CHARS).into_owned(),
+        (Json::String(text), _) => shortened(text, max_chars).into_owned(),
         (Json::Array(axes), Type::Vec2 | Type::Vec3) if axes.len() <= 3 => {
             format!("({})", axes.iter().map(|axis| canonical_json(axis).to_string()).collect::<Vec<_>>().join(", "))
         }
         (Json::Array(items), _) => format!("{} item{}", items.len(), if items.len() == 1 { "" } else { "s" }),
         (Json::Object(_), _) => match bound_key(value).or(formula_text(value)).or(template_text(value)) {
             Some("") => BLANK.to_owned(),
-            written => shortened(written.unwrap_or("{…}"), MAX_VALUE_CHARS).into_owned(),
+            written => shortened(written.unwrap_or("{…}"), max_chars).into_owned(),
         },
         (Json::Number(_), Type::Entity) => format!("#{}", canonical_json(value)),
         (Json::Number(_) | Json::Bool(_), _) => canonical_json(value).to_string(),

@@ -19,7 +19,7 @@ mod tree_reader;
 mod tree_writer;
 mod writer;
 
-pub use caption::{caption, node_label, type_title};
+pub use caption::{caption, caption_within, node_label, state_label, state_namesake, type_title};
 pub use catalog_file::{read_catalog, write_catalog};
 pub use derived_id::derived_ids;
 pub use field_names::field_names;

@@ -12,13 +12,25 @@ use super::reader::{FileReader, read_authored, read_document, read_object};
 use super::syntax::read_json_text;
 use super::writer::canonical_number;
 use crate::{
-    Address, Code, Diagnostic, EMBEDDED_TREE, Extras, Fields, Json, KeyDecl, MAX_LEVELS, MAX_NODES, Name, Node, Place,
-    ProjectPath, Severity, Tree, remove_allowed, shortened,
+    Address, BranchColor, Code, Diagnostic, EMBEDDED_TREE, Extras, Fields, Json, KeyDecl, MAX_LEVELS, MAX_NODES, Name,
+    Node, Place, ProjectPath, Severity, Tree, remove_allowed, shortened,
 };
 
 pub(super) const TREE_FIELDS: [&str; 4] = ["format", "description", "blackboard", "root"];
-pub(super) const NODE_FIELDS: [&str; 10] =
-    ["id", "type", "name", "note", "disabled", "weight", "allow", "as_child", "params", "children"];
+pub(super) const NODE_FIELDS: [&str; 12] = [
+    "id",
+    "type",
+    "name",
+    "note",
+    "show_note",
+    "branch_color",
+    "disabled",
+    "weight",
+    "allow",
+    "as_child",
+    "params",
+    "children",
+];
 
 /// The field in which a merge leaves its conflicts. It stays among a tree's extras, since only the editor reads it.
 pub const CONFLICTS_FIELD: &str = "conflicts";
@@ -178,6 +190,8 @@ impl NodeReader<'_> {
                 "id" | "type" => _ = reader.text(value),
                 "name" => node.name = reader.text(value).to_owned(),
                 "note" => node.note = reader.text(value).to_owned(),
+                "show_note" => node.show_note = reader.flag(value),
+                "branch_color" => node.branch_color = read_branch_color(reader, value),
                 "disabled" => node.disabled = reader.flag(value),
                 "weight" => node.weight = read_weight(reader, &node.id, value),
                 "allow" => node.allow = reader.texts(value),
@@ -231,6 +245,14 @@ impl NodeReader<'_> {
             }
         }
     }
+}
+
+fn read_branch_color(reader: &mut FileReader, at: JsonRef) -> Option<BranchColor> {
+    let color = at.as_str().and_then(BranchColor::from_word);
+    if color.is_none() && !at.is_null() {
+        reader.reject(at, &format!("must be one of {}", BranchColor::ALL.map(BranchColor::word).join(", ")));
+    }
+    color
 }
 
 /// A number, or an object for the checker to read as a key or a formula.

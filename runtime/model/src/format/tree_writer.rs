@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::tree_reader::{Fragment, NODE_FIELDS, TREE_FIELDS};
 use super::writer::JsonWriter;
-use crate::{FORMAT_VERSION, KeyDecl, Name, Node, Tree};
+use crate::{BranchColor, FORMAT_VERSION, KeyDecl, Name, Node, Tree};
 
 /// The canonical text of a tree.
 pub fn write_tree(tree: &Tree) -> String {
@@ -54,6 +54,8 @@ fn write_node(writer: &mut JsonWriter, node: &Node) {
         writer.text_field("type", &node.type_name);
         writer.text_field("name", &node.name);
         writer.text_field("note", &node.note);
+        writer.flag_field("show_note", node.show_note);
+        writer.text_field("branch_color", node.branch_color.map_or("", BranchColor::word));
         writer.flag_field("disabled", node.disabled);
         writer.literal_field("weight", node.weight.as_ref());
         writer.texts_field("allow", &node.allow);
