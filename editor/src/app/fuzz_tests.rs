@@ -87,7 +87,7 @@ fn play(seed: u64) {
     let mut rng = Rng::with_seed(seed);
     let mut editor = Editor::samples(rng.choice(["intro.tree.json", "ai/guard.tree.json"]).unwrap());
     editor.state_mut().ignores = Some(reaches_outside);
-    editor.set_size(rng.choice([vec2(900.0, 560.0), vec2(1280.0, 720.0), vec2(1600.0, 900.0)]).unwrap());
+    editor.set_size(rng.choice([vec2(853.0, 480.0), vec2(1280.0, 720.0), vec2(1600.0, 900.0)]).unwrap());
     for _ in 0..ACTIONS {
         for events in random_gesture(&editor, &mut rng) {
             editor.input_mut().events = events;

@@ -38,6 +38,7 @@ pub struct App {
     type_ahead: TypeAhead,
     title: String,
     may_close: bool,
+    is_fitted_to_screen: bool,
     #[cfg(test)]
     ignores: Option<fn(&Command) -> bool>,
 }
@@ -56,6 +57,7 @@ impl App {
             type_ahead: TypeAhead::default(),
             title: String::new(),
             may_close: false,
+            is_fitted_to_screen: false,
             #[cfg(test)]
             ignores: None,
         };
@@ -96,6 +98,9 @@ impl App {
 
     fn draw(&mut self, ui: &mut Ui) {
         let ctx: Context = ui.ctx().clone();
+        if !self.is_fitted_to_screen {
+            self.is_fitted_to_screen = viewport::fit_to_screen(&ctx);
+        }
         if self.workbench.requests().contains(&Request::Focus(Pane::Outline)) {
             ctx.memory_mut(|memory| memory.stop_text_input());
         }

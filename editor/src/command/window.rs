@@ -21,6 +21,8 @@ pub enum WindowCommand {
     NextTab,
     PreviousTab,
     ToggleBottomPanel,
+    /// Keeps the palette's list open, or folds it away while it is not in use.
+    KeepPaletteOpen(bool),
     SwitchTheme,
     LargerInterface,
     SmallerInterface,

@@ -23,20 +23,29 @@ pub fn adjustable(
     contents: impl FnOnce(&mut Ui),
 ) {
     let id = Id::new(name);
-    let room: Vec2 = (ui.ctx().content_rect().size() / Vec2::from(WindowLayout::DEFAULT_WINDOW_SIZE)).min(Vec2::ONE);
-    // Side panels shrink less than the window does, because their fields need the width.
-    let (panel, shrink): (Panel, f32) = match edge {
-        Edge::Left => (Panel::left(id), room.x.sqrt()),
-        Edge::Right => (Panel::right(id), room.x.sqrt()),
-        Edge::Bottom => (Panel::bottom(id), room.y),
+    let panel: Panel = match edge {
+        Edge::Left => Panel::left(id),
+        Edge::Right => Panel::right(id),
+        Edge::Bottom => Panel::bottom(id),
     };
-    let wanted: f32 = range.clamp((*size * shrink).round());
+    let wanted = shown_size(ui, edge, range, *size);
     ui.data_mut(|data| data.remove::<PanelState>(id));
     let shown: Rect = fill(ui, panel.frame(frame).resizable(true).size_range(range).default_size(wanted), contents);
     let actual: f32 = if edge == Edge::Bottom { shown.height() } else { shown.width() };
     if (actual - wanted).abs() >= 1.0 && ui.input(|input| input.pointer.any_down() || input.pointer.any_released()) {
-        *size = actual / shrink;
+        *size = actual / shrink(ui, edge);
     }
+}
+
+/// The width or height that [`adjustable`] gives a panel in this window.
+pub fn shown_size(ui: &Ui, edge: Edge, range: Rangef, size: f32) -> f32 {
+    range.clamp((size * shrink(ui, edge)).round())
+}
+
+/// Side panels shrink less than the window does, because their fields need the width.
+fn shrink(ui: &Ui, edge: Edge) -> f32 {
+    let room: Vec2 = (ui.ctx().content_rect().size() / Vec2::from(WindowLayout::DEFAULT_WINDOW_SIZE)).min(Vec2::ONE);
+    if edge == Edge::Bottom { room.y } else { room.x.sqrt() }
 }
 
 /// Shows a panel whose size only the designer changes, never its contents.

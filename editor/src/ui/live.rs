@@ -1,8 +1,7 @@
 //! The window that attaches to a running game and lists its agents, and the link's mark in the status bar.
 
 use egui::{
-    Align, Align2, Button, Id, Key, Label, Layout, Rect, Response, RichText, ScrollArea, TextEdit, Ui, UiBuilder,
-    Window, vec2,
+    Align, Align2, Button, Id, Key, Label, Layout, Rect, Response, RichText, ScrollArea, TextEdit, Ui, Window, vec2,
 };
 use treewright_project::document::display_name;
 use treewright_runtime::protocol::AgentEntry;
@@ -215,9 +214,6 @@ pub fn status_mark(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Comman
         look.color = theme::colors(ui).warning;
         words += ", which runs another version";
     }
-    let middle: Rect = ui.max_rect().shrink2(vec2(ui.max_rect().width() * 0.3, 0.0));
-    let mut ui: Ui = ui.new_child(UiBuilder::new().max_rect(middle).layout(Layout::left_to_right(Align::Center)));
-    ui.spacing_mut().interact_size.y = 0.0;
     let button: Response = ui.add(Button::new((look.text(), theme::detail(&words))).frame(false).truncate());
     let toggle: Command = LiveCommand::ToggleWindow.into();
     if widgets::named(button, &words).on_hover_text(actions::tooltip(ui.ctx(), &toggle)).clicked() {

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use egui::{Popup, Response, ScrollArea, Ui};
+use egui::{Popup, Response, Ui};
 use treewright_model::shortened;
 
 use super::actions::labelled_menu_item;
+use super::widgets::within_window;
 use crate::command::{Command, Entry, FileCommand, Menu, Question, entries};
 use crate::workbench::Workbench;
 
@@ -14,11 +15,7 @@ pub fn show(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
     let titles: [Response; Menu::ALL.len()] = Menu::ALL.map(|menu| {
         let contents = |ui: &mut Ui| {
             ui.set_min_width(260.0);
-            let height: f32 = ui.ctx().content_rect().height() - 64.0;
-            ScrollArea::vertical()
-                .max_height(height)
-                .min_scrolled_height(height)
-                .show(ui, |ui| items(ui, workbench, commands, menu));
+            within_window(ui, 64.0, |ui| items(ui, workbench, commands, menu));
         };
         ui.menu_button(menu.title(), contents).response
     });

@@ -32,6 +32,8 @@ mod result_list;
 mod run_log;
 mod scenario_editor;
 mod scenarios;
+#[cfg(test)]
+mod small_window_tests;
 mod status;
 mod stub_fields;
 mod tabs;

@@ -57,8 +57,7 @@ impl DockTabs {
         let tabs: Vec<(Pane, &str)> = available.iter().map(|(pane, _)| (*pane, pane.title())).collect();
         let position = tabs.iter().position(|(pane, _)| *pane == chosen).unwrap_or(0);
         let Some((pane, panel)) = available.get_mut(position) else { return };
-        let strip = egui::ScrollArea::horizontal().id_salt("dock tabs");
-        commands.extend(strip.show(ui, |ui| super::widgets::tab_strip(ui, *pane, &tabs)).inner.map(Command::Show));
+        commands.extend(super::widgets::tab_strip(ui, *pane, &tabs).map(Command::Show));
         ui.push_id(pane.title(), |ui| panel.show(ui, workbench, commands));
     }
 }

@@ -4,7 +4,6 @@ use egui::{Align, Align2, Area, Button, Color32, Frame, Id, Layout, Order, Rect,
 use treewright_model::Severity;
 use treewright_project::text;
 
-use super::panel::Panel;
 use super::theme::{self, ColoredIcon, Colors, icon, space};
 use super::{actions, widgets};
 use crate::command::{Command, FileCommand, Pane, WindowCommand};
@@ -21,8 +20,15 @@ pub struct StatusBar {
     warnings: usize,
 }
 
-impl Panel for StatusBar {
-    fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+impl StatusBar {
+    /// `middle` adds to the row, between the project's problems and the facts at the right.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        workbench: &Workbench,
+        commands: &mut Vec<Command>,
+        middle: impl FnOnce(&mut Ui, &mut Vec<Command>),
+    ) {
         if self.counted_at.replace(workbench.problems_revision()) != Some(workbench.problems_revision()) {
             self.errors = workbench.all_problems().filter(|problem| problem.is_error()).count();
             self.warnings = workbench.all_problems().count() - self.errors;
@@ -44,6 +50,8 @@ impl Panel for StatusBar {
                 link(ui, commands, look, &text::count(unsaved.count(), "unsaved file"), FileCommand::Save.into())
                     .on_hover_ui(|ui| _ = ui.weak(unsaved.listing()));
             }
+            ui.add_space(space::M);
+            middle(ui, commands);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let facts: Response = ui.add(egui::Label::new(theme::detail(facts(workbench))).truncate());
                 if let Some(root) = workbench.root() {
@@ -52,9 +60,7 @@ impl Panel for StatusBar {
             });
         });
     }
-}
 
-impl StatusBar {
     fn summary(&self, colors: &Colors) -> (ColoredIcon, String) {
         let (error, warning) = (text::count(self.errors, "error"), text::count(self.warnings, "warning"));
         match (self.errors, self.warnings) {

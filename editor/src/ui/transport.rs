@@ -1,13 +1,14 @@
 //! The bar that plays and steps a run, chooses its scenario, and says where it is.
 
-use egui::{Color32, Id, Label, Response, RichText, Ui};
+use egui::{Color32, Id, Label, Popup, Rangef, Response, RichText, Ui};
 use treewright_project::document::display_name;
 use treewright_runtime::NodeIndex;
 use treewright_sim::{Hit, NodeStatus, words};
 
+use super::actions::menu_item;
 use super::explanation::status_color;
 use super::panel::Panel;
-use super::theme::{self, icon, space};
+use super::theme::{self, ROW_HEIGHT, icon, space};
 use super::values::{choice_button, choose, column};
 use super::widgets::{IconButton, primary_button, tooltip};
 use crate::command::{Command, DebuggerCommand, entry_of};
@@ -16,9 +17,32 @@ use crate::workbench::debugger::{Pause, Run};
 
 const SPEEDS: [f64; 8] = [0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 20.0, 100.0];
 const NO_SCENARIO: &str = "No scenario";
+/// The buttons between Play and Stop. Those that do not fit are in a menu, the last ones first.
+const STEPS: &[(&str, DebuggerCommand)] = &[
+    (icon::SKIP_BACK, DebuggerCommand::BackTick),
+    (icon::SKIP_FORWARD, DebuggerCommand::StepTick),
+    (icon::ARROW_BEND_DOWN_RIGHT, DebuggerCommand::StepNode),
+    (icon::FAST_FORWARD, DebuggerCommand::StepChange),
+];
+/// Widths, each with the gap after it.
+const BUTTON_WIDTH: f32 = ROW_HEIGHT + space::XS + space::S;
+const SPEED_WIDTH: f32 = 68.0;
+const SCENARIO_WIDTH: Rangef = Rangef { min: 170.0, max: 240.0 };
+const STATUS_WIDTH: f32 = 250.0;
 
 #[derive(Default)]
-pub struct TransportBar {}
+pub struct TransportBar {
+    has_room_for_status: bool,
+}
+
+impl TransportBar {
+    /// Says where the run is, if the bar itself had no room to.
+    pub fn show_displaced_status(&self, ui: &mut Ui, workbench: &Workbench) {
+        if let Some(run) = workbench.debugger().shown_run(workbench.context()).filter(|_| !self.has_room_for_status) {
+            status(ui, run);
+        }
+    }
+}
 
 impl Panel for TransportBar {
     fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
@@ -29,25 +53,35 @@ impl Panel for TransportBar {
         ui.spacing_mut().item_spacing.x = space::S;
         play_button(ui, commands, run.is_some_and(Run::is_playing));
         ui.add_space(space::XS);
-        let steps: [(&str, DebuggerCommand); 5] = [
-            (icon::SKIP_BACK, DebuggerCommand::BackTick),
-            (icon::SKIP_FORWARD, DebuggerCommand::StepTick),
-            (icon::ARROW_BEND_DOWN_RIGHT, DebuggerCommand::StepNode),
-            (icon::FAST_FORWARD, DebuggerCommand::StepChange),
-            (icon::STOP, DebuggerCommand::Stop),
-        ];
-        for (face, command) in steps {
-            step_button(ui, workbench, commands, face, command.into());
-        }
+        let has_pickers = run.is_none_or(|run| run.game().is_none());
+        let for_pickers = |scenario: f32| if has_pickers { space::S + SPEED_WIDTH + scenario } else { 0.0 };
+        steps(ui, workbench, commands, ui.available_width() - BUTTON_WIDTH - for_pickers(SCENARIO_WIDTH.min));
+        step_button(ui, workbench, commands, icon::STOP, DebuggerCommand::Stop.into());
+        self.has_room_for_status = ui.available_width() - for_pickers(SCENARIO_WIDTH.max) >= STATUS_WIDTH;
         ui.add_space(space::S);
-        if run.is_none_or(|run| run.game().is_none()) {
-            column(ui, 64.0, |ui| speed(ui, workbench, commands));
-            column(ui, (ui.available_width() - 215.0).clamp(48.0, 210.0), |ui| scenario(ui, workbench, commands));
+        if has_pickers {
+            column(ui, SPEED_WIDTH - space::S, |ui| speed(ui, workbench, commands));
+            column(ui, ui.available_width().min(SCENARIO_WIDTH.max - space::S), |ui| scenario(ui, workbench, commands));
             ui.add_space(space::S);
         }
-        if let Some(run) = run {
+        if let Some(run) = run.filter(|_| self.has_room_for_status) {
             status(ui, run);
         }
+    }
+}
+
+fn steps(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, width: f32) {
+    let places = (width / BUTTON_WIDTH) as usize;
+    let (shown, hidden) = STEPS.split_at(if places >= STEPS.len() { STEPS.len() } else { places.saturating_sub(1) });
+    for (face, command) in shown {
+        step_button(ui, workbench, commands, face, command.clone().into());
+    }
+    if !hidden.is_empty() {
+        Popup::menu(&ui.add(IconButton::new(icon::DOTS_THREE, "More steps").filled())).show(|ui| {
+            for (_, command) in hidden {
+                menu_item(ui, workbench, commands, command.clone());
+            }
+        });
     }
 }
 
@@ -97,7 +131,8 @@ fn scenario(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         [(None, NO_SCENARIO.to_owned())].into_iter().chain(named).collect()
     };
     commands.extend(choose(&button, Some(&current), options).map(|path| DebuggerCommand::ChooseScenario(path).into()));
-    button.on_hover_text("The scenario that stands in for the game");
+    let name: &str = current.as_deref().map_or(NO_SCENARIO, short_name);
+    button.on_hover_text(format!("{name}\nThe scenario that stands in for the game"));
 }
 
 fn status(ui: &mut Ui, run: &Run) {

@@ -122,25 +122,43 @@ pub fn primary_button(ui: &mut Ui, icon: &str, label: &str) -> Response {
     response
 }
 
-/// A row of underlined tabs. Returns the one that was clicked.
+/// A row of underlined tabs. Those that do not fit are in a list at its end. Returns the one that was clicked.
 pub fn tab_strip<T: Copy + PartialEq>(ui: &mut Ui, current: T, tabs: &[(T, &str)]) -> Option<T> {
+    // Sized for the heavier weight, so that choosing a tab moves nothing.
+    let width_of =
+        |label| one_line(ui.painter(), label, theme::semibold(text::BODY), f32::INFINITY).size().x + space::XL;
+    let mut shown: Vec<(T, &str, f32)> = tabs.iter().map(|&(value, label)| (value, label, width_of(label))).collect();
+    let mut hidden = Vec::new();
+    while shown.iter().map(|(.., width)| width).sum::<f32>() + if hidden.is_empty() { 0.0 } else { ROW_HEIGHT }
+        > ui.available_width()
+        && let Some(last) = shown.iter().rposition(|(value, ..)| *value != current)
+    {
+        hidden.insert(0, shown.remove(last));
+    }
     let mut clicked = None;
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = space::S;
-        for &(value, label) in tabs {
-            if tab(ui, label, value == current).clicked() {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for (value, label, width) in shown {
+            if tab(ui, label, width, value == current).clicked() {
                 clicked = Some(value);
             }
+        }
+        if !hidden.is_empty() {
+            egui::Popup::menu(&icon_button(ui, icon::CARET_DOWN, "More panels")).show(|ui| {
+                for (value, label, _) in hidden {
+                    if ui.button(label).clicked() {
+                        clicked = Some(value);
+                    }
+                }
+            });
         }
     });
     clicked
 }
 
-fn tab(ui: &mut Ui, label: &str, selected: bool) -> Response {
+fn tab(ui: &mut Ui, label: &str, width: f32, selected: bool) -> Response {
     let colors: &Colors = theme::colors(ui);
-    // Sized for the heavier weight, so that choosing a tab moves nothing.
-    let width: f32 = one_line(ui.painter(), label, theme::semibold(text::BODY), f32::INFINITY).size().x;
-    let (rect, response) = ui.allocate_exact_size(vec2(width + space::XL, ROW_HEIGHT + space::XS), Sense::click());
+    let (rect, response) = ui.allocate_exact_size(vec2(width, ROW_HEIGHT + space::XS), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, label));
     ui.ctx().accesskit_node_builder(response.id, |node| {
         node.set_role(accesskit::Role::Tab);
@@ -154,6 +172,12 @@ fn tab(ui: &mut Ui, label: &str, selected: bool) -> Response {
     }
     paint_focus(ui, &response);
     response
+}
+
+/// Scrolls the contents of a menu or dialog that would be taller than the window, less `reserved`.
+pub fn within_window<R>(ui: &mut Ui, reserved: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let height = (ui.ctx().content_rect().height() - reserved).max(ROW_HEIGHT);
+    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, contents).inner
 }
 
 /// A quiet heading in capitals.
@@ -180,11 +204,12 @@ pub fn search_field(ui: &mut Ui, id: egui::Id, query: &mut String, label: &str) 
         .stroke((1.0, outline))
         .corner_radius(RADIUS)
         .inner_margin(Margin::symmetric(8, 5));
+    let has_room_for_hint = ui.available_width() > 3.0 * ROW_HEIGHT;
     let field = TextEdit::singleline(query)
         .id(id)
         .frame(frame)
         .prefix(RichText::new(format!("{} ", icon::MAGNIFYING_GLASS)).color(colors.weak))
-        .hint_text(label.to_owned())
+        .hint_text(if has_room_for_hint { label } else { "" }.to_owned())
         .desired_width(f32::INFINITY);
     named(ui.add(field), label)
 }

@@ -3,19 +3,27 @@
 use egui::{Align, CentralPanel, Frame, Margin, Rangef, Rect, Ui, UiBuilder};
 use treewright_project::document::Content;
 
-use super::docking::{Edge, adjustable, fill};
+use super::docking::{Edge, adjustable, fill, shown_size};
 use super::panel::Panel;
 use super::panels::{DockTabs, overlays};
 use super::theme::{self, space};
 use super::{
-    dialogs, finder, graph, live, menus, pages, palette, properties, scenario_editor, status, tabs, transport, why,
-    widgets,
+    dialogs, finder, graph, live, menus, outline, pages, palette, properties, scenario_editor, status, tabs, transport,
+    why, widgets,
 };
 use crate::command::{Command, Dock};
 use crate::workbench::{WindowLayout, Workbench};
 
 const TOP_BAR_HEIGHT: f32 = 44.0;
 const SEARCH_WIDTH: f32 = 220.0;
+/// The search box of a narrow window, until it is used: only its magnifier.
+const FOLDED_SEARCH_WIDTH: f32 = 41.0;
+/// In a narrower window, the bottom panel reaches under the left one, and the top bar is packed.
+const NARROW_WINDOW_WIDTH: f32 = 1150.0;
+/// Enough for tabs, a toolbar and three rows.
+const MIN_BOTTOM_HEIGHT: f32 = 150.0;
+/// The left panel's tabs, with their margins.
+const LEFT_TABS_HEIGHT: f32 = 42.0;
 /// Enough for five matches and the help.
 const SEARCHING_PALETTE_HEIGHT: f32 = 370.0;
 
@@ -67,24 +75,13 @@ impl Window {
             .frame(frame.inner_margin(Margin::symmetric(12, 0)))
             .exact_size(status::HEIGHT);
         fill(ui, status, |ui| {
-            self.status.show(ui, workbench, commands);
-            live::status_mark(ui, workbench, commands);
+            self.status.show(ui, workbench, commands, |ui, commands| {
+                self.transport.show_displaced_status(ui, workbench);
+                live::status_mark(ui, workbench, commands);
+            });
         });
 
-        let sides = Rangef::new(230.0, (ui.available_width() * 0.35).max(230.0));
-        adjustable(ui, Edge::Left, "left", frame.inner_margin(0), sides, &mut layout.left_width, |ui| {
-            self.left(ui, workbench, commands, &mut layout.palette_height);
-        });
-        if workbench.active_tree().is_some() {
-            adjustable(ui, Edge::Right, "right", frame.inner_margin(space::L), sides, &mut layout.right_width, |ui| {
-                self.properties
-                    .show(ui, workbench, commands, &mut |ui, commands| self.why.show(ui, workbench, commands));
-            });
-        }
-        if layout.is_bottom_open {
-            let show = |ui: &mut Ui| self.bottom.show(ui, workbench, commands, workbench.settings.layout.bottom_pane);
-            adjustable(ui, Edge::Bottom, "bottom", frame, heights(ui), &mut layout.bottom_height, show);
-        }
+        self.docks(ui, workbench, commands, &mut layout);
         if !workbench.tabs().is_empty() {
             let tabs = egui::Panel::top("tabs").frame(frame.inner_margin(0)).show_separator_line(false);
             fill(ui, tabs.exact_size(tabs::HEIGHT), |ui| self.tabs.show(ui, workbench, commands));
@@ -101,6 +98,37 @@ impl Window {
         layout
     }
 
+    fn docks(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, layout: &mut WindowLayout) {
+        let frame = theme::panel_frame(ui);
+        let sides = Rangef::new(230.0, (ui.available_width() * 0.35).max(230.0));
+        // An edge that comes earlier gets the corners.
+        let edges = if is_narrow(ui) {
+            [Edge::Right, Edge::Bottom, Edge::Left]
+        } else {
+            [Edge::Left, Edge::Right, Edge::Bottom]
+        };
+        for edge in edges {
+            match edge {
+                Edge::Left => {
+                    let left = |ui: &mut Ui| self.left(ui, workbench, commands, &mut layout.palette_height);
+                    adjustable(ui, edge, "left", frame.inner_margin(0), sides, &mut layout.left_width, left);
+                }
+                Edge::Right if workbench.active_tree().is_some() => {
+                    adjustable(ui, edge, "right", frame.inner_margin(space::L), sides, &mut layout.right_width, |ui| {
+                        self.properties
+                            .show(ui, workbench, commands, &mut |ui, commands| self.why.show(ui, workbench, commands));
+                    });
+                }
+                Edge::Bottom if layout.is_bottom_open => {
+                    let bottom = |ui: &mut Ui| self.bottom.show(ui, workbench, commands, layout.bottom_pane);
+                    let range = heights(ui, MIN_BOTTOM_HEIGHT);
+                    adjustable(ui, edge, "bottom", frame, range, &mut layout.bottom_height, bottom);
+                }
+                Edge::Right | Edge::Bottom => {}
+            }
+        }
+    }
+
     fn centre(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let path: &str = workbench.active_path().unwrap_or_default();
         match workbench.document().content(path) {
@@ -115,19 +143,23 @@ impl Window {
 
     fn top_bar(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let bar: Rect = ui.max_rect();
-        let (rest, search): (Rect, Rect) =
-            bar.split_left_right_at_x(bar.right() - SEARCH_WIDTH.min(bar.width() * 0.18));
+        let is_narrow = is_narrow(ui);
+        let search_width = if is_narrow && !self.finder.is_open() { FOLDED_SEARCH_WIDTH } else { SEARCH_WIDTH };
+        let (rest, search): (Rect, Rect) = bar.split_left_right_at_x(bar.right() - search_width);
         let row = |rect: Rect| UiBuilder::new().max_rect(rect).layout(egui::Layout::left_to_right(Align::Center));
         let menus_end: f32 = ui
             .scope_builder(row(rest), |ui| {
                 egui::MenuBar::new().ui(ui, |ui| {
+                    if is_narrow {
+                        ui.spacing_mut().item_spacing.x = 0.0;
+                    }
                     menus::show(ui, workbench, commands);
                     ui.cursor().left()
                 })
             })
             .inner
             .inner;
-        let start: f32 = (bar.center().x - 340.0).max(menus_end + space::L);
+        let start: f32 = (bar.center().x - 380.0).max(menus_end + space::L);
         let transport: Rect = rest.with_min_x(start).with_max_x((rest.right() - space::L).max(start));
         let mut between: Ui = ui.new_child(row(transport).id_salt("transport"));
         between.shrink_clip_rect(transport.expand(space::S));
@@ -137,19 +169,40 @@ impl Window {
 
     fn left(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, palette_height: &mut f32) {
         if workbench.active_tree().is_some() {
-            let mut range: Rangef = heights(ui);
-            if self.palette.is_searching() {
-                range.min = range.clamp(SEARCHING_PALETTE_HEIGHT);
-            }
-            let palette = |ui: &mut Ui| self.palette.show(ui, workbench, commands);
-            adjustable(ui, Edge::Bottom, "palette", theme::panel_frame(ui), range, palette_height, palette);
+            self.palette(ui, workbench, commands, palette_height);
         }
+        // A scroll area has a least height, which a palette in use may not leave it.
+        ui.shrink_clip_rect(ui.available_rect_before_wrap());
         Frame::new().inner_margin(Margin { left: 4, right: 4, top: 6, bottom: 0 }).show(ui, |ui| {
             self.left.show(ui, workbench, commands, workbench.settings.layout.left_pane);
         });
     }
+
+    /// Unless the designer has opened or folded it, the palette is open while the outline leaves room for it.
+    fn palette(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, height: &mut f32) {
+        let (frame, room) = (theme::panel_frame(ui), ui.available_height() - LEFT_TABS_HEIGHT);
+        let mut range = heights(ui, 120.0);
+        let needed = outline::height_of(workbench.layout().rows.len()) + shown_size(ui, Edge::Bottom, range, *height);
+        let is_open = workbench.settings.layout.is_palette_open.unwrap_or(needed <= room);
+        let is_in_use = self.palette.is_in_use(workbench);
+        if self.palette.is_searching() || is_in_use && !is_open {
+            range.min = SEARCHING_PALETTE_HEIGHT.min(room).max(range.min);
+            range.max = range.max.max(range.min);
+        }
+        let palette = |ui: &mut Ui| self.palette.show(ui, workbench, commands, is_open);
+        if is_open || is_in_use {
+            adjustable(ui, Edge::Bottom, "palette", frame, range, height, palette);
+        } else {
+            let folded = egui::Panel::bottom("palette").frame(frame).resizable(false);
+            fill(ui, folded.exact_size(palette::FOLDED_HEIGHT + frame.total_margin().sum().y), palette);
+        }
+    }
 }
 
-fn heights(ui: &Ui) -> Rangef {
-    Rangef::new(120.0, (ui.available_height() * 0.7).max(120.0))
+fn is_narrow(ui: &Ui) -> bool {
+    ui.ctx().content_rect().width() < NARROW_WINDOW_WIDTH
+}
+
+fn heights(ui: &Ui, least: f32) -> Rangef {
+    Rangef::new(least, (ui.available_height() * 0.7).max(least))
 }

@@ -32,6 +32,8 @@ pub struct WindowLayout {
     pub right_width: f32,
     pub bottom_height: f32,
     pub palette_height: f32,
+    /// `None` until the designer opens or folds it.
+    pub is_palette_open: Option<bool>,
     pub left_pane: Pane,
     pub bottom_pane: Pane,
     pub is_bottom_open: bool,
@@ -53,6 +55,7 @@ impl Default for WindowLayout {
             right_width: 335.0,
             bottom_height: 235.0,
             palette_height: 320.0,
+            is_palette_open: None,
             left_pane: Pane::Outline,
             bottom_pane: Pane::Timeline,
             is_bottom_open: true,

@@ -37,6 +37,7 @@ impl Workbench {
             WindowCommand::NextTab => self.project.tabs.activate_next(),
             WindowCommand::PreviousTab => self.project.tabs.activate_previous(),
             WindowCommand::ToggleBottomPanel => self.settings.layout.is_bottom_open ^= true,
+            WindowCommand::KeepPaletteOpen(is_open) => self.settings.layout.is_palette_open = Some(is_open),
             WindowCommand::SwitchTheme => {
                 self.settings.theme = if self.settings.theme == Theme::Dark { Theme::Light } else { Theme::Dark };
             }

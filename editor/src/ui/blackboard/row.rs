@@ -25,36 +25,49 @@ const SCOPES: [(Scope, &str); 4] =
 const SCOPE_HELP: &str = "Local: this tree's own.\nParameter: given by the tree that embeds this one, or by the game.\n\
     Shared: one value for all of an agent's trees.\nGroup: one value for a squad, or a mission and its ships.";
 
-/// The widths of the table's columns.
+/// The widths of the table's columns. In a narrow panel the last ones move to each key's details.
 pub struct Columns {
     name: f32,
-    value_type: f32,
-    scope: f32,
     value: f32,
+    value_type: Option<f32>,
+    /// The scope and "Game sets" show together or not at all.
+    scope: Option<f32>,
     is_running: bool,
 }
 
 impl Columns {
     const EXTERNAL: f32 = 62.0;
+    const TYPE: f32 = 126.0;
+    const SCOPE: f32 = 100.0;
+    /// What a key's name and value need between them to be read.
+    const LEAST_FOR_NAME_AND_VALUE: f32 = 300.0;
 
     pub fn new(width: f32, is_running: bool) -> Self {
         let buttons: f32 = if is_running { 4.0 } else { 3.0 } * ROW_HEIGHT;
-        let shared: f32 = width - buttons - Self::EXTERNAL - 6.0 * space::S;
-        let (value_type, scope): (f32, f32) = ((shared * 0.24).min(130.0), (shared * 0.2).min(110.0));
-        let rest: f32 = shared - value_type - scope;
-        Self { name: (rest * 0.45).min(240.0), value_type, scope, value: (rest * 0.55).min(320.0), is_running }
+        let mut rest: f32 = width - buttons - 3.0 * space::S;
+        let mut take = |wanted: f32| {
+            let fits = rest - wanted >= Self::LEAST_FOR_NAME_AND_VALUE;
+            if fits {
+                rest -= wanted;
+            }
+            fits
+        };
+        let value_type = take(Self::TYPE + space::S).then_some(Self::TYPE);
+        let scope = take(Self::SCOPE + Self::EXTERNAL + 2.0 * space::S).then_some(Self::SCOPE);
+        Self { name: (rest * 0.45).min(240.0), value: (rest * 0.55).min(320.0), value_type, scope, is_running }
     }
 
     /// During a run the value column shows the present value, and the default moves to the details.
-    pub fn titled(&self) -> [(&'static str, f32); 5] {
+    pub fn titled(&self) -> impl Iterator<Item = (&'static str, f32)> {
         let value: &str = if self.is_running { "Value now" } else { "Default" };
-        [
-            ("Key", self.name),
-            (value, self.value),
+        let all = [
+            ("Key", Some(self.name)),
+            (value, Some(self.value)),
             ("Type", self.value_type),
             ("Scope", self.scope),
-            ("Game sets", Self::EXTERNAL),
-        ]
+            ("Game sets", self.scope.map(|_| Self::EXTERNAL)),
+        ];
+        all.into_iter().filter_map(|(title, width)| Some((title, width?)))
     }
 }
 
@@ -75,21 +88,13 @@ impl KeyRow<'_> {
             let mut toggled: bool = self.fold_button(ui, is_unfolded);
             column(ui, columns.name, |ui| self.name(ui, commands));
             toggled |= column(ui, columns.value, |ui| self.value(ui, commands));
-            let types = &self.workbench.document().catalog().types;
-            let retyped = column(ui, columns.value_type, |ui| {
-                named_type_menu(
-                    ui,
-                    self.id.with("type"),
-                    &format!("Type of {}", self.name),
-                    self.key.written_type(),
-                    types,
-                )
-            });
-            toggled |=
-                !is_unfolded && retyped.as_ref().is_some_and(|(picked, named)| named.is_none() && has_details(picked));
-            commands.extend(retyped.map(|(picked, named)| self.retype(picked, named)));
-            column(ui, columns.scope, |ui| self.scope(ui, commands));
-            column(ui, Columns::EXTERNAL, |ui| self.external(ui, commands));
+            if let Some(width) = columns.value_type {
+                toggled |= column(ui, width, |ui| self.value_type(ui, commands)) && !is_unfolded;
+            }
+            if let Some(width) = columns.scope {
+                column(ui, width, |ui| self.scope(ui, commands));
+                column(ui, Columns::EXTERNAL, |ui| self.external(ui, commands));
+            }
             self.buttons(ui, commands);
             toggled
         };
@@ -97,7 +102,7 @@ impl KeyRow<'_> {
         if is_unfolded {
             ui.horizontal_top(|ui| {
                 ui.add_space(ROW_HEIGHT + space::XS);
-                let details = |ui: &mut Ui| theme::inset_frame(ui).show(ui, |ui| self.details(ui, commands));
+                let details = |ui: &mut Ui| theme::inset_frame(ui).show(ui, |ui| self.details(ui, columns, commands));
                 column(ui, (ui.available_width() - space::M).min(560.0), details);
             });
         }
@@ -161,6 +166,15 @@ impl KeyRow<'_> {
         }
     }
 
+    /// Whether the type that was just picked has details to fill in.
+    fn value_type(&self, ui: &mut Ui, commands: &mut Vec<Command>) -> bool {
+        let (label, types) = (format!("Type of {}", self.name), &self.workbench.document().catalog().types);
+        let retyped = named_type_menu(ui, self.id.with("type"), &label, self.key.written_type(), types);
+        let needs_details = retyped.as_ref().is_some_and(|(picked, named)| named.is_none() && has_details(picked));
+        commands.extend(retyped.map(|(picked, named)| self.retype(picked, named)));
+        needs_details
+    }
+
     fn scope(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
         let menu = ui.scope(|ui| {
             drop_down(ui, self.id.with("scope"), &format!("Scope of {}", self.name), &self.key.scope, &SCOPES)
@@ -190,7 +204,14 @@ impl KeyRow<'_> {
         }
     }
 
-    fn details(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
+    fn details(&self, ui: &mut Ui, columns: &Columns, commands: &mut Vec<Command>) {
+        if columns.value_type.is_none() {
+            field_row(ui, "Type", "", |ui| self.value_type(ui, commands));
+        }
+        if columns.scope.is_none() {
+            field_row(ui, "Scope", SCOPE_HELP, |ui| self.scope(ui, commands));
+            field_row(ui, "Game sets", "", |ui| self.external(ui, commands));
+        }
         if let WrittenType::Plain(plain) = self.key.written_type() {
             let retyped: Option<Type> = type_details(ui, self.id.with("details"), self.name, plain);
             commands.extend(retyped.map(|value_type| self.retype(value_type, None)));

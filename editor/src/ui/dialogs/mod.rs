@@ -48,7 +48,7 @@ impl Panel for Dialogs {
 fn choose(ui: &mut Ui, choice: &Choice, commands: &mut Vec<Command>) {
     ui.set_width(WIDTH);
     heading(ui, &choice.title);
-    ui.label(&choice.text);
+    super::widgets::within_window(ui, 160.0, |ui| ui.label(&choice.text));
     let clicked: Option<usize> = buttons(ui, choice.options.iter().map(|(label, _)| *label));
     let is_entered = || ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
     commands.extend(clicked.or_else(|| is_entered().then_some(0)).map(|position| FileCommand::Choose(position).into()));

@@ -73,6 +73,10 @@ impl Panel for Finder {
 }
 
 impl Finder {
+    pub fn is_open(&self) -> bool {
+        self.is_open
+    }
+
     fn take_requests(&mut self, ui: &Ui, workbench: &Workbench, commands: &mut Vec<Command>) -> bool {
         let ask: Option<&PanelRequest> = workbench.requests().iter().rev().find_map(|request| match request {
             Request::Panel(ask) => Some(ask),

@@ -78,6 +78,6 @@ impl Gestures {
         // The menu is for the selection, which a right click changes only once this frame is over.
         Popup::context_menu(whole)
             .open_memory(self.opens_menu.then_some(SetOpenCommand::Bool(true)))
-            .show(|ui| menu::show(ui, scene, commands));
+            .show(|ui| crate::ui::widgets::within_window(ui, 24.0, |ui| menu::show(ui, scene, commands)));
     }
 }

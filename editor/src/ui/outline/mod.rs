@@ -99,6 +99,11 @@ impl OutlinePanel {
     }
 }
 
+/// The height in which this many rows need no scrolling.
+pub fn height_of(rows: usize) -> f32 {
+    (rows + 1) as f32 * ROW_PITCH
+}
+
 fn spot_at(scene: &Scene, grid: &Grid, pointer: Pos2) -> DropSpot {
     let rows: &Rows = scene.rows();
     let position: f64 = (grid.shown.start as f64 + f64::from((pointer.y - grid.first.top()) / ROW_PITCH)).max(0.0);

@@ -9,14 +9,16 @@ use egui::{Area, Frame, Id, Key, Modifiers, Order, Pos2, Rect, Response, ScrollA
 use listing::{Line, Listing};
 use rows::{HELP_HEIGHT, LineRow, paint_help};
 
-use super::panel::Panel;
 use super::result_list::{Cursor, Row};
-use super::theme::{ROW_HEIGHT, icon};
-use super::values::{claim_focus, focus_when_shown};
+use super::theme::{ROW_HEIGHT, icon, space};
+use super::values::{claim_focus, column, focus_when_shown};
 use super::widgets::{icon_button, search_field, section_heading_with};
-use crate::command::{Command, Pane, PanelRequest, Pick};
+use crate::command::{Command, Pane, PanelRequest, Pick, WindowCommand};
 use crate::workbench::{Request, Workbench};
 
+/// Of the search field alone.
+pub const FOLDED_HEIGHT: f32 = ROW_HEIGHT + space::S;
+const SEARCH_LABEL: &str = "Search node types";
 const FLOATING_SIZE: Vec2 = vec2(300.0, 340.0);
 
 #[derive(Default)]
@@ -28,6 +30,8 @@ pub struct PalettePanel {
     floating_at: Option<Pos2>,
     /// Where the pointer was let go in the previous frame.
     released_at: Option<Pos2>,
+    /// Its field was entered, and nothing has been picked since.
+    is_browsing: bool,
     cursor: Cursor,
     listing: Listing,
 }
@@ -36,16 +40,34 @@ fn field_id() -> Id {
     Id::new("palette search")
 }
 
-impl Panel for PalettePanel {
-    fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+fn pick_of(request: &Request) -> Option<Pick> {
+    match request {
+        Request::Pick(pick) => Some(pick.clone()),
+        Request::Focus(Pane::Palette) => Some(Pick::Add(None)),
+        _ => None,
+    }
+}
+
+fn fold_button(ui: &mut Ui, commands: &mut Vec<Command>, kept_open: bool) -> bool {
+    let (face, label) =
+        if kept_open { (icon::CARET_DOWN, "Fold the palette away") } else { (icon::PUSH_PIN, "Keep the palette open") };
+    let is_clicked = icon_button(ui, face, label).clicked();
+    commands.extend(is_clicked.then(|| WindowCommand::KeepPaletteOpen(!kept_open).into()));
+    is_clicked
+}
+
+impl PalettePanel {
+    /// Unless it is `kept_open` or in use, only its search field shows.
+    pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, kept_open: bool) {
         let was_asked: bool = self.take_requests(ui, workbench);
         let rect: Rect = match self.floating_at {
-            None => ui.scope(|ui| self.contents(ui, workbench, commands)).response.rect,
+            None if !kept_open && !self.is_in_use(workbench) => return self.folded(ui, commands),
+            None => ui.scope(|ui| self.contents(ui, workbench, commands, Some(kept_open))).response.rect,
             Some(at) => {
                 let contents = |ui: &mut Ui| {
                     ui.set_min_size(FLOATING_SIZE);
                     ui.set_max_size(FLOATING_SIZE);
-                    self.contents(ui, workbench, commands);
+                    self.contents(ui, workbench, commands, None);
                 };
                 let area = Area::new(Id::new("floating palette")).order(Order::Foreground).fixed_pos(at);
                 area.show(ui.ctx(), |ui| Frame::popup(ui.style()).show(ui, contents)).response.rect
@@ -64,9 +86,13 @@ impl Panel for PalettePanel {
             self.finish(ui);
         }
     }
-}
 
-impl PalettePanel {
+    /// Whether the docked palette needs its list, even if it is not kept open.
+    pub fn is_in_use(&self, workbench: &Workbench) -> bool {
+        let is_asked = workbench.requests().iter().any(|request| pick_of(request).is_some());
+        self.floating_at.is_none() && (is_asked || self.pick.is_some() || self.is_browsing)
+    }
+
     /// Whether the docked palette lists search matches, which need more height than categories.
     pub fn is_searching(&self) -> bool {
         self.floating_at.is_none() && !self.typed.trim().is_empty()
@@ -75,12 +101,7 @@ impl PalettePanel {
     fn take_requests(&mut self, ui: &Ui, workbench: &Workbench) -> bool {
         let released_at: Option<Pos2> = self.released_at;
         self.released_at = ui.input(|input| input.pointer.latest_pos().filter(|_| input.pointer.any_released()));
-        let asked: Option<Pick> = workbench.requests().iter().rev().find_map(|request| match request {
-            Request::Pick(pick) => Some(pick.clone()),
-            Request::Focus(Pane::Palette) => Some(Pick::Add(None)),
-            _ => None,
-        });
-        let Some(pick) = asked else { return false };
+        let Some(pick) = workbench.requests().iter().rev().find_map(pick_of) else { return false };
         self.floating_at = released_at.filter(|_| matches!(pick, Pick::Add(Some(_))));
         (self.pick, self.cursor) = (Some(pick), Cursor::at(0));
         self.typed.clear();
@@ -88,7 +109,20 @@ impl PalettePanel {
         true
     }
 
-    fn contents(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+    fn folded(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        ui.horizontal_centered(|ui| {
+            ui.spacing_mut().item_spacing.x = space::S;
+            let field = |ui: &mut Ui| search_field(ui, field_id(), &mut self.typed, SEARCH_LABEL);
+            if column(ui, ui.available_width() - ROW_HEIGHT - space::XS, field).has_focus() {
+                self.is_browsing = true;
+                ui.ctx().request_repaint();
+            }
+            fold_button(ui, commands, false);
+        });
+    }
+
+    /// `kept_open` is `None` while it floats.
+    fn contents(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, kept_open: Option<bool>) {
         let pick: Pick = self.pick.clone().unwrap_or(Pick::Add(None));
         let title: &str = match pick {
             Pick::Add(None) => "Node palette",
@@ -96,11 +130,16 @@ impl PalettePanel {
             Pick::Wrap => "Wrap in",
             Pick::ChangeType => "Change type to",
         };
-        if section_heading_with(ui, title, |ui| icon_button(ui, icon::PLUS, "Declare a node type that the game lacks"))
-            .clicked()
-        {
-            commands.push(PanelRequest::Declare { name: Default::default(), then: None }.into());
-        }
+        section_heading_with(ui, title, |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            if kept_open.is_some_and(|kept_open| fold_button(ui, commands, kept_open)) {
+                self.finish(ui);
+            }
+            if icon_button(ui, icon::PLUS, "Declare a node type that the game lacks").clicked() {
+                self.finish(ui);
+                commands.push(PanelRequest::Declare { name: Default::default(), then: None }.into());
+            }
+        });
         claim_focus(ui, field_id());
         let has_keyboard: bool = ui.memory(|memory| memory.has_focus(field_id()));
         let pressed =
@@ -112,11 +151,13 @@ impl PalettePanel {
         }
         let then_edit: bool = pressed(Modifiers::SHIFT, Key::Enter);
         let entered = then_edit || has_keyboard && self.cursor.steer(ui, self.listing.lines.len().max(1)).is_some();
-        let field: Response = search_field(ui, field_id(), &mut self.typed, "Search node types");
+        let field: Response = search_field(ui, field_id(), &mut self.typed, SEARCH_LABEL);
         if field.changed() {
             self.cursor = Cursor::at(0);
         }
-        if (field.lost_focus() || self.pick.is_some()) && ui.input(|input| input.key_pressed(Key::Escape)) {
+        if (field.lost_focus() || self.pick.is_some() || self.is_browsing)
+            && ui.input(|input| input.key_pressed(Key::Escape))
+        {
             self.finish(ui);
         }
         self.listing.refresh(workbench, &pick, &self.typed);
@@ -145,7 +186,7 @@ impl PalettePanel {
         }
         let marked: Option<usize> = has_keyboard.then_some(self.cursor.row);
         let help: Option<&str> = match marked.and_then(|row| listing.lines.get(row)) {
-            Some(Line::Entry(at, _)) if ui.available_height() > 2.0 * Row::TALL + HELP_HEIGHT => {
+            Some(Line::Entry(at, _)) if ui.available_height() > 3.0 * Row::TALL + HELP_HEIGHT => {
                 Some(&listing.index.entries[*at].help)
             }
             _ => None,
@@ -188,6 +229,7 @@ impl PalettePanel {
     /// Hands the keyboard back to the tree.
     fn finish(&mut self, ui: &Ui) {
         (self.pick, self.floating_at, self.cursor) = (None, None, Cursor::at(0));
+        self.is_browsing = false;
         self.typed.clear();
         ui.memory_mut(|memory| memory.surrender_focus(field_id()));
     }
