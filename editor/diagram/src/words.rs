@@ -1,0 +1,121 @@
+//! What the picture says of a node besides its caption.
+
+use treewright_model::format::{canonical_json, state_label};
+use treewright_model::{
+    BuiltIn, Catalog, Json, Node, ParamSpec, Transition, Type, bound_key, formula_text, template_text,
+};
+
+/// What a node is to its parent, such as "Then", "Case calm", "Score 100 - hp" or "×3".
+pub fn role(catalog: &Catalog, parent: &Node, child: &Node) -> Option<String> {
+    role_under(catalog.built_in(parent), parent, child)
+}
+
+/// The [`role`] under a parent that is known to be `built_in`.
+pub(crate) fn role_under(built_in: Option<BuiltIn>, parent: &Node, child: &Node) -> Option<String> {
+    let is_child = |node: &Node| node.id == child.id;
+    let of_parent = match built_in {
+        Some(BuiltIn::Switch) => {
+            Some(child.setting("case").map_or("Otherwise".to_owned(), |case| format!("Case {}", value_text(case))))
+        }
+        Some(BuiltIn::Utility) => Some(format!("Score {}", child.setting("score").map_or("…".to_owned(), value_text))),
+        Some(BuiltIn::StateMachine) if !child.disabled => {
+            let first = parent.children.iter().find(|state| !state.disabled);
+            first.filter(|first| is_child(first)).map(|_| "Start".to_owned())
+        }
+        Some(BuiltIn::Parallel) => {
+            let end = parent.param("main");
+            let main =
+                end.and_then(|end| if end == "first" { parent.children.first() } else { parent.children.last() });
+            main.filter(|main| is_child(main)).map(|_| "Main".to_owned())
+        }
+        _ => {
+            let mut roles = parent.children.iter().zip(built_in.map_or(&[][..], BuiltIn::child_roles));
+            let role = roles.find(|(sibling, _)| is_child(sibling)).map(|(_, role)| *role);
+            role.filter(|role| !same_letters(role, &child.name)).map(str::to_owned)
+        }
+    };
+    of_parent.or_else(|| {
+        let weight = value_text(child.weight.as_ref()?);
+        Some(if weight.contains(' ') { format!("×({weight})") } else { format!("×{weight}") })
+    })
+}
+
+/// Whether two names differ only in case, spaces and punctuation.
+pub(crate) fn same_letters(one: &str, other: &str) -> bool {
+    fn letters(text: &str) -> impl Iterator<Item = char> {
+        text.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase)
+    }
+    letters(one).eq(letters(other))
+}
+
+/// The states that a state's own transitions lead to.
+pub fn exits(catalog: &Catalog, machine: &Node, state: &Node) -> Option<String> {
+    const MAX_NAMED: usize = 4;
+    let written = state.setting(Transition::LIST).filter(|_| catalog.built_in(machine) == Some(BuiltIn::StateMachine));
+    let mut targets = Vec::new();
+    for transition in Transition::all(written) {
+        if !targets.contains(&transition.to) && targets.len() < MAX_NAMED {
+            targets.push(transition.to);
+        }
+    }
+    let found = targets.iter().filter_map(|id| machine.children.iter().find(|sibling| sibling.id == *id));
+    let labels: Vec<String> = found.map(|target| state_label(target, catalog)).collect();
+    (!labels.is_empty()).then(|| format!("→ {}", labels.join(", ")))
+}
+
+/// When a transition is taken, such as "on success, if hull < 0.5".
+pub fn transition_label(transition: &Transition) -> String {
+    let result = transition.on.map(|succeeded| if succeeded { "success" } else { "failure" });
+    let on = result.or(transition.event.as_deref()).map(|cause| format!("on {cause}"));
+    let condition = transition.condition.as_ref().map(|condition| format!("if {}", value_text(condition)));
+    match (on, condition) {
+        (Some(on), Some(condition)) => format!("{on}, {condition}"),
+        (on, condition) => on.or(condition).unwrap_or_else(|| "always".to_owned()),
+    }
+}
+
+/// A literal, key, formula or template as a designer would say it: no quotes, 3 for 3.0, and `(1, 2)` for a position.
+pub fn value_text(value: &Json) -> String {
+    if let Some(text) = value.as_str().or(bound_key(value)).or(formula_text(value)).or(template_text(value)) {
+        return text.to_owned();
+    }
+    match value {
+        Json::Array(items) => {
+            let listed = items.iter().map(value_text).collect::<Vec<_>>().join(", ");
+            let is_position = matches!(items.len(), 2 | 3) && items.iter().all(Json::is_number);
+            if is_position { format!("({listed})") } else { format!("[{listed}]") }
+        }
+        Json::Object(fields) => {
+            let fields: Vec<String> =
+                fields.iter().map(|(name, field)| format!("{name}: {}", value_text(field))).collect();
+            format!("{{{}}}", fields.join(", "))
+        }
+        _ => canonical_json(value).to_string(),
+    }
+}
+
+/// The node's multi-line and filled-in texts, inside lists and records too.
+pub fn dialogue<'a>(node: &'a Node, catalog: &Catalog) -> Vec<&'a str> {
+    let mut lines = Vec::new();
+    for (name, spec) in catalog.nodes.get(&node.type_name).iter().flat_map(|node_type| &node_type.params) {
+        if let Some(value) = node.param(name) {
+            collect_dialogue(value, spec, &mut lines);
+        }
+    }
+    lines.retain(|line| !line.is_empty());
+    lines
+}
+
+fn collect_dialogue<'a>(value: &'a Json, spec: &ParamSpec, lines: &mut Vec<&'a str>) {
+    match (value, &spec.value_type) {
+        _ if let Some(template) = template_text(value) => lines.push(template),
+        (Json::String(text), Type::String) if spec.multiline => lines.push(text),
+        (Json::Array(items), Type::List(item)) => items.iter().for_each(|value| collect_dialogue(value, item, lines)),
+        (Json::Object(given), Type::Record(fields)) => {
+            for (value, field) in fields.iter().filter_map(|(name, field)| Some((given.get(name.as_str())?, field))) {
+                collect_dialogue(value, field, lines);
+            }
+        }
+        _ => {}
+    }
+}
