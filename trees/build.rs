@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-const ENDINGS: [&str; 5] = [".nodes.json", ".tree.json", ".scenario.json", ".png", ".wav"];
+const ENDINGS: [&str; 6] = [".nodes.json", ".tree.json", ".scenario.json", ".translation.json", ".png", ".wav"];
 
 fn main() -> io::Result<()> {
     let folder = |variable: &str| env::var_os(variable).map(PathBuf::from).ok_or(io::ErrorKind::NotFound);

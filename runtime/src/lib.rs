@@ -44,6 +44,7 @@ mod ids;
 mod inspect;
 mod instance;
 mod library;
+mod lines;
 mod nodes;
 #[doc(hidden)]
 pub mod outline;
@@ -69,6 +70,7 @@ pub use handle::{EventHandle, Key, KeyHandle};
 pub use inspect::*;
 pub use instance::{Instance, RestoreReport};
 pub use library::{Library, LoadError, Problem};
+pub use lines::Line;
 pub use param::{Input, Output, Param};
 pub use program::Program;
 pub use registry::{Action, Declaration, Registry};

@@ -1,17 +1,21 @@
 //! Loading a game's trees and compiling them against its registry.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
 use treewright_model::check::{check_with_embedded, embedded_trees};
-use treewright_model::format::{FileKind, Parsed, merge_catalogs, parse_stored, read_catalog, read_tree};
+use treewright_model::format::{
+    FileKind, Parsed, merge_catalogs, parse_stored, read_catalog, read_translations, read_tree,
+};
+use treewright_model::lines::{Language, Translations, language_of};
 use treewright_model::named_types::names_in;
 use treewright_model::storage::{Disk, Listing, list_project};
-use treewright_model::{Catalog, Code, Diagnostic, Place, ProjectPath, Sources, Tree};
+use treewright_model::{Catalog, Code, Diagnostic, Name, Place, ProjectPath, Severity, Sources, Tree};
 
 use crate::game::Game;
+use crate::lines::Line;
 use crate::program::Program;
 use crate::registry::Registry;
 use crate::status::Failure;
@@ -42,6 +46,9 @@ pub struct Library {
     files: BTreeMap<String, Arc<File>>,
     /// The named types of each catalog.
     types: BTreeMap<String, Arc<Catalog>>,
+    /// Each translation file, and what is wrong with it.
+    translations: BTreeMap<String, (Arc<Translations>, Vec<Diagnostic>)>,
+    language: Option<Name>,
     /// Says why a file in the folder is not among `files`.
     listing: Arc<Listing>,
 }
@@ -54,7 +61,8 @@ struct File {
 }
 
 impl Library {
-    /// Reads every `*.tree.json` in and below a project's folder, and its catalogs' named types. Fails if the folder cannot be read.
+    /// Reads every `*.tree.json` in and below a project's folder, its translations and its catalogs' named types.
+    /// Fails if the folder cannot be read.
     pub fn from_folder(folder: impl AsRef<Path>) -> Result<Self, LoadError> {
         let folder: &Path = folder.as_ref();
         if let Err(cause) = folder.read_dir() {
@@ -75,29 +83,65 @@ impl Library {
         for path in listing.files.iter().filter(|path| FileKind::of(path) == Some(FileKind::Catalog)) {
             library.add_types(path.clone(), parse_stored(&disk, path, read_catalog));
         }
+        for path in listing.files.iter().filter(|path| FileKind::of(path) == Some(FileKind::Translation)) {
+            library.add_translations(path.clone(), parse_stored(&disk, path, read_translations));
+        }
         Ok(library)
     }
 
-    /// Takes trees from memory, each with its path in the project. Of other files, only the named types of catalogs are read.
+    /// Takes trees and translations from memory, each with its path in the project. Of other files, only the named types
+    /// of catalogs are read.
     pub fn from_files(files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>) -> Self {
         let mut library = Self::default();
-        for (path, bytes) in files
-            .into_iter()
-            .filter(|(path, _)| matches!(FileKind::of(path.as_ref()), Some(FileKind::Tree | FileKind::Catalog)))
-        {
+        for (path, bytes) in files.into_iter().filter(|(path, _)| {
+            matches!(FileKind::of(path.as_ref()), Some(FileKind::Tree | FileKind::Catalog | FileKind::Translation))
+        }) {
             library.insert(path.as_ref(), bytes);
         }
         library
     }
 
-    /// Adds or replaces one tree, or one catalog's named types. Programs that are already compiled do not change.
+    /// Adds or replaces one tree, one translation file or one catalog's named types. Programs that are already compiled
+    /// do not change.
     pub fn insert(&mut self, path: &str, bytes: impl AsRef<[u8]>) {
         let path = ProjectPath::with_slashes(path);
-        if FileKind::of(&path) == Some(FileKind::Catalog) {
-            self.add_types(path.clone(), read_catalog(&path, bytes.as_ref()));
-        } else {
-            self.add(path.clone(), read_tree(&path, bytes.as_ref()));
+        match FileKind::of(&path) {
+            Some(FileKind::Catalog) => self.add_types(path.clone(), read_catalog(&path, bytes.as_ref())),
+            Some(FileKind::Translation) => {
+                self.add_translations(path.clone(), read_translations(&path, bytes.as_ref()))
+            }
+            _ => self.add(path.clone(), read_tree(&path, bytes.as_ref())),
         }
+    }
+
+    /// A broken translation stops no tree, so its errors are warnings.
+    fn add_translations(&mut self, path: String, parsed: Parsed<Translations>) {
+        let warnings = parsed.problems.into_iter().map(|problem| Diagnostic { severity: Severity::Warning, ..problem });
+        self.translations.insert(path, (Arc::new(parsed.value.unwrap_or_default()), warnings.collect()));
+    }
+
+    /// The languages that it has translations for, in order: `de`, `fr`, `fr-CA`.
+    pub fn languages(&self) -> Vec<String> {
+        let tags: BTreeSet<Name> = self.translations.keys().filter_map(|path| language_of(path)).collect();
+        tags.into_iter().map(String::from).collect()
+    }
+
+    /// Chooses the language of the programs that are compiled from now on; `None` is the one that the trees are
+    /// written in. Says whether there are translations for it.
+    ///
+    /// A line with no usable translation in `fr-CA` takes the one in `fr`, or else stays as it is written.
+    pub fn set_language(&mut self, language: Option<&str>) -> bool {
+        self.language = language.map(Name::from);
+        language.is_none() || self.chosen_language().is_some()
+    }
+
+    /// A line in the language that is chosen now, with its slots filled in.
+    pub fn text_of(&self, line: &Line) -> Arc<str> {
+        line.text_in(self.chosen_language().as_ref())
+    }
+
+    fn chosen_language(&self) -> Option<Language> {
+        Language::new(self.language.as_ref()?, self.translations.iter().map(|(path, (file, _))| (path.as_str(), file)))
     }
 
     /// The game's node types and events come from its registry, whatever a catalog says.
@@ -148,13 +192,14 @@ impl Library {
     }
 
     /// What is probably a mistake in a tree or in those that it embeds, but does not stop it from running: a misspelt
-    /// field, say, or an undeclared event.
+    /// field, say, or an undeclared event. What is wrong with any translation file is here too.
     pub fn warnings<G: Game>(&self, registry: &Registry<G>, path: &str) -> Vec<Problem> {
         let (path, sources) = (ProjectPath::with_slashes(path), self.sources(registry));
         let files = embedded_trees(&sources, &path).into_iter().filter_map(|needed| self.files.get(&needed));
         let from_reading = files.flat_map(|file| file.parsed.problems.iter().cloned());
         let from_checking = check_with_embedded(&sources, &path).into_iter().map(|problem| self.located(problem));
-        in_file_order(from_reading.chain(from_checking).filter(|problem| !problem.is_error()))
+        let of_translations = self.translations.values().flat_map(|(_, warnings)| warnings.iter().cloned());
+        in_file_order(from_reading.chain(from_checking).chain(of_translations).filter(|problem| !problem.is_error()))
     }
 
     fn named_types(&self) -> (Catalog, Vec<Diagnostic>) {
@@ -164,8 +209,11 @@ impl Library {
     fn sources<G: Game>(&self, registry: &Registry<G>) -> Sources {
         let trees = self.files.iter().filter_map(|(path, file)| Some((path.clone(), file.tree.clone()?))).collect();
         let (named, _) = self.named_types();
-        let mut sources =
-            Sources { catalog: Arc::new(Catalog { types: named.types, ..registry.full_catalog() }), trees };
+        let mut sources = Sources {
+            catalog: Arc::new(Catalog { types: named.types, ..registry.full_catalog() }),
+            trees,
+            language: self.chosen_language(),
+        };
         sources.resolve_named_types();
         sources
     }

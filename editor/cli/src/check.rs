@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use rayon::prelude::*;
 use treewright_model::check::check_tree;
-use treewright_model::format::{FileKind, Loaded, Parsed, load_trees, parse_stored};
+use treewright_model::format::{FileKind, Loaded, Parsed, load_trees, parse_stored, read_translations};
 use treewright_model::storage::Disk;
 use treewright_model::{Diagnostic, Sources};
 use treewright_project::lint::lint_tree;
@@ -20,7 +20,7 @@ use super::terminal;
 /// How many errors of one tree are printed, and how many warnings.
 const MAX_PRINTED: usize = 1000;
 
-/// Print the problems of trees, catalogs and scenarios
+/// Print the problems of trees, catalogs, scenarios and translations
 #[derive(clap::Args)]
 pub struct Args {
     /// Exit 1 on warnings too, such as a merge conflict that is still open
@@ -93,6 +93,8 @@ fn check_project(root: &Path, selected: &BTreeSet<String>) -> Report {
     let disk = Disk::new(root);
     let (scenarios, others): (Vec<&String>, Vec<&String>) =
         selected.iter().partition(|file| FileKind::of(file) == Some(FileKind::Scenario));
+    let (translations, others): (Vec<&String>, Vec<&String>) =
+        others.into_iter().partition(|file| FileKind::of(file) == Some(FileKind::Translation));
     let scenarios: BTreeMap<&String, Parsed<ScenarioFile>> =
         scenarios.into_iter().map(|file| (file, parse_stored(&disk, file, read_scenario))).collect();
     let played = scenarios.values().filter_map(|parsed| parsed.value.as_ref()).map(ScenarioFile::tree_path);
@@ -112,6 +114,11 @@ fn check_project(root: &Path, selected: &BTreeSet<String>) -> Report {
     for (file, parsed) in scenarios {
         problems.extend(parsed.problems);
         problems.extend(parsed.value.iter().flat_map(|scenario| check_scenario(sources, file, scenario)));
+        loaded.lines.insert(file.clone(), parsed.lines);
+    }
+    for file in translations {
+        let parsed = parse_stored(&disk, file, read_translations);
+        problems.extend(parsed.problems);
         loaded.lines.insert(file.clone(), parsed.lines);
     }
     for problem in &mut problems {

@@ -93,7 +93,7 @@ fn targets_in(paths: &[PathBuf]) -> Result<Vec<(PathBuf, String)>, ExitCode> {
         let (known, is_folder) = (targets.len(), path.is_dir());
         let is_wanted = |file: &String| match FileKind::of(file) {
             Some(FileKind::Tree) => true,
-            Some(FileKind::Catalog) => false,
+            Some(FileKind::Catalog | FileKind::Translation) => false,
             Some(FileKind::Scenario) | None => !is_folder,
         };
         for (root, files) in selection {

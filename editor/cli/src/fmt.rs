@@ -3,7 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use treewright_model::format::{FileKind, Parsed, read_catalog, read_file, read_tree, write_catalog, write_tree};
+use treewright_model::format::{
+    FileKind, Parsed, read_catalog, read_file, read_translations, read_tree, write_catalog, write_translations,
+    write_tree,
+};
 use treewright_model::storage::too_large;
 use treewright_model::{Code, Diagnostic, MAX_FILE_BYTES, Place};
 use treewright_project::merge::KEEP_LF;
@@ -98,6 +101,7 @@ fn format_file(root: &Path, file: &str, only_checks: bool) -> Result<Option<Chan
     let text: String = match FileKind::of(file) {
         Some(FileKind::Catalog) => write_catalog(&whole(file, read_catalog(file, &bytes))?),
         Some(FileKind::Scenario) => write_scenario(&whole(file, read_scenario(file, &bytes))?),
+        Some(FileKind::Translation) => write_translations(&whole(file, read_translations(file, &bytes))?),
         Some(FileKind::Tree) | None => write_tree(&whole(file, read_tree(file, &bytes))?),
     };
     if text.len() as u64 > MAX_FILE_BYTES {

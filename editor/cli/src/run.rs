@@ -28,7 +28,9 @@ pub struct Args {
 }
 
 pub fn execute(Args { file, json }: Args) -> ExitCode {
-    if file.is_dir() || (file.exists() && FileKind::of(&file) == Some(FileKind::Catalog)) {
+    if file.is_dir()
+        || (file.exists() && matches!(FileKind::of(&file), Some(FileKind::Catalog | FileKind::Translation)))
+    {
         return terminal::misuse(format!("{} is not a scenario or a tree", file.display()));
     }
     let (root, files) = match select(&[file]).map(|mut selection| selection.pop_first().unwrap_or_default()) {

@@ -89,7 +89,7 @@ fn assemble(imported: ImportedProject, project: &Loaded, folder: &Path) -> Resul
     ordered.extend(built);
 
     let mut plan = Plan { folder: folder.to_owned(), files: Vec::new(), remarks: imported.remarks, errors: Vec::new() };
-    let mut sources = Sources { catalog: Arc::new(catalog), trees: existing.clone() };
+    let mut sources = Sources { catalog: Arc::new(catalog), trees: existing.clone(), language: None };
     for (path, tree) in ordered {
         // Reading gives the nodes their ids, and enforces the limits.
         let tree: Tree = read_tree(&path, write_tree(&tree).as_bytes()).into_result()?;

@@ -49,7 +49,7 @@ impl CompiledTree {
             (Arc::clone(program.outline()), program)
         };
         let trees = reachable.into_iter().map(|(path, tree)| (path.clone(), Arc::clone(tree))).collect();
-        let sources = Sources { catalog: Arc::clone(&project.catalog), trees };
+        let sources = Sources { catalog: Arc::clone(&project.catalog), trees, language: project.language.clone() };
         let mut defaults: BTreeMap<Name, Vec<Outcome>> = BTreeMap::new();
         for node in outline.nodes().filter(|node| is_stubbed(outline.node_type(*node))) {
             let Node { id, type_name, .. } = &**outline.source(node);

@@ -336,7 +336,7 @@ impl<'a> Resolver<'a> {
 
 /// The events that the catalog declares or the tree names, in its disabled branches too.
 pub fn event_names(outline: &Outline) -> BTreeSet<Name> {
-    let Sources { catalog, trees } = outline.sources();
+    let Sources { catalog, trees, .. } = outline.sources();
     let mut names: BTreeSet<Name> = catalog.events.keys().cloned().collect();
     for node in trees.values().flat_map(|tree| tree.nodes()) {
         visit_events(node, catalog, |_, event| _ = names.insert(event.into()));

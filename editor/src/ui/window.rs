@@ -135,7 +135,7 @@ impl Window {
             Some(Content::Tree(_)) => self.graph.show(ui, workbench, commands),
             Some(Content::Scenario(_)) => self.scenario_editor.show(ui, workbench, commands),
             Some(Content::Catalog(catalog)) => pages::catalog(ui, workbench, commands, path, catalog),
-            Some(Content::Unreadable) => pages::unreadable(ui, workbench, path),
+            Some(Content::Translation(_) | Content::Unreadable) => pages::unreadable(ui, workbench, path),
             None if workbench.is_loading() => widgets::empty_hint(ui, theme::icon::HOURGLASS, "Opening the project…"),
             None => pages::welcome(ui, workbench, commands),
         }

@@ -205,7 +205,7 @@ fn check(sources: &Sources, root: &Path, path: &str, content: &Content) -> Findi
             finding.node_count = tree.nodes().count();
         }
         Content::Scenario(scenario) => finding.problems = check_scenario(sources, path, scenario),
-        Content::Catalog(_) | Content::Unreadable => {}
+        Content::Catalog(_) | Content::Translation(_) | Content::Unreadable => {}
     }
     finding
 }

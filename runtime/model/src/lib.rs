@@ -16,6 +16,7 @@ mod fields;
 pub mod flow;
 pub mod format;
 mod limits;
+pub mod lines;
 pub mod named_types;
 mod project_path;
 mod sources;

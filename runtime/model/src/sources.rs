@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::lines::Language;
 use super::{Catalog, Tree};
 
 /// A project's node types and trees, from disk or from an editor's unsaved work.
@@ -12,4 +13,6 @@ pub struct Sources {
     pub catalog: Arc<Catalog>,
     /// By path relative to the project, with `/`.
     pub trees: BTreeMap<String, Arc<Tree>>,
+    /// What a compiled tree has its lines in. `None` leaves them as they are written.
+    pub language: Option<Language>,
 }

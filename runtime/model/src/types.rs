@@ -5,7 +5,10 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{Color, Entity, Extras, Json, Name, ProjectPath, Value, closest_name, shortened};
+use super::expr::plain_text;
+use super::{
+    Color, Entity, Extras, Json, Name, ProjectPath, Value, closest_name, shortened, template_id, template_text,
+};
 
 /// The most values of an enum that a message names.
 pub(crate) const MAX_LISTED_VALUES: usize = 30;
@@ -179,6 +182,11 @@ impl Type {
                 .map(|id| Value::Entity(Entity(id))),
             (Self::Any | Self::String, Json::String(text)) => Some(Value::Text(text.as_str().into())),
             (Self::Asset | Self::Tree, Json::String(path)) => Some(Value::Text(ProjectPath::with_slashes(path).into())),
+            // A default can be a line, though it cannot have slots.
+            (Self::Any | Self::String, _) if let Some(text) = template_id(literal).and(template_text(literal)) => {
+                let cause = || "cannot have slots here; write '{{' and '}}' to show braces".to_owned();
+                return plain_text(text).map(|text| Value::Text(text.into())).ok_or_else(cause);
+            }
             (Self::Enum(allowed), Json::String(text)) => {
                 allowed.iter().any(|name| name == text).then(|| Value::Text(text.as_str().into()))
             }

@@ -36,7 +36,7 @@ fn flatten(sources: &Sources, path: &str) -> Result<Outline, Vec<Diagnostic>> {
         return Err(problems);
     }
     let trees = files.iter().map(|(path, file)| (path.clone(), file.tree.clone())).collect();
-    let sources = Sources { catalog: sources.catalog.clone(), trees };
+    let sources = Sources { catalog: sources.catalog.clone(), trees, language: sources.language.clone() };
     let templates: BTreeMap<String, Template> =
         files.into_iter().map(|(path, file)| (path.clone(), Template::new(&path, file))).collect();
     let mut flattener = Flattener { templates: &templates, outline: Outline { sources, ..Outline::default() } };

@@ -9,6 +9,7 @@ use treewright_model::check::{Arg, Resolved};
 use treewright_model::expr::Expression;
 use treewright_model::{Address, BuiltIn, KeyDecl, Name, Node, NodeType, Role, Sources, Value};
 
+use super::line_table::LineTable;
 use crate::ids::ProgramId;
 use crate::trace::{KeyIndex, NodeIndex};
 
@@ -25,6 +26,8 @@ pub struct Outline {
     /// Shared and group keys, by `scope:name`.
     pub(super) common_keys: FxHashMap<String, KeyIndex>,
     pub(super) by_id: OnceLock<FxHashMap<(u32, Name), NodeIndex>>,
+    /// Made when a game first asks for a line's id.
+    pub(crate) lines: OnceLock<LineTable>,
 }
 
 #[derive(Debug)]

@@ -90,7 +90,7 @@ impl<'t, 'w, G: Game> Context<'t, 'w, G> {
     }
 
     #[inline]
-    fn binding_of<T>(&self, input: Input<T>) -> Result<u32, Failure> {
+    pub(crate) fn binding_of<T>(&self, input: Input<T>) -> Result<u32, Failure> {
         if input.owner != self.vm.plan.step(self.node).type_id {
             return Err("its code uses a parameter that another node type declared".into());
         }

@@ -10,6 +10,7 @@ mod generate;
 mod groups;
 mod harness;
 mod hook_order;
+mod lines;
 mod missions;
 mod mixed;
 mod panics;

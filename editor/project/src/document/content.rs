@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use treewright_model::format::FileKind;
+use treewright_model::lines::Translations;
 use treewright_model::{Catalog, Tree};
 
 use super::compare::same_tree;
@@ -33,6 +34,7 @@ pub enum Content {
     Tree(Arc<Tree>),
     Catalog(Arc<Catalog>),
     Scenario(Arc<ScenarioFile>),
+    Translation(Arc<Translations>),
     /// It could not be parsed, so the editor never changes it.
     Unreadable,
 }
@@ -43,6 +45,7 @@ impl Content {
             Self::Tree(_) => Some(FileKind::Tree),
             Self::Catalog(_) => Some(FileKind::Catalog),
             Self::Scenario(_) => Some(FileKind::Scenario),
+            Self::Translation(_) => Some(FileKind::Translation),
             Self::Unreadable => None,
         }
     }
@@ -52,7 +55,7 @@ impl Content {
         match self {
             Self::Tree(tree) => tree.nodes().filter_map(|node| node.embedded_path()).collect(),
             Self::Scenario(scenario) => [scenario.tree_path()].into(),
-            Self::Catalog(_) | Self::Unreadable => BTreeSet::new(),
+            Self::Catalog(_) | Self::Translation(_) | Self::Unreadable => BTreeSet::new(),
         }
     }
 
@@ -67,6 +70,10 @@ impl Content {
     pub fn as_scenario(&self) -> Option<&Arc<ScenarioFile>> {
         if let Self::Scenario(scenario) = self { Some(scenario) } else { None }
     }
+
+    pub fn as_translation(&self) -> Option<&Arc<Translations>> {
+        if let Self::Translation(translations) = self { Some(translations) } else { None }
+    }
 }
 
 /// By content, but shared branches are not entered, so comparing two versions costs what was edited.
@@ -76,6 +83,7 @@ impl PartialEq for Content {
             (Self::Tree(left), Self::Tree(right)) => Arc::ptr_eq(left, right) || same_tree(left, right),
             (Self::Catalog(left), Self::Catalog(right)) => Arc::ptr_eq(left, right) || left == right,
             (Self::Scenario(left), Self::Scenario(right)) => Arc::ptr_eq(left, right) || left == right,
+            (Self::Translation(left), Self::Translation(right)) => Arc::ptr_eq(left, right) || left == right,
             (Self::Unreadable, Self::Unreadable) => true,
             _ => false,
         }
@@ -101,3 +109,4 @@ macro_rules! content_from {
 content_from!(Tree, Tree);
 content_from!(Catalog, Catalog);
 content_from!(Scenario, ScenarioFile);
+content_from!(Translation, Translations);

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use treewright_model::format::{FileKind, merge_catalogs};
+use treewright_model::lines::Translations;
 use treewright_model::named_types::resolve_tree;
 use treewright_model::{Address, Catalog, Diagnostic, MAX_LEVELS, Name, Node, Sources, Tree, built_ins};
 
@@ -26,7 +27,7 @@ struct File {
     index: OnceCell<TreeIndex>,
 }
 
-/// Every tree, catalog and scenario of a project, by path, with one undo history for all.
+/// Every tree, catalog, scenario and translation of a project, by path, with one undo history for all.
 pub struct Document {
     files: BTreeMap<String, File>,
     /// What the disk holds, as last read or written.
@@ -53,7 +54,7 @@ impl Document {
             files: BTreeMap::new(),
             saved: files.into_iter().collect(),
             unsaved: BTreeSet::new(),
-            sources: Sources { catalog: Arc::new(built_ins().clone()), trees: BTreeMap::new() },
+            sources: Sources { catalog: Arc::new(built_ins().clone()), ..Sources::default() },
             catalog_problems: Vec::new(),
             revision: after_revision,
             catalog_revision: after_revision + 1,
@@ -108,6 +109,10 @@ impl Document {
 
     pub fn scenarios(&self) -> impl Iterator<Item = (&str, &Arc<ScenarioFile>)> {
         self.files.iter().filter_map(|(path, file)| Some((path.as_str(), file.content.as_scenario()?)))
+    }
+
+    pub fn translations(&self) -> impl Iterator<Item = (&str, &Arc<Translations>)> {
+        self.files.iter().filter_map(|(path, file)| Some((path.as_str(), file.content.as_translation()?)))
     }
 
     /// The project's own catalog files.

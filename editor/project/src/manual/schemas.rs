@@ -8,7 +8,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use treewright_model::format::{FileKind, field_names, find_files, read_catalog, read_json, read_tree};
+use treewright_model::format::{
+    FileKind, field_names, find_files, read_catalog, read_json, read_translations, read_tree,
+};
 use treewright_model::{Code, Json, Kind, Scope, Type};
 
 use super::validator::Validator;
@@ -32,6 +34,7 @@ fn problems(kind: FileKind, file: &Json) -> Vec<Code> {
     let found = match kind {
         FileKind::Tree => read_tree("", text.as_bytes()).problems,
         FileKind::Scenario => read_scenario("", text.as_bytes()).problems,
+        FileKind::Translation => read_translations("fr.translation.json", text.as_bytes()).problems,
         FileKind::Catalog => {
             let parsed = read_catalog("", text.as_bytes());
             let types = parsed.value.iter().flat_map(|catalog| catalog.nodes.values());
@@ -141,7 +144,7 @@ fn assert_agree(kind: FileKind, seeds: Json) {
 
 /// Whether the names in an object are the author's own.
 fn is_map(pointer: &str) -> bool {
-    ["/blackboard", "/fields", "/nodes", "/events", "/params", "/as_child", "/weight", "/stubs", "/finish"]
+    ["/blackboard", "/fields", "/nodes", "/events", "/params", "/as_child", "/weight", "/stubs", "/finish", "/lines"]
         .iter()
         .any(|end| pointer.ends_with(end))
 }
@@ -184,6 +187,11 @@ fn the_scenario_schema_and_its_reader_agree() {
         { "tree": "t", "expect": [{ "node": "n", "event": "start", "never": true }] },
     ]);
     assert_agree(FileKind::Scenario, seeds);
+}
+
+#[test]
+fn the_translation_schema_and_its_reader_agree() {
+    assert_agree(FileKind::Translation, json!([{ "lines": { "x": { "source": "Go", "text": "Va" } } }]));
 }
 
 #[test]

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use treewright_model::format::{FileReader, JsonRef, JsonWriter, Parsed, read_authored};
 use treewright_model::{Json, Name, Type};
 
+use super::lines::merge_line;
 use super::lists::{merge_list, merge_sets};
 use super::versions::{Side, Versions};
 
@@ -93,6 +94,10 @@ impl Element {
         }
     }
 
+    fn atom(&self) -> Option<&Json> {
+        if let Shape::Atom(value) = &self.shape { Some(value) } else { None }
+    }
+
     fn items(&self) -> Option<&[Self]> {
         if let Shape::List(items) = &self.shape { Some(items) } else { None }
     }
@@ -167,6 +172,10 @@ fn merge_element(values: Versions<Option<&Element>>, value_type: &Type, side: Si
             }
             merge_element(items.map(|item| Some(*item)), item_type, side, depth - 1)
         }))
+    } else if let Some(line) =
+        values.map(|value| value.and_then(Element::atom)).transpose().and_then(|it| merge_line(&it, side))
+    {
+        Shape::Atom(line)
     } else {
         values.map(|value| value.map(|value| &value.shape)).preferring(side).cloned()?
     };

@@ -6,6 +6,7 @@ use treewright_model::{Catalog, Tree};
 use super::conflict::{Conflict, Wording};
 use super::difference::{Difference, differences};
 use super::element::{Element, Shape, merge_file};
+use super::lines::merge_translations;
 use super::resolve::resolve;
 use super::trees::merge_trees;
 use super::versions::{Side, Versions};
@@ -44,6 +45,11 @@ pub fn merge_content(
         (Content::Scenario(ours), Content::Scenario(theirs)) => {
             let base = base.and_then(Content::as_scenario).cloned().unwrap_or_default();
             merge_by_field(&Versions { base: &*base, ours, theirs }, side, scenario_element, read_scenario)
+        }
+        (Content::Translation(ours), Content::Translation(theirs)) => {
+            let base = base.and_then(Content::as_translation).cloned().unwrap_or_default();
+            let (value, conflicts) = merge_translations(&Versions { base: &*base, ours, theirs }, side);
+            Some(Merged { value: value.into(), conflicts })
         }
         _ => None,
     };

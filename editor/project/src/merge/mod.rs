@@ -11,6 +11,7 @@ mod files;
 mod git;
 mod identity;
 mod indexed;
+mod lines;
 mod lists;
 mod order;
 mod parts;

@@ -5,7 +5,8 @@ use std::hash::{DefaultHasher, Hasher};
 use std::sync::Arc;
 
 use treewright_model::format::{
-    FileKind, Parsed, SourceMap, read_catalog, read_tree, read_tree_text, write_catalog, write_tree,
+    FileKind, Parsed, SourceMap, read_catalog, read_translations, read_tree, read_tree_text, write_catalog,
+    write_translations, write_tree,
 };
 use treewright_model::{Code, Diagnostic, MAX_FILE_BYTES, Name, Place};
 
@@ -57,6 +58,7 @@ pub fn parse(path: &str, bytes: &[u8]) -> (Content, ReadReport) {
         Some(FileKind::Tree) => split(read_tree(path, bytes)),
         Some(FileKind::Catalog) => split(read_catalog(path, bytes)),
         Some(FileKind::Scenario) => split(read_scenario(path, bytes)),
+        Some(FileKind::Translation) => split(read_translations(path, bytes)),
         None => (Content::Unreadable, ReadReport::default()),
     }
 }
@@ -75,6 +77,7 @@ pub fn text_of(content: &Content) -> Option<String> {
         Content::Tree(tree) => Some(write_tree(tree)),
         Content::Catalog(catalog) => Some(write_catalog(catalog)),
         Content::Scenario(scenario) => Some(write_scenario(scenario)),
+        Content::Translation(translations) => Some(write_translations(translations)),
         Content::Unreadable => None,
     }
 }

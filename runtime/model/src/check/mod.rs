@@ -51,12 +51,17 @@ pub fn embedded_trees(sources: &Sources, path: &str) -> Vec<String> {
     found
 }
 
-/// Like [`check_with_embedded`], with each file as the checker read it.
+/// Like [`check_with_embedded`], with each file as the checker read it. Its nodes have their lines in the language of
+/// `sources`, and its tree is as written.
 pub fn resolve_with_embedded(sources: &Sources, path: &str) -> (BTreeMap<String, File>, Vec<Diagnostic>) {
     let mut files: BTreeMap<String, File> = BTreeMap::new();
     let mut problems: Vec<Diagnostic> = Vec::new();
-    for each in embedded_trees(sources, path) {
-        let (file, found) = nodes::resolve_file(sources, &each, Output::ResolvedNodes);
+    let paths = embedded_trees(sources, path);
+    let translated = sources.language.as_ref().map(|language| language.translate(sources, &paths));
+    for each in paths {
+        let (mut file, found) =
+            nodes::resolve_file(translated.as_ref().unwrap_or(sources), &each, Output::ResolvedNodes);
+        file.tree = sources.trees.get(&each).cloned().unwrap_or_default();
         problems.extend(found);
         files.insert(each, file);
     }

@@ -12,7 +12,10 @@ impl Checker<'_> {
     /// `name` is what messages call the value.
     pub fn templated(&mut self, site: Site<'_>, name: &str, given: &Json, wanted: &Type) -> Option<Arg> {
         let root = self.part(site, &format!("'{name}'"), given, &ParamSpec::new(wanted.clone()))?;
-        Some(Arg::Expression(Arc::new(Expression::new(root))))
+        let expression = Expression::new(root);
+        // A line with no slots costs a tick no more than a plain string, and a save needs no copy of it.
+        let constant = expression.keys.is_empty().then(|| wanted.admit(expression.evaluate(&|_| None).ok()?)).flatten();
+        Some(constant.map_or_else(|| Arg::Expression(Arc::new(expression)), Arg::Literal))
     }
 
     fn part(&mut self, site: Site<'_>, name: &str, given: &Json, spec: &ParamSpec) -> Option<Term> {

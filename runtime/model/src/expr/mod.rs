@@ -21,7 +21,11 @@ pub use error::{ExpressionError, ExpressionFault, Fault};
 pub use functions::{Environment, FUNCTIONS, Function};
 pub use key_table::KeyTable;
 pub use parser::check_expression;
+pub(crate) use parser::check_length;
+pub(crate) use slots::{Piece, pieces};
 pub use syntax::{Expression, Operator, Term};
 pub use template::check_template;
 pub(crate) use template::parse_template;
-pub use text::{escaped_template, expression_keys, expression_texts, is_expression_name, quoted, template_keys};
+pub use text::{
+    escaped_template, expression_keys, expression_texts, is_expression_name, plain_text, quoted, template_keys,
+};

@@ -57,7 +57,7 @@ impl Expression {
     }
 }
 
-pub(super) fn check_length(text: &str) -> Result<(), ExpressionError> {
+pub(crate) fn check_length(text: &str) -> Result<(), ExpressionError> {
     if text.len() > MAX_BYTES {
         let message = format!("it is longer than the limit of {} KiB", MAX_BYTES / 1024);
         return Err(ExpressionError { span: 0..text.len(), message, fault: ExpressionFault::TooDeep });

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::MAX_EXPRESSION_LEVELS;
 
-pub(super) enum Piece<'a> {
+pub(crate) enum Piece<'a> {
     Text(&'a str),
     /// What stands between a pair of braces: where the part before any `:` is, and the part after it.
     Slot(Range<usize>, Option<&'a str>),
@@ -12,7 +12,7 @@ pub(super) enum Piece<'a> {
 }
 
 /// Each piece, and where it stands.
-pub(super) fn pieces(text: &str) -> impl Iterator<Item = (Piece<'_>, Range<usize>)> {
+pub(crate) fn pieces(text: &str) -> impl Iterator<Item = (Piece<'_>, Range<usize>)> {
     let mut end: usize = 0;
     std::iter::from_fn(move || {
         let (start, rest) = (end, &text[end..]);

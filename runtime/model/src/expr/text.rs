@@ -50,6 +50,11 @@ pub fn escaped_template(text: &str) -> String {
     text.replace('{', "{{").replace('}', "}}")
 }
 
+/// What a template says, if it has no slot and no lone brace.
+pub fn plain_text(template: &str) -> Option<String> {
+    pieces(template).map(|(piece, _)| if let Piece::Text(text) = piece { Some(text) } else { None }).collect()
+}
+
 /// Whether an expression can mention a key of this name.
 pub fn is_expression_name(name: &str) -> bool {
     Lexer::new(name).next() == Some((Token::Word(name), 0..name.len()))

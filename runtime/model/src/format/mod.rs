@@ -15,6 +15,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod text;
+mod translation_file;
 mod tree_reader;
 mod tree_writer;
 mod writer;
@@ -31,6 +32,7 @@ pub use parsed::{Parsed, SourceMap};
 pub use reader::{FileReader, read_authored};
 pub use syntax::read_json;
 pub use text::decode_text;
+pub use translation_file::{read_translations, write_translations};
 pub use tree_reader::{CONFLICTS_FIELD, Fragment, read_fragment, read_tree, read_tree_text};
 pub use tree_writer::{write_fragment, write_tree};
 pub use writer::{JsonWriter, canonical_json, write_json};

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-/// The three authored formats, told apart by how a file's name ends.
+/// The authored formats, told apart by how a file's name ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum FileKind {
     Catalog,
     Tree,
     Scenario,
+    Translation,
 }
 
 impl FileKind {
@@ -16,11 +17,14 @@ impl FileKind {
             Self::Catalog => ".nodes.json",
             Self::Tree => ".tree.json",
             Self::Scenario => ".scenario.json",
+            Self::Translation => ".translation.json",
         }
     }
 
     pub fn of(path: impl AsRef<Path>) -> Option<Self> {
         let name: &[u8] = path.as_ref().as_os_str().as_encoded_bytes();
-        [Self::Catalog, Self::Tree, Self::Scenario].into_iter().find(|kind| name.ends_with(kind.ending().as_bytes()))
+        [Self::Catalog, Self::Tree, Self::Scenario, Self::Translation]
+            .into_iter()
+            .find(|kind| name.ends_with(kind.ending().as_bytes()))
     }
 }

@@ -8,7 +8,7 @@ use crate::{Code, Diagnostic, ProjectPath};
 /// What a project's folder holds, by project path.
 #[derive(Clone, Debug, Default)]
 pub struct Listing {
-    /// Catalogs, trees and scenarios.
+    /// Catalogs, trees, scenarios and translations.
     pub files: BTreeSet<String>,
     /// Every other file.
     pub assets: BTreeSet<String>,

@@ -113,6 +113,11 @@ impl Link {
         self.session.as_mut().map(Session::take_pushed).unwrap_or_default()
     }
 
+    /// The same as [`take_pushed`](Self::take_pushed), for translation files.
+    pub fn take_translations(&mut self) -> BTreeMap<String, String> {
+        self.session.as_mut().map(Session::take_translations).unwrap_or_default()
+    }
+
     /// Shows the designer a message, or an error, in the editor.
     pub fn report(&mut self, outcome: Result<impl Display, impl Display>) {
         if let Some(session) = &self.session {

@@ -52,6 +52,10 @@ pub enum ToGame {
     Push {
         files: BTreeMap<String, String>,
     },
+    /// The text of translation files, by path. A game that expects only trees never sees them.
+    PushTranslations {
+        files: BTreeMap<String, String>,
+    },
     #[serde(other)]
     Unknown,
 }

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::time::{Duration, Instant};
 
+use treewright_model::format::FileKind;
+
 use super::connection::{Connection, MAX_MESSAGE_BYTES};
 use super::protocol::{AgentEntry, MAX_LISTED_AGENTS, ToEditor, ToGame};
 use super::watched_agent::WatchedAgent;
@@ -63,7 +65,7 @@ impl Session {
                     }
                 }
                 ToGame::SetKey { .. } | ToGame::Post { .. } => self.edits.push(request),
-                ToGame::Push { files } => self.keep_pushed(files),
+                ToGame::Push { files } | ToGame::PushTranslations { files } => self.keep_pushed(files),
                 ToGame::Hello { .. } | ToGame::Unknown => {}
             }
         }
@@ -80,7 +82,11 @@ impl Session {
     }
 
     pub fn take_pushed(&mut self) -> BTreeMap<String, String> {
-        std::mem::take(&mut self.pushed)
+        self.pushed.extract_if(.., |path, _| FileKind::of(path) != Some(FileKind::Translation)).collect()
+    }
+
+    pub fn take_translations(&mut self) -> BTreeMap<String, String> {
+        self.pushed.extract_if(.., |path, _| FileKind::of(path) == Some(FileKind::Translation)).collect()
     }
 
     pub fn notify(&self, text: impl Display, error: bool) {

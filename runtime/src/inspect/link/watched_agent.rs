@@ -189,7 +189,7 @@ fn values_of<G: Game>(instance: &Instance<G>) -> Vec<Option<Value>> {
 }
 
 fn describe(agent: Entity, outline: &Outline) -> RunningTree {
-    let Sources { catalog, trees } = outline.sources();
+    let Sources { catalog, trees, .. } = outline.sources();
     let mut files: BTreeMap<String, String> =
         trees.iter().map(|(path, tree)| (path.clone(), write_tree(tree))).collect();
     files.insert(GAME_CATALOG.to_owned(), write_catalog(catalog));

@@ -1,0 +1,104 @@
+//! The translations that a player gets, and the trees as that player sees them.
+
+use std::sync::Arc;
+
+use super::finder::LineFinder;
+use super::line::{Holder, SourceLine, replace, with_values};
+use super::translation::Translations;
+use crate::storage::FileKind;
+use crate::{Json, Name, ProjectPath, Sources, template_binding};
+
+/// A tag in its usual spelling: `FR_ca` is `fr-CA`. `None` if it is not shaped like one.
+pub fn language_tag(written: &str) -> Option<Name> {
+    let subtag = |(at, part): (usize, &str)| {
+        let is_valid = match at {
+            0 => (2..=3).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphabetic()),
+            _ => (1..=8).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric()),
+        };
+        is_valid.then(|| match part.len() {
+            2 if at > 0 => part.to_ascii_uppercase(),
+            4 => part[..1].to_ascii_uppercase() + &part[1..].to_ascii_lowercase(),
+            _ => part.to_ascii_lowercase(),
+        })
+    };
+    // A POSIX locale ends in its encoding.
+    let tag = written.trim().split('.').next()?;
+    Some(tag.split(['-', '_']).enumerate().map(subtag).collect::<Option<Vec<_>>>()?.join("-").into())
+}
+
+/// The language of a translation file, which is its name up to the first dot.
+pub fn language_of(path: &str) -> Option<Name> {
+    language_tag(ProjectPath::new(path).file_name().strip_suffix(FileKind::Translation.ending())?)
+}
+
+/// The files of one language, then those of the more general ones: `fr-CA`, then `fr`.
+#[derive(Clone, Debug)]
+pub struct Language {
+    files: Vec<Arc<Translations>>,
+}
+
+/// Equal if made of the very same files.
+impl PartialEq for Language {
+    fn eq(&self, other: &Self) -> bool {
+        self.files.iter().map(Arc::as_ptr).eq(other.files.iter().map(Arc::as_ptr))
+    }
+}
+
+impl Language {
+    /// Chooses among `files`, each with its path. `None` if none of them serves `tag`.
+    pub fn new<'a>(tag: &str, files: impl IntoIterator<Item = (&'a str, &'a Arc<Translations>)>) -> Option<Self> {
+        let wanted = format!("{}-", language_tag(tag)?);
+        let serving = |(path, file): (&str, &Arc<Translations>)| {
+            language_of(path).filter(|own| wanted.starts_with(&format!("{own}-"))).map(|own| (own.len(), file.clone()))
+        };
+        let mut files: Vec<_> = files.into_iter().filter_map(serving).collect();
+        files.sort_by_key(|(length, _)| std::cmp::Reverse(*length));
+        (!files.is_empty()).then(|| Self { files: files.into_iter().map(|(_, file)| file).collect() })
+    }
+
+    /// The first usable translation of the line `id`, which says `source`.
+    pub fn text(&self, id: &str, source: &str) -> Option<String> {
+        self.files.iter().find_map(|file| file.lines.get(id)?.text_for(source).ok())
+    }
+
+    fn values<'l>(&self, lines: &'l [SourceLine]) -> Vec<(&'l SourceLine, Json)> {
+        let value = |line: &SourceLine| Some(template_binding(&self.text(&line.id, &line.text)?, Some(&line.id)));
+        lines.iter().filter_map(|line| Some((line, value(line)?))).collect()
+    }
+
+    /// `sources` with translations in place of the lines of the catalog and of the trees at `paths`.
+    pub(crate) fn translate(&self, sources: &Sources, paths: &[String]) -> Sources {
+        let (mut finder, mut translated) = (LineFinder::new(sources), sources.clone());
+        for path in paths {
+            if let Some(tree) = translated.trees.get_mut(path) {
+                *tree = Arc::new(with_values(tree, &self.values(&finder.in_tree(path))));
+            }
+        }
+        for (line, value) in self.values(&finder.in_catalog()) {
+            if let Holder::ParamDefault { node_type, param } = &line.holder
+                && let Some(node_type) = Arc::make_mut(&mut translated.catalog).nodes.get_mut(node_type)
+            {
+                replace(Arc::make_mut(node_type).params[param].default.as_mut(), &line.pointer, &value);
+            }
+        }
+        translated
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tags_are_spelled_one_way() {
+        for (written, tag) in
+            [("FR_ca", "fr-CA"), ("zh-hans-cn", "zh-Hans-CN"), ("de_DE.UTF-8", "de-DE"), ("es-419", "es-419")]
+        {
+            assert_eq!(language_tag(written).unwrap(), tag);
+        }
+        for written in ["", "French", "fr-", "../fr", "fr/x", "é"] {
+            assert_eq!(language_tag(written), None, "{written}");
+        }
+        assert_eq!(language_of("dlc/fr.part-2.translation.json").unwrap(), "fr");
+    }
+}

@@ -1,0 +1,178 @@
+//! Tells a game which line a text is. Nothing here runs unless the game asks.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+use treewright_model::expr::Expression;
+use treewright_model::lines::{
+    Holder, Language, LineFinder, SourceLine, fill_slots, fits_template, marked_texts, slot_expressions,
+};
+use treewright_model::{BuiltIn, Name, Value, named_key};
+
+use crate::game::Game;
+use crate::outline::{LineTable, Outline, PlacedLine};
+use crate::param::Input;
+use crate::status::Failure;
+use crate::trace::{KeyIndex, NodeIndex};
+use crate::vm::Context;
+
+/// A text that players see, in a form that suits any language. It can be kept in a saved game.
+///
+/// Give its [`id`](Self::id) and [`values`](Self::values) to a localisation system of your own, or have
+/// [`Library::text_of`](crate::Library::text_of) word it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Line {
+    id: Option<Name>,
+    source: Arc<str>,
+    values: Vec<(Name, Value)>,
+    text: Arc<str>,
+}
+
+impl Line {
+    /// The id that exported files give it. A text that the game or a formula made has none.
+    pub fn id(&self) -> Option<&str> {
+        self.id.as_deref()
+    }
+
+    /// The text as its node got it: in the program's language, with its slots filled in.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// What stands between the braces of each slot, less any decimals, and its value.
+    pub fn values(&self) -> impl ExactSizeIterator<Item = (&str, &Value)> {
+        self.values.iter().map(|(slot, value)| (slot.as_str(), value))
+    }
+
+    pub(crate) fn text_in(&self, language: Option<&Language>) -> Arc<str> {
+        let value_of = |wanted: &str| self.values().find(|(slot, _)| *slot == wanted).map(|(_, value)| value);
+        let filled = |id| {
+            let translated = language.and_then(|language| language.text(id, &self.source));
+            fill_slots(translated.as_deref().unwrap_or(&self.source), value_of)
+        };
+        if let Some(Value::Text(text)) = self.id().and_then(filled) { text } else { self.text.clone() }
+    }
+}
+
+/// A text with no id, which is the same in every language.
+impl From<&str> for Line {
+    fn from(text: &str) -> Self {
+        Self { id: None, source: "".into(), values: Vec::new(), text: text.into() }
+    }
+}
+
+impl<G: Game> Context<'_, '_, G> {
+    /// One [`Line`] for each text in a parameter that is marked [`translate`](crate::Param::translate): one for a
+    /// text, and for a list or record as many as it has, in order.
+    ///
+    /// The values of the slots are read now, so ask as the node starts.
+    pub fn lines<T>(&self, input: Input<T>) -> Result<Vec<Line>, Failure> {
+        let value = self.vm.argument(self.binding_of(input)?)?.to_json();
+        let (outline, node): (&Outline, NodeIndex) = (&self.vm.plan.outline, self.node());
+        let (param, spec) = outline.node_type(node).params.get_index(input.position as usize).ok_or("no such input")?;
+        let table = outline.lines.get_or_init(|| line_table(outline));
+        let line = |(pointer, text): (String, &treewright_model::Json)| {
+            let text = text.as_str().unwrap_or_default();
+            match table.written.get(&(node, param.clone(), pointer)).or_else(|| stored(outline, table, node, text)) {
+                Some(placed) => Line {
+                    id: Some(placed.id.clone()),
+                    source: placed.source.clone(),
+                    values: self.slot_values(placed),
+                    text: text.into(),
+                },
+                None => text.into(),
+            }
+        };
+        Ok(marked_texts(&value, spec).into_iter().map(line).collect())
+    }
+
+    fn slot_values(&self, line: &PlacedLine) -> Vec<(Name, Value)> {
+        let read = |number: u32| self.vm.state.value(line.keys[number as usize]);
+        let value = |(slot, expression): &(String, Expression)| Some((slot.into(), expression.evaluate(&read).ok()?));
+        line.slots.iter().filter_map(value).collect()
+    }
+}
+
+/// The line that a text came from, if it reached the node through a key.
+fn stored<'t>(outline: &Outline, table: &'t LineTable, node: NodeIndex, text: &str) -> Option<&'t PlacedLine> {
+    let keys = outline.keys_read(node);
+    let in_its_keys = || table.stored.iter().filter(|(key, _)| keys.contains(key));
+    let fits = |(_, line): &&(KeyIndex, PlacedLine)| fits_template(&line.shown, text);
+    let is_exact = |each: &&(KeyIndex, PlacedLine)| each.1.slots.is_empty() && fits(each);
+    // A key can still hold its line in the language of an earlier program.
+    let only_one = || {
+        let (first, second) = (in_its_keys().next()?, in_its_keys().nth(1));
+        (second.is_none() && !table.written_otherwise.contains(&first.0)).then_some(first)
+    };
+    let found = in_its_keys().find(is_exact).or_else(|| in_its_keys().find(fits));
+    found.or_else(|| table.stored.iter().find(is_exact)).or_else(only_one).map(|(_, line)| line)
+}
+
+fn line_table(outline: &Outline) -> LineTable {
+    let sources = outline.sources();
+    let mut finder = LineFinder::new(sources);
+    let mut by_node: FxHashMap<(&str, Option<Name>), Vec<SourceLine>> = FxHashMap::default();
+    for path in sources.trees.keys() {
+        for line in finder.in_tree(path) {
+            by_node.entry((path, line.holder.node().cloned())).or_default().push(line);
+        }
+    }
+    let place = |line: &SourceLine, keys: &Arc<[KeyIndex]>| {
+        let translated = sources.language.as_ref().and_then(|language| language.text(&line.id, &line.text));
+        let slots = sources.trees.get(line.file.as_str()).map(|tree| slot_expressions(&line.text, &tree.blackboard));
+        PlacedLine {
+            id: line.id.clone(),
+            source: line.text.as_str().into(),
+            shown: translated.unwrap_or_else(|| line.text.clone()),
+            slots: slots.unwrap_or_default(),
+            keys: keys.clone(),
+        }
+    };
+    let (mut table, defaults) = (LineTable::default(), finder.in_catalog());
+    let mut given: FxHashSet<KeyIndex> = FxHashSet::default();
+    for node in outline.nodes() {
+        let (source, keys) = (outline.source(node), outline.slots(node));
+        let own = by_node.get(&(outline.file(node), Some(source.id.clone()))).map_or(&[][..], Vec::as_slice);
+        for line in own.iter().chain(&defaults) {
+            let param = match &line.holder {
+                Holder::Param { param, .. } => param,
+                Holder::ParamDefault { node_type, param } if *node_type == source.type_name => {
+                    if source.param(param).is_some() {
+                        continue;
+                    }
+                    param
+                }
+                _ => continue,
+            };
+            for key in keys_holding(outline, node, line) {
+                table.stored.push((key, place(line, keys)));
+                given.extend((param == "keys").then_some(key));
+            }
+            table.written.insert((node, param.clone(), line.pointer.clone()), place(line, keys));
+        }
+        table.written_otherwise.extend(outline.keys_written(node).into_iter().filter(|_| own.is_empty()));
+    }
+    for (index, key) in (0..).map(KeyIndex).zip(outline.keys()) {
+        let embedding = &outline.embeddings[key.embedding as usize];
+        let is_its_default = |line: &&SourceLine| matches!(&line.holder, Holder::KeyDefault(name) if *name == key.name);
+        let lines = by_node.get(&(&*embedding.file, None)).filter(|_| !given.contains(&index)).into_iter().flatten();
+        table.stored.extend(lines.filter(is_its_default).map(|line| (index, place(line, &embedding.slots))));
+        table.written_otherwise.extend(key.declaration.external.then_some(index));
+    }
+    table
+}
+
+/// The keys that a built-in stores one of its lines in.
+fn keys_holding(outline: &Outline, node: NodeIndex, line: &SourceLine) -> Vec<KeyIndex> {
+    let output = |param: &str| outline.key_seen_by(node, named_key(outline.source(node).param(param)?)?);
+    match outline.built_in(node) {
+        Some(BuiltIn::Set) => output("key").into_iter().collect(),
+        Some(BuiltIn::ForEach) => output("item").into_iter().collect(),
+        Some(BuiltIn::EmbeddedTree) => {
+            let name = line.pointer.split('/').nth(1).unwrap_or_default();
+            outline.children(node).filter_map(|root| outline.key_seen_by(root, name)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
