@@ -164,17 +164,19 @@ impl Library {
     /// Only errors stop it. Ask for the [`warnings`](Self::warnings) too.
     pub fn compile<G: Game>(&self, registry: &Registry<G>, path: &str) -> Result<Program<G>, LoadError> {
         let path = ProjectPath::with_slashes(path);
-        let sources = self.sources(registry);
+        let (sources, type_problems) = self.sources(registry);
         let built: Result<Program<G>, Vec<Diagnostic>> = Program::build(&sources, registry, &path);
 
         let mut problems: Vec<Diagnostic> = registry.problems.clone();
-        for needed in embedded_trees(&sources, &path) {
-            problems.extend(self.reading_errors(&needed));
-        }
+        let needed: Vec<String> = match &built {
+            Ok(program) => program.outline().sources().trees.keys().cloned().collect(),
+            Err(_) => embedded_trees(&sources, &path),
+        };
+        problems.extend(needed.iter().flat_map(|needed| self.reading_errors(needed)));
         // A catalog's faults stop only the trees that name a type.
-        let needed = embedded_trees(&sources, &path).into_iter().filter_map(|needed| sources.trees.get(&needed));
+        let needed = needed.iter().filter_map(|needed| sources.trees.get(needed));
         if needed.flat_map(|tree| tree.blackboard.values()).any(|key| !names_in(key.written_type()).is_empty()) {
-            problems.extend(self.named_types().1);
+            problems.extend(type_problems);
         }
         for problem in built.as_ref().err().into_iter().flatten() {
             // The checker takes a tree that could not be read for a missing one.
@@ -194,7 +196,7 @@ impl Library {
     /// What is probably a mistake in a tree or in those that it embeds, but does not stop it from running: a misspelt
     /// field, say, or an undeclared event. What is wrong with any translation file is here too.
     pub fn warnings<G: Game>(&self, registry: &Registry<G>, path: &str) -> Vec<Problem> {
-        let (path, sources) = (ProjectPath::with_slashes(path), self.sources(registry));
+        let (path, (sources, _)) = (ProjectPath::with_slashes(path), self.sources(registry));
         let files = embedded_trees(&sources, &path).into_iter().filter_map(|needed| self.files.get(&needed));
         let from_reading = files.flat_map(|file| file.parsed.problems.iter().cloned());
         let from_checking = check_with_embedded(&sources, &path).into_iter().map(|problem| self.located(problem));
@@ -202,20 +204,17 @@ impl Library {
         in_file_order(from_reading.chain(from_checking).chain(of_translations).filter(|problem| !problem.is_error()))
     }
 
-    fn named_types(&self) -> (Catalog, Vec<Diagnostic>) {
-        merge_catalogs(self.types.iter().map(|(path, catalog)| (path.as_str(), &**catalog)))
-    }
-
-    fn sources<G: Game>(&self, registry: &Registry<G>) -> Sources {
+    /// With the problems of the named types.
+    fn sources<G: Game>(&self, registry: &Registry<G>) -> (Sources, Vec<Diagnostic>) {
         let trees = self.files.iter().filter_map(|(path, file)| Some((path.clone(), file.tree.clone()?))).collect();
-        let (named, _) = self.named_types();
+        let (named, problems) = merge_catalogs(self.types.iter().map(|(path, catalog)| (path.as_str(), &**catalog)));
         let mut sources = Sources {
             catalog: Arc::new(Catalog { types: named.types, ..registry.full_catalog() }),
             trees,
             language: self.chosen_language(),
         };
         sources.resolve_named_types();
-        sources
+        (sources, problems)
     }
 
     fn reading_errors(&self, path: &str) -> impl Iterator<Item = Diagnostic> {

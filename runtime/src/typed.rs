@@ -26,7 +26,7 @@ impl ValueType {
 
     /// A `tree`: the path of a tree in the project.
     pub fn tree() -> Self {
-        Self::plain(Type::Tree)
+        Self::plain(Type::any_tree())
     }
 
     /// A `list` of `item`.

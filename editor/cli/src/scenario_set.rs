@@ -71,8 +71,9 @@ impl<'a> ScenarioSet<'a> {
         let tree: Option<String> = self.scenarios.get(file).map(|scenario| scenario.tree_path());
         let played: Vec<String> = tree.map(|tree| embedded_trees(&self.loaded.sources, &tree)).unwrap_or_default();
         // A file that could not be read at all is known only from the node that embeds it.
-        let nodes = played.iter().filter_map(|path| self.loaded.sources.trees.get(path)).flat_map(|tree| tree.nodes());
-        let unread = nodes.filter(|node| !node.disabled).filter_map(|node| node.embedded_path());
+        let trees = played.iter().filter_map(|path| self.loaded.sources.trees.get(path));
+        let unread = trees
+            .flat_map(|tree| tree.nodes().filter(|node| !node.disabled).flat_map(|node| tree.embedded_paths(node)));
         let unread: Vec<String> = unread.filter(|path| !self.loaded.sources.trees.contains_key(path)).collect();
         let needed: BTreeSet<&str> = played.iter().chain(&unread).map(String::as_str).chain([file]).collect();
         let own = needed.into_iter().filter_map(|file| self.problems_by_file.get(file)).flatten();

@@ -74,6 +74,5 @@ fn read_version(path: &Path, name: &str) -> Result<Version, Vec<Diagnostic>> {
 
 /// The catalog of the project that `path` is in, and the trees that `versions` embed.
 pub fn sources_for(path: &Path, versions: &[&Version]) -> Sources {
-    let nodes = versions.iter().flat_map(|version| version.tree.nodes());
-    load_trees(&project_root(path), nodes.filter_map(|node| node.embedded_path())).sources
+    load_trees(&project_root(path), versions.iter().flat_map(|version| version.tree.all_embedded_paths())).sources
 }

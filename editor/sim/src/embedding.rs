@@ -16,7 +16,7 @@ pub fn reachable_trees<'a>(sources: &'a Sources, path: &str) -> BTreeMap<&'a Str
         if let Some((path, tree)) = sources.trees.get_key_value(&path)
             && found.insert(path, tree).is_none()
         {
-            pending.extend(tree.nodes().filter_map(|node| node.embedded_path()));
+            pending.extend(tree.all_embedded_paths());
         }
     }
     found
@@ -36,7 +36,7 @@ impl EmbeddedTrees {
         let mut found = Self::default();
         for (path, tree) in &sources.trees {
             for node in tree.nodes() {
-                found.paths.extend(node.embedded_path());
+                found.paths.extend(tree.embedded_paths(node));
                 match sent_event(sources.catalog.built_in(node), node) {
                     Some((event, Recipient::Group)) => _ = found.sent_to_group.insert(event.into()),
                     Some((event, Recipient::Itself)) => {

@@ -3,6 +3,8 @@
 use serde_json::json;
 use treewright_model::Json;
 use treewright_model::format::load_files;
+use treewright_project::document::{Content, Document};
+use treewright_project::refactor::move_files;
 use treewright_project::scenario::{Assertion, FinalStatus, NodeEvent, read_scenario, write_scenario};
 use treewright_runtime::TraceEvent;
 
@@ -168,4 +170,44 @@ fn checks_and_breakpoints_can_read_the_clock_but_not_draw() {
     let draws = scenario(json!({ "expect": [{ "check": "random(1, 2) == 1" }] }));
     let problems = check_scenario(&project(&[(TREE, tree(mission()))]), "s", &draws);
     assert!(problems[0].message.ends_with("so it cannot use random()"), "{problems:?}");
+}
+
+#[test]
+fn a_tree_that_a_key_chooses_is_stubbed_explained_explored_and_followed_by_its_address() {
+    let keys =
+        json!({ "brain": { "type": "tree", "values": ["a.tree.json", "ai/b.tree.json"], "scope": "parameter" } });
+    let root = node("c", "EmbeddedTree", json!({ "tree": { "$key": "brain" } }), &[]);
+    let sources = project(&[
+        (TREE, json!({ "format": 1, "blackboard": keys, "root": root }).to_string()),
+        ("a.tree.json", tree(leaf("go", "Walk"))),
+        ("ai/b.tree.json", tree(leaf("go", "Walk"))),
+    ]);
+    let chooses_b = scenario(json!({
+        "blackboard": { "brain": "ai/b.tree.json" },
+        "stubs": { "#c:ai:b/go": [{ "result": "failure", "ticks": 3 }] },
+        "expect": [{ "result": "failure" }, { "node": "c:a", "event": "start", "never": true },
+                   { "check": "brain == 'ai/b.tree.json'" }] }));
+    let passes = |sources: &treewright_model::Sources, scenario: &treewright_project::scenario::ScenarioFile| {
+        let simulation = Simulation::of(CompiledTree::build(sources, TREE).unwrap(), "s", scenario).unwrap();
+        assert_eq!(run_test(simulation, &Progress::default()).unwrap().0.failures, []);
+    };
+    passes(&sources, &chooses_b);
+
+    let compiled = CompiledTree::build(&sources, TREE).unwrap();
+    let (_, recording) = played(compiled.clone(), chooses_b.clone(), 2);
+    let moment = recording.moment(Position::end_of(2));
+    let why = Explainer::new(&recording, Environment::Game).explain(compiled.outline.find("c:a/go").unwrap(), &moment);
+    assert!(why.to_string().starts_with("Not chosen: 'c' chose 'Run b': brain is \"ai/b.tree.json\""), "{why}");
+
+    let (base, settings) = (scenario(json!({})), ExploreSettings { runs: 30, seed: 1, seconds: 5.0 });
+    let explorer = Explorer::new(compiled, &EmbeddedTrees::of(&sources), "", &base, settings).unwrap();
+    assert_eq!(explorer.run(&Progress::default()).unwrap().unreached, []);
+
+    let trees = sources.trees.iter().map(|(path, tree)| (path.clone(), Content::from(tree.clone())));
+    let mut document = Document::new(trees.chain([("s.scenario.json".to_owned(), chooses_b.into())]), 0);
+    document.commit(move_files(&document, String::new(), &[("ai/b.tree.json".into(), "z.tree.json".into())])).unwrap();
+    let moved = treewright_model::Sources { trees: document.sources().trees.clone(), ..sources };
+    let followed = document.scenario("s.scenario.json").unwrap();
+    assert!(followed.stubs.contains_key("#c:z/go"));
+    passes(&moved, followed);
 }

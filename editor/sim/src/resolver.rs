@@ -249,8 +249,9 @@ impl<'a> Resolver<'a> {
         let mut file = Some(self.outline.path().to_owned());
         Address::new(address).steps().all(|id| {
             let node: Option<&Node> = file.as_deref().and_then(|file| nodes.get(&(file, id)).copied());
-            file = node.and_then(Node::embedded_path);
-            node.is_some()
+            let candidate = || Some(self.sources.trees.get(file.as_deref()?)?.follow_step(id)?.1);
+            file = node.map_or_else(candidate, Node::embedded_path);
+            node.is_some() || file.is_some()
         })
     }
 

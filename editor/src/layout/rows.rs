@@ -1,4 +1,5 @@
-//! A tree flattened to the nodes that are not folded away, parents before children.
+//! A tree flattened to the nodes that are not folded away, parents before children. Where a key chooses an embedded
+//! tree, each candidate is a row below that node, and opens like any embedding.
 
 use std::collections::BTreeSet;
 use std::ops::Index;
@@ -16,6 +17,13 @@ pub struct Folds {
     pub closed: BTreeSet<Name>,
     /// Embedded trees are closed unless they are here.
     pub expanded: BTreeSet<Name>,
+}
+
+impl Folds {
+    /// Whether the node is open unless it is in `closed`.
+    pub fn is_branch(node: &Node) -> bool {
+        !node.children.is_empty() || node.choosing_key().is_some()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,10 +79,17 @@ impl Rows {
         let depth: usize = parent.map_or(0, |parent| self.rows[parent].depth + 1);
         let disabled = node.disabled || parent.is_some_and(|parent| self.rows[parent].disabled);
         self.rows.push(Row { node: node.clone(), parent, end: at + 1, depth, fold: Fold::Leaf, disabled, part });
-        if !node.children.is_empty() {
+        let candidates: Vec<Arc<Node>> = match node.choosing_key() {
+            Some(_) if at < MAX_NODES => sources.trees[&self.parts[part].file].candidates(node),
+            _ => Vec::new(),
+        };
+        if !node.children.is_empty() || !candidates.is_empty() {
             self.rows[at].fold = Fold::Closed;
             if folds.closed.is_empty() || !folds.closed.contains(&self.address(at)) {
-                node.children.iter().for_each(|child| self.add(sources, folds, child, Some(at), part));
+                node.children
+                    .iter()
+                    .chain(&candidates)
+                    .for_each(|child| self.add(sources, folds, child, Some(at), part));
             }
         } else if let Some(file) = node.embedded_path().filter(|_| depth < MAX_LEVELS && at < MAX_NODES)
             && let Some(root) = root_of(sources, &file)

@@ -116,7 +116,9 @@ impl Form {
         text_row(ui, id.with("caption"), "Caption", &hint, &mut spec.caption);
         section_heading(ui, "Parameters");
         let more = |ui: &mut Ui, id: Id, label: &str, param: &ParamSpec| param_details(ui, id, label, param, workbench);
-        if let Some(params) = fields_editor(ui, id.with("params"), "parameter", &spec.params, more) {
+        if let Some(params) =
+            fields_editor(ui, id.with("params"), "parameter", &spec.params, workbench.document().sources(), more)
+        {
             let renames = spec
                 .params
                 .keys()

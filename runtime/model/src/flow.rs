@@ -100,6 +100,11 @@ pub trait Branch {
         None
     }
 
+    /// Whether the key that chooses the node's tree lists one with nothing enabled.
+    fn has_absent_candidate(&self) -> bool {
+        false
+    }
+
     /// Whether the event that the node listens for may arrive.
     fn may_hear(&self) -> bool {
         true

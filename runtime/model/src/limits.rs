@@ -10,3 +10,5 @@ pub const MAX_LEVELS: usize = 200;
 pub const MAX_NODES: usize = 1_000_000;
 /// The deepest nesting in an expression.
 pub const MAX_EXPRESSION_LEVELS: usize = 64;
+/// The most trees that a key can choose between.
+pub const MAX_CANDIDATES: usize = 256;

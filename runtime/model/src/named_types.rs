@@ -12,9 +12,9 @@ pub const MAX_TYPE_CHAIN: usize = 32;
 
 pub type Types = BTreeMap<Name, ParamSpec>;
 
-/// Whether a `"type"` is a name: it starts with a capital, and is not a plain type's word in other letters.
+/// Whether a `"type"` is a name: it is not empty, and not a plain type's word in any letter case.
 pub fn is_type_name(word: &str) -> bool {
-    word.starts_with(char::is_uppercase) && !Type::WORDS.iter().any(|plain| plain.eq_ignore_ascii_case(word))
+    !word.is_empty() && !Type::WORDS.iter().any(|plain| plain.eq_ignore_ascii_case(word))
 }
 
 fn inner_specs(value_type: &Type) -> Vec<&ParamSpec> {
@@ -33,6 +33,20 @@ pub fn names_in(written: WrittenType<'_>) -> Vec<&Name> {
             inner_specs(plain).into_iter().flat_map(|spec| names_in(spec.written_type())).collect()
         }
     }
+}
+
+/// A declaration and those inside it, each with its name, as far as they use named types. The reader can check the
+/// defaults of all others.
+pub fn specs_with_names<'a>(name: &'a str, spec: &'a ParamSpec) -> Vec<(&'a str, &'a ParamSpec)> {
+    let inner = match spec.written_type() {
+        WrittenType::Named(_) => return vec![(name, spec)],
+        WrittenType::Plain(Type::List(item)) => specs_with_names("item", item),
+        WrittenType::Plain(Type::Record(fields)) => {
+            fields.iter().flat_map(|(name, field)| specs_with_names(name, field)).collect()
+        }
+        WrittenType::Plain(_) => Vec::new(),
+    };
+    if inner.is_empty() { inner } else { [(name, spec)].into_iter().chain(inner).collect() }
 }
 
 /// An unknown name stands for `any`.

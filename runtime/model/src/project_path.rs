@@ -78,6 +78,20 @@ impl fmt::Display for ProjectPath<'_> {
     }
 }
 
+/// A path as a file writes it, in the form that names project files: with `/` and no `.` steps.
+pub fn plain_path(written: &str) -> String {
+    path_steps(written).collect::<Vec<&str>>().join("/")
+}
+
+/// Whether two written paths have one [`plain_path`].
+pub fn is_same_path(left: &str, right: &str) -> bool {
+    left == right || path_steps(left).eq(path_steps(right))
+}
+
+fn path_steps(written: &str) -> impl Iterator<Item = &str> {
+    written.split(['/', '\\']).filter(|step| !matches!(*step, "" | "."))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{BranchColor, BuiltIn, Extras, Fields, Json, Name, NamedType, Type, WrittenType};
+use super::{BranchColor, BuiltIn, Extras, Fields, Json, Name, NamedType, Type, WrittenType, plain_path};
 
 /// The type of the node that runs another tree.
 pub const EMBEDDED_TREE: &str = BuiltIn::EmbeddedTree.name();
@@ -103,7 +103,7 @@ impl Node {
         })
     }
 
-    /// For an `EmbeddedTree`, the project path of its tree.
+    /// For an `EmbeddedTree`, the project path of its tree, unless a key chooses it: see [`Tree::embedded_paths`].
     pub fn embedded_path(&self) -> Option<String> {
         let written: &str = (self.type_name == EMBEDDED_TREE).then(|| self.params.get("tree")?.as_str())??;
         Some(plain_path(written))
@@ -174,11 +174,6 @@ impl Scope {
             Self::Group => "group",
         }
     }
-}
-
-/// A path as a file writes it, in the form that names project files: with `/` and no `.` steps.
-pub fn plain_path(written: &str) -> String {
-    written.split(['/', '\\']).filter(|step| !matches!(*step, "" | ".")).collect::<Vec<&str>>().join("/")
 }
 
 /// The key in a parameter of the form `{ "$key": name }`.

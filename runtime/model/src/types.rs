@@ -7,7 +7,8 @@ use indexmap::IndexMap;
 
 use super::expr::plain_text;
 use super::{
-    Color, Entity, Extras, Json, Name, ProjectPath, Value, closest_name, shortened, template_id, template_text,
+    Color, Entity, Extras, Json, Name, ProjectPath, Value, closest_name, is_same_path, shortened, template_id,
+    template_text,
 };
 
 /// The most values of an enum that a message names.
@@ -15,7 +16,7 @@ pub(crate) const MAX_LISTED_VALUES: usize = 30;
 
 /// What a key or parameter holds.
 ///
-/// Files write it as `"type"`, with `"values"` for an enum, `"item"` for a list and `"fields"` for a record.
+/// Files write it as `"type"`, with `"values"` for an enum or a tree, `"item"` for a list and `"fields"` for a record.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Type {
     /// Checked only while the tree runs: the items of a bare `list`, or an imported port.
@@ -31,7 +32,8 @@ pub enum Type {
     Enum(Arc<[Name]>),
     Color,
     Asset,
-    Tree,
+    /// One of these paths, as they are written, or any path if there are none.
+    Tree(Arc<[Name]>),
     List(Arc<ParamSpec>),
     /// With no fields declared, any fields are allowed.
     Record(Arc<IndexMap<Name, ParamSpec>>),
@@ -58,7 +60,7 @@ impl Type {
             "enum" => Self::Enum(Arc::default()),
             "color" => Self::Color,
             "asset" => Self::Asset,
-            "tree" => Self::Tree,
+            "tree" => Self::any_tree(),
             "list" => Self::list_of(Self::Any),
             "record" => Self::Record(Arc::default()),
             _ => return None,
@@ -78,10 +80,14 @@ impl Type {
             Self::Enum(_) => "enum",
             Self::Color => "color",
             Self::Asset => "asset",
-            Self::Tree => "tree",
+            Self::Tree(_) => "tree",
             Self::List(_) => "list",
             Self::Record(_) => "record",
         }
+    }
+
+    pub fn any_tree() -> Self {
+        Self::Tree(Arc::default())
     }
 
     pub fn list_of(item: Type) -> Self {
@@ -94,7 +100,7 @@ impl Type {
 
     /// Whether values of this type are [`Value::Text`].
     pub fn is_text(&self) -> bool {
-        matches!(self, Self::String | Self::Enum(_) | Self::Asset | Self::Tree)
+        matches!(self, Self::String | Self::Enum(_) | Self::Asset | Self::Tree(_))
     }
 
     /// Whether something of type `source` may be stored in, or passed as, this type.
@@ -103,6 +109,8 @@ impl Type {
             (Self::Any, _) | (_, Self::Any) | (Self::Float, Self::Int) => true,
             (Self::String, source) => source.is_text(),
             (Self::Enum(allowed), Self::Enum(given)) => given.iter().all(|name| allowed.contains(name)),
+            // A path that is not known beforehand is checked as it is written to the key.
+            (Self::Tree(allowed), Self::Tree(given)) => given.iter().all(|path| allows_tree(allowed, path)),
             (Self::List(item), Self::List(given)) => item.value_type.accepts(&given.value_type),
             (Self::Record(fields), Self::Record(given)) => {
                 given.is_empty()
@@ -157,12 +165,13 @@ impl Type {
             }
             (Self::Any | Self::Record(_), Value::Record(given)) => given.iter().all(|(_, item)| Self::Any.holds(item)),
             (Self::Enum(allowed), Value::Text(text)) => allowed.iter().any(|name| **name == **text),
+            (Self::Tree(allowed), Value::Text(path)) => allows_tree(allowed, path),
             (Self::Any, _)
             | (Self::Bool, Value::Bool(_))
             | (Self::Int, Value::Int(_))
             | (Self::Entity, Value::Entity(_))
             | (Self::Color, Value::Color(_))
-            | (Self::String | Self::Asset | Self::Tree, Value::Text(_)) => true,
+            | (Self::String | Self::Asset, Value::Text(_)) => true,
             _ => false,
         }
     }
@@ -181,7 +190,10 @@ impl Type {
                 .or_else(|| u64::try_from(whole_number(literal)?).ok())
                 .map(|id| Value::Entity(Entity(id))),
             (Self::Any | Self::String, Json::String(text)) => Some(Value::Text(text.as_str().into())),
-            (Self::Asset | Self::Tree, Json::String(path)) => Some(Value::Text(ProjectPath::with_slashes(path).into())),
+            (Self::Tree(allowed), Json::String(path)) if !allows_tree(allowed, path) => None,
+            (Self::Asset | Self::Tree(_), Json::String(path)) => {
+                Some(Value::Text(ProjectPath::with_slashes(path).into()))
+            }
             // A default can be a line, though it cannot have slots.
             (Self::Any | Self::String, _) if let Some(text) = template_id(literal).and(template_text(literal)) => {
                 let cause = || "cannot have slots here; write '{{' and '}}' to show braces".to_owned();
@@ -210,7 +222,7 @@ impl Type {
             }
             Self::Int | Self::Float if text.trim().parse::<f64>().is_ok() => Some("remove the quotes".to_owned()),
             // For a longer enum the checker suggests a value, since it can limit how often that is done.
-            Self::Enum(allowed) if allowed.len() <= MAX_LISTED_VALUES => {
+            Self::Enum(allowed) | Self::Tree(allowed) if allowed.len() <= MAX_LISTED_VALUES => {
                 closest_name(text, allowed.iter().map(Name::as_str)).map(|closest| format!("did you mean '{closest}'?"))
             }
             _ => None,
@@ -229,14 +241,14 @@ impl Type {
             Self::Vec2 => "a 2D vector [x, y]",
             Self::Vec3 => "a 3D vector [x, y, z]",
             Self::Entity => "an entity",
-            Self::Enum(allowed) if allowed.len() > MAX_LISTED_VALUES => {
+            Self::Tree(allowed) if allowed.is_empty() => "the path of a tree",
+            Self::Enum(allowed) | Self::Tree(allowed) if allowed.len() > MAX_LISTED_VALUES => {
                 let (listed, rest) = allowed.split_at(MAX_LISTED_VALUES);
                 return format!("one of {} and {} more", listed.join(", "), rest.len());
             }
-            Self::Enum(allowed) => return format!("one of {}", allowed.join(", ")),
+            Self::Enum(allowed) | Self::Tree(allowed) => return format!("one of {}", allowed.join(", ")),
             Self::Color => "a colour such as \"#ff8800\"",
             Self::Asset => "the path of an asset",
-            Self::Tree => "the path of a tree",
             Self::List(item) if item.value_type != Self::Any => return format!("a {self}"),
             Self::List(_) => "a list",
             Self::Record(_) => "a record",
@@ -252,6 +264,10 @@ impl fmt::Display for Type {
             _ => f.write_str(self.word()),
         }
     }
+}
+
+fn allows_tree(allowed: &[Name], path: &str) -> bool {
+    allowed.is_empty() || allowed.iter().any(|each| is_same_path(each, path))
 }
 
 fn whole_number(literal: &Json) -> Option<i64> {

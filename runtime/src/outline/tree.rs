@@ -130,6 +130,11 @@ impl Outline {
         root.map_or(&[], |root| &self.embedding_of(root).own)
     }
 
+    /// Whether the node stands for one of the trees that its parent's key chooses between. No file has such a node.
+    pub fn is_candidate(&self, node: NodeIndex) -> bool {
+        self.parent(node).is_some_and(|parent| self.source(parent).choosing_key().is_some())
+    }
+
     /// The file that the node is written in.
     pub fn file(&self, node: NodeIndex) -> &str {
         &self.embedding_of(node).file
@@ -154,7 +159,7 @@ impl Outline {
         self.placed(node).depth as usize
     }
 
-    /// The enabled children; for an `EmbeddedTree`, its tree's root.
+    /// The enabled children; for an `EmbeddedTree`, its tree's root, or its candidates if a key chooses the tree.
     pub fn children(&self, node: NodeIndex) -> impl Iterator<Item = NodeIndex> {
         let end: u32 = self.placed(node).end;
         let within = move |child: u32| (child < end).then_some(NodeIndex(child));

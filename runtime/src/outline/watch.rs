@@ -54,6 +54,7 @@ impl Watch {
             |fault| match fault {
                 Fault::Unset(number) => format!("'{}' is not set", self.keys[number as usize].0),
                 Fault::WrongType => "one of its keys holds the wrong kind of value".to_owned(),
+                Fault::NoItem { index, count } => Fault::no_item_reason(index, count),
                 Fault::Other(cause) => cause.to_owned(),
             },
         )

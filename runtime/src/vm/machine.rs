@@ -114,6 +114,7 @@ impl Machine<'_> {
         match fault {
             Fault::Unset(number) => Failure::unset(slot(&number)),
             Fault::WrongType => self.unusable_keys(expression.keys.iter().map(slot)),
+            Fault::NoItem { index, count } => Fault::no_item_reason(index, count).into(),
             Fault::Other(cause) => cause.into(),
         }
     }

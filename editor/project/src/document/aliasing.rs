@@ -68,13 +68,19 @@ impl WorkingCopy<'_> {
         Ok(branches.iter().map(|branch| edit_branch(branch, rename)).collect())
     }
 
+    /// The node that is written for an embedding: for a candidate, the one that chooses it.
+    fn embedding_node(&self, embedding: &Embedding) -> Result<Arc<Node>, Refusal> {
+        let outer = self.tree(embedding.outer)?;
+        self.node(embedding.outer, outer.follow_step(embedding.id).map_or(embedding.id, |(node, _)| &node.id))
+    }
+
     /// Takes keys from an embedded tree to the tree that embeds it.
     fn pass_out(&mut self, embedding: &Embedding, keys: &mut [RoutedKey]) -> Outcome {
-        let node = self.node(embedding.outer, embedding.id)?;
+        let node = self.embedding_node(embedding)?;
         let (mut outer, before) = (Arc::unwrap_or_clone(self.tree(embedding.outer)?), self.tree(embedding.inner)?);
         let mut inner = Tree::clone(&before);
         let usage = key_usage(before.nodes(), &before.blackboard, self.catalog());
-        let restarts = may_restart(&outer, embedding.id, self.catalog());
+        let restarts = may_restart(&outer, &node.id, self.catalog());
         let mut aliases = Vec::new();
         for key in keys.iter_mut().filter(|key| !is_global(key.declaration.scope)) {
             let argument = arguments(&node).and_then(|given| given.get(key.name.as_str()));
@@ -109,7 +115,10 @@ impl WorkingCopy<'_> {
             aliases.push((key.name.clone(), name.clone()));
             (key.name, key.declaration, key.needs_reset) = (name, declaration, Some(needs_reset));
         }
-        edit_nodes(&mut outer, |node| node.id == *embedding.id, |node| add_aliases(node, &aliases));
+        if let Some((name, _)) = aliases.first() {
+            refuse_new_parameter(&outer, &node, embedding.inner, name)?;
+        }
+        edit_nodes(&mut outer, |each| each.id == node.id, |node| add_aliases(node, &aliases));
         self.put(embedding.inner, inner);
         self.put(embedding.outer, outer);
         Ok(())
@@ -117,7 +126,7 @@ impl WorkingCopy<'_> {
 
     /// Takes keys from a tree to one that it embeds. Every other embedding of that tree runs the branches too.
     fn pass_in(&mut self, embedding: &Embedding, keys: &mut [RoutedKey]) -> Outcome {
-        let (node, outer) = (self.node(embedding.outer, embedding.id)?, self.tree(embedding.outer)?);
+        let (node, outer) = (self.embedding_node(embedding)?, self.tree(embedding.outer)?);
         let mut inner = Arc::unwrap_or_clone(self.tree(embedding.inner)?);
         let mut added = Vec::new();
         for key in keys {
@@ -136,10 +145,15 @@ impl WorkingCopy<'_> {
             return Ok(());
         }
 
-        let embeds_it = |node: &Node| node.embedded_path().as_deref() == Some(embedding.inner);
-        for (path, tree) in self.sources().trees.iter().filter(|(_, tree)| tree.nodes().any(|node| embeds_it(node))) {
+        for (path, tree) in &self.sources().trees {
+            let embeds_it = |node: &Node| tree.embeds(node, embedding.inner);
+            let embeddings: Vec<&Arc<Node>> = tree.nodes().filter(|node| embeds_it(node)).collect();
+            if embeddings.is_empty() {
+                continue;
+            }
             let mut aliases = Vec::new();
             for (name, key) in added.iter().filter(|(_, key)| key.is_supplied || path == embedding.outer) {
+                embeddings.iter().try_for_each(|node| refuse_new_parameter(tree, node, embedding.inner, name))?;
                 if tree.blackboard.get(name).is_none_or(|own| own.value_type != key.declaration.value_type) {
                     let (inner, other) = (display_name(embedding.inner), display_name(path));
                     let value_type = key.declaration.value_type.in_words();
@@ -154,6 +168,18 @@ impl WorkingCopy<'_> {
         }
         Ok(())
     }
+}
+
+/// An embedding gives the same parameters to all its candidates, so one of several cannot get a new one.
+fn refuse_new_parameter(outer: &Tree, embedding: &Node, inner: &str, name: &str) -> Outcome {
+    let Some(key) = embedding.choosing_key().filter(|_| outer.embedded_paths(embedding).len() > 1) else {
+        return Ok(());
+    };
+    Err(Refusal(format!(
+        "'{}' would need the parameter '{name}', and so would every other tree that '{key}' lists. \
+         Declare it in each and pass it first, or make the key shared.",
+        display_name(inner)
+    )))
 }
 
 /// A parameter of `inner` that `embedding` already gives the key to.

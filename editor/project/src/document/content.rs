@@ -53,7 +53,7 @@ impl Content {
     /// The trees that a tree embeds, or the one that a scenario plays, whether they exist or not.
     pub fn named_trees(&self) -> BTreeSet<String> {
         match self {
-            Self::Tree(tree) => tree.nodes().filter_map(|node| node.embedded_path()).collect(),
+            Self::Tree(tree) => tree.all_embedded_paths().collect(),
             Self::Scenario(scenario) => [scenario.tree_path()].into(),
             Self::Catalog(_) | Self::Translation(_) | Self::Unreadable => BTreeSet::new(),
         }

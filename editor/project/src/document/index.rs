@@ -11,28 +11,32 @@ struct Entry {
     position: u32,
 }
 
-/// One version of one tree, flattened with parents before children.
+/// One version of one tree, flattened with parents before children. It holds the candidates of an embedding
+/// whose tree is chosen by a key as that node's children.
 #[derive(Default)]
 pub struct TreeIndex {
     entries: Vec<Entry>,
     by_id: FxHashMap<Name, u32>,
+    candidate_count: usize,
 }
 
 impl TreeIndex {
     pub fn new(tree: &Tree) -> Self {
         let mut index = Self::default();
         if let Some(root) = &tree.root {
-            index.add(root, None, 0);
+            index.add(tree, root, None, 0);
         }
         index.by_id = index.entries.iter().zip(0..).map(|(entry, at)| (entry.node.id.clone(), at)).collect();
         index
     }
 
-    fn add(&mut self, node: &Arc<Node>, parent: Option<u32>, position: u32) {
+    fn add(&mut self, tree: &Tree, node: &Arc<Node>, parent: Option<u32>, position: u32) {
         let at = self.entries.len() as u32;
         self.entries.push(Entry { node: node.clone(), parent, position });
-        for (child, position) in node.children.iter().zip(0..) {
-            self.add(child, Some(at), position);
+        let candidates: Vec<Arc<Node>> = tree.candidates(node);
+        self.candidate_count += candidates.len();
+        for (child, position) in node.children.iter().chain(&candidates).zip(0..) {
+            self.add(tree, child, Some(at), position);
         }
     }
 
@@ -40,8 +44,14 @@ impl TreeIndex {
         self.order(id).map(|at| &self.entries[at])
     }
 
+    /// How many nodes the file has.
     pub fn node_count(&self) -> usize {
-        self.entries.len()
+        self.entries.len() - self.candidate_count
+    }
+
+    /// For a candidate, the embedding whose key can choose it.
+    pub fn chooser_of(&self, id: &str) -> Option<&Arc<Node>> {
+        self.parent(id).filter(|parent| parent.choosing_key().is_some() && parent.children.iter().all(|it| it.id != id))
     }
 
     pub fn node(&self, id: &str) -> Option<&Arc<Node>> {

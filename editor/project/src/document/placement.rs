@@ -13,6 +13,18 @@ impl<'a> Structure<'a> {
         self.document.resolve(self.top, address).ok_or_else(|| "That node is no longer in the tree.".into())
     }
 
+    /// Refuses a candidate, which is in no file.
+    pub(super) fn locate_written(&self, address: &str) -> Result<Located<'a>, Refusal> {
+        let located = self.locate(address)?;
+        match self.index(located.file)?.chooser_of(&located.node.id).and_then(|chooser| chooser.choosing_key()) {
+            Some(key) => {
+                Err(format!("This is one of the trees that the key '{key}' lists. Change them on the blackboard.")
+                    .into())
+            }
+            None => Ok(located),
+        }
+    }
+
     pub(super) fn index(&self, file: &str) -> Result<&'a TreeIndex, Refusal> {
         self.document.index(file).ok_or_else(|| "Open a tree first.".into())
     }
@@ -31,7 +43,7 @@ impl<'a> Structure<'a> {
             let position: usize = self.index(self.top)?.node_count().min(1);
             return Ok(InsertionPoint { file: self.top, embedding: Address::TOP.into(), parent: None, position });
         };
-        let Located { file, node } = self.locate(address)?;
+        let Located { file, node } = self.locate_written(address)?;
         let embedding = Address::new(address).embedding().unwrap_or(Address::TOP).into();
         if matches!(target, Target::Into(_)) {
             return Ok(InsertionPoint { file, embedding, parent: Some(node), position: node.children.len() });
@@ -49,6 +61,7 @@ impl<'a> Structure<'a> {
         }
         let title: String = self.title(parent);
         Err(Refusal(match max {
+            0 if parent.choosing_key().is_some() => format!("'{title}' runs other trees. Open one to add nodes."),
             0 if parent.embedded_path().is_some() => format!("'{title}' runs another tree. Open it to add nodes."),
             0 => format!("'{title}' cannot have children."),
             1 => format!("'{title}' takes only one child. Wrap that child in a Sequence to add more."),

@@ -1,12 +1,13 @@
 //! The embeddings that lie between two places in a project.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::iter;
 
 use treewright_model::{Address, Name};
 
 use super::{Document, Located};
 
-/// The node `id` of the tree `outer`, which embeds the tree `inner`.
+/// The node or candidate `id` of the tree `outer`, which embeds the tree `inner`.
 #[derive(Clone, Copy)]
 pub struct Embedding<'a> {
     pub outer: &'a str,
@@ -44,12 +45,14 @@ impl<'a> Chain<'a> {
             if outer == file {
                 let last = reached_by.get(file);
                 let mut embeddings: Vec<Embedding> =
-                    std::iter::successors(last, |step| reached_by.get(step.outer)).copied().collect();
+                    iter::successors(last, |step| reached_by.get(step.outer)).copied().collect();
                 embeddings.reverse();
                 return Some(Self { top, embeddings });
             }
-            for node in document.tree(outer)?.nodes() {
-                if let Some(inner) = node.embedded_path().and_then(|path| tree_path(document, &path))
+            let (tree, index) = (document.tree(outer)?, document.index(outer)?);
+            for (node, path) in tree.nodes().flat_map(|node| iter::repeat(node).zip(tree.embedded_paths(node))) {
+                if let Some(inner) = tree_path(document, &path)
+                    && let Some(node) = index.node(&node.step_into(&path))
                     && inner != top
                     && !reached_by.contains_key(inner)
                 {

@@ -23,9 +23,30 @@ impl WorkingCopy<'_> {
     /// The first replacement that it gives is used.
     pub fn readdress(&mut self, rewrite: impl Fn(&str, Address, AddressKind) -> Option<Name>) {
         let sources = self.sources();
+        self.replace_addresses(|top, address, kind| rewritten(&sources, top, address, kind, &rewrite));
+    }
+
+    /// Follows the candidates whose trees move, each from the first path to the second. Call it before they do.
+    pub fn readdress_candidates(&mut self, moves: &BTreeMap<&str, &str>) {
+        let sources = self.sources();
+        self.replace_addresses(|top, address, _| {
+            let (mut file, mut moved) = (top.to_owned(), Name::from(Address::TOP));
+            for step in Address::new(address).steps() {
+                let followed = sources.trees.get(&file).and_then(|tree| tree.follow_step(step));
+                let renamed =
+                    followed.as_ref().and_then(|(node, path)| Some(node.step_into(moves.get(path.as_str())?)));
+                moved = Address::new(&moved).join(renamed.as_deref().unwrap_or(step));
+                file = followed.map(|(_, path)| path).unwrap_or_default();
+            }
+            (moved != address).then_some(moved)
+        });
+    }
+
+    /// `replace` gets a scenario's tree and each of its addresses.
+    fn replace_addresses(&mut self, replace: impl Fn(&str, &str, AddressKind) -> Option<Name>) {
         self.edit_all_scenarios(|scenario| {
             let top = scenario.tree_path();
-            let moved = |address: &str, kind: AddressKind| rewritten(&sources, &top, address, kind, &rewrite);
+            let moved = |address: &str, kind: AddressKind| replace(&top, address, kind);
             rename_scenario_keys(scenario, &|address| moved(address, AddressKind::Key));
             rename_stubs(scenario, &|name| {
                 Some(format!("#{}", moved(name.strip_prefix('#')?, AddressKind::Node)?).into())
@@ -52,7 +73,7 @@ fn rewritten(
             return Some(Address::new(&embedding).join(&replacement));
         }
         let (id, inner) = rest.split_first()?;
-        file = sources.trees.get(&file)?.nodes().find(|node| node.id == id)?.embedded_path()?;
+        file = sources.trees.get(&file)?.follow_step(id)?.1;
         (embedding, rest) = (Address::new(&embedding).join(id), inner);
     }
 }

@@ -44,7 +44,7 @@ impl<'a> Structure<'a> {
         let mut seen: FxHashSet<(&str, &Name)> = FxHashSet::default();
         let mut selected: Vec<SelectedNode> = Vec::new();
         for address in addresses {
-            let Located { file, node } = self.locate(address)?;
+            let Located { file, node } = self.locate_written(address)?;
             let index: &TreeIndex = self.index(file)?;
             let (parent, position) = (index.parent(&node.id), index.position(&node.id).unwrap_or(0));
             if seen.insert((file, &node.id)) {

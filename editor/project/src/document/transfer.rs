@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use treewright_model::format::Fragment;
-use treewright_model::{Address, KeyDecl, Name, Node, Scope};
+use treewright_model::{Address, KeyDecl, Name, Node, Scope, Tree, renamed_step};
 
 use super::branches::height;
 use super::origin::Origin;
@@ -114,7 +114,7 @@ impl<'a> Structure<'a> {
             let mut branches: Vec<Arc<Node>> = group.iter().map(|each| each.node.clone()).collect();
             let route = self.route(self.top, &group[0].address, &at).filter(|_| group[0].file != at.file);
             if let Some(route) = &route {
-                self.check_cycle(&branches, at.file)?;
+                self.check_cycle(&*copy.tree(group[0].file)?, &branches, at.file)?;
                 let ids = ids.get_or_insert_with(|| IdGenerator::for_tree(&tree));
                 branches = move_ids(&mut copy, route, &branches, ids);
             }
@@ -148,8 +148,8 @@ impl<'a> Structure<'a> {
         self.check_depth(at.file, at.parent, selected.iter().map(|each| height(each.node)).max().unwrap_or(0))
     }
 
-    fn check_cycle(&self, branches: &[Arc<Node>], file: &str) -> Outcome {
-        let embedded = branches.iter().flat_map(Node::descendants).filter_map(|node| node.embedded_path());
+    fn check_cycle(&self, source: &Tree, branches: &[Arc<Node>], file: &str) -> Outcome {
+        let embedded = branches.iter().flat_map(Node::descendants).flat_map(|node| source.embedded_paths(node));
         let embedded: std::collections::BTreeSet<String> = embedded.collect();
         if embedded.iter().any(|inner| Chain::find(self.document, inner, file).is_some()) {
             return Err(format!("'{}' would then embed itself.", display_name(file)).into());
@@ -183,9 +183,10 @@ fn move_ids(copy: &mut WorkingCopy, route: &Route, branches: &[Arc<Node>], ids: 
         renumbered(branches, &mut |id| new_ids.entry(id.clone()).or_insert_with(|| ids.keep_if_free(id)).clone());
     copy.readdress(|file, address, kind| {
         let address = route.within_source(address).filter(|_| file == route.common_file())?;
+        let moved = |step: &str| renamed_step(step, |id| new_ids.get(id).cloned());
         Some(route.in_destination(match address.split_first() {
-            Some((id, inner)) => Address::new(new_ids.get(id)?).join(inner.as_str()),
-            None => new_ids.get(address.as_str()).filter(|_| kind == AddressKind::Node)?.clone(),
+            Some((id, inner)) => Address::new(&moved(id)?).join(inner.as_str()),
+            None => moved(address.as_str()).filter(|_| kind == AddressKind::Node)?,
         }))
     });
     branches

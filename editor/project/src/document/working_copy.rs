@@ -87,6 +87,17 @@ impl<'a> WorkingCopy<'a> {
         self.edit_all_trees(|tree| edit_nodes(tree, &chosen, &edit));
     }
 
+    /// Edits each of the document's catalog files.
+    pub fn edit_all_catalogs(&mut self, mut edit: impl FnMut(&mut Catalog)) {
+        for (path, _) in self.document.catalogs() {
+            if let Some(catalog) = self.content(path).and_then(Content::as_catalog) {
+                let mut catalog = Catalog::clone(catalog);
+                edit(&mut catalog);
+                self.put(path, catalog);
+            }
+        }
+    }
+
     pub fn edit_all_scenarios(&mut self, mut edit: impl FnMut(&mut ScenarioFile)) {
         let created = self.changes.keys().filter(|path| self.document.content(path).is_none()).cloned();
         let paths: Vec<String> = self.document.scenarios().map(|(path, _)| path.to_owned()).chain(created).collect();

@@ -38,7 +38,7 @@ pub fn asset_uses<'a>(sources: &Sources, tree: &'a Tree) -> Vec<AssetUse<'a>> {
             }
         }
         if let Some((inner, given)) =
-            node.embedded_path().and_then(|path| sources.trees.get(&path)).zip(arguments(node))
+            tree.embedded_paths(node).iter().find_map(|path| sources.trees.get(path)).zip(arguments(node))
         {
             for (name, key) in &inner.blackboard {
                 add(given.get(name.as_str()), &key.value_type, &|| Place::Param(node.id.clone(), "keys".into()));

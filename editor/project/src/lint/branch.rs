@@ -14,7 +14,7 @@ pub struct Branch<'a> {
     pub built_in: Option<BuiltIn>,
     /// For an embedding, that of its tree.
     pub behaviour: Behaviour<'a>,
-    /// Without those that run as if they were absent.
+    /// Without those that run as if they were absent. If a key chooses its tree, one for each candidate, with the same node.
     pub children: Vec<Branch<'a>>,
     /// For an embedding, its tree. All embeddings of one tree share it.
     pub embedded: Option<Arc<Embedded<'a>>>,
@@ -33,7 +33,7 @@ pub struct Embedded<'a> {
 impl<'a> Branch<'a> {
     /// `None` if the tree has no enabled root.
     pub fn of_tree(sources: &'a Sources, tree: &'a Tree) -> Option<Self> {
-        Analysis { sources, embedded: FxHashMap::default() }.branch(tree.root.as_ref()?, 1)
+        Analysis { sources, embedded: FxHashMap::default() }.branch(tree, tree.root.as_ref()?, 1)
     }
 
     pub fn is(&self, built_in: BuiltIn) -> bool {
@@ -66,7 +66,9 @@ impl<'a> Branch<'a> {
         let mut pending = vec![self];
         std::iter::from_fn(move || {
             let branch = pending.pop()?;
-            pending.extend(step(branch).iter().rev());
+            // A candidate stands in its chooser's place, as an embedded tree does in its embedding's.
+            let below = if branch.node.choosing_key().is_some() { &branch.children } else { step(branch) };
+            pending.extend(below.iter().rev());
             Some(branch)
         })
     }
@@ -99,13 +101,13 @@ struct Analysis<'a> {
 
 impl<'a> Analysis<'a> {
     /// `None` for a branch that runs as if it were absent.
-    fn branch(&mut self, node: &'a Node, level: usize) -> Option<Branch<'a>> {
+    fn branch(&mut self, tree: &Tree, node: &'a Node, level: usize) -> Option<Branch<'a>> {
         if node.disabled {
             return None;
         }
         let node_type = self.sources.catalog.nodes.get(&node.type_name);
         let (kind, built_in) = (node_type.map(|known| known.kind), node_type.and_then(|known| known.built_in));
-        let unknown = Branch {
+        let unknown = || Branch {
             node,
             kind,
             built_in,
@@ -116,23 +118,32 @@ impl<'a> Analysis<'a> {
             levels: 1,
         };
         if level > MAX_LEVELS {
-            return Some(unknown);
+            return Some(unknown());
         }
         if let Some(path) = node.embedded_path() {
-            return match self.embedded(&path, level) {
-                Content::Absent => None,
-                Content::Tree(inner) if level + inner.root.levels <= MAX_LEVELS => {
-                    let (behaviour, levels) = (inner.root.behaviour, inner.root.levels + 1);
-                    Some(Branch { behaviour, levels, embedded: Some(inner), ..unknown })
-                }
-                Content::Tree(_) | Content::Unknown => Some(unknown),
-            };
+            return self.embedding(unknown(), &path, level);
         }
-        let children: Vec<Branch> = node.children.iter().filter_map(|child| self.branch(child, level + 1)).collect();
+        let candidates: Vec<String> = tree.embedded_paths(node);
+        let children: Vec<Branch> = if candidates.is_empty() {
+            node.children.iter().filter_map(|child| self.branch(tree, child, level + 1)).collect()
+        } else {
+            candidates.iter().filter_map(|path| self.embedding(unknown(), path, level + 1)).collect()
+        };
         let behaviour = match node_type {
             _ if kind == Some(Kind::Decorator) && children.is_empty() && !node.children.is_empty() => return None,
             // A parent with no children, or an embedding with no tree, is unfinished: no reason to warn of its siblings.
             Some(known) if children.is_empty() && !known.kind.is_leaf() => Behaviour::UNKNOWN,
+            Some(known)
+                if let Some(key) = node.choosing_key().and_then(|key| tree.blackboard.get(key))
+                    && !children.is_empty() =>
+            {
+                let each: Vec<Behaviour> = children.iter().map(|child| child.behaviour).collect();
+                let mut chosen = Behaviour::of(node, known, &each);
+                chosen.may.succeed |= children.len() < candidates.len();
+                // A key with a default is taken to hold one of its trees.
+                chosen.may.fail &= key.default.is_none() || each.iter().any(|each| each.may.fail);
+                chosen
+            }
             Some(_) if built_in == Some(BuiltIn::EmbeddedTree) => Behaviour::UNKNOWN,
             Some(known) => {
                 let children: Vec<Behaviour> = children.iter().map(|child| child.behaviour).collect();
@@ -142,7 +153,19 @@ impl<'a> Analysis<'a> {
         };
         let size = 1 + children.iter().map(|child| child.size).sum::<usize>();
         let levels = 1 + children.iter().map(|child| child.levels).max().unwrap_or(0);
-        Some(Branch { behaviour, children, size, levels, ..unknown })
+        Some(Branch { behaviour, children, size, levels, ..unknown() })
+    }
+
+    /// Fills in the branch of a node that runs the tree at `path`.
+    fn embedding(&mut self, unknown: Branch<'a>, path: &str, level: usize) -> Option<Branch<'a>> {
+        match self.embedded(path, level) {
+            Content::Absent => None,
+            Content::Tree(inner) if level + inner.root.levels <= MAX_LEVELS => {
+                let (behaviour, levels) = (inner.root.behaviour, inner.root.levels + 1);
+                Some(Branch { behaviour, levels, embedded: Some(inner), ..unknown })
+            }
+            Content::Tree(_) | Content::Unknown => Some(unknown),
+        }
     }
 
     fn embedded(&mut self, path: &str, level: usize) -> Content<'a> {
@@ -153,7 +176,7 @@ impl<'a> Analysis<'a> {
         let Some(root) = &tree.root else { return Content::Unknown };
         // A cycle of embeddings finds this entry, and ends.
         self.embedded.insert(path, Content::Unknown);
-        let root = self.branch(root, level + 1);
+        let root = self.branch(tree, root, level + 1);
         let content = root.map_or(Content::Absent, |root| Content::Tree(Arc::new(Embedded { path, tree, root })));
         self.embedded.insert(path, content.clone());
         content

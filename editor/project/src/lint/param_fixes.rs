@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use treewright_model::expr::{check_expression, expression_keys, quoted};
 use treewright_model::format::canonical_json;
 use treewright_model::{
-    BuiltIn, Code, Diagnostic, Json, KeyDecl, Name, Node, ParamSpec, Role, Tree, Type, closest_name,
+    BuiltIn, Code, Diagnostic, Json, KeyDecl, Name, Node, ParamSpec, Role, Tree, Type, WrittenType, closest_name,
+    is_same_path,
 };
 
 use super::fixer::Fixer;
@@ -33,7 +34,10 @@ impl Fixer<'_> {
                 );
             }
             (Code::MissingTree, Some(path), Some(slot)) => {
-                self.use_suggestion(node, slot);
+                match node.choosing_key() {
+                    Some(key) => self.relist(key, path),
+                    None => self.use_suggestion(node, slot),
+                }
                 let tree = Tree { root: Some(Node::new("root", BuiltIn::Sequence).into()), ..Tree::default() };
                 self.offer("Create the tree", Transaction::new("Create the tree").put(path.as_str(), tree));
             }
@@ -41,6 +45,25 @@ impl Fixer<'_> {
             (Code::TypeMismatch | Code::BadValue, None, Some(slot)) if !slot.is_argument => self.bad_value(node, slot),
             _ => {}
         }
+    }
+
+    /// Offers to correct, or else to drop, the `missing` one of the trees that `key` lists.
+    fn relist(&mut self, key: &str, missing: &Name) {
+        let Some(WrittenType::Plain(Type::Tree(listed))) = self.tree.blackboard.get(key).map(|key| key.written_type())
+        else {
+            return;
+        };
+        let (meant, missing) = (self.problem.suggestion.clone(), missing.clone());
+        let corrected = |path: &Name| if is_same_path(path, &missing) { meant.clone() } else { Some(path.clone()) };
+        let value_type = Type::Tree(listed.iter().filter_map(corrected).collect());
+        let label =
+            meant.as_ref().map_or("Take it off the list".to_owned(), |meant| format!("Use '{}'", display_name(meant)));
+        self.edit_key(&label, &key.into(), move |key| {
+            key.value_type = value_type.clone();
+            if key.default.as_ref().and_then(Json::as_str).is_some_and(|path| is_same_path(path, &missing)) {
+                key.default = meant.as_deref().map(Json::from);
+            }
+        });
     }
 
     fn use_suggestion(&mut self, node: &Node, slot: &NodeParam) {

@@ -31,7 +31,7 @@ impl<'a> Found<'a> {
 
     /// The same, as the file with this embedding sees it.
     pub fn through(&self, embedding: &'a Node, tree: &Embedded<'a>) -> Self {
-        let address = Address::new(&embedding.id).join(&self.address);
+        let address = Address::new(&embedding.step_into(tree.path)).join(&self.address);
         Self { branch: self.branch, here: embedding, address, file: self.file.or(Some(tree.path)) }
     }
 }

@@ -26,6 +26,7 @@ fn tree(text: &str) -> Json {
             "Use" => ("Check", json!({ "condition": "foe == foe" })),
             "Ask" => ("Guard", json!({ "condition": "is_set(foe)" })),
             "Inner" => ("EmbeddedTree", json!({ "tree": "inner.tree.json" })),
+            "Chosen" => ("EmbeddedTree", json!({ "tree": { "$key": "brain" } })),
             "Passing" => ("EmbeddedTree", json!({ "tree": "inner.tree.json", "keys": { "foe": { "$key": "foe" } } })),
             _ => ("", Json::Null),
         };
@@ -42,6 +43,7 @@ fn tree(text: &str) -> Json {
 fn with_keys(root: Json) -> Json {
     json!({ "root": root, "blackboard": {
         "alert": { "type": "bool", "default": false, "scope": "shared" },
+        "brain": { "type": "tree", "values": ["inner.tree.json"], "default": "inner.tree.json" },
         "foe": { "type": "entity" },
         "mood": { "type": "enum", "values": ["calm", "wild", "sad"], "default": "calm" } } })
 }
@@ -272,5 +274,25 @@ fn a_leaf_with_children_stays_the_state_that_it_was() {
     assert_eq!(targets(sequence.transitions_out()), [sequence.id.clone(), other.id.clone()]);
     for list in [other.transitions_out(), machine.transitions_from_any_state()] {
         assert_eq!(targets(list), [sequence.id.as_str()]);
+    }
+}
+
+#[test]
+fn a_candidate_has_the_traps_and_fixes_of_a_plain_embedding() {
+    let found = |text: &str| {
+        let document = project(text);
+        let with_fixes = |problem: &Diagnostic| (problem.code.name(), fixes(&document, problem).len());
+        problems(&document).iter().map(with_fixes).collect::<Vec<_>>()
+    };
+    for (text, warns) in [
+        ("Priority[Inner, Idle] | Once[Wait]", true),
+        ("Priority[Inner, Idle] | Chance[Wait]", true),
+        ("Sequence[Inner, Wait] | Idle", true),
+        ("Sequence[Inner, Latched] | Emit", true),
+        ("Inner | Use", true),
+        ("Sequence[Inner, Wait] | Wait", false),
+    ] {
+        assert_eq!(!found(text).is_empty(), warns, "{text}");
+        assert_eq!(found(&text.replace("Inner", "Chosen")), found(text), "{text}");
     }
 }

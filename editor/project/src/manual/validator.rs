@@ -83,7 +83,7 @@ fn by_pattern<'a>(schema: &'a Json, name: &str) -> impl Iterator<Item = &'a Json
 
 fn matches(pattern: &str, text: &str) -> bool {
     match pattern {
-        "^[A-Z]" => text.starts_with(|first: char| first.is_ascii_uppercase()),
+        "." => !text.is_empty(),
         "/" => text.contains('/'),
         r"^\$schema$" => text == "$schema",
         other => panic!("the validator does not know the pattern '{other}'"),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use treewright_model::{Address, BuiltIn, Catalog, KeyDecl, Name, Node, Scope, Tree, key_binding};
+use treewright_model::{Address, BuiltIn, Catalog, KeyDecl, Name, Node, Scope, Tree, key_binding, renamed_step};
 
 use crate::document::{AddressKind, IdGenerator, Refusal, WorkingCopy, display_name, replace_node};
 use crate::keys::{key_usage, set_argument};
@@ -37,7 +37,8 @@ impl WorkingCopy<'_> {
         let moved: FxHashSet<&str> = branch.descendants().map(|node| node.id.as_str()).collect();
         self.readdress(|within, address, kind| {
             let first_node = address.steps().next().filter(|_| address.is_embedded() || kind == AddressKind::Node)?;
-            (within == file && moved.contains(first_node)).then(|| Address::new(&embedding.id).join(address.as_str()))
+            let is_moved = renamed_step(first_node, |id| moved.contains(id).then(|| id.into())).is_some();
+            (within == file && is_moved).then(|| Address::new(&embedding.id).join(address.as_str()))
         });
         self.edit_tree(file, |tree| replace_node(tree, id, &embedding))?;
         self.put(path, Tree { blackboard, root: Some(root), ..Tree::default() });

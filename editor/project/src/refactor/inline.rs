@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use treewright_model::{Address, BuiltIn, Json, KeyDecl, Name, Node, Scope, Tree, bound_key, key_binding};
+use treewright_model::{
+    Address, BuiltIn, Json, KeyDecl, Name, Node, Scope, Tree, bound_key, key_binding, renamed_step,
+};
 
 use crate::document::{
     AddressKind, IdGenerator, Refusal, WorkingCopy, display_name, edit_branch, renumbered, replace_node,
@@ -28,6 +30,9 @@ impl WorkingCopy<'_> {
     /// and by working out those that were given a formula.
     pub fn inline(&mut self, file: &str, id: &str) -> Result<Name, Refusal> {
         let embedding: Arc<Node> = self.node(file, id)?;
+        if let Some(key) = embedding.choosing_key() {
+            return Err(format!("The key '{key}' chooses this node's tree. Give it one tree to inline that.").into());
+        }
         let path: String = embedding.embedded_path().ok_or("Only an embedded tree can be inlined.")?;
         let inner: Arc<Tree> = self.tree(&path)?;
         let root: &Arc<Node> = inner.root.as_ref().ok_or(format!("'{}' has no nodes.", display_name(&path)))?;
@@ -58,7 +63,7 @@ impl WorkingCopy<'_> {
         };
         take_place_of(&mut branch, &embedding);
 
-        let new_id = |id: &str| new_ids.get(id).cloned().unwrap_or_else(|| id.into());
+        let new_id = |id: &str| renamed_step(id, |id| new_ids.get(id).cloned()).unwrap_or_else(|| id.into());
         self.readdress(|within, address, kind| match address.split_first() {
             _ if within != file => None,
             None => (kind == AddressKind::Node && address.as_str() == id).then(|| branch.id.clone()),

@@ -1,5 +1,7 @@
 //! Changes that reach across a project. Each edits a working copy, which then becomes one undoable transaction.
 
+#[cfg(test)]
+mod candidate_tests;
 mod extract;
 mod inline;
 mod move_files;

@@ -27,9 +27,13 @@ impl NodeParam {
             let value_type: Type = implied_type(sources, tree, node, name).unwrap_or_else(|| spec.value_type.clone());
             Self { name: name.clone(), is_argument: false, spec: ParamSpec { value_type, ..spec.clone() } }
         });
-        let inner: Option<&Arc<Tree>> = node.embedded_path().and_then(|path| sources.trees.get(&path));
-        let parameters =
-            inner.into_iter().flat_map(|tree| &tree.blackboard).filter(|(_, key)| key.scope == Scope::Parameter);
+        let inner: Vec<&Arc<Tree>> =
+            tree.embedded_paths(node).iter().filter_map(|path| sources.trees.get(path)).collect();
+        // Only what every candidate takes can be given.
+        let takes =
+            |tree: &Tree, name: &str| tree.blackboard.get(name).is_some_and(|key| key.scope == Scope::Parameter);
+        let declared = inner.first().into_iter().flat_map(|tree| &tree.blackboard);
+        let parameters = declared.filter(|(name, _)| inner.iter().all(|tree| takes(tree, name)));
         own.chain(parameters.map(|(name, key)| Self { name: name.clone(), is_argument: true, spec: spec_of(key) }))
             .collect()
     }

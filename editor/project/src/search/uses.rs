@@ -59,10 +59,10 @@ pub fn find_uses(sources: &Sources, symbol: &Symbol) -> Vec<Use> {
                 Symbol::Key { key, .. } if shares_key => access_to(sources, tree, node, key),
                 Symbol::Key { file, key } => {
                     let is_given = arguments(node).is_some_and(|given| given.contains_key(key.as_str()));
-                    (is_given && node.embedded_path().as_ref() == Some(file)).then_some("gives")
+                    (is_given && tree.embeds(node, file)).then_some("gives")
                 }
                 Symbol::Type(name) => (node.type_name == *name).then_some(""),
-                Symbol::Tree(used) if node.embedded_path().as_ref() == Some(used) => Some("embeds"),
+                Symbol::Tree(used) if tree.embeds(node, used) => Some("embeds"),
                 Symbol::Tree(used) => values_of(node).any(|value| holds_path(value, used)).then_some("names"),
             };
             uses.extend(verb.map(|verb| Use { file: path.clone(), node: node.clone(), verb }));

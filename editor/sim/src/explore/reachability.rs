@@ -411,6 +411,10 @@ impl Branch for VisitBranch<'_, '_> {
         true
     }
 
+    fn has_absent_candidate(&self) -> bool {
+        self.child_count() < self.analysis.facts.outline.resolved(self.visit.node).children.len()
+    }
+
     fn condition(&self) -> Option<bool> {
         self.analysis.condition(self.visit.node)
     }

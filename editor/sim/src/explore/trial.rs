@@ -187,7 +187,9 @@ impl TrialGenerator {
             Type::Bool => Json::from(rng.f64() < profile.truth_rate.max(0.2)),
             Type::Entity => Json::from(rng.u64(1..=3)),
             Type::String => rng.choice(&self.texts).map_or(Json::Null, |text| text.as_str().into()),
-            Type::Enum(names) => rng.choice(names.iter()).map_or(Json::Null, |name| name.as_str().into()),
+            Type::Enum(names) | Type::Tree(names) => {
+                rng.choice(names.iter()).map_or(Json::Null, |name| name.as_str().into())
+            }
             Type::List(item) => (0..rng.u8(1..=3)).map(|_| self.value(rng, profile, item)).collect(),
             Type::Record(fields) if !fields.is_empty() => {
                 fields.iter().map(|(name, field)| (name.as_str(), self.value(rng, profile, field))).collect()

@@ -108,6 +108,7 @@ impl Explainer<'_> {
         self.name(child);
         match self.outline.source(child).setting("case") {
             Some(case) => self.say(&format!(", the case for {case}")),
+            None if self.outline.is_candidate(child) => {}
             None => self.say(", as no case fits"),
         }
         self.keys_read(switch, ": ", position);

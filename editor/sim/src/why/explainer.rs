@@ -57,7 +57,11 @@ impl<'a> Explainer<'a> {
     }
 
     pub(super) fn semantics(&self, node: NodeIndex) -> Semantics {
-        Semantics::of(self.outline.node_type(node))
+        let semantics = Semantics::of(self.outline.node_type(node));
+        match self.outline.source(node).choosing_key() {
+            Some(_) => Semantics { order: ChildOrder::ByCase, ..semantics },
+            None => semantics,
+        }
     }
 
     fn running(&mut self, node: NodeIndex, activation: Activation, moment: &Moment) {

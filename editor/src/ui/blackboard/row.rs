@@ -213,7 +213,8 @@ impl KeyRow<'_> {
             field_row(ui, "Game sets", "", |ui| self.external(ui, commands));
         }
         if let WrittenType::Plain(plain) = self.key.written_type() {
-            let retyped: Option<Type> = type_details(ui, self.id.with("details"), self.name, plain);
+            let retyped: Option<Type> =
+                type_details(ui, self.id.with("details"), self.name, plain, self.workbench.document().sources());
             commands.extend(retyped.map(|value_type| self.retype(value_type, None)));
         }
         let (present, is_large): (Option<Option<Json>>, bool) = (self.present_value(), is_block(&self.spec()));

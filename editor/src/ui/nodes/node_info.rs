@@ -91,6 +91,10 @@ impl NodeInfo<'_> {
             Some(inner) => {
                 format!("{} · {}", caption(node, document.catalog()), text::count(inner.node_count(), "node"))
             }
+            None if node.name.is_empty() && node.choosing_key().is_some() => {
+                let tree = document.tree(self.scene.rows().file(self.index));
+                format!("One of {}", text::count(tree.map_or(0, |tree| tree.embedded_paths(node).len()), "tree"))
+            }
             None => [caption(node, document.catalog()), type_title(&node.type_name)]
                 .into_iter()
                 .find(|words| *words != self.title)

@@ -147,9 +147,7 @@ impl Listing {
 fn enclosing_trees(sources: &Sources, file: &str) -> BTreeSet<String> {
     let mut embedders: FxHashMap<String, Vec<&str>> = FxHashMap::default();
     for (path, tree) in &sources.trees {
-        tree.nodes()
-            .filter_map(|node| node.embedded_path())
-            .for_each(|inner| embedders.entry(inner).or_default().push(path));
+        tree.all_embedded_paths().for_each(|inner| embedders.entry(inner).or_default().push(path));
     }
     let (mut found, mut pending): (BTreeSet<String>, Vec<&str>) = (BTreeSet::new(), vec![file]);
     while let Some(path) = pending.pop() {

@@ -104,6 +104,10 @@ impl Param<'_> {
             Some(key) => self.selected.tree.blackboard.get(key).and_then(|key| key.default.as_ref()),
             None => self.value.or(spec.default.as_ref()),
         };
+        let value_type = match had.and_then(Json::as_str) {
+            Some(path) if self.is_the_tree() => Type::Tree([path.into()].into()),
+            _ => value_type,
+        };
         let mut key = KeyDecl { named: spec.named.clone(), ..KeyDecl::new(value_type) };
         let had = had.filter(|value| formula_text(value).is_none() && !has_template(value));
         key.default = had.filter(|value| !spec.output && key.value_type.read(value).is_ok()).cloned();

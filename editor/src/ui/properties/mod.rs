@@ -1,6 +1,7 @@
 //! The property panel, generated from the catalog for whatever is selected.
 
 mod binding;
+mod candidates;
 mod names;
 mod param;
 mod selected;
@@ -54,7 +55,9 @@ impl PropertiesPanel {
                 Some(selected) => {
                     title(ui, selected, commands);
                     below_title(ui, commands);
-                    nodes(ui, selected, commands);
+                    if !candidates::selected_candidate(ui, selected, commands) {
+                        nodes(ui, selected, commands);
+                    }
                 }
                 None => whole_tree(ui, workbench, path, tree, commands),
             });
@@ -130,6 +133,7 @@ fn nodes(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
     for slot in &params {
         Param::new(selected, slot).show(ui, wanted == Some(slot), commands);
     }
+    candidates::choices(ui, selected, commands);
     if selected.nodes.len() == 1 && selected.primary().node.embedded_path().is_some() {
         ui.horizontal_wrapped(|ui| {
             actions::button(ui, selected.workbench, commands, "Open the tree", Command::OpenEmbedded(None));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use egui::Id;
 use rustc_hash::FxHashSet;
-use treewright_model::{Diagnostic, Name, Node, Role, Tree};
+use treewright_model::{Diagnostic, EMBEDDED_TREE, Name, Node, Role, Tree};
 use treewright_project::document::{Located, Transaction, edit_nodes};
 use treewright_project::refactor::NodeParam;
 
@@ -80,7 +80,7 @@ impl<'a> Selected<'a> {
     pub fn undeclared(&self, slots: &[Slot]) -> Vec<Slot> {
         let [Located { node, .. }] = &self.nodes[..] else { return Vec::new() };
         let arguments =
-            node.params.get("keys").and_then(|given| given.as_object()).filter(|_| node.embedded_path().is_some());
+            node.params.get("keys").and_then(|given| given.as_object()).filter(|_| node.type_name == EMBEDDED_TREE);
         let own = node.params.iter().filter(|(name, _)| *name != "keys" || arguments.is_none());
         let given = own.map(|(name, _)| NodeParam::undeclared(name, false));
         let given = given.chain(arguments.into_iter().flatten().map(|(name, _)| NodeParam::undeclared(name, true)));

@@ -69,18 +69,21 @@ impl Param<'_> {
     /// What the switch offers. An expression is a formula already, but some values have a better editor.
     fn sources(&self) -> &'static [Source] {
         let spec = self.spec();
-        let built_in = self.selected.workbench.document().catalog().built_in(self.selected.primary().node);
-        let is_the_tree =
-            built_in == Some(BuiltIn::EmbeddedTree) && !self.slot.param.is_argument && !self.slot.is_setting;
         match spec.role {
             _ if spec.output || !self.selected.is_in_one_file() => &[],
-            Role::Value if is_the_tree && self.source() == Source::Value => &[],
+            Role::Value if self.is_the_tree() => &[Source::Value, Source::Key],
             Role::Value => &[Source::Value, Source::Key, Source::Formula],
             Role::Expression if self.is_compound() || spec.value_type == Type::String => {
                 &[Source::Value, Source::Formula]
             }
             _ => &[],
         }
+    }
+
+    /// Whether this is the tree that an embedding runs.
+    pub fn is_the_tree(&self) -> bool {
+        let built_in = self.selected.workbench.document().catalog().built_in(self.selected.primary().node);
+        built_in == Some(BuiltIn::EmbeddedTree) && !self.slot.param.is_argument && !self.slot.is_setting
     }
 
     fn source(&self) -> Source {

@@ -281,3 +281,23 @@ fn an_allowed_warning_can_be_turned_back_on() {
     editor.click("Warn of one again");
     assert_eq!(editor.child_json(0)["allow"], json!(["two"]));
 }
+
+#[test]
+fn a_key_can_choose_the_tree_and_its_candidates_open() {
+    let embedding = json!({ "id": "a", "type": "EmbeddedTree", "params": { "tree": "helper.tree.json" } });
+    let mut editor: Editor = editor_on(json!({}), json!([embedding]));
+    switch(&mut editor, "Tree", "A key");
+    assert_eq!(editor.child_json(0)["params"]["tree"], json!({ "$key": "tree" }));
+    let listed = json!({ "type": "tree", "values": ["helper.tree.json"], "default": "helper.tree.json" });
+    assert_eq!(editor.tree_json()["blackboard"]["tree"], listed);
+    editor.click("Add a tree to the key tree");
+    editor.press("Enter");
+    assert_eq!(editor.tree_json()["blackboard"]["tree"]["values"], json!(["helper.tree.json", MAIN]));
+    editor.click("Remove main from the key tree");
+    assert_eq!(editor.tree_json()["blackboard"]["tree"], listed);
+
+    editor.apply(Command::Select(vec!["a:helper".into()]));
+    assert!(editor.has("It runs when the key 'tree' names this tree."));
+    editor.click("Open the tree");
+    assert_eq!(editor.workbench().active_path(), Some("helper.tree.json"));
+}

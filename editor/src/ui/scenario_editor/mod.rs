@@ -115,7 +115,7 @@ fn settings(ui: &mut Ui, form: &Form, scenario: &mut ScenarioFile) {
     if let Some(typed) = field_row(ui, "Description", "", |ui| about.show(ui).typed) {
         scenario.description = typed;
     }
-    let (spec, tree): (ParamSpec, Json) = (ParamSpec::new(Type::Tree), scenario.tree.as_str().into());
+    let (spec, tree): (ParamSpec, Json) = (ParamSpec::new(Type::any_tree()), scenario.tree.as_str().into());
     let picker = ValueEditor::new(workbench, id.with("tree"), "Tree", &spec, Some(&tree));
     if let Some(Json::String(path)) = field_row(ui, "Tree", "The tree that it plays.", |ui| picker.show(ui)) {
         scenario.tree = path;

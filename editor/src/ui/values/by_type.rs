@@ -3,7 +3,7 @@
 use egui::{Response, RichText, Ui};
 use serde_json::json;
 use treewright_model::format::type_title;
-use treewright_model::{Json, Type, template_text};
+use treewright_model::{Json, Name, Type, is_same_path, template_text};
 use treewright_project::document::display_name;
 use treewright_runtime::Value;
 
@@ -23,7 +23,7 @@ impl ValueEditor<'_> {
             Type::Enum(_) => self.one_of(ui),
             Type::Color => self.color(ui),
             Type::Asset => assets::picker(ui, self, true),
-            Type::Tree => self.tree(ui),
+            Type::Tree(listed) => self.tree(ui, listed),
             Type::List(item) => compound::list(ui, self, item),
             Type::Record(fields) if !fields.is_empty() => compound::record(ui, self, fields),
             Type::Any if self.value.and_then(template_text).is_some() => self.words(ui),
@@ -67,12 +67,14 @@ impl ValueEditor<'_> {
         choose(&choice_button(ui, self.id, self.label, shown), current.as_ref(), options).map(Json::from)
     }
 
-    fn tree(self, ui: &mut Ui) -> Option<Json> {
+    fn tree(self, ui: &mut Ui, listed: &[Name]) -> Option<Json> {
         let current: Option<String> = self.effective().map(plain);
         let shown: RichText =
             current.as_deref().map_or(RichText::new(self.hint()).weak(), |path| display_name(path).into());
         let trees = &self.workbench.document().sources().trees;
-        let options = || trees.keys().map(|path| (path.clone(), display_name(path).to_owned())).collect();
+        let is_offered = |path: &&String| listed.is_empty() || listed.iter().any(|each| is_same_path(each, path));
+        let options =
+            || trees.keys().filter(is_offered).map(|path| (path.clone(), display_name(path).to_owned())).collect();
         choose(&choice_button(ui, self.id, self.label, shown), current.as_ref(), options).map(Json::from)
     }
 

@@ -26,9 +26,9 @@ pub fn initial_value(spec: &ParamSpec) -> Json {
         Type::Float => json!(number),
         Type::Vec2 => json!([0.0, 0.0]),
         Type::Vec3 => json!([0.0, 0.0, 0.0]),
-        Type::Enum(values) => json!(values.first().map_or("", |value| value.as_str())),
+        Type::Enum(values) | Type::Tree(values) => json!(values.first().map_or("", |value| value.as_str())),
         Type::Color => json!("#ffffff"),
-        Type::Any | Type::String | Type::Asset | Type::Tree => json!(""),
+        Type::Any | Type::String | Type::Asset => json!(""),
         Type::List(_) => json!([]),
         Type::Record(fields) => fields
             .iter()

@@ -97,7 +97,7 @@ fn call(function: &Function) -> Completion {
 /// The values of the enum keys that start with `typed`, in quotes from `opening` on.
 fn enum_values(keys: &Keys, typed: &str, opening: &str) -> impl Iterator<Item = Completion> {
     keys.iter().flat_map(move |(name, key)| {
-        let values = if let Type::Enum(values) = &key.value_type { &values[..] } else { &[] };
+        let values = if let Type::Enum(values) | Type::Tree(values) = &key.value_type { &values[..] } else { &[] };
         values.iter().filter(move |value| value.to_lowercase().starts_with(typed)).map(move |value| Completion {
             inserted: format!("{opening}{value}'"),
             ..completion(value, &format!("for {name}"))

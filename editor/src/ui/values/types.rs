@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use egui::{Button, Id, Ui};
+use egui::{Button, Id, Label, RichText, Ui};
 use indexmap::IndexMap;
 use treewright_model::named_types::Types;
-use treewright_model::{Name, NamedType, ParamSpec, Type, WrittenType};
+use treewright_model::{Name, NamedType, ParamSpec, Sources, Type, WrittenType, is_same_path, plain_path};
+use treewright_project::document::display_name;
 
 use super::{TextField, choice_button, choose, column, field_row, focus_when_shown, name_field};
-use crate::ui::theme::{ROW_HEIGHT, icon, space};
+use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
 use crate::ui::widgets::{icon_button, named};
 
 /// A designer's name for a type, by the word that files use.
@@ -61,12 +62,15 @@ pub fn named_type_menu(
 }
 
 pub fn has_details(value_type: &Type) -> bool {
-    matches!(value_type, Type::Enum(_) | Type::List(_) | Type::Record(_))
+    matches!(value_type, Type::Enum(_) | Type::Tree(_) | Type::List(_) | Type::Record(_))
 }
 
-/// Edits an enum's values, a list's item or a record's fields.
-pub fn type_details(ui: &mut Ui, id: Id, label: &str, current: &Type) -> Option<Type> {
+/// Edits an enum's values, the trees that a tree can be, a list's item or a record's fields.
+pub fn type_details(ui: &mut Ui, id: Id, label: &str, current: &Type, sources: &Sources) -> Option<Type> {
     match current {
+        Type::Tree(listed) => field_row(ui, "Trees", "The trees that it can hold. With none listed, any.", |ui| {
+            ui.vertical(|ui| listed_trees(ui, id, label, listed, sources)).inner
+        }),
         Type::Enum(values) => {
             let label = format!("Choices of {label}");
             let field = TextField::new(id, &label, values.join(", "));
@@ -76,14 +80,35 @@ pub fn type_details(ui: &mut Ui, id: Id, label: &str, current: &Type) -> Option<
             let label = format!("Items of {label}");
             let menu = |ui: &mut Ui| type_menu(ui, id.with("menu"), &label, &item.value_type);
             let picked: Option<Type> = field_row(ui, "Items", "", menu);
-            let value_type: Type = type_details(ui, id.with("item"), &label, &item.value_type).or(picked)?;
+            let value_type: Type = type_details(ui, id.with("item"), &label, &item.value_type, sources).or(picked)?;
             Some(Type::List(Arc::new(ParamSpec { value_type, ..ParamSpec::clone(item) })))
         }
         Type::Record(fields) => {
-            fields_editor(ui, id, "field", fields, |_, _, _, _| None).map(|fields| Type::Record(fields.into()))
+            fields_editor(ui, id, "field", fields, sources, |_, _, _, _| None).map(|fields| Type::Record(fields.into()))
         }
         _ => None,
     }
+}
+
+/// A row for each listed tree, and a menu of the project's other trees.
+fn listed_trees(ui: &mut Ui, id: Id, label: &str, listed: &[Name], sources: &Sources) -> Option<Type> {
+    let mut edited: Vec<Name> = Vec::new();
+    for path in listed {
+        ui.horizontal(|ui| {
+            let name = display_name(path);
+            if !icon_button(ui, icon::X, &format!("Remove {name} from {label}")).clicked() {
+                edited.push(path.clone());
+            }
+            let text = RichText::new(name);
+            let is_missing = !sources.trees.contains_key(&plain_path(path));
+            ui.add(Label::new(if is_missing { text.color(theme::colors(ui).error) } else { text }).truncate());
+        });
+    }
+    let unlisted = sources.trees.keys().filter(|path| !listed.iter().any(|each| is_same_path(each, path)));
+    let options = || unlisted.map(|path| (Name::from(path), display_name(path).to_owned())).collect();
+    let add = choice_button(ui, id.with("add"), &format!("Add a tree to {label}"), RichText::new("Add a tree").weak());
+    edited.extend(choose(&add, None, options));
+    (edited != listed).then(|| Type::Tree(edited.into()))
 }
 
 fn read_choices(typed: &str) -> Result<Type, String> {
@@ -102,6 +127,7 @@ pub fn fields_editor(
     id: Id,
     noun: &str,
     fields: &IndexMap<Name, ParamSpec>,
+    sources: &Sources,
     mut more: impl FnMut(&mut Ui, Id, &str, &ParamSpec) -> Option<ParamSpec>,
 ) -> Option<IndexMap<Name, ParamSpec>> {
     let mut edited: Vec<(Name, ParamSpec)> = Vec::new();
@@ -125,7 +151,7 @@ pub fn fields_editor(
             stays = !icon_button(ui, icon::X, &format!("Remove {label}")).clicked();
         });
         ui.indent(id, |ui| {
-            retyped = type_details(ui, id.with("details"), &label, &spec.value_type).or(retyped.take());
+            retyped = type_details(ui, id.with("details"), &label, &spec.value_type, sources).or(retyped.take());
             spec = more(ui, id.with("more"), &label, &spec).unwrap_or(spec.clone());
         });
         if let Some(value_type) = retyped {

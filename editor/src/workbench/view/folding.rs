@@ -36,11 +36,7 @@ impl ViewController<'_> {
     fn is_open(&self, address: &Name) -> bool {
         let Some(located) = self.locate(address) else { return false };
         let folds: &Folds = &self.tab.view.folds;
-        if located.node.children.is_empty() {
-            folds.expanded.contains(address)
-        } else {
-            !folds.closed.contains(address)
-        }
+        if !Folds::is_branch(located.node) { folds.expanded.contains(address) } else { !folds.closed.contains(address) }
     }
 
     pub(super) fn set_open(&mut self, addresses: &[Name], FoldChange { open, deep }: FoldChange) {
@@ -50,7 +46,7 @@ impl ViewController<'_> {
             for (address, top) in nodes {
                 for node in top.descendants().take(if deep { usize::MAX } else { 1 }) {
                     let address = Address::new(address).with_name(&node.id);
-                    match (node.children.is_empty(), open) {
+                    match (!Folds::is_branch(node), open) {
                         (false, true) => folds.closed.remove(&address),
                         (false, false) => folds.closed.insert(address),
                         // Only the embedding that was asked for expands: together they can multiply without end.
@@ -73,7 +69,7 @@ impl ViewController<'_> {
     /// Leaves the root open, so that the tree's main parts show.
     pub(super) fn fold_all(&mut self) {
         let Some(tree) = self.document.tree(&self.tab.path) else { return };
-        let branches = tree.nodes().skip(1).filter(|node| !node.children.is_empty());
+        let branches = tree.nodes().skip(1).filter(|node| Folds::is_branch(node));
         self.change_folds(|folds| {
             *folds = Folds { closed: branches.map(|node| node.id.clone()).collect(), ..Folds::default() }
         });

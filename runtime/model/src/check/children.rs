@@ -169,7 +169,7 @@ impl<'a> Checker<'a> {
 
     fn clean_up(&mut self, finally: &'a Node) {
         let Some(clean_up) = finally.children.get(1) else { return };
-        for (node, cause) in self.clean_ups.faults(self.sources, clean_up) {
+        for (node, cause) in self.clean_ups.faults(self.sources, self.tree, clean_up) {
             self.error(Code::BadCleanUp, Place::Node(node.id.clone()), cause);
         }
     }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::format::node_label;
-use crate::{BuiltIn, Kind, MAX_LEVELS, Node, Sources};
+use crate::{BuiltIn, Kind, MAX_LEVELS, Node, Sources, Tree};
 
 /// Remembers the first such node of each embedded file, so that each is walked once.
 #[derive(Default)]
@@ -11,14 +11,14 @@ pub(super) struct CleanUps<'a>(FxHashMap<String, Option<&'a Node>>);
 
 impl<'a> CleanUps<'a> {
     /// Each node of the clean-up's own file that is at fault, with the cause.
-    pub fn faults(&mut self, sources: &'a Sources, clean_up: &'a Node) -> Vec<(&'a Node, String)> {
+    pub fn faults(&mut self, sources: &'a Sources, tree: &Tree, clean_up: &'a Node) -> Vec<(&'a Node, String)> {
         let mut faults = Vec::new();
         let mut pending: Vec<&Node> = vec![clean_up];
         while let Some(node) = pending.pop() {
             if node.disabled {
                 continue;
             }
-            let embedded = || node.embedded_path().and_then(|path| self.in_file(sources, path, 0));
+            let embedded = || tree.embedded_paths(node).into_iter().find_map(|path| self.in_file(sources, path, 0));
             let Some(culprit) = Some(node).filter(|node| is_at_fault(sources, node)).or_else(embedded) else {
                 // The clean-up of an inner `Finally` has its own check.
                 let count = if sources.catalog.built_in(node) == Some(BuiltIn::Finally) { 1 } else { usize::MAX };
@@ -41,25 +41,24 @@ impl<'a> CleanUps<'a> {
         if let Some(known) = self.0.get(&path) {
             return *known;
         }
-        let root: &Node = sources.trees.get(&path)?.root.as_ref()?;
+        let tree: &Tree = sources.trees.get(&path)?;
+        let root: &Node = tree.root.as_ref()?;
         // What a cycle finds when it comes round.
         self.0.insert(path.clone(), None);
-        let found: Option<&Node> = self.in_branch(sources, root, level + 1);
+        let found: Option<&Node> = self.in_branch(sources, tree, root, level + 1);
         self.0.insert(path, found);
         found
     }
 
-    fn in_branch(&mut self, sources: &'a Sources, node: &'a Node, level: usize) -> Option<&'a Node> {
+    fn in_branch(&mut self, sources: &'a Sources, tree: &Tree, node: &'a Node, level: usize) -> Option<&'a Node> {
         if node.disabled || level > MAX_LEVELS {
             return None;
         }
         if is_at_fault(sources, node) {
             return Some(node);
         }
-        match node.embedded_path() {
-            Some(path) => self.in_file(sources, path, level),
-            None => node.children.iter().find_map(|child| self.in_branch(sources, child, level + 1)),
-        }
+        let embedded = tree.embedded_paths(node).into_iter().find_map(|path| self.in_file(sources, path, level));
+        embedded.or_else(|| node.children.iter().find_map(|child| self.in_branch(sources, tree, child, level + 1)))
     }
 }
 

@@ -4,13 +4,27 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Code, Diagnostic, KeyDecl, MAX_LEVELS, MAX_NODES, Name, Node, Place, Scope, Sources};
+use crate::{Code, Diagnostic, KeyDecl, MAX_LEVELS, MAX_NODES, Name, Node, Place, Scope, Sources, Tree};
 
 #[derive(Clone, Copy, Default)]
 struct Size {
     nodes: usize,
     keys: usize,
     levels: usize,
+}
+
+impl Size {
+    fn beside(self, other: Self) -> Self {
+        Self {
+            nodes: self.nodes.saturating_add(other.nodes),
+            keys: self.keys.saturating_add(other.keys),
+            levels: self.levels.max(other.levels),
+        }
+    }
+
+    fn with_parent(self) -> Self {
+        Self { nodes: self.nodes.saturating_add(1), levels: self.levels + 1, ..self }
+    }
 }
 
 struct EmbeddingWalk<'a> {
@@ -64,7 +78,7 @@ impl<'a> EmbeddingWalk<'a> {
             self.share(path, name, key);
         }
         self.chain.push(path);
-        let mut size: Size = tree.root.as_ref().map(|root| self.branch(root, above)).unwrap_or_default();
+        let mut size: Size = tree.root.as_ref().map(|root| self.branch(tree, root, above)).unwrap_or_default();
         self.chain.pop();
         size.keys = size.keys.saturating_add(tree.blackboard.len());
         self.sizes.insert(path, size);
@@ -83,22 +97,25 @@ impl<'a> EmbeddingWalk<'a> {
         }
     }
 
-    fn branch(&mut self, node: &Node, above: usize) -> Size {
+    fn branch(&mut self, tree: &Tree, node: &Node, above: usize) -> Size {
         if node.disabled {
             return Size::default();
         }
         if above >= MAX_LEVELS {
             return Size { nodes: 1, keys: 0, levels: 1 };
         }
-        let mut below: Size =
-            node.embedded_path().map(|path| self.embedding(node, &path, above + 1)).unwrap_or_default();
-        for child in &node.children {
-            let size: Size = self.branch(child, above + 1);
-            below.nodes = below.nodes.saturating_add(size.nodes);
-            below.keys = below.keys.saturating_add(size.keys);
-            below.levels = below.levels.max(size.levels);
+        let mut below = Size::default();
+        for path in tree.embedded_paths(node) {
+            below = below.beside(match node.choosing_key() {
+                // A candidate is a node too.
+                Some(_) => self.embedding(node, &path, above + 2).with_parent(),
+                None => self.embedding(node, &path, above + 1),
+            });
         }
-        Size { nodes: below.nodes.saturating_add(1), keys: below.keys, levels: below.levels + 1 }
+        for child in &node.children {
+            below = below.beside(self.branch(tree, child, above + 1));
+        }
+        below.with_parent()
     }
 
     fn embedding(&mut self, node: &Node, path: &str, above: usize) -> Size {

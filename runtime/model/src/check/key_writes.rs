@@ -22,7 +22,9 @@ pub(super) fn writes_key<'a>(sources: &'a Sources, path: &str, key: &'a str) -> 
                 }
                 let aliases = given.filter(|_| spec.role == Role::Keys).and_then(Json::as_object).into_iter().flatten();
                 let inner_keys = aliases.filter(|(_, outer)| bound_key(outer) == Some(key));
-                pending.extend(inner_keys.filter_map(|(inner, _)| Some((node.embedded_path()?, inner.as_str()))));
+                for (inner, _) in inner_keys {
+                    pending.extend(tree.embedded_paths(node).into_iter().map(|path| (path, inner.as_str())));
+                }
             }
         }
     }

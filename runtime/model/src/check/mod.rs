@@ -2,6 +2,7 @@
 //!
 //! Checking a file also resolves it: the compiler starts from what the checker read, so the two cannot disagree.
 
+mod arguments;
 mod children;
 mod clean_up;
 mod embedding;
@@ -37,11 +38,11 @@ pub fn embedded_trees(sources: &Sources, path: &str) -> Vec<String> {
     let mut seen: BTreeSet<String> = found.iter().cloned().collect();
     let mut next: usize = 0;
     while let Some(file) = found.get(next) {
-        let roots = sources.trees.get(file).and_then(|tree| tree.root.as_deref());
-        let mut pending: Vec<&Node> = roots.into_iter().collect();
-        while let Some(node) = pending.pop() {
+        let tree = sources.trees.get(file);
+        let mut pending: Vec<&Node> = tree.and_then(|tree| tree.root.as_deref()).into_iter().collect();
+        while let Some((tree, node)) = tree.zip(pending.pop()) {
             if !node.disabled {
-                let embedded: Option<String> = node.embedded_path();
+                let embedded = tree.embedded_paths(node).into_iter();
                 found.extend(embedded.filter(|inner| sources.trees.contains_key(inner) && seen.insert(inner.clone())));
                 pending.extend(node.children.iter().rev().map(Arc::as_ref));
             }

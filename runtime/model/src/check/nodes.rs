@@ -8,15 +8,16 @@ use rustc_hash::FxHashMap;
 use super::clean_up::CleanUps;
 use super::resolved::{Arg, File, Resolved};
 use crate::expr::{Expression, KeyTable};
-use crate::named_types::names_in;
+use crate::named_types::{names_in, specs_with_names};
 use crate::{
-    Address, Code, Diagnostic, KeyDecl, MAX_LEVELS, Name, Node, NodeType, Place, Severity, Sources, Suggester, Type,
-    Value, remove_allowed,
+    Address, Code, Diagnostic, KeyDecl, MAX_LEVELS, Name, Node, NodeType, ParamSpec, Place, Severity, Sources,
+    Suggester, Tree, Type, Value, remove_allowed,
 };
 
 pub(super) struct Checker<'a> {
     pub sources: &'a Sources,
     pub file: &'a str,
+    pub tree: &'a Tree,
     pub blackboard: &'a BTreeMap<Name, KeyDecl>,
     pub keys: KeyTable<'a>,
     /// Files repeat their conditions, so recent texts are not parsed again.
@@ -24,7 +25,7 @@ pub(super) struct Checker<'a> {
     /// The catalog's types that the file has used so far. A hash lookup is quicker than the catalog's sorted map.
     types: FxHashMap<&'a str, &'a Arc<NodeType>>,
     keeps_nodes: bool,
-    problems: Vec<Diagnostic>,
+    pub problems: Vec<Diagnostic>,
     /// Inside a disabled branch, where nothing is an error because nothing runs.
     pub disabled: bool,
     pub suggester: Suggester,
@@ -51,6 +52,7 @@ pub(super) fn resolve_file(sources: &Sources, path: &str, output: Output) -> (Fi
     let mut checker = Checker {
         sources,
         file: path,
+        tree,
         blackboard: &tree.blackboard,
         keys: KeyTable::new(&tree.blackboard),
         expressions: FxHashMap::default(),
@@ -109,6 +111,12 @@ impl<'a> Checker<'a> {
             );
             self.not_found(problem, unknown, types.keys().map(Name::as_str).chain(Type::WORDS));
         }
+        let declared = ParamSpec { named: key.named.clone(), ..ParamSpec::new(key.value_type.clone()) };
+        for (field, part) in specs_with_names(name, &declared) {
+            if let Some(Err(cause)) = part.default.as_ref().map(|default| part.read(default)) {
+                self.error(Code::BadValue, place(), format!("the default of '{field}' in key '{name}' {cause}"));
+            }
+        }
         let read: Result<Value, String> = key.value_type.read(key.default.as_ref().filter(|given| !given.is_null())?);
         read.map_err(|cause| self.error(Code::TypeMismatch, place(), format!("the default of key '{name}' {cause}")))
             .ok()
@@ -134,7 +142,10 @@ impl<'a> Checker<'a> {
                 if parent.is_some() { self.settings(child, parent, &case_type, &states) } else { Box::default() };
             self.branch(child, settings, level + 1)
         });
-        let children: Box<[Option<Arc<Resolved>>]> = children.filter(|_| keeps_nodes).collect();
+        let mut children: Box<[Option<Arc<Resolved>>]> = children.filter(|_| keeps_nodes).collect();
+        if let Some((node_type, _)) = typed.as_ref().filter(|_| node.choosing_key().is_some()) {
+            children = self.candidates(node, node_type).into();
+        }
         self.disabled = was_disabled;
         let (node_type, args) = typed.filter(|_| keeps_nodes && !node.disabled)?;
         Some(Arc::new(Resolved { source: node.clone(), node_type: node_type.clone(), args, settings, children }))

@@ -1,16 +1,15 @@
 //! Checks a node's parameters and turns them into arguments.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::key_writes::writes_key;
 use super::nodes::Checker;
 use super::resolved::Arg;
 use crate::expr::{Expression, ExpressionError, ExpressionFault, expression_keys};
 use crate::types::MAX_LISTED_VALUES;
 use crate::{
-    BuiltIn, Code, Diagnostic, Json, KeyDecl, Name, Node, NodeType, ParamSpec, Place, ProjectPath, Role, Scope,
-    Sources, Surroundings, Tree, Type, Value, bound_key, formula_text, has_template, named_key,
+    BuiltIn, Code, Diagnostic, Json, KeyDecl, Name, Node, NodeType, ParamSpec, Place, Role, Sources, Surroundings,
+    Type, Value, bound_key, formula_text, has_template, named_key,
 };
 
 /// The size of the cache of parsed expressions. A larger one would no longer fit the processor's cache.
@@ -71,7 +70,7 @@ impl<'a> Checker<'a> {
     fn param(&mut self, site: Site<'_>, spec: &ParamSpec, built_in: Option<BuiltIn>) -> Option<Arg> {
         let written: Option<&Json> = site.node.param(site.param);
         if spec.role == Role::Keys {
-            return self.embedded_keys(site, written);
+            return self.embedded_keys(site, &site.node.embedded_path()?);
         }
         let Some(given) = written.or(spec.default.as_ref()) else {
             let is_target = built_in.is_some() && spec.output && !spec.optional;
@@ -108,13 +107,10 @@ impl<'a> Checker<'a> {
             }
             _ if spec.output => self.output(site, given, wanted),
             (Role::Event, _, _) => self.event(site, given),
-            (_, key, _)
-                if built_in.is_some()
-                    && *wanted == Type::Tree
-                    && implied.is_none()
-                    && key.or(formula_text(given)).is_some() =>
-            {
-                self.error(Code::BadValue, site.place(), "the tree to embed must be a path, not a key".to_owned());
+            (_, Some(key), _) if built_in == Some(BuiltIn::EmbeddedTree) => self.choosing_key(site, key),
+            _ if built_in == Some(BuiltIn::EmbeddedTree) && (formula_text(given).is_some() || has_template(given)) => {
+                let message = "the tree to embed must be a path or a key; Set a key to work it out first";
+                self.error(Code::BadValue, site.place(), message.to_owned());
                 None
             }
             (_, Some(key), _) => self.input(site, key, wanted),
@@ -158,7 +154,7 @@ impl<'a> Checker<'a> {
         )
     }
 
-    fn declared(&mut self, site: Site<'_>, key: &str) -> Option<(u32, &'a KeyDecl)> {
+    pub fn declared(&mut self, site: Site<'_>, key: &str) -> Option<(u32, &'a KeyDecl)> {
         let found: Option<(u32, &KeyDecl)> = self.keys.get(key);
         if found.is_none() {
             let message = format!("the key '{key}' is not declared on this tree's blackboard");
@@ -189,7 +185,7 @@ impl<'a> Checker<'a> {
         Some(Arg::Key(number))
     }
 
-    fn key_mismatch(&mut self, site: Site<'_>, verb: &str, needed: &Type, key: &str, declared: &KeyDecl) {
+    pub fn key_mismatch(&mut self, site: Site<'_>, verb: &str, needed: &Type, key: &str, declared: &KeyDecl) {
         let (param, needed, held) = (site.param, needed.in_words(), declared.value_type.in_words());
         let message = format!("type mismatch: '{param}' {verb} {needed}, but the key '{key}' holds {held}");
         self.report(Diagnostic::error(Code::TypeMismatch, self.file, site.place(), message).about(key, None));
@@ -209,7 +205,7 @@ impl<'a> Checker<'a> {
         Some(Arg::Literal(Value::Text(event.into())))
     }
 
-    fn expression(&mut self, site: Site<'_>, text: &str, wanted: &Type) -> Option<Arg> {
+    pub fn expression(&mut self, site: Site<'_>, text: &str, wanted: &Type) -> Option<Arg> {
         let (expression, result) = match self.parse(text) {
             Ok(parsed) => parsed,
             Err(error) => {
@@ -280,74 +276,5 @@ impl<'a> Checker<'a> {
             self.expressions.clear();
         }
         Ok(self.expressions.entry(text.to_owned()).or_insert((Arc::new(expression), result)).clone())
-    }
-
-    fn embedded_tree(&mut self, node: &Node) -> Option<(String, &'a Tree)> {
-        let (sources, path): (&Sources, String) = (self.sources, node.embedded_path()?);
-        let Some(tree) = sources.trees.get(&path) else {
-            let place: Place = Site::of_param(node, "tree").place();
-            if ProjectPath::new(&path).steps().any(|step| step == "..") {
-                let message = format!("the path '{path}' must start at the project's folder and cannot use '..'");
-                self.error(Code::MissingTree, place, message);
-                return None;
-            }
-            let message = format!("the embedded tree '{path}' is missing");
-            let problem = Diagnostic::error(Code::MissingTree, self.file, place, message);
-            self.report(problem.about(&path, self.suggester.in_project(&path, &sources.trees)));
-            return None;
-        };
-        Some((path, tree))
-    }
-
-    fn embedded_keys(&mut self, site: Site<'_>, written: Option<&Json>) -> Option<Arg> {
-        let (path, tree) = self.embedded_tree(site.node)?;
-        let Some(given) = written?.as_object() else {
-            self.error(
-                Code::TypeMismatch,
-                site.place(),
-                "'keys' must give a value or key for each parameter".to_owned(),
-            );
-            return None;
-        };
-        let mut args: BTreeMap<Name, Arg> = BTreeMap::new();
-        for (name, value) in given.iter().filter(|(_, value)| !value.is_null()) {
-            let inner: Option<&KeyDecl> = tree.blackboard.get(name.as_str());
-            let Some(key) = inner.filter(|key| key.scope == Scope::Parameter) else {
-                let remark: &str = if inner.is_some() { " (that key's scope is not 'parameter')" } else { "" };
-                let message = format!("'{path}' has no parameter '{name}'{remark}");
-                let parameters = tree.blackboard.iter().filter(|(_, key)| key.scope == Scope::Parameter);
-                let problem = Diagnostic::error(Code::UnknownParam, self.file, site.place(), message);
-                self.not_found(problem, name, parameters.map(|(name, _)| name.as_str()));
-                continue;
-            };
-            if let Some(outer) = bound_key(value) {
-                let Some((outer_number, declared)) = self.declared(site, outer) else { continue };
-                if !key.value_type.accepts(&declared.value_type) {
-                    self.key_mismatch(site, &format!("gives '{name}', which takes"), &key.value_type, outer, declared);
-                } else if !declared.value_type.accepts(&key.value_type) && writes_key(self.sources, &path, name) {
-                    let (written, held) = (key.value_type.in_words(), declared.value_type.in_words());
-                    let message =
-                        format!("'{path}' can set '{name}' to {written}, which fails: '{outer}' only holds {held}");
-                    self.report(
-                        Diagnostic::warning(Code::TypeMismatch, self.file, site.place(), message).about(outer, None),
-                    );
-                }
-                args.insert(name.into(), Arg::Key(outer_number));
-                continue;
-            }
-            if let Some(text) = formula_text(value) {
-                args.extend(self.expression(site, text, &key.value_type).map(|formula| (name.into(), formula)));
-                continue;
-            }
-            if has_template(value) {
-                args.extend(self.templated(site, name, value, &key.value_type).map(|filled| (name.into(), filled)));
-                continue;
-            }
-            match key.value_type.read(value) {
-                Ok(literal) => drop(args.insert(name.into(), Arg::Literal(literal))),
-                Err(cause) => self.error(Code::TypeMismatch, site.place(), format!("'{name}' {cause}")),
-            }
-        }
-        Some(Arg::Keys(args))
     }
 }

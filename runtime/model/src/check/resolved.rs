@@ -25,7 +25,7 @@ pub struct Resolved {
     pub args: Box<[Arg]>,
     /// What its parent reads of it: one for each of that type's child settings, or else its weight.
     pub settings: Box<[Arg]>,
-    /// `None` stands for a disabled child.
+    /// `None` stands for a disabled child. An embedding whose tree is chosen by a key has its candidates here.
     pub children: Box<[Option<Arc<Resolved>>]>,
 }
 

@@ -27,7 +27,22 @@ pub enum Fault {
     Unset(u32),
     /// Only a key of type `any` gets this far with the wrong type.
     WrongType,
+    /// An index that is out of range for a list of `count` items.
+    NoItem {
+        index: i64,
+        count: u32,
+    },
     Other(&'static str),
+}
+
+impl Fault {
+    /// The reason for [`Fault::NoItem`].
+    pub fn no_item_reason(index: i64, count: u32) -> String {
+        match count.checked_sub(1) {
+            Some(last) => format!("the index {index} is out of range: the list's items go from 0 to {last}"),
+            None => format!("the index {index} is out of range: the list is empty"),
+        }
+    }
 }
 
 pub(super) const OVERFLOW: Fault = Fault::Other("the result is too large (overflow)");

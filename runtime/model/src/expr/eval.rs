@@ -156,7 +156,7 @@ impl Operator {
 fn item_at(list: &Value, index: &Value) -> Result<Value, Fault> {
     let (items, index) = (items(list)?, index.as_whole_number().ok_or(Fault::WrongType)?);
     let item = usize::try_from(index).ok().and_then(|index| items.get(index));
-    item.cloned().ok_or(Fault::Other("the index is out of range: the list has no such item"))
+    item.cloned().ok_or(Fault::NoItem { index, count: items.len() as u32 })
 }
 
 fn field_of(whole: &Value, name: &Value) -> Result<Value, Fault> {

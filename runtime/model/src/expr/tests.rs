@@ -169,10 +169,12 @@ fn paths_lists_and_their_functions_give_the_expected_values() {
 
 #[test]
 fn values_out_of_range_are_faults_with_a_reason() {
+    assert_eq!(evaluate("path[2]"), Err(Fault::NoItem { index: 2, count: 2 }));
+    assert_eq!(evaluate("path[-1]"), Err(Fault::NoItem { index: -1, count: 2 }));
+    assert_eq!(Fault::no_item_reason(2, 2), "the index 2 is out of range: the list's items go from 0 to 1");
+    assert_eq!(Fault::no_item_reason(0, 0), "the index 0 is out of range: the list is empty");
     let half = format!("'{}'", "x".repeat(33_000));
     for (text, cause) in [
-        ("path[2]", "out of range"),
-        ("path[-1]", "out of range"),
         ("ship.not", "no such field"),
         ("sqrt(-1)", "negative"),
         ("floor(1e19)", "overflow"),

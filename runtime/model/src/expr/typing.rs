@@ -58,9 +58,9 @@ pub(super) fn membership(item: &(Term, Type), list: &(Term, Type)) -> Result<(),
     if can_equal(&item.1, held) { Ok(()) } else { Err(incomparable(&item.1, held)) }
 }
 
-/// A text that is compared with an enum must be one of its values.
+/// A text that is compared with an enum, or with a choice of trees, must be one of its values.
 fn choice(chosen_from: &Type, value: &Value) -> Result<(), String> {
-    if let (Type::Enum(_), Value::Text(text)) = (chosen_from, value) {
+    if let (Type::Enum(_) | Type::Tree(_), Value::Text(text)) = (chosen_from, value) {
         chosen_from.read(&Json::from(&**text)).map_err(|cause| format!("the text {cause}"))?;
     }
     Ok(())
@@ -121,6 +121,7 @@ pub(super) fn common(left: &Type, right: &Type) -> Option<Type> {
         (Type::Any, _) | (_, Type::Any) => Some(Type::Any),
         (Type::List(left), Type::List(right)) => common(&left.value_type, &right.value_type).map(Type::list_of),
         (Type::Record(_), Type::Record(_)) if left != right => Some(Type::Record(Default::default())),
+        (Type::Tree(_), Type::Tree(_)) if left != right => Some(Type::any_tree()),
         _ if left.accepts(right) => Some(left.clone()),
         _ if right.accepts(left) => Some(right.clone()),
         _ => (left.is_text() && right.is_text()).then_some(Type::String),

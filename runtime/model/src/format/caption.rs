@@ -69,7 +69,7 @@ fn shown(value: &Json, spec: &ParamSpec, max_chars: usize) -> String {
     match (value, &spec.value_type) {
         (Json::Null, _) => BLANK.to_owned(),
         (Json::String(text), _) if text.is_empty() => BLANK.to_owned(),
-        (Json::String(path), Type::Tree | Type::Asset) => {
+        (Json::String(path), Type::Tree(_) | Type::Asset) => {
             let path = ProjectPath::with_slashes(path);
             let file = ProjectPath::new(&path).file_name();
             shortened(file.trim_end_matches(".tree.json"), max_chars).into_owned()

@@ -41,8 +41,7 @@ pub fn read_catalog(file: &str, bytes: &[u8]) -> Parsed<Catalog> {
         }
         for (name, at) in root.get("types").map(|types| reader.entries(types)).into_iter().flatten() {
             if !is_type_name(name) {
-                let message =
-                    format!("'{name}' cannot name a type: start with a capital, and use no plain type's word");
+                let message = format!("'{name}' cannot name a type: it is empty, or the word for a plain type");
                 reader.report(reader.error(Code::BadValue, at, message));
             }
             reader.lines.insert(Place::NodeType(name.into()), at.line());

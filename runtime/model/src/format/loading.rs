@@ -8,6 +8,7 @@ use super::catalog_file::read_catalog;
 use super::merged_catalog::merge_catalogs;
 use super::parsed::{Parsed, SourceMap};
 use super::tree_reader::read_tree;
+use crate::named_types::resolve_tree;
 use crate::storage::{Disk, Exclusion, FileKind, Listing, Storage, Walker, list_project, read_stored};
 use crate::{Catalog, Code, Diagnostic, Place, ProjectPath, Sources, plain_path};
 
@@ -137,6 +138,9 @@ pub fn load_trees(root: &Path, paths: impl IntoIterator<Item = impl AsRef<str>>)
     }
     loaded.problems.extend(walker.listing().problems.iter().filter(|problem| is_catalog(&problem.file)).cloned());
 
+    // A named type can list the trees that a key chooses between.
+    let mut loaded = loaded.merged();
+
     let named: BTreeSet<String> = paths.into_iter().map(|path| plain_path(path.as_ref())).collect();
     let mut asked = named.clone();
     let (mut excluded, mut embedded) = (BTreeSet::new(), BTreeSet::new());
@@ -152,8 +156,9 @@ pub fn load_trees(root: &Path, paths: impl IntoIterator<Item = impl AsRef<str>>)
             loaded.add_excluded(&disk, path, exclusion);
             excluded.insert(path.clone());
         }
-        let nodes = loaded.sources.trees.get(path).into_iter().flat_map(|tree| tree.nodes());
-        for inner in nodes.filter_map(|node| node.embedded_path()) {
+        let Some(tree) = loaded.sources.trees.get_mut(path) else { continue };
+        *tree = resolve_tree(tree, &loaded.sources.catalog);
+        for inner in tree.all_embedded_paths() {
             if found.is_some() {
                 embedded.insert(inner.clone());
             }
@@ -166,5 +171,5 @@ pub fn load_trees(root: &Path, paths: impl IntoIterator<Item = impl AsRef<str>>)
     for path in excluded.intersection(&embedded) {
         loaded.sources.trees.remove(path);
     }
-    Loaded { listing: walker.into_listing(), ..loaded }.merged()
+    Loaded { listing: walker.into_listing(), ..loaded }
 }

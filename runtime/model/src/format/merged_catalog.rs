@@ -3,14 +3,19 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::named_types::{Types, names_in, resolve_spec, resolve_types};
-use crate::{Catalog, Code, Diagnostic, EventSpec, Name, NodeType, ParamSpec, Place, built_ins};
+use crate::named_types::{Types, names_in, resolve_spec, resolve_types, specs_with_names};
+use crate::{Catalog, Code, Diagnostic, EventSpec, Name, NodeType, ParamSpec, Place, Suggester, Type, built_ins};
 
 /// Joins catalogs, each with its path, to the built-ins.
 ///
 /// A placeholder gives way to a real type of its name, and a later built-in to either. Any other clash is an error, and the first type stays.
 pub fn merge_catalogs<'a>(catalogs: impl IntoIterator<Item = (&'a str, &'a Catalog)>) -> (Catalog, Vec<Diagnostic>) {
-    let mut merger = Merger { merged: built_ins().clone(), ..Merger::default() };
+    let mut merger = Merger {
+        merged: built_ins().clone(),
+        origins: BTreeMap::new(),
+        problems: Vec::new(),
+        suggester: Suggester::new(1),
+    };
     let catalogs: Vec<(&str, &Catalog)> = catalogs.into_iter().collect();
     merger.add_named_types(&catalogs);
     for placeholders in [false, true] {
@@ -30,12 +35,12 @@ pub fn merge_catalogs<'a>(catalogs: impl IntoIterator<Item = (&'a str, &'a Catal
     (merger.merged, merger.problems)
 }
 
-#[derive(Default)]
 struct Merger<'a> {
     merged: Catalog,
     /// The file that declares each type.
     origins: BTreeMap<&'a str, &'a str>,
     problems: Vec<Diagnostic>,
+    suggester: Suggester,
 }
 
 impl<'a> Merger<'a> {
@@ -74,16 +79,15 @@ impl<'a> Merger<'a> {
                 place.clone(),
                 format!("no catalog declares the type '{unknown}'"),
             );
-            self.problems.push(problem.about(unknown, None));
+            let known = self.merged.types.keys().map(Name::as_str).chain(Type::WORDS);
+            self.problems.push(problem.about(unknown, self.suggester.among(unknown, known)));
         }
         let spec: ParamSpec = resolve_spec(spec, &self.merged.types);
-        if let Some(Err(cause)) = spec.default.as_ref().map(|default| spec.read(default)) {
-            self.problems.push(Diagnostic::error(
-                Code::BadValue,
-                file,
-                place,
-                format!("the default of '{name}' {cause}"),
-            ));
+        for (name, part) in specs_with_names(name, &spec) {
+            if let Some(Err(cause)) = part.default.as_ref().map(|default| part.read(default)) {
+                let message = format!("the default of '{name}' {cause}");
+                self.problems.push(Diagnostic::error(Code::BadValue, file, place.clone(), message));
+            }
         }
         spec
     }

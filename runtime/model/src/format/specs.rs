@@ -17,7 +17,7 @@ pub(super) const PARAM_FIELDS: [&str; 11] =
 /// `common`, and the field that completes this type.
 pub(super) fn known_fields(common: &[&'static str], value_type: &Type) -> Vec<&'static str> {
     let detail: &[&str] = match value_type {
-        Type::Enum(_) => &["values"],
+        Type::Enum(_) | Type::Tree(_) => &["values"],
         Type::List(_) => &["item"],
         Type::Record(_) => &["fields"],
         _ => &[],
@@ -39,16 +39,18 @@ impl FileReader {
     fn plain_type(&mut self, at: JsonRef, word: Option<JsonRef>) -> Type {
         let word: Option<&str> = word.and_then(|word| self.choice(word, &Type::WORDS, |word| word));
         match word.and_then(Type::from_word).unwrap_or_default() {
-            Type::Enum(_) => {
-                let values: Vec<Name> = at.get("values").map(|values| self.texts(values)).unwrap_or_default();
-                Type::Enum(values.into())
-            }
+            Type::Enum(_) => Type::Enum(self.values_of(at)),
+            Type::Tree(_) => Type::Tree(self.values_of(at)),
             Type::List(_) => Type::List(Arc::new(at.get("item").map(|item| self.param(item)).unwrap_or_default())),
             Type::Record(_) => {
                 Type::Record(Arc::new(at.get("fields").map(|fields| self.params(fields)).unwrap_or_default()))
             }
             plain => plain,
         }
+    }
+
+    fn values_of(&mut self, at: JsonRef) -> Arc<[Name]> {
+        at.get("values").map(|values| self.texts::<Name>(values)).unwrap_or_default().into()
     }
 
     fn default_of(&mut self, at: JsonRef) -> Option<Json> {
@@ -131,7 +133,7 @@ impl JsonWriter {
         self.comments(&extras.comments).name(name).object(!is_nested, |writer| {
             writer.text_field("type", word);
             match value_type {
-                Type::Enum(values) => writer.texts_field("values", values),
+                Type::Enum(values) | Type::Tree(values) => writer.texts_field("values", values),
                 Type::List(item) if is_nested => writer.param("item", item),
                 Type::Record(fields) => writer.params("fields", fields),
                 _ => {}

@@ -1,5 +1,6 @@
 //! One test for each rule of clean-ups, endings, choices, memories and options. See `Agent::tick` for the notation.
 
+mod candidates;
 mod checks;
 mod choices;
 mod endings;

@@ -167,8 +167,10 @@ impl<'a> Analysis<'a> {
             (Access::Reads, _) => asked.push(key),
             (Access::Writes | Access::Passes, _) => written.push(key),
         });
-        let passed = self.parameters(branch).into_iter().flat_map(BTreeMap::keys);
-        needed.extend(passed.filter_map(|parameter| bound_key(argument(node, parameter)?)));
+        for embedding in if node.choosing_key().is_some() { &branch.children } else { std::slice::from_ref(branch) } {
+            let passed = self.parameters(embedding).into_iter().flat_map(BTreeMap::keys);
+            needed.extend(passed.filter_map(|parameter| bound_key(argument(node, parameter)?)));
+        }
         for key in asked {
             if let Some(state @ State::Unused) = keys.get_mut(key) {
                 *state = State::Fine;
@@ -209,8 +211,8 @@ fn is_needed(node: &Node, param: &str, key: &str, catalog: &Catalog) -> bool {
 
 fn fixes(fixer: &mut Fixer) {
     let Some((node, key)) = fixer.node().zip(fixer.problem.subject.as_ref()) else { return };
-    let inner = node.embedded_path().and_then(|path| fixer.document.tree(&path));
-    let parameter = inner.and_then(|tree| tree.blackboard.get(key)).filter(|key| key.scope == Scope::Parameter);
+    let inner = fixer.tree.embedded_paths(node).into_iter().filter_map(|path| fixer.document.tree(&path));
+    let parameter = inner.filter_map(|tree| tree.blackboard.get(key)).find(|key| key.scope == Scope::Parameter);
     let Some(parameter) = parameter.filter(|_| argument(node, key).is_none()) else {
         return fixer.edit_key("The game sets it", key, |key| key.external = true);
     };
