@@ -15,6 +15,7 @@ impl From<FixStep> for Command {
             FixStep::Wrap(type_name) => NodeCommand::Wrap(type_name).into(),
             FixStep::ReplaceType { old, new } => RefactorCommand::ReplaceType { old, new }.into(),
             FixStep::DeclareType(name) => PanelRequest::Declare { name, then: None }.into(),
+            FixStep::Declare(declaration) => RefactorCommand::Declare(declaration).into(),
             FixStep::PickType => Pick::ChangeType.into(),
             FixStep::PickChild(parent) => Pick::Add(Some(Target::Into(parent))).into(),
             FixStep::EditParam(param) => PanelRequest::EditParam(Some(param)).into(),

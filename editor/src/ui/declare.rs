@@ -6,9 +6,10 @@ use egui::{Id, ScrollArea, Ui};
 use indexmap::IndexMap;
 use treewright_model::format::type_title;
 use treewright_model::{Catalog, Json, Kind, Name, Node, NodeType, ParamSpec, Type, bound_key};
-use treewright_project::document::Content;
+use treewright_project::document::{Content, Structure, Target};
 use treewright_project::merge::{Side, Wording, merge_content};
 use treewright_project::refactor::{Declaration, remove_placeholder, type_name_from};
+use treewright_project::search::{Symbol, Use, find_uses};
 
 use super::dialogs::{buttons, heading, modal};
 use super::panel::Panel;
@@ -79,7 +80,8 @@ impl Form {
     fn new(workbench: &Workbench, name: &Name, then: Option<Pick>) -> Self {
         let existing: Option<&Arc<NodeType>> =
             workbench.document().catalog().nodes.get(name).filter(|spec| spec.placeholder);
-        let spec: NodeType = existing.map_or_else(|| guessed(workbench, name), |spec| NodeType::clone(spec));
+        let spec: NodeType =
+            existing.map_or_else(|| guessed(workbench, name, then.as_ref()), |spec| NodeType::clone(spec));
         let declaration =
             Declaration { was: existing.map(|_| name.clone()), name: name.clone(), spec, renamed_params: Vec::new() };
         Self { words: name.to_string(), declaration, then, stored: existing.cloned(), conflicts: Vec::new() }
@@ -199,7 +201,7 @@ fn param_details(ui: &mut Ui, id: Id, label: &str, param: &ParamSpec, workbench:
 }
 
 /// A type that trees use already starts with the parameters that they give it.
-fn guessed(workbench: &Workbench, name: &Name) -> NodeType {
+fn guessed(workbench: &Workbench, name: &Name, then: Option<&Pick>) -> NodeType {
     let mut params: IndexMap<Name, ParamSpec> = IndexMap::new();
     for tree in workbench.document().sources().trees.values() {
         for (param, value) in tree.nodes().filter(|node| node.type_name == *name).flat_map(|node| node.params.iter()) {
@@ -213,5 +215,24 @@ fn guessed(workbench: &Workbench, name: &Name) -> NodeType {
                 .or_insert(ParamSpec { optional: true, ..ParamSpec::new(held.or(literal).unwrap_or_default()) });
         }
     }
-    NodeType { params, category: "Placeholders".to_owned(), ..NodeType::default() }
+    let kind = guessed_kind(workbench, name, then);
+    NodeType { kind, params, category: "Placeholders".to_owned(), ..NodeType::default() }
+}
+
+/// A clean-up cannot hold an action.
+fn guessed_kind(workbench: &Workbench, name: &Name, then: Option<&Pick>) -> Kind {
+    let document = workbench.document();
+    let goes_to_clean_up = workbench.active_path().is_some_and(|top| {
+        let structure = Structure { document, top };
+        let target = if let Some(Pick::Add(target)) = then { target.clone() } else { None };
+        structure.is_in_clean_up(&target.unwrap_or_else(|| structure.default_target(workbench.primary(), 1)))
+    });
+    let stands_in_clean_up =
+        |each: &Use| Structure { document, top: &each.file }.is_in_clean_up(&Target::After(each.node.id.clone()));
+    let uses = find_uses(document.sources(), &Symbol::Type(name.clone()));
+    if uses.iter().any(stands_in_clean_up) || uses.is_empty() && goes_to_clean_up {
+        Kind::Command
+    } else {
+        Kind::Action
+    }
 }

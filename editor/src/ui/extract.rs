@@ -29,7 +29,7 @@ impl Panel for ExtractDialog {
             ui.set_width(460.0);
             heading(ui, "Extract to a new tree");
             ui.weak(
-                "The branch becomes a tree of its own, embedded here. The keys that it uses become its parameters.",
+                "The branch becomes a tree of its own, embedded here. Keys that are needed outside it become its parameters.",
             );
             let entered: bool = ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
             let field = TextField::new(id, "Name of the new tree", name.as_str()).hint("Such as ai/ambush").show(ui);

@@ -96,3 +96,15 @@ fn the_form_of_a_placeholder_merges_changes_and_shows_a_conflict() {
     let gate = &editor.workbench().document().catalog().nodes["Gate"];
     assert_eq!([gate.help.as_str(), gate.category.as_str()], ["their help", "my category"]);
 }
+
+#[test]
+fn typing_stays_with_its_item_when_another_is_inserted_above() {
+    let lines = json!([{ "text": "one" }, { "text": "two" }]);
+    let mut editor = editor_on(json!({}), json!([{ "id": "a", "type": "Alert", "params": { "lines": lines } }]));
+    editor.fill("Lines 2 text", "mi");
+    editor.apply(FileCommand::Save);
+    replace(&mut editor, MAIN, r#""lines": ["#, r#""lines": [{ "text": "theirs" },"#);
+    editor.type_text("ne");
+    let lines = json!([{ "text": "theirs" }, { "text": "one" }, { "text": "mine" }]);
+    assert_eq!(editor.child_json(0)["params"]["lines"], lines);
+}

@@ -75,10 +75,14 @@ impl ProblemsPanel {
 fn row(ui: &mut Ui, workbench: &Workbench, problem: &Diagnostic, height: f32, commands: &mut Vec<Command>) {
     const FIX_WIDTH: f32 = 210.0;
     let fixes: Vec<Fix> = fixes(workbench.document(), problem);
-    let (message, place): (String, String) = (sentence(&problem.message), place_of(workbench, problem));
+    let (message, mut place) = (sentence(&problem.message), place_of(workbench, problem));
+    if !problem.is_error() {
+        place = format!("{} · {place}", problem.code.name());
+    }
     let mut row = Row::new(theme::severity_look(theme::colors(ui), problem.severity), &message, &place);
     row.reserved = if fixes.is_empty() { 0.0 } else { FIX_WIDTH };
     let response: Response = row.show(ui, height, Sense::click()).on_hover_text(format!("{message}\n{place}"));
+    ui.ctx().accesskit_node_builder(response.id, |node| node.set_description(place));
     if response.clicked() {
         commands.push(Command::Reveal { file: problem.file.clone(), address: problem.place.node().cloned() });
         if let Place::Key(key) = &problem.place {
@@ -131,6 +135,36 @@ mod tests {
         assert_eq!(editor.workbench().selection(), ["b"]);
         editor.click("Change to Fly to");
         assert!(editor.has("No problems. Errors and advice show here as you edit."));
+    }
+
+    #[test]
+    fn a_warning_shows_its_name_and_can_be_allowed() {
+        use egui_kittest::kittest::{NodeT, Queryable};
+        let mut editor = editor_on(json!({ "spare": { "type": "int" } }), json!([{ "id": "a", "type": "Beep" }]));
+        editor.apply(Command::Show(Pane::Problems));
+        let described = editor.get_by_label_contains("'spare'").accesskit_node().description();
+        assert_eq!(described.as_deref(), Some("unused-key · main"));
+        editor.click("Other fixes");
+        editor.click("Allow it for all keys");
+        assert_eq!(editor.tree_json()["root"]["allow"], json!(["unused-key"]));
+        assert_eq!(editor.workbench().all_problems().count(), 0);
+    }
+
+    #[test]
+    fn a_counter_that_a_fix_declares_can_be_counted_with() {
+        let cases = [
+            ("kills + 1", json!({ "type": "int", "default": 0 })),
+            ("kills + 0.5", json!({ "type": "float", "default": 0 })),
+            ("not kills", json!({ "type": "bool", "default": false })),
+            ("append(kills, 3)", json!({ "type": "list", "default": [] })),
+        ];
+        for (value, declared) in cases {
+            let set = json!({ "id": "a", "type": "Set", "params": { "key": "kills", "value": value } });
+            let mut editor = editor_on(json!({}), json!([set]));
+            editor.click("Declare 'kills'");
+            assert_eq!(editor.tree_json()["blackboard"]["kills"], declared);
+            assert_eq!(editor.workbench().all_problems().count(), 0, "{value}");
+        }
     }
 
     #[test]

@@ -217,7 +217,8 @@ impl Type {
     fn mismatch(&self, literal: &Json) -> String {
         let shown = shortened(&literal.to_string(), 60).into_owned();
         let hint: Option<String> = literal.as_str().and_then(|text| match self {
-            Self::Int | Self::Float if text.contains(',') => {
+            Self::Int if text.contains(',') => Some("write it with no quotes or separators, as in 1500".to_owned()),
+            Self::Float if text.contains(',') => {
                 Some("write numbers with no quotes or separators, and a point for decimals, as in 1.5".to_owned())
             }
             Self::Int | Self::Float if text.trim().parse::<f64>().is_ok() => Some("remove the quotes".to_owned()),

@@ -207,7 +207,7 @@ fn declare_global(tree: &mut Tree, file: &str, key: &RoutedKey) -> Outcome {
 }
 
 /// Whether the node can start more than once in one run of its tree.
-fn may_restart(tree: &Tree, id: &str, catalog: &Catalog) -> bool {
+pub(crate) fn may_restart(tree: &Tree, id: &str, catalog: &Catalog) -> bool {
     use BuiltIn::*;
     TreeIndex::new(tree).ancestors(id).any(|parent| match catalog.built_in(parent) {
         None | Some(ReactiveSequence | Priority | Repeat | Retry | ForEach | StateMachine | Utility) => true,

@@ -28,6 +28,7 @@ mod transfer;
 mod transfer_tests;
 mod working_copy;
 
+pub(crate) use aliasing::may_restart;
 pub use branches::{edit_branch, edit_nodes, replace_node, replace_nodes, retyped};
 pub use compare::first_difference;
 pub use content::{Content, display_name, list_of_files};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use treewright_model::format::node_label;
-use treewright_model::{Address, MAX_LEVELS, Name, Node};
+use treewright_model::{Address, BuiltIn, MAX_LEVELS, Name, Node};
 
 use super::target::InsertionPoint;
 use super::{Located, Outcome, Refusal, Structure, Target, TreeIndex};
@@ -83,6 +83,27 @@ impl<'a> Structure<'a> {
     pub fn can_insert(&self, target: &Target, count: usize) -> Outcome {
         let at = self.insertion_point(target)?;
         at.parent.map_or(Ok(()), |parent| self.check_room(parent, parent.children.len() + count))
+    }
+
+    /// Whether a node at `target` would be in the clean-up of a `Finally`, where nothing may take time.
+    pub fn is_in_clean_up(&self, target: &Target) -> bool {
+        let (Target::Before(address) | Target::After(address) | Target::Into(address)) = target else { return false };
+        let finally = |address: &str| {
+            let node = self.document.resolve(self.top, address)?.node;
+            (self.document.catalog().built_in(node) == Some(BuiltIn::Finally)).then_some(node)
+        };
+        if matches!(target, Target::Into(_)) && finally(address).is_some_and(|node| node.children.len() == 1) {
+            return true;
+        }
+        let mut address = address.clone();
+        while let Some(parent) = self.document.parent_address(self.top, &address) {
+            let clean_up = finally(&parent).and_then(|node| node.children.get(1));
+            if clean_up.is_some_and(|clean_up| clean_up.id == Address::new(&address).name()) {
+                return true;
+            }
+            address = parent;
+        }
+        false
     }
 
     /// Where `count` new nodes go: inside the selected node if it has room, otherwise after it.

@@ -6,7 +6,7 @@ use treewright_model::format::type_title;
 use treewright_model::{Address, BuiltIn, Diagnostic, Json, KeyDecl, Name, Node, Place, Tree};
 
 use crate::document::{Document, IdGenerator, Transaction, display_name, edit_nodes, retyped};
-use crate::refactor::NodeParam;
+use crate::refactor::{Declaration, NodeParam};
 
 #[derive(Clone, Debug)]
 pub struct Fix {
@@ -31,6 +31,8 @@ pub enum FixStep {
     },
     /// Opens the form that declares this node type.
     DeclareType(Name),
+    /// Changes a placeholder type.
+    Declare(Box<Declaration>),
     /// Opens the palette to change the node's type.
     PickType,
     /// Opens the palette to add a child to this node.

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use treewright_model::{BuiltIn, Code, Diagnostic, Name, Node, Place};
+use treewright_model::{BuiltIn, Code, Diagnostic, Kind, Name, Node, NodeType, Place};
 
 use super::fixer::{Fix, FixStep, Fixer};
 use super::names::CHECKER_WARNINGS;
 use super::rules::lint_of;
 use crate::document::Document;
+use crate::refactor::Declaration;
 
 /// The likeliest first.
 pub fn fixes(document: &Document, problem: &Diagnostic) -> Vec<Fix> {
@@ -38,14 +39,29 @@ pub fn fixes(document: &Document, problem: &Diagnostic) -> Vec<Fix> {
 }
 
 impl Fixer<'_> {
-    /// Offers to silence a warning about a node, where the cause can be meant.
+    /// Offers to silence a warning, where the cause can be meant.
     fn allow(&mut self) {
         let code = self.problem.code;
         let is_advice = lint_of(self.problem).is_some() || CHECKER_WARNINGS.iter().any(|(known, _)| *known == code);
         let can_be_meant = is_advice && code != Code::MergeConflict && !self.problem.is_error();
-        if let Some(node) = self.node().filter(|_| can_be_meant) {
-            self.edit_node("It is on purpose", &node.id, move |node| node.allow.push(code.name().into()));
+        let allow = move |node: &mut Node| node.allow.push(code.name().into());
+        match (self.node(), &self.tree.root) {
+            _ if !can_be_meant => {}
+            (Some(node), _) => self.edit_node("It is on purpose", &node.id, allow),
+            // The root speaks for the keys.
+            (None, Some(root)) if self.key().is_some() => self.edit_node("Allow it for all keys", &root.id, allow),
+            _ => {}
         }
+    }
+
+    fn make_it_a_command(&mut self, node: &Node) {
+        let name = &node.type_name;
+        let spec = self.document.catalog().nodes.get(name).filter(|spec| spec.placeholder && spec.kind == Kind::Action);
+        let Some(spec) = spec else { return };
+        // A command's stub cannot take time either.
+        let spec = NodeType { kind: Kind::Command, stub: None, ..NodeType::clone(spec) };
+        let declaration = Declaration { was: Some(name.clone()), name: name.clone(), spec, ..Declaration::default() };
+        self.offer("Make it a command", FixStep::Declare(Box::new(declaration)));
     }
 
     /// For a node that cannot stand in a clean-up.
@@ -57,6 +73,7 @@ impl Fixer<'_> {
         }) else {
             return;
         };
+        self.make_it_a_command(node);
         let is_step = ancestors[0].id == clean_up.id && self.is(clean_up, BuiltIn::Sequence);
         if is_step || clean_up.id == node.id {
             let moved = Arc::new(node.clone());

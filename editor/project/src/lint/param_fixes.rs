@@ -6,12 +6,12 @@ use treewright_model::expr::{check_expression, expression_keys, quoted};
 use treewright_model::format::canonical_json;
 use treewright_model::{
     BuiltIn, Code, Diagnostic, Json, KeyDecl, Name, Node, ParamSpec, Role, Tree, Type, WrittenType, closest_name,
-    is_same_path,
+    formula_text, is_same_path, named_key,
 };
 
 use super::fixer::Fixer;
 use crate::document::{Transaction, display_name};
-use crate::keys::rename_keys;
+use crate::keys::{rename_keys, values_of};
 use crate::refactor::{NodeParam, declare_event};
 
 impl Fixer<'_> {
@@ -103,16 +103,60 @@ impl Fixer<'_> {
             self.set("Put it in quotes", node, slot, quoted(words).into());
         }
         let declared = match slot.map(|slot| (&slot.spec, slot.get(node))) {
+            _ if let Some(value_type) = self.type_of_counter(node, key) => KeyDecl::new(value_type),
+            Some((spec, Some(given))) if let Some(text) = formula_text(given) => {
+                KeyDecl::new(self.infer(text, key, &spec.value_type))
+            }
             Some((spec, Some(Json::String(text)))) if spec.role == Role::Expression => {
                 KeyDecl::new(self.infer(text, key, &spec.value_type))
             }
-            Some((spec, _)) => KeyDecl { named: spec.named.clone(), ..KeyDecl::new(spec.value_type.clone()) },
+            Some((spec, _)) => {
+                let default = spec.default.clone().or(spec.min.filter(|min| *min > 0.0).map(Json::from));
+                let default = default.filter(|value| !spec.output && spec.read(value).is_ok());
+                KeyDecl { named: spec.named.clone(), default, ..KeyDecl::new(spec.value_type.clone()) }
+            }
             None => KeyDecl::default(),
         };
         self.declare_key(key, declared);
     }
 
-    pub(super) fn declare_key(&mut self, key: &Name, declared: KeyDecl) {
+    /// The type of a key that a `Set` works out from its own value, as in `kills + 1`.
+    fn type_of_counter(&self, node: &Node, key: &Name) -> Option<Type> {
+        let value = node.param("value").filter(|_| self.is(node, BuiltIn::Set))?;
+        let text = formula_text(value).or(value.as_str())?;
+        let reads_it = expression_keys(text).into_iter().any(|span| text[span] == **key);
+        if !reads_it || named_key(node.param("key")?) != Some(key) {
+            return None;
+        }
+        let mut keys = self.tree.blackboard.clone();
+        [Type::Int, Type::Float, Type::Bool, Type::list_of(Type::Any), Type::String].into_iter().find(|candidate| {
+            keys.insert(key.clone(), KeyDecl::new(candidate.clone()));
+            check_expression(text, &keys).is_ok_and(|found| found.word() == candidate.word())
+        })
+    }
+
+    /// What a number, a flag, a text or a list starts as, so that it can be read. None if the tree asks whether it is set.
+    pub(super) fn start_value(&self, key: &str, value_type: &Type) -> Option<Json> {
+        let start: Json = match value_type {
+            Type::Int | Type::Float => 0.into(),
+            Type::Bool => false.into(),
+            Type::String => "".into(),
+            Type::List(_) => Json::Array(Vec::new()),
+            _ => return None,
+        };
+        let question = format!("is_set({key})");
+        let mut values = self.tree.nodes().flat_map(|node| values_of(node));
+        (!values.any(|value| mentions(value, &question))).then_some(start)
+    }
+
+    pub(super) fn give_default(&mut self, key: &Name) {
+        if let Some(start) = self.tree.blackboard.get(key).and_then(|own| self.start_value(key, &own.value_type)) {
+            self.edit_key(&format!("Start it as {start}"), key, move |key| key.default = Some(start.clone()));
+        }
+    }
+
+    pub(super) fn declare_key(&mut self, key: &Name, mut declared: KeyDecl) {
+        declared.default = declared.default.or_else(|| self.start_value(key, &declared.value_type));
         let key = key.clone();
         self.edit_tree(&format!("Declare '{key}'"), move |tree| {
             tree.blackboard.entry(key.clone()).or_insert(declared.clone());
@@ -164,5 +208,14 @@ impl Fixer<'_> {
         if !slot.spec.is_required() && !matches!(slot.spec.value_type, Type::List(_) | Type::Record(_)) {
             self.set("Reset it", node, slot, Json::Null);
         }
+    }
+}
+
+fn mentions(value: &Json, words: &str) -> bool {
+    match value {
+        Json::String(text) => text.contains(words),
+        Json::Array(items) => items.iter().any(|item| mentions(item, words)),
+        Json::Object(fields) => fields.values().any(|field| mentions(field, words)),
+        _ => false,
     }
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use treewright_model::format::canonical_json;
 use treewright_model::{
-    Json, KeyDecl, Name, Node, ParamSpec, Role, Scope, Sources, Surroundings, Tree, Type, bound_key, named_key,
+    Json, KeyDecl, Name, NamedType, Node, ParamSpec, Role, Scope, Sources, Surroundings, Tree, Type, bound_key,
+    named_key,
 };
 
 use crate::keys::set_argument;
@@ -25,7 +26,8 @@ impl NodeParam {
         let params = sources.catalog.nodes.get(&node.type_name).into_iter().flat_map(|spec| &spec.params);
         let own = params.filter(|(_, spec)| spec.role != Role::Keys).map(|(name, spec)| {
             let value_type: Type = implied_type(sources, tree, node, name).unwrap_or_else(|| spec.value_type.clone());
-            Self { name: name.clone(), is_argument: false, spec: ParamSpec { value_type, ..spec.clone() } }
+            let named = spec.named.clone().or_else(|| implied_name(sources, tree, node, &value_type));
+            Self { name: name.clone(), is_argument: false, spec: ParamSpec { value_type, named, ..spec.clone() } }
         });
         let inner: Vec<&Arc<Tree>> =
             tree.embedded_paths(node).iter().filter_map(|path| sources.trees.get(path)).collect();
@@ -88,4 +90,19 @@ pub fn spec_of(key: &KeyDecl) -> ParamSpec {
 fn implied_type(sources: &Sources, tree: &Tree, node: &Node, param: &str) -> Option<Type> {
     let at = Surroundings { node, keys: &tree.blackboard, catalog: &sources.catalog };
     sources.catalog.built_in(node)?.suggested_type(at, param)
+}
+
+/// The name that an implied type has where it comes from: the payload of the node's event, its keys, or their items.
+fn implied_name(sources: &Sources, tree: &Tree, node: &Node, implied: &Type) -> Option<NamedType> {
+    sources.catalog.built_in(node)?;
+    let event = node.param("event").and_then(|event| sources.catalog.events.get(event.as_str()?));
+    let mut names: Vec<&NamedType> =
+        event.into_iter().flat_map(|event| &event.payload).flat_map(|spec| &spec.named).collect();
+    for key in node.params.iter().filter_map(|(_, value)| tree.blackboard.get(named_key(value)?)) {
+        names.extend(&key.named);
+        if let Type::List(item) = &key.value_type {
+            names.extend(&item.named);
+        }
+    }
+    names.into_iter().find(|named| named.stands_for == *implied).cloned()
 }

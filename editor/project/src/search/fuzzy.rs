@@ -89,6 +89,9 @@ impl Query {
             let (quality, keyword): (Quality, Option<usize>) = word.quality(item, &mut self.matcher)?;
             found = Match { score: found.score + quality as u32, keyword: found.keyword.or(keyword) };
         }
+        // "mission complete" is not "mission failed", though its first word is in both.
+        let has_all = |keyword: &String| self.words.iter().all(|word| keyword.contains(&word.start));
+        found.keyword = found.keyword.map(|first| item.keywords.iter().position(has_all).unwrap_or(first));
         if !self.is_empty() && item.unspaced.starts_with(&self.unspaced) {
             let whole = u32::from(item.unspaced.len() == self.unspaced.len());
             found.score = self.words.len() as u32 * Quality::TitleWord as u32 + 1 + whole;

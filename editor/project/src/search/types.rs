@@ -65,8 +65,16 @@ impl TypeEntry {
     }
 
     /// A node of this type, with the children that it needs to make sense. Adding it gives them fresh ids.
-    pub fn node(&self) -> Node {
+    ///
+    /// `keyword` is the position of the one that it was found by, which can imply an option.
+    pub fn node(&self, keyword: Option<usize>) -> Node {
         let mut node = Node::new("", self.choice.type_name());
+        match (self.built_in, keyword.map_or("", |at| &self.keywords[at])) {
+            (Some(BuiltIn::End), "game over" | "lose" | "mission failed") => node.params.insert("result", "failure"),
+            (Some(BuiltIn::Parallel), "background") => node.params.insert("main", "first"),
+            (Some(BuiltIn::Parallel), "race") => node.params.insert("successes", 1),
+            _ => {}
+        }
         if let PaletteItem::Tree(path) = &self.choice {
             node.params.insert("tree", path.as_str());
         }

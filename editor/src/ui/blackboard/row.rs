@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::{Id, Ui};
 use treewright_model::format::canonical_json;
-use treewright_model::{Diagnostic, Json, KeyDecl, Name, NamedType, ParamSpec, Place, Scope, Tree, Type, WrittenType};
+use treewright_model::{Diagnostic, Json, KeyDecl, Name, NamedType, ParamSpec, Place, Scope, Tree, Type};
 use treewright_project::document::Transaction;
 use treewright_project::keys::{check_key_name, trees_sharing};
 use treewright_project::search::Symbol;
@@ -212,11 +212,14 @@ impl KeyRow<'_> {
             field_row(ui, "Scope", SCOPE_HELP, |ui| self.scope(ui, commands));
             field_row(ui, "Game sets", "", |ui| self.external(ui, commands));
         }
-        if let WrittenType::Plain(plain) = self.key.written_type() {
-            let retyped: Option<Type> =
-                type_details(ui, self.id.with("details"), self.name, plain, self.workbench.document().sources());
-            commands.extend(retyped.map(|value_type| self.retype(value_type, None)));
-        }
+        let retyped = type_details(
+            ui,
+            self.id.with("details"),
+            self.name,
+            self.key.written_type(),
+            self.workbench.document().sources(),
+        );
+        commands.extend(retyped.map(|value_type| self.retype(value_type, None)));
         let (present, is_large): (Option<Option<Json>>, bool) = (self.present_value(), is_block(&self.spec()));
         if let Some(present) = present.clone().filter(|_| is_large) {
             field_row(ui, "Value now", "", |ui| self.present(ui, present, commands));

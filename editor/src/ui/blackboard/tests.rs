@@ -99,3 +99,22 @@ fn a_key_takes_a_named_type_and_offers_its_values() {
     editor.click("Text");
     assert_eq!(editor.tree_json()["blackboard"], json!({ "mood": { "type": "string", "default": "wild" } }));
 }
+
+#[test]
+fn items_and_fields_take_named_types_and_keep_the_names() {
+    let catalog = json!({ "format": 1, "types": { "Mood": { "type": "enum", "values": ["calm", "wild"] } } });
+    let keys = json!({ "moods": "list", "crew": { "type": "record", "fields": { "mood": "int" } } });
+    let tree = json!({ "format": 1, "blackboard": keys, "root": { "id": "a", "type": "Idle" } });
+    let mut editor = Editor::new(&[(MAIN, &tree.to_string()), ("game.nodes.json", &catalog.to_string())]);
+    editor.apply(Command::Show(Pane::Blackboard));
+    for (key, menu) in [("crew", "Type of field 1"), ("moods", "Items of moods")] {
+        editor.click(&format!("Details of {key}"));
+        editor.click(menu);
+        editor.type_text("Mood");
+        editor.press("Enter");
+        assert!(editor.has("Mood is one of calm, wild."));
+        editor.click(&format!("Details of {key}"));
+    }
+    let keys = editor.tree_json()["blackboard"].take();
+    assert_eq!([&keys["moods"]["item"], &keys["crew"]["fields"]["mood"]], [&json!({ "type": "Mood" }); 2]);
+}

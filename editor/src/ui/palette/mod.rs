@@ -219,8 +219,8 @@ impl PalettePanel {
                 self.finish(ui);
                 commands.push(PanelRequest::Declare { name, then: Some(pick) }.into());
             }
-            Line::Entry(at, _) => {
-                commands.push(pick.answer(self.listing.index.entries[at].node()));
+            Line::Entry(at, keyword) => {
+                commands.push(pick.answer(self.listing.index.entries[at].node(keyword)));
                 self.finish(ui);
             }
         }

@@ -61,7 +61,7 @@ impl LineRow<'_> {
         };
         let response: Response = row.show(ui, self.height, Sense::CLICK | Sense::DRAG);
         if response.drag_started() {
-            response.dnd_set_drag_payload(entry.node());
+            response.dnd_set_drag_payload(entry.node(keyword));
         }
         self.star(ui, entry, &response, commands);
         response.on_hover_text(format!("{} ({})\n{}", entry.title, entry.kind.word(), entry.help).trim_end())

@@ -4,8 +4,9 @@ use egui::{Pos2, vec2};
 use egui_kittest::kittest::Queryable;
 use serde_json::json;
 use treewright_project::fixtures::MAIN;
+use treewright_project::refactor::type_name_from;
 
-use crate::command::{Command, PanelRequest, View};
+use crate::command::{Command, PanelRequest, Pick, View};
 use crate::testing::{Editor, editor_on};
 use crate::ui::nodes::tests::{drag, rect};
 
@@ -136,5 +137,32 @@ fn a_new_finally_or_state_machine_has_its_children_and_no_error() {
     assert_eq!(editor.child_json(0)["children"].as_array().unwrap().len(), 2);
     let states = editor.child_json(1)["children"].take();
     assert_eq!(states[0]["as_child"]["transitions"], json!([{ "to": states[1]["id"], "on": "success" }]));
+    assert_eq!(editor.workbench().problems(MAIN).iter().find(|problem| problem.is_error()), None);
+}
+
+#[test]
+fn the_word_that_finds_a_node_sets_the_option_that_it_implies() {
+    let mut editor = editor_on(json!({}), json!([]));
+    for typed in ["game over", "mission failed", "mission complete", "background"] {
+        pick(&mut editor, "Space", typed, "Enter");
+    }
+    let params = [0, 1, 2, 3].map(|at| editor.child_json(at)["params"].take());
+    assert_eq!(json!(params), json!([{ "result": "failure" }, { "result": "failure" }, null, { "main": "first" }]));
+}
+
+#[test]
+fn a_placeholder_in_a_clean_up_is_a_command_or_can_be_made_one() {
+    let parts = json!([{ "id": "body", "type": "Sequence" }, { "id": "tidy", "type": "Sequence" }]);
+    let mut editor = editor_on(json!({}), json!([{ "id": "a", "type": "Finally", "children": parts }]));
+    let kind = |editor: &Editor, name: &str| editor.workbench().document().catalog().nodes[name].kind.word();
+    for (parent, typed) in [("body", "open gate"), ("tidy", "shut gate")] {
+        editor.apply(Command::Select(vec![parent.into()]));
+        editor.apply(PanelRequest::Declare { name: type_name_from(typed), then: Some(Pick::Add(None)) });
+        editor.click("Declare");
+    }
+    assert_eq!([kind(&editor, "OpenGate"), kind(&editor, "ShutGate")], ["action", "command"]);
+    pick(&mut editor, "Space", "open gate", "Enter");
+    editor.click("Make it a command");
+    assert_eq!(kind(&editor, "OpenGate"), "command");
     assert_eq!(editor.workbench().problems(MAIN).iter().find(|problem| problem.is_error()), None);
 }

@@ -25,7 +25,8 @@ pub fn choices(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
         WrittenType::Plain(_) => return,
     };
     let sources = selected.workbench.document().sources();
-    let Some(value_type) = type_details(ui, selected.id.with("trees"), &format!("the key {name}"), listed, sources)
+    let Some(value_type) =
+        type_details(ui, selected.id.with("trees"), &format!("the key {name}"), WrittenType::Plain(listed), sources)
     else {
         return;
     };

@@ -92,7 +92,7 @@ impl<'a> Param<'a> {
         } else if self.wants_key() {
             self.key_picker(ui)
         } else if self.spec().role == Role::Transitions {
-            self.transitions(ui)
+            self.transitions(ui, commands)
         } else if self.spec().role == Role::Event {
             let event = event_picker(ui, self.id, &self.title, document.catalog(), current(), blank("Choose an event"));
             event.map(|event| with_event(document, &event, self.set(event.as_str().into())))
@@ -199,8 +199,10 @@ impl<'a> Param<'a> {
         let keys = &self.selected.tree.blackboard;
         let is_explained =
             self.expression().is_some_and(|text| expression_error(&text, keys, &self.expected()).is_some());
+        let on_rows = if self.spec().role == Role::Transitions { self.transition_problems() } else { Vec::new() };
         for problem in self.selected.problems.iter().filter(|problem| self.slot.shows(problem)) {
             match problem.code {
+                _ if on_rows.iter().any(|(_, shown)| shown == problem) => {}
                 // A row's label turns red for a missing value, and an undeclared value has its own button.
                 Code::MissingParam if !self.is_block() => {}
                 Code::MissingParam => error_label(ui, "This is required."),

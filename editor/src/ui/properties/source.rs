@@ -73,9 +73,7 @@ impl Param<'_> {
             _ if spec.output || !self.selected.is_in_one_file() => &[],
             Role::Value if self.is_the_tree() => &[Source::Value, Source::Key],
             Role::Value => &[Source::Value, Source::Key, Source::Formula],
-            Role::Expression if self.is_compound() || spec.value_type == Type::String => {
-                &[Source::Value, Source::Formula]
-            }
+            Role::Expression if self.is_compound() || self.takes_filled_text() => &[Source::Value, Source::Formula],
             _ => &[],
         }
     }
@@ -84,6 +82,13 @@ impl Param<'_> {
     pub fn is_the_tree(&self) -> bool {
         let built_in = self.selected.workbench.document().catalog().built_in(self.selected.primary().node);
         built_in == Some(BuiltIn::EmbeddedTree) && !self.slot.param.is_argument && !self.slot.is_setting
+    }
+
+    /// Whether it is an expression whose result may be text: the value of a `Set` for a key of text, or of any type.
+    fn takes_filled_text(&self) -> bool {
+        let built_in = self.selected.workbench.document().catalog().built_in(self.selected.primary().node);
+        let is_set = built_in == Some(BuiltIn::Set) && !self.slot.is_setting;
+        self.spec().value_type == Type::String || is_set && self.spec().value_type == Type::Any
     }
 
     fn source(&self) -> Source {
@@ -118,7 +123,7 @@ impl Param<'_> {
         };
         match had.filter(|value| spec.read(value).is_ok()) {
             // A plain string would be read as an expression.
-            had if spec.role == Role::Expression && spec.value_type == Type::String => {
+            had if spec.role == Role::Expression && self.takes_filled_text() => {
                 let text = had.as_ref().map(plain).unwrap_or_default();
                 template_binding(&escaped_template(&text), None)
             }

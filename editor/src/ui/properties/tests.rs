@@ -301,3 +301,66 @@ fn a_key_can_choose_the_tree_and_its_candidates_open() {
     editor.click("Open the tree");
     assert_eq!(editor.workbench().active_path(), Some("helper.tree.json"));
 }
+
+#[test]
+fn each_transitions_problem_shows_on_its_own_row() {
+    let transitions = json!([
+        { "to": "a", "if": "hq < 20" }, { "to": "b", "event": "siren" }, { "to": "b", "if": "wave >" }, { "to": "a" }]);
+    let mut editor = editor_under("StateMachine", json!({ "transitions": transitions }));
+    editor.apply(Command::Select(vec!["parent".into()]));
+    let top = |label: &str| editor.get_by_label(label).rect().top();
+    let rows = [1, 2, 3, 4].map(|number| top(&format!("Move Any-state transition {number}")));
+    let problems = editor
+        .workbench()
+        .problems(MAIN)
+        .iter()
+        .filter(|problem| problem.place.node().is_some_and(|id| id == "parent"));
+    let row_of = |problem: &treewright_model::Diagnostic| {
+        let shown = editor.query_all_by_label_contains(&problem.message[1..]).map(|node| node.rect());
+        let notice = shown.max_by(|a, b| a.left().total_cmp(&b.left())).unwrap();
+        rows.iter().filter(|row| **row < notice.top()).count()
+    };
+    let mut shown: Vec<usize> = problems.map(row_of).collect();
+    shown.sort_unstable();
+    assert_eq!(shown, [1, 2, 3]);
+}
+
+#[test]
+fn a_new_key_keeps_the_name_of_its_type() {
+    let catalog = json!({ "format": 1, "types": { "Mood": { "type": "enum", "values": ["calm", "wild"] } },
+        "events": { "felt": { "payload": "Mood" } },
+        "nodes": { "Feel": { "kind": "command", "params": { "mood": "Mood" } } } });
+    for (node, field, key) in [
+        (json!({ "id": "a", "type": "Feel" }), "Value, key or formula for Mood", "mood"),
+        (json!({ "id": "a", "type": "WaitForEvent", "params": { "event": "felt" } }), "Payload", "payload"),
+    ] {
+        let tree = json!({ "format": 1, "root": node });
+        let mut editor = Editor::new(&[(MAIN, &tree.to_string()), ("game.nodes.json", &catalog.to_string())]);
+        editor.apply(Command::Select(vec!["a".into()]));
+        editor.click(field);
+        if key == "mood" {
+            editor.click("A key")
+        } else {
+            editor.press("Enter")
+        }
+        assert_eq!(editor.tree_json()["blackboard"], json!({ key: { "type": "Mood" } }));
+    }
+}
+
+#[test]
+fn a_field_of_any_type_takes_filled_in_text() {
+    let keys = json!({ "left": { "type": "int", "default": 3 }, "note": { "type": "any" } });
+    let emit = json!({ "id": "a", "type": "Emit", "params": { "event": "alarm" } });
+    let set = json!({ "id": "b", "type": "Set", "params": { "key": "note", "value": "1" } });
+    let mut editor = editor_on(keys, json!([emit, set]));
+    for (typed, stored) in
+        [("12", json!(12)), ("{\"a\": 1}", json!({ "a": 1 })), ("{left} s", json!({ "$text": "{left} s" }))]
+    {
+        editor.fill("Payload", typed);
+        assert_eq!(editor.child_json(0)["params"]["payload"], stored);
+    }
+    editor.apply(Command::Select(vec!["b".into()]));
+    switch(&mut editor, "Value", "A value");
+    editor.fill("Value", "{left} s");
+    assert_eq!(editor.child_json(1)["params"]["value"], json!({ "$text": "{left} s" }));
+}

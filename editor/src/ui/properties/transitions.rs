@@ -3,15 +3,17 @@
 use egui::text::LayoutJob;
 use egui::{Button, Id, RichText, TextFormat, Ui};
 use treewright_model::format::node_label;
-use treewright_model::{Catalog, Json, Name, Node, Transition, Type, bound_key, formula_text};
+use treewright_model::{Catalog, Code, Diagnostic, Json, Name, Node, Transition, Type, bound_key, formula_text};
 use treewright_project::document::Transaction;
 
 use super::names::{event_picker, with_event};
 use super::param::Param;
+use crate::command::Command;
+use crate::ui::result_list::{fix_buttons, problem_notice};
 use crate::ui::theme::{self, Colors, space};
 use crate::ui::values::{
     ItemChange, add_button, choice_button, choose, column, drop_down, error_label, expression_editor, expression_error,
-    focus_when_shown, form_label, is_wanted, list_items, plain,
+    focus_when_shown, form_label, is_wanted, list_items, plain, row_ids,
 };
 
 /// What a transition waits for, beside its condition.
@@ -32,7 +34,7 @@ const TRIGGERS: [(Trigger, &str); 4] = [
 /// The row whose controls show.
 #[derive(Clone, Copy, Default)]
 struct OpenRow {
-    at: Option<usize>,
+    row: Option<Id>,
     /// It is to wait for an event that has yet to be chosen.
     wants_event: bool,
 }
@@ -41,24 +43,39 @@ struct Transitions<'a> {
     field: &'a Param<'a>,
     machine: &'a Node,
     open: OpenRow,
+    /// For each transition, and for one more.
+    ids: Vec<Id>,
     /// The event that was chosen in this frame.
     event: Option<String>,
 }
 
 impl Param<'_> {
-    pub fn transitions(&self, ui: &mut Ui) -> Option<Transaction> {
+    pub fn transitions(&self, ui: &mut Ui, commands: &mut Vec<Command>) -> Option<Transaction> {
         let located = self.selected.primary();
         let machine = if self.slot.is_setting { self.selected.parent(located)? } else { located.node };
         let written: &[Json] = self.value.and_then(Json::as_array).map_or(&[], Vec::as_slice);
         let open = ui.data(|data| data.get_temp(self.id)).unwrap_or_default();
-        let mut list = Transitions { field: self, machine, open, event: None };
+        let mut list = Transitions { field: self, machine, open, ids: row_ids(ui, self.id, written), event: None };
         if let Some((at, part)) = list.first_fault(written)
             && is_wanted(ui, self.id)
         {
             list.open_at(ui, at, part);
         }
         let noun = if self.slot.is_setting { "Transition" } else { "Any-state transition" };
-        let change = list_items(ui, noun, written.len(), true, |ui, at, label| list.row(ui, at, label, &written[at]));
+        let problems = self.transition_problems();
+        let change = list_items(ui, noun, written.len(), true, |ui, at, label| {
+            let changed = list.row(ui, at, label, &written[at]);
+            let is_open = list.open.row == Some(list.ids[at]);
+            for (_, problem) in problems.iter().filter(|(row, _)| *row == at) {
+                // An open row's condition shows its own error.
+                if is_open && matches!(problem.code, Code::UndeclaredKey) {
+                    fix_buttons(ui, self.selected.workbench, problem, commands);
+                } else if !is_open || !self.has_bad_condition(&written[at]) || problem.code != Code::BadExpression {
+                    problem_notice(ui, self.selected.workbench, problem, commands);
+                }
+            }
+            changed
+        });
         let is_typed = matches!(change, Some((_, ItemChange::Set(_))));
         let changed = if machine.children.is_empty() && written.is_empty() {
             ui.label(theme::detail("Add a child to the machine first: each child is a state."));
@@ -82,6 +99,35 @@ impl Param<'_> {
             None => edit,
         })
     }
+
+    /// The field's problems that are about one transition, each with its position.
+    pub fn transition_problems(&self) -> Vec<(usize, &Diagnostic)> {
+        let written: &[Json] = self.value.and_then(Json::as_array).map_or(&[], Vec::as_slice);
+        let mut found: Vec<(usize, &Diagnostic)> = Vec::new();
+        for problem in self.selected.problems.iter().filter(|problem| self.slot.shows(problem)) {
+            let is_about = |at: &usize| match problem.code {
+                _ if problem.message.starts_with("transition ") => {
+                    problem.message.starts_with(&format!("transition {} ", at + 1))
+                }
+                Code::UndeclaredEvent => written[*at]["event"].as_str() == problem.subject.as_deref(),
+                _ => problem.is_error() && (self.has_bad_condition(&written[*at]) || draws(&written[*at])),
+            };
+            // The checker goes through them in order, and finds at most one fault in a condition.
+            let is_alike = |other: &Diagnostic| {
+                is_of_condition(other) == is_of_condition(problem) && other.severity == problem.severity
+            };
+            let is_free = |at: &usize| !found.iter().any(|(row, other)| row == at && is_alike(other));
+            let row = (0..written.len()).filter(is_about).find(is_free);
+            found.extend(row.map(|at| (at, *problem)));
+        }
+        found
+    }
+
+    fn has_bad_condition(&self, written: &Json) -> bool {
+        let keys = &self.selected.tree.blackboard;
+        Transition::read(written)
+            .is_ok_and(|read| expression_error(&condition_text(&read), keys, &Type::Bool).is_some())
+    }
 }
 
 impl Transitions<'_> {
@@ -91,8 +137,8 @@ impl Transitions<'_> {
 
     /// Opens a row, with the keyboard in one of its controls.
     fn open_at(&mut self, ui: &Ui, at: usize, part: &str) {
-        self.open = OpenRow { at: Some(at), wants_event: false };
-        focus_when_shown(ui.ctx(), self.field.id.with((at, part)));
+        self.open = OpenRow { row: Some(self.ids[at]), wants_event: false };
+        focus_when_shown(ui.ctx(), self.ids[at].with(part));
     }
 
     /// The first row that needs mending, and the control for that.
@@ -111,10 +157,10 @@ impl Transitions<'_> {
             error_label(ui, "This transition cannot be read. Remove it, and add it again.");
             return None;
         };
-        let is_open = self.open.at == Some(at);
+        let is_open = self.open.row == Some(self.ids[at]);
         let button = Button::new(self.sentence(&transition, theme::colors(ui))).frame_when_inactive(false).wrap();
         if ui.add(button).on_hover_text(if is_open { "Click to close" } else { "Click to change" }).clicked() {
-            self.open = OpenRow { at: (!is_open).then_some(at), wants_event: false };
+            self.open = OpenRow { row: (!is_open).then_some(self.ids[at]), wants_event: false };
         }
         let changed = is_open.then(|| self.controls(ui, at, label, transition.clone()))?;
         (changed != transition).then(|| changed.to_json())
@@ -169,8 +215,8 @@ impl Transitions<'_> {
 
     /// Gives the transition as the controls leave it.
     fn controls(&mut self, ui: &mut Ui, at: usize, label: &str, mut transition: Transition) -> Transition {
-        let field = self.field;
-        let control = |part: &str| -> (Id, String) { (field.id.with((at, part)), format!("{label} {part}")) };
+        let (field, row) = (self.field, self.ids[at]);
+        let control = |part: &str| -> (Id, String) { (row.with(part), format!("{label} {part}")) };
         let trigger = match transition.on {
             _ if transition.event.is_some() || self.open.wants_event => Trigger::Event,
             Some(succeeded) => Trigger::Result(succeeded),
@@ -221,4 +267,14 @@ fn part_row<R>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui) -> R) -> 
 fn condition_text(transition: &Transition) -> String {
     let text = |given: &Json| bound_key(given).or(formula_text(given)).map_or_else(|| plain(given), str::to_owned);
     transition.condition.as_ref().map(text).unwrap_or_default()
+}
+
+fn is_of_condition(problem: &Diagnostic) -> bool {
+    problem.is_error() && !problem.message.starts_with("transition ")
+}
+
+/// Whether its condition draws at random, which one that is watched may not.
+fn draws(written: &Json) -> bool {
+    Transition::read(written)
+        .is_ok_and(|read| ["random(", "pick("].iter().any(|call| condition_text(&read).contains(call)))
 }

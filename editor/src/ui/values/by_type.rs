@@ -1,6 +1,6 @@
 //! Shows the editor that fits a value's type.
 
-use egui::{Response, RichText, Ui};
+use egui::{LayerId, Order, Popup, Response, RichText, Ui};
 use serde_json::json;
 use treewright_model::format::type_title;
 use treewright_model::{Json, Name, Type, is_same_path, template_text};
@@ -26,7 +26,7 @@ impl ValueEditor<'_> {
             Type::Tree(listed) => self.tree(ui, listed),
             Type::List(item) => compound::list(ui, self, item),
             Type::Record(fields) if !fields.is_empty() => compound::record(ui, self, fields),
-            Type::Any if self.value.and_then(template_text).is_some() => self.words(ui),
+            Type::Any if self.keys.is_none() && self.value.and_then(template_text).is_some() => self.words(ui),
             Type::Record(_) | Type::Any => self.anything(ui),
         };
         ui.push_id(self.id, |ui| ui.vertical(editor).inner).inner
@@ -89,7 +89,11 @@ impl ValueEditor<'_> {
             written => Type::Color.read(&written).map(|_| written).map_err(|_| "Write a colour as #ff8800.".to_owned()),
         };
         ui.horizontal_top(|ui| {
+            let picker = ui.auto_id_with("popup");
             let swatch: Response = ui.color_edit_button_srgba_unmultiplied(&mut channels);
+            if Popup::is_id_open(ui.ctx(), picker) {
+                ui.ctx().move_to_top(LayerId::new(Order::Foreground, picker));
+            }
             let picked: bool = named(swatch, &format!("Pick {}", self.label)).changed();
             let typed: Option<Json> = ui.vertical(|ui| self.text_field().parsed(ui, parse)).inner;
             typed.or(picked.then(|| Json::from(treewright_runtime::Color(channels).to_string())))
@@ -113,6 +117,16 @@ impl ValueEditor<'_> {
             Some(Json::String(text)) if parse(text) == Ok(json!(text)) => text.clone(),
             other => other.map(Json::to_string).unwrap_or_default(),
         };
-        TextField::new(self.id, self.label, shown).hint(self.hint()).parsed(ui, parse)
+        match self.keys.filter(|_| self.spec.value_type == Type::Any) {
+            Some(keys) => {
+                let shown = Json::from(shown);
+                let value = self.value.map(|value| if template_text(value).is_some() { value } else { &shown });
+                match filled_text::show(ui, ValueEditor { value, ..self }, 1, keys)? {
+                    Json::String(typed) => parse(&typed).ok(),
+                    filled => Some(filled),
+                }
+            }
+            None => TextField::new(self.id, self.label, shown).hint(self.hint()).parsed(ui, parse),
+        }
     }
 }

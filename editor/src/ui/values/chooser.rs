@@ -10,6 +10,7 @@ use egui::{
 use treewright_project::search::{Query, Searchable};
 
 use super::focus::{claim_focus, select};
+use super::form::keep_on_top;
 use crate::ui::result_list::Cursor;
 use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
 use crate::ui::widgets::search_field;
@@ -94,6 +95,7 @@ where
     let toggle: Option<SetOpenCommand> = button.clicked().then_some(SetOpenCommand::Toggle);
     let popup = Popup::menu(button).open_memory(typed_ahead.as_ref().map(|_| SetOpenCommand::Bool(true)).or(toggle));
     let contents = |ui: &mut Ui| {
+        keep_on_top(ui);
         // Otherwise Enter would click the button again.
         button.surrender_focus();
         let kept: Option<OpenChooser<T>> = ui.data(|data| data.get_temp(id)).filter(|_| !is_opening);

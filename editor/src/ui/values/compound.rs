@@ -6,16 +6,18 @@ use treewright_model::format::type_title;
 use treewright_model::{Json, Name, ParamSpec, Type};
 
 use super::list::{ItemChange, add_button, list_items};
+use super::row_ids::row_ids;
 use super::{ValueEditor, assets, column, field_row, focus_when_shown, initial_value, is_block, plain};
 use crate::ui::theme::{self, space};
 
 pub fn list(ui: &mut Ui, editor: ValueEditor, item: &ParamSpec) -> Option<Json> {
     let items: &[Json] = editor.effective().and_then(Json::as_array).map_or(&[], Vec::as_slice);
+    let ids = row_ids(ui, editor.id, items);
     let change = list_items(ui, editor.label, items.len(), is_block(item), |ui, at, label| {
-        editor.part(editor.id.with(at), label, item, Some(&items[at])).show(ui)
+        editor.part(ids[at], label, item, Some(&items[at])).show(ui)
     });
     if add_button(ui, editor.id, editor.label) {
-        focus_when_shown(ui.ctx(), first_field(editor.id.with(items.len()), item));
+        focus_when_shown(ui.ctx(), first_field(ids[items.len()], item));
         return Some(items.iter().cloned().chain([initial_value(item)]).collect());
     }
     let (at, change) = change?;

@@ -50,3 +50,8 @@ pub fn sentence(message: &str) -> String {
     let mut letters = message.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
+
+/// Call it inside a popup. A quick click raises the popup and its dialog in one frame, which may leave the dialog in front.
+pub(super) fn keep_on_top(ui: &Ui) {
+    ui.ctx().move_to_top(ui.layer_id());
+}

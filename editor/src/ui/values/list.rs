@@ -4,7 +4,7 @@ use egui::{Align2, Button, CursorIcon, Frame, Id, Popup, Rect, Response, Sense, 
 use treewright_model::Json;
 
 use super::focus::is_wanted;
-use super::form::column;
+use super::form::{column, keep_on_top};
 use crate::ui::theme::{self, ROW_HEIGHT, icon, space, text};
 use crate::ui::widgets::icon_button;
 
@@ -81,6 +81,7 @@ fn item_row(
     let handle: Response = handle.on_hover_cursor(CursorIcon::Grab).on_hover_text("Drag to reorder, or click for more");
     let mut change: Option<ItemChange> = None;
     Popup::menu(&handle).show(|ui| {
+        keep_on_top(ui);
         let entries = [
             ("Move up", at > 0, ItemChange::MoveTo(at.saturating_sub(1))),
             ("Move down", at + 1 < count, ItemChange::MoveTo(at + 1)),

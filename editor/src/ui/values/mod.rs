@@ -16,6 +16,7 @@ mod list;
 mod literal;
 mod number;
 mod offers;
+mod row_ids;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -30,5 +31,6 @@ pub use focus::{claim_focus, focus_when_shown, is_wanted, select};
 pub use form::{column, error_label, field_row, form_label, label_width, sentence};
 pub use list::{ItemChange, add_button, list_items};
 pub use literal::{initial_value, is_block, plain};
+pub use row_ids::row_ids;
 pub use text::{TextField, name_field};
 pub use types::{fields_editor, has_details, named_type_menu, type_details, type_words};

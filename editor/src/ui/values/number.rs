@@ -43,6 +43,7 @@ fn read(typed: &str, spec: &ParamSpec) -> (Option<Json>, Option<String>) {
     match parse(digits) {
         _ if digits.is_empty() => (Some(Json::Null), None),
         None if ["-", ".", ",", "-.", "-,"].contains(&digits) => (None, None),
+        None if is_whole => (None, Some("Type a whole number, such as 3.".to_owned())),
         None => (None, Some("Type a number, such as 1.5.".to_owned())),
         Some(number) if is_whole && number.fract() != 0.0 => (None, Some("Type a whole number.".to_owned())),
         Some(number) if within_range(number, spec) != number => {
@@ -138,6 +139,7 @@ mod tests {
         assert_eq!(read("-", &speed), (None, None));
         assert!(["1,5,2", "inf", "NaN", "fast"].iter().all(|typed| matches!(read(typed, &speed), (None, Some(_)))));
         assert_eq!(read("3,0", &ParamSpec::new(Type::Int)).0, Some(json!(3)));
+        assert_eq!(read("x", &ParamSpec::new(Type::Int)).1.unwrap(), "Type a whole number, such as 3.");
         assert_eq!(read("3.5", &ParamSpec::new(Type::Int)).0, None);
         assert_eq!(read("#18446744073709551615", &ParamSpec::new(Type::Entity)).0, Some(json!(u64::MAX)));
     }

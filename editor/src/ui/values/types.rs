@@ -8,6 +8,7 @@ use treewright_model::named_types::Types;
 use treewright_model::{Name, NamedType, ParamSpec, Sources, Type, WrittenType, is_same_path, plain_path};
 use treewright_project::document::display_name;
 
+use super::row_ids::row_ids;
 use super::{TextField, choice_button, choose, column, field_row, focus_when_shown, name_field};
 use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
 use crate::ui::widgets::{icon_button, named};
@@ -32,11 +33,6 @@ pub fn type_words(word: &str) -> &'static str {
     }
 }
 
-/// A drop-down of the kinds of type.
-fn type_menu(ui: &mut Ui, id: Id, label: &str, current: &Type) -> Option<Type> {
-    named_type_menu(ui, id, label, WrittenType::Plain(current), &Types::new()).map(|(picked, _)| picked)
-}
-
 /// A drop-down of the kinds of type, and then of the project's named types.
 pub fn named_type_menu(
     ui: &mut Ui,
@@ -56,7 +52,6 @@ pub fn named_type_menu(
         name if let Some(spec) = types.get(name) => {
             Some((spec.value_type.clone(), Some(NamedType { name: name.into(), stands_for: spec.value_type.clone() })))
         }
-        "enum" => Some((Type::Enum(["first".into(), "second".into()].into()), None)),
         word => Some((Type::from_word(word)?, None)),
     }
 }
@@ -65,28 +60,42 @@ pub fn has_details(value_type: &Type) -> bool {
     matches!(value_type, Type::Enum(_) | Type::Tree(_) | Type::List(_) | Type::Record(_))
 }
 
-/// Edits an enum's values, the trees that a tree can be, a list's item or a record's fields.
-pub fn type_details(ui: &mut Ui, id: Id, label: &str, current: &Type, sources: &Sources) -> Option<Type> {
+/// The declaration with another type. A default that no longer fits is dropped.
+fn retyped(spec: &ParamSpec, (value_type, named): (Type, Option<NamedType>)) -> ParamSpec {
+    let default = spec.default.clone().filter(|default| value_type.read(default).is_ok());
+    ParamSpec { default, value_type, named, ..spec.clone() }
+}
+
+/// Edits an enum's values, a list's item or a record's fields. Those of a named type are only shown.
+pub fn type_details(ui: &mut Ui, id: Id, label: &str, current: WrittenType<'_>, sources: &Sources) -> Option<Type> {
+    let types = &sources.catalog.types;
     match current {
-        Type::Tree(listed) => field_row(ui, "Trees", "The trees that it can hold. With none listed, any.", |ui| {
-            ui.vertical(|ui| listed_trees(ui, id, label, listed, sources)).inner
-        }),
-        Type::Enum(values) => {
+        WrittenType::Plain(Type::Tree(listed)) => {
+            field_row(ui, "Trees", "The trees that it can hold. With none listed, any.", |ui| {
+                ui.vertical(|ui| listed_trees(ui, id, label, listed, sources)).inner
+            })
+        }
+        WrittenType::Named(name) => {
+            let words = types.get(name).map_or("not declared".to_owned(), |spec| spec.value_type.in_words());
+            ui.add(egui::Label::new(theme::detail(format!("{name} is {words}."))).wrap());
+            None
+        }
+        WrittenType::Plain(Type::Enum(values)) => {
             let label = format!("Choices of {label}");
-            let field = TextField::new(id, &label, values.join(", "));
+            let field = TextField::new(id, &label, values.join(", ")).hint("Such as: calm, angry");
             field_row(ui, "Choices", "", |ui| field.parsed(ui, read_choices))
         }
-        Type::List(item) => {
+        WrittenType::Plain(Type::List(item)) => {
             let label = format!("Items of {label}");
-            let menu = |ui: &mut Ui| type_menu(ui, id.with("menu"), &label, &item.value_type);
-            let picked: Option<Type> = field_row(ui, "Items", "", menu);
-            let value_type: Type = type_details(ui, id.with("item"), &label, &item.value_type, sources).or(picked)?;
-            Some(Type::List(Arc::new(ParamSpec { value_type, ..ParamSpec::clone(item) })))
+            let menu = |ui: &mut Ui| named_type_menu(ui, id.with("menu"), &label, item.written_type(), types);
+            let picked = field_row(ui, "Items", "", menu);
+            let edited = type_details(ui, id.with("item"), &label, item.written_type(), sources);
+            Some(Type::List(Arc::new(retyped(item, edited.map(|plain| (plain, None)).or(picked)?))))
         }
-        Type::Record(fields) => {
+        WrittenType::Plain(Type::Record(fields)) => {
             fields_editor(ui, id, "field", fields, sources, |_, _, _, _| None).map(|fields| Type::Record(fields.into()))
         }
-        _ => None,
+        WrittenType::Plain(_) => None,
     }
 }
 
@@ -131,35 +140,35 @@ pub fn fields_editor(
     mut more: impl FnMut(&mut Ui, Id, &str, &ParamSpec) -> Option<ParamSpec>,
 ) -> Option<IndexMap<Name, ParamSpec>> {
     let mut edited: Vec<(Name, ParamSpec)> = Vec::new();
+    let ids = row_ids(ui, id, &fields.keys().cloned().collect::<Vec<_>>());
     for (at, (name, spec)) in fields.iter().enumerate() {
-        let (id, label): (Id, String) = (id.with(at), format!("{noun} {}", at + 1));
+        let (id, label): (Id, String) = (ids[at], format!("{noun} {}", at + 1));
         let (mut name, mut spec, mut stays): (Name, ParamSpec, bool) = (name.clone(), spec.clone(), true);
         let check = |new: &str| match new {
             "" => Err("It needs a name.".to_owned()),
             _ if fields.contains_key(new) => Err(format!("There is already a {noun} '{new}'.")),
             _ => Ok(()),
         };
-        let mut retyped: Option<Type> = None;
+        let mut picked = None;
         ui.horizontal_top(|ui| {
             ui.spacing_mut().item_spacing.x = space::S;
             let width: f32 = (ui.available_width() - ROW_HEIGHT - 2.0 * space::S) / 2.0;
             let name_label = format!("Name of {label}");
             let renamed = column(ui, width, |ui| name_field(ui, TextField::new(id, &name_label, name.as_str()), check));
             name = renamed.map_or(name.clone(), Name::from);
-            retyped =
-                column(ui, width, |ui| type_menu(ui, id.with("type"), &format!("Type of {label}"), &spec.value_type));
+            let type_label = format!("Type of {label}");
+            picked = column(ui, width, |ui| {
+                named_type_menu(ui, id.with("type"), &type_label, spec.written_type(), &sources.catalog.types)
+            });
             stays = !icon_button(ui, icon::X, &format!("Remove {label}")).clicked();
         });
         ui.indent(id, |ui| {
-            retyped = type_details(ui, id.with("details"), &label, &spec.value_type, sources).or(retyped.take());
+            let edited = type_details(ui, id.with("details"), &label, spec.written_type(), sources);
+            picked = edited.map(|plain| (plain, None)).or(picked.take());
             spec = more(ui, id.with("more"), &label, &spec).unwrap_or(spec.clone());
         });
-        if let Some(value_type) = retyped {
-            spec = ParamSpec {
-                default: spec.default.filter(|default| value_type.read(default).is_ok()),
-                value_type,
-                ..spec
-            };
+        if let Some(picked) = picked {
+            spec = retyped(&spec, picked);
         }
         edited.extend(stays.then_some((name, spec)));
     }
@@ -168,7 +177,7 @@ pub fn fields_editor(
         let name = (fields.len() + 1..)
             .map(|number| format!("{noun}_{number}"))
             .find(|name| !fields.contains_key(name.as_str()));
-        focus_when_shown(ui.ctx(), id.with(fields.len()));
+        focus_when_shown(ui.ctx(), ids[fields.len()]);
         edited.extend(name.map(|name| (name.into(), ParamSpec::new(Type::Float))));
     }
     let is_same: bool = edited.iter().map(|(name, spec)| (name, spec)).eq(fields);

@@ -26,5 +26,6 @@ fn check(report: &mut Report) {
 fn fixes(fixer: &mut Fixer) {
     if let Some(key) = fixer.key() {
         fixer.edit_key("The game sets it", key, |key| key.external = true);
+        fixer.give_default(key);
     }
 }

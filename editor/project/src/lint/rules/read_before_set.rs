@@ -214,7 +214,8 @@ fn fixes(fixer: &mut Fixer) {
     let inner = fixer.tree.embedded_paths(node).into_iter().filter_map(|path| fixer.document.tree(&path));
     let parameter = inner.filter_map(|tree| tree.blackboard.get(key)).find(|key| key.scope == Scope::Parameter);
     let Some(parameter) = parameter.filter(|_| argument(node, key).is_none()) else {
-        return fixer.edit_key("The game sets it", key, |key| key.external = true);
+        fixer.edit_key("The game sets it", key, |key| key.external = true);
+        return fixer.give_default(key);
     };
     if fixer.tree.blackboard.get(key).is_some_and(|own| parameter.value_type.accepts(&own.value_type)) {
         let key: Name = key.clone();
