@@ -5,9 +5,10 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use treewright_model::check::{Arg, ResolvedTransition};
 use treewright_model::expr::{Expression, Operator, Term};
+use treewright_model::flow::May;
 use treewright_model::{Address, BuiltIn, Name, Scope, formula_text};
 use treewright_runtime::outline::Outline;
-use treewright_runtime::{KeyIndex, NodeIndex};
+use treewright_runtime::{KeyIndex, NodeIndex, Value};
 
 use crate::embedding::EmbeddedTrees;
 use crate::messaging::{Recipient, listened_events, sent_event};
@@ -108,6 +109,7 @@ pub struct NodeFacts {
     pub expression: Option<BoundExpression>,
     /// Whether `expression` is a condition, which decides the node's result.
     has_condition: bool,
+    has_filter: bool,
     /// It has a formula, which may have no usable value though its keys are set.
     pub has_partial_formula: bool,
     /// Its score under a `Utility`.
@@ -117,6 +119,11 @@ pub struct NodeFacts {
 }
 
 impl NodeFacts {
+    /// A listener's `where`.
+    pub fn filter(&self) -> Option<&BoundExpression> {
+        self.expression.as_ref().filter(|_| self.has_filter)
+    }
+
     pub fn condition(&self) -> Option<&BoundExpression> {
         self.expression.as_ref().filter(|_| self.has_condition)
     }
@@ -143,6 +150,8 @@ pub struct TreeFacts {
     pub external_events: FxHashSet<Name>,
     /// The events that the tree sends to itself.
     pub own_events: FxHashSet<Name>,
+    /// For each event that only the tree and the timeline send: all that it can carry, if that is known beforehand.
+    pub payloads: FxHashMap<Name, Option<Vec<Option<Value>>>>,
     pub timeline: TimelineFacts,
 }
 
@@ -171,8 +180,13 @@ impl TreeFacts {
                 || to_group.contains(event)
                 || embedded.may_send(event, outline.path())
         };
+        let external_events: FxHashSet<Name> =
+            listened_events(&outline).filter(comes_from_outside).map(Name::from).collect();
+        let mut payloads = known_payloads(start, &outline, &nodes);
+        payloads.retain(|event, _| !external_events.contains(event));
         Self {
-            external_events: listened_events(&outline).filter(comes_from_outside).map(Name::from).collect(),
+            external_events,
+            payloads,
             own_events: nodes.iter().filter_map(|node| node.posts.clone()).collect(),
             nodes,
             external_keys: keys().filter(is_external).collect(),
@@ -217,6 +231,47 @@ impl TreeFacts {
         let is_enabled =
             |to: u32| states.binary_search_by_key(&(to as usize), |state| self.outline.position(*state)).is_ok();
         transitions_in(args).iter().filter(move |transition| transition.on.is_none() && is_enabled(transition.to))
+    }
+
+    /// Whether going from `from` to the state at the written position `to` loses the mission: nothing leads back or to
+    /// a success, and the states ahead can fail the machine or end the tree in failure. `may` says what a state may do.
+    pub fn is_defeat(
+        &self,
+        machine: NodeIndex,
+        from: NodeIndex,
+        to: u32,
+        mut may: impl FnMut(NodeIndex) -> May,
+    ) -> bool {
+        let states = &self.node(machine).children;
+        let state_at = |to: u32| {
+            Some(states[states.binary_search_by_key(&(to as usize), |state| self.outline.position(*state)).ok()?])
+        };
+        let (mut pending, mut seen) = (Vec::from_iter(state_at(to)), FxHashSet::default());
+        let mut can_lose = false;
+        while let Some(state) = pending.pop() {
+            if !seen.insert(state) {
+                continue;
+            }
+            let own = transitions_in(&self.outline.resolved(state).settings);
+            let (may, all) = (may(state), || transitions_in(&self.outline.resolved(machine).args).iter().chain(own));
+            let ends_with = |succeeds: bool| {
+                let is_such_end =
+                    |node: NodeIndex| self.node(node).role == Role::End && self.ends_in_success(node) == succeeds;
+                let is_answered = all().any(|it| it.on == Some(succeeds) && it.condition.is_none());
+                (may.inverted_if(!succeeds).succeed && !is_answered) || self.branch(state).any(is_such_end)
+            };
+            if state == from || ends_with(true) {
+                return false;
+            }
+            can_lose |= ends_with(false);
+            let answers = all().filter(|it| it.on.is_some_and(|succeeds| may.inverted_if(!succeeds).succeed));
+            pending.extend(own.iter().filter(|it| it.on.is_none()).chain(answers).filter_map(|it| state_at(it.to)));
+        }
+        can_lose
+    }
+
+    pub fn ends_in_success(&self, end: NodeIndex) -> bool {
+        self.outline.source(end).param("result").is_none_or(|result| result == "success")
     }
 
     /// Whether `event` cannot have arrived in any run.
@@ -293,6 +348,7 @@ fn node_facts(outline: &Outline) -> Vec<NodeFacts> {
             .expression(node)
             .map(|(expression, slots)| BoundExpression { expression, slots: Arc::clone(slots) }),
         has_condition: matches!(outline.built_in(node), Some(BuiltIn::Check | BuiltIn::WaitUntil | BuiltIn::Guard)),
+        has_filter: matches!(outline.built_in(node), Some(BuiltIn::OnEvent | BuiltIn::WaitForEvent)),
         has_partial_formula: outline.source(node).params.iter().any(|(_, given)| formula_text(given).is_some())
             || (is_evaluated_once(node) && outline.expression(node).is_some_and(|(own, _)| is_partial(&own))),
         score: score(node),
@@ -306,6 +362,30 @@ fn node_facts(outline: &Outline) -> Vec<NodeFacts> {
         }
     }
     nodes
+}
+
+/// `None` for an event with a payload that depends on keys, time or chance.
+fn known_payloads(
+    start: &Simulation,
+    outline: &Outline,
+    nodes: &[NodeFacts],
+) -> FxHashMap<Name, Option<Vec<Option<Value>>>> {
+    let emitted = outline.nodes().zip(nodes).filter_map(|(node, facts)| {
+        let given: &Arg = &outline.resolved(node).args
+            [outline.node_type(node).params.get_index_of("payload").filter(|_| facts.posts.is_some())?];
+        let payload = given.to_expression().map(|payload| payload.evaluate(&|_| None)).transpose().ok();
+        Some((facts.posts.clone()?, payload))
+    });
+    let posted = start.scenario().timeline.iter().filter_map(|entry| entry.event.clone());
+    let mut payloads: FxHashMap<Name, Option<Vec<Option<Value>>>> = FxHashMap::default();
+    for (event, payload) in emitted.chain(posted.map(|(event, payload)| (event, Some(payload)))) {
+        let known = payloads.entry(event).or_insert(Some(Vec::new()));
+        match (known.as_mut(), payload) {
+            (Some(known), Some(payload)) => known.push(payload),
+            _ => *known = None,
+        }
+    }
+    payloads
 }
 
 fn timeline_facts(start: &Simulation) -> TimelineFacts {

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use treewright_model::Name;
+use treewright_model::check::ResolvedTransition;
 use treewright_model::flow::May;
 use treewright_project::scenario::NodeEvent;
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
@@ -23,6 +24,8 @@ pub enum Need {
     Event(Name),
     /// An event that only the tree itself sends.
     OwnEvent(Name),
+    /// An event that can come, but never passes the `where`.
+    FilteredEvent(Name),
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +48,7 @@ impl Lock {
                 format!("{name} is {value}, and nothing left in the tree, the scenario or the game can change it")
             }
             Need::Event(event) => format!("no catalog declares the event {event}, so the game never sends it"),
+            Need::FilteredEvent(event) => format!("no event {event} that can come passes its 'where'"),
             Need::OwnEvent(event) => {
                 format!("nothing left in the tree sends the event {event}, and no catalog declares it")
             }
@@ -194,6 +198,8 @@ struct Search<'a> {
     without_child: FxHashMap<(NodeIndex, Endings), May>,
     /// Whether an ancestor may halt its running child, given these inputs.
     interrupts: FxHashMap<(NodeIndex, Inputs), bool>,
+    /// By the machine, and whether the waiter is an `Idle`.
+    only_defeats: FxHashMap<(NodeIndex, bool), bool>,
 }
 
 impl<'a> Search<'a> {
@@ -208,6 +214,7 @@ impl<'a> Search<'a> {
             roots,
             without_child: FxHashMap::default(),
             interrupts: FxHashMap::default(),
+            only_defeats: FxHashMap::default(),
         }
     }
 
@@ -248,9 +255,15 @@ impl<'a> Search<'a> {
             })
         });
         let of_nodes = facts.branch(waiter).chain(around).flat_map(move |node| {
-            let reads: &[KeyIndex] = if analysis.condition(node).is_some() { &facts.node(node).reads } else { &[] };
-            let event = listened_event(&facts.outline, node).filter(|_| !analysis.may_hear(node));
-            reads.iter().copied().filter_map(key_needs).chain(event.map(event_need))
+            // Its payload's key counts as changing only once the listener has been reached.
+            let is_filtered = analysis.is_reached(node) && analysis.is_filtered_out(node);
+            let is_settled = is_filtered || analysis.condition(node).is_some();
+            let reads: &[KeyIndex] = if is_settled { &facts.node(node).reads } else { &[] };
+            let event = listened_event(&facts.outline, node).and_then(|event| match is_filtered {
+                true => Some(Need::FilteredEvent(event.into())),
+                false => (!analysis.may_hear(node)).then(|| event_need(event)),
+            });
+            reads.iter().copied().filter_map(key_needs).chain(event)
         });
         of_nodes.chain(of_transitions)
     }
@@ -287,15 +300,25 @@ impl<'a> Search<'a> {
     fn is_ended(&mut self, waiter: NodeIndex) -> bool {
         let facts = self.facts;
         let is_no_accident = |end: NodeIndex| {
-            facts.node(waiter).role == Role::Idle
-                || facts.outline.contains(waiter, end)
-                || facts.outline.source(end).param("result").is_none_or(|result| result == "success")
+            facts.node(waiter).role == Role::Idle || facts.outline.contains(waiter, end) || facts.ends_in_success(end)
         };
         let reaches = |analysis: &Reachability, counts: &dyn Fn(NodeIndex) -> bool| {
             analysis.is_independent_of_ancestors(waiter) && analysis.ends_beside(waiter).any(counts)
         };
         reaches(&self.with_game, &is_no_accident)
             || (reaches(&self.with_game, &|_| true) && reaches(self.analysis(Inputs::Scenario), &|_| true))
+    }
+
+    /// Whether every transition that may take `machine` out of `state` leads to a defeat. An `Idle` whose own
+    /// transitions all do so waits for nothing else.
+    fn has_only_defeats(&mut self, machine: NodeIndex, state: NodeIndex, is_idle: bool) -> bool {
+        let Self { facts, with_game, with_everything, only_defeats, .. } = self;
+        *only_defeats.entry((machine, is_idle)).or_insert_with(|| {
+            let mut is_defeat =
+                |way: &ResolvedTransition| facts.is_defeat(machine, state, way.to, |it| with_everything.may(it));
+            facts.ways_out(machine, state).filter(|way| with_game.may_hold(machine, way)).all(&mut is_defeat)
+                && !(is_idle && facts.own_ways_out(machine, state).all(&mut is_defeat))
+        })
     }
 
     /// Whether a `Guard`, a reactive composite, a `StateMachine` or a `Utility` above `waiter` may halt it.
@@ -306,6 +329,8 @@ impl<'a> Search<'a> {
         facts.path_up(waiter).any(|(above, branch)| {
             let inputs = match facts.node(above).role {
                 Role::Guard | Role::Reactive if !is_idle => Inputs::Scenario,
+                // What the scenario brings about is no accident, whichever state it leads to.
+                Role::Machine if self.has_only_defeats(above, branch, is_idle) => Inputs::Scenario,
                 // Transitions and scores are the ways in which a child is meant to be left.
                 Role::Guard | Role::Reactive | Role::Machine | Role::Scored => Inputs::Game,
                 _ => return false,

@@ -47,6 +47,9 @@ pub enum Inputs {
     Everything,
 }
 
+/// The key that receives what an event carries, and that value.
+type Payload<'a> = (KeyIndex, &'a Value);
+
 /// A node, either going on from where it is or from its start.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 struct Visit {
@@ -127,6 +130,10 @@ impl<'a> Reachability<'a> {
         Some(self.reached.get(&self.onwards(node))?.may)
     }
 
+    pub fn is_reached(&self, node: NodeIndex) -> bool {
+        self.may_start(node) || self.reached(node).is_some()
+    }
+
     pub fn may_start(&self, node: NodeIndex) -> bool {
         self.reached.contains_key(&Visit { node, resumes: false })
     }
@@ -172,6 +179,24 @@ impl<'a> Reachability<'a> {
         listened_event(&self.facts.outline, node).is_none_or(|event| self.may_arrive(event))
     }
 
+    /// Whether the `where` of `node` turns down every event that can come.
+    pub fn is_filtered_out(&self, node: NodeIndex) -> bool {
+        let facts = self.facts.node(node);
+        let Some((BoundExpression { expression, slots }, event)) =
+            facts.filter().zip(listened_event(&self.facts.outline, node))
+        else {
+            return false;
+        };
+        let rejects = |payload: Option<Payload>| self.truth_with(&expression.root, slots, payload) == Some(false);
+        let known =
+            self.facts.payloads.get(event).and_then(Option::as_ref).filter(|_| self.inputs != Inputs::Everything);
+        let Some((payloads, key)) = known.zip(facts.writes.first()) else { return rejects(None) };
+        let key_type = &self.facts.outline.key(*key).declaration.value_type;
+        payloads.iter().all(|payload| {
+            rejects(payload.clone().and_then(|it| key_type.admit(it)).as_ref().map(|value| (*key, value)))
+        })
+    }
+
     pub fn may_arrive(&self, event: &str) -> bool {
         self.inputs == Inputs::Everything
             || self.posted.contains(event)
@@ -199,14 +224,18 @@ impl<'a> Reachability<'a> {
         self.truth(&expression.root, slots)
     }
 
-    /// Three-valued logic: `a and b` is false once either is, whatever happens to the other.
     fn truth(&self, term: &Term, slots: &[KeyIndex]) -> Option<bool> {
+        self.truth_with(term, slots, None)
+    }
+
+    /// Three-valued logic: `a and b` is false once either is, whatever happens to the other.
+    fn truth_with(&self, term: &Term, slots: &[KeyIndex], payload: Option<Payload>) -> Option<bool> {
         let Term::Logic { decisive, operands } = term else {
-            return if let Value::Bool(truth) = self.constant(term, slots)? { Some(truth) } else { None };
+            return if let Value::Bool(truth) = self.constant_with(term, slots, payload)? { Some(truth) } else { None };
         };
         let mut result = Some(!decisive);
         for operand in operands {
-            match self.truth(operand, slots) {
+            match self.truth_with(operand, slots, payload) {
                 Some(truth) if truth == *decisive => return Some(truth),
                 Some(_) => {}
                 None => result = None,
@@ -218,10 +247,15 @@ impl<'a> Reachability<'a> {
     /// The value of a term, if it has one and none of its keys may change. With no clock and no chance given, one that
     /// needs either has none.
     fn constant(&self, term: &Term, slots: &[KeyIndex]) -> Option<Value> {
-        if term.keys().into_iter().any(|number| self.may_change(slots[number as usize])) {
+        self.constant_with(term, slots, None)
+    }
+
+    fn constant_with(&self, term: &Term, slots: &[KeyIndex], payload: Option<Payload>) -> Option<Value> {
+        let carried = |number: u32| payload.filter(|(key, _)| *key == slots[number as usize]).map(|(_, value)| value);
+        if term.keys().into_iter().any(|number| carried(number).is_none() && self.may_change(slots[number as usize])) {
             return None;
         }
-        term.evaluate(&|number| self.state.values[slots[number as usize].0 as usize].as_ref()).ok()
+        term.evaluate(&|number| carried(number).or(self.state.values[slots[number as usize].0 as usize].as_ref())).ok()
     }
 
     /// Whether `node` can only write to `key` what it holds already.
@@ -297,6 +331,7 @@ impl<'a> Reachability<'a> {
         // A queued or latched wait may take an event that came earlier, but only if one can have.
         may.succeed &= self.inputs == Inputs::Everything
             || listened_event(&facts.outline, visit.node).is_none_or(|event| !facts.is_never_sent(event));
+        may.succeed &= before.may.succeed || !self.is_filtered_out(visit.node);
         let ends_independently =
             before.ends_independently || (visit.resumes && may.ends() && self.is_independent_of_ancestors(visit.node));
         self.reached.insert(visit, Reached { may, ends_independently, ..before });
@@ -394,7 +429,7 @@ impl Branch for VisitBranch<'_, '_> {
     fn may_fault(&self) -> bool {
         let facts = self.analysis.facts.node(self.visit.node);
         let is_unset = |key: &KeyIndex| self.analysis.state.values[key.0 as usize].is_none();
-        let has_filter = facts.role == Role::Wait && facts.expression.is_some();
+        let has_filter = facts.role == Role::Wait && facts.filter().is_some();
         let lacks_key = !has_filter && facts.reads.iter().any(is_unset);
         self.stuck.is_none() && facts.condition().is_none() && (lacks_key || facts.has_partial_formula)
     }
