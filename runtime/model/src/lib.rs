@@ -31,7 +31,7 @@ mod value;
 
 pub use address::Address;
 pub use aliases::{Json, Name};
-pub use allow::remove_allowed;
+pub use allow::{inherit_allowed, remove_allowed};
 pub use branch_color::BranchColor;
 pub use built_in::{BuiltIn, Surroundings, built_ins};
 pub use candidates::renamed_step;

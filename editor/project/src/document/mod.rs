@@ -26,6 +26,7 @@ mod transaction;
 mod transfer;
 #[cfg(test)]
 mod transfer_tests;
+mod ways_in;
 mod working_copy;
 
 pub(crate) use aliasing::may_restart;

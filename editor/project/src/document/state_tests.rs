@@ -251,3 +251,26 @@ fn inlining_keeps_the_warnings_that_the_embedding_allows() {
     refactor(&mut document, |copy| copy.inline(MAIN, "e")).unwrap();
     assert_eq!(document.tree(MAIN).unwrap().root.as_ref().unwrap().allow, ["repeated", "unused-key"]);
 }
+
+#[test]
+fn a_state_that_is_cut_gets_the_transitions_to_it_back_when_it_is_first_pasted_into_its_machine() {
+    let mut document = project();
+    let structure = Structure { document: &document, top: MAIN };
+    let (fragment, origin) = structure.copy(&ids("c")).unwrap();
+    assert_eq!(structure.delete("Cut", &ids("c")).unwrap().warnings, ["The 2 transitions to 'c' were removed too."]);
+    assert_eq!(structure.outdent(&ids("b")).unwrap().warnings, ["The transition to 'b' was removed too."]);
+    apply(&mut document, |it| it.delete("Cut", &ids("c")));
+    for expected in ["root(m>c(a>b>a c>a b>c) inner)", "root(m>c(a>b>a c>a c>a b>c) inner)"] {
+        apply(&mut document, |it| it.paste("Paste", fragment.clone(), &origin, &Target::Before("b".into())));
+        assert_eq!(sketch(&document, MAIN), expected);
+    }
+}
+
+#[test]
+fn a_new_root_allows_the_warnings_about_keys_that_the_old_one_did() {
+    let root = json!({ "id": "a", "type": "Idle", "allow": ["unused-key", "unreachable"] });
+    let mut document = document([("main", json!({ "root": root, "blackboard": { "spare": { "type": "int" } } }))]);
+    apply(&mut document, |it| it.wrap(&ids("a"), "Sequence"));
+    assert_eq!(document.tree(MAIN).unwrap().root.as_ref().unwrap().allow, ["unused-key"]);
+    assert_eq!(crate::lint::lint_tree(document.sources(), MAIN, None), []);
+}

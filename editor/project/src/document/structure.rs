@@ -9,6 +9,7 @@ use treewright_model::{Address, BuiltIn, Name, Node};
 use super::branches::{height, retyped};
 use super::settings::{take_over_place, unwrapped};
 use super::target::SelectedNode;
+use super::ways_in::ways_in;
 use super::{Document, IdGenerator, Located, Outcome, Refusal, Target, Transaction, TreeIndex, WorkingCopy};
 
 /// The tree at `top`, with its embedded trees in place. An edit goes to the file that holds the node.
@@ -97,7 +98,8 @@ impl<'a> Structure<'a> {
         let mut copy = WorkingCopy::new(self.document);
         copy.replace(&selected, |_, _| Vec::new())?;
         copy.redirect_transitions(selected.iter().map(|each| (each, None)))?;
-        Ok(Edit::new(copy, self.label_of(verb, &selected), successor.into_iter().collect()))
+        let warnings = self.lost_transitions(&ways_in(&selected));
+        Ok(Edit { warnings, ..Edit::new(copy, self.label_of(verb, &selected), successor.into_iter().collect()) })
     }
 
     /// Moves them one place. At the end of their parent, they move out beside it.

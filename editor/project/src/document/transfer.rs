@@ -12,6 +12,7 @@ use super::origin::Origin;
 use super::route::{Chain, Route};
 use super::scenario_renames::AddressKind;
 use super::target::{InsertionPoint, SelectedNode};
+use super::ways_in::{self, WayIn, ways_in};
 use super::{Edit, IdGenerator, Located, Outcome, Refusal, Structure, Target, WorkingCopy, display_name, renumbered};
 use crate::keys::{is_global, key_usage};
 
@@ -27,8 +28,9 @@ impl<'a> Structure<'a> {
                 fragment.blackboard.extend(declared.get(name).map(|key| (name.into(), key.clone())));
             }
         }
+        let ways_in = ways_in(&selected);
         let addresses = selected.into_iter().map(|each| each.address).collect();
-        Ok((fragment, Origin { top: self.top.to_owned(), addresses }))
+        Ok((fragment, Origin { top: self.top.to_owned(), addresses, ways_in }))
     }
 
     /// Adds copies of the branches, with fresh ids, and the keys that the tree lacks.
@@ -79,8 +81,23 @@ impl<'a> Structure<'a> {
         }
 
         let mut ids = IdGenerator::for_tree(&tree);
-        let branches = renumbered(&branches, &mut |_| ids.fresh());
+        // A state that was cut from this machine gets its id back, and the transitions to it.
+        let index = self.index(at.file)?;
+        let is_back = |way: &&WayIn| {
+            way.file == at.file
+                && at.parent.is_some_and(|parent| parent.id == way.machine)
+                && index.node(&way.state).is_none()
+        };
+        let returning: Vec<&WayIn> = origin.ways_in.iter().filter(is_back).collect();
+        let mut kept: FxHashMap<&Name, Name> = FxHashMap::default();
+        for way in &returning {
+            kept.entry(&way.state).or_insert_with(|| ids.keep_if_free(&way.state));
+        }
+        let branches = renumbered(&branches, &mut |id| kept.remove(id).unwrap_or_else(|| ids.fresh()));
         let selection = copy.insert(&at, &branches)?;
+        if let Some(machine) = at.parent.filter(|_| !returning.is_empty()) {
+            copy.edit_tree(at.file, |tree| ways_in::restore(tree, machine, &returning))?;
+        }
         Ok(Edit { warnings, ..Edit::new(copy, self.label(verb, branches.iter()), selection) })
     }
 
@@ -122,6 +139,7 @@ impl<'a> Structure<'a> {
         }
         copy.replace(&selected, |_, _| Vec::new())?;
         let leaving = selected.iter().filter(|each| !each.is_under(at.file, at.parent));
+        let warnings = self.lost_transitions(&ways_in(leaving.clone()));
         copy.redirect_transitions(leaving.map(|each| (each, None)))?;
         let mut moved = Vec::new();
         for (route, branches) in groups {
@@ -131,7 +149,14 @@ impl<'a> Structure<'a> {
             });
         }
         let selection = copy.insert(&at, &moved)?;
-        Ok(Edit::new(copy, self.label_of("Move", &selected), selection))
+        Ok(Edit { warnings, ..Edit::new(copy, self.label_of("Move", &selected), selection) })
+    }
+
+    pub(super) fn lost_transitions(&self, ways: &[WayIn]) -> Vec<String> {
+        let state = |way: &WayIn| self.document.index(&way.file).and_then(|index| index.node(&way.state));
+        Vec::from_iter(ways_in::removal_notice(ways, |way| {
+            state(way).map(|state| self.title(state)).unwrap_or_default()
+        }))
     }
 
     fn check_move(&self, selected: &[SelectedNode], at: &InsertionPoint) -> Outcome {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use treewright_model::named_types::resolve_tree;
-use treewright_model::{Catalog, Node, Sources, Tree};
+use treewright_model::{Catalog, Node, Sources, Tree, inherit_allowed};
 
 use super::branches::edit_nodes;
 use super::{Content, Document, Refusal, display_name};
@@ -69,7 +69,11 @@ impl<'a> WorkingCopy<'a> {
 
     pub fn edit_tree<T>(&mut self, path: &str, edit: impl FnOnce(&mut Tree) -> T) -> Result<T, Refusal> {
         let mut tree = Arc::unwrap_or_clone(self.tree(path)?);
+        let old_root = tree.root.clone().filter(|root| !root.allow.is_empty());
         let result = edit(&mut tree);
+        if let Some(old_root) = old_root {
+            inherit_allowed(&mut tree, &old_root);
+        }
         self.put(path, tree);
         Ok(result)
     }

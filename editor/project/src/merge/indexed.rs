@@ -1,7 +1,7 @@
 //! Looks up a tree's nodes by id, with a stand-in parent for the root, and names them in messages.
 
 use treewright_model::format::node_label;
-use treewright_model::{Catalog, Node, Tree};
+use treewright_model::{Catalog, EMBEDDED_TREE, Node, Tree};
 
 use crate::document::TreeIndex;
 
@@ -44,6 +44,22 @@ impl<'a> IndexedTree<'a> {
 
     pub fn previous_sibling(&self, id: &str) -> Option<&str> {
         Some(&self.child_nodes(self.parent(id)?)[self.index.position(id)?.checked_sub(1)?].id)
+    }
+
+    /// The node of `new` that stands where `id` stood, if a branch was extracted or inlined there.
+    pub fn replacement<'b>(&self, id: &str, new: &'b IndexedTree) -> Option<&'b str> {
+        let (node, parent) = (self.node(id).filter(|_| new.node(id).is_none())?, self.parent(id)?);
+        let (before, after, at) = (self.child_nodes(parent), new.child_nodes(parent), self.index.position(id)?);
+        let place_of =
+            |sibling: &Node| new.index.position(&sibling.id).filter(|_| new.parent(&sibling.id) == Some(parent));
+        let from_left = at.checked_sub(1).map_or(Some(0), |left| Some(place_of(&before[left])? + 1));
+        let from_right =
+            before.get(at + 1).map_or(Some(after.len()), |right| place_of(right)).and_then(|end| end.checked_sub(1));
+        let is_swap = |other: &Node| {
+            self.node(&other.id).is_none() && (node.type_name == EMBEDDED_TREE || other.type_name == EMBEDDED_TREE)
+        };
+        let mut others = from_left.into_iter().chain(from_right).filter_map(|at| after.get(at));
+        others.find(|other| is_swap(other)).map(|other| other.id.as_str())
     }
 
     /// `'Wait 2 s'`

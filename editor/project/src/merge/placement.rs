@@ -121,6 +121,10 @@ fn group<'a>(trees: &'a Versions<IndexedTree>, ids: &[&'a str], changed: &[&'a s
     for (id, side) in
         changed.iter().flat_map(|id| Side::BOTH.map(|side| (*id, side))).filter(|(id, side)| is_moved(trees, *side, id))
     {
+        // Taking the embedding and keeping the branch that it replaced would run that branch twice.
+        if let Some(replacement) = trees.base.replacement(id, trees.of(side)) {
+            groups.join(&[id, replacement]);
+        }
         for parent in trees.base.parent(id).into_iter().chain(trees.of(side).parent(id)) {
             if !is_everywhere(parent) {
                 groups.join(&[parent, id]);

@@ -12,7 +12,7 @@ use super::indexed::IndexedTree;
 use super::parts::{
     file_fields, key_from, key_json, node_fields, node_from, set, set_file_field, set_node_field, type_json,
 };
-use super::states::follow_or_remove;
+use super::states::{follow_or_remove, new_strays, remove_strays};
 use super::versions::Side;
 
 const NO_LONGER_FITS: &str =
@@ -43,6 +43,15 @@ pub fn resolve(tree: &Tree, conflicts: &[Conflict], side: Side) -> Result<Tree, 
     let chosen: FxHashSet<&Conflict> = conflicts.iter().collect();
     let mut remaining = conflicts_in(tree);
     remaining.retain(|conflict| !chosen.contains(conflict));
+    let strays = new_strays(tree, &resolved);
+    if !strays.is_empty() {
+        // A conflict that is still open may yet bring the state back.
+        let may_bring_one = |conflict: &Conflict| matches!(&conflict.about, About::Structure { place, .. } if place.iter().any(|each| strays.contains(&each.id)));
+        if remaining.iter().any(may_bring_one) {
+            return Err(NO_LONGER_FITS);
+        }
+        remove_strays(&mut resolved, &strays);
+    }
     store_conflicts(&mut resolved, &remaining);
     Ok(resolved)
 }

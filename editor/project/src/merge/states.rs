@@ -12,14 +12,16 @@ use super::placement::{GroupConflict, Placed};
 use super::versions::{Side, Versions};
 use crate::document::edit_nodes;
 
-/// The node that has the place in `new` that `id` has in `old`: itself, its new wrapper, or what it wrapped.
+/// The node that has the place in `new` that `id` has in `old`: itself, its new wrapper, what it wrapped, or what it was
+/// extracted to or inlined as.
 fn successor<'a>(old: &IndexedTree, new: &'a IndexedTree, id: &str) -> Option<&'a str> {
     let parent = old.parent(id)?;
-    old.index.node(id)?.descendants().find_map(|inner| {
+    let related = old.index.node(id)?.descendants().find_map(|inner| {
         let mut upwards = new.index.node(&inner.id).into_iter().chain(new.index.ancestors(&inner.id));
         let heir = upwards.find(|node| new.parent(&node.id) == Some(parent))?.id.as_str();
         (heir == id || old.parent(heir) != Some(parent)).then_some(heir)
-    })
+    });
+    related.or_else(|| old.replacement(id, new))
 }
 
 fn is_machine(node: &Node) -> bool {
@@ -93,7 +95,61 @@ impl Targets {
             }
             ours != theirs
         });
+        set_aside_strays(trees, merged, &strays, conflicts);
     }
+}
+
+/// Takes out the transitions whose state only the side that is not in use has. Each list that loses some becomes a
+/// conflict, so that choosing that side brings them back. `known` led nowhere before the merge.
+fn set_aside_strays(
+    trees: &Versions<IndexedTree>,
+    merged: &mut Tree,
+    known: &FxHashSet<Name>,
+    conflicts: &mut Vec<Conflict>,
+) {
+    let before = merged.clone();
+    let has_home =
+        |machine: &str, id: &str| Side::BOTH.into_iter().find(|side| trees.of(*side).parent(id) == Some(machine));
+    retarget_strays(merged, |_, id| known.contains(id).then(|| id.into()));
+    let open: FxHashSet<About> = conflicts.iter().map(|conflict| conflict.about.clone()).collect();
+    let after = IndexedTree::of(merged);
+    for old in before.nodes() {
+        let Some(new) = after.node(&old.id) else { continue };
+        let (node, list) = (old.id.clone(), Name::from(Transition::LIST));
+        for (about, machine, all, kept) in [
+            (
+                About::Setting { node: node.clone(), setting: list.clone() },
+                after.parent(&node),
+                old.transitions_out(),
+                new.transitions_out(),
+            ),
+            (
+                About::Param { node: node.clone(), param: list },
+                Some(&*node),
+                old.transitions_from_any_state(),
+                new.transitions_from_any_state(),
+            ),
+        ] {
+            let mut lost = all.iter().filter(|written| all.len() > kept.len() && !kept.contains(written));
+            let home = lost.find_map(|written| has_home(machine?, &Transition::target(written)?));
+            if let Some(side) = home.filter(|_| !open.contains(&about)) {
+                let in_use: Json = if kept.is_empty() { Json::Null } else { kept.into() };
+                let [ours, theirs] = if side == Side::Ours { [all.into(), in_use] } else { [in_use, all.into()] };
+                conflicts.push(Conflict { about, in_use: side.other(), ours, theirs });
+            }
+        }
+    }
+}
+
+/// What the transitions of `new` lead to that is no state, and did not already lead nowhere in `old`.
+pub fn new_strays(old: &Tree, new: &Tree) -> FxHashSet<Name> {
+    let known: FxHashSet<Name> = stray_targets(old).into_iter().collect();
+    stray_targets(new).into_iter().filter(|id| !known.contains(id)).collect()
+}
+
+/// Removes the transitions to these ids from the machines that have no such state.
+pub fn remove_strays(tree: &mut Tree, strays: &FxHashSet<Name>) {
+    retarget_strays(tree, |_, id| (!strays.contains(id)).then(|| id.into()));
 }
 
 /// What the transitions of machines lead to that is none of their states.

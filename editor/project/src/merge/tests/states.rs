@@ -201,3 +201,59 @@ fn random_edits_and_their_clean_merges_leave_no_transition_without_its_state() {
         assert!(Side::BOTH.iter().all(|side| resolve(&result, &conflicts, *side).is_ok()), "seed {seed}");
     }
 }
+
+fn extracted(tree: &Tree, id: &str) -> Tree {
+    let mut document = document([]);
+    document.commit(Transaction::new("").put(MAIN, tree.clone())).unwrap();
+    crate::fixtures::refactor(&mut document, |copy| copy.extract(MAIN, id, "part.tree.json")).unwrap();
+    Tree::clone(document.tree(MAIN).unwrap())
+}
+
+#[test]
+fn an_extracted_branch_and_an_edit_to_it_are_one_choice() {
+    let base = base();
+    for id in ["a", "b", "c"] {
+        let (moved, mut edited) = (extracted(&base, id), base.clone());
+        edit_nodes(&mut edited, |node| node.id == id, |node| node.note = "edited".into());
+        for (ours, theirs) in [(&moved, &edited), (&edited, &moved)] {
+            let result = merged(&base, ours, theirs);
+            assert_eq!(result.nodes().count(), base.nodes().count());
+            assert_eq!(settled(&result, Side::Ours).as_ref(), Ok(ours));
+            assert_eq!(settled(&result, Side::Theirs).as_ref(), Ok(theirs));
+        }
+    }
+}
+
+#[test]
+fn no_merge_and_no_choice_leaves_a_transition_without_its_state() {
+    let edit = |tree: Tree, rng: &mut fastrand::Rng| {
+        let machine = tree.nodes().find(|node| node.id == "m").unwrap();
+        let Some((one, other)) = rng.choice(&machine.children).zip(rng.choice(&machine.children)) else { return tree };
+        let (ids, way) = ([one.id.clone()], json!([{ "to": other.id, "if": format!("{} > 0", rng.u8(..3)) }]));
+        match rng.u8(..7) {
+            0 => after(&tree, |it| it.delete("Delete", &ids)),
+            1 => after(&tree, |it| it.wrap(&ids, "Sequence")),
+            2 => after(&tree, |it| it.outdent(&ids)),
+            3 => extracted(&tree, &one.id),
+            4 => leading(&tree, "m", way),
+            _ => leading(&tree, &one.id, way),
+        }
+    };
+    let assert_whole = |tree: &Tree, seed: u64| {
+        assert!(super::super::states::new_strays(&base(), tree).is_empty(), "seed {seed}: {}", write_tree(tree));
+    };
+    let mut conflicted = 0;
+    for seed in 0..400 {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let [ours, theirs] = [(); 2].map(|()| (0..2).fold(base(), |tree, _| edit(tree, rng)));
+        let mut result = merged(&base(), &ours, &theirs);
+        assert_whole(&result, seed);
+        conflicted += u32::from(!conflicts_in(&result).is_empty());
+        while let Some(conflict) = rng.choice(conflicts_in(&result)) {
+            let choose = |side: Side| resolve(&result, std::slice::from_ref(&conflict), side);
+            result = choose(rng.choice(Side::BOTH).unwrap()).or_else(|_| choose(conflict.in_use)).unwrap();
+            assert_whole(&result, seed);
+        }
+    }
+    assert!(conflicted > 100, "only {conflicted} merges had conflicts");
+}
