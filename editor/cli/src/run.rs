@@ -165,14 +165,33 @@ impl TraceLine {
         let mut text = format!("{tick:>5} {:>9}  {:<7} ", words::time(seconds), self.event);
         if let Some(node) = self.node {
             let indent: String = "  ".repeat(outline.depth(node));
-            text += &format!("{indent}{} [{}]", words::title(outline, node), outline.address(node));
+            text += &format!("{indent}{}", named(outline, node));
         }
+        let node_at =
+            |address: &str| outline.find(address).map_or_else(|| address.to_owned(), |node| named(outline, node));
         for (name, value) in self.details.iter().filter(|(_, value)| value.as_object().is_none_or(|it| !it.is_empty()))
         {
-            text += &format!("  {name}: {}", value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+            let shown: String = match (*name, value) {
+                ("by" | "from" | "to" | "owner", Json::String(address)) => node_at(address),
+                ("scores", Json::Object(scores)) => {
+                    let score = |(address, score): (&String, &Json)| match score.as_f64() {
+                        Some(score) => format!("{} {}", node_at(address), words::value(Some(&Value::Float(score)))),
+                        None => format!("{} has failed", node_at(address)),
+                    };
+                    scores.iter().map(score).collect::<Vec<String>>().join(", ")
+                }
+                (_, Json::String(text)) => text.clone(),
+                (_, other) => other.to_string(),
+            };
+            text += &format!("  {name}: {shown}");
         }
         escape_control(&text)
     }
+}
+
+/// `Wait 2 s [x7a2]`
+fn named(outline: &Outline, node: NodeIndex) -> String {
+    format!("{} [{}]", words::title(outline, node), outline.address(node))
 }
 
 fn in_words(outline: &Outline, reason: &Reason) -> String {

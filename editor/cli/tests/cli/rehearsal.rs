@@ -85,6 +85,8 @@ fn run_names_the_outcome_and_prints_scores_and_transitions() {
     assert!(lines.contains(&json!({ "tick": 11, "node": "root", "event": "transition", "time": 1.0,
         "from": "pick", "to": "lose", "owner": "pick", "position": 0 })));
     let plain = run(&folder, "run guard.tree.json", 0);
+    assert!(plain.contains("  scores: Walk [walk] 2\n"), "{plain}");
+    assert!(plain.contains(" [pick]  to: ") && plain.contains(" [lose]  owner: "), "{plain}");
     assert!(plain.ends_with("Result: failure after 11 ticks (1.0 s), with the outcome 'died'\n"), "{plain}");
     assert!(run(&folder, "explore guard.tree.json --runs 20", 0).contains("  outcome 'died' "));
 }

@@ -10,6 +10,7 @@ mod moment;
 mod packing;
 mod position;
 mod remap;
+mod resuming;
 mod spans;
 mod store;
 #[cfg(test)]

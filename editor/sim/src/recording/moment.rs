@@ -81,13 +81,23 @@ impl Recording {
 
     /// The latest start of `node`, unless a branch that holds it has begun afresh since.
     pub fn activation(&self, node: NodeIndex, moment: &Moment) -> Option<Activation> {
+        self.activation_since(node, moment, |_, started, _| started)
+    }
+
+    /// `began` gets a parent, the tick of its latest start and its child's activation, and says when it began afresh.
+    pub(super) fn activation_since(
+        &self,
+        node: NodeIndex,
+        moment: &Moment,
+        began: impl Fn(NodeIndex, u32, Activation) -> u32,
+    ) -> Option<Activation> {
         let own: Activation = self.latest(node, moment)?;
         let (mut node, mut latest): (NodeIndex, Activation) = (node, own);
         while latest.ended.is_some_and(|ended| ended < moment.position.tick)
             && let Some(parent) = self.outline.parent(node)
             && let Some(above) = self.latest(parent, moment)
         {
-            if latest.started < above.started {
+            if latest.started < began(parent, above.started, latest) {
                 return None;
             }
             (node, latest) = (parent, above);

@@ -31,6 +31,15 @@ impl Explainer<'_> {
         }
     }
 
+    /// The trigger of the last start of `node` before index `end`.
+    fn what_led_to(&mut self, tick: &Tick, node: NodeIndex, end: usize) {
+        if let Some((start, ..)) =
+            tick.back_from(end).find(|(_, each, event)| *each == node && *event == NodeEvent::Start)
+        {
+            self.trigger_in(tick, node, start);
+        }
+    }
+
     fn trigger_in(&mut self, tick: &Tick, node: NodeIndex, start: usize) {
         if self.resumed_trigger(node, tick.number) || self.choice_trigger(tick, node, start) {
             return;
@@ -101,7 +110,8 @@ impl Explainer<'_> {
         let Some((node, event)) = lifecycle(&tick.events[origin]) else { return };
         self.name(node);
         if self.semantics(node).cause == Some(Cause::EndsTree) {
-            return self.say(&format!(" ended the tree{}", self.with_outcome(node)));
+            self.say(&format!(" ended the tree{}", self.with_outcome(node)));
+            return self.what_led_to(tick, node, origin);
         }
         self.say(if event == NodeEvent::Halt { " was " } else { " " });
         self.say(NodeStatus::after(event).word());
@@ -129,6 +139,7 @@ impl Explainer<'_> {
                 if self.semantics(*node).cause == Some(Cause::EndsTree) =>
             {
                 self.say(&format!("{lead}it ends the tree{}", self.with_outcome(*node)));
+                self.what_led_to(tick, *node, at);
             }
             TraceEvent::Success { node } => match self.semantics(*node).cause {
                 Some(Cause::Keys) => self.keys_read(*node, lead, position),
@@ -164,7 +175,8 @@ impl Explainer<'_> {
             Reason::AllOut => {
                 self.say(&format!("{lead}{}", words::reason(reason)));
                 if let Some(TraceEvent::Scores { scores, .. }) = tick.last_choice(node, at).map(|at| &tick.events[at]) {
-                    self.scores(node, scores, ": ");
+                    let keys = self.scores(node, scores, ": ");
+                    self.key_states(&keys, "; ", position);
                 }
             }
             Reason::NoCase(_) => {
@@ -205,11 +217,7 @@ impl Explainer<'_> {
                 Some(Cause::EndsTree) => self.say(&format!(" ended the tree{}", self.with_outcome(by))),
                 _ => self.say(" took over"),
             }
-            let start = tick.back_from(at).find(|(_, each, event)| *each == by && *event == NodeEvent::Start);
-            if let Some((start, ..)) = start {
-                self.trigger_in(tick, by, start);
-            }
-            return;
+            return self.what_led_to(tick, by, at);
         }
         if let Some(choice) = tick.last_choice(by, at) {
             return self.choice(tick, choice);

@@ -13,6 +13,7 @@ use crate::words;
 
 /// More scores than this make a sentence hard to read.
 const MAX_SCORES: usize = 5;
+const MAX_TRANSITIONS: usize = 3;
 
 /// An expression as the designer wrote it.
 pub fn expression_text(written: &Json) -> String {
@@ -94,11 +95,50 @@ impl Explainer<'_> {
             self.say("Not reached: no transition has led to ");
             self.name(branch);
             self.say("; the last state to start was ");
-            return self.name(chosen.0);
+            self.name(chosen.0);
+            return self.untaken_transitions(parent, chosen.0, branch, moment.position);
         }
         self.say("Not chosen: ");
         self.present_choice(parent, chosen.0, chosen.1, moment);
         self.utility_options(parent);
+    }
+
+    /// "; the way there needs hp < 20: hp is 80", for the transitions from `from` to `to`.
+    fn untaken_transitions(&mut self, machine: NodeIndex, from: NodeIndex, to: NodeIndex, position: Position) {
+        let outline = self.outline;
+        let lists = [outline.source(machine).param(Transition::LIST), outline.source(from).setting(Transition::LIST)];
+        let ways = lists.into_iter().flat_map(Transition::all).filter(|way| way.to == outline.source(to).id);
+        let (mut keys, mut has_any) = (Vec::new(), false);
+        for way in ways.take(MAX_TRANSITIONS) {
+            self.say(if has_any { ", or " } else { "; it goes there " });
+            has_any = true;
+            if let Some(succeeds) = way.on {
+                self.say("when ");
+                self.name(from);
+                self.say(if succeeds { " succeeds" } else { " fails" });
+            }
+            if let Some(event) = &way.event {
+                self.say(&format!("on the event {event}"));
+            }
+            let has_trigger = way.on.is_some() || way.event.is_some();
+            match way.condition.as_ref().map(expression_text) {
+                Some(condition) => {
+                    self.say(&format!("{}if {condition}", if has_trigger { " " } else { "" }));
+                    self.add_keys(machine, &condition, &mut keys);
+                }
+                None => self.say(if has_trigger { "" } else { "on the next tick" }),
+            }
+        }
+        self.say(if has_any { "" } else { ", which has no transition to it" });
+        self.key_states(&keys, ": ", position);
+    }
+
+    /// Adds the keys that an expression in the file of `node` names.
+    fn add_keys(&self, node: NodeIndex, expression: &str, keys: &mut Vec<KeyIndex>) {
+        for span in expression_keys(expression) {
+            let key = self.outline.key_seen_by(node, &expression[span]);
+            keys.extend(key.filter(|key| !keys.contains(key)));
+        }
     }
 
     /// "'Answer' chose 'Fight' because mood is "wild""
@@ -117,17 +157,17 @@ impl Explainer<'_> {
     /// The `Scores` or `Transition` at `at`, with what decided it.
     pub(super) fn choice(&mut self, tick: &Tick, at: usize) {
         let keys = self.choice_event(&tick.events[at]);
-        self.key_states(&keys, ": ", Position::after(tick.number, at));
+        let lead = if matches!(tick.events[at], TraceEvent::Scores { .. }) { "; " } else { ": " };
+        self.key_states(&keys, lead, Position::after(tick.number, at));
     }
 
-    /// Tells a `Scores` or `Transition`, and returns the keys of the transition's condition.
+    /// Tells a `Scores` or `Transition`, and returns the keys of the scores or of the transition's condition.
     pub(super) fn choice_event(&mut self, event: &TraceEvent) -> Vec<KeyIndex> {
         match event {
             TraceEvent::Scores { node, scores } => {
                 self.name(*node);
                 self.say(" compared its scores");
-                self.scores(*node, scores, ": ");
-                Vec::new()
+                self.scores(*node, scores, ": ")
             }
             &TraceEvent::Transition { node, from, to, owner, position } => {
                 self.name(node);
@@ -163,21 +203,22 @@ impl Explainer<'_> {
         };
         self.say(&format!("{}{condition} was true", if has_trigger { " and " } else { "" }));
         let mut keys = Vec::new();
-        for span in expression_keys(&condition) {
-            let key = self.outline.key_seen_by(machine, &condition[span]);
-            keys.extend(key.filter(|key| !keys.contains(key)));
-        }
+        self.add_keys(machine, &condition, &mut keys);
         keys
     }
 
-    /// Says `lead` and "'Flee' 80, 'Attack' 30, 'Heal' has failed", best first.
-    pub(super) fn scores(&mut self, utility: NodeIndex, scores: &[Option<f64>], lead: &str) {
+    /// Says `lead` and "'Flee' 80, 'Attack' 30, 'Heal' has failed", best first. Returns the keys of those scores.
+    pub(super) fn scores(&mut self, utility: NodeIndex, scores: &[Option<f64>], lead: &str) -> Vec<KeyIndex> {
+        let mut keys = Vec::new();
         let mut ranked: Vec<(NodeIndex, Option<f64>)> =
             self.outline.children(utility).zip(scores.iter().copied()).collect();
         ranked.sort_by(|(_, left), (_, right)| right.unwrap_or(f64::MIN).total_cmp(&left.unwrap_or(f64::MIN)));
         for (rank, (child, score)) in ranked.iter().take(MAX_SCORES).enumerate() {
             self.say(if rank == 0 { lead } else { ", " });
             self.name(*child);
+            if let Some(written) = self.outline.source(*child).setting("score").filter(|_| score.is_some()) {
+                self.add_keys(*child, &expression_text(written), &mut keys);
+            }
             match score {
                 Some(score) => self.say(&format!(" {}", words::value(Some(&Value::Float(*score))))),
                 None => self.say(" has failed"),
@@ -186,6 +227,7 @@ impl Explainer<'_> {
         if ranked.len() > MAX_SCORES {
             self.say(&format!(", and {} more", ranked.len() - MAX_SCORES));
         }
+        keys
     }
 
     /// The `Finally` whose clean-up holds `node`, and that clean-up.

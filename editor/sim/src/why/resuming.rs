@@ -1,6 +1,5 @@
-//! When a `Resume` went on from the place that it remembered. The trace has no event for that, so the spans tell.
+//! What a `Resume` adds to an explanation.
 
-use treewright_model::BuiltIn;
 use treewright_runtime::NodeIndex;
 
 use super::explainer::Explainer;
@@ -8,37 +7,6 @@ use super::semantics::ChildOrder;
 use crate::recording::{Moment, NodeStatus, Position};
 
 impl Explainer<'_> {
-    /// The tick of the halt that ended the activation of `node` before the one that began in `started`.
-    fn halt_before(&self, node: NodeIndex, started: u32) -> Option<u32> {
-        let spans = self.recording.spans(node);
-        let before = spans[..spans.partition_point(|span| span.first < started)].last()?;
-        (before.status == NodeStatus::Halted).then_some(before.last.min(started))
-    }
-
-    /// Whether the tree ended, or a `Reset` of the tag of `resume` ran, from tick `first` to tick `last`.
-    fn has_forgotten(&self, resume: NodeIndex, first: u32, last: u32) -> bool {
-        let ended_then = |node: NodeIndex| {
-            let mut spans = self.recording.spans(node).iter().filter(|span| span.status != NodeStatus::Running);
-            spans.any(|span| span.last >= first && (if span.instant { span.first } else { span.last }) <= last)
-        };
-        let mut resets = self.tagged_like(resume).filter(|node| self.outline.built_in(*node) == Some(BuiltIn::Reset));
-        ended_then(NodeIndex(0)) || resets.any(ended_then)
-    }
-
-    /// The `Resume` that led back to `node`, which may be itself, in tick `started`, and the tick at which it was halted.
-    fn resumed(&self, node: NodeIndex, started: u32) -> Option<(NodeIndex, u32)> {
-        // What is inside a `Finally` begins afresh.
-        let is_limit = |above: &NodeIndex| {
-            let semantics = self.semantics(*above);
-            semantics.remembers_place || (*above != node && semantics.order == ChildOrder::CleanUpLast)
-        };
-        let resume = self.outline.ancestry(node).find(is_limit).filter(|it| self.semantics(*it).remembers_place)?;
-        let halted = self.halt_before(node, started)?;
-        let starts_too = self.recording.spans(resume).binary_search_by_key(&started, |span| span.first).is_ok();
-        let was_halted_too = self.halt_before(resume, started) == Some(halted);
-        (starts_too && was_halted_too && !self.has_forgotten(resume, halted, started)).then_some((resume, halted))
-    }
-
     fn went_on(&mut self, (resume, halted): (NodeIndex, u32)) {
         self.name(resume);
         self.say(" went on from where it was halted at ");
@@ -47,7 +15,9 @@ impl Explainer<'_> {
 
     /// ", when 'Patrol' went on from …", if that is why `node` started. Says whether it is.
     pub(super) fn resumed_trigger(&mut self, node: NodeIndex, started: u32) -> bool {
-        let Some(resumed) = self.resumed(node, started).filter(|(resume, _)| *resume != node) else { return false };
+        let Some(resumed) = self.recording.resumed(node, started).filter(|(resume, _)| *resume != node) else {
+            return false;
+        };
         self.say(", when ");
         self.went_on(resumed);
         true
@@ -55,7 +25,7 @@ impl Explainer<'_> {
 
     /// What a running `Resume` adds.
     pub(super) fn resume_goes_on(&mut self, node: NodeIndex, started: u32) {
-        if let Some((_, halted)) = self.resumed(node, started).filter(|(resume, _)| *resume == node) {
+        if let Some((_, halted)) = self.recording.resumed(node, started).filter(|(resume, _)| *resume == node) {
             self.say("; it went on from where it was halted at ");
             self.time(Position::end_of(halted));
         }
@@ -64,7 +34,7 @@ impl Explainer<'_> {
     /// What a halted `Resume` adds.
     pub(super) fn resume_remembers(&mut self, node: NodeIndex, halted: u32, moment: &Moment) {
         if self.semantics(node).remembers_place {
-            let has_forgotten = self.has_forgotten(node, halted, moment.position.tick);
+            let has_forgotten = self.recording.has_forgotten(node, halted, moment.position.tick);
             self.say(if has_forgotten { "; it has forgotten its place" } else { "; it remembers its place" });
         }
     }
@@ -87,7 +57,7 @@ impl Explainer<'_> {
                 }
                 _ => false,
             };
-        let Some(resumed) = self.resumed(parent, started).filter(|_| is_skipped) else { return false };
+        let Some(resumed) = self.recording.resumed(parent, started).filter(|_| is_skipped) else { return false };
         self.say("Not run again: ");
         self.went_on(resumed);
         self.say(", and ");

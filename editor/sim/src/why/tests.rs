@@ -115,11 +115,11 @@ fn it_explains_an_end_and_the_clean_up_that_it_causes() {
         json!({}),
         &[
             (5, "quiet", "Not reached yet: 'fight' is still running."),
-            (11, "lose", "Failed at 1.0 s, because it ends the tree with the outcome 'died'."),
+            (11, "lose", "Failed at 1.0 s, because it ends the tree with the outcome 'died', when 'fuse' succeeded."),
             (11, "fight", &halted),
             (11, "root", &halted),
             (11, "quiet", &cleaned),
-            (11, "after", &format!("Not reached: {ended}.")),
+            (11, "after", &format!("Not reached: {ended}, when 'fuse' succeeded.")),
         ],
     );
 }
@@ -157,7 +157,16 @@ fn it_names_the_transition_that_decided() {
         fields,
         &[
             (5, "boss", "Running since 0.0 s, when the tree started; 'boss' is in the state 'calm'."),
-            (5, "flee", "Not reached: no transition has led to 'flee'; the last state to start was 'calm'."),
+            (
+                5,
+                "flee",
+                "Not reached: no transition has led to 'flee'; the last state to start was 'calm'; it goes there on the event alarm.",
+            ),
+            (
+                5,
+                "look",
+                "Not reached: no transition has led to 'look'; the last state to start was 'calm'; it goes there if alert: alert is false.",
+            ),
             (15, "calm", &format!("Halted at 1.0 s, after 1.0 s, because {alerted}.")),
             (15, "search", "Running since 1.1 s, when 'boss' went from 'look' to 'search' because 'look' failed."),
             (
@@ -176,7 +185,8 @@ fn it_gives_the_scores_and_the_case_that_decided() {
         scored(leaf("fire", "Follow"), "ammo"),
         scored(leaf("look", "Sees"), "4.5"),
     ];
-    let loaded = "'best' compared its scores: 'fire' 9, 'rest' 3, 'look' has failed";
+    let loaded =
+        "'best' compared its scores: 'fire' 9, 'rest' 3, 'look' has failed; ammo is 9, set by the scenario at 1.0 s";
     assert_says(
         node("best", "Utility", json!({ "margin": 1 }), &options),
         json!({ "timeline": [{ "at": 1, "set": { "ammo": 9 } }] }),
@@ -184,8 +194,8 @@ fn it_gives_the_scores_and_the_case_that_decided() {
             (
                 5,
                 "fire",
-                "Not chosen: at 0.0 s 'best' compared its scores: 'rest' 3, 'fire' 2, 'look' has failed; a better child \
-                 must lead by more than the margin.",
+                "Not chosen: at 0.0 s 'best' compared its scores: 'rest' 3, 'fire' 2, 'look' has failed; ammo is 2; a \
+                 better child must lead by more than the margin.",
             ),
             (15, "rest", &format!("Halted at 1.0 s, after 1.0 s, because {loaded}.")),
             (15, "fire", &format!("Running since 1.0 s, when {loaded}.")),
@@ -234,6 +244,14 @@ fn it_tells_a_resume_that_goes_on_from_one_that_was_reset() {
             (25, "rest", "Running since 2.0 s, when 'greet' succeeded."),
         ],
     );
+    let mark = |root: &Json, tick: u32| {
+        let (_, recording) = played(compiled(root.clone()), scenario(alert_between(1.0, 2.0)), 40);
+        let mark =
+            recording.mark(recording.outline().find("greet").unwrap(), &recording.moment(Position::end_of(tick)));
+        mark.map(|it| (it.status, it.started))
+    };
+    assert_eq!(mark(&root(leaf("shout", "Say")), 25), Some((crate::NodeStatus::Succeeded, 1)));
+    assert_eq!(mark(&reset, 25), Some((crate::NodeStatus::Succeeded, 21)));
     let of_resume = |root: &Json| why(root, &alert_between(1.0, 2.0), 15, "patrol").to_string();
     assert!(of_resume(&root(leaf("shout", "Say"))).ends_with("; it remembers its place."));
     assert!(of_resume(&reset).ends_with("; it has forgotten its place."));

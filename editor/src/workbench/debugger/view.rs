@@ -49,7 +49,7 @@ impl<'a> RunView<'a> {
     }
 
     fn activation(&self, address: &str) -> Option<Activation> {
-        self.run.recording.activation(self.node(address)?, self.run.moment())
+        self.run.recording.mark(self.node(address)?, self.run.moment())
     }
 
     pub fn status(&self, address: &str) -> Option<NodeStatus> {
