@@ -10,7 +10,7 @@ use treewright_model::format::{
     FileKind, Parsed, merge_catalogs, parse_stored, read_catalog, read_translations, read_tree,
 };
 use treewright_model::lines::{Language, Translations, language_of};
-use treewright_model::named_types::names_in;
+use treewright_model::named_types::has_names;
 use treewright_model::storage::{Disk, Listing, list_project};
 use treewright_model::{Catalog, Code, Diagnostic, Name, Place, ProjectPath, Severity, Sources, Tree};
 
@@ -174,8 +174,7 @@ impl Library {
         };
         problems.extend(needed.iter().flat_map(|needed| self.reading_errors(needed)));
         // A catalog's faults stop only the trees that name a type.
-        let needed = needed.iter().filter_map(|needed| sources.trees.get(needed));
-        if needed.flat_map(|tree| tree.blackboard.values()).any(|key| !names_in(key.written_type()).is_empty()) {
+        if needed.iter().filter_map(|needed| sources.trees.get(needed)).any(|tree| has_names(tree)) {
             problems.extend(type_problems);
         }
         for problem in built.as_ref().err().into_iter().flatten() {

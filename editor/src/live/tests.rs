@@ -93,6 +93,23 @@ fn in_two_processes_it_attaches_breaks_reloads_and_outlives_a_killed_game() {
 }
 
 #[test]
+fn a_change_to_a_named_type_reaches_a_game_that_has_no_catalog() {
+    let catalog =
+        |values: Json| json!({ "format": 1, "types": { "Mood": { "type": "enum", "values": values } } }).to_string();
+    let tree = TREE.replace(r#""blackboard": {"#, r#""blackboard": { "mood": { "type": "Mood" },"#);
+    let mut game = TestGame::new(0, TREE);
+    let (_folder, mut workbench) = testing::workbench(&[(PATH, &tree), ("own.nodes.json", &catalog(json!(["calm"])))]);
+    workbench.apply(LiveCommand::Attach(game.link.port()));
+    update_until(&mut workbench, |workbench| game.frame() && runs(workbench, "rest"));
+    let wider = treewright_model::format::read_catalog("", catalog(json!(["calm", "wild"])).as_bytes()).value.unwrap();
+    workbench.apply(Transaction::new("Edit").put("own.nodes.json", wider));
+    workbench.apply(FileCommand::Save);
+    workbench.finish_saving();
+    update_until(&mut workbench, |_| game.frame() && game.sentries[0].set("mood", "wild".to_owned()).is_ok());
+    update_until(&mut workbench, |workbench| game.frame() && workbench.live().differing_trees().is_empty());
+}
+
+#[test]
 fn the_window_attaches_lists_agents_and_says_when_the_game_has_gone() {
     let mut game = TestGame::new(0, &TREE.replace("Rest", "Doze"));
     game.sentries[1].set("alarm", true).unwrap();

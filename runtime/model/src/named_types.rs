@@ -72,7 +72,7 @@ pub fn resolve_spec(spec: &ParamSpec, types: &Types) -> ParamSpec {
 
 /// The same tree if none of its keys names a type.
 pub fn resolve_tree(tree: &Arc<Tree>, catalog: &Catalog) -> Arc<Tree> {
-    if tree.blackboard.values().all(|key| names_in(key.written_type()).is_empty()) {
+    if !has_names(tree) {
         return tree.clone();
     }
     let mut tree = Tree::clone(tree);
@@ -80,6 +80,33 @@ pub fn resolve_tree(tree: &Arc<Tree>, catalog: &Catalog) -> Arc<Tree> {
         (key.value_type, key.named) = resolved(key.written_type(), &catalog.types);
     }
     Arc::new(tree)
+}
+
+/// The tree with each name replaced by the type that it stands for, so that it needs no catalog.
+pub fn without_names(tree: &Arc<Tree>, catalog: &Catalog) -> Arc<Tree> {
+    fn written_out(value_type: &Type) -> Type {
+        let part =
+            |spec: &ParamSpec| ParamSpec { value_type: written_out(&spec.value_type), named: None, ..spec.clone() };
+        match value_type {
+            Type::List(item) => Type::List(Arc::new(part(item))),
+            Type::Record(fields) => {
+                Type::Record(Arc::new(fields.iter().map(|(name, field)| (name.clone(), part(field))).collect()))
+            }
+            plain => plain.clone(),
+        }
+    }
+    let mut tree = resolve_tree(tree, catalog);
+    if has_names(&tree) {
+        for key in Arc::make_mut(&mut tree).blackboard.values_mut() {
+            (key.value_type, key.named) = (written_out(&key.value_type), None);
+        }
+    }
+    tree
+}
+
+/// Whether one of its keys names a type.
+pub fn has_names(tree: &Tree) -> bool {
+    tree.blackboard.values().any(|key| !names_in(key.written_type()).is_empty())
 }
 
 impl Sources {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use treewright_model::Tree;
+use treewright_model::named_types::Types;
 use treewright_project::document::Outcome;
 use treewright_runtime::Link;
 use treewright_runtime::outline::Outline;
@@ -52,6 +53,8 @@ pub struct LiveLink {
 pub(super) struct TreeVersions {
     /// Each tree as it was on disk when last looked at.
     pub(super) saved: BTreeMap<String, Arc<Tree>>,
+    /// The named types of each catalog, likewise.
+    pub(super) saved_types: Vec<Types>,
     /// The watched agent's trees that are not as the editor has them.
     pub(super) differing: Vec<String>,
     /// The revision and the outline that `differing` was found for.

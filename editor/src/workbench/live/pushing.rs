@@ -1,11 +1,14 @@
 //! Keeps the game's trees and the editor's the same.
+//!
+//! A pushed tree has its named types written out, so a game needs nothing but trees to follow a change to one.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use treewright_model::Tree;
 use treewright_model::check::embedded_trees;
 use treewright_model::format::write_tree;
+use treewright_model::named_types::{Types, has_names, without_names};
+use treewright_model::{Catalog, Tree};
 use treewright_project::document::{Content, Document, Outcome, Transaction, check_new_path};
 use treewright_runtime::outline::Outline;
 use treewright_runtime::protocol::ToGame;
@@ -17,6 +20,7 @@ use crate::workbench::context::{EditorContext, Effects};
 impl LiveLink {
     pub(super) fn note_saved_trees(&mut self, cx: EditorContext) {
         self.versions.saved = saved_trees(cx.document).map(|(path, tree)| (path.to_owned(), tree.clone())).collect();
+        self.versions.saved_types = saved_types(cx.document).cloned().collect();
     }
 
     pub(super) fn update_pushing(&mut self, cx: EditorContext, effects: &mut Effects) {
@@ -26,13 +30,17 @@ impl LiveLink {
         }
         let is_known =
             |path: &str, tree: &Arc<Tree>| self.versions.saved.get(path).is_some_and(|known| Arc::ptr_eq(known, tree));
-        let changed = saved_trees(cx.document).filter(|(path, tree)| !is_known(path, tree));
-        let files: BTreeMap<String, String> = changed.map(|(path, tree)| (path.to_owned(), write_tree(tree))).collect();
-        if files.is_empty() {
+        let has_new_types = !saved_types(cx.document).eq(&self.versions.saved_types);
+        let changed =
+            saved_trees(cx.document).filter(|(path, tree)| !is_known(path, tree) || (has_new_types && has_names(tree)));
+        let files: BTreeMap<String, String> =
+            changed.map(|(path, tree)| (path.to_owned(), pushed_text(tree, cx.document.catalog()))).collect();
+        if files.is_empty() && !has_new_types {
             return;
         }
         self.note_saved_trees(cx);
         if self.settings.pushes_on_save
+            && !files.is_empty()
             && let Err(refusal) = self.send(&ToGame::Push { files })
         {
             effects.warn(refusal.0);
@@ -49,7 +57,10 @@ impl LiveLink {
             return;
         }
         let is_same = |path: &str, theirs: &Arc<Tree>| {
-            cx.document.tree(path).is_some_and(|ours| ours == theirs || write_tree(ours) == write_tree(theirs))
+            cx.document.tree(path).is_some_and(|ours| {
+                (ours == theirs && !has_names(ours))
+                    || pushed_text(ours, cx.document.catalog()) == pushed_text(theirs, &outline.sources().catalog)
+            })
         };
         let differing = outline.sources().trees.iter().filter(|(path, tree)| !is_same(path, tree));
         self.versions.differing = differing.map(|(path, _)| path.clone()).collect();
@@ -59,7 +70,8 @@ impl LiveLink {
     pub(super) fn push_open_trees(&mut self, cx: EditorContext) -> Outcome {
         let tops = cx.active_path.into_iter().chain(self.differing_trees().iter().map(String::as_str));
         let paths: BTreeSet<String> = tops.flat_map(|path| embedded_trees(cx.document.sources(), path)).collect();
-        let text_of = |path: String| cx.document.tree(&path).map(|tree| (path, write_tree(tree)));
+        let text_of =
+            |path: String| cx.document.tree(&path).map(|tree| (path, pushed_text(tree, cx.document.catalog())));
         let files: BTreeMap<String, String> = paths.into_iter().filter_map(text_of).collect();
         if files.is_empty() {
             return Err("Open a tree to push it.".into());
@@ -81,6 +93,14 @@ impl LiveLink {
         effects.apply(Command::OpenFile(outline.path().to_owned()));
         Ok(())
     }
+}
+
+fn pushed_text(tree: &Arc<Tree>, catalog: &Catalog) -> String {
+    write_tree(&without_names(tree, catalog))
+}
+
+fn saved_types(document: &Document) -> impl Iterator<Item = &Types> {
+    document.catalogs().filter_map(|(path, _)| Some(&document.saved_content(path)?.as_catalog()?.types))
 }
 
 fn saved_trees(document: &Document) -> impl Iterator<Item = (&str, &Arc<Tree>)> {
