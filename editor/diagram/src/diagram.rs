@@ -9,7 +9,7 @@ use crate::face_cache::FaceCache;
 use crate::fonts::{Measure, text_width};
 use crate::geometry::{Point, Rect};
 use crate::index::{Hit, Index};
-use crate::rows::{Fold, Rows, is_wrapper};
+use crate::rows::{Fold, Folds, Rows, is_wrapper};
 use crate::{compact, machine, tidy, words};
 
 /// Around a coloured branch.
@@ -162,7 +162,7 @@ fn cards(rows: &Rows, catalog: &Catalog, style: Style, cache: &mut FaceCache) ->
         let form = match row.fold {
             _ if !is_compact => Form::Box,
             Fold::Open if is_wrapper(node, catalog) => Form::Strip,
-            _ if node.children.is_empty() && namesake.is_none() => Form::Line,
+            _ if !Folds::is_branch(node) && namesake.is_none() => Form::Line,
             _ => Form::Header,
         };
         let width = match row.parent.map(|parent| &cards[parent]) {

@@ -21,6 +21,11 @@ pub struct Folds {
 }
 
 impl Folds {
+    /// Whether the node folds as a branch does, and not as an embedded tree.
+    pub fn is_branch(node: &Node) -> bool {
+        !node.children.is_empty() || node.choosing_key().is_some()
+    }
+
     /// Every node of the tree's own file shows.
     pub fn all_open() -> Self {
         Self { states_open: true, ..Self::default() }
@@ -80,14 +85,22 @@ impl Rows {
         let depth: usize = parent.map_or(0, |parent| self.rows[parent].depth + 1);
         let disabled = node.disabled || parent.is_some_and(|parent| self.rows[parent].disabled);
         self.rows.push(Row { node: node.clone(), parent, end: at + 1, depth, fold: Fold::Leaf, disabled, part });
-        if !node.children.is_empty() {
+        // Where a key chooses an embedded tree, each candidate is a row that opens like any embedding.
+        let candidates: Vec<Arc<Node>> = match node.choosing_key() {
+            Some(_) if at < MAX_NODES => sources.trees[&self.parts[part].file].candidates(node),
+            _ => Vec::new(),
+        };
+        if !node.children.is_empty() || !candidates.is_empty() {
             self.rows[at].fold = Fold::Closed;
             let is_closed = (!folds.closed.is_empty() && folds.closed.contains(&self.address(at)))
                 || (!folds.states_open
                     && self.is_body_of_state(at, &sources.catalog)
                     && !folds.expanded.contains(&self.address(at)));
             if !is_closed {
-                node.children.iter().for_each(|child| self.add(sources, folds, child, Some(at), part));
+                node.children
+                    .iter()
+                    .chain(&candidates)
+                    .for_each(|child| self.add(sources, folds, child, Some(at), part));
             }
         } else if let Some(file) = node.embedded_path().filter(|_| depth < MAX_LEVELS && at < MAX_NODES)
             && let Some(root) = root_of(sources, &file)
