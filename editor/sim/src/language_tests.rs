@@ -5,7 +5,7 @@ use treewright_model::Json;
 use treewright_model::format::load_files;
 use treewright_project::document::{Content, Document};
 use treewright_project::refactor::move_files;
-use treewright_project::scenario::{Assertion, FinalStatus, NodeEvent, read_scenario, write_scenario};
+use treewright_project::scenario::{Assertion, NodeEvent, read_scenario, write_scenario};
 use treewright_runtime::TraceEvent;
 
 use super::fixtures::*;
@@ -44,16 +44,20 @@ fn a_scenario_can_expect_an_outcome() {
         failures(mission(), json!({ "max_ticks": 2 }), died())[0],
         "expected the outcome 'died', but the tree was still running 'walk' (node walk) at 0.1 s (tick 2)"
     );
+    let both = |outcome: &str, result: &str| json!([{ "outcome": outcome, "result": result }]);
+    let pairs =
+        [both("died", "failure"), both("escaped", "failure"), both("died", "success"), both("escaped", "success")];
+    assert_eq!(pairs.map(|expect| failures(mission(), alert_at(0.5), expect).len()), [0, 1, 1, 2]);
     let typo = scenario(json!({ "expect": [{ "outcome": "dyed" }] }));
     let problems = check_scenario(&project(&[(TREE, tree(mission()))]), "s", &typo);
     assert_eq!(problems[0].message, "the tree has no End with the outcome 'dyed'; did you mean 'died'?");
 }
 
 #[test]
-fn an_outcome_beside_another_form_is_kept_as_an_unknown_field() {
-    let old = scenario(json!({ "expect": [{ "result": "failure", "outcome": "a note" }] }));
-    assert_eq!(old.expect[0].assertion, Assertion::Result(FinalStatus::Failure));
-    assert!(write_scenario(&old).contains(r#"{ "result": "failure", "outcome": "a note" }"#));
+fn an_outcome_beside_a_check_is_kept_as_an_unknown_field() {
+    let old = scenario(json!({ "expect": [{ "check": "open", "outcome": "a note" }] }));
+    assert_eq!(old.expect[0].assertion, Assertion::Check("open".to_owned()));
+    assert!(write_scenario(&old).contains(r#"{ "check": "open", "outcome": "a note" }"#));
 }
 
 #[test]
@@ -159,7 +163,7 @@ fn simulate_as_passes_on_no_option_that_came_after_the_first_release() {
         (1..=8).filter(|tick| recording.events(*tick).contains(&start)).collect::<Vec<u32>>()
     };
     assert_eq!(starts("Rest"), [1, 4, 7]);
-    assert_eq!(starts("Limit"), [1, 2]);
+    assert_eq!(starts("Limit"), [1]);
 }
 
 #[test]

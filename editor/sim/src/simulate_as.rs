@@ -7,7 +7,7 @@ use treewright_model::{BuiltIn, Catalog, Code, Diagnostic, Name, Node, NodeType,
 use treewright_runtime::outline::Outline;
 
 /// The parameters of the first release's decorators and composites. A game's parameter that has the name of a later
-/// option of theirs means something else.
+/// one means something else.
 const FIRST_PARAMS: [&str; 9] =
     ["successes", "failures", "probability", "seconds", "list", "item", "condition", "count", "attempts"];
 
@@ -66,9 +66,7 @@ fn substitute(node: &mut Node, catalog: &Catalog) {
         && let Ok((name, built_in)) = built_in_for(&node.type_name, spec)
     {
         let given = |param: &Name| node.param(param).or_else(|| spec.params.get(param)?.default.as_ref()).cloned();
-        let is_from_first_release = built_in.built_in.is_some_and(BuiltIn::reserves_name);
-        let passed =
-            built_in.params.keys().filter(|param| !is_from_first_release || FIRST_PARAMS.contains(&param.as_str()));
+        let passed = built_in.params.keys().filter(|param| FIRST_PARAMS.contains(&param.as_str()));
         node.params = passed.filter_map(|param| Some((param.clone(), given(param)?))).collect();
         node.type_name = name.clone();
     }

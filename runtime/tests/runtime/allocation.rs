@@ -64,11 +64,12 @@ fn compile(files: &[Json]) -> Program<Quiet> {
     library(files).compile(&registry, "main.tree.json").unwrap()
 }
 
-/// A halted `Resume` allocates for its place, and a queue of events while it grows.
+/// A halted `Resume` allocates for its place, filled-in text for itself, and a queue of events while it grows.
 fn remove_what_allocates(node: &mut Json) {
     match node["type"].as_str().unwrap() {
         "Resume" => (node["type"], node["params"]) = ("AlwaysSucceed".into(), json!({})),
         "Emit" => node["params"]["to"] = "game".into(),
+        "Log" => node["params"]["message"] = "here".into(),
         "WaitForEvent" => node["params"]["queued"] = false.into(),
         _ => {}
     }

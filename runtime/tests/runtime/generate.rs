@@ -198,7 +198,10 @@ impl Generator<'_> {
             }
             "ForEach" => json!({ "list": ([4, 1, 2][..rng.below(4)]), "item": { "$key": key } }),
             "Guard" | "Check" | "WaitUntil" => json!({ "condition": condition }),
-            "Set" => json!({ "key": key, "value": format!("{} + 1", rng.pick(&["a", "b", "n"])) }),
+            "Set" => {
+                let values = ["a + 1", "a + 1", "b + 1", "b + 1", "n + 1", "n + 1", "random(0, 3)", "pick([4, 1, 2])"];
+                json!({ "key": key, "value": rng.pick(&values) })
+            }
             "Clear" => json!({ "key": rng.pick(&["b", "n"]) }),
             "OnEvent" => json!({ "event": event, "payload": { "$key": "b" }, "where": filter }),
             "WaitForEvent" => {
@@ -209,7 +212,7 @@ impl Generator<'_> {
                 let payload = rng.pick(&[json!(1), json!(2), formula("+ 1")]);
                 json!({ "event": event, "payload": payload, "to": rng.pick(&["game", "self", "group"]) })
             }
-            "Log" => json!({ "message": "here" }),
+            "Log" => json!({ "message": rng.pick(&[json!("here"), json!({ "$text": format!("at {{{key}}}") })]) }),
             "EmbeddedTree" => json!({ "tree": format!("{}.tree.json", self.file + 1), "keys": { "n": count } }),
             "Once" | "Resume" => json!({ "tag": tag }),
             "Limit" => json!({ "times": count, "counting": rng.pick(&["successes", "starts"]), "tag": tag }),

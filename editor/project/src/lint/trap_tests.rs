@@ -197,10 +197,10 @@ fn settings_texts_and_names_are_judged_and_mended() {
         ("plain-braces", "Fill in the keys", say("I am {mood}, {not} {")),
         ("unused-setting", "Remove 'score'", child("a", json!({ "score": "1" }))),
         ("unused-setting", "Remove 'weight'", json!({ "type": "FlyTo", "weight": 2 })),
-        ("bad-value", "Use 'flee'", machine(json!([{ "to": "fleee" }]))),
+        ("bad-value", "Use 'flee'", machine(json!([{ "to": "fleee", "on": "success" }]))),
         ("bad-value", "Remove the transition", machine(json!([{ "to": "gone" }]))),
         ("bad-value", "Remove the faulty transitions", machine(json!([{ "to": "flee", "on": "done" }]))),
-        ("type-mismatch", "Put it in a list", machine(json!({ "to": "flee" }))),
+        ("type-mismatch", "Put it in a list", machine(json!({ "to": "flee", "on": "success" }))),
         ("undeclared-event", "Use 'alarm'", machine(json!([{ "to": "flee", "event": "alarn" }]))),
         ("undeclared-key", "Declare 'health'", machine(json!([{ "to": "flee", "if": "health < 3" }]))),
         ("bad-clean-up", "Run it after the Finally", slow_state),
@@ -295,4 +295,21 @@ fn a_candidate_has_the_traps_and_fixes_of_a_plain_embedding() {
         assert_eq!(!found(text).is_empty(), warns, "{text}");
         assert_eq!(found(&text.replace("Inner", "Chosen")), found(text), "{text}");
     }
+}
+
+#[test]
+fn an_empty_if_is_a_warning() {
+    let names = |document: &Document| problems(document).iter().map(|it| it.code.name()).collect::<Vec<_>>();
+    assert_eq!(names(&project("IfThenElse[Sequence, Wait, Wait]")), ["empty-if"]);
+    assert_eq!(names(&project("IfThenElse[Sequence[Check], Wait, Wait]")), [""; 0]);
+    let machine = |type_name: &str| {
+        let first = json!({ "id": "a", "type": type_name, "as_child": { "transitions": [{ "to": "b" }] } });
+        document([("main", with_keys(state_machine("m", &[], [first, state("b", &[])])))])
+    };
+    assert_eq!(names(&machine("Idle")), [""; 0]);
+    let mut document = machine("FlyTo");
+    assert_eq!(names(&document), ["empty-if"]);
+    let FixStep::Edit(mend) = fixes(&document, &problems(&document)[0]).remove(0).steps.remove(0) else { panic!() };
+    document.commit(mend).unwrap();
+    assert_eq!(names(&document), [""; 0]);
 }

@@ -104,7 +104,14 @@ fn read_field(reader: &mut FileReader, scenario: &mut ScenarioFile, name: &str, 
         "expect" => {
             for item in reader.items(at) {
                 reader.enter(ScenarioPart::Expectation(scenario.expect.len()).place(), item);
-                scenario.expect.extend(expectation(reader, item));
+                let read: Option<Expectation> = expectation(reader, item);
+                let has_result = read.as_ref().is_some_and(|it| matches!(it.assertion, Assertion::Result(_)));
+                scenario.expect.extend(read);
+                if let Some(outcome) = outcome_beside_result(item).filter(|_| has_result) {
+                    reader.enter(ScenarioPart::Expectation(scenario.expect.len()).place(), item);
+                    let assertion = Assertion::Outcome(outcome.into());
+                    scenario.expect.push(Expectation { assertion, extras: Default::default() });
+                }
             }
         }
         _ => {}
@@ -204,10 +211,15 @@ fn entry(reader: &mut FileReader, at: JsonRef) -> Option<TimelineEntry> {
     Some(TimelineEntry { extras: reader.extras(at, &ENTRY_FIELDS), ..entry })
 }
 
+/// It is read as a second expectation.
+fn outcome_beside_result(at: JsonRef<'_>) -> Option<&str> {
+    at.get("result").filter(|result| !result.is_null()).and(at.get("outcome"))?.as_str()
+}
+
 fn expectation(reader: &mut FileReader, at: JsonRef) -> Option<Expectation> {
     const FORMS: [&str; 4] = ["node", "emit", "result", "check"];
     reader.object(at)?;
-    // Beside another form, "outcome" stays the unknown field that it was in the first release.
+    // Beside any form but a result, "outcome" stays the unknown field that it was in the first release.
     let first_of = |forms: &[&str]| non_null_fields(at).find(|(name, _)| forms.contains(name));
     let Some((form, subject)) = first_of(&FORMS).or_else(|| first_of(ENDING_FIELDS)) else {
         let needs = "an expectation needs \"result\", \"outcome\", \"check\", \"node\" or \"emit\"";
@@ -233,7 +245,9 @@ fn expectation(reader: &mut FileReader, at: JsonRef) -> Option<Expectation> {
     {
         reader.report(reader.error(Code::Format, value, format!("\"{name}\" cannot go with \"{form}\"")));
     }
-    Some(Expectation { extras: reader.extras(at, assertion_fields(&assertion)), assertion })
+    let is_pair = form == "result" && outcome_beside_result(at).is_some();
+    let known: &[&str] = if is_pair { &["result", "outcome"] } else { assertion_fields(&assertion) };
+    Some(Expectation { extras: reader.extras(at, known), assertion })
 }
 
 fn when(reader: &mut FileReader, at: JsonRef) -> Occurrences {

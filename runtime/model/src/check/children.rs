@@ -1,9 +1,14 @@
 //! Checks what a parent reads of its children: their settings and weights, and a machine's transitions.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
 use super::nodes::{Checker, States};
 use super::params::Site;
 use super::resolved::{Arg, ResolvedTransition};
-use crate::format::type_title;
+use crate::expr::Expression;
+use crate::format::{node_label, type_title};
 use crate::{
     BuiltIn, Code, Diagnostic, Json, Name, Node, NodeType, ParamSpec, Place, Role, Transition, Type, Value, bound_key,
     formula_text, shortened,
@@ -15,7 +20,12 @@ impl<'a> Checker<'a> {
         let mut states = States::default();
         let mut params = node_type.params.iter().enumerate();
         if let Some((at, (name, _))) = params.find(|(_, (_, spec))| spec.role == Role::Transitions) {
-            states = node.children.iter().map(|child| child.id.as_str()).zip(0..).collect();
+            states = node
+                .children
+                .iter()
+                .zip(0..)
+                .map(|(child, position)| (child.id.as_str(), (position, &**child)))
+                .collect();
             if let Some(given) = node.param(name) {
                 args[at] = self.transitions(Site::of_param(node, name), given, &states);
             }
@@ -121,41 +131,78 @@ impl<'a> Checker<'a> {
             self.error(Code::TypeMismatch, site.place(), format!("'{}' must be a list", site.param));
             return Arg::Absent;
         };
-        let mut resolved = Vec::new();
+        let (mut resolved, mut undeclared) = (Vec::new(), FxHashSet::default());
         for (each, number) in written.iter().zip(1..) {
-            match Transition::read(each) {
-                Ok(transition) => resolved.extend(self.transition(site, transition, number, states)),
-                Err(cause) => self.error(Code::BadValue, site.place(), format!("transition {number} {cause}")),
+            let transition = match Transition::read(each) {
+                Ok(transition) => transition,
+                Err(cause) => {
+                    self.error(Code::BadValue, site.place(), format!("transition {number} {cause}"));
+                    continue;
+                }
+            };
+            let (target, first_problem) = (states.get(transition.to.as_str()), self.problems.len());
+            let condition = self.trigger(site, &transition);
+            // One declaration mends every transition that names the key or event.
+            for mut problem in self.problems.split_off(first_problem) {
+                let is_undeclared = matches!(problem.code, Code::UndeclaredKey | Code::UndeclaredEvent);
+                if !is_undeclared || undeclared.insert((problem.code.name(), problem.subject.clone())) {
+                    let to = target.map(|(_, state)| format!(", to '{}'", node_label(state, &self.sources.catalog)));
+                    problem.message = format!("transition {number}{}: {}", to.unwrap_or_default(), problem.message);
+                    self.problems.push(problem);
+                }
+            }
+            let Transition { to, on, event, .. } = transition;
+            match target {
+                Some((position, _)) => resolved.push(ResolvedTransition { to: *position, condition, on, event }),
+                None => self.missing_state(site, number, &to, states),
             }
         }
         Arg::Transitions(resolved.into())
     }
 
-    fn transition(
-        &mut self,
-        site: Site<'_>,
-        written: Transition,
-        number: u32,
-        states: &States<'_>,
-    ) -> Option<ResolvedTransition> {
-        let Transition { to, condition, on, event } = written;
-        let spec = ParamSpec { role: Role::Expression, ..ParamSpec::new(Type::Bool) };
-        let condition = condition
-            .and_then(|given| self.argument(site, &given, &spec, None, Some(BuiltIn::StateMachine))?.to_expression());
-        if let Some(event) = &event {
+    /// Checks a transition's event, and reads its condition.
+    fn trigger(&mut self, site: Site<'_>, transition: &Transition) -> Option<Arc<Expression>> {
+        if let Some(event) = &transition.event {
             self.event(site, &event.as_str().into());
         }
-        let Some(position) = states.get(to.as_str()) else {
-            let message =
-                format!("transition {number} leads to '{}', which is no state of this machine", shortened(&to, 60));
-            self.not_found(
-                Diagnostic::error(Code::BadValue, self.file, site.place(), message),
-                &to,
-                states.keys().copied(),
-            );
-            return None;
+        let spec = ParamSpec { role: Role::Expression, ..ParamSpec::new(Type::Bool) };
+        self.argument(site, transition.condition.as_ref()?, &spec, None, Some(BuiltIn::StateMachine))?.to_expression()
+    }
+
+    fn missing_state(&mut self, site: Site<'_>, number: u32, to: &Name, states: &States<'_>) {
+        let catalog = &self.sources.catalog;
+        let nodes =
+            self.nodes_by_id.get_or_init(|| self.tree.nodes().map(|node| (node.id.as_str(), &**node)).collect());
+        let mut message = match nodes.get(to.as_str()) {
+            Some(node) => format!(
+                "transition {number} leads to '{}', which is no state of this machine",
+                node_label(node, catalog)
+            ),
+            None => format!(
+                "transition {number} leads to no state of this machine: no node has the id '{}'",
+                shortened(to, 60)
+            ),
         };
-        Some(ResolvedTransition { to: *position, condition, on, event })
+        // A state's name in place of its id is the likeliest slip.
+        let named = || {
+            states
+                .values()
+                .filter(|(_, state)| state.name.eq_ignore_ascii_case(to))
+                .min_by_key(|(position, _)| position)
+        };
+        let meant =
+            named().or_else(|| states.get(self.suggester.among(to, states.keys().copied())?)).map(|(_, state)| *state);
+        match meant {
+            Some(state) if state.name.is_empty() => message += &format!("; did you mean '{}'?", state.id),
+            Some(state) => message += &format!("; did you mean '{}', whose id is '{}'?", state.name, state.id),
+            None => {}
+        }
+        let problem = Diagnostic::error(Code::BadValue, self.file, site.place(), message);
+        self.report(Diagnostic {
+            subject: Some(to.clone()),
+            suggestion: meant.map(|state| state.id.clone()),
+            ..problem
+        });
     }
 
     fn one_way_to_end(&mut self, parallel: &Node) {

@@ -1,5 +1,6 @@
 //! Checks one file's keys and the shape of its tree.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -24,6 +25,8 @@ pub(super) struct Checker<'a> {
     pub expressions: FxHashMap<String, (Arc<Expression>, Type)>,
     /// The catalog's types that the file has used so far. A hash lookup is quicker than the catalog's sorted map.
     types: FxHashMap<&'a str, &'a Arc<NodeType>>,
+    /// Built when a message first has to name a node by its id.
+    pub nodes_by_id: OnceCell<FxHashMap<&'a str, &'a Node>>,
     keeps_nodes: bool,
     pub problems: Vec<Diagnostic>,
     /// Inside a disabled branch, where nothing is an error because nothing runs.
@@ -32,8 +35,8 @@ pub(super) struct Checker<'a> {
     pub clean_ups: CleanUps<'a>,
 }
 
-/// The position of each state of a machine, by id.
-pub(super) type States<'a> = FxHashMap<&'a str, u32>;
+/// Each state of a machine with its position, by id.
+pub(super) type States<'a> = FxHashMap<&'a str, (u32, &'a Node)>;
 
 /// What the caller wants of a check.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,6 +60,7 @@ pub(super) fn resolve_file(sources: &Sources, path: &str, output: Output) -> (Fi
         keys: KeyTable::new(&tree.blackboard),
         expressions: FxHashMap::default(),
         types: FxHashMap::default(),
+        nodes_by_id: OnceCell::new(),
         keeps_nodes: output == Output::ResolvedNodes,
         problems: Vec::new(),
         disabled: false,

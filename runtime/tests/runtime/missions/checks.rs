@@ -39,6 +39,12 @@ fn a_faulty_transition_is_an_error_with_its_cause_in_a_state_and_in_the_machine(
         (json!([{ "to": "flee", "on": "halt" }]), Code::BadValue, "\"success\" or \"failure\""),
         (json!([{ "to": "flee", "on": "success", "event": "alarm" }]), Code::BadValue, "both"),
         (json!([{ "to": "flee", "if": "hp > 0" }]), Code::UndeclaredKey, "'hp'"),
+        (
+            json!([{ "to": "flee", "if": "hp > 0" }, { "to": "flee", "if": "hp < 0" }]),
+            Code::UndeclaredKey,
+            "transition 1, to 'Sequence': the key",
+        ),
+        (json!([{ "to": "inner" }]), Code::BadValue, "leads to 'Idle"),
         (json!([{ "to": "flee", "if": "x + 1" }]), Code::TypeMismatch, "true or false"),
         (json!([{ "to": "flee", "if": "x >" }]), Code::BadExpression, "ends"),
     ] {

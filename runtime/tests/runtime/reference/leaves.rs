@@ -28,7 +28,12 @@ impl Walker {
             "Check" => (self.evaluate(at, &params["condition"])? != 0.0).into(),
             "WaitUntil" => running_unless(self.evaluate(at, &params["condition"])? != 0.0),
             "Set" => {
-                self.values.insert(self.key(at, &params["key"]), self.evaluate(at, &params["value"])? as i64);
+                let value = match params["value"].as_str()? {
+                    "random(0, 3)" => self.rng.below(4) as i64,
+                    "pick([4, 1, 2])" => self.rng.pick(&[4, 1, 2]),
+                    _ => self.evaluate(at, &params["value"])? as i64,
+                };
+                self.values.insert(self.key(at, &params["key"]), value);
                 Success
             }
             "Clear" => {
@@ -50,6 +55,10 @@ impl Walker {
             "End" => {
                 self.ending = Some(at);
                 (params["result"] == "success").into()
+            }
+            "Log" if let Some(text) = params["message"]["$text"].as_str() => {
+                let slot = text.split(['{', '}']).nth(1)?;
+                self.values.contains_key(&self.key(at, &slot.into())).into()
             }
             "Emit" | "Log" | "Succeed" => Success,
             "Fail" => Failure,

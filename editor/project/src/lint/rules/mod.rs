@@ -4,6 +4,7 @@ mod asset_outside_project;
 mod blocking_wait;
 mod chance_every_tick;
 mod checked_once;
+mod empty_condition;
 mod failing_interrupt;
 mod finally_restarts;
 mod halted_after_one_tick;
@@ -46,6 +47,7 @@ pub const LINTS: &[Lint] = &[
     read_before_set::LINT,
     plain_braces::LINT,
     unreachable_state::LINT,
+    empty_condition::LINT,
     missing_case::LINT,
     unused_key::LINT,
     never_set::LINT,

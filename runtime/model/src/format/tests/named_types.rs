@@ -24,6 +24,16 @@ fn moods() -> Json {
 }
 
 #[test]
+fn a_name_needs_no_capital_and_a_default_is_checked_at_any_depth() {
+    let crew = serde_json::json!({ "type": "record", "fields": { "mood": { "type": "mood", "default": "cross" } } });
+    let types = serde_json::json!({ "mood": { "type": "enum", "values": ["calm"] }, "crew": crew });
+    let loaded =
+        crate::format::load_files([("a.nodes.json", serde_json::json!({ "format": 1, "types": types }).to_string())]);
+    let messages: Vec<&str> = loaded.problems.iter().map(|problem| problem.message.as_str()).collect();
+    assert_eq!(messages, ["the default of 'mood' must be one of calm, not \"cross\""]);
+}
+
+#[test]
 fn keys_parameters_items_and_fields_get_the_type_that_they_name() {
     let keys = json!({ "mood": { "type": "Mood", "default": "wild" }, "crew": { "type": "Crew", "default": [{ "mood": "sad" }] } });
     let loaded = load(moods(), keys, json!({ "type": "Feel", "params": { "mood": "glad" } }));
