@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use treewright_model::format::{FileKind, node_label, project_path};
 use treewright_model::{Diagnostic, Place, ProjectPath};
 use treewright_project::text;
-use treewright_sim::{FileCoverage, Progress, Suite, TestResult};
+use treewright_sim::{Failure, FileCoverage, Progress, Suite, TestResult, words};
 
 use super::junit::{self, Case, Outcome};
 use super::scenario_set::{ScenarioSet, Trees};
@@ -115,8 +115,17 @@ fn outcome(set: &ScenarioSet, file: &str, result: Option<&TestResult>, path_of: 
         None => Outcome::Error(set.reading_problems(file).into_iter().filter(|it| it.is_error()).map(line).collect()),
         Some(Err(errors)) => Outcome::Error(errors.iter().map(line).collect()),
         Some(Ok(run)) if run.failures.is_empty() => Outcome::Passed,
-        Some(Ok(run)) => Outcome::Failed(run.failures.iter().map(|failure| failure.message.clone()).collect()),
+        Some(Ok(run)) => Outcome::Failed(run.failures.iter().flat_map(failure_lines).collect()),
     }
+}
+
+/// The message, and under it the steps around the place where the runs part.
+fn failure_lines(failure: &Failure) -> impl Iterator<Item = String> {
+    let steps = failure.comparison.iter().map(|step| {
+        let time = step.at.map(|(_, seconds)| words::time(seconds)).unwrap_or_default();
+        format!("  {:<11} {time:>8}  {}", step.side.word(), step.words)
+    });
+    [failure.message.clone()].into_iter().chain(steps)
 }
 
 fn print_coverage(set: &ScenarioSet, files: &[FileCoverage]) {

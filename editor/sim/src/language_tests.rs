@@ -70,13 +70,13 @@ fn a_rehearsal_stops_at_an_end_and_is_kept_with_its_outcome() {
     assert_eq!(recording.last_tick(), 6);
     assert_eq!(recording.moment(Position::end_of(6)).running(), []);
     assert_eq!([5, 6].map(|tick| ending_at(&recording, tick)), [None, Some((NodeStatus::Failed, "died".to_owned()))]);
-    let kept = session.to_scenario(&recording);
+    let kept = session.to_scenario();
     assert_eq!(kept.expect[1].assertion, Assertion::Outcome("died".into()));
     assert_eq!(read_scenario("s", write_scenario(&kept).as_bytes()).into_result().unwrap().expect, kept.expect);
 
     session.rewind(&mut recording, 3, session.compiled().clone());
     assert!(!session.is_finished());
-    assert!(session.to_scenario(&recording).expect.iter().all(|it| !matches!(it.assertion, Assertion::Outcome(_))));
+    assert!(session.to_scenario().expect.iter().all(|it| !matches!(it.assertion, Assertion::Outcome(_))));
 
     let (_, at_once) = played(compiled(end("win", "success", "won")), scenario(json!({})), 40);
     assert_eq!(ending_at(&at_once, 1), Some((NodeStatus::Succeeded, "won".to_owned())));

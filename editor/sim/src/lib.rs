@@ -5,6 +5,7 @@
 
 mod breakpoints;
 mod check;
+mod choices;
 mod clock;
 mod compiled_tree;
 mod condition;
@@ -13,18 +14,24 @@ mod embedding;
 mod explore;
 #[cfg(feature = "fixtures")]
 pub mod fixtures;
+mod inputs;
 #[cfg(test)]
 mod language_tests;
 mod messaging;
 mod occurrences;
+mod ordering;
 mod outcomes;
 mod placeholder;
 mod progress;
+mod recorder;
+#[cfg(test)]
+mod recorder_tests;
 mod recording;
 #[cfg(test)]
 mod refactor_tests;
 mod resolved;
 mod resolver;
+mod route;
 mod session;
 mod simulate_as;
 mod simulation;
@@ -38,17 +45,22 @@ pub mod words;
 
 pub use breakpoints::{ArmedBreakpoints, Breakpoint, Breakpoints, Hit};
 pub use check::{check_scenario, check_stubs, missing_tree};
+pub use choices::{OutputChoices, output_choices};
 pub use compiled_tree::{CompiledTree, default_outcomes, is_stubbed};
 pub use coverage::FileCoverage;
 pub use embedding::EmbeddedTrees;
 pub use explore::{CAVEAT, Exploration, ExploreSettings, Explorer};
+pub use inputs::is_called;
 pub use messaging::listened_event;
+pub use ordering::{ComparedStep, Side};
 pub use outcomes::outcome_names;
 pub use placeholder::placeholder_value;
 pub use progress::Progress;
+pub use recorder::{Accepted, accept_run};
 pub use recording::{Activation, Baseline, Ending, LogLine, Moment, NodeStatus, Position, Recording, Span, lifecycle};
 pub use resolver::event_names;
-pub use session::Session;
+pub use route::{NoRoute, Route, RouteStep};
+pub use session::{SavedGame, Session};
 pub use simulation::Simulation;
 pub use suite::{Suite, TestResult};
 pub use test_run::Failure;

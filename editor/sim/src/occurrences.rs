@@ -7,10 +7,12 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
+use treewright_model::Name;
 use treewright_project::scenario::NodeEvent;
-use treewright_runtime::{NodeIndex, TraceEvent};
+use treewright_runtime::{NodeIndex, TraceEvent, Value};
 
 use super::clock::Clock;
+use super::inputs::GivenInputs;
 use super::recording::lifecycle;
 use super::resolved::ResolvedAssertion;
 
@@ -22,6 +24,8 @@ pub struct Tally {
     pub excess: Option<u32>,
     pub last_before: Option<u32>,
     pub first_after: Option<u32>,
+    /// The first time that it happened with other inputs: the tick, and those in words.
+    pub other_inputs: Option<(u32, String)>,
 }
 
 #[derive(Clone, Default)]
@@ -90,24 +94,46 @@ impl Series {
     }
 }
 
+/// The occurrences that one expectation with inputs counts.
+struct SeriesWithInputs<'a> {
+    window: usize,
+    inputs: &'a [(Name, Option<Value>)],
+    series: Series,
+}
+
 pub struct OccurrenceCounter<'a> {
     /// One for each assertion.
     windows: Vec<Window>,
     of_nodes: FxHashMap<(NodeIndex, NodeEvent), Series>,
     of_emits: FxHashMap<&'a str, Series>,
+    with_inputs: FxHashMap<(NodeIndex, NodeEvent), Vec<SeriesWithInputs<'a>>>,
+    given: GivenInputs,
 }
 
 impl<'a> OccurrenceCounter<'a> {
     pub fn new(assertions: &'a [ResolvedAssertion], clock: Clock) -> Self {
         let windows = vec![Window::default(); assertions.len()];
-        let mut counter = Self { windows, of_nodes: FxHashMap::default(), of_emits: FxHashMap::default() };
+        let mut counter = Self {
+            windows,
+            of_nodes: FxHashMap::default(),
+            of_emits: FxHashMap::default(),
+            with_inputs: FxHashMap::default(),
+            given: GivenInputs::default(),
+        };
         for (index, assertion) in assertions.iter().enumerate() {
             let (series, when) = match assertion {
-                ResolvedAssertion::Node { node: Some(node), event, when } => {
+                ResolvedAssertion::Node { node: Some(node), event, inputs, when } if inputs.is_empty() => {
                     (counter.of_nodes.entry((*node, *event)).or_default(), when)
+                }
+                ResolvedAssertion::Node { node: Some(node), event, inputs, when } => {
+                    let all = counter.with_inputs.entry((*node, *event)).or_default();
+                    let position = all.len();
+                    all.push(SeriesWithInputs { window: index, inputs, series: Series::default() });
+                    (&mut all[position].series, when)
                 }
                 ResolvedAssertion::Emit { event, when } => (counter.of_emits.entry(event.as_str()).or_default(), when),
                 ResolvedAssertion::Node { node: None, .. }
+                | ResolvedAssertion::InOrder(_)
                 | ResolvedAssertion::Result(_)
                 | ResolvedAssertion::Outcome(_)
                 | ResolvedAssertion::Check(_) => continue,
@@ -129,11 +155,28 @@ impl<'a> OccurrenceCounter<'a> {
         if let Some(series) = series {
             series.record(tick, &mut self.windows);
         }
+        if !self.with_inputs.is_empty()
+            && let Some((node, happened)) = self.given.record(event)
+        {
+            for SeriesWithInputs { window, inputs, series } in
+                self.with_inputs.get_mut(&(node, happened)).into_iter().flatten()
+            {
+                if self.given.has(node, inputs) {
+                    series.record(tick, &mut self.windows);
+                } else {
+                    self.windows[*window]
+                        .tally
+                        .other_inputs
+                        .get_or_insert_with(|| (tick, self.given.in_words(node, inputs)));
+                }
+            }
+        }
     }
 
     /// One tally for each assertion.
     pub fn finish(mut self) -> impl Iterator<Item = Tally> {
-        for series in self.of_nodes.values_mut().chain(self.of_emits.values_mut()) {
+        let with_inputs = self.with_inputs.values_mut().flatten().map(|each| &mut each.series);
+        for series in self.of_nodes.values_mut().chain(self.of_emits.values_mut()).chain(with_inputs) {
             series.advance(None, &mut self.windows);
         }
         self.windows.into_iter().map(|window| window.tally)
@@ -178,8 +221,12 @@ mod tests {
                 times: rng.bool().then(|| rng.u32(..4)),
             };
             let windows: Vec<Occurrences> = (0..20).map(window).collect();
-            let assertion =
-                |when: &Occurrences| ResolvedAssertion::Node { node: Some(node), event: NodeEvent::Start, when: *when };
+            let assertion = |when: &Occurrences| ResolvedAssertion::Node {
+                node: Some(node),
+                event: NodeEvent::Start,
+                inputs: Vec::new(),
+                when: *when,
+            };
             let assertions: Vec<ResolvedAssertion> = windows.iter().map(assertion).collect();
             let mut counter = OccurrenceCounter::new(&assertions, clock);
             for tick in &ticks {

@@ -211,3 +211,29 @@ fn a_mission_still_passes_after_a_wait_moves_into_an_embedded_tree_and_back() {
         assert_sound(&project);
     }
 }
+
+#[test]
+fn anchors_and_steps_follow_a_node_into_an_extracted_tree() {
+    use crate::fixtures::{CATALOG, TREE, sentry, tree};
+    let fields = |aim: &str, shout: &str| {
+        let step = json!({ "node": shout, "event": "start", "inputs": { "text": "hello" } });
+        let entry = json!({ "at": 0.1, "from": { "node": aim, "event": "start" }, "event": "alarm" });
+        json!({ "timeline": [entry], "expect": [{ "in_order": [step] }] })
+    };
+    let test = crate::fixtures::scenario(fields("aim", "shout"));
+    let sources = crate::fixtures::project(&[(TREE, tree(sentry()))]);
+    let catalog = treewright_model::format::read_catalog("", CATALOG.as_bytes()).value.unwrap();
+    let files = [
+        (TREE, Content::from(sources.trees[TREE].clone())),
+        ("game.nodes.json", catalog.into()),
+        ("main.scenario.json", test.into()),
+    ];
+    let mut project = Document::new(files.map(|(path, content)| (path.to_owned(), content)), 0);
+    let embedding = refactor(&mut project, |copy| copy.extract(TREE, "attack", "attack.tree.json")).unwrap();
+    let wanted = fields(&format!("{embedding}/aim"), &format!("{embedding}/shout"));
+    assert_eq!(
+        (&scenario(&project)["timeline"], &scenario(&project)["expect"]),
+        (&wanted["timeline"], &wanted["expect"])
+    );
+    assert_sound(&project);
+}

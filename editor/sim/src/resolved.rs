@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use treewright_model::{Json, Kind, Name, NodeType};
 use treewright_project::scenario::{FinalStatus, NodeEvent, Occurrences, Outcome, StubDuration};
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
@@ -30,11 +31,29 @@ pub struct ResolvedOutcome {
 /// What happens just before tick `tick`.
 #[derive(Clone, Debug, Default)]
 pub struct ResolvedEntry {
+    /// For an entry with a `from`, the number of ticks after that.
     pub tick: u32,
+    /// Its place in the file's timeline.
+    pub position: usize,
     pub writes: Vec<(KeyIndex, Option<Value>)>,
     pub event: Option<(Name, Option<Value>)>,
     pub stubs: Vec<(StubTarget, Arc<[ResolvedOutcome]>)>,
-    pub finish: Vec<(StubTarget, FinalStatus)>,
+    pub finish: Vec<(StubTarget, ResolvedOutcome)>,
+}
+
+/// The values that a game's node is expected to be given; `None` for no value.
+pub type ExpectedInputs = Vec<(Name, Option<Value>)>;
+
+/// One step of an `in_order`.
+#[derive(Clone, Debug)]
+pub enum ResolvedStep {
+    /// `node` is `None` for one that is disabled or gone.
+    Node {
+        node: Option<NodeIndex>,
+        event: NodeEvent,
+        inputs: ExpectedInputs,
+    },
+    Emit(Name),
 }
 
 /// What an expectation asserts.
@@ -47,12 +66,14 @@ pub enum ResolvedAssertion {
     Node {
         node: Option<NodeIndex>,
         event: NodeEvent,
+        inputs: ExpectedInputs,
         when: Occurrences,
     },
     Emit {
         event: Name,
         when: Occurrences,
     },
+    InOrder(Vec<ResolvedStep>),
 }
 
 #[derive(Clone, Debug)]
@@ -64,6 +85,8 @@ pub struct ResolvedScenario {
     pub initial: ResolvedEntry,
     /// By tick, and in the file's order within one.
     pub timeline: Vec<ResolvedEntry>,
+    /// The entries that count from the first time that something happens, sorted in the same way.
+    pub anchored: FxHashMap<(NodeIndex, NodeEvent), Vec<ResolvedEntry>>,
     /// In the file's order.
     pub assertions: Vec<ResolvedAssertion>,
 }
@@ -76,7 +99,7 @@ pub fn resolve_outcomes(outcomes: &[Outcome], spec: &NodeType, clock: Clock) -> 
     outcomes.iter().map(|outcome| resolve_outcome(outcome, spec, clock)).collect()
 }
 
-fn resolve_outcome(outcome: &Outcome, spec: &NodeType, clock: Clock) -> Result<ResolvedOutcome, String> {
+pub fn resolve_outcome(outcome: &Outcome, spec: &NodeType, clock: Clock) -> Result<ResolvedOutcome, String> {
     let ticks: u32 = match outcome.duration {
         StubDuration::Instant => 0,
         StubDuration::Ticks(ticks) => ticks,

@@ -9,18 +9,23 @@ use treewright_model::{
     Address, Code, Diagnostic, Fields, Json, Kind, Name, Node, NodeType, Severity, Sources, Type, closest_name,
 };
 use treewright_project::keys::visit_events;
-use treewright_project::scenario::{Assertion, Occurrences, Outcome, ScenarioFile, ScenarioPart, Stubs, TimelineEntry};
+use treewright_project::scenario::{
+    Assertion, NodeEvent, Occurrences, Outcome, ScenarioFile, ScenarioPart, Stubs, TimelineEntry,
+};
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, MAX_WAITING_EVENTS, NodeIndex, Value};
 
 use super::clock::Clock;
 use super::condition::{Condition, Suggest};
 use super::embedding::reachable_trees;
+use super::inputs::is_called;
 use super::messaging::listened_events;
 use super::outcomes::outcome_names;
 use super::resolved::{
-    ResolvedAssertion, ResolvedEntry, ResolvedOutcome, ResolvedScenario, StubTarget, resolve_outcomes,
+    ExpectedInputs, ResolvedAssertion, ResolvedEntry, ResolvedOutcome, ResolvedScenario, ResolvedStep, StubTarget,
+    resolve_outcome, resolve_outcomes,
 };
+use super::words;
 
 /// Searching for "did you mean" reads the whole tree, so only this many problems of a scenario get a suggestion.
 const MAX_SUGGESTIONS: usize = 20;
@@ -73,9 +78,23 @@ impl<'a> Resolver<'a> {
             initial.stubs.extend(self.stub(name, outcomes));
         }
         let mut timeline: Vec<ResolvedEntry> = Vec::new();
-        for (index, entry) in scenario.timeline.iter().enumerate() {
-            self.part = ScenarioPart::TimelineEntry(index);
-            timeline.push(self.entry(entry));
+        let mut anchored: FxHashMap<(NodeIndex, NodeEvent), Vec<ResolvedEntry>> = FxHashMap::default();
+        for (position, entry) in scenario.timeline.iter().enumerate() {
+            self.part = ScenarioPart::TimelineEntry(position);
+            let resolved = ResolvedEntry { position, ..self.entry(entry) };
+            match &entry.from {
+                None => timeline.push(resolved),
+                Some(from) => {
+                    if let Some(node) = self.node(&from.node).flatten() {
+                        // The tick in which it happens is over before anything can answer it.
+                        let tick = self.clock.ticks_for(entry.at).max(1);
+                        anchored.entry((node, from.event)).or_default().push(ResolvedEntry { tick, ..resolved });
+                    }
+                }
+            }
+        }
+        for entries in anchored.values_mut() {
+            entries.sort_by_key(|entry| entry.tick);
         }
         self.check_queues(&timeline);
         timeline.sort_by_key(|entry| entry.tick);
@@ -90,6 +109,7 @@ impl<'a> Resolver<'a> {
             max_ticks: scenario.max_ticks(),
             initial,
             timeline,
+            anchored,
             assertions,
         }
     }
@@ -100,10 +120,11 @@ impl<'a> Resolver<'a> {
             |this: &mut Self, all: &Stubs| all.iter().filter_map(|(name, each)| this.stub(name, each)).collect();
         ResolvedEntry {
             tick: self.clock.ticks_for(entry.at).saturating_add(1),
+            position: 0,
             writes: writes(self, &entry.set),
             event: entry.event.as_ref().and_then(|event| self.event(event, entry.payload.as_ref())),
             stubs: stubs(self, &entry.stubs),
-            finish: entry.finish.iter().filter_map(|(name, result)| Some((self.action(name)?, *result))).collect(),
+            finish: entry.finish.iter().filter_map(|(name, outcome)| self.finish(name, outcome)).collect(),
         }
     }
 
@@ -120,15 +141,15 @@ impl<'a> Resolver<'a> {
         let queued = listened_events(outline).filter(|event| !events.get(*event).is_some_and(|spec| spec.keep_latest));
         // The first tick in which each queue has nothing left to deliver.
         let mut empty_at: FxHashMap<&str, usize> = queued.map(|event| (event, 0)).collect();
-        let mut entries: Vec<(usize, &ResolvedEntry)> = timeline.iter().enumerate().collect();
-        entries.sort_by_key(|(_, entry)| entry.tick);
-        for (index, entry) in entries {
+        let mut entries: Vec<&ResolvedEntry> = timeline.iter().collect();
+        entries.sort_by_key(|entry| entry.tick);
+        for entry in entries {
             let Some((event, _)) = &entry.event else { continue };
             let Some(empty) = empty_at.get_mut(event.as_str()) else { continue };
             *empty = (*empty).max(entry.tick as usize) + 1;
             if *empty - entry.tick as usize > MAX_WAITING_EVENTS {
                 empty_at.remove(event.as_str());
-                self.part = ScenarioPart::TimelineEntry(index);
+                self.part = ScenarioPart::TimelineEntry(entry.position);
                 self.warning::<()>(format!("this post of '{event}' is dropped: {MAX_WAITING_EVENTS} are waiting already, and one is delivered a tick"));
             }
         }
@@ -284,9 +305,12 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn action(&mut self, name: &str) -> Option<StubTarget> {
+    fn finish(&mut self, name: &str, outcome: &Outcome) -> Option<(StubTarget, ResolvedOutcome)> {
         match self.target(name)? {
-            (target, spec) if spec.kind == Kind::Action => Some(target),
+            (target, spec) if spec.kind == Kind::Action => match resolve_outcome(outcome, spec, self.clock) {
+                Ok(outcome) => Some((target, outcome)),
+                Err(cause) => self.error(Code::BadValue, format!("the finish of '{name}' {cause}")),
+            },
             (_, spec) => {
                 self.error(Code::BadValue, format!("'{name}' is a {}, so it is never left running", spec.kind.word()))
             }
@@ -314,13 +338,57 @@ impl<'a> Resolver<'a> {
                     self.error(Code::BadExpression, format!("in the check '{text}': {}", self.check_error(text, cause)))
                 }
             },
-            Assertion::Node { node, event, when } => {
-                Some(ResolvedAssertion::Node { node: self.node(node)?, event: *event, when: *when })
+            Assertion::Node { node, event, inputs, when } => {
+                let node = self.node(node)?;
+                Some(ResolvedAssertion::Node { node, event: *event, inputs: self.inputs(node, inputs)?, when: *when })
+            }
+            Assertion::InOrder(steps) => {
+                if steps.is_empty() {
+                    self.warning::<()>("this order has no steps, so it always holds".to_owned());
+                }
+                Some(ResolvedAssertion::InOrder(steps.iter().filter_map(|step| self.step(&step.assertion)).collect()))
             }
             Assertion::Emit { event, when } => {
                 Some(ResolvedAssertion::Emit { event: self.known_event(event)?, when: *when })
             }
         }
+    }
+
+    /// A node or event that is gone is only a warning here, so that the test can show where the runs part.
+    fn step(&mut self, step: &Assertion) -> Option<ResolvedStep> {
+        match step {
+            Assertion::Node { node, event, inputs, .. } => {
+                let found = self.node(node);
+                if found.is_none() {
+                    self.problems.last_mut()?.severity = Severity::Warning;
+                }
+                let node = found.flatten();
+                Some(ResolvedStep::Node { node, event: *event, inputs: self.inputs(node, inputs)? })
+            }
+            Assertion::Emit { event, .. } => self.event(event, None).map(|(event, _)| ResolvedStep::Emit(event)),
+            _ => self.error(Code::Format, "a step of an order must be about a node or an emit".to_owned()),
+        }
+    }
+
+    fn inputs(&mut self, node: Option<NodeIndex>, inputs: &Fields) -> Option<ExpectedInputs> {
+        let Some(node) = node.filter(|_| !inputs.is_empty()) else { return Some(Vec::new()) };
+        let (spec, title) = (self.outline.node_type(node), words::title(self.outline, node));
+        if !is_called(spec) {
+            let message =
+                format!("only the game's actions and commands have inputs to expect, and '{title}' is not one");
+            return self.error(Code::BadValue, message);
+        }
+        let expected = |(name, literal): (&Name, &Json)| {
+            let Some(param) = spec.params.get(name).filter(|param| !param.output) else {
+                let known = spec.params.iter().filter(|(_, param)| !param.output).map(|(name, _)| name);
+                return self.unknown(&format!("'{title}' has no input"), name, known);
+            };
+            match (!literal.is_null()).then(|| param.value_type.read(literal)).transpose() {
+                Ok(value) => Some((name.clone(), value)),
+                Err(cause) => self.error(Code::TypeMismatch, format!("the input '{name}' of '{title}' {cause}")),
+            }
+        };
+        inputs.iter().map(expected).collect()
     }
 
     fn check_window(&mut self, when: &Occurrences, scenario: &ScenarioFile) -> Option<()> {

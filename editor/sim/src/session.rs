@@ -3,24 +3,23 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use treewright_model::{BuiltIn, Diagnostic, Kind};
-use treewright_project::scenario::{
-    Assertion, Expectation, FinalStatus, NodeEvent, Occurrences, Outcome, ScenarioFile, TimelineEntry,
-};
+use treewright_model::Diagnostic;
+use treewright_project::scenario::{FinalStatus, Outcome, ScenarioFile, TimelineEntry};
 use treewright_runtime::outline::Outline;
-use treewright_runtime::{KeyIndex, NodeIndex, TraceEvent, Value};
+use treewright_runtime::{KeyIndex, NodeIndex, RestoreReport, TraceEvent, Value};
 
+use super::check::resolve;
 use super::clock::Clock;
 use super::compiled_tree::CompiledTree;
+use super::recorder::record;
 use super::recording::{Baseline, Recording};
 use super::resolved::ResolvedScenario;
 use super::resolver::Resolver;
+use super::route::{NoRoute, Route, find_route};
 use super::simulation::Simulation;
 
 /// The ticks between snapshots, at first. It doubles whenever there are too many.
 const FIRST_INTERVAL: u32 = 64;
-/// How many starts of actions a saved scenario expects.
-const MAX_EXPECTED_STARTS: usize = 12;
 
 struct Snapshot {
     simulation: Simulation,
@@ -31,6 +30,10 @@ struct Snapshot {
 /// Each method that moves the run keeps `recording` in step with it.
 pub struct Session {
     scenario: Arc<ScenarioFile>,
+    /// In place of the scenario's, if the way to a node needed other luck.
+    seed: Option<u64>,
+    /// It began at a checkpoint of another version of the tree.
+    follows_edited_save: bool,
     /// What the designer did, oldest first, each with the tick that it followed.
     interventions: Vec<(u32, TimelineEntry)>,
     /// The run after the last recorded tick.
@@ -51,20 +54,21 @@ impl Session {
         let head = Simulation::of(compiled, file, &scenario)?;
         let baseline = Baseline { values: head.values(), ..Baseline::default() };
         let recording = Recording::new(Arc::clone(&head.compiled().outline), baseline);
-        let snapshots: Vec<Snapshot> = vec![Snapshot { simulation: head.clone(), is_pinned: true }];
-        let interval: u32 = FIRST_INTERVAL;
-        Ok((
-            Self {
-                scenario,
-                interventions: Vec::new(),
-                head,
-                snapshots,
-                interval,
-                cached: RefCell::new(None),
-                events: Vec::new(),
-            },
-            recording,
-        ))
+        Ok((Self::new(scenario, head), recording))
+    }
+
+    fn new(scenario: Arc<ScenarioFile>, head: Simulation) -> Self {
+        Self {
+            scenario,
+            seed: None,
+            interventions: Vec::new(),
+            snapshots: vec![Snapshot { simulation: head.clone(), is_pinned: true }],
+            head,
+            follows_edited_save: false,
+            interval: FIRST_INTERVAL,
+            cached: RefCell::new(None),
+            events: Vec::new(),
+        }
     }
 
     pub fn scenario(&self) -> &Arc<ScenarioFile> {
@@ -198,38 +202,105 @@ impl Session {
         let tick: u32 = if tick == 0 { 0 } else { clock.last_tick_by(self.clock().seconds(tick)) };
         let retimed = self.interventions.drain(..).map(|(_, entry)| (clock.ticks_for(entry.at), entry));
         session.interventions = retimed.filter(|(after, _)| *after <= tick).collect();
-        session.continue_with(Arc::clone(session.compiled()));
+        session.seed = self.seed;
+        session.begin_again();
         while replayed.last_tick() < tick && session.advance(replayed) {}
         (*self, *recording) = fresh;
     }
 
+    /// The scenario with the seed that the run has.
+    fn with_seed(&self) -> ScenarioFile {
+        ScenarioFile { seed: self.seed.or(self.scenario.seed), ..ScenarioFile::clone(&self.scenario) }
+    }
+
     fn with_interventions(&self) -> ScenarioFile {
-        let mut scenario = ScenarioFile::clone(&self.scenario);
+        let mut scenario = self.with_seed();
         scenario.timeline.extend(self.interventions.iter().map(|(_, entry)| entry.clone()));
         scenario
     }
 
-    /// The run so far as a scenario, which expects its result, its outcome and its first actions.
-    pub fn to_scenario(&self, recording: &Recording) -> ScenarioFile {
-        let (clock, outline): (Clock, &Outline) = (self.clock(), &self.compiled().outline);
-        let mut scenario: ScenarioFile = self.with_interventions();
-        scenario.timeline.sort_by_key(|entry| clock.ticks_for(entry.at));
-        let first_start = |leaf: &NodeIndex| {
-            let is_step =
-                outline.node_type(*leaf).kind == Kind::Action || outline.built_in(*leaf) == Some(BuiltIn::Emit);
-            let by: Option<f64> = Some(clock.seconds(recording.spans(*leaf).first().filter(|_| is_step)?.first));
-            let when = Occurrences { by, ..Occurrences::default() };
-            Some(Assertion::Node { node: outline.address(*leaf).into(), event: NodeEvent::Start, when })
-        };
-        let starts = recording.leaves().iter().filter_map(first_start).take(MAX_EXPECTED_STARTS);
-        let outcome = self.head.outcome().map(|outcome| Assertion::Outcome(outcome.into()));
-        let ending = [Assertion::Result(self.head.result())].into_iter().chain(outcome);
-        let expect = ending.chain(starts).map(Expectation::from).collect();
-        ScenarioFile { description: String::new(), max_ticks: Some(self.head.tick()), expect, ..scenario }
+    /// The run so far as a test: what the designer steered, and what came of it.
+    pub fn to_scenario(&self) -> ScenarioFile {
+        record(self.compiled(), self.with_seed(), &self.interventions, self.head.tick())
     }
 
     /// Whether the run has played one version of the tree throughout, as its scenario will.
     pub fn has_one_tree(&self) -> bool {
-        self.snapshots.iter().all(|snapshot| Arc::ptr_eq(snapshot.simulation.compiled(), self.compiled()))
+        !self.follows_edited_save
+            && self.snapshots.iter().all(|snapshot| Arc::ptr_eq(snapshot.simulation.compiled(), self.compiled()))
+    }
+
+    /// Takes a session that has not run yet to the tick in which `target` starts, and says how it got there.
+    pub fn play_to(&mut self, recording: &mut Recording, target: NodeIndex) -> Result<Route, NoRoute> {
+        let compiled = Arc::clone(self.compiled());
+        let scenario = self.with_interventions();
+        let route = find_route(&compiled, &scenario, target)?;
+        self.seed = route.seed;
+        self.interventions.extend(route.entries.iter().cloned());
+        self.begin_again();
+        while recording.last_tick() < route.arrival && self.advance(recording) {}
+        Ok(route)
+    }
+
+    /// Goes back to before the first tick, with the present seed and interventions.
+    fn begin_again(&mut self) {
+        let compiled = Arc::clone(self.compiled());
+        let (resolved, _) = resolve(&compiled.outline, &compiled.sources, "", &self.with_interventions());
+        self.head = Simulation::new(Arc::clone(&compiled), resolved);
+        self.snapshots = vec![Snapshot { simulation: self.head.clone(), is_pinned: true }];
+        self.cached.take();
+    }
+
+    /// A checkpoint after `tick`.
+    pub fn save_game(&self, tick: u32) -> SavedGame {
+        let interventions = self.interventions.iter().filter(|(after, _)| *after <= tick).cloned().collect();
+        SavedGame {
+            simulation: self.at(tick),
+            scenario: Arc::clone(&self.scenario),
+            seed: self.seed,
+            interventions,
+            has_one_tree: self.has_one_tree(),
+        }
+    }
+
+    /// Goes on from a checkpoint in `compiled`, which may be an edited tree. The recording begins there.
+    /// `edited` is the scenario as it is now, and is taken unless its ticks have another length.
+    pub fn load_game(
+        saved: &SavedGame,
+        compiled: Arc<CompiledTree>,
+        edited: Option<&Arc<ScenarioFile>>,
+    ) -> Result<(Self, Recording, RestoreReport), treewright_runtime::Error> {
+        let (head, report) = saved.simulation.restored(Arc::clone(&compiled))?;
+        let baseline = Baseline { seconds: saved.seconds(), running: head.running_nodes(), values: head.values() };
+        let recording = Recording::starting_after(head.tick(), Arc::clone(&compiled.outline), baseline);
+        let scenario = edited.filter(|edited| edited.dt() == saved.scenario.dt()).unwrap_or(&saved.scenario);
+        let mut session = Self {
+            seed: saved.seed,
+            interventions: saved.interventions.clone(),
+            follows_edited_save: !saved.has_one_tree || !saved.compiled().is_built_from(&compiled.sources),
+            ..Self::new(Arc::clone(scenario), head)
+        };
+        session.continue_with(compiled);
+        Ok((session, recording, report))
+    }
+}
+
+/// A rehearsal's checkpoint: the instance to save and restore, and the stubs that stand for the game's own save.
+pub struct SavedGame {
+    simulation: Simulation,
+    scenario: Arc<ScenarioFile>,
+    seed: Option<u64>,
+    interventions: Vec<(u32, TimelineEntry)>,
+    has_one_tree: bool,
+}
+
+impl SavedGame {
+    /// The tree as it was then.
+    pub fn compiled(&self) -> &CompiledTree {
+        self.simulation.compiled()
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.simulation.clock().seconds(self.simulation.tick())
     }
 }

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use treewright_model::Diagnostic;
-use treewright_project::scenario::{FinalStatus, ScenarioFile};
+use treewright_project::scenario::{FinalStatus, NodeEvent, ScenarioFile};
 use treewright_runtime::outline::Outline;
-use treewright_runtime::{Entity, Instance, KeyIndex, NodeIndex, Reason, Status, TraceEvent, Value};
+use treewright_runtime::{Entity, Instance, KeyIndex, NodeIndex, Reason, RestoreReport, Status, TraceEvent, Value};
 
 use super::check::resolve;
 use super::clock::Clock;
 use super::compiled_tree::CompiledTree;
-use super::recording::renumbered;
+use super::recording::{lifecycle, renumbered};
 use super::resolved::{ResolvedEntry, ResolvedOutcome, ResolvedScenario};
 use super::stubs::{StubGame, StubWorld};
 
@@ -25,6 +26,8 @@ pub struct Simulation {
     /// The halts, starts and writes that an edit of the tree caused. They are reported with the next tick.
     reload_events: Vec<TraceEvent>,
     recent_events: Vec<Arc<str>>,
+    /// The tick in which each thing that the timeline counts from first happened.
+    anchor_ticks: FxHashMap<(NodeIndex, NodeEvent), u32>,
 }
 
 impl Simulation {
@@ -47,6 +50,7 @@ impl Simulation {
             stubs,
             reload_events: Vec::new(),
             recent_events: Vec::new(),
+            anchor_ticks: FxHashMap::default(),
         };
         simulation.apply(&scenario.initial, &mut Vec::new());
         simulation
@@ -121,6 +125,9 @@ impl Simulation {
         self.instance.tick_observed(&mut self.stubs, AGENT, dt, events);
         self.recent_events.clear();
         for event in events.iter() {
+            if let Some(happened) = lifecycle(event).filter(|happened| self.scenario.anchored.contains_key(happened)) {
+                self.anchor_ticks.entry(happened).or_insert(self.stubs.tick);
+            }
             match event {
                 TraceEvent::Failure { node, reason: Some(Reason::Unset(_)) } => self.stubs.skip_outcome(*node),
                 TraceEvent::Emit { event, .. } | TraceEvent::Deliver { event, .. } => {
@@ -131,15 +138,49 @@ impl Simulation {
         }
     }
 
-    /// Does what the timeline says for the next tick.
+    /// The timeline's entries for the next tick, in the file's order.
+    fn due<'a>(&self, scenario: &'a ResolvedScenario) -> Vec<&'a ResolvedEntry> {
+        let at = |entries: &'a [ResolvedEntry], tick: u32| {
+            &entries[entries.partition_point(|it| it.tick < tick)..entries.partition_point(|it| it.tick <= tick)]
+        };
+        let next = self.tick() + 1;
+        let mut due: Vec<&ResolvedEntry> = at(&scenario.timeline, next).iter().collect();
+        for (anchor, first) in &self.anchor_ticks {
+            due.extend(scenario.anchored.get(anchor).into_iter().flat_map(|entries| at(entries, next - first)));
+        }
+        due.sort_by_key(|entry| entry.position);
+        due
+    }
+
+    /// Whether the timeline does something before the next tick.
+    pub fn has_due_entries(&self) -> bool {
+        !self.due(&self.scenario).is_empty()
+    }
+
     fn apply_timeline(&mut self, events: &mut Vec<TraceEvent>) {
-        let first: usize = self.scenario.timeline.partition_point(|entry| entry.tick <= self.tick());
-        let end: usize = self.scenario.timeline.partition_point(|entry| entry.tick <= self.tick() + 1);
-        if first < end {
-            for entry in &Arc::clone(&self.scenario).timeline[first..end] {
+        if self.has_due_entries() {
+            let scenario = Arc::clone(&self.scenario);
+            for entry in self.due(&scenario) {
                 self.apply(entry, events);
             }
         }
+    }
+
+    /// Saves the instance as a game would, and restores it into `compiled`, which may be an edited version of the tree.
+    pub fn restored(&self, compiled: Arc<CompiledTree>) -> Result<(Self, RestoreReport), treewright_runtime::Error> {
+        let (instance, report) = Instance::restore(&compiled.program, &self.instance.save())?;
+        let mut restored = Self { compiled, instance, reload_events: Vec::new(), ..self.clone() };
+        restored.renumber(&self.compiled.outline);
+        Ok((restored, report))
+    }
+
+    /// Carries what is kept by node number over from the tree `old`.
+    fn renumber(&mut self, old: &Outline) {
+        let new = &self.compiled.outline;
+        self.stubs.move_to(StubWorld::new(Arc::clone(new), self.compiled.resolved_defaults(self.scenario.clock)));
+        let anchors = std::mem::take(&mut self.anchor_ticks).into_iter();
+        self.anchor_ticks =
+            anchors.filter_map(|((node, event), tick)| Some(((new.find(&old.address(node))?, event), tick))).collect();
     }
 
     /// The resolver has checked the values' types, and warned of any post that a full queue refuses.
@@ -159,8 +200,8 @@ impl Simulation {
         for (target, outcomes) in &entry.stubs {
             self.stubs.set_stub(target, outcomes);
         }
-        for (target, result) in &entry.finish {
-            self.stubs.finish(target, *result);
+        for (target, outcome) in &entry.finish {
+            self.stubs.finish(target, outcome);
         }
     }
 
@@ -184,8 +225,7 @@ impl Simulation {
         }
         // It fails only for an instance in a group.
         _ = self.instance.reload(&compiled.program, &mut self.stubs, AGENT);
-        self.stubs
-            .move_to(StubWorld::new(Arc::clone(&compiled.outline), compiled.resolved_defaults(self.scenario.clock)));
+        self.renumber(from);
 
         let running: Vec<NodeIndex> = self.running_nodes();
         let earlier =

@@ -46,6 +46,8 @@ struct RunningAction {
     /// `Running` if it never ends.
     result: FinalStatus,
     last_tick: u32,
+    /// The outputs that a `finish` gave, which come before the outcome's own.
+    outputs: Vec<(Name, Value)>,
 }
 
 /// The state of all stubs. A clone is a snapshot.
@@ -95,10 +97,10 @@ fn start(cx: &mut Context<'_, '_, StubGame>) -> Result<Status, Failure> {
     let cursor: Cursor = cx.world.take_outcome(node).ok_or("it has no stub")?;
     let ResolvedOutcome { result, ticks, .. } = *cursor.outcome();
     if result != FinalStatus::Running && ticks == 0 {
-        return end(cx, &cursor, result);
+        return end(cx, &cursor.outcome().outputs, result);
     }
     let last_tick: u32 = cx.world.tick.saturating_add(ticks);
-    cx.world.running.insert(node, RunningAction { cursor, result, last_tick });
+    cx.world.running.insert(node, RunningAction { cursor, result, last_tick, outputs: Vec::new() });
     Ok(Status::Running)
 }
 
@@ -108,20 +110,21 @@ fn resume(cx: &mut Context<'_, '_, StubGame>) -> Result<Status, Failure> {
     if result == FinalStatus::Running || cx.world.tick < last_tick {
         return Ok(Status::Running);
     }
-    let action = cx.world.running.remove(&node).ok_or("its stub was lost")?;
-    end(cx, &action.cursor, result)
+    let RunningAction { cursor, mut outputs, .. } = cx.world.running.remove(&node).ok_or("its stub was lost")?;
+    outputs.extend_from_slice(&cursor.outcome().outputs);
+    end(cx, &outputs, result)
 }
 
 /// Writes the outputs, and gives the result.
-fn end(cx: &mut Context<'_, '_, StubGame>, cursor: &Cursor, result: FinalStatus) -> Result<Status, Failure> {
-    let (node, outcome): (NodeIndex, &ResolvedOutcome) = (cx.node(), cursor.outcome());
+fn end(cx: &mut Context<'_, '_, StubGame>, outputs: &[(Name, Value)], result: FinalStatus) -> Result<Status, Failure> {
+    let node = cx.node();
     if cx.world.outline.node_type(node).params.values().any(|param| param.output) {
         let outline: Arc<Outline> = Arc::clone(&cx.world.outline);
         for (position, (name, param)) in
             outline.node_type(node).params.iter().enumerate().filter(|(_, (_, it))| it.output)
         {
             let given: Option<Value> =
-                outcome.outputs.iter().find(|(output, _)| output == name).map(|(_, value)| value.clone());
+                outputs.iter().find(|(output, _)| output == name).map(|(_, value)| value.clone());
             let made_up =
                 || (result == FinalStatus::Success).then(|| cx.world.placeholder_for(node, position, name, param))?;
             if let Some(value) = given.or_else(made_up) {
@@ -187,7 +190,7 @@ impl StubWorld {
     }
 
     /// Makes the running actions that `target` names end in their next tick.
-    pub fn finish(&mut self, target: &StubTarget, result: FinalStatus) {
+    pub fn finish(&mut self, target: &StubTarget, outcome: &ResolvedOutcome) {
         let actions: Vec<&mut RunningAction> = match target {
             StubTarget::Node(node) => self.running.get_mut(node).into_iter().collect(),
             StubTarget::Type(name) => {
@@ -197,7 +200,8 @@ impl StubWorld {
             }
         };
         for action in actions {
-            (action.result, action.last_tick) = (result, 0);
+            (action.result, action.last_tick) = (outcome.result, 0);
+            action.outputs.clone_from(&outcome.outputs);
         }
     }
 

@@ -1,14 +1,16 @@
 //! Plays a scenario to its end and checks its expectations.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use treewright_model::Name;
-use treewright_project::scenario::{FinalStatus, NodeEvent, Occurrences};
+use treewright_project::scenario::{FinalStatus, Occurrences};
 use treewright_runtime::{NodeIndex, TraceEvent};
 
 use super::compiled_tree::CompiledTree;
 use super::condition::Condition;
 use super::occurrences::{OccurrenceCounter, Tally};
+use super::ordering::{ComparedStep, OrderMatcher};
 use super::progress::Progress;
 use super::resolved::ResolvedAssertion;
 use super::simulation::Simulation;
@@ -17,12 +19,18 @@ use super::words;
 /// An expectation that was not met.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Failure {
-    /// "expected …, but …"
+    /// Its place among the scenario's expectations.
+    pub expectation: usize,
+    /// "expected …, but …", with the address of each node for those who read the files.
     pub message: String,
+    /// The message without addresses.
+    pub plain_message: String,
     /// The tick at which it shows.
     pub tick: u32,
     /// The address of the node to look at.
     pub node: Option<Name>,
+    /// For an `in_order`, the steps around the place where the runs part.
+    pub comparison: Vec<ComparedStep>,
 }
 
 #[derive(Clone, Debug)]
@@ -33,9 +41,14 @@ pub struct TestRun {
 
 /// Plays `simulation` to its end, and also says by node index which nodes started. `None` if it was cancelled.
 pub fn run_test(mut simulation: Simulation, progress: &Progress) -> Option<(TestRun, Vec<bool>)> {
-    let scenario = Arc::clone(simulation.scenario());
+    let (scenario, outline) = (Arc::clone(simulation.scenario()), Arc::clone(&simulation.compiled().outline));
     let mut counter = OccurrenceCounter::new(&scenario.assertions, scenario.clock);
-    let mut started = vec![false; simulation.compiled().outline.nodes().len()];
+    let orders = scenario.assertions.iter().enumerate().filter_map(|(index, assertion)| match assertion {
+        ResolvedAssertion::InOrder(steps) => Some((index, OrderMatcher::new(&outline, steps))),
+        _ => None,
+    });
+    let mut orders: BTreeMap<usize, OrderMatcher> = orders.collect();
+    let mut started = vec![false; outline.nodes().len()];
     let mut events = Vec::new();
     while !simulation.is_over() {
         simulation.step(&mut events);
@@ -45,32 +58,50 @@ pub fn run_test(mut simulation: Simulation, progress: &Progress) -> Option<(Test
                 started[node.0 as usize] = true;
             }
             counter.record(simulation.tick(), event);
+            for order in orders.values_mut() {
+                order.record(simulation.tick(), event);
+            }
         }
         if progress.is_cancelled() {
             return None;
         }
     }
-    let run = FinishedRun { simulation: &simulation, started: &started, running: simulation.running_nodes() };
-    let failure = |(assertion, tally): (&ResolvedAssertion, Tally)| {
-        let (message, tick) = run.unmet(assertion, &tally)?;
-        let node: Option<NodeIndex> = if let ResolvedAssertion::Node { node, .. } = assertion { *node } else { None };
-        Some(Failure { message, tick, node: node.map(|node| simulation.compiled().outline.address(node).into()) })
+    let running = simulation.running_nodes();
+    let run = FinishedRun { simulation: &simulation, started: &started, running: &running, shows_addresses: true };
+    let failure = |(expectation, (assertion, tally)): (usize, (&ResolvedAssertion, Tally))| {
+        let order = orders.get(&expectation);
+        let (message, tick) = run.unmet(assertion, &tally, order)?;
+        let (plain_message, _) = FinishedRun { shows_addresses: false, ..run }.unmet(assertion, &tally, order)?;
+        let node = match assertion {
+            ResolvedAssertion::Node { node, .. } => *node,
+            _ => order.and_then(|order| order.next_step()?.node().or_else(|| order.last_step()?.0.node())),
+        };
+        let comparison = order.map(|order| order.comparison(|tick| scenario.clock.seconds(tick))).unwrap_or_default();
+        let node = node.map(|node| outline.address(node).into());
+        Some(Failure { expectation, message, plain_message, tick, node, comparison })
     };
-    let failures = scenario.assertions.iter().zip(counter.finish()).filter_map(failure).collect();
+    let failures = scenario.assertions.iter().zip(counter.finish()).enumerate().filter_map(failure).collect();
     Some((TestRun { ticks: simulation.tick(), failures }, started))
 }
 
 /// Words the expectations that a run did not meet.
+#[derive(Clone, Copy)]
 struct FinishedRun<'a> {
     simulation: &'a Simulation,
     started: &'a [bool],
     /// In index order.
-    running: Vec<NodeIndex>,
+    running: &'a [NodeIndex],
+    shows_addresses: bool,
 }
 
 impl FinishedRun<'_> {
     /// The message and the tick of a [`Failure`].
-    fn unmet(&self, assertion: &ResolvedAssertion, tally: &Tally) -> Option<(String, u32)> {
+    fn unmet(
+        &self,
+        assertion: &ResolvedAssertion,
+        tally: &Tally,
+        order: Option<&OrderMatcher>,
+    ) -> Option<(String, u32)> {
         match assertion {
             ResolvedAssertion::Result(expected) => {
                 self.wrong_result(*expected).map(|message| (message, self.simulation.tick()))
@@ -84,27 +115,43 @@ impl FinishedRun<'_> {
             ResolvedAssertion::Emit { event, when } => {
                 self.wrong_count("the tree", &format!("emit '{event}'"), when, tally, "")
             }
-            ResolvedAssertion::Node { node, event, when } => {
-                let verb: &str = match event {
-                    NodeEvent::Start => "start",
-                    NodeEvent::Success => "succeed",
-                    NodeEvent::Failure => "fail",
-                    NodeEvent::Halt => "be halted",
-                };
+            ResolvedAssertion::Node { node, event, inputs, when } => {
+                let verb = &format!("{}{}", event.infinitive(), words::inputs(inputs));
                 let Some(node) = node else { return self.wrong_count("a disabled node", verb, when, tally, "") };
-                let instead: &str = match self.started[node.0 as usize] {
-                    false => "it was never reached",
-                    true if self.running.binary_search(node).is_ok() => "it was still running at the end",
-                    true => "",
-                };
-                self.wrong_count(&self.name(*node), verb, when, tally, instead)
+                self.wrong_count(&self.name(*node), verb, when, tally, self.state_of(*node))
             }
+            ResolvedAssertion::InOrder(_) => self.wrong_order(order?),
         }
+    }
+
+    /// Why nothing happened to `node`, if its state at the end says so.
+    fn state_of(&self, node: NodeIndex) -> &'static str {
+        match self.started[node.0 as usize] {
+            false => "it was never reached",
+            true if self.running.binary_search(&node).is_ok() => "it was still running at the end",
+            true => "",
+        }
+    }
+
+    fn wrong_order(&self, order: &OrderMatcher) -> Option<(String, u32)> {
+        let (next, name) = (order.next_step()?, |node| self.name(node));
+        let (place, tick) = match order.last_step() {
+            Some((last, tick)) => (format!("after {} at {}", last.in_words(&name, false), self.at(tick)), tick),
+            None => ("at the first step".to_owned(), 1),
+        };
+        let (happened, tick) = match (&order.other_inputs, next.node().map_or("", |node| self.state_of(node))) {
+            (Some((tick, inputs)), _) => (format!("it did{inputs} at {}", self.at(*tick)), *tick),
+            (None, "") => (format!("it did not from then on, and the tree {}", self.ending()), tick),
+            (None, state) => (format!("{state}, and the tree {}", self.ending()), tick),
+        };
+        Some((format!("the runs part {place}: expected {}, but {happened}", next.in_words(&name, true)), tick))
     }
 
     fn name(&self, node: NodeIndex) -> String {
         let compiled: &CompiledTree = self.simulation.compiled();
-        format!("'{}' (node {})", compiled.title(node), compiled.outline.address(node))
+        let address =
+            if self.shows_addresses { format!(" (node {})", compiled.outline.address(node)) } else { String::new() };
+        format!("'{}'{address}", compiled.title(node))
     }
 
     fn at(&self, tick: u32) -> String {
@@ -138,7 +185,7 @@ impl FinishedRun<'_> {
     fn false_check(&self, condition: &Condition) -> Option<String> {
         let state = |key| {
             let value: String = words::value(self.simulation.value(key).as_ref());
-            format!("{} is {value}", self.simulation.compiled().outline.key_address(key))
+            format!("{} is {value}", words::key(&self.simulation.compiled().outline, key))
         };
         let seconds = self.simulation.clock().seconds(self.simulation.tick());
         let happened: String = match condition.holds(seconds, |key| self.simulation.value(key)) {
@@ -171,6 +218,11 @@ impl FinishedRun<'_> {
         wanted.extend(when.by.map(|by| format!(" by {}", words::time(by))));
         let end: u32 = self.simulation.tick();
         let deadline: u32 = when.by.map_or(end, |by| self.simulation.clock().last_tick_by(by).min(end));
+        if let (Tally { inside: 0, first_after: None, last_before: None, .. }, Some((tick, inputs))) =
+            (tally, &tally.other_inputs)
+        {
+            return Some((format!("expected {subject} {wanted}, but it did{inputs} at {}", self.at(*tick)), *tick));
+        }
         let happened: String = match (tally.excess, tally.first_after, tally.last_before) {
             (Some(tick), ..) if when.exact_count() == Some(0) => format!("it did at {}", self.at(tick)),
             _ if tally.inside > 0 => format!("it did {}", times(tally.inside)),

@@ -1,9 +1,9 @@
 //! Times, values and nodes as a designer reads them.
 
 use treewright_model::format::node_label;
-use treewright_model::shortened;
+use treewright_model::{Address, Name, shortened};
 use treewright_runtime::outline::Outline;
-use treewright_runtime::{NodeIndex, Reason, Value};
+use treewright_runtime::{KeyIndex, NodeIndex, Reason, Value};
 
 /// `4.2 s`, or `0.017 s` when a tenth is too coarse.
 pub fn time(seconds: f64) -> String {
@@ -30,6 +30,22 @@ pub fn value(value: Option<&Value>) -> String {
 /// What the node's row and card say.
 pub fn title(outline: &Outline, node: NodeIndex) -> String {
     node_label(outline.source(node), &outline.sources().catalog)
+}
+
+/// A key's name, and the tree that it is in if that is an embedded one: `alert (in Patrol)`.
+pub fn key(outline: &Outline, key: KeyIndex) -> String {
+    let (address, name) = (outline.key_address(key), &outline.key(key).name);
+    match Address::new(&address).embedding().and_then(|embedding| outline.find(embedding.as_str())) {
+        Some(embedding) => format!("{name} (in {})", title(outline, embedding)),
+        None if address == name.as_str() => address,
+        None => format!("{name} ({})", outline.key(key).declaration.scope.word()),
+    }
+}
+
+/// ` with shots 4 and target not set`, or nothing for no inputs.
+pub fn inputs(inputs: &[(Name, Option<Value>)]) -> String {
+    let each: Vec<String> = inputs.iter().map(|(name, given)| format!("{name} {}", value(given.as_ref()))).collect();
+    if each.is_empty() { String::new() } else { format!(" with {}", each.join(" and ")) }
 }
 
 /// Why a node failed by itself.

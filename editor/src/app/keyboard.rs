@@ -3,6 +3,7 @@
 use egui::{Context, Event, FocusDirection, Id, Key, Modifiers, Popup};
 
 use crate::command::{Command, NodeCommand, Shortcut, entries};
+use crate::ui::IS_TABBING;
 use crate::workbench::Workbench;
 
 /// With Ctrl, these edit or move through text.
@@ -62,7 +63,7 @@ fn has_tabbed_to_control(ctx: &Context) -> bool {
     const MAX_CONTROL_HEIGHT: f32 = 64.0;
     let (has_tabbed, has_clicked) = ctx.input(|input| (input.key_pressed(Key::Tab), input.pointer.any_pressed()));
     let is_tabbing: bool = ctx.data_mut(|data| {
-        let is_tabbing: &mut bool = data.get_temp_mut_or_default(Id::new("is tabbing"));
+        let is_tabbing: &mut bool = data.get_temp_mut_or_default(Id::new(IS_TABBING));
         *is_tabbing = has_tabbed || (*is_tabbing && !has_clicked);
         *is_tabbing
     });

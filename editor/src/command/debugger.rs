@@ -1,6 +1,6 @@
 //! Commands that play, step and steer a run, and that run scenarios.
 
-use treewright_model::{Json, Name};
+use treewright_model::{Fields, Json, Name};
 use treewright_project::scenario::{FinalStatus, Outcome, ScenarioFile};
 use treewright_runtime::Value;
 use treewright_sim::{Breakpoint, ExploreSettings, Position};
@@ -17,6 +17,15 @@ pub enum ResultsTab {
 #[derive(Clone, Debug, PartialEq)]
 pub enum DebuggerCommand {
     PlayPause,
+    /// Steers a new run to the selected node, and plays on.
+    PlayFromHere,
+    /// Holds a rehearsal that is playing, while the designer picks something.
+    AwaitInput,
+    /// Plays on, if the rehearsal was held for that.
+    CancelInput,
+    ToggleAwaitAnswers,
+    SaveGame,
+    LoadGame,
     Stop,
     Restart,
     StepTick,
@@ -46,6 +55,17 @@ pub enum DebuggerCommand {
     },
     ClearBreakpoints,
 
+    FlipSelected,
+    /// Ends the selected action if it is running, and otherwise the one that started last.
+    FinishNow(FinalStatus),
+    /// Makes a running action succeed with these outputs.
+    Answer {
+        file: String,
+        address: Name,
+        outputs: Fields,
+    },
+    /// Forgets the stubs that were set beside nodes, from the next start on.
+    ForgetStubs,
     /// Makes a condition give the other answer, or sends the event that a node listens for.
     Flip {
         file: String,
@@ -82,6 +102,8 @@ pub enum DebuggerCommand {
     },
     NewScenario,
     SaveAsScenario,
+    /// Has a scenario expect what it does now: this one, or else the one that is open or chosen.
+    AcceptRun(Option<String>),
     /// Adds a scenario to the project, under a free name that begins with `name`.
     AddScenario {
         name: String,

@@ -7,6 +7,7 @@ use super::{
     Question, RefactorCommand, Shortcut, View, ViewCommand, WindowCommand,
 };
 use treewright_model::Name;
+use treewright_project::scenario::FinalStatus;
 use treewright_project::sync::Keep;
 
 /// In the order of the menus.
@@ -164,22 +165,32 @@ fn debugger_entries() -> Vec<Entry> {
         |command: DebuggerCommand, label: &'static str, group: u8| Entry::new(command, label).menu(Menu::Run, group);
     vec![
         entry(Do::PlayPause, "Play or pause", 0).key(Shortcut::plain("F5")),
+        entry(Do::PlayFromHere, "Play from here", 0).key(Shortcut::ctrl("F5")),
         entry(Do::Stop, "Stop", 0).key(Shortcut::plain("F5").shift()),
         entry(Do::Restart, "Restart", 0).key(Shortcut::ctrl("F5").shift()),
         entry(Do::ToggleFollow, "Follow the running node", 0),
+        entry(Do::ToggleAwaitAnswers, "Wait for my answers", 0),
         entry(Do::StepTick, "Step", 1).key(Shortcut::plain("F10")),
         entry(Do::StepNode, "Step by node", 1).key(Shortcut::plain("F11")),
         entry(Do::StepChange, "Step to the next change", 1).key(Shortcut::ctrl("F10")),
         entry(Do::BackTick, "Step back", 1).key(Shortcut::plain("F10").shift()),
         entry(Do::BackNode, "Step back by node", 1).key(Shortcut::plain("F11").shift()),
         entry(Do::BackChange, "Step back to the last change", 1).key(Shortcut::ctrl("F10").shift()),
-        entry(Do::ToggleBreakpoint, "Toggle breakpoint", 2).key(Shortcut::plain("F9")),
-        entry(Do::ClearBreakpoints, "Remove all breakpoints", 2),
-        entry(Do::NewScenario, "New scenario", 3),
-        entry(Do::SaveAsScenario, "Save as scenario", 3),
-        entry(Do::RunScenarios, "Run all scenarios", 3).key(Shortcut::plain("F6")),
-        entry(Do::ToggleCoverage, "Shade what no scenario reaches", 3),
-        entry(Do::Explore, "Explore", 3),
+        entry(Do::FlipSelected, "Flip", 2).key(Shortcut::plain("F8")),
+        entry(Do::FinishNow(FinalStatus::Success), "Succeed now", 2).key(Shortcut::plain("F7")),
+        entry(Do::FinishNow(FinalStatus::Failure), "Fail now", 2).key(Shortcut::plain("F7").shift()),
+        Entry::new(PanelRequest::SendEvent, "Send event…").menu(Menu::Run, 2).key(Shortcut::plain("F8").shift()),
+        entry(Do::SaveGame, "Save game", 2).key(Shortcut::plain("F12")),
+        entry(Do::LoadGame, "Load game", 2).key(Shortcut::plain("F12").shift()),
+        Entry::new(Do::ForgetStubs, "Forget the stubs set by hand"),
+        Entry::new(Do::AcceptRun(None), "Accept this run"),
+        entry(Do::ToggleBreakpoint, "Toggle breakpoint", 3).key(Shortcut::plain("F9")),
+        entry(Do::ClearBreakpoints, "Remove all breakpoints", 3),
+        entry(Do::NewScenario, "New scenario", 4),
+        entry(Do::SaveAsScenario, "Save as scenario", 4),
+        entry(Do::RunScenarios, "Run all scenarios", 4).key(Shortcut::plain("F6")),
+        entry(Do::ToggleCoverage, "Shade what no scenario reaches", 4),
+        entry(Do::Explore, "Explore", 4),
     ]
 }
 

@@ -56,6 +56,7 @@ panes! {
     Blackboard(Bottom, "Blackboard", Some("5")),
     Problems(Bottom, "Problems", Some("6")),
     Log(Bottom, "Log", Some("7")),
+    Report(Bottom, "Report", None),
     Scenarios(Bottom, "Scenarios", Some("8")),
     Audit(Bottom, "Node types", Some("9")),
 }

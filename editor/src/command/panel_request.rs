@@ -19,6 +19,8 @@ pub enum PanelRequest {
     ShowKey(Name),
     ExtractName,
     ShowEditorLog,
+    /// Asks which event to send to the run.
+    SendEvent,
     /// Opens the form for a placeholder type, and afterwards uses the type as `then` says.
     Declare {
         name: Name,

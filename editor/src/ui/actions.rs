@@ -82,6 +82,7 @@ pub fn labelled_menu_item(
 fn is_switched_on(workbench: &Workbench, command: &Command) -> Option<bool> {
     match command {
         Command::Debugger(DebuggerCommand::ToggleFollow) => Some(workbench.debugger().follows()),
+        Command::Debugger(DebuggerCommand::ToggleAwaitAnswers) => Some(workbench.debugger().awaits_answers()),
         Command::Debugger(DebuggerCommand::ToggleCoverage) => Some(workbench.debugger().analysis().shows_coverage()),
         _ => None,
     }

@@ -11,6 +11,7 @@ mod docking;
 mod editor_log;
 mod explanation;
 mod extract;
+mod failures;
 mod files;
 mod finder;
 mod floating;
@@ -20,18 +21,24 @@ mod live;
 mod menus;
 mod nodes;
 mod outline;
+mod output_picker;
 #[cfg(test)]
 mod outside_change_tests;
 mod pages;
 mod palette;
 mod panel;
+mod panel_focus;
 mod panels;
 mod problems;
 mod properties;
+#[cfg(test)]
+mod rehearsal_tests;
 mod result_list;
 mod run_log;
+mod run_report;
 mod scenario_editor;
 mod scenarios;
+mod send_event;
 #[cfg(test)]
 mod small_window_tests;
 mod status;
@@ -45,4 +52,5 @@ mod why;
 pub mod widgets;
 mod window;
 
+pub use panel_focus::IS_TABBING;
 pub use window::Window;

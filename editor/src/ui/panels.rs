@@ -4,8 +4,8 @@ use egui::Ui;
 
 use super::panel::Panel;
 use super::{
-    audit, blackboard, conflicts, declare, disk_conflicts, editor_log, extract, files, import, live, outline, problems,
-    run_log, scenarios, timeline,
+    audit, blackboard, conflicts, declare, disk_conflicts, editor_log, extract, files, import, live, outline,
+    panel_focus, problems, run_log, run_report, scenarios, send_event, timeline,
 };
 use crate::command::{Command, Dock, Pane};
 use crate::workbench::Workbench;
@@ -20,6 +20,7 @@ fn docked_panel(pane: Pane) -> Option<Box<dyn Panel>> {
         Pane::Blackboard => boxed::<blackboard::BlackboardPanel>(),
         Pane::Problems => boxed::<problems::ProblemsPanel>(),
         Pane::Log => boxed::<run_log::RunLogPanel>(),
+        Pane::Report => boxed::<run_report::RunReportPanel>(),
         Pane::Scenarios => boxed::<scenarios::ScenariosPanel>(),
         Pane::Audit => boxed::<audit::AuditPanel>(),
     })
@@ -30,6 +31,7 @@ pub fn overlays() -> Vec<Box<dyn Panel>> {
     vec![
         boxed::<declare::DeclareDialog>(),
         boxed::<extract::ExtractDialog>(),
+        boxed::<send_event::SendEventDialog>(),
         boxed::<live::LiveWindow>(),
         boxed::<import::ImportDialog>(),
         boxed::<conflicts::MergeConflictsWindow>(),
@@ -58,7 +60,9 @@ impl DockTabs {
         let position = tabs.iter().position(|(pane, _)| *pane == chosen).unwrap_or(0);
         let Some((pane, panel)) = available.get_mut(position) else { return };
         commands.extend(super::widgets::tab_strip(ui, *pane, &tabs).map(Command::Show));
-        ui.push_id(pane.title(), |ui| panel.show(ui, workbench, commands));
+        ui.push_id(pane.title(), |ui| {
+            panel_focus::around(ui, workbench, *pane, |ui| panel.show(ui, workbench, commands))
+        });
     }
 }
 

@@ -144,6 +144,7 @@ fn status(ui: &mut Ui, run: &Run) {
         _ if run.game().is_some_and(|game| !game.is_connected) => "Disconnected",
         (_, Some(NodeStatus::Succeeded)) => "Succeeded",
         (_, Some(NodeStatus::Failed)) => "Failed",
+        (Some(Pause::Input), _) => "Waiting for you",
         (Some(Pause::EndOfScenario), _) => "Scenario over",
         _ if run.is_skipping() => "Skipping ahead",
         _ if run.is_over() => "Finished",
@@ -171,6 +172,6 @@ fn status(ui: &mut Ui, run: &Run) {
             _ = response.on_hover_text(format!("{} changes", run.outline().key(key).name))
         }
         Some(Pause::EndOfScenario) => _ = response.on_hover_text("The scenario ends here. Play goes on past it."),
-        None => {}
+        Some(Pause::Input) | None => {}
     }
 }

@@ -8,12 +8,12 @@ use treewright_project::scenario::{FinalStatus, NodeEvent, Outcome};
 use treewright_runtime::NodeIndex;
 use treewright_sim::{Breakpoint, NodeStatus, Sentence, is_stubbed};
 
-use super::actions::button;
+use super::actions::{button, shortcut_of};
 use super::panel::Panel;
 use super::theme::{self, icon, space};
 use super::values::{ValueEditor, expression_editor, field_row};
-use super::widgets::{icon_button, section_heading, section_heading_with};
-use super::{explanation, stub_fields};
+use super::widgets::{icon_button, section_heading_with, tooltip};
+use super::{explanation, output_picker, stub_fields};
 use crate::command::{Command, DebuggerCommand};
 use crate::workbench::debugger::{Control, RunView};
 use crate::workbench::{Located, Workbench};
@@ -66,6 +66,7 @@ impl SelectedNode<'_> {
             let is_heard = self.view.run.accepts_input() || workbench.debugger().has_game();
             ui.add_enabled_ui(is_heard, |ui| send(ui, workbench, commands, event));
         } else if let Some(control) = self.view.control(&self.address) {
+            output_picker::fields(ui, workbench, commands, &self.file, &self.address);
             ui.horizontal_wrapped(|ui| self.controls(ui, workbench, commands, control));
         }
         let spec: &NodeType = self.view.run.outline().node_type(self.node);
@@ -79,7 +80,8 @@ impl SelectedNode<'_> {
         if control == Control::Finish {
             for (status, face) in [(FinalStatus::Success, "Succeed now"), (FinalStatus::Failure, "Fail now")] {
                 let command = DebuggerCommand::Finish { file: file.clone(), address: address.clone(), status };
-                button(ui, workbench, commands, face, command).on_hover_text("Ends this action in the next tick");
+                let shortcut = shortcut_of(DebuggerCommand::FinishNow(status));
+                tooltip(button(ui, workbench, commands, face, command), "Ends this action in the next tick", &shortcut);
             }
             return;
         }
@@ -87,8 +89,8 @@ impl SelectedNode<'_> {
             Some(key) => format!("Flip {}", self.view.run.outline().key(key).name),
             None => "Flip the answer".to_owned(),
         };
-        button(ui, workbench, commands, &face, DebuggerCommand::Flip { file, address })
-            .on_hover_text("Takes effect in the next tick");
+        let flip = button(ui, workbench, commands, &face, DebuggerCommand::Flip { file, address });
+        tooltip(flip, "Takes effect in the next tick", &shortcut_of(DebuggerCommand::FlipSelected));
     }
 
     fn stub(&self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, spec: &NodeType) {
@@ -100,15 +102,23 @@ impl SelectedNode<'_> {
         let Some(next) = earlier.or_else(|| run.session()?.next_outcome(run.tick(), self.node)) else { return };
         ui.data_mut(|data| data.insert_temp(id, next.clone()));
         let mut outcome: Outcome = next.clone();
-        section_heading(
+        section_heading_with(
             ui,
             if spec.kind == Kind::Condition {
                 "From now on, in place of the game"
             } else {
                 "Next time, in place of the game"
             },
+            |ui| {
+                if workbench.debugger().has_kept_stub(&self.view.address_in_run(&self.address)) {
+                    button(ui, workbench, commands, icon::ERASER, DebuggerCommand::ForgetStubs);
+                }
+            },
         );
         ui.horizontal(|ui| stub_fields::result_and_time(ui, workbench, id, spec.kind, &mut outcome));
+        if outcome.result == FinalStatus::Success {
+            stub_fields::outputs(ui, workbench, id, spec, &mut outcome);
+        }
         if outcome != next {
             commands.push(
                 DebuggerCommand::SetStub {

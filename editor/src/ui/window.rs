@@ -115,8 +115,11 @@ impl Window {
                 }
                 Edge::Right if workbench.active_tree().is_some() => {
                     adjustable(ui, edge, "right", frame.inner_margin(space::L), sides, &mut layout.right_width, |ui| {
-                        self.properties
-                            .show(ui, workbench, commands, &mut |ui, commands| self.why.show(ui, workbench, commands));
+                        super::panel_focus::around(ui, workbench, crate::command::Pane::Properties, |ui| {
+                            self.properties.show(ui, workbench, commands, &mut |ui, commands| {
+                                self.why.show(ui, workbench, commands)
+                            })
+                        });
                     });
                 }
                 Edge::Bottom if layout.is_bottom_open => {

@@ -55,6 +55,7 @@ pub enum Effect {
     Notify(String),
     Warn(String),
     Request(Request),
+    BringForward(Pane),
     EndUndoStep,
 }
 
@@ -78,6 +79,11 @@ impl Effects {
 
     pub fn request(&mut self, request: Request) {
         self.0.push(Effect::Request(request));
+    }
+
+    /// Shows a panel, and leaves the keyboard where it is.
+    pub fn bring_forward(&mut self, pane: Pane) {
+        self.0.push(Effect::BringForward(pane));
     }
 
     pub fn end_undo_step(&mut self) {

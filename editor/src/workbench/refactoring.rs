@@ -67,6 +67,7 @@ impl Workbench {
                 self.active_tree().is_some()
             }
             PanelRequest::EditParam(_) => self.selected_node().is_ok(),
+            PanelRequest::SendEvent => self.debugger().takes_events(),
             PanelRequest::ExtractName => self.selection().len() == 1,
             PanelRequest::Uses(_) | PanelRequest::ShowKey(_) | PanelRequest::Declare { .. } => self.root().is_some(),
         }

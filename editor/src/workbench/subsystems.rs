@@ -100,6 +100,7 @@ impl Workbench {
                 Effect::Notify(text) => self.notify(text),
                 Effect::Warn(text) => self.warn(text),
                 Effect::Request(request) => self.request(request),
+                Effect::BringForward(pane) => self.settings.layout.bring_forward(pane),
                 Effect::EndUndoStep => self.seal(),
             }
         }

@@ -234,3 +234,20 @@ fn progress_is_not_written_to_a_pipe() {
     assert_eq!(String::from_utf8(output.stdout).unwrap(), "ok    long.scenario.json\n1 scenario: 1 passed, 0 failed\n");
     assert_eq!(output.stderr, [] as [u8; 0]);
 }
+
+#[test]
+fn test_shows_where_the_runs_part() {
+    let folder = project();
+    let fails = json!({ "at": 0.2, "from": { "node": "walk", "event": "start" }, "finish": { "#walk": "failure" } });
+    let steps = json!([{ "node": "go", "event": "start" }, { "node": "unlock", "event": "success" }]);
+    scenario(&folder, "trips", json!({ "timeline": [fails], "expect": [{ "in_order": steps }] }));
+    let printed = run(&folder, "test .", 1);
+    let lines: Vec<&str> = printed.lines().map(str::trim).collect();
+    assert!(
+        lines[1].starts_with("the runs part after 'Sequence' (node go) starts at 0.0 s (tick 1): expected"),
+        "{printed}"
+    );
+    assert_eq!(lines[2], "as expected    0.0 s  'Sequence' starts");
+    assert!(lines[3].starts_with("expected ") && lines[3].ends_with(" succeeds"), "{printed}");
+    assert!(lines[5].starts_with("instead        0.2 s  'Walk") && lines[5].ends_with(" fails"), "{printed}");
+}

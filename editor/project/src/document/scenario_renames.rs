@@ -51,9 +51,13 @@ impl WorkingCopy<'_> {
             rename_stubs(scenario, &|name| {
                 Some(format!("#{}", moved(name.strip_prefix('#')?, AddressKind::Node)?).into())
             });
-            for expectation in &mut scenario.expect {
-                if let Assertion::Node { node, .. } = &mut expectation.assertion {
-                    *node = moved(node, AddressKind::Node).unwrap_or_else(|| node.clone());
+            let follow = |node: &mut Name| *node = moved(node, AddressKind::Node).unwrap_or_else(|| node.clone());
+            for from in scenario.timeline.iter_mut().flat_map(|entry| &mut entry.from) {
+                follow(&mut from.node);
+            }
+            for assertion in scenario.assertions_mut() {
+                if let Assertion::Node { node, .. } = assertion {
+                    follow(node);
                 }
             }
         });

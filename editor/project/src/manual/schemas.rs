@@ -186,6 +186,9 @@ fn the_scenario_schema_and_its_reader_agree() {
         { "tree": "t", "expect": [{ "result": "failure", "outcome": "died" }] },
         { "tree": "t", "expect": [{ "emit": "e", "never": true }, { "emit": "e", "times": 2 }] },
         { "tree": "t", "expect": [{ "node": "n", "event": "start", "never": true }] },
+        { "tree": "t", "timeline": [{ "at": 0, "from": { "node": "n", "event": "halt" } }] },
+        { "tree": "t", "timeline": [{ "at": 0, "finish": { "x": { "result": "success" } } }] },
+        { "tree": "t", "expect": [{ "in_order": [{ "node": "n", "event": "start" }, { "emit": "e" }] }] },
     ]);
     assert_agree(FileKind::Scenario, seeds);
 }

@@ -46,15 +46,20 @@ impl WorkingCopy<'_> {
                 scenario.tree = (*to).to_owned();
             }
             scenario.blackboard = in_fields(&scenario.blackboard);
-            for expectation in &mut scenario.expect {
-                if let Assertion::Check(text) = &mut expectation.assertion {
-                    *text = redirected_expression(text, moves);
+            for assertion in scenario.assertions_mut() {
+                match assertion {
+                    Assertion::Check(text) => *text = redirected_expression(text, moves),
+                    Assertion::Node { inputs, .. } => *inputs = in_fields(inputs),
+                    _ => {}
                 }
             }
             let mut stubs = vec![&mut scenario.stubs];
             for entry in &mut scenario.timeline {
                 entry.set = in_fields(&entry.set);
                 entry.payload = entry.payload.as_ref().map(|payload| redirected(payload, moves));
+                for outcome in entry.finish.values_mut() {
+                    outcome.set = in_fields(&outcome.set);
+                }
                 stubs.push(&mut entry.stubs);
             }
             for outcome in stubs.into_iter().flat_map(|stubs| stubs.values_mut()).flatten() {

@@ -47,6 +47,14 @@ impl ScenarioFile {
             && (&self.stubs, &self.timeline) == (&other.stubs, &other.timeline)
     }
 
+    /// What the expectations assert, with the steps of each `in_order` in its place.
+    pub fn assertions_mut(&mut self) -> impl Iterator<Item = &mut Assertion> {
+        self.expect.iter_mut().flat_map(|expectation| match expectation.assertion {
+            Assertion::InOrder(ref mut steps) => steps.iter_mut().map(|step| &mut step.assertion).collect(),
+            ref mut other => vec![other],
+        })
+    }
+
     pub fn dt(&self) -> f64 {
         self.dt.unwrap_or(Self::DEFAULT_DT)
     }
@@ -122,6 +130,12 @@ impl Outcome {
     }
 }
 
+impl From<FinalStatus> for Outcome {
+    fn from(result: FinalStatus) -> Self {
+        Self::new(result, StubDuration::Instant)
+    }
+}
+
 /// How long a stubbed action runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum StubDuration {
@@ -135,15 +149,31 @@ pub enum StubDuration {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TimelineEntry {
     pub at: f64,
+    /// What `at` counts from; with none, the start of the run.
+    pub from: Option<Anchor>,
     /// New values of keys; `null` unsets one.
     pub set: Fields,
     pub event: Option<Name>,
     /// What `event` carries.
     pub payload: Option<Json>,
     pub stubs: Stubs,
-    /// Running actions to end now, named as stubs are.
-    pub finish: BTreeMap<Name, FinalStatus>,
+    /// Running actions to end now, named as stubs are. Their outcomes have no duration.
+    pub finish: BTreeMap<Name, Outcome>,
     pub extras: Extras,
+}
+
+/// The first time that `event` happens to the node at an address.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Anchor {
+    pub node: Name,
+    pub event: NodeEvent,
+    pub extras: Extras,
+}
+
+impl Anchor {
+    pub fn new(node: impl Into<Name>, event: NodeEvent) -> Self {
+        Self { node: node.into(), event, extras: Extras::default() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -166,10 +196,24 @@ pub enum Assertion {
     Outcome(Name),
     /// An expression over the tree's keys that is true at the end.
     Check(String),
-    /// Something happens to the node at this address.
-    Node { node: Name, event: NodeEvent, when: Occurrences },
+    /// Something happens to the node at this address, which was given at least these `inputs`.
+    Node { node: Name, event: NodeEvent, inputs: Fields, when: Occurrences },
     /// The tree emits this event.
     Emit { event: Name, when: Occurrences },
+    /// These happen in this order, with anything between. Each is a `Node` or an `Emit` with the default `when`.
+    InOrder(Vec<Expectation>),
+}
+
+impl Assertion {
+    /// It happens to the node at least once, whatever the node was given.
+    pub fn node(node: impl Into<Name>, event: NodeEvent) -> Self {
+        Self::Node { node: node.into(), event, inputs: Fields::default(), when: Occurrences::default() }
+    }
+
+    /// The tree emits it at least once.
+    pub fn emit(event: impl Into<Name>) -> Self {
+        Self::Emit { event: event.into(), when: Occurrences::default() }
+    }
 }
 
 /// The part of a run that an expectation looks at, and how often its event must happen there.
@@ -211,6 +255,16 @@ impl NodeEvent {
             Self::Success => "success",
             Self::Failure => "failure",
             Self::Halt => "halt",
+        }
+    }
+
+    /// Completes "It is to …".
+    pub fn infinitive(self) -> &'static str {
+        match self {
+            Self::Start => "start",
+            Self::Success => "succeed",
+            Self::Failure => "fail",
+            Self::Halt => "be halted",
         }
     }
 

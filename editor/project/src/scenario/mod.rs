@@ -5,8 +5,8 @@ mod read;
 mod write;
 
 pub use file::{
-    Assertion, Expectation, FinalStatus, NodeEvent, Occurrences, Outcome, ScenarioFile, ScenarioPart, StubDuration,
-    Stubs, TimelineEntry,
+    Anchor, Assertion, Expectation, FinalStatus, NodeEvent, Occurrences, Outcome, ScenarioFile, ScenarioPart,
+    StubDuration, Stubs, TimelineEntry,
 };
 #[cfg(test)]
 pub(crate) use read::field_names;

@@ -4,19 +4,34 @@ use treewright_model::format::{FileReader, JsonRef, Parsed, read_authored};
 use treewright_model::{Code, Diagnostic, Fields, Json, Name, Place, ProjectPath, Type};
 
 use super::file::{
-    Assertion, Expectation, FinalStatus, NodeEvent, Occurrences, Outcome, ScenarioFile, ScenarioPart, StubDuration,
-    Stubs, TimelineEntry,
+    Anchor, Assertion, Expectation, FinalStatus, NodeEvent, Occurrences, Outcome, ScenarioFile, ScenarioPart,
+    StubDuration, Stubs, TimelineEntry,
 };
 
 pub(super) const SCENARIO_FIELDS: [&str; 10] =
     ["format", "description", "tree", "dt", "seed", "max_ticks", "blackboard", "stubs", "timeline", "expect"];
 pub(super) const OUTCOME_FIELDS: [&str; 4] = ["result", "ticks", "seconds", "set"];
-pub(super) const ENTRY_FIELDS: [&str; 6] = ["at", "set", "event", "payload", "stubs", "finish"];
+pub(super) const FINISH_FIELDS: [&str; 2] = ["result", "set"];
+pub(super) const ANCHOR_FIELDS: [&str; 2] = ["node", "event"];
+const ENTRY_FIELDS: &[&str] = &["from", "at", "set", "event", "payload", "stubs", "finish"];
+const ORDER_FIELDS: &[&str] = &["in_order"];
+const WINDOW_FIELDS: [&str; 4] = ["after", "by", "never", "times"];
 const RESULT_FIELDS: &[&str] = &["result"];
 const ENDING_FIELDS: &[&str] = &["outcome"];
 const CHECK_FIELDS: &[&str] = &["check"];
-const NODE_FIELDS: &[&str] = &["node", "event", "after", "by", "never", "times"];
+const NODE_FIELDS: &[&str] = &["inputs", "node", "event", "after", "by", "never", "times"];
 const EMIT_FIELDS: &[&str] = &["emit", "after", "by", "never", "times"];
+
+/// The first release kept a `from` or `inputs` as an unknown field. One that is no object still is, so these lists
+/// have it only when it is in use.
+pub(super) fn entry_fields(has_from: bool) -> &'static [&'static str] {
+    &ENTRY_FIELDS[usize::from(!has_from)..]
+}
+
+/// Whether `object` has nothing but an object or `null` for `name`.
+fn is_object_or_absent(object: JsonRef, name: &str) -> bool {
+    object.get(name).is_none_or(|value| value.is_object() || value.is_null())
+}
 
 /// The fields that an expectation of this form can have.
 pub(super) fn assertion_fields(assertion: &Assertion) -> &'static [&'static str] {
@@ -24,7 +39,8 @@ pub(super) fn assertion_fields(assertion: &Assertion) -> &'static [&'static str]
         Assertion::Result(_) => RESULT_FIELDS,
         Assertion::Outcome(_) => ENDING_FIELDS,
         Assertion::Check(_) => CHECK_FIELDS,
-        Assertion::Node { .. } => NODE_FIELDS,
+        Assertion::Node { inputs, .. } => &NODE_FIELDS[usize::from(inputs.is_empty())..],
+        Assertion::InOrder(_) => ORDER_FIELDS,
         Assertion::Emit { .. } => EMIT_FIELDS,
     }
 }
@@ -32,8 +48,8 @@ pub(super) fn assertion_fields(assertion: &Assertion) -> &'static [&'static str]
 /// Every name that is a field of some object in a scenario.
 #[cfg(test)]
 pub(crate) fn field_names() -> Vec<&'static str> {
-    let of_expectations = [RESULT_FIELDS, ENDING_FIELDS, CHECK_FIELDS, NODE_FIELDS, EMIT_FIELDS].concat();
-    [&SCENARIO_FIELDS[..], &OUTCOME_FIELDS, &ENTRY_FIELDS, &of_expectations].concat()
+    let of_expectations = [RESULT_FIELDS, ENDING_FIELDS, CHECK_FIELDS, NODE_FIELDS, EMIT_FIELDS, ORDER_FIELDS].concat();
+    [&SCENARIO_FIELDS[..], &OUTCOME_FIELDS, ENTRY_FIELDS, &of_expectations].concat()
 }
 
 pub fn read_scenario(file: &str, bytes: &[u8]) -> Parsed<ScenarioFile> {
@@ -192,14 +208,14 @@ fn entry(reader: &mut FileReader, at: JsonRef) -> Option<TimelineEntry> {
     for (name, value) in non_null_fields(at) {
         match name {
             "at" => entry.at = seconds(reader, value).unwrap_or_default(),
+            "from" if value.is_object() => entry.from = anchor(reader, value),
             "set" => entry.set = fields(reader, value),
             "event" => entry.event = Some(reader.text(value).into()),
             "payload" => entry.payload = Some(reader.literal(value)),
             "stubs" => entry.stubs = stubs(reader, value),
             "finish" => {
-                for (action, result) in reader.entries(value) {
-                    let result: Option<FinalStatus> = reader.choice(result, &FinalStatus::ENDINGS, FinalStatus::word);
-                    entry.finish.extend(result.map(|result| (action.into(), result)));
+                for (action, ending) in reader.entries(value) {
+                    entry.finish.extend(finish(reader, ending).map(|outcome| (action.into(), outcome)));
                 }
             }
             _ => {}
@@ -208,7 +224,43 @@ fn entry(reader: &mut FileReader, at: JsonRef) -> Option<TimelineEntry> {
     if entry.payload.is_some() && entry.event.is_none() {
         reader.report(reader.error(Code::Format, at, "a \"payload\" needs an \"event\" to carry it"));
     }
-    Some(TimelineEntry { extras: reader.extras(at, &ENTRY_FIELDS), ..entry })
+    Some(TimelineEntry { extras: reader.extras(at, entry_fields(is_object_or_absent(at, "from"))), ..entry })
+}
+
+fn anchor(reader: &mut FileReader, at: JsonRef) -> Option<Anchor> {
+    let node = required(reader, at, "node", "\"from\" needs a \"node\": the address of the node to count from")?;
+    let event = node_event(reader, at, "\"from\"")?;
+    Some(Anchor { node: reader.text(node).into(), event, extras: reader.extras(at, &ANCHOR_FIELDS) })
+}
+
+fn node_event(reader: &mut FileReader, at: JsonRef, subject: &str) -> Option<NodeEvent> {
+    let needs = format!("{subject} needs an \"event\": start, success, failure or halt");
+    let event = required(reader, at, "event", &needs)?;
+    reader.choice(event, &NodeEvent::ALL, NodeEvent::word)
+}
+
+/// A result, or an object with a result and outputs.
+fn finish(reader: &mut FileReader, at: JsonRef) -> Option<Outcome> {
+    if !at.is_object() {
+        return reader.choice(at, &FinalStatus::ENDINGS, FinalStatus::word).map(Outcome::from);
+    }
+    let result = required(reader, at, "result", "an action to finish needs a \"result\": success or failure")?;
+    let result = reader.choice(result, &FinalStatus::ENDINGS, FinalStatus::word)?;
+    let set = at.get("set").filter(|set| !set.is_null()).map(|set| fields(reader, set)).unwrap_or_default();
+    Some(Outcome { set, extras: reader.extras(at, &FINISH_FIELDS), ..result.into() })
+}
+
+/// One step of an `in_order`.
+fn step(reader: &mut FileReader, at: JsonRef) -> Option<Expectation> {
+    reader.object(at)?;
+    if non_null_fields(at).all(|(name, _)| name != "node" && name != "emit") {
+        reader.lose(reader.error(Code::Format, at, "a step of \"in_order\" needs \"node\" or \"emit\""));
+        return None;
+    }
+    for (name, value) in at.entries().filter(|(name, _)| WINDOW_FIELDS.contains(name)) {
+        reader.report(reader.error(Code::Format, value, format!("\"{name}\" cannot go in a step of \"in_order\"")));
+    }
+    expectation(reader, at)
 }
 
 /// It is read as a second expectation.
@@ -219,10 +271,11 @@ fn outcome_beside_result(at: JsonRef<'_>) -> Option<&str> {
 fn expectation(reader: &mut FileReader, at: JsonRef) -> Option<Expectation> {
     const FORMS: [&str; 4] = ["node", "emit", "result", "check"];
     reader.object(at)?;
-    // Beside any form but a result, "outcome" stays the unknown field that it was in the first release.
+    // Beside another form, "in_order" stays the unknown field that it was in the first release. So does "outcome",
+    // unless that form is a result.
     let first_of = |forms: &[&str]| non_null_fields(at).find(|(name, _)| forms.contains(name));
-    let Some((form, subject)) = first_of(&FORMS).or_else(|| first_of(ENDING_FIELDS)) else {
-        let needs = "an expectation needs \"result\", \"outcome\", \"check\", \"node\" or \"emit\"";
+    let Some((form, subject)) = first_of(&FORMS).or_else(|| first_of(&["outcome", "in_order"])) else {
+        let needs = "an expectation needs \"result\", \"outcome\", \"check\", \"node\", \"emit\" or \"in_order\"";
         reader.lose(reader.error(Code::Format, at, needs));
         return None;
     };
@@ -230,23 +283,26 @@ fn expectation(reader: &mut FileReader, at: JsonRef) -> Option<Expectation> {
         "result" => Assertion::Result(reader.choice(subject, &FinalStatus::ALL, FinalStatus::word)?),
         "outcome" => Assertion::Outcome(reader.text(subject).into()),
         "check" => Assertion::Check(reader.text(subject).to_owned()),
+        "in_order" => Assertion::InOrder(reader.items(subject).filter_map(|item| step(reader, item)).collect()),
         "emit" => Assertion::Emit { event: reader.text(subject).into(), when: when(reader, at) },
         _ => {
-            let needs = "an expectation of a node needs an \"event\": start, success, failure or halt";
-            let event: JsonRef = required(reader, at, "event", needs)?;
-            let event: NodeEvent = reader.choice(event, &NodeEvent::ALL, NodeEvent::word)?;
-            Assertion::Node { node: reader.text(subject).into(), event, when: when(reader, at) }
+            let event = node_event(reader, at, "an expectation of a node")?;
+            let inputs = at.get("inputs").filter(|it| it.is_object()).map(|it| fields(reader, it)).unwrap_or_default();
+            Assertion::Node { node: reader.text(subject).into(), event, inputs, when: when(reader, at) }
         }
     };
     // A field of another form is an error, since ignoring it would let the test pass unchecked.
-    let is_of_other_form = |name: &str| FORMS.contains(&name) || ["after", "by", "never", "times"].contains(&name);
+    let is_of_other_form = |name: &str| FORMS.contains(&name) || WINDOW_FIELDS.contains(&name);
     for (name, value) in
         non_null_fields(at).filter(|(name, _)| is_of_other_form(name) && !assertion_fields(&assertion).contains(name))
     {
         reader.report(reader.error(Code::Format, value, format!("\"{name}\" cannot go with \"{form}\"")));
     }
-    let is_pair = form == "result" && outcome_beside_result(at).is_some();
-    let known: &[&str] = if is_pair { &["result", "outcome"] } else { assertion_fields(&assertion) };
+    let known = match form {
+        "result" if outcome_beside_result(at).is_some() => &["result", "outcome"],
+        "node" if is_object_or_absent(at, "inputs") => NODE_FIELDS,
+        _ => assertion_fields(&assertion),
+    };
     Some(Expectation { extras: reader.extras(at, known), assertion })
 }
 

@@ -4,7 +4,7 @@ use treewright_model::format::JsonWriter;
 use treewright_model::{FORMAT_VERSION, Fields, Json};
 
 use super::file::{Assertion, Expectation, Occurrences, Outcome, ScenarioFile, StubDuration, Stubs, TimelineEntry};
-use super::read::{ENTRY_FIELDS, OUTCOME_FIELDS, SCENARIO_FIELDS, assertion_fields};
+use super::read::{ANCHOR_FIELDS, FINISH_FIELDS, OUTCOME_FIELDS, SCENARIO_FIELDS, assertion_fields, entry_fields};
 
 pub fn write_scenario(scenario: &ScenarioFile) -> String {
     let mut writer = JsonWriter::default();
@@ -67,30 +67,64 @@ fn outcome(writer: &mut JsonWriter, outcome: &Outcome) {
 }
 
 fn entry(writer: &mut JsonWriter, entry: &TimelineEntry) {
-    writer.comments(&entry.extras.comments).object(entry.stubs.is_empty() && entry.set.iter().len() < 2, |writer| {
+    let has_comments = entry.from.iter().any(|from| !from.extras.comments.is_empty())
+        || entry.finish.values().any(|outcome| !outcome.extras.comments.is_empty());
+    let is_inline = entry.stubs.is_empty() && entry.set.iter().len() < 2 && !has_comments;
+    writer.comments(&entry.extras.comments).object(is_inline, |writer| {
         writer.number_field("at", Some(entry.at));
+        if let Some(from) = &entry.from {
+            writer.comments(&from.extras.comments).name("from").object(true, |writer| {
+                text(writer, "node", &from.node);
+                text(writer, "event", from.event.word());
+                writer.extra_fields(&from.extras, &ANCHOR_FIELDS);
+            });
+        }
         fields(writer, "set", &entry.set);
         if let Some(event) = &entry.event {
             text(writer, "event", event);
         }
         writer.literal_field("payload", entry.payload.as_ref());
         stubs(writer, &entry.stubs);
-        fields(writer, "finish", &entry.finish.iter().map(|(name, end)| (name.clone(), end.word().into())).collect());
-        writer.extra_fields(&entry.extras, &ENTRY_FIELDS);
+        if !entry.finish.is_empty() {
+            writer.name("finish").object(false, |writer| {
+                for (name, outcome) in &entry.finish {
+                    finish(writer, name, outcome);
+                }
+            });
+        }
+        writer.extra_fields(&entry.extras, entry_fields(entry.from.is_some()));
+    });
+}
+
+fn finish(writer: &mut JsonWriter, name: &str, outcome: &Outcome) {
+    if *outcome == outcome.result.into() {
+        return text(writer, name, outcome.result.word());
+    }
+    writer.comments(&outcome.extras.comments).name(name).object(true, |writer| {
+        text(writer, "result", outcome.result.word());
+        fields(writer, "set", &outcome.set);
+        writer.extra_fields(&outcome.extras, &FINISH_FIELDS);
     });
 }
 
 fn expectation(writer: &mut JsonWriter, expectation: &Expectation) {
-    writer.comments(&expectation.extras.comments).object(true, |writer| {
+    let is_inline = !matches!(expectation.assertion, Assertion::InOrder(_));
+    writer.comments(&expectation.extras.comments).object(is_inline, |writer| {
         match &expectation.assertion {
             Assertion::Result(result) => text(writer, "result", result.word()),
             Assertion::Outcome(outcome) => text(writer, "outcome", outcome),
             Assertion::Check(expression) => text(writer, "check", expression),
-            Assertion::Node { node, event, when } => {
+            Assertion::Node { node, event, inputs, when } => {
                 text(writer, "node", node);
                 text(writer, "event", event.word());
+                fields(writer, "inputs", inputs);
                 window(writer, when);
             }
+            Assertion::InOrder(steps) => writer.name("in_order").list(false, |writer| {
+                for step in steps {
+                    self::expectation(writer, step);
+                }
+            }),
             Assertion::Emit { event, when } => {
                 text(writer, "emit", event);
                 window(writer, when);

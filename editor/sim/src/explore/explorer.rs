@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use treewright_model::{Diagnostic, Name};
+use treewright_model::{Diagnostic, Fields, Name};
 use treewright_project::scenario::{Assertion, FinalStatus, NodeEvent, Occurrences, ScenarioFile};
 use treewright_runtime::{NodeIndex, TraceEvent};
 
@@ -217,7 +217,7 @@ impl Explorer {
         scenario.description = format!("A soft-lock found by exploring. By {}, {message}.", words::time(seen));
         let when = Occurrences { after: lock.ended_before.then_some(seen), ..Occurrences::default() };
         let node = self.compiled.outline.address(lock.node).into();
-        scenario.expect = vec![Assertion::Node { node, event: lock.exit, when }.into()];
+        scenario.expect = vec![Assertion::Node { node, event: lock.exit, inputs: Fields::default(), when }.into()];
         SoftLock { node: lock.node, message, finding }
     }
 }

@@ -389,15 +389,18 @@ fn known_payloads(
 }
 
 fn timeline_facts(start: &Simulation) -> TimelineFacts {
-    let entries = &start.scenario().timeline;
+    let scenario = start.scenario();
+    // An entry with a `from` may come at any time.
+    let anchored = scenario.anchored.values().flatten().map(|entry| (entry, u32::MAX));
+    let entries: Vec<_> = scenario.timeline.iter().map(|entry| (entry, entry.tick)).chain(anchored).collect();
     let mut facts = TimelineFacts::default();
-    for entry in entries {
-        facts.last_write.extend(entry.writes.iter().map(|(key, _)| (*key, entry.tick)));
+    for (entry, tick) in entries.iter().copied() {
+        facts.last_write.extend(entry.writes.iter().map(|(key, _)| (*key, tick)));
         if let Some((event, _)) = &entry.event {
-            facts.last_delivery.insert(event.clone(), entry.tick.saturating_add(entries.len() as u32));
+            facts.last_delivery.insert(event.clone(), tick.saturating_add(entries.len() as u32));
         }
         if !entry.stubs.is_empty() {
-            facts.last_new_stub = entry.tick;
+            facts.last_new_stub = tick;
         }
     }
     facts

@@ -44,7 +44,7 @@ impl Lock {
         let need = |need: &Need| match need {
             Need::Key(key, value) => {
                 let (name, value): (String, String) =
-                    (compiled.outline.key_address(*key), words::value(value.as_ref()));
+                    (words::key(&compiled.outline, *key), words::value(value.as_ref()));
                 format!("{name} is {value}, and nothing left in the tree, the scenario or the game can change it")
             }
             Need::Event(event) => format!("no catalog declares the event {event}, so the game never sends it"),

@@ -54,7 +54,7 @@ impl Recording {
         Self::starting_after(0, outline, baseline)
     }
 
-    pub(super) fn starting_after(first_tick: u32, outline: Arc<Outline>, mut baseline: Baseline) -> Self {
+    pub(crate) fn starting_after(first_tick: u32, outline: Arc<Outline>, mut baseline: Baseline) -> Self {
         let (node_count, key_count): (usize, usize) = (outline.nodes().len(), outline.keys().len());
         baseline.values.resize(key_count, None);
         baseline.running.retain(|node| (node.0 as usize) < node_count);

@@ -35,7 +35,7 @@ fn random_entry(rng: &mut fastrand::Rng, at: f64) -> TimelineEntry {
         1 => entry.event = Some("alarm".into()),
         2 => _ = entry.stubs.insert("Sees".into(), (0..4).map(|_| outcome(rng, 0)).collect()),
         3 => _ = entry.stubs.insert("Walk".into(), (0..9).map(|_| outcome(rng, 12)).collect()),
-        _ => _ = entry.finish.insert("Walk".into(), FinalStatus::ENDINGS[rng.usize(..2)]),
+        _ => _ = entry.finish.insert("Walk".into(), FinalStatus::ENDINGS[rng.usize(..2)].into()),
     }
     entry
 }
@@ -92,9 +92,11 @@ proptest! {
                 session.advance(&mut recording);
             }
         }
-        let saved: ScenarioFile = read_scenario("", write_scenario(&session.to_scenario(&recording)).as_bytes()).value.unwrap();
-        let (_, replayed): (Session, Recording) = played(compiled, saved.clone(), saved.max_ticks());
+        let saved: ScenarioFile = read_scenario("", write_scenario(&session.to_scenario()).as_bytes()).value.unwrap();
+        let (_, replayed): (Session, Recording) = played(compiled, saved.clone(), recording.last_tick());
         prop_assert_eq!(trace(&replayed), trace(&recording));
+        let test = crate::test_run::run_test(Simulation::of(session.compiled().clone(), "", &saved).unwrap(), &Default::default());
+        prop_assert_eq!(test.unwrap().0.failures, []);
     }
 }
 

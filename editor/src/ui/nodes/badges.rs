@@ -7,7 +7,7 @@ use super::NodeInfo;
 use crate::command::{Command, DebuggerCommand, Entry, ViewCommand, entry_of};
 use crate::layout::Fold;
 use crate::ui::theme::{self, ColoredIcon, Colors, icon};
-use crate::ui::widgets;
+use crate::ui::{output_picker, widgets};
 use crate::workbench::debugger::Control;
 
 /// An icon, and what a click on it does.
@@ -32,6 +32,10 @@ fn badges(info: &NodeInfo) -> Vec<Badge> {
         ],
         None => status.map(|look| (look, None)).into_iter().collect(),
     };
+    if output_picker::is_offered(info.scene.workbench, info.scene.path, &info.address) {
+        badges
+            .push((mark(icon::CHAT_CIRCLE_DOTS, colors.accent), Some(("Answer", DebuggerCommand::AwaitInput.into()))));
+    }
     let marks: [Option<ColoredIcon>; 4] = [
         info.has_conflict.then(|| mark(icon::GIT_MERGE, colors.error)),
         info.problem.map(|severity| theme::severity_look(colors, severity)),
@@ -56,6 +60,9 @@ pub fn show_badges(ui: &Ui, id: Id, info: &NodeInfo, right: Pos2, side: f32, com
             let response: Response = small_button(ui, id.with(verb), rect, &label);
             let fill: Color32 = look.color.gamma_multiply(if response.hovered() { 0.35 } else { 0.14 });
             ui.painter().circle_filled(rect.center(), side / 2.0 - 0.5, fill);
+            if command == DebuggerCommand::AwaitInput.into() {
+                output_picker::popup(&response, info.scene.workbench, commands, info.scene.path, &info.address);
+            }
             if widgets::tooltip(response, &label, "").clicked() {
                 commands.push(command);
             }

@@ -42,6 +42,10 @@ fn node_items() -> Vec<Vec<Command>> {
             RefactorCommand::Inline.into(),
             RefactorCommand::FindUsesOfSelected.into(),
         ],
-        vec![ViewCommand::ToggleFold.into(), DebuggerCommand::ToggleBreakpoint.into()],
+        vec![
+            ViewCommand::ToggleFold.into(),
+            DebuggerCommand::PlayFromHere.into(),
+            DebuggerCommand::ToggleBreakpoint.into(),
+        ],
     ]
 }

@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 
 use egui::{Id, Response, Ui};
-use treewright_model::{KeyDecl, Name, Type};
+use treewright_model::format::type_title;
+use treewright_model::{Fields, KeyDecl, Name, NodeType, Type};
 use treewright_project::scenario::{Assertion, Expectation, FinalStatus, NodeEvent, Occurrences, ScenarioPart};
-use treewright_sim::outcome_names;
+use treewright_sim::{is_called, outcome_names};
 
-use super::form::{self, Form, card, name_choice};
+use super::form::{self, Form, card, name_choice, removable};
 use crate::ui::stub_fields::NumberField;
-use crate::ui::values::{choose, column, drop_down, expression_editor};
+use crate::ui::theme::icon;
+use crate::ui::values::{ValueEditor, choose, column, drop_down, expression_editor, field_row, initial_value};
+use crate::ui::widgets::{IconButton, icon_button};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Frequency {
@@ -33,20 +36,22 @@ pub fn section(ui: &mut Ui, form: &Form, expectations: &mut Vec<Expectation>) {
 }
 
 fn assertions(form: &Form) -> Vec<(Assertion, String)> {
-    let when = Occurrences::default();
-    let whole_run: [(Assertion, String); 2] = [
+    let whole_run = [
         (Assertion::Result(FinalStatus::Success), "How the tree ends".to_owned()),
         (Assertion::Check("true".to_owned()), "The keys at the end".to_owned()),
+        (Assertion::InOrder(Vec::new()), "Several things, in order".to_owned()),
     ];
-    let nodes =
-        form.nodes().into_iter().map(|(node, words)| (Assertion::Node { node, event: NodeEvent::Start, when }, words));
-    let events = form
-        .events()
-        .into_iter()
-        .map(|(event, words)| (Assertion::Emit { event, when }, format!("The tree emits {words}")));
     let endings =
         outcomes(form).into_iter().map(|(name, words)| (Assertion::Outcome(name), format!("The outcome is {words}")));
-    whole_run.into_iter().chain(endings).chain(nodes).chain(events).collect()
+    whole_run.into_iter().chain(endings).chain(steps(form)).collect()
+}
+
+/// What can be expected to happen at some time.
+fn steps(form: &Form) -> Vec<(Assertion, String)> {
+    let nodes = form.nodes().into_iter().map(|(node, words)| (Assertion::node(node, NodeEvent::Start), words));
+    let events =
+        form.events().into_iter().map(|(event, words)| (Assertion::emit(event), format!("The tree emits {words}")));
+    nodes.chain(events).collect()
 }
 
 fn outcomes(form: &Form) -> Vec<(Name, String)> {
@@ -58,13 +63,86 @@ fn assertion(ui: &mut Ui, form: &Form, id: Id, assertion: &mut Assertion) {
     let is_wide = ui.available_width() > 680.0;
     let mut later: Option<&mut Occurrences> = None;
     ui.horizontal(|ui| {
-        later = subject(ui, form, id, ui.available_width() - if is_wide { 480.0 } else { 110.0 }, assertion);
+        later = subject(ui, form, id, ui.available_width() - if is_wide { 514.0 } else { 144.0 }, assertion);
         if let Some(when) = later.take_if(|_| is_wide) {
             window(ui, form, id, when);
         }
     });
     if let Some(when) = later {
         ui.horizontal(|ui| window(ui, form, id, when));
+    }
+    match assertion {
+        Assertion::InOrder(steps) => order(ui, form, id, steps),
+        other => inputs(ui, form, id, other),
+    }
+}
+
+fn order(ui: &mut Ui, form: &Form, id: Id, list: &mut Vec<Expectation>) {
+    let (mut removed, mut raised) = (None, None);
+    for (number, step) in list.iter_mut().enumerate() {
+        let id = id.with(number);
+        let is_removed = removable(ui, "Remove the step", |ui| {
+            ui.horizontal(|ui| {
+                if ui.add_enabled(number > 0, IconButton::new(icon::ARROW_UP, "Move the step earlier")).clicked() {
+                    raised = Some(number);
+                }
+                subject(ui, form, id, (ui.available_width() - 140.0).min(420.0), &mut step.assertion);
+            });
+            inputs(ui, form, id, &mut step.assertion);
+        });
+        removed = removed.or(is_removed.then_some(number));
+    }
+    if let Some(number) = raised {
+        list.swap(number - 1, number);
+    }
+    if let Some(number) = removed {
+        list.remove(number);
+    }
+    list.extend(choose(&ui.button("Add a step"), None, || steps(form)).map(Expectation::from));
+}
+
+/// The type of the node at `address`, if a run tells what it is given.
+fn called_type<'a>(form: &'a Form, address: &str) -> Option<&'a NodeType> {
+    Some(form.outline?.node_type(form.outline?.find(address)?)).filter(|spec| is_called(spec))
+}
+
+/// A button that adds an input to expect, if the node has any left. It begins with the value that the tree gives.
+fn add_input(ui: &mut Ui, form: &Form, node: &str, inputs: &mut Fields) {
+    let Some(spec) = called_type(form, node) else { return };
+    let unused = || spec.params.iter().filter(|(name, param)| !param.output && inputs.get(name).is_none());
+    if unused().next().is_none() {
+        return;
+    }
+    let options = || unused().map(|(name, _)| (name.clone(), type_title(name))).collect();
+    if let Some(name) =
+        choose(&icon_button(ui, icon::SLIDERS_HORIZONTAL, "Expect a value that it is given"), None, options)
+    {
+        let param = &spec.params[&name];
+        let written = form.outline.and_then(|outline| outline.source(outline.find(node)?).param(&name));
+        let value = written.filter(|value| param.read(value).is_ok()).or(param.default.as_ref()).cloned();
+        inputs.insert(name, value.unwrap_or_else(|| initial_value(param)));
+    }
+}
+
+/// A row for each value that the assertion expects its node to be given.
+fn inputs(ui: &mut Ui, form: &Form, id: Id, assertion: &mut Assertion) {
+    let Assertion::Node { node, inputs, .. } = assertion else { return };
+    for (name, value) in inputs.clone().iter() {
+        let label = format!("Given {}", type_title(name).to_lowercase());
+        let is_removed = removable(ui, "Expect any value", |ui| {
+            match called_type(form, node).and_then(|spec| spec.params.get(name)) {
+                Some(param) => {
+                    let editor = ValueEditor::new(form.workbench, id.with(("input", name)), &label, param, Some(value));
+                    if let Some(value) = field_row(ui, &label, &param.help, |ui| editor.blank("Not set").show(ui)) {
+                        inputs.insert(name.clone(), value);
+                    }
+                }
+                None => _ = ui.weak(format!("{label}: {value}")),
+            }
+        });
+        if is_removed {
+            inputs.remove(name);
+        }
     }
 }
 
@@ -87,10 +165,14 @@ fn subject<'a>(
             *result = column(ui, 140.0, |ui| drop_down(ui, id, "Expected result", result, &results)).unwrap_or(*result);
             None
         }
+        Assertion::InOrder(_) => {
+            ui.weak("In this order, with anything between:");
+            None
+        }
         Assertion::Outcome(outcome) => {
             ui.weak("The outcome is");
             let picked: Option<Name> =
-                name_choice(ui, (id, "Outcome"), name_width, (outcome, Some(outcome.to_string())), || outcomes(form));
+                name_choice(ui, (id, "Outcome"), name_width, (outcome, Ok(outcome.to_string())), || outcomes(form));
             if let Some(picked) = picked {
                 *outcome = picked;
             }
@@ -106,21 +188,25 @@ fn subject<'a>(
             }
             None
         }
-        Assertion::Node { node, event, when } => {
+        Assertion::Node { node, event, inputs, when } => {
             let picked: Option<Name> =
-                name_choice(ui, (id, "Node"), name_width, (node, form.node_words(node)), || form.nodes());
+                name_choice(ui, (id, "Node"), name_width, (node, form.shown_node(node)), || form.nodes());
             if let Some(picked) = picked {
+                if called_type(form, node).is_some_and(|spec| Some(spec) != called_type(form, &picked)) {
+                    *inputs = Fields::default();
+                }
                 *node = picked;
             }
             let events: [(NodeEvent, &str); 4] = NodeEvent::ALL.map(|event| (event, event.verb()));
             *event = column(ui, 92.0, |ui| drop_down(ui, id.with("event"), "What it does", event, &events))
                 .unwrap_or(*event);
+            add_input(ui, form, node, inputs);
             Some(when)
         }
         Assertion::Emit { event, when } => {
             ui.weak("The tree emits");
             let picked: Option<Name> =
-                name_choice(ui, (id, "Event"), name_width, (event, Some(event.to_string())), || form.events());
+                name_choice(ui, (id, "Event"), name_width, (event, Ok(event.to_string())), || form.events());
             if let Some(picked) = picked {
                 *event = picked;
             }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use egui::{Id, Response, RichText, Ui};
-use treewright_model::format::type_title;
-use treewright_model::{Name, NodeType};
+use treewright_model::format::{node_label, type_title};
+use treewright_model::{Address, Name, NodeType};
 use treewright_project::scenario::ScenarioPart;
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex};
@@ -14,9 +14,13 @@ use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
 use crate::ui::values::{choice_button, choose, column, sentence};
 use crate::ui::widgets::{icon_button, section_heading_with};
 use crate::workbench::Workbench;
+use crate::workbench::debugger::plain_message;
 
 /// Names with the words that a list shows for them.
 pub type Options = Vec<(Name, String)>;
+
+/// What a drop-down says of its choice. The words are an error when it names nothing.
+pub type Shown = Result<String, String>;
 
 pub struct Form<'a> {
     pub workbench: &'a Workbench,
@@ -33,14 +37,44 @@ impl Form<'_> {
         let place = part.place();
         for problem in self.workbench.problems(self.path).iter().filter(|problem| problem.place == place) {
             let color = theme::severity_look(theme::colors(ui), problem.severity).color;
-            ui.label(RichText::new(sentence(&problem.message)).small().color(color));
+            ui.label(RichText::new(sentence(&plain_message(self.workbench.document(), problem))).small().color(color));
         }
     }
 
     pub fn keys(&self) -> Options {
         let Some(outline) = self.outline else { return Options::new() };
-        let addresses = (0..outline.keys().len() as u32).map(|key| outline.key_address(KeyIndex(key)));
-        addresses.map(|address| (address.as_str().into(), address)).collect()
+        let keys = (0..outline.keys().len() as u32).map(KeyIndex);
+        keys.map(|key| (outline.key_address(key).into(), words::key(outline, key))).collect()
+    }
+
+    /// `None` if the tree has no such key.
+    pub fn key_words(&self, address: &str) -> Option<String> {
+        Some(words::key(self.outline?, self.outline?.find_key(address)?))
+    }
+
+    /// What to call the node, key or stub `name`, which the run does not have.
+    fn missing_words(&self, name: &str, is_node: bool) -> String {
+        let Some(address) = name.strip_prefix('#').or(is_node.then_some(name)) else {
+            return Address::new(name).name().to_owned();
+        };
+        let document = self.workbench.document();
+        match self.outline.and_then(|outline| document.resolve(outline.path(), address)) {
+            Some(found) => format!("{} (disabled)", node_label(found.node, document.catalog())),
+            None => "A deleted node".to_owned(),
+        }
+    }
+
+    /// The words for the node at `address`: an error if the run does not have it.
+    pub fn shown_node(&self, address: &str) -> Shown {
+        self.node_words(address).ok_or_else(|| self.missing_words(address, true))
+    }
+
+    pub fn shown_target(&self, name: &str) -> Shown {
+        self.target_words(name).ok_or_else(|| self.missing_words(name, false))
+    }
+
+    pub fn shown_key(&self, address: &str) -> Shown {
+        self.key_words(address).ok_or_else(|| self.missing_words(address, false))
     }
 
     pub fn events(&self) -> Options {
@@ -119,16 +153,16 @@ pub fn card(ui: &mut Ui, form: &Form, part: &ScenarioPart, remove_label: &str, c
     framed.inner
 }
 
-/// A drop-down of names. `words` is `None` when `current` names nothing.
+/// A drop-down of names.
 pub fn name_choice(
     ui: &mut Ui,
     (id, label): (Id, &str),
     width: f32,
-    (current, words): (&Name, Option<String>),
+    (current, words): (&Name, Shown),
     options: impl FnOnce() -> Options,
 ) -> Option<Name> {
     let shown: RichText =
-        words.map_or_else(|| RichText::new(current.as_str()).color(theme::colors(ui).error), RichText::new);
+        words.map_or_else(|missing| RichText::new(missing).color(theme::colors(ui).error), RichText::new);
     column(ui, width, |ui| choose(&choice_button(ui, id, label, shown), Some(current), options))
         .filter(|name| name != current)
 }

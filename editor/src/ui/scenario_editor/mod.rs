@@ -19,11 +19,11 @@ use treewright_runtime::outline::Outline;
 use treewright_sim::words;
 
 use super::actions::button;
-use super::explanation::link;
+use super::failures;
 use super::panel::Panel;
 use super::stub_fields::NumberField;
 use super::theme::{self, space, text};
-use super::values::{TextField, ValueEditor, field_row, sentence};
+use super::values::{TextField, ValueEditor, field_row};
 use crate::command::{Command, DebuggerCommand};
 use crate::workbench::Workbench;
 
@@ -96,15 +96,19 @@ fn heading(ui: &mut Ui, form: &Form, commands: &mut Vec<Command>) {
     });
     let suite =
         workbench.debugger().analysis().suite().filter(|suite| suite.revision == workbench.document().revision());
-    if let Some(Ok(run)) = suite.and_then(|suite| suite.value.results.get(form.path)).map(|tested| &tested.run) {
-        let colors = theme::colors(ui);
-        if run.failures.is_empty() {
-            ui.label(RichText::new(format!("Passes, in {}.", count(run.ticks as usize, "tick"))).color(colors.success));
+    if let Some(tested) = suite.and_then(|suite| suite.value.results.get(form.path)) {
+        if let Some(run) = tested.run.as_ref().ok().filter(|run| run.failures.is_empty()) {
+            let words = format!("Passes, in {}.", count(run.ticks as usize, "tick"));
+            ui.label(RichText::new(words).color(theme::colors(ui).success));
         }
-        for failure in &run.failures {
-            let is_clicked: bool = link(ui, RichText::new(sentence(&failure.message)).color(colors.failure)).clicked();
-            commands.extend(is_clicked.then(|| replay(failure.tick, failure.node.clone()).into()));
+        for failure in tested.run.iter().flat_map(|run| &run.failures) {
+            commands.extend(failures::message(ui, form.path, failure));
+            for step in &failure.comparison {
+                commands
+                    .extend(ui.horizontal_wrapped(|ui| failures::compared_step(ui, form.path, failure, step)).inner);
+            }
         }
+        commands.extend(failures::accept_button(ui, form.path, tested));
     }
     ui.add_space(space::S);
 }

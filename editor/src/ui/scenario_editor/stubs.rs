@@ -41,7 +41,7 @@ pub fn stub(ui: &mut Ui, form: &Form, id: Id, stubs: &mut Stubs, name: &Name) {
     let id: Id = id.with(name);
     ui.horizontal_top(|ui| {
         let width: f32 = (ui.available_width() * 0.36).min(240.0);
-        let current = (name, form.target_words(name));
+        let current = (name, form.shown_target(name));
         let renamed: Option<Name> = name_choice(ui, (id, "Stub for"), width, current, || unused_targets(form, stubs));
         if let (Some(spec), Some(list)) = (form.target_type(name), stubs.get_mut(name)) {
             ui.vertical(|ui| outcomes(ui, form, id, spec, list));

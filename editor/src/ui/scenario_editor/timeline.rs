@@ -2,11 +2,11 @@
 
 use egui::{Id, Response, Ui};
 use treewright_model::{Fields, Json, Kind, Name, ParamSpec};
-use treewright_project::scenario::{FinalStatus, ScenarioPart, TimelineEntry};
+use treewright_project::scenario::{Anchor, FinalStatus, NodeEvent, ScenarioPart, TimelineEntry};
 
 use super::form::{self, Form, Options, card, name_choice, removable};
 use super::stubs;
-use crate::ui::stub_fields::NumberField;
+use crate::ui::stub_fields::{self, NumberField};
 use crate::ui::theme::{self, icon};
 use crate::ui::values::{ValueEditor, choose, column, drop_down, form_label, initial_value};
 use crate::ui::widgets::icon_button;
@@ -84,11 +84,11 @@ fn first_value(form: &Form, key: &str) -> Json {
 fn assignment(ui: &mut Ui, form: &Form, id: Id, keys: &mut Fields, key: &Name) {
     let spec: Option<ParamSpec> = key_spec(form, key);
     ui.horizontal_top(|ui| {
-        let current = (key, spec.as_ref().map(|_| key.to_string()));
+        let current = (key, form.shown_key(key));
         let renamed: Option<Name> =
             name_choice(ui, (id.with(key), "Key"), NAME_WIDTH, current, || unused_keys(form, keys));
         if let Some(spec) = &spec {
-            let label = format!("Value of {key}");
+            let label = format!("Value of {}", form.key_words(key).unwrap_or_default());
             let editor = ValueEditor::new(form.workbench, id.with((key, "value")), &label, spec, keys.get(key));
             if let Some(value) = column(ui, ui.available_width(), |ui| editor.blank("Not set").show(ui)) {
                 keys.insert(key.clone(), value);
@@ -123,7 +123,7 @@ fn add_action(form: &Form, entry: &mut TimelineEntry, action: EntryAction) {
             (entry.payload, entry.event) = (payload_spec(form, &event).map(initial_value), Some(event))
         }
         EntryAction::Stub(name) => _ = entry.stubs.insert(name.clone(), stubs::first_outcomes(form, &name)),
-        EntryAction::Finish(name) => _ = entry.finish.insert(name, FinalStatus::Success),
+        EntryAction::Finish(name) => _ = entry.finish.insert(name, FinalStatus::Success.into()),
     }
 }
 
@@ -132,13 +132,34 @@ fn entry(ui: &mut Ui, form: &Form, id: Id, entry: &mut TimelineEntry) {
         if let Some(at) = NumberField::seconds(id.with("at"), "Time").show(ui, form.workbench, 64.0, Some(entry.at)) {
             entry.at = at.unwrap_or_default();
         }
+        anchor(ui, form, id.with("from"), &mut entry.from);
         if let Some(action) =
             choose(&icon_button(ui, icon::PLUS, "Do more at this time"), None, || actions(form, entry))
         {
             add_action(form, entry, action);
         }
-        column(ui, ui.available_width(), |ui| action_rows(ui, form, id, entry));
     });
+    action_rows(ui, form, id, entry);
+}
+
+/// What the entry's time counts from.
+fn anchor(ui: &mut Ui, form: &Form, id: Id, from: &mut Option<Anchor>) {
+    const START: &str = "the start of the run";
+    const EVENT_WIDTH: f32 = 92.0;
+    ui.weak("after");
+    let node = from.as_ref().map(|from| from.node.clone()).unwrap_or_default();
+    let shown = if from.is_some() { form.shown_node(&node) } else { Ok(START.to_owned()) };
+    let options = || [(Name::default(), START.to_owned())].into_iter().chain(form.nodes()).collect();
+    let width = (ui.available_width() - EVENT_WIDTH - 48.0).min(320.0);
+    if let Some(node) = name_choice(ui, (id, "Counts from"), width, (&node, shown), options) {
+        *from = (!node.is_empty()).then(|| Anchor { node, ..from.take().unwrap_or_default() });
+    }
+    if let Some(from) = from {
+        let events = NodeEvent::ALL.map(|event| (event, event.verb()));
+        let picked =
+            column(ui, EVENT_WIDTH, |ui| drop_down(ui, id.with("event"), "When it first", &from.event, &events));
+        from.event = picked.unwrap_or(from.event);
+    }
 }
 
 fn action_rows(ui: &mut Ui, form: &Form, id: Id, entry: &mut TimelineEntry) {
@@ -174,13 +195,18 @@ fn action_rows(ui: &mut Ui, form: &Form, id: Id, entry: &mut TimelineEntry) {
         if row(ui, "End", &mut |ui| finish(ui, form, id.with(("finish", &name)), entry, &name)) {
             entry.finish.remove(&name);
         }
+        if let (Some(spec), Some(outcome)) = (form.target_type(&name), entry.finish.get_mut(&name))
+            && (outcome.result == FinalStatus::Success || !outcome.set.is_empty())
+        {
+            stub_fields::outputs(ui, form.workbench, id.with(("outputs", &name)), spec, outcome);
+        }
     }
 }
 
 fn event(ui: &mut Ui, form: &Form, id: Id, entry: &mut TimelineEntry) {
     let Some(event) = entry.event.clone() else { return };
     if let Some(other) =
-        name_choice(ui, (id.with("event"), "Event"), NAME_WIDTH, (&event, Some(event.to_string())), || form.events())
+        name_choice(ui, (id.with("event"), "Event"), NAME_WIDTH, (&event, Ok(event.to_string())), || form.events())
     {
         add_action(form, entry, EntryAction::Send(other));
     } else if let Some(spec) = payload_spec(form, &event) {
@@ -194,11 +220,15 @@ fn event(ui: &mut Ui, form: &Form, id: Id, entry: &mut TimelineEntry) {
 fn finish(ui: &mut Ui, form: &Form, id: Id, entry: &mut TimelineEntry, name: &Name) {
     let actions = || form.targets(|spec| spec.kind == Kind::Action);
     let renamed: Option<Name> =
-        name_choice(ui, (id, "Action to end"), NAME_WIDTH, (name, form.target_words(name)), actions);
+        name_choice(ui, (id, "Action to end"), NAME_WIDTH, (name, form.shown_target(name)), actions);
     let results: [(FinalStatus, &str); 2] =
         [(FinalStatus::Success, "as a success"), (FinalStatus::Failure, "as a failure")];
-    let result: FinalStatus = entry.finish.remove(name).unwrap_or_default();
+    let mut outcome = entry.finish.remove(name).unwrap_or_default();
     let picked: Option<FinalStatus> =
-        column(ui, 120.0, |ui| drop_down(ui, id.with("result"), "How it ends", &result, &results));
-    entry.finish.insert(renamed.unwrap_or_else(|| name.clone()), picked.unwrap_or(result));
+        column(ui, 120.0, |ui| drop_down(ui, id.with("result"), "How it ends", &outcome.result, &results));
+    outcome.result = picked.unwrap_or(outcome.result);
+    if renamed.as_ref().is_some_and(|other| form.target_type(other) != form.target_type(name)) {
+        outcome.set = Fields::default();
+    }
+    entry.finish.insert(renamed.unwrap_or_else(|| name.clone()), outcome);
 }

@@ -7,19 +7,21 @@ use treewright_model::format::node_label;
 use treewright_model::{Diagnostic, Node};
 use treewright_project::document::display_name;
 use treewright_project::scenario::ScenarioFile;
-use treewright_sim::{Failure, FileCoverage, Suite, TestResult};
+use treewright_sim::{ComparedStep, Failure, FileCoverage, Suite, TestResult};
 
 use crate::command::{Command, DebuggerCommand};
 use crate::ui::actions::button;
 use crate::ui::explanation::link;
+use crate::ui::failures;
 use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
-use crate::ui::values::sentence;
 use crate::ui::widgets::{empty_hint, icon_button};
 use crate::workbench::Workbench;
+use crate::workbench::debugger::plain_message;
 
 enum Row<'a> {
     Scenario(&'a str, &'a ScenarioFile, Option<&'a TestResult>),
     Failure(&'a str, &'a Failure),
+    Step(&'a str, &'a Failure, &'a ComparedStep),
     Error(&'a Diagnostic),
     Missed(&'a str, &'a Arc<Node>),
 }
@@ -56,7 +58,12 @@ fn rows(workbench: &Workbench) -> Vec<Row<'_>> {
         let list: &mut Vec<Row> = if tested.is_none_or(TestResult::has_passed) { &mut fine } else { &mut rows };
         list.push(Row::Scenario(path, scenario, tested));
         match tested.map(|tested| &tested.run) {
-            Some(Ok(run)) => list.extend(run.failures.iter().map(|failure| Row::Failure(path, failure))),
+            Some(Ok(run)) => {
+                for failure in &run.failures {
+                    list.push(Row::Failure(path, failure));
+                    list.extend(failure.comparison.iter().map(|step| Row::Step(path, failure, step)));
+                }
+            }
             Some(Err(problems)) => list.extend(problems.iter().take(10).map(Row::Error)),
             None => {}
         }
@@ -105,21 +112,25 @@ fn row(ui: &mut Ui, workbench: &Workbench, row: &Row) -> Option<Command> {
                 None => RichText::new(icon::CIRCLE_DASHED).weak(),
             });
             let opens: bool = link(ui, display_name(path).trim_start_matches("scenarios/")).clicked();
+            let accepts = tested.and_then(|tested| failures::accept_button(ui, path, tested));
             ui.label(theme::detail(format!("{}  {}", display_name(&scenario.tree), scenario.description)));
-            plays.then(|| replay.into()).or(opens.then(|| Command::OpenFile(path.to_owned())))
+            plays.then(|| replay.into()).or(opens.then(|| Command::OpenFile(path.to_owned()))).or(accepts)
         }
-        Row::Failure(path, Failure { message, tick, node }) => {
+        Row::Failure(path, failure) => {
             ui.add_space(INDENT);
-            let replay =
-                || DebuggerCommand::ReplayTo { scenario: path.to_owned(), tick: *tick, node: node.clone() }.into();
-            link(ui, RichText::new(sentence(message)).color(colors.failure))
-                .on_hover_text("Opens the run at that tick")
-                .clicked()
-                .then(replay)
+            failures::message(ui, path, failure)
+        }
+        Row::Step(path, failure, step) => {
+            ui.add_space(INDENT + space::L);
+            failures::compared_step(ui, path, failure, step)
         }
         Row::Error(problem) => {
             ui.add_space(INDENT);
-            let words = RichText::new(format!("{}: {}", display_name(&problem.file), problem.message));
+            let words = RichText::new(format!(
+                "{}: {}",
+                display_name(&problem.file),
+                plain_message(workbench.document(), problem)
+            ));
             let reveal = || Command::Reveal { file: problem.file.clone(), address: problem.place.node().cloned() };
             link(ui, words.color(colors.error)).clicked().then(reveal)
         }

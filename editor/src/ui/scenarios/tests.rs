@@ -31,7 +31,7 @@ fn a_failure_opens_at_its_tick_and_coverage_marks_what_was_not_reached() {
     editor.click("Run all");
     wait_for_the_work(&mut editor);
     assert!(editor.has("0 passed, 1 failed"));
-    editor.click("Expected 'walk' (node walk) never to start, but it did at 1.0 s (tick 11)");
+    editor.click("Expected 'walk' never to start, but it did at 1.0 s (tick 11)");
     assert!(editor.has("Paused · tick 11 · 1.0 s"));
     assert_eq!(editor.workbench().selection(), ["walk"]);
 

@@ -6,8 +6,8 @@ use treewright_model::format::node_label;
 use treewright_project::document::display_name;
 use treewright_sim::event_names;
 
-use crate::command::{Command, DebuggerCommand};
-use crate::ui::actions::{button, menu_item};
+use crate::command::{Command, DebuggerCommand, PanelRequest};
+use crate::ui::actions::{button, menu_item, shortcut_of};
 use crate::ui::explanation::link;
 use crate::ui::theme::{self, icon};
 use crate::ui::values::choose;
@@ -22,7 +22,9 @@ pub fn show(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, run
     {
         commands.push(DebuggerCommand::ToggleFollow.into());
     }
-    let send: Response = ui.add_enabled(!run.is_over(), IconButton::new(icon::BELL, "Send an event"));
+    let shortcut = shortcut_of(PanelRequest::SendEvent);
+    let send: Response =
+        ui.add_enabled(!run.is_over(), IconButton::new(icon::BELL, "Send an event").shortcut(&shortcut));
     let events = || event_names(run.outline()).into_iter().map(|name| (name.clone(), name.to_string())).collect();
     commands.extend(choose(&send, None, events).map(|event| DebuggerCommand::Post { event, payload: None }.into()));
     let list = Popup::menu(&icon_button(ui, icon::RECORD, "Breakpoints"));

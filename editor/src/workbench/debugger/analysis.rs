@@ -9,7 +9,7 @@ use treewright_project::scenario::ScenarioFile;
 use treewright_project::storage::Job;
 use treewright_sim::{CompiledTree, EmbeddedTrees, Exploration, ExploreSettings, Explorer, Progress, Suite};
 
-use crate::command::{Command, Pane, ResultsTab};
+use crate::command::{Pane, ResultsTab};
 use crate::workbench::context::{EditorContext, Effects};
 
 enum TaskResult {
@@ -86,7 +86,7 @@ impl Analysis {
 
     pub(super) fn show(&mut self, effects: &mut Effects, tab: ResultsTab) {
         self.tab = tab;
-        effects.apply(Command::Show(Pane::Scenarios));
+        effects.bring_forward(Pane::Scenarios);
     }
 
     pub(super) fn cancel(&mut self) {

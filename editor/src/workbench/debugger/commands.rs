@@ -4,11 +4,13 @@ use std::time::Duration;
 
 use treewright_model::Name;
 use treewright_project::document::Outcome;
+use treewright_project::scenario;
 use treewright_sim::{Breakpoint, Breakpoints, words};
 
 use super::run::Run;
-use super::scenarios::{add_scenario, new_scenario};
+use super::scenarios::{accept, add_scenario, new_scenario};
 use super::state::Debugger;
+use super::view::Control;
 use crate::command::DebuggerCommand;
 use crate::workbench::context::{EditorContext, Effects};
 
@@ -17,6 +19,15 @@ impl Debugger {
         use DebuggerCommand as Do;
         match command {
             Do::PlayPause => self.play_or_pause(cx, effects)?,
+            Do::PlayFromHere => self.play_from_here(cx, effects)?,
+            Do::AwaitInput => self.await_input(),
+            Do::CancelInput => self.cancel_input(),
+            Do::ToggleAwaitAnswers => {
+                self.awaits_answers ^= true;
+                self.arm();
+            }
+            Do::SaveGame => self.save_game(effects)?,
+            Do::LoadGame => self.load_game(cx, effects)?,
             Do::Stop => self.stop(),
             Do::Restart => self.restart(cx, effects)?,
             Do::StepTick => self.step_forwards(cx, effects, Run::step_tick)?,
@@ -37,8 +48,23 @@ impl Debugger {
             Do::ToggleKeyBreakpoint { file, key } => self.edit_breakpoints(|all| all.toggle_on_key(&file, key)),
             Do::ClearBreakpoints => self.edit_breakpoints(|all| *all = Breakpoints::default()),
 
+            Do::FlipSelected => {
+                let (file, address) = self.selected_with(cx, Control::Flip).ok_or("Select a condition of the run.")?;
+                self.flip(cx, &file, &address)?;
+            }
+            Do::FinishNow(status) => {
+                let (file, address) = self.action_to_finish(cx).ok_or("No action of the game's is running.")?;
+                self.finish(cx, &file, &address, status.into())?;
+            }
+            Do::Answer { file, address, outputs } => {
+                self.finish(cx, &file, &address, scenario::Outcome { set: outputs, ..scenario::Outcome::default() })?;
+            }
+            Do::ForgetStubs => {
+                self.kept_stubs.clear();
+                effects.notify("The stubs that you set by hand are gone from the next start on.");
+            }
             Do::Flip { file, address } => self.flip(cx, &file, &address)?,
-            Do::Finish { file, address, status } => self.finish(cx, &file, &address, status)?,
+            Do::Finish { file, address, status } => self.finish(cx, &file, &address, status.into())?,
             Do::SetStub { file, address, outcome } => self.set_stub(cx, &file, &address, *outcome)?,
             Do::SetKey { file, key, value } => self.set_key(cx, &file, &key, value)?,
             Do::Post { event, payload } => self.post(cx, event, payload)?,
@@ -48,6 +74,10 @@ impl Debugger {
             Do::ReplayTo { scenario, tick, node } => self.replay_to(cx, effects, scenario, tick, node)?,
             Do::NewScenario => new_scenario(cx, effects)?,
             Do::SaveAsScenario => self.save_as_scenario(cx, effects)?,
+            Do::AcceptRun(path) => {
+                let path = path.as_deref().or(self.chosen_scenario(cx)).ok_or("Open a scenario first.")?;
+                accept(cx, effects, path)?;
+            }
             Do::AddScenario { name, scenario } => _ = add_scenario(cx, effects, &name, *scenario),
             Do::RunScenarios => self.analysis.run_scenarios(cx, effects),
             Do::ToggleCoverage => self.analysis.toggle_coverage(cx, effects),
@@ -66,6 +96,13 @@ impl Debugger {
         let (run, has_tree): (Option<&Run>, bool) = (self.shown_run(cx), cx.tree_to_play().is_some());
         match command {
             Do::PlayPause => has_tree || run.is_some(),
+            Do::PlayFromHere => cx.active_tree().is_some() && cx.selection.len() == 1 && !self.has_game(),
+            Do::SaveGame => run.is_some_and(|run| run.session().is_some() && run.tick() > 0),
+            Do::LoadGame => self.checkpoint(cx).is_some() && !self.has_game(),
+            Do::FlipSelected => self.selected_with(cx, Control::Flip).is_some(),
+            Do::FinishNow(_) => self.action_to_finish(cx).is_some(),
+            Do::ForgetStubs => !self.kept_stubs.is_empty(),
+            Do::AcceptRun(None) => self.chosen_scenario(cx).is_some(),
             Do::Restart => run.is_some_and(|run| run.session().is_some()),
             Do::StepTick | Do::StepNode | Do::StepChange => run.map_or(has_tree, |run| !run.is_over()),
             Do::BackTick | Do::BackNode | Do::BackChange => {

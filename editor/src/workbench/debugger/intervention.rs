@@ -2,13 +2,13 @@
 
 use treewright_model::{Json, Name, ParamSpec};
 use treewright_project::document::{Outcome, Refusal};
-use treewright_project::scenario::{self, FinalStatus, StubDuration, TimelineEntry};
+use treewright_project::scenario::{self, FinalStatus, StubDuration, Stubs, TimelineEntry};
 use treewright_runtime::{NodeIndex, Value};
 use treewright_sim::{Position, placeholder_value};
 
-use super::run::{Run, TickSource};
+use super::run::{Pause, Run, TickSource};
 use super::state::{Debugger, LiveRequest};
-use super::view::RunView;
+use super::view::{Control, RunView};
 use crate::workbench::context::EditorContext;
 
 fn stub_name(view: &RunView, node: NodeIndex) -> Name {
@@ -30,12 +30,44 @@ impl Debugger {
             return Err("The tree has finished. Step back, or play it again.".into());
         }
         session.intervene(&mut run.recording, tick, entry)?;
+        let pause = run.pause.filter(|pause| *pause == Pause::Input);
         run.seek(Position::end_of(tick));
+        run.pause = pause;
         Ok(())
+    }
+
+    pub(super) fn await_input(&mut self) {
+        if let Some(run) = self.run.as_mut().filter(|run| run.is_playing && run.session().is_some()) {
+            run.pause_at(run.moment().position, Pause::Input);
+        }
+    }
+
+    pub(super) fn cancel_input(&mut self) {
+        if let Some(run) = self.run.as_mut().filter(|run| run.pause == Some(Pause::Input)) {
+            (run.is_playing, run.pause) = (true, None);
+        }
+    }
+
+    /// The open file and the address of the one selected node, if that has `control`.
+    pub(super) fn selected_with(&self, cx: EditorContext, control: Control) -> Option<(String, Name)> {
+        let (Some(file), [address]) = (cx.active_path, cx.selection) else { return None };
+        (self.view(file)?.control(address)? == control).then(|| (file.to_owned(), address.clone()))
+    }
+
+    /// The selected action if it is running, or else the one that started last.
+    pub(super) fn action_to_finish(&self, cx: EditorContext) -> Option<(String, Name)> {
+        self.selected_with(cx, Control::Finish).or_else(|| {
+            let run = self.shown_run(cx)?;
+            let (file, view) = (run.outline().path(), self.view(run.outline().path())?);
+            let actions = view.running().into_iter().filter(|address| view.control(address) == Some(Control::Finish));
+            let age = |address: &Name| view.running_for(address).unwrap_or_default();
+            Some((file.to_owned(), actions.min_by(|one, other| age(one).total_cmp(&age(other)))?))
+        })
     }
 
     /// While paused, a click would otherwise seem to do nothing.
     fn step_if_paused(&mut self) {
+        self.cancel_input();
         if let Some(run) = self.run.as_mut().filter(|run| !run.is_playing) {
             run.step_tick();
         }
@@ -60,11 +92,17 @@ impl Debugger {
         Ok(())
     }
 
-    pub(super) fn finish(&mut self, cx: EditorContext, file: &str, address: &str, result: FinalStatus) -> Outcome {
+    pub(super) fn finish(
+        &mut self,
+        cx: EditorContext,
+        file: &str,
+        address: &str,
+        outcome: scenario::Outcome,
+    ) -> Outcome {
         self.apply_edits(cx)?;
         let (view, node) = self.running_node(file, address)?;
         self.intervene(TimelineEntry {
-            finish: [(stub_name(&view, node), result)].into(),
+            finish: [(stub_name(&view, node), outcome)].into(),
             ..TimelineEntry::default()
         })?;
         self.step_if_paused();
@@ -80,10 +118,10 @@ impl Debugger {
     ) -> Outcome {
         self.apply_edits(cx)?;
         let (view, node) = self.running_node(file, address)?;
-        self.intervene(TimelineEntry {
-            stubs: [(stub_name(&view, node), vec![outcome])].into(),
-            ..TimelineEntry::default()
-        })
+        let (stubs, rehearsal) = (Stubs::from([(stub_name(&view, node), vec![outcome])]), view.run.rehearsal());
+        self.intervene(TimelineEntry { stubs: stubs.clone(), ..TimelineEntry::default() })?;
+        self.kept_stubs.entry(rehearsal).or_default().extend(stubs);
+        Ok(())
     }
 
     pub(super) fn set_key(&mut self, cx: EditorContext, file: &str, name: &str, value: Option<Value>) -> Outcome {

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use treewright_model::{Diagnostic, Name};
 use treewright_project::document::{Outcome, Refusal, display_name};
-use treewright_project::scenario::ScenarioFile;
+use treewright_project::scenario::{ScenarioFile, TimelineEntry};
 use treewright_runtime::NodeIndex;
 use treewright_sim::{CompiledTree, Position, Recording, Session};
 
+use super::messages::plain_message;
 use super::run::{Run, TickSource};
 use super::state::{Debugger, LiveRequest};
 use crate::command::{Command, Pane};
@@ -17,10 +18,15 @@ use crate::workbench::context::{EditorContext, Effects};
 /// A longer frame is a stall, and plays only this much.
 const MAX_FRAME_SECONDS: f64 = 0.25;
 
-fn cannot_play(problems: &[Diagnostic]) -> Refusal {
+pub(super) fn cannot_play(cx: EditorContext, problems: &[Diagnostic]) -> Refusal {
     let Some(first) = problems.first() else { return "This tree cannot be played.".into() };
     let more: String = if problems.len() > 1 { format!(" (and {} more)", problems.len() - 1) } else { String::new() };
-    format!("Cannot play '{}': {}{more}.", display_name(&first.file), first.message.trim_end_matches('.')).into()
+    format!(
+        "Cannot play '{}': {}{more}.",
+        display_name(&first.file),
+        plain_message(cx.document, first).trim_end_matches('.')
+    )
+    .into()
 }
 
 fn start_session(
@@ -44,6 +50,39 @@ impl Debugger {
         cx.document.scenario(path).is_some_and(|scenario| scenario.tree_path() == tree).then_some(path)
     }
 
+    /// A session before its first tick, with the stubs that were set beside nodes.
+    pub(super) fn new_session(
+        &self,
+        cx: EditorContext,
+        effects: &mut Effects,
+        tree: &str,
+        scenario: Option<&str>,
+    ) -> Result<(Session, Recording), Refusal> {
+        let (mut session, mut recording) = start_session(cx, tree, scenario).map_err(|problems| {
+            effects.bring_forward(Pane::Problems);
+            cannot_play(cx, &problems)
+        })?;
+        for (name, outcomes) in
+            self.kept_stubs.get(&(tree.to_owned(), scenario.map(str::to_owned))).into_iter().flatten()
+        {
+            let entry = TimelineEntry { stubs: [(name.clone(), outcomes.clone())].into(), ..TimelineEntry::default() };
+            // A stub that an edit has left without its node is passed over.
+            _ = session.intervene(&mut recording, 0, entry);
+        }
+        Ok((session, recording))
+    }
+
+    pub(super) fn replace_run(
+        &mut self,
+        (session, recording): (Session, Recording),
+        scenario: Option<String>,
+    ) -> &mut Run {
+        self.stop();
+        let mut run = Run::new(recording, TickSource::Rehearsal(Box::new(session)), scenario, &self.breakpoints);
+        run.awaits_answers = self.awaits_answers;
+        self.run.insert(run)
+    }
+
     /// Replaces the run with one that is before its first tick.
     pub(super) fn start_run(
         &mut self,
@@ -52,14 +91,8 @@ impl Debugger {
         tree: &str,
         scenario: Option<String>,
     ) -> Result<&mut Run, Refusal> {
-        let (session, recording): (Session, Recording) =
-            start_session(cx, tree, scenario.as_deref()).map_err(|problems| {
-                effects.apply(Command::Show(Pane::Problems));
-                cannot_play(&problems)
-            })?;
-        self.stop();
-        let run = Run::new(recording, TickSource::Rehearsal(Box::new(session)), scenario, &self.breakpoints);
-        Ok(self.run.insert(run))
+        let session = self.new_session(cx, effects, tree, scenario.as_deref())?;
+        Ok(self.replace_run(session, scenario))
     }
 
     fn start_open_tree(&mut self, cx: EditorContext, effects: &mut Effects) -> Result<&mut Run, Refusal> {
@@ -94,6 +127,12 @@ impl Debugger {
 
     pub(super) fn restart(&mut self, cx: EditorContext, effects: &mut Effects) -> Outcome {
         let again = self.run().filter(|run| run.session().is_some());
+        if let Some(((tree, scenario), destination)) =
+            again.and_then(|run| Some((run.rehearsal(), run.destination.clone()?)))
+            && cx.document.resolve(&tree, &destination).is_some()
+        {
+            return self.play_from(cx, effects, &tree, scenario, destination);
+        }
         let run: &mut Run = match again.map(|run| (run.outline().path().to_owned(), run.scenario.clone())) {
             Some((tree, scenario)) if cx.document.tree(&tree).is_some() => {
                 self.start_run(cx, effects, &tree, scenario)?
@@ -170,7 +209,7 @@ impl Debugger {
             }
             Err(problems) => {
                 run.is_playing = false;
-                return Err(cannot_play(&problems));
+                return Err(cannot_play(cx, &problems));
             }
         };
         run.seek(position);

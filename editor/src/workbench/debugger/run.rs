@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use treewright_model::Catalog;
+use treewright_model::{Catalog, Name};
 use treewright_runtime::outline::Outline;
-use treewright_runtime::{KeyIndex, NodeIndex, Value};
+use treewright_runtime::{KeyIndex, NodeIndex, TraceEvent, Value};
 use treewright_sim::{
     ArmedBreakpoints, Breakpoints, Environment, Explainer, Hit, Moment, Position, Recording, Sentence, Session,
-    lifecycle,
+    lifecycle, output_choices,
 };
 
 /// How long one frame may spend playing, whatever the speed.
@@ -43,6 +43,8 @@ pub enum Pause {
     Breakpoint(Hit),
     /// It has played the scenario's `max_ticks`, and may go on.
     EndOfScenario,
+    /// It plays on once the designer has picked an answer or an event.
+    Input,
 }
 
 pub struct Run {
@@ -55,6 +57,9 @@ pub struct Run {
     pub(super) pause: Option<Pause>,
     /// The tick that it is being fast-forwarded to.
     pub(super) goal: Option<u32>,
+    /// The address of the node that it was played from, where a restart goes too.
+    pub(super) destination: Option<Name>,
+    pub(super) awaits_answers: bool,
     moment: Moment,
     /// The seconds of play that have not yet made up a tick.
     pending_seconds: f64,
@@ -77,6 +82,8 @@ impl Run {
             is_playing: false,
             pause: None,
             goal: None,
+            destination: None,
+            awaits_answers: false,
             moment,
             pending_seconds: 0.0,
         }
@@ -109,6 +116,25 @@ impl Run {
 
     pub fn scenario(&self) -> Option<&str> {
         self.scenario.as_deref()
+    }
+
+    /// The paths of its tree and its scenario.
+    pub(super) fn rehearsal(&self) -> (String, Option<String>) {
+        (self.outline().path().to_owned(), self.scenario.clone())
+    }
+
+    /// Whether `node` is a game's action with answers to pick, and is running at the end of `tick`.
+    pub(super) fn is_asking(&self, node: NodeIndex, tick: u32) -> bool {
+        self.session().is_some_and(|session| session.compiled().is_stubbed(node))
+            && output_choices(self.outline(), node).iter().any(|output| !output.values.is_empty())
+            && self.recording.moment(Position::end_of(tick)).running().contains(&node)
+    }
+
+    fn starts_asking(&self, tick: u32) -> bool {
+        self.recording
+            .events(tick)
+            .iter()
+            .any(|it| matches!(it, TraceEvent::Start { node } if self.is_asking(*node, tick)))
     }
 
     pub fn is_playing(&self) -> bool {
@@ -293,6 +319,9 @@ impl Run {
             position = Position::end_of(position.tick);
             if self.is_playing && Some(position.tick) == last_of_scenario {
                 return self.pause_at(position, Pause::EndOfScenario);
+            }
+            if self.is_playing && self.awaits_answers && self.starts_asking(position.tick) {
+                return self.pause_at(position, Pause::Input);
             }
             if is_enough(self, position.tick) {
                 break;

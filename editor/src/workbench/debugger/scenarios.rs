@@ -4,9 +4,12 @@ use treewright_model::format::FileKind;
 use treewright_model::{Name, ProjectPath};
 use treewright_project::document::{Outcome, Transaction, display_name};
 use treewright_project::scenario::ScenarioFile;
+use treewright_project::text::count;
+use treewright_sim::{Accepted, CompiledTree, accept_run};
 
+use super::playing::cannot_play;
 use super::state::Debugger;
-use crate::command::Command;
+use crate::command::{Command, DebuggerCommand};
 use crate::workbench::context::{EditorContext, Effects};
 
 fn file_stem(path: &str) -> &str {
@@ -41,6 +44,8 @@ impl Debugger {
         node: Option<Name>,
     ) -> Outcome {
         let tree: String = cx.document.scenario(&path).ok_or("That scenario is no longer in the project.")?.tree_path();
+        // It must play as the test did.
+        self.kept_stubs.remove(&(tree.clone(), Some(path.clone())));
         self.start_run(cx, effects, &tree, Some(path.clone()))?.skip_to(tick);
         self.chosen.insert(tree.clone(), path);
         effects.apply(Command::Reveal { file: tree, address: node });
@@ -50,8 +55,7 @@ impl Debugger {
     pub(super) fn save_as_scenario(&mut self, cx: EditorContext, effects: &mut Effects) -> Outcome {
         let run = self.run().ok_or("Play a tree first.")?;
         let session = run.session().ok_or("Only a rehearsal can be saved as a scenario.")?;
-        let (scenario, has_one_tree): (ScenarioFile, bool) =
-            (session.to_scenario(run.recording()), session.has_one_tree());
+        let (scenario, has_one_tree): (ScenarioFile, bool) = (session.to_scenario(), session.has_one_tree());
         let path: String = add_scenario(cx, effects, "run", scenario);
         if has_one_tree {
             effects.notify(format!(
@@ -63,6 +67,22 @@ impl Debugger {
         }
         Ok(())
     }
+}
+
+/// Records the scenario at `path` again, and tests all.
+pub(super) fn accept(cx: EditorContext, effects: &mut Effects, path: &str) -> Outcome {
+    let old = cx.document.scenario(path).ok_or("That scenario is no longer in the project.")?;
+    let Accepted { scenario, removed } = CompiledTree::build(cx.document.sources(), &old.tree_path())
+        .and_then(|compiled| accept_run(&compiled, path, old))
+        .map_err(|problems| cannot_play(cx, &problems))?;
+    effects.apply(Transaction::new("Accept the run").put(path, scenario));
+    let done = format!("'{}' now expects this run.", file_stem(path));
+    match removed {
+        0 => effects.notify(done),
+        _ => effects.warn(format!("{done} That removed {} that no longer held.", count(removed, "expectation"))),
+    }
+    effects.apply(DebuggerCommand::RunScenarios);
+    Ok(())
 }
 
 pub(super) fn new_scenario(cx: EditorContext, effects: &mut Effects) -> Outcome {

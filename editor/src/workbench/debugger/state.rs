@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use treewright_model::Name;
-use treewright_project::scenario::NodeEvent;
+use treewright_project::scenario::{NodeEvent, Stubs};
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
-use treewright_sim::Breakpoints;
+use treewright_sim::{Breakpoints, SavedGame};
 
 use super::analysis::Analysis;
+use super::report::Report;
 use super::run::Run;
 use super::view::RunView;
 
@@ -27,6 +28,13 @@ pub enum LiveRequest {
     Detach,
 }
 
+/// What "Save game" kept of a rehearsal.
+pub(super) struct Checkpoint {
+    pub game: SavedGame,
+    /// The path of the scenario that was played.
+    pub scenario: Option<String>,
+}
+
 #[derive(Default)]
 pub struct Debugger {
     pub(super) run: Option<Run>,
@@ -37,6 +45,14 @@ pub struct Debugger {
     pub(super) followed: Option<Name>,
     /// The scenario to play each tree with.
     pub(super) chosen: BTreeMap<String, String>,
+    /// The stubs that were set beside nodes, by the tree and the scenario that were played.
+    pub(super) kept_stubs: BTreeMap<(String, Option<String>), Stubs>,
+    /// By tree.
+    pub(super) checkpoints: BTreeMap<String, Checkpoint>,
+    /// How the run came to where it began, or why one could not.
+    pub(super) report: Option<Report>,
+    /// Playing holds at an action that has answers to pick.
+    pub(super) awaits_answers: bool,
     pub(super) requests: Vec<LiveRequest>,
     pub(super) analysis: Analysis,
 }
@@ -57,6 +73,25 @@ impl Debugger {
 
     pub fn has_game(&self) -> bool {
         self.run().and_then(Run::game).is_some_and(|game| game.is_connected)
+    }
+
+    /// Whether there is a run that an event can be sent to.
+    pub fn takes_events(&self) -> bool {
+        self.has_game() || self.run().is_some_and(Run::accepts_input)
+    }
+
+    pub fn report(&self) -> Option<&Report> {
+        self.report.as_ref()
+    }
+
+    pub fn awaits_answers(&self) -> bool {
+        self.awaits_answers
+    }
+
+    /// Whether the run's node at `address` has a stub that was set beside it.
+    pub fn has_kept_stub(&self, address: &str) -> bool {
+        let stubs = self.run().and_then(|run| self.kept_stubs.get(&run.rehearsal()));
+        stubs.is_some_and(|stubs| stubs.contains_key(format!("#{address}").as_str()))
     }
 
     pub fn speed(&self) -> f64 {
@@ -89,6 +124,13 @@ impl Debugger {
         let renamed = |path: String| if path == from { to.to_owned() } else { path };
         let chosen = std::mem::take(&mut self.chosen).into_iter();
         self.chosen = chosen.map(|(tree, scenario)| (renamed(tree), renamed(scenario))).collect();
+        let kept = std::mem::take(&mut self.kept_stubs).into_iter();
+        self.kept_stubs =
+            kept.map(|((tree, scenario), stubs)| ((renamed(tree), scenario.map(renamed)), stubs)).collect();
+        let checkpoints = std::mem::take(&mut self.checkpoints).into_iter();
+        self.checkpoints = checkpoints
+            .map(|(tree, saved)| (renamed(tree), Checkpoint { scenario: saved.scenario.map(renamed), ..saved }))
+            .collect();
         self.run.take_if(|run| run.session().is_some() && run.outline().path() == from);
         if let Some(run) = &mut self.run {
             run.scenario = run.scenario.take().map(renamed);
@@ -104,7 +146,7 @@ impl Debugger {
         if self.has_game() {
             self.requests.push(LiveRequest::Detach);
         }
-        self.run = None;
+        (self.run, self.report) = (None, None);
     }
 
     /// Pauses, and moves the cursor. A connected game keeps running.
@@ -122,6 +164,7 @@ impl Debugger {
     pub(super) fn arm(&mut self) {
         let has_game = self.has_game();
         let Some(run) = &mut self.run else { return };
+        run.awaits_answers = self.awaits_answers;
         run.armed = self.breakpoints.arm(run.outline());
         if has_game {
             self.requests.push(LiveRequest::Breakpoints { nodes: run.armed.nodes(), keys: run.armed.keys() });

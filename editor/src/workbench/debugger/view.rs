@@ -3,7 +3,7 @@
 use treewright_model::{Address, Kind, Name, ParamSpec, Role, Type};
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
-use treewright_sim::{Activation, NodeStatus, listened_event};
+use treewright_sim::{Activation, NodeStatus, OutputChoices, listened_event, output_choices};
 
 use super::run::Run;
 
@@ -40,7 +40,12 @@ impl<'a> RunView<'a> {
     }
 
     pub fn node(&self, address: &str) -> Option<NodeIndex> {
-        self.outline().find(&Address::new(&self.embedding).join(address))
+        self.outline().find(&self.address_in_run(address))
+    }
+
+    /// The address as the running tree has it.
+    pub fn address_in_run(&self, address: &str) -> Name {
+        Address::new(&self.embedding).join(address)
     }
 
     /// `None` for a node outside the tab.
@@ -81,6 +86,12 @@ impl<'a> RunView<'a> {
             (false, Kind::Action) => (self.status(address)? == NodeStatus::Running).then_some(Control::Finish),
             _ => (self.flag_of(node).is_some() || self.event_of(node).is_some()).then_some(Control::Flip),
         }
+    }
+
+    /// The outputs that can be picked, if the node is a running action of the game's.
+    pub fn outputs(&self, address: &str) -> Vec<OutputChoices<'a>> {
+        let node = self.node(address).filter(|_| self.control(address) == Some(Control::Finish));
+        node.map(|node| output_choices(self.outline(), node)).unwrap_or_default()
     }
 
     /// The key that the node's condition depends on, if that is a single true-or-false one.

@@ -196,6 +196,18 @@ fn scenarios_merge_by_field_and_item() {
 }
 
 #[test]
+fn an_anchor_and_the_steps_of_an_order_merge() {
+    let with = |node: &str, at: u32, emits: &[&str]| {
+        let steps: Vec<String> = emits.iter().map(|event| format!(r#"{{"emit": "{event}"}}"#)).collect();
+        let entry = format!(r#"{{"at": {at}, "from": {{"node": "{node}", "event": "start"}}, "event": "hit"}}"#);
+        scenario(&format!(r#""timeline": [{entry}], "expect": [{{"in_order": [{}]}}]"#, steps.join(", ")))
+    };
+    let (ours, theirs) = (with("b", 1, &["first", "x", "y"]), with("a", 2, &["x", "y", "last"]));
+    let wanted = with("b", 2, &["first", "x", "y", "last"]);
+    assert_eq!(both_ways(Some(&with("a", 1, &["x", "y"])), &ours, &theirs), ([wanted.clone(), wanted], Vec::new()));
+}
+
+#[test]
 fn fields_that_cannot_go_together_are_a_conflict() {
     let lasting = |seed: u32, length: &str| {
         scenario(&format!(r#""seed": {seed}, "stubs": {{"Walk": [{{"result": "success"{length}}}]}}"#))

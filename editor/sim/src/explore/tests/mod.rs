@@ -204,7 +204,11 @@ fn it_finds_a_soft_lock_planted_in_the_sample_mission() {
     assert!(plant(Arc::make_mut(leg.root.as_mut().unwrap())));
     let base = ScenarioFile { dt: Some(0.5), ..ScenarioFile::new("convoy-escort.tree.json") };
     let report: Exploration = explore_in(&sources, &base, ExploreSettings { runs: 16, seed: 1, seconds: 120.0 });
-    assert!(report.soft_locks.iter().any(|lock| lock.message.contains("planted is false")), "{:?}", report.soft_locks);
+    assert!(
+        report.soft_locks.iter().any(|lock| lock.message.contains("planted (in Escort to the belt) is false")),
+        "{:?}",
+        report.soft_locks
+    );
 }
 
 #[test]
@@ -366,4 +370,11 @@ fn the_search_for_locks_grows_with_the_tree() {
         });
         assert!(large <= 12 * small, "{name}: {small} steps, then {large}");
     }
+}
+
+#[test]
+fn an_entry_that_counts_from_a_node_is_a_way_out_of_a_wait() {
+    let opens = json!([{ "at": 5, "from": { "node": "door", "event": "start" }, "set": { "open": true } }]);
+    assert_eq!(locked(door(), json!({})), ["door"]);
+    assert_eq!(locked(door(), json!({ "timeline": opens })), [""; 0]);
 }
