@@ -27,6 +27,12 @@ find_node "Pan camera"
 shot debug-flipped
 close_editor
 
+open_editor convoy-escort.tree.json
+find_node "The convoy is finished"
+keys ctrl+F5 F5
+shot debug-play-from-here
+close_editor
+
 open_editor scenarios/guard-spots-an-intruder.scenario.json
 keys F6
 sleep 2

@@ -39,7 +39,7 @@ pub fn record(
 ) -> ScenarioFile {
     (scenario.description, scenario.expect) = (String::new(), Vec::new());
     add_interventions(compiled, &mut scenario, interventions);
-    let (steps, end) = observe(start(compiled, &scenario), ticks);
+    let (steps, end) = observe(start(compiled, &scenario), ticks, &Progress::default());
     let is_running = end.result() == FinalStatus::Running;
     // A run that was left unfinished may go on to any ending, so it expects one only if it has nothing else.
     if !is_running || steps.is_empty() {
@@ -60,11 +60,16 @@ pub struct Accepted {
 }
 
 /// Records the scenario's run again. Its steering stays, and so do the expectations that hold.
-/// Fails with the errors outside its expectations.
-pub fn accept_run(compiled: &Arc<CompiledTree>, file: &str, old: &ScenarioFile) -> Result<Accepted, Vec<Diagnostic>> {
+/// Fails with the errors outside its expectations. If it is cancelled, the result is of no use.
+pub fn accept_run(
+    compiled: &Arc<CompiledTree>,
+    file: &str,
+    old: &ScenarioFile,
+    progress: &Progress,
+) -> Result<Accepted, Vec<Diagnostic>> {
     let mut scenario = ScenarioFile { expect: Vec::new(), ..old.clone() };
-    let (steps, end) = observe(Simulation::of(Arc::clone(compiled), file, &scenario)?, old.max_ticks());
-    let holds = holding(compiled, old);
+    let (steps, end) = observe(Simulation::of(Arc::clone(compiled), file, &scenario)?, old.max_ticks(), progress);
+    let holds = holding(compiled, old, progress);
     let mut order = (!steps.is_empty()).then_some(Assertion::InOrder(steps));
     let mut removed = 0;
     for (expectation, holds) in old.expect.iter().zip(holds) {
@@ -92,7 +97,7 @@ pub fn accept_run(compiled: &Arc<CompiledTree>, file: &str, old: &ScenarioFile) 
 }
 
 /// Whether each expectation holds. One with an error does not.
-fn holding(compiled: &Arc<CompiledTree>, scenario: &ScenarioFile) -> Vec<bool> {
+fn holding(compiled: &Arc<CompiledTree>, scenario: &ScenarioFile, progress: &Progress) -> Vec<bool> {
     let (_, problems) = resolve(&compiled.outline, &compiled.sources, "", scenario);
     let is_sound = |index: &usize| {
         let place = ScenarioPart::Expectation(*index).place();
@@ -100,7 +105,7 @@ fn holding(compiled: &Arc<CompiledTree>, scenario: &ScenarioFile) -> Vec<bool> {
     };
     let sound: Vec<usize> = (0..scenario.expect.len()).filter(is_sound).collect();
     let expect = sound.iter().map(|index| scenario.expect[*index].clone()).collect();
-    let run = run_test(start(compiled, &ScenarioFile { expect, ..scenario.clone() }), &Progress::default());
+    let run = run_test(start(compiled, &ScenarioFile { expect, ..scenario.clone() }), progress);
     let mut holds: Vec<bool> = (0..scenario.expect.len()).map(|index| sound.binary_search(&index).is_ok()).collect();
     for failure in run.into_iter().flat_map(|(run, _)| run.failures) {
         holds[sound[failure.expectation]] = false;
@@ -211,7 +216,7 @@ struct Stretch {
 }
 
 /// The steps to expect of the first `ticks` of a run, and the run after those.
-fn observe(mut simulation: Simulation, ticks: u32) -> (Vec<Expectation>, Simulation) {
+fn observe(mut simulation: Simulation, ticks: u32, progress: &Progress) -> (Vec<Expectation>, Simulation) {
     let (compiled, scenario) = (Arc::clone(simulation.compiled()), Arc::clone(simulation.scenario()));
     let outline: &Outline = &compiled.outline;
     let no_timeline =
@@ -219,7 +224,7 @@ fn observe(mut simulation: Simulation, ticks: u32) -> (Vec<Expectation>, Simulat
     let stubbed = stubbed_nodes(&scenario);
     let (mut chosen, mut anchors, mut seen) = (Vec::new(), FxHashMap::default(), FxHashSet::default());
     let (mut stretch, mut events) = (Stretch::default(), Vec::new());
-    while simulation.tick() < ticks && simulation.result() == FinalStatus::Running {
+    while simulation.tick() < ticks && simulation.result() == FinalStatus::Running && !progress.is_cancelled() {
         let is_steered = simulation.has_due_entries();
         if is_steered {
             if stretch.unsteered.is_none() {

@@ -90,7 +90,7 @@ fn a_deleted_step_fails_the_test_and_accepting_the_run_records_it_again() {
     assert!(failures(edited.clone(), &recorded)[0].message.contains("expected a deleted or disabled node to start"));
 
     recorded.expect.extend(scenario(by_hand).expect);
-    let accepted = accept_run(&compiled(edited.clone()), "", &recorded).unwrap();
+    let accepted = accept_run(&compiled(edited.clone()), "", &recorded, &Progress::default()).unwrap();
     assert_eq!(failures(edited, &accepted.scenario), []);
     assert_eq!(accepted.removed, 1);
     assert_eq!(accepted.scenario.timeline, recorded.timeline);

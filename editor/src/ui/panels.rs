@@ -45,23 +45,30 @@ fn boxed<P: Panel + Default + 'static>() -> Box<dyn Panel> {
 }
 
 /// The panels of one dock, of which one shows at a time.
-pub struct DockTabs(Vec<(Pane, Box<dyn Panel>)>);
+pub struct DockTabs {
+    panels: Vec<(Pane, Box<dyn Panel>)>,
+    /// A tab was clicked in the last frame, which leaves the keyboard where it is.
+    was_clicked: bool,
+}
 
 impl DockTabs {
     pub fn new(dock: Dock) -> Self {
         let panes = Pane::ALL.iter().copied().filter(|pane| pane.dock() == dock);
-        Self(panes.filter_map(|pane| Some((pane, docked_panel(pane)?))).collect())
+        Self { panels: panes.filter_map(|pane| Some((pane, docked_panel(pane)?))).collect(), was_clicked: false }
     }
 
     /// Shows the tabs, and below them the `chosen` panel, or else the first that is available.
     pub fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, chosen: Pane) {
-        let mut available: Vec<_> = self.0.iter_mut().filter(|(_, panel)| panel.is_available(workbench)).collect();
+        let mut available: Vec<_> = self.panels.iter_mut().filter(|(_, panel)| panel.is_available(workbench)).collect();
         let tabs: Vec<(Pane, &str)> = available.iter().map(|(pane, _)| (*pane, pane.title())).collect();
         let position = tabs.iter().position(|(pane, _)| *pane == chosen).unwrap_or(0);
         let Some((pane, panel)) = available.get_mut(position) else { return };
-        commands.extend(super::widgets::tab_strip(ui, *pane, &tabs).map(Command::Show));
+        let clicked = super::widgets::tab_strip(ui, *pane, &tabs);
+        commands.extend(clicked.map(Command::Show));
+        let was_clicked = std::mem::replace(&mut self.was_clicked, clicked.is_some());
+        let mut contents = |ui: &mut Ui| panel.show(ui, workbench, commands);
         ui.push_id(pane.title(), |ui| {
-            panel_focus::around(ui, workbench, *pane, |ui| panel.show(ui, workbench, commands))
+            if was_clicked { contents(ui) } else { panel_focus::around(ui, workbench, *pane, contents) }
         });
     }
 }

@@ -191,6 +191,8 @@ fn showing_a_panel_gives_it_the_keyboard() {
     assert!(editor.workbench().debugger().follows());
     editor.press("Ctrl+8");
     assert!(editor.get_by_label("Tests").is_focused());
+    editor.click("Timeline");
+    assert!(!editor.get_by_label("Follow the running node").is_focused());
 }
 
 /// `intro`, an alarm and an escape, beside the player's death and what comes `before_the_end`.

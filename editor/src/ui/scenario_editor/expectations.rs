@@ -11,7 +11,7 @@ use treewright_sim::{is_called, outcome_names};
 use super::form::{self, Form, card, name_choice, removable};
 use crate::ui::stub_fields::NumberField;
 use crate::ui::theme::icon;
-use crate::ui::values::{ValueEditor, choose, column, drop_down, expression_editor, field_row, initial_value};
+use crate::ui::values::{ValueEditor, choose, column, drop_down, expression_editor, field_row, initial_value, row_ids};
 use crate::ui::widgets::{IconButton, icon_button};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,10 +25,10 @@ pub fn section(ui: &mut Ui, form: &Form, expectations: &mut Vec<Expectation>) {
     let hint: Option<&str> = expectations.is_empty().then_some("With none, the scenario passes whatever happens.");
     let add: Response = form::section(ui, "Expectations", "Add an expectation", hint);
     expectations.extend(choose(&add, None, || assertions(form)).map(Expectation::from));
-    let mut number: usize = 0;
+    let (ids, mut number) = (row_ids(ui, form.id("expect"), expectations), 0);
     expectations.retain_mut(|each| {
         number += 1;
-        let id: Id = form.id("expect").with(number);
+        let id = ids[number - 1];
         card(ui, form, &ScenarioPart::Expectation(number - 1), "Remove the expectation", |ui| {
             assertion(ui, form, id, &mut each.assertion)
         })
@@ -78,9 +78,9 @@ fn assertion(ui: &mut Ui, form: &Form, id: Id, assertion: &mut Assertion) {
 }
 
 fn order(ui: &mut Ui, form: &Form, id: Id, list: &mut Vec<Expectation>) {
-    let (mut removed, mut raised) = (None, None);
+    let (ids, mut removed, mut raised) = (row_ids(ui, id.with("steps"), list), None, None);
     for (number, step) in list.iter_mut().enumerate() {
-        let id = id.with(number);
+        let id = ids[number];
         let is_removed = removable(ui, "Remove the step", |ui| {
             ui.horizontal(|ui| {
                 if ui.add_enabled(number > 0, IconButton::new(icon::ARROW_UP, "Move the step earlier")).clicked() {

@@ -8,7 +8,7 @@ use super::form::{self, Form, Options, card, name_choice, removable};
 use super::stubs;
 use crate::ui::stub_fields::{self, NumberField};
 use crate::ui::theme::{self, icon};
-use crate::ui::values::{ValueEditor, choose, column, drop_down, form_label, initial_value};
+use crate::ui::values::{ValueEditor, choose, column, drop_down, form_label, initial_value, row_ids};
 use crate::ui::widgets::icon_button;
 
 const NAME_WIDTH: f32 = 170.0;
@@ -52,11 +52,11 @@ pub fn timeline(ui: &mut Ui, form: &Form, entries: &mut Vec<TimelineEntry>) {
         add_action(form, &mut entry, action);
         entries.push(entry);
     }
-    let mut number: usize = 0;
+    let (ids, mut number) = (row_ids(ui, form.id("timeline"), entries), 0);
     entries.retain_mut(|each| {
         number += 1;
         card(ui, form, &ScenarioPart::TimelineEntry(number - 1), "Remove the entry", |ui| {
-            entry(ui, form, form.id("timeline").with(number), each)
+            entry(ui, form, ids[number - 1], each)
         })
     });
 }

@@ -4,16 +4,22 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use treewright_model::{Diagnostic, Sources};
-use treewright_project::document::Outcome;
+use treewright_project::document::{Outcome, Transaction, display_name};
 use treewright_project::scenario::ScenarioFile;
 use treewright_project::storage::Job;
-use treewright_sim::{CompiledTree, EmbeddedTrees, Exploration, ExploreSettings, Explorer, Progress, Suite};
+use treewright_project::text::count;
+use treewright_sim::{
+    Accepted, CompiledTree, EmbeddedTrees, Exploration, ExploreSettings, Explorer, Progress, Suite, accept_run,
+};
 
-use crate::command::{Pane, ResultsTab};
+use super::messages::cannot_play;
+use crate::command::{DebuggerCommand, Pane, ResultsTab};
 use crate::workbench::context::{EditorContext, Effects};
 
 enum TaskResult {
     Suite(Suite),
+    /// For the scenario at this path.
+    Accepted(String, Box<Result<Accepted, Vec<Diagnostic>>>),
     Exploration(Result<Exploration, Vec<Diagnostic>>),
 }
 
@@ -142,17 +148,46 @@ impl Analysis {
         Ok(())
     }
 
+    /// Records the scenario at `path` again.
+    pub(super) fn accept(&mut self, cx: EditorContext, path: String) -> Outcome {
+        let old = Arc::clone(cx.document.scenario(&path).ok_or("That scenario is no longer in the project.")?);
+        self.start_task(cx, "Recording again", 1, move |sources, progress| {
+            let accepted = CompiledTree::build(sources, &old.tree_path())
+                .and_then(|compiled| accept_run(&compiled, &path, &old, progress));
+            (!progress.is_cancelled()).then(|| TaskResult::Accepted(path, Box::new(accepted)))
+        });
+        Ok(())
+    }
+
     /// Takes the result of the background work, or says when to show its progress again.
-    pub(super) fn update(&mut self, effects: &mut Effects) -> Option<Duration> {
+    pub(super) fn update(&mut self, cx: EditorContext, effects: &mut Effects) -> Option<Duration> {
         let task: &mut Task = self.task.as_mut()?;
         let revision: u64 = task.revision;
         match task.job.poll() {
             None if task.job.is_running() => return Some(Duration::from_millis(100)),
             Some(Some(TaskResult::Suite(value))) => self.suite = Some(Versioned { value, revision }),
             Some(Some(TaskResult::Exploration(value))) => self.exploration = Some(Versioned { value, revision }),
+            Some(Some(TaskResult::Accepted(..))) if revision != cx.document.revision() => {
+                effects.warn("The project changed while the run was being recorded. Accept it again.");
+            }
+            Some(Some(TaskResult::Accepted(path, accepted))) => match *accepted {
+                Ok(accepted) => keep(effects, &path, accepted),
+                Err(problems) => effects.warn(cannot_play(cx.document, &problems).0),
+            },
             _ => effects.warn("The work stopped before it had a result."),
         }
         self.task = None;
         Some(Duration::ZERO)
     }
+}
+
+/// Puts an accepted run in place of the scenario at `path`, and tests all again.
+fn keep(effects: &mut Effects, path: &str, Accepted { scenario, removed }: Accepted) {
+    effects.apply(Transaction::new("Accept the run").put(path, scenario));
+    let done = format!("'{}' now expects this run.", display_name(path));
+    match removed {
+        0 => effects.notify(done),
+        _ => effects.warn(format!("{done} That removed {} that no longer held.", count(removed, "expectation"))),
+    }
+    effects.apply(DebuggerCommand::RunScenarios);
 }

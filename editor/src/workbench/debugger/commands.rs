@@ -8,7 +8,7 @@ use treewright_project::scenario;
 use treewright_sim::{Breakpoint, Breakpoints, words};
 
 use super::run::Run;
-use super::scenarios::{accept, add_scenario, new_scenario};
+use super::scenarios::{add_scenario, new_scenario};
 use super::state::Debugger;
 use super::view::Control;
 use crate::command::DebuggerCommand;
@@ -75,8 +75,8 @@ impl Debugger {
             Do::NewScenario => new_scenario(cx, effects)?,
             Do::SaveAsScenario => self.save_as_scenario(cx, effects)?,
             Do::AcceptRun(path) => {
-                let path = path.as_deref().or(self.chosen_scenario(cx)).ok_or("Open a scenario first.")?;
-                accept(cx, effects, path)?;
+                let path = path.as_deref().or(self.chosen_scenario(cx)).ok_or("Open a scenario first.")?.to_owned();
+                self.analysis.accept(cx, path)?;
             }
             Do::AddScenario { name, scenario } => _ = add_scenario(cx, effects, &name, *scenario),
             Do::RunScenarios => self.analysis.run_scenarios(cx, effects),
@@ -126,7 +126,7 @@ impl Debugger {
     /// Returns how soon it must run again.
     pub fn update(&mut self, cx: EditorContext, effects: &mut Effects, dt: f64) -> Option<Duration> {
         let next_tick = self.play_frame(cx, effects, dt);
-        next_tick.into_iter().chain(self.analysis.update(effects)).min()
+        next_tick.into_iter().chain(self.analysis.update(cx, effects)).min()
     }
 
     fn step_to_change(&mut self, cx: EditorContext, effects: &mut Effects) -> Outcome {

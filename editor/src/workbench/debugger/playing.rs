@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use treewright_model::{Diagnostic, Name};
-use treewright_project::document::{Outcome, Refusal, display_name};
+use treewright_project::document::{Outcome, Refusal};
 use treewright_project::scenario::{ScenarioFile, TimelineEntry};
 use treewright_runtime::NodeIndex;
 use treewright_sim::{CompiledTree, Position, Recording, Session};
 
-use super::messages::plain_message;
+use super::messages::cannot_play;
 use super::run::{Run, TickSource};
 use super::state::{Debugger, LiveRequest};
 use crate::command::{Command, Pane};
@@ -17,17 +17,6 @@ use crate::workbench::context::{EditorContext, Effects};
 
 /// A longer frame is a stall, and plays only this much.
 const MAX_FRAME_SECONDS: f64 = 0.25;
-
-pub(super) fn cannot_play(cx: EditorContext, problems: &[Diagnostic]) -> Refusal {
-    let Some(first) = problems.first() else { return "This tree cannot be played.".into() };
-    let more: String = if problems.len() > 1 { format!(" (and {} more)", problems.len() - 1) } else { String::new() };
-    format!(
-        "Cannot play '{}': {}{more}.",
-        display_name(&first.file),
-        plain_message(cx.document, first).trim_end_matches('.')
-    )
-    .into()
-}
 
 fn start_session(
     cx: EditorContext,
@@ -60,7 +49,7 @@ impl Debugger {
     ) -> Result<(Session, Recording), Refusal> {
         let (mut session, mut recording) = start_session(cx, tree, scenario).map_err(|problems| {
             effects.bring_forward(Pane::Problems);
-            cannot_play(cx, &problems)
+            cannot_play(cx.document, &problems)
         })?;
         for (name, outcomes) in
             self.kept_stubs.get(&(tree.to_owned(), scenario.map(str::to_owned))).into_iter().flatten()
@@ -209,7 +198,7 @@ impl Debugger {
             }
             Err(problems) => {
                 run.is_playing = false;
-                return Err(cannot_play(cx, &problems));
+                return Err(cannot_play(cx.document, &problems));
             }
         };
         run.seek(position);

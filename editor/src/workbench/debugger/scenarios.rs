@@ -4,12 +4,9 @@ use treewright_model::format::FileKind;
 use treewright_model::{Name, ProjectPath};
 use treewright_project::document::{Outcome, Transaction, display_name};
 use treewright_project::scenario::ScenarioFile;
-use treewright_project::text::count;
-use treewright_sim::{Accepted, CompiledTree, accept_run};
 
-use super::playing::cannot_play;
 use super::state::Debugger;
-use crate::command::{Command, DebuggerCommand};
+use crate::command::Command;
 use crate::workbench::context::{EditorContext, Effects};
 
 fn file_stem(path: &str) -> &str {
@@ -67,22 +64,6 @@ impl Debugger {
         }
         Ok(())
     }
-}
-
-/// Records the scenario at `path` again, and tests all.
-pub(super) fn accept(cx: EditorContext, effects: &mut Effects, path: &str) -> Outcome {
-    let old = cx.document.scenario(path).ok_or("That scenario is no longer in the project.")?;
-    let Accepted { scenario, removed } = CompiledTree::build(cx.document.sources(), &old.tree_path())
-        .and_then(|compiled| accept_run(&compiled, path, old))
-        .map_err(|problems| cannot_play(cx, &problems))?;
-    effects.apply(Transaction::new("Accept the run").put(path, scenario));
-    let done = format!("'{}' now expects this run.", file_stem(path));
-    match removed {
-        0 => effects.notify(done),
-        _ => effects.warn(format!("{done} That removed {} that no longer held.", count(removed, "expectation"))),
-    }
-    effects.apply(DebuggerCommand::RunScenarios);
-    Ok(())
 }
 
 pub(super) fn new_scenario(cx: EditorContext, effects: &mut Effects) -> Outcome {
