@@ -4,6 +4,7 @@ mod check;
 mod diff;
 mod escape;
 mod explore;
+mod export;
 mod fmt;
 mod import;
 mod junit;
@@ -46,6 +47,7 @@ enum Command {
     Test(test::Args),
     Explore(explore::Args),
     Import(import::Args),
+    Export(export::Args),
     Diff(diff::Args),
     Merge(merge::Args),
 }
@@ -82,6 +84,7 @@ fn execute(command: Command) -> ExitCode {
         Command::Test(args) => test::execute(args),
         Command::Explore(args) => explore::execute(args),
         Command::Import(args) => progress::timed("Importing", || import::execute(args)),
+        Command::Export(args) => progress::timed("Exporting", || export::execute(args)),
         Command::Diff(args) => progress::timed("Comparing", || diff::execute(args)),
         Command::Merge(args) => progress::timed("Merging", || merge::execute(args)),
     }

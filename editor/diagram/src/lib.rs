@@ -5,6 +5,7 @@ mod card;
 mod compact;
 mod diagram;
 mod draw;
+pub mod export;
 mod face;
 mod face_cache;
 pub mod fonts;

@@ -21,7 +21,7 @@ pub fn entries() -> &'static [Entry] {
             refactor_entries(),
             debugger_entries(),
             live_entries(),
-            import_entries(),
+            import_and_export_entries(),
         ]
         .concat();
         all.sort_by_key(|entry| (entry.menu.is_none(), entry.menu, entry.group));
@@ -90,6 +90,7 @@ fn node_entries() -> Vec<Entry> {
         Entry::new(Command::Redo, "Redo").menu(Menu::Edit, 0).key(ctrl("Z").shift()).key(ctrl("Y")),
         Entry::new(NodeCommand::Cut, "Cut").menu(Menu::Edit, 1).key(ctrl("X")),
         Entry::new(NodeCommand::Copy, "Copy").menu(Menu::Edit, 1).key(ctrl("C")),
+        Entry::new(NodeCommand::CopyAsText, "Copy as text").menu(Menu::Edit, 1),
         Entry::new(NodeCommand::Paste, "Paste").menu(Menu::Edit, 1).key(ctrl("V")),
         Entry::new(NodeCommand::Duplicate, "Duplicate").menu(Menu::Edit, 1).key(ctrl("D")),
         Entry::new(NodeCommand::Delete, "Delete").menu(Menu::Edit, 1).key(plain("Delete")).key(backspace),
@@ -203,8 +204,11 @@ fn live_entries() -> Vec<Entry> {
     ]
 }
 
-fn import_entries() -> Vec<Entry> {
-    vec![Entry::new(FileCommand::Ask(Question::Import), "Import…").menu(Menu::File, 4)]
+fn import_and_export_entries() -> Vec<Entry> {
+    vec![
+        Entry::new(FileCommand::Ask(Question::Import), "Import…").menu(Menu::File, 4),
+        Entry::new(FileCommand::Ask(Question::Export), "Export…").menu(Menu::File, 4).key(Shortcut::ctrl("E").shift()),
+    ]
 }
 
 #[cfg(test)]

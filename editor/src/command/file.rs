@@ -18,6 +18,8 @@ pub enum FileCommand {
     Save,
     /// Writes the open file under another name, even over an existing file.
     SaveAs(PathBuf),
+    /// Writes the open tree or catalog in the format of this ending, even over an existing file.
+    Export(PathBuf),
     /// Returns every file to what the disk holds. It can be undone.
     Revert,
     /// Lists what that would drop, and asks.
@@ -55,5 +57,6 @@ pub enum Question {
     CopySamples,
     /// Which of another tool's files to import.
     Import,
+    Export,
     CopyProject,
 }

@@ -29,6 +29,8 @@ pub enum NodeCommand {
     ChangeType(Name),
     Cut,
     Copy,
+    /// Copies the outline of the selected branches, for people to read.
+    CopyAsText,
     Paste,
     /// What the system's clipboard holds.
     PasteText(String),

@@ -10,6 +10,8 @@ mod disk_conflicts;
 mod docking;
 mod editor_log;
 mod explanation;
+#[cfg(test)]
+mod export_tests;
 mod extract;
 mod failures;
 mod files;

@@ -78,7 +78,7 @@ impl Workbench {
         Some((self.locate(embedding.as_str())?.node.embedded_path()?, embedding.into()))
     }
 
-    fn structure(&self) -> Result<Structure<'_>, Refusal> {
+    pub(super) fn structure(&self) -> Result<Structure<'_>, Refusal> {
         let top: Option<&str> = self.active_path().filter(|path| self.project.document.tree(path).is_some());
         Ok(Structure { document: &self.project.document, top: top.ok_or("Open a tree first.")? })
     }
@@ -159,6 +159,7 @@ impl Workbench {
             NodeCommand::Unwrap => tree.unwrap(selection)?,
             NodeCommand::ChangeType(type_name) => tree.change_type(selection, &type_name)?,
             NodeCommand::Copy => return self.copy(),
+            NodeCommand::CopyAsText => return self.copy_as_text(),
             NodeCommand::Cut => {
                 let edit: Edit = tree.delete("Cut", selection)?;
                 self.copy()?;

@@ -21,6 +21,7 @@ impl Workbench {
             FileCommand::Ask(Question::SaveAs | Question::Rename(None)) => {
                 self.active_path().and_then(|path| self.project.document.content(path)?.kind()).is_some()
             }
+            FileCommand::Ask(Question::Export) => !self.export_formats().is_empty(),
             FileCommand::OfferRevert => !self.project.document.unsaved_paths().is_empty(),
             FileCommand::Resolve(_) => !self.disk_conflicts().is_empty(),
             _ => true,
@@ -35,6 +36,7 @@ impl Workbench {
             FileCommand::Dismiss => self.dismiss_dialog(),
             FileCommand::Save => self.save(None)?,
             FileCommand::SaveAs(file) => self.save_as(&file)?,
+            FileCommand::Export(file) => self.export(file)?,
             FileCommand::Revert => self.revert(None, "Revert unsaved changes")?,
             FileCommand::OfferRevert => self.offer_revert(),
             FileCommand::Restore(path) => self.revert(Some(&path), &format!("Restore '{}'", display_name(&path)))?,
@@ -67,6 +69,7 @@ impl Workbench {
             }
             Question::Rename(path) => display_name(path.as_deref().unwrap_or_default()).to_owned(),
             Question::Open | Question::Import => format!("{}{MAIN_SEPARATOR}", root.display()),
+            Question::Export => self.export_suggestion().display().to_string(),
             Question::SaveAs => {
                 display_name(&self.free_path(self.active_path().unwrap_or_default(), "-copy")).to_owned()
             }
@@ -90,6 +93,7 @@ impl Workbench {
             Question::Open => self.open_path(&self.typed_path(text)),
             Question::Import => self.apply_import(ImportCommand::Offer(self.typed_path(text))),
             Question::SaveAs => self.save_as_typed(text),
+            Question::Export => self.export_unless_taken(self.typed_path(text)),
             Question::NewProject => self.new_project(&self.typed_path(text), create_project),
             Question::CopySamples => self.new_project(&self.typed_path(text), copy_samples),
             Question::CopyProject => self.save_project_as(&self.typed_path(text)),
@@ -138,9 +142,13 @@ impl Workbench {
         if !exists || inside.as_deref() == Some(open) {
             return self.save_as(&file);
         }
-        let choice = Choice::new("Replace the file?", format!("There is already a file {}.", file.display()));
-        self.ask(choice.option("Cancel", []).option("Replace", [FileCommand::SaveAs(file).into()]));
+        self.offer_to_replace(&file, FileCommand::SaveAs(file.clone()));
         Ok(())
+    }
+
+    pub(super) fn offer_to_replace(&mut self, file: &Path, replace: FileCommand) {
+        let choice = Choice::new("Replace the file?", format!("There is already a file {}.", file.display()));
+        self.ask(choice.option("Cancel", []).option("Replace", [replace.into()]));
     }
 
     /// The file at `path`, or the files in that folder.

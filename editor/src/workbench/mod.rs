@@ -6,6 +6,7 @@ mod context;
 pub mod debugger;
 mod dialogs;
 mod editing;
+mod exporting;
 mod files;
 mod importer;
 mod importing;
@@ -39,8 +40,8 @@ pub use tabs::{Tab, TabId};
 use treewright_project::document::Document;
 pub use treewright_project::document::{Located, Outcome, Refusal, Target};
 use treewright_project::search::PaletteHistory;
-use treewright_project::storage::Home;
 pub use treewright_project::storage::Waker;
+use treewright_project::storage::{Home, Job};
 pub use treewright_project::sync::Unsaved;
 
 use crate::command::{Command, ImportCommand, LiveCommand, Pick};
@@ -50,6 +51,8 @@ pub struct Workbench {
     pub settings: Settings,
     project: project::OpenProject,
     importer: Importer,
+    /// Gives the notice of a finished export, or the cause of its failure.
+    export: Job<Result<String, String>>,
     session_writer: session::SessionWriter,
     dialogs: Vec<Dialog>,
     notices: notices::Notices,
@@ -192,6 +195,7 @@ impl Workbench {
     /// Runs once a frame, `dt` seconds after the last. Returns how soon it must run again, if nothing wakes it.
     pub fn update(&mut self, dt: f64) -> Option<Duration> {
         self.update_opening();
+        self.update_export();
         let waits = [
             self.update_disk(dt),
             self.update_live(),
@@ -205,10 +209,11 @@ impl Workbench {
         waits.into_iter().flatten().min()
     }
 
-    /// Waits until the project is loaded, saved and checked.
+    /// Waits until the project is loaded, saved, exported and checked.
     pub fn finish_loading(&mut self) {
         self.finish_opening();
         self.finish_saving();
+        self.finish_export();
         self.finish_checks();
     }
 }

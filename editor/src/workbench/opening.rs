@@ -175,6 +175,7 @@ impl Workbench {
 
     /// Writes the settings, the session and the crash journal, as the editor ends.
     pub fn close(&mut self) {
+        self.finish_export();
         self.write_session();
         self.session_writer.wait();
         self.flush_journal();

@@ -42,7 +42,7 @@ pub use refusal::{Outcome, Refusal};
 pub use scenario_renames::{AddressKind, rename_stubs};
 pub use store::{Document, Located};
 pub use structure::{Direction, Edit, Structure};
-pub use target::Target;
+pub use target::{SelectedNode, Target};
 pub use transaction::Transaction;
 pub use treewright_model::format::FileKind;
 pub use working_copy::WorkingCopy;

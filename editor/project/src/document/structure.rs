@@ -66,7 +66,7 @@ impl<'a> Structure<'a> {
     }
 
     /// The selected nodes that are not inside another of them.
-    pub(super) fn branches(&self, addresses: &[Name]) -> Result<Vec<SelectedNode<'a>>, Refusal> {
+    pub fn branches(&self, addresses: &[Name]) -> Result<Vec<SelectedNode<'a>>, Refusal> {
         let all: FxHashSet<&Name> = addresses.iter().collect();
         let above = |address: &Name| self.document.parent_address(self.top, address);
         let is_topmost = |address: &&Name| !std::iter::successors(above(address), above).any(|up| all.contains(&up));

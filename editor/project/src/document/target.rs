@@ -33,7 +33,7 @@ impl InsertionPoint<'_> {
 }
 
 /// An address resolved against the document.
-pub(super) struct SelectedNode<'a> {
+pub struct SelectedNode<'a> {
     pub address: Name,
     pub file: &'a str,
     pub node: &'a Arc<Node>,

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Button, Id, Key, Modifiers, Response, ScrollArea, TextEdit, Ui};
+use treewright_diagram::export::Format;
 use treewright_model::format::FileKind;
 use treewright_project::storage::folder_entries;
 
@@ -32,6 +33,7 @@ fn wording(question: &Question) -> (&'static str, &'static str, &'static str) {
             ("Open", "A project's folder, or one of its files. You can also drop one on the window.", "Open")
         }
         Question::Import => ("Import", "An XML file of BehaviorTree.CPP, or a JSON file of behavior3.", "Next"),
+        Question::Export => ("Export", "A file for people who have no editor, with your unsaved changes.", "Export"),
         Question::SaveAs => ("Save as", "A name in this project, or a full path.", "Save"),
         Question::NewProject => ("New project", "The folder that will hold its trees.", "Create"),
         Question::CopySamples => {
@@ -65,7 +67,8 @@ impl Field {
     ) {
         let id = Id::new("dialog field");
         let (title, hint, verb): (&str, &str, &str) = wording(&prompt.question);
-        let is_on_disk = !matches!(prompt.question, Question::NewTree(_) | Question::Rename(_) | Question::SaveAs);
+        let is_new_file = matches!(prompt.question, Question::SaveAs | Question::Export);
+        let is_on_disk = !is_new_file && !matches!(prompt.question, Question::NewTree(_) | Question::Rename(_));
         if is_new {
             *self = Self { text: prompt.suggestion.clone(), ..Self::default() };
             self.select(ui, id, self.name_start());
@@ -80,7 +83,10 @@ impl Field {
         if is_on_disk {
             is_answered |= self.list(ui, workbench, &prompt.question);
         }
-        if is_on_disk || prompt.question == Question::SaveAs {
+        if prompt.question == Question::Export {
+            self.formats(ui, workbench);
+        }
+        if is_on_disk || is_new_file {
             is_answered |= self.browse(ui, workbench, &prompt.question);
         }
         if self.text != before && !field.changed() {
@@ -95,6 +101,27 @@ impl Field {
             Some(1) => commands.push(FileCommand::Dismiss.into()),
             clicked if is_answered || clicked.is_some() => commands.push(FileCommand::Answer(self.text.clone()).into()),
             _ => {}
+        }
+    }
+
+    /// Choosing a format changes the ending of the path.
+    fn formats(&mut self, ui: &mut Ui, workbench: &Workbench) {
+        let current = Format::of(&workbench.typed_path(&self.text)).ok();
+        let is_tree = workbench.active_tree().is_some();
+        for format in workbench.export_formats() {
+            let words = match format {
+                Format::Html if is_tree => "Web page: the picture, and an outline that folds",
+                Format::Html => "Web page: the placeholders and their parameters",
+                Format::Markdown if is_tree => "Markdown: the outline, for a wiki",
+                Format::Markdown => "Markdown: the same, for a wiki",
+                Format::Png => "PNG: the picture, for a chat or a slide",
+                Format::Svg => "SVG: the picture, sharp at any size",
+            };
+            if ui.radio(current == Some(format), words).clicked() {
+                let path = self.text.trim().trim_matches('"');
+                let name = path.rsplit_once('.').filter(|_| current.is_some()).map_or(path, |(name, _)| name);
+                self.text = format!("{name}.{}", format.ending());
+            }
         }
     }
 
@@ -181,7 +208,7 @@ impl Field {
                 &[("Browse files…", rfd::FileDialog::pick_file), ("Browse folders…", rfd::FileDialog::pick_folder)]
             }
             Question::Import => &[("Browse…", rfd::FileDialog::pick_file)],
-            Question::SaveAs => &[("Browse…", rfd::FileDialog::save_file)],
+            Question::SaveAs | Question::Export => &[("Browse…", rfd::FileDialog::save_file)],
             _ => &[("Browse…", rfd::FileDialog::pick_folder)],
         };
         let clicked: Vec<Pick> = ui
@@ -199,6 +226,7 @@ impl Field {
         let opened = Instant::now();
         let chosen: Option<PathBuf> = pick(match question {
             Question::Import => dialog.add_filter("Other tools' files", &treewright_import::ENDINGS),
+            Question::Export => dialog.add_filter("Pages and pictures", &Format::ALL.map(Format::ending)),
             _ => dialog.add_filter("Treewright files", &["json"]),
         });
         // A missing dialog returns the same as Cancel, but sooner than anyone can click.

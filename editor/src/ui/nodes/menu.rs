@@ -35,7 +35,7 @@ fn node_items() -> Vec<Vec<Command>> {
     use NodeCommand::{AddAfter, Copy, Cut, Delete, Duplicate, Paste, ToggleDisabled, Unwrap};
     vec![
         vec![Command::OpenEmbedded(None), Pick::Add(None).into(), AddAfter.into(), ViewCommand::Rename.into()],
-        vec![Cut.into(), Copy.into(), Paste.into(), Duplicate.into(), Delete.into()],
+        vec![Cut.into(), Copy.into(), NodeCommand::CopyAsText.into(), Paste.into(), Duplicate.into(), Delete.into()],
         vec![Pick::Wrap.into(), Unwrap.into(), Pick::ChangeType.into(), ToggleDisabled.into()],
         vec![
             PanelRequest::ExtractName.into(),

@@ -2,6 +2,7 @@
 
 mod checking;
 mod compatibility;
+mod exporting;
 mod importing;
 mod teamwork;
 
