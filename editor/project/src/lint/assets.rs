@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use treewright_model::{Json, Place, ProjectPath, Sources, Tree, Type, bound_key};
+use rustc_hash::FxHashMap;
+use treewright_model::{BuiltIn, Json, NodeType, ParamSpec, Place, ProjectPath, Sources, Tree, Type, bound_key};
 
 use crate::keys::arguments;
 
@@ -30,8 +31,10 @@ pub fn asset_uses<'a>(sources: &Sources, tree: &'a Tree) -> Vec<AssetUse<'a>> {
     for (name, key) in &tree.blackboard {
         add(key.default.as_ref(), &key.value_type, &|| Place::Key(name.clone()));
     }
+    let mut types = FxHashMap::default();
     for node in tree.nodes().filter(|node| !node.params.is_empty()) {
-        let Some(node_type) = sources.catalog.nodes.get(&node.type_name) else { continue };
+        let find = || sources.catalog.nodes.get(&node.type_name).filter(|known| may_name_assets(known));
+        let Some(node_type) = *types.entry(&node.type_name).or_insert_with(find) else { continue };
         for (name, value) in node.params.iter() {
             if let Some(param) = node_type.params.get(name).filter(|param| !param.output) {
                 add(Some(value), &param.value_type, &|| Place::Param(node.id.clone(), name.clone()));
@@ -46,6 +49,11 @@ pub fn asset_uses<'a>(sources: &Sources, tree: &'a Tree) -> Vec<AssetUse<'a>> {
         }
     }
     uses
+}
+
+fn may_name_assets(node_type: &NodeType) -> bool {
+    let may_hold = |param: &ParamSpec| matches!(param.value_type, Type::Asset | Type::List(_) | Type::Record(_));
+    node_type.built_in == Some(BuiltIn::EmbeddedTree) || node_type.params.values().any(may_hold)
 }
 
 fn visit_assets<'a>(value: Option<&'a Json>, value_type: &Type, visit: &mut impl FnMut(&'a str)) {

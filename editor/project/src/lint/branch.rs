@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use treewright_model::{BuiltIn, Kind, MAX_LEVELS, Node, Sources, Tree};
+use treewright_model::{BuiltIn, Kind, MAX_LEVELS, Node, NodeType, Sources, Tree};
 
 use super::behaviour::{Behaviour, Opening};
 
@@ -33,7 +33,11 @@ pub struct Embedded<'a> {
 impl<'a> Branch<'a> {
     /// `None` if the tree has no enabled root.
     pub fn of_tree(sources: &'a Sources, tree: &'a Tree) -> Option<Self> {
-        Analysis { sources, embedded: FxHashMap::default() }.branch(tree, tree.root.as_ref()?, 1)
+        Analysis { sources, types: FxHashMap::default(), embedded: FxHashMap::default() }.branch(
+            tree,
+            tree.root.as_ref()?,
+            1,
+        )
     }
 
     pub fn is(&self, built_in: BuiltIn) -> bool {
@@ -95,6 +99,8 @@ enum Content<'a> {
 
 struct Analysis<'a> {
     sources: &'a Sources,
+    /// The types met so far. A hash lookup is quicker than the catalog's sorted map.
+    types: FxHashMap<&'a str, Option<&'a Arc<NodeType>>>,
     /// By path, so that each embedded tree is analysed once.
     embedded: FxHashMap<&'a str, Content<'a>>,
 }
@@ -105,7 +111,8 @@ impl<'a> Analysis<'a> {
         if node.disabled {
             return None;
         }
-        let node_type = self.sources.catalog.nodes.get(&node.type_name);
+        let find = || self.sources.catalog.nodes.get(&node.type_name);
+        let node_type = *self.types.entry(&node.type_name).or_insert_with(find);
         let (kind, built_in) = (node_type.map(|known| known.kind), node_type.and_then(|known| known.built_in));
         let unknown = || Branch {
             node,

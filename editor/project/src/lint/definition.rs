@@ -45,7 +45,7 @@ pub(super) struct LintedFile<'a> {
     pub tree: &'a Tree,
     /// The project's folder, if it is on disk.
     pub folder: Option<&'a Path>,
-    /// Each key that a node names, and whether one may write it.
+    /// Each declared key that a node names. For one that starts with no value, also whether a node may write it.
     pub key_usage: BTreeMap<&'a str, bool>,
     pub assets: Vec<AssetUse<'a>>,
     /// All that are run on it.

@@ -8,6 +8,7 @@ mod branch;
 mod definition;
 mod fixer;
 mod fixes;
+mod key_usage;
 mod names;
 mod param_fixes;
 mod rules;

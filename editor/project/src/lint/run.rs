@@ -9,19 +9,13 @@ use super::LINTS;
 use super::assets::asset_uses;
 use super::branch::Branch;
 use super::definition::{Check, LintedFile, Report};
-use crate::keys::key_usage;
+use super::key_usage::key_usage;
 use crate::storage::side_by_side;
 
 /// Warnings about the tree at `path`. Assets are looked for in `folder`, if the project is on disk.
 pub fn lint_tree(sources: &Sources, path: &str, folder: Option<&Path>) -> Vec<Diagnostic> {
     let Some(tree) = sources.trees.get(path) else { return Vec::new() };
-    let keys = || {
-        if tree.blackboard.is_empty() {
-            Default::default()
-        } else {
-            key_usage(tree.nodes(), &tree.blackboard, &sources.catalog)
-        }
-    };
+    let keys = || key_usage(tree, &sources.catalog);
     let (root, (key_usage, assets)) =
         side_by_side(|| Branch::of_tree(sources, tree), || side_by_side(keys, || asset_uses(sources, tree)));
     let mut built_ins: FxHashMap<BuiltIn, Vec<&Branch>> = FxHashMap::default();

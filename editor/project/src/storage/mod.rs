@@ -13,6 +13,7 @@ mod journal;
 mod reading;
 mod save;
 mod scan;
+mod size;
 mod watch;
 
 pub(crate) use atomic::remove_leftovers;
@@ -26,7 +27,8 @@ pub use disk::{ProjectDisk, Stamp};
 pub use home::{Home, read_json, write_json};
 pub use job::{Job, Waker, on_all_cores, side_by_side};
 pub use journal::{Journal, JournalBase, JournalRecord, Orphan};
-pub use reading::{Fingerprint, MadeIds, ReadReport, Reading, check_size, parse, parse_any_size, text_of};
+pub use reading::{Fingerprint, MadeIds, ReadReport, Reading, parse, parse_any_size, text_of};
 pub use save::{SaveError, SavePlan, SaveResult, save, save_copy};
 pub use scan::{Scan, scan};
+pub use size::check_size;
 pub use watch::Watcher;

@@ -8,7 +8,7 @@ use treewright_model::format::{
     FileKind, Parsed, SourceMap, read_catalog, read_translations, read_tree, read_tree_text, write_catalog,
     write_translations, write_tree,
 };
-use treewright_model::{Code, Diagnostic, MAX_FILE_BYTES, Name, Place};
+use treewright_model::{Diagnostic, Name};
 
 use super::disk::Stamp;
 use crate::document::Content;
@@ -80,14 +80,4 @@ pub fn text_of(content: &Content) -> Option<String> {
         Content::Translation(translations) => Some(write_translations(translations)),
         Content::Unreadable => None,
     }
-}
-
-/// The error of a file that has grown too large to be saved.
-pub fn check_size(path: &str, content: &Content) -> Option<Diagnostic> {
-    let size = text_of(content)?.len() as u64;
-    (size > MAX_FILE_BYTES).then(|| {
-        let limit = MAX_FILE_BYTES >> 20;
-        let message = format!("the file has grown past the limit of {limit} MiB, so it cannot be saved; split it up");
-        Diagnostic::error(Code::Limit, path, Place::File, message)
-    })
 }
