@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use treewright_project::merge::write_git_attributes;
-use treewright_project::storage::{copy_samples, explain};
+use treewright_project::storage::{copy_samples, create_mission, explain};
 
 use super::terminal;
 
@@ -13,10 +13,13 @@ use super::terminal;
 pub struct Args {
     /// A new or empty folder
     dir: PathBuf,
+    /// Start with placeholders for a typical mission, in place of the samples
+    #[arg(long)]
+    mission: bool,
 }
 
-pub fn execute(Args { dir }: Args) -> ExitCode {
-    if let Err(cause) = copy_samples(&dir) {
+pub fn execute(Args { dir, mission }: Args) -> ExitCode {
+    if let Err(cause) = if mission { create_mission(&dir) } else { copy_samples(&dir) } {
         return terminal::failure(cause);
     }
     if let Err(error) = write_git_attributes(&dir) {

@@ -15,3 +15,4 @@ pub mod search;
 pub mod storage;
 pub mod sync;
 pub mod text;
+pub mod vocabulary;

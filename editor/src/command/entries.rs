@@ -9,6 +9,7 @@ use super::{
 use treewright_model::Name;
 use treewright_project::scenario::FinalStatus;
 use treewright_project::sync::Keep;
+use treewright_project::vocabulary::EntryKind;
 
 /// In the order of the menus.
 pub fn entries() -> &'static [Entry] {
@@ -42,6 +43,7 @@ fn window_entries() -> Vec<Entry> {
         ..Entry::new(Command::Show(*pane), format!("Show {}", pane.title().to_lowercase()))
     });
     let view = |command: WindowCommand, label: &'static str| Entry::new(command, label).menu(Menu::View, 8);
+    let help = |page: &str, label: &'static str| Entry::new(PanelRequest::Help(page.into()), label).menu(Menu::Help, 0);
     let tabs = [
         Entry::new(WindowCommand::CloseTab(None), "Close tab").menu(Menu::File, 9).key(ctrl("W")),
         Entry::new(WindowCommand::NextTab, "Next tab").key(ctrl("Tab")).key(ctrl("PageDown")),
@@ -53,6 +55,9 @@ fn window_entries() -> Vec<Entry> {
         view(WindowCommand::LargerInterface, "Larger interface").key(ctrl("Plus")).key(ctrl("Equals")),
         view(WindowCommand::SmallerInterface, "Smaller interface").key(ctrl("Minus")),
         view(WindowCommand::NormalInterface, "Normal interface size").key(ctrl("0")),
+        help("designers-guide.md", "Manual").key(Shortcut::plain("F1").shift()),
+        help("nodes.md", "Node reference"),
+        help("recipes.md", "Recipes"),
         Entry::new(WindowCommand::Shortcuts, "Keyboard shortcuts").menu(Menu::Help, 0).key(Shortcut::plain("F1")),
         Entry::new(WindowCommand::Welcome, "Welcome screen").menu(Menu::Help, 0),
         Entry::new(PanelRequest::ShowEditorLog, "Editor log").menu(Menu::Help, 1),
@@ -66,6 +71,7 @@ fn file_entries() -> Vec<Entry> {
     vec![
         ask(Question::NewTree(String::new()), "New tree…").menu(Menu::File, 0).key(ctrl("N")),
         ask(Question::NewProject, "New project…").menu(Menu::File, 0).key(ctrl("N").shift()),
+        ask(Question::NewMission, "New project with mission placeholders…").menu(Menu::File, 0),
         ask(Question::CopySamples, "New project from the samples…").menu(Menu::File, 0),
         ask(Question::Open, "Open…").menu(Menu::File, 0).key(ctrl("O")),
         Entry::new(FileCommand::Save, "Save all").menu(Menu::File, 1).key(ctrl("S")),
@@ -153,6 +159,9 @@ fn refactor_entries() -> Vec<Entry> {
         Entry::new(RefactorCommand::FindUsesOfTree, "Find uses of this tree").menu(Menu::Edit, 2),
         Entry::new(PanelRequest::NewKey, "New key").menu(Menu::Edit, 3).key(ctrl("K")),
         Entry::new(PanelRequest::Declare { name: Name::default(), then: None }, "Declare a node type…")
+            .menu(Menu::Edit, 3),
+        Entry::new(PanelRequest::EditEntry(EntryKind::Event, Name::default()), "Declare an event…").menu(Menu::Edit, 3),
+        Entry::new(PanelRequest::EditEntry(EntryKind::NamedType, Name::default()), "Declare a named type…")
             .menu(Menu::Edit, 3),
         Entry::new(PanelRequest::EditParam(None), "Edit parameters").menu(Menu::Node, 0).key(ctrl("Enter")),
         Entry::new(PanelRequest::ExtractName, "Extract to a new tree…").menu(Menu::Node, 3).key(ctrl("M")),

@@ -10,6 +10,8 @@ pub enum FileCommand {
     Ask(Question),
     /// What was typed into that dialog.
     Answer(String),
+    /// Turns that dialog into another, with this text in it.
+    AskInstead(Question, String),
     /// Takes a dialog's option, by position.
     Choose(usize),
     /// Closes the dialog and does nothing.
@@ -41,6 +43,8 @@ pub enum FileCommand {
     DiscardWork,
     /// Opens the sample mission, in the user's own copy of the samples.
     OpenSamples,
+    /// Opens a file of the manual's recipes, in the user's own copy of them.
+    OpenRecipe(String),
     Quit,
 }
 
@@ -54,6 +58,8 @@ pub enum Question {
     Open,
     SaveAs,
     NewProject,
+    /// A new project with placeholders for a typical mission.
+    NewMission,
     CopySamples,
     /// Which of another tool's files to import.
     Import,

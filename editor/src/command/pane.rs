@@ -50,6 +50,7 @@ macro_rules! panes {
 panes! {
     Outline(Left, "Outline", Some("1")),
     Files(Left, "Files", Some("2")),
+    Uses(Left, "Uses", None),
     Palette(Fixed, "Palette", None),
     Properties(Fixed, "Properties", Some("3")),
     Timeline(Bottom, "Timeline", Some("4")),
@@ -59,4 +60,5 @@ panes! {
     Report(Bottom, "Report", None),
     Scenarios(Bottom, "Scenarios", Some("8")),
     Audit(Bottom, "Node types", Some("9")),
+    Vocabulary(Bottom, "Vocabulary", None),
 }

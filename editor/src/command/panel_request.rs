@@ -2,6 +2,7 @@
 
 use treewright_model::Name;
 use treewright_project::search::Symbol;
+use treewright_project::vocabulary::EntryKind;
 
 use super::node::Pick;
 
@@ -21,6 +22,10 @@ pub enum PanelRequest {
     ShowEditorLog,
     /// Asks which event to send to the run.
     SendEvent,
+    /// Opens the manual at a page, such as `nodes.md#finally`.
+    Help(Name),
+    /// Opens the form for an entry of a catalog, which is new if no catalog has the name.
+    EditEntry(EntryKind, Name),
     /// Opens the form for a placeholder type, and afterwards uses the type as `then` says.
     Declare {
         name: Name,

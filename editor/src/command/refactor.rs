@@ -1,7 +1,7 @@
 //! Commands that search and refactor.
 
 use treewright_model::Name;
-use treewright_project::refactor::Declaration;
+use treewright_project::vocabulary::{Declaration, EntryKind, Owner, ValueRename};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum RefactorCommand {
@@ -25,5 +25,11 @@ pub enum RefactorCommand {
         old: Name,
         new: Name,
     },
+    /// This and the next two first ask, if they would change what the game declares.
     Declare(Box<Declaration>),
+    /// Also asks if it is in use.
+    DeleteEntry(EntryKind, Name),
+    RenameValue(Owner, ValueRename),
+    /// Lists the texts that may have meant these values, which were renamed, if there are any.
+    ReportUnsure(Vec<Name>),
 }

@@ -5,10 +5,12 @@ use std::path::Path;
 use egui::{Align2, Rect, Response, RichText, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
 use treewright_model::Catalog;
 use treewright_model::format::type_title;
+use treewright_project::search::Symbol;
+use treewright_project::vocabulary::EntryKind;
 
 use super::theme::{self, ColoredIcon, Colors, RADIUS, icon, space, text};
 use super::{actions, widgets};
-use crate::command::{Command, FileCommand, Pane, Question};
+use crate::command::{Command, FileCommand, Pane, PanelRequest, Question};
 use crate::workbench::Workbench;
 
 const PAGE_WIDTH: f32 = 560.0;
@@ -35,9 +37,16 @@ pub fn welcome(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) 
     let ask = |question: Question| Command::File(FileCommand::Ask(question));
     let in_project: String =
         workbench.project_name().map_or("Once a project is open".into(), |name| format!("In '{name}'"));
-    let starts: [(&str, &str, &str, Command); 6] = [
+    let starts: [(&str, &str, &str, Command); 8] = [
         (icon::ROCKET_LAUNCH, "Sample mission", "Open it and press Play", FileCommand::OpenSamples.into()),
         (icon::FOLDER_PLUS, "New project", "Start in a folder of your own", ask(Question::NewProject)),
+        (icon::FLAG, "New mission", "A project with say, ask, objective…", ask(Question::NewMission)),
+        (
+            icon::BOOK_OPEN,
+            "Read the manual",
+            "Begin with your first mission",
+            PanelRequest::Help("first-mission.md".into()).into(),
+        ),
         (icon::FOLDER_OPEN, "Open", "A project or one of its files", ask(Question::Open)),
         (icon::DOWNLOAD_SIMPLE, "Import", "From BehaviorTree.CPP or behavior3", ask(Question::Import)),
         (icon::FILE_PLUS, "New tree", &in_project, ask(Question::NewTree(String::new()))),
@@ -109,22 +118,40 @@ pub fn catalog(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, 
         ui.add_space(space::M);
         widgets::section_heading(ui, &format!("Node types: {}", catalog.nodes.len()));
         for (name, described) in &catalog.nodes {
-            entry(ui, theme::node_look(theme::colors(ui), Some(described)), &type_title(name), &described.help);
+            if entry(ui, theme::node_look(theme::colors(ui), Some(described)), &type_title(name), &described.help) {
+                let edit = PanelRequest::EditEntry(EntryKind::NodeType, name.clone());
+                commands.push(
+                    if described.placeholder { edit } else { PanelRequest::Uses(Symbol::Type(name.clone())) }.into(),
+                );
+            }
         }
         ui.add_space(space::M);
         widgets::section_heading(ui, &format!("Events: {}", catalog.events.len()));
         for (name, event) in &catalog.events {
-            entry(ui, ColoredIcon { icon: icon::BELL, color: theme::colors(ui).weak }, name, &event.help);
+            if entry(ui, ColoredIcon { icon: icon::BELL, color: theme::colors(ui).weak }, name, &event.help) {
+                commands.push(PanelRequest::EditEntry(EntryKind::Event, name.clone()).into());
+            }
+        }
+        ui.add_space(space::M);
+        widgets::section_heading(ui, &format!("Named types: {}", catalog.types.len()));
+        for (name, spec) in &catalog.types {
+            if entry(ui, ColoredIcon { icon: icon::SHAPES, color: theme::colors(ui).weak }, name, &spec.help) {
+                commands.push(PanelRequest::EditEntry(EntryKind::NamedType, name.clone()).into());
+            }
         }
     });
 }
 
-/// One line of a catalog.
-fn entry(ui: &mut Ui, look: ColoredIcon, title: &str, help: &str) {
+/// One line of a catalog. Returns whether it was clicked.
+fn entry(ui: &mut Ui, look: ColoredIcon, title: &str, help: &str) -> bool {
     let colors: &Colors = theme::colors(ui);
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 20.0), Sense::hover());
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 20.0), Sense::click());
+    let is_clicked = response.clicked();
     if ui.is_rect_visible(rect) {
-        response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, title));
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, title));
+        if response.hovered() || response.has_focus() {
+            ui.painter().rect_filled(rect, RADIUS, colors.raised);
+        }
         ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, look.icon, theme::regular(text::ICON), look.color);
         let (left, right): (Rect, Rect) = rect.with_min_x(rect.left() + 26.0).split_left_right_at_fraction(0.33);
         widgets::paint_line(ui.painter(), left, title, theme::regular(text::BODY), colors.text);
@@ -133,6 +160,7 @@ fn entry(ui: &mut Ui, look: ColoredIcon, title: &str, help: &str) {
             response.on_hover_text(help);
         }
     }
+    is_clicked
 }
 
 pub fn unreadable(ui: &mut Ui, workbench: &Workbench, path: &str) {

@@ -4,8 +4,8 @@ use egui::Ui;
 
 use super::panel::Panel;
 use super::{
-    audit, blackboard, conflicts, declare, disk_conflicts, editor_log, extract, files, import, live, outline,
-    panel_focus, problems, run_log, run_report, scenarios, send_event, timeline,
+    audit, blackboard, conflicts, declare, disk_conflicts, editor_log, extract, files, help, import, live, outline,
+    panel_focus, problems, run_log, run_report, scenarios, send_event, timeline, uses, vocabulary,
 };
 use crate::command::{Command, Dock, Pane};
 use crate::workbench::Workbench;
@@ -16,6 +16,8 @@ fn docked_panel(pane: Pane) -> Option<Box<dyn Panel>> {
         Pane::Palette | Pane::Properties => return None,
         Pane::Outline => boxed::<outline::OutlinePanel>(),
         Pane::Files => boxed::<files::FilesPanel>(),
+        Pane::Uses => boxed::<uses::UsesPanel>(),
+        Pane::Vocabulary => boxed::<vocabulary::VocabularyPanel>(),
         Pane::Timeline => boxed::<timeline::TimelinePanel>(),
         Pane::Blackboard => boxed::<blackboard::BlackboardPanel>(),
         Pane::Problems => boxed::<problems::ProblemsPanel>(),
@@ -29,6 +31,7 @@ fn docked_panel(pane: Pane) -> Option<Box<dyn Panel>> {
 /// Each is shown on every frame, and draws nothing while it is closed.
 pub fn overlays() -> Vec<Box<dyn Panel>> {
     vec![
+        boxed::<help::HelpWindow>(),
         boxed::<declare::DeclareDialog>(),
         boxed::<extract::ExtractDialog>(),
         boxed::<send_event::SendEventDialog>(),

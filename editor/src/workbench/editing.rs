@@ -37,6 +37,7 @@ impl Workbench {
     pub(super) fn follow_changes(&mut self, renames: &[(String, String)], paths: impl Iterator<Item = String>) {
         for (from, to) in renames {
             self.project.tabs.follow_rename(from, to);
+            self.follow_moved_file(from, to);
             self.project.debugger.follow_rename(from, to);
         }
         self.project.tabs.prune(&self.project.document);

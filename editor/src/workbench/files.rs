@@ -6,7 +6,9 @@ use treewright_model::format::{FileKind, project_path};
 use treewright_model::{ProjectPath, Tree};
 use treewright_project::document::{Content, Transaction, check_new_path, display_name, free_path, list_of_files};
 use treewright_project::merge::write_git_attributes;
-use treewright_project::storage::{CreateError, copy_samples, create_project, explain, free_project_folder, is_taken};
+use treewright_project::storage::{
+    CreateError, copy_samples, create_mission, create_project, explain, free_project_folder, is_taken,
+};
 use treewright_project::sync::DiskSync;
 
 use super::{Choice, Dialog, Outcome, Prompt, Refusal, Workbench};
@@ -46,6 +48,11 @@ impl Workbench {
             FileCommand::Resolve(keep) => self.with_disk(|disk, document| disk.resolve(document, keep)),
             FileCommand::RestoreWork => self.with_disk(DiskSync::restore),
             FileCommand::DiscardWork => self.discard_recovered_work(),
+            FileCommand::AskInstead(question, suggestion) => {
+                self.dialogs.pop_if(|top| matches!(top, Dialog::Prompt(_)));
+                self.open_dialog(Dialog::Prompt(Prompt { question, suggestion, refusal: None }));
+            }
+            FileCommand::OpenRecipe(path) => self.open_recipe(&path)?,
             FileCommand::OpenSamples => self.open_samples()?,
             FileCommand::Quit => self.quit(),
         }
@@ -73,7 +80,7 @@ impl Workbench {
             Question::SaveAs => {
                 display_name(&self.free_path(self.active_path().unwrap_or_default(), "-copy")).to_owned()
             }
-            Question::NewProject | Question::CopySamples | Question::CopyProject => {
+            Question::NewProject | Question::NewMission | Question::CopySamples | Question::CopyProject => {
                 free_project_folder(&std::env::home_dir().unwrap_or_default()).display().to_string()
             }
         };
@@ -95,6 +102,7 @@ impl Workbench {
             Question::SaveAs => self.save_as_typed(text),
             Question::Export => self.export_unless_taken(self.typed_path(text)),
             Question::NewProject => self.new_project(&self.typed_path(text), create_project),
+            Question::NewMission => self.new_project(&self.typed_path(text), create_mission),
             Question::CopySamples => self.new_project(&self.typed_path(text), copy_samples),
             Question::CopyProject => self.save_project_as(&self.typed_path(text)),
         };

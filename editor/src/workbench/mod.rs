@@ -25,7 +25,9 @@ mod syncing;
 mod tabs;
 #[cfg(test)]
 mod tests;
+mod uses;
 pub mod view;
+mod vocabulary;
 mod window;
 
 use std::path::Path;
@@ -43,6 +45,7 @@ use treewright_project::search::PaletteHistory;
 pub use treewright_project::storage::Waker;
 use treewright_project::storage::{Home, Job};
 pub use treewright_project::sync::Unsaved;
+pub use uses::symbol_of;
 
 use crate::command::{Command, ImportCommand, LiveCommand, Pick};
 

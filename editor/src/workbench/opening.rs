@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use treewright_import::is_importable;
 use treewright_model::format::{FileKind, project_path, project_root};
-use treewright_project::storage::{FIRST_TREE, Home, Job, Orphan, copy_samples, read_json};
+use treewright_project::storage::{
+    CreateError, FIRST_TREE, Home, Job, Orphan, copy_samples, read_json, write_atomically,
+};
 
 use super::project::{OpenProject, ProjectFiles};
 use super::{Choice, Dialog, Outcome, Refusal, Request, Workbench};
@@ -45,6 +47,19 @@ impl Workbench {
 
     pub(super) fn open_samples(&mut self) -> Outcome {
         self.open_first_tree(&self.samples()?)
+    }
+
+    /// Copies those of the recipes' files that the user's own copy lacks, and opens `path` in it.
+    pub(super) fn open_recipe(&mut self, path: &str) -> Outcome {
+        let folder = self.home.as_ref().ok_or("There is nowhere to put the recipes.")?.recipes_folder();
+        for (name, bytes) in treewright_manual::FILES {
+            if let Some(file) =
+                name.strip_prefix("recipes/").map(|name| folder.join(name)).filter(|file| !file.exists())
+            {
+                write_atomically(&file, bytes).map_err(|error| CreateError::Write(folder.clone(), error))?;
+            }
+        }
+        self.open_path(&folder.join(path))
     }
 
     /// Opens a project that the editor made, at the tree that it starts with.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use treewright_project::document::{Document, Origin};
-use treewright_project::search::PaletteHistory;
+use treewright_project::search::{PaletteHistory, Symbol};
 use treewright_project::storage::{Job, Waker};
 use treewright_project::sync::{DiskSync, Files};
 
@@ -28,6 +28,8 @@ pub(super) struct OpenProject {
     pub disk: Option<DiskSync>,
     pub view: ViewState,
     pub palette_history: PaletteHistory,
+    /// What the Uses tab lists, under each name that it has had since, the latest last.
+    pub uses_of: Vec<Symbol>,
     pub debugger: Debugger,
     pub live: LiveLink,
     /// The text of the last cut or copy, and where its nodes came from.

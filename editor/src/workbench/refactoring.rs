@@ -32,6 +32,7 @@ impl Workbench {
             RefactorCommand::RenameKey { file, old, new } => {
                 let before: u64 = self.project.document.revision();
                 self.refactor(format!("Rename {old}"), |copy| copy.rename_key(&file, &old, &new))?;
+                self.follow_renamed_key(&file, &old, &new);
                 self.report_changed_files(before, &format!("Renamed '{old}' to '{new}'"));
             }
             RefactorCommand::DeleteKey { file, key } => self.delete_key(&file, key)?,
@@ -43,7 +44,10 @@ impl Workbench {
                     &format!("Replaced every {} with {}", type_title(&old), type_title(&new)),
                 );
             }
-            RefactorCommand::Declare(declaration) => self.commit(declaration.transaction(self.document())?)?,
+            RefactorCommand::Declare(declaration) => self.declare(&declaration)?,
+            RefactorCommand::DeleteEntry(kind, name) => self.delete_entry(kind, name)?,
+            RefactorCommand::RenameValue(owner, rename) => self.rename_value(&owner, &rename)?,
+            RefactorCommand::ReportUnsure(values) => self.report_unsure(&values),
         }
         Ok(())
     }
@@ -62,14 +66,17 @@ impl Workbench {
 
     pub(super) fn can_ask_panels(&self, request: &PanelRequest) -> bool {
         match request {
-            PanelRequest::SearchAnything | PanelRequest::ShowEditorLog => true,
+            PanelRequest::SearchAnything | PanelRequest::ShowEditorLog | PanelRequest::Help(_) => true,
             PanelRequest::FindInTree | PanelRequest::FindNext | PanelRequest::FindPrevious | PanelRequest::NewKey => {
                 self.active_tree().is_some()
             }
             PanelRequest::EditParam(_) => self.selected_node().is_ok(),
             PanelRequest::SendEvent => self.debugger().takes_events(),
             PanelRequest::ExtractName => self.selection().len() == 1,
-            PanelRequest::Uses(_) | PanelRequest::ShowKey(_) | PanelRequest::Declare { .. } => self.root().is_some(),
+            PanelRequest::Uses(_)
+            | PanelRequest::EditEntry(..)
+            | PanelRequest::ShowKey(_)
+            | PanelRequest::Declare { .. } => self.root().is_some(),
         }
     }
 
@@ -77,11 +84,15 @@ impl Workbench {
         if matches!(ask, PanelRequest::NewKey | PanelRequest::ShowKey(_)) {
             self.show_pane(Pane::Blackboard);
         }
+        if let PanelRequest::Uses(symbol) = &ask {
+            self.project.uses_of = vec![symbol.clone()];
+            self.show_pane(Pane::Uses);
+        }
         self.request(Request::Panel(ask));
     }
 
     /// Names the files that changed after revision `before`, unless that is only the open one.
-    fn report_changed_files(&mut self, before: u64, done: &str) {
+    pub(super) fn report_changed_files(&mut self, before: u64, done: &str) {
         let changed: Vec<&str> =
             self.project.document.paths().filter(|path| self.project.document.file_revision(path) > before).collect();
         if changed.iter().any(|path| Some(*path) != self.active_path()) {

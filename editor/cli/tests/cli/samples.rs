@@ -23,6 +23,18 @@ fn the_samples_are_canonical_and_have_no_warnings() {
 }
 
 #[test]
+fn a_new_mission_is_canonical_has_no_warnings_and_plays_to_its_end() {
+    let folder = tempfile::tempdir().unwrap();
+    let project = folder.path().join("mission");
+    run(&["new", "--mission"], &project);
+    run(&["fmt", "--check"], &project);
+    let said = run(&["check"], &project);
+    assert!(said.contains(": 0 errors, 0 warnings"), "{said}");
+    let said = run(&["run"], &project.join("main.tree.json"));
+    assert!(said.contains("Checkpoint vault"), "{said}");
+}
+
+#[test]
 fn the_recipes_are_canonical_have_no_warnings_and_pass_scenarios_that_reach_every_node() {
     let project = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/recipes");
     run(&["fmt", "--check"], &project);

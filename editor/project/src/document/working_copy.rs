@@ -28,6 +28,17 @@ impl<'a> WorkingCopy<'a> {
         self.document.catalog()
     }
 
+    /// The document as it was before these changes.
+    pub fn document(&self) -> &'a Document {
+        self.document
+    }
+
+    /// A document of the files as they are now, with their catalogs merged afresh.
+    pub fn snapshot(&self) -> Document {
+        let paths = self.document.paths().chain(self.changes.keys().map(String::as_str));
+        Document::new(paths.filter_map(|path| Some((path.to_owned(), self.content(path)?.clone()))), 0)
+    }
+
     pub fn content(&self, path: &str) -> Option<&Content> {
         self.changes.get(path).map_or_else(|| self.document.content(path), Option::as_ref)
     }

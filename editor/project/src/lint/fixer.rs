@@ -6,7 +6,8 @@ use treewright_model::format::type_title;
 use treewright_model::{Address, BuiltIn, Diagnostic, Json, KeyDecl, Name, Node, Place, Tree};
 
 use crate::document::{Document, IdGenerator, Transaction, display_name, edit_nodes, retyped};
-use crate::refactor::{Declaration, NodeParam};
+use crate::refactor::NodeParam;
+use crate::vocabulary::Declaration;
 
 #[derive(Clone, Debug)]
 pub struct Fix {

@@ -8,7 +8,7 @@ use super::fixer::{Fix, FixStep, Fixer};
 use super::names::CHECKER_WARNINGS;
 use super::rules::lint_of;
 use crate::document::Document;
-use crate::refactor::Declaration;
+use crate::vocabulary::{Declaration, Entry};
 
 /// The likeliest first.
 pub fn fixes(document: &Document, problem: &Diagnostic) -> Vec<Fix> {
@@ -60,7 +60,7 @@ impl Fixer<'_> {
         let Some(spec) = spec else { return };
         // A command's stub cannot take time either.
         let spec = NodeType { kind: Kind::Command, stub: None, ..NodeType::clone(spec) };
-        let declaration = Declaration { was: Some(name.clone()), name: name.clone(), spec, ..Declaration::default() };
+        let declaration = Declaration::edit(name.clone(), Entry::NodeType(spec));
         self.offer("Make it a command", FixStep::Declare(Box::new(declaration)));
     }
 

@@ -12,7 +12,8 @@ use treewright_model::{
 use super::fixer::Fixer;
 use crate::document::{Transaction, display_name};
 use crate::keys::{rename_keys, values_of};
-use crate::refactor::{NodeParam, declare_event};
+use crate::refactor::NodeParam;
+use crate::vocabulary::declare_event;
 
 impl Fixer<'_> {
     pub(super) fn fix_param(&mut self, node: &Node, param: &Name) {

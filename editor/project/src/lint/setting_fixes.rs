@@ -4,7 +4,7 @@ use treewright_model::{BuiltIn, Code, Json, KeyDecl, Name, Node, Place, Transiti
 
 use super::fixer::Fixer;
 use crate::document::Transaction;
-use crate::refactor::declare_event;
+use crate::vocabulary::declare_event;
 
 impl Fixer<'_> {
     pub(super) fn unused_setting(&mut self, node: &Node) {

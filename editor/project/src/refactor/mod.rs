@@ -6,10 +6,8 @@ mod extract;
 mod inline;
 mod move_files;
 mod node_param;
-mod placeholders;
 mod rename_key;
 mod replace_type;
 
 pub use move_files::move_files;
 pub use node_param::{NodeParam, spec_of};
-pub use placeholders::{Declaration, declare_event, remove_placeholder, type_name_from};

@@ -8,19 +8,32 @@ use treewright_model::{Json, Name, Node, Sources, Tree, plain_path};
 
 use crate::keys::{Access, arguments, trees_sharing, values_of, visit_keys};
 use crate::scenario::{Assertion, ScenarioFile};
+use crate::vocabulary::{EnumSite, scenario_events};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Symbol {
-    Key { file: String, key: Name },
+    Key {
+        file: String,
+        key: Name,
+    },
+    /// A node type.
     Type(Name),
     Tree(String),
+    Event(Name),
+    NamedType(Name),
+    /// A value of an enum.
+    Value(EnumSite, Name),
+    /// A text that stands where no type makes it the value of an enum.
+    Text(Name),
 }
 
 impl Symbol {
-    /// Whether a scenario runs this tree, stubs this type, or sets or checks this key of its own tree.
+    /// Whether a scenario runs this tree, stubs this type, names this event, or sets or checks this key of its own tree.
     pub fn is_named_in(&self, sources: &Sources, scenario: &ScenarioFile) -> bool {
         match self {
             Self::Tree(path) => scenario.tree_path() == *path,
+            Self::Event(name) => scenario_events(&mut scenario.clone()).iter().any(|event| *event == name),
+            Self::NamedType(_) | Self::Value(..) | Self::Text(_) => false,
             Self::Type(name) => {
                 scenario.stubs.contains_key(name)
                     || scenario.timeline.iter().any(|entry| entry.stubs.contains_key(name))
@@ -45,7 +58,7 @@ pub struct Use {
     pub verb: &'static str,
 }
 
-/// The nodes that use `symbol`, by file and then in outline order.
+/// The nodes that use a key, a node type or a tree, by file and then in outline order.
 pub fn find_uses(sources: &Sources, symbol: &Symbol) -> Vec<Use> {
     let sharing: Vec<&str> = match symbol {
         Symbol::Key { file, key } => trees_sharing(sources, file, key),
@@ -64,6 +77,7 @@ pub fn find_uses(sources: &Sources, symbol: &Symbol) -> Vec<Use> {
                 Symbol::Type(name) => (node.type_name == *name).then_some(""),
                 Symbol::Tree(used) if tree.embeds(node, used) => Some("embeds"),
                 Symbol::Tree(used) => values_of(node).any(|value| holds_path(value, used)).then_some("names"),
+                Symbol::Event(_) | Symbol::NamedType(_) | Symbol::Value(..) | Symbol::Text(_) => None,
             };
             uses.extend(verb.map(|verb| Use { file: path.clone(), node: node.clone(), verb }));
         }

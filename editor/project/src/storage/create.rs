@@ -13,6 +13,7 @@ use walkdir::WalkDir;
 use super::atomic::{explain, stream_atomically, write_atomically};
 use super::save::{SaveError, save_copy};
 use crate::document::{Content, Refusal};
+use crate::vocabulary::PLACEHOLDER_CATALOG;
 
 pub const FIRST_TREE: &str = "main.tree.json";
 
@@ -48,11 +49,21 @@ pub fn copy_samples(folder: &Path) -> Result<(), CreateError> {
 
 /// Makes a folder a project by giving it a catalog and a first tree. It may hold other files already.
 pub fn create_project(folder: &Path) -> Result<(), CreateError> {
+    let tree = Tree { root: Some(Node::new("root", BuiltIn::Sequence).into()), ..Tree::default() };
+    create_with(folder, [("project.nodes.json", &write_catalog(&Catalog::default())), (FIRST_TREE, &write_tree(&tree))])
+}
+
+/// As [`create_project`], with placeholders for a typical mission, and a first tree that uses each.
+pub fn create_mission(folder: &Path) -> Result<(), CreateError> {
+    let catalog = include_str!("../../mission/placeholders.nodes.json");
+    create_with(folder, [(PLACEHOLDER_CATALOG, catalog), (FIRST_TREE, include_str!("../../mission/main.tree.json"))])
+}
+
+fn create_with(folder: &Path, files: [(&str, &str); 2]) -> Result<(), CreateError> {
     if Disk::new(folder).list("").is_ok_and(|entries| holds_catalog(&entries)) {
         return Err(CreateError::IsProject(folder.into()));
     }
-    let tree = Tree { root: Some(Node::new("root", BuiltIn::Sequence).into()), ..Tree::default() };
-    [("project.nodes.json", write_catalog(&Catalog::default())), (FIRST_TREE, write_tree(&tree))]
+    files
         .into_iter()
         .filter(|(name, _)| !folder.join(name).exists())
         .try_for_each(|(name, text)| write_atomically(&folder.join(name), text.as_bytes()))

@@ -50,6 +50,10 @@ impl Home {
     pub fn samples_folder(&self) -> PathBuf {
         self.data.join("samples")
     }
+
+    pub fn recipes_folder(&self) -> PathBuf {
+        self.data.join("recipes")
+    }
 }
 
 /// `None` if the file is missing or damaged.

@@ -22,7 +22,7 @@ pub use browse::{folder_entries, free_project_folder, is_same_folder, is_taken};
 #[cfg(feature = "fixtures")]
 pub use case_blind::CaseBlindDisk;
 pub use countdown::Countdown;
-pub use create::{CreateError, FIRST_TREE, copy_project, copy_samples, create_project};
+pub use create::{CreateError, FIRST_TREE, copy_project, copy_samples, create_mission, create_project};
 pub use disk::{ProjectDisk, Stamp};
 pub use home::{Home, read_json, write_json};
 pub use job::{Job, Waker, on_all_cores, side_by_side};

@@ -9,12 +9,13 @@ use treewright_project::document::Transaction;
 use treewright_project::keys::{check_key_name, trees_sharing};
 use treewright_project::search::Symbol;
 use treewright_project::text;
+use treewright_project::vocabulary::Owner;
 
 use crate::command::{Command, PanelRequest, RefactorCommand};
 use crate::ui::result_list::problem_notice;
 use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
 use crate::ui::values::{
-    TextField, ValueEditor, column, drop_down, field_row, has_details, is_block, name_field, named_type_menu,
+    TextField, TypeEdit, ValueEditor, column, drop_down, field_row, has_details, is_block, name_field, named_type_menu,
     type_details,
 };
 use crate::ui::widgets::{IconButton, icon_button, named};
@@ -212,14 +213,13 @@ impl KeyRow<'_> {
             field_row(ui, "Scope", SCOPE_HELP, |ui| self.scope(ui, commands));
             field_row(ui, "Game sets", "", |ui| self.external(ui, commands));
         }
-        let retyped = type_details(
-            ui,
-            self.id.with("details"),
-            self.name,
-            self.key.written_type(),
-            self.workbench.document().sources(),
-        );
-        commands.extend(retyped.map(|value_type| self.retype(value_type, None)));
+        match type_details(ui, self.id.with("details"), self.name, self.key.written_type(), self.workbench) {
+            Some(TypeEdit { rename: Some(rename), .. }) => {
+                let owner = Owner::Key { file: self.file.to_owned(), key: self.name.clone() };
+                commands.push(RefactorCommand::RenameValue(owner, rename).into());
+            }
+            edit => commands.extend(edit.map(|edit| self.retype(edit.value, None))),
+        }
         let (present, is_large): (Option<Option<Json>>, bool) = (self.present_value(), is_block(&self.spec()));
         if let Some(present) = present.clone().filter(|_| is_large) {
             field_row(ui, "Value now", "", |ui| self.present(ui, present, commands));

@@ -15,6 +15,7 @@ fn a_key_is_declared_retyped_scoped_and_deleted() {
     editor.click("Type of ship_mood");
     editor.click("Choice");
     editor.fill("Choices of ship_mood", "calm, angry");
+    editor.press("Enter");
     editor.click("Default of ship_mood");
     editor.click("Angry");
     editor.click("Scope of ship_mood");
@@ -117,4 +118,20 @@ fn items_and_fields_take_named_types_and_keep_the_names() {
     }
     let keys = editor.tree_json()["blackboard"].take();
     assert_eq!([&keys["moods"]["item"], &keys["crew"]["fields"]["mood"]], [&json!({ "type": "Mood" }); 2]);
+}
+
+#[test]
+fn renaming_a_keys_choice_follows_its_uses() {
+    let keys = json!({ "mood": { "type": "enum", "values": ["calm", "wild"], "default": "wild" } });
+    let mut editor =
+        editor_on(keys, json!([{ "id": "a", "type": "Check", "params": { "condition": "mood != 'wild'" } }]));
+    editor.apply(Command::Show(Pane::Blackboard));
+    editor.click("Details of mood");
+    editor.fill("Choice wild of mood", "angry");
+    editor.press("Enter");
+    assert_eq!(editor.child_json(0)["params"]["condition"], "mood != 'angry'");
+    assert_eq!(
+        editor.tree_json()["blackboard"]["mood"],
+        json!({ "type": "enum", "values": ["calm", "angry"], "default": "angry" })
+    );
 }

@@ -35,7 +35,9 @@ fn wording(question: &Question) -> (&'static str, &'static str, &'static str) {
         Question::Import => ("Import", "An XML file of BehaviorTree.CPP, or a JSON file of behavior3.", "Next"),
         Question::Export => ("Export", "A file for people who have no editor, with your unsaved changes.", "Export"),
         Question::SaveAs => ("Save as", "A name in this project, or a full path.", "Save"),
-        Question::NewProject => ("New project", "The folder that will hold its trees.", "Create"),
+        Question::NewProject | Question::NewMission => {
+            ("New project", "The folder that will hold its trees.", "Create")
+        }
         Question::CopySamples => {
             ("Copy the samples", "A new folder for your own copy of the sample project.", "Create")
         }
@@ -93,6 +95,14 @@ impl Field {
             self.select(ui, id, self.text.len());
         } else if ui.memory(|memory| memory.focused().is_none()) {
             field.request_focus();
+        }
+        if matches!(prompt.question, Question::NewProject | Question::NewMission) {
+            let mut is_mission = prompt.question == Question::NewMission;
+            let switch = ui.checkbox(&mut is_mission, "Start with placeholders for a typical mission");
+            if switch.on_hover_text("Say, ask, objective, marker, music, spawn and checkpoint").changed() {
+                let question = if is_mission { Question::NewMission } else { Question::NewProject };
+                commands.push(FileCommand::AskInstead(question, self.text.clone()).into());
+            }
         }
         if let Some(refusal) = &prompt.refusal {
             ui.colored_label(theme::colors(ui).error, refusal);

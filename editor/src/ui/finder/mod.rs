@@ -1,4 +1,4 @@
-//! The search box in the top bar: anything in the project, the nodes of this tree, or the uses of something.
+//! The search box in the top bar: anything in the project, or the nodes of this tree.
 
 mod results;
 #[cfg(test)]
@@ -84,7 +84,6 @@ impl Finder {
         });
         (self.mode, self.typed) = match ask {
             Some(PanelRequest::SearchAnything) => (Mode::Anything, String::new()),
-            Some(PanelRequest::Uses(subject)) => (Mode::Uses(subject.clone()), String::new()),
             Some(PanelRequest::FindNext | PanelRequest::FindPrevious) if !self.last_in_tree.is_empty() => {
                 commands.extend(self.neighbour(workbench, ask == Some(&PanelRequest::FindNext)));
                 return false;

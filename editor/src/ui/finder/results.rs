@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use treewright_model::format::{node_label, type_title};
+use treewright_model::format::node_label;
 use treewright_model::{Address, Name, Node};
 use treewright_project::document::{FileKind, display_name};
-use treewright_project::search::{NodeFinder, Query, Searchable, Symbol, Use, find_uses};
+use treewright_project::search::{NodeFinder, Query, Searchable, Use};
 
 use crate::command::{Command, Entry, entries};
 use crate::ui::result_list::node_location;
@@ -18,7 +18,6 @@ pub enum Mode {
     #[default]
     Anything,
     InTree,
-    Uses(Symbol),
 }
 
 impl Mode {
@@ -26,9 +25,6 @@ impl Mode {
         match self {
             Self::Anything => "Search anything".to_owned(),
             Self::InTree => "Find in this tree".to_owned(),
-            Self::Uses(Symbol::Key { key, .. }) => format!("Uses of {key}"),
-            Self::Uses(Symbol::Type(name)) => format!("Uses of {}", type_title(name)),
-            Self::Uses(Symbol::Tree(path)) => format!("Uses of {}", display_name(path)),
         }
     }
 }
@@ -67,14 +63,13 @@ impl SearchResult {
                 (quiet(icon::BOOK_OPEN), display_name(path).to_owned(), "catalog of node types".to_owned())
             }
             Self::File(path) => (quiet(icon::FLASK), display_name(path).to_owned(), "scenario".to_owned()),
-            Self::Node(Use { file, node, verb }) | Self::Shown(Use { file, node, verb }, _) => {
+            Self::Node(Use { file, node, .. }) | Self::Shown(Use { file, node, .. }, _) => {
                 let look: ColoredIcon =
                     theme::node_look(colors, catalog.nodes.get(&node.type_name).map(|spec| &**spec));
-                let action: String = if verb.is_empty() { String::new() } else { format!("{verb} it · ") };
                 let place: String = node_location(workbench.document(), file, &node.id);
                 let is_at_home = matches!(self, Self::Shown(..)) && workbench.active_path() == Some(file);
                 let nearest: Option<&str> = place.rsplit(" › ").next().filter(|_| is_at_home);
-                (look, node_label(node, catalog), action + nearest.unwrap_or(&place))
+                (look, node_label(node, catalog), nearest.unwrap_or(&place).to_owned())
             }
         }
     }
@@ -106,20 +101,6 @@ pub fn search(workbench: &Workbench, nodes: &mut NodeFinder, mode: &Mode, typed:
                 paths.flat_map(|path| in_tree(&query, path)).take(MAX_NODES_ACROSS_TREES).map(SearchResult::Node),
             );
             found.extend(guesses);
-            found
-        }
-        Mode::Uses(subject) => {
-            let mut found: Vec<SearchResult> =
-                find_uses(sources, subject).into_iter().map(SearchResult::Node).collect();
-            let scenarios =
-                workbench.document().scenarios().filter(|(_, scenario)| subject.is_named_in(sources, scenario));
-            found.extend(scenarios.map(|(path, _)| SearchResult::File(path.to_owned())));
-            found.retain(|each| {
-                query.is_empty() || {
-                    let (_, title, details) = each.describe(workbench, Colors::of(egui::Theme::Dark));
-                    query.score(&Searchable::titled(&format!("{title} {details}"))).is_some()
-                }
-            });
             found
         }
     }

@@ -5,8 +5,8 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use treewright_model::{Kind, Name, Sources};
-use treewright_project::refactor::type_name_from;
 use treewright_project::search::{PaletteHistory, PaletteItem, TypeEntry, TypeIndex};
+use treewright_project::vocabulary::type_name_from;
 
 use crate::command::Pick;
 use crate::workbench::Workbench;
@@ -79,7 +79,10 @@ impl Listing {
             self.search(typed, &fitting, history)
         };
         let name: Name = type_name_from(typed);
-        if matches!(pick, Pick::Add(_)) && !name.is_empty() && !document.catalog().nodes.contains_key(&name) {
+        if matches!(pick, Pick::Add(_) | Pick::Wrap)
+            && !name.is_empty()
+            && !document.catalog().nodes.contains_key(&name)
+        {
             self.lines.push(Line::Declare(name));
         }
     }

@@ -4,7 +4,7 @@ use egui::{Pos2, vec2};
 use egui_kittest::kittest::Queryable;
 use serde_json::json;
 use treewright_project::fixtures::MAIN;
-use treewright_project::refactor::type_name_from;
+use treewright_project::vocabulary::type_name_from;
 
 use crate::command::{Command, PanelRequest, Pick, View};
 use crate::testing::{Editor, editor_on};

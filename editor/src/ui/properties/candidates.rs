@@ -7,7 +7,7 @@ use treewright_project::keys::trees_sharing;
 
 use super::selected::Selected;
 use crate::command::Command;
-use crate::ui::values::type_details;
+use crate::ui::values::{TypeEdit, type_details};
 use crate::ui::{actions, theme};
 
 /// For an embedding whose tree is chosen by a key: edits the trees that the key lists.
@@ -25,9 +25,13 @@ pub fn choices(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
         WrittenType::Plain(_) => return,
     };
     let sources = selected.workbench.document().sources();
-    let Some(value_type) =
-        type_details(ui, selected.id.with("trees"), &format!("the key {name}"), WrittenType::Plain(listed), sources)
-    else {
+    let Some(TypeEdit { value: value_type, .. }) = type_details(
+        ui,
+        selected.id.with("trees"),
+        &format!("the key {name}"),
+        WrittenType::Plain(listed),
+        selected.workbench,
+    ) else {
         return;
     };
     let in_file = |transaction: Transaction, file: &str| {

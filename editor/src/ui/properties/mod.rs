@@ -11,7 +11,7 @@ mod source;
 mod tests;
 mod transitions;
 
-use egui::{Id, Label, RichText, ScrollArea, Ui};
+use egui::{Align, Id, Label, Layout, RichText, ScrollArea, Ui};
 use param::Param;
 use selected::Selected;
 use slot::Slot;
@@ -94,11 +94,22 @@ fn title(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
         (Some(name), count) => format!("{} × {count}", type_title(name)),
         (None, count) => text::count(count, "node"),
     };
+    let heading = Label::new(RichText::new(words).heading().strong()).truncate();
     ui.horizontal(|ui| {
         if type_name.is_some() {
             ui.label(theme::node_look(theme::colors(ui), spec).text());
         }
-        ui.add(Label::new(RichText::new(words).heading().strong()).truncate());
+        if let Some(built_in) = spec.and_then(|spec| spec.built_in) {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if icon_button(ui, icon::QUESTION, "Open the node reference").clicked() {
+                    commands
+                        .push(PanelRequest::Help(format!("nodes.md#{}", built_in.name().to_lowercase()).into()).into());
+                }
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(heading));
+            });
+        } else {
+            ui.add(heading);
+        }
     });
     if let Some(spec) = spec.filter(|spec| !spec.help.is_empty()) {
         ui.add(Label::new(RichText::new(&spec.help).weak()).wrap());

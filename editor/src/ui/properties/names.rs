@@ -6,7 +6,7 @@ use egui::{Id, RichText, Ui};
 use treewright_model::{Catalog, Sources};
 use treewright_project::document::{Document, Transaction};
 use treewright_project::keys::key_name_from;
-use treewright_project::refactor::declare_event;
+use treewright_project::vocabulary::declare_event;
 
 use crate::ui::theme::icon;
 use crate::ui::values::{choice_button, choose_or_create};

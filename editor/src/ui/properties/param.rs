@@ -6,11 +6,12 @@ use treewright_model::format::type_title;
 use treewright_model::{Code, Json, ParamSpec, Role, Type, bound_key, formula_text};
 use treewright_project::document::Transaction;
 use treewright_project::refactor::NodeParam;
+use treewright_project::search::Symbol;
 
 use super::names::{TAG, event_picker, tag_picker, with_event};
 use super::selected::{MIXED, Selected};
 use super::slot::Slot;
-use crate::command::Command;
+use crate::command::{Command, PanelRequest};
 use crate::ui::result_list::{fix_buttons, problem_notice};
 use crate::ui::theme::{ROW_HEIGHT, colors, icon, space};
 use crate::ui::values::{
@@ -70,6 +71,11 @@ impl<'a> Param<'a> {
         self.reset_button(ui, commands);
         column(ui, ui.available_width() - ROW_HEIGHT, |ui| self.editor(ui, commands));
         commands.extend(self.source_switch(ui).map(Command::from));
+        if let Some(event) = self.value.and_then(Json::as_str).filter(|_| self.spec().role == Role::Event)
+            && icon_button(ui, icon::MAGNIFYING_GLASS, "Find uses of this event").clicked()
+        {
+            commands.push(PanelRequest::Uses(Symbol::Event(event.into())).into());
+        }
     }
 
     fn block(&self, ui: &mut Ui, commands: &mut Vec<Command>) {

@@ -32,11 +32,14 @@ pub fn status_look(colors: &Colors, status: NodeStatus) -> ColoredIcon {
     }
 }
 
+/// Each Phosphor icon, with a name such as `video-camera`.
+pub fn named_icons() -> impl Iterator<Item = (String, &'static str)> {
+    icon::ICONS.iter().map(|(constant, glyph)| (constant.to_lowercase().replace('_', "-"), *glyph))
+}
+
 /// The Phosphor icon with a name such as `video-camera`.
 fn icon_named(name: &str) -> Option<&'static str> {
-    static BY_NAME: LazyLock<FxHashMap<String, &'static str>> = LazyLock::new(|| {
-        icon::ICONS.iter().map(|(constant, glyph)| (constant.to_lowercase().replace('_', "-"), *glyph)).collect()
-    });
+    static BY_NAME: LazyLock<FxHashMap<String, &'static str>> = LazyLock::new(|| named_icons().collect());
     BY_NAME.get(name).copied()
 }
 

@@ -17,6 +17,7 @@ mod literal;
 mod number;
 mod offers;
 mod row_ids;
+mod spec_options;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -32,5 +33,6 @@ pub use form::{column, error_label, field_row, form_label, label_width, sentence
 pub use list::{ItemChange, add_button, list_items};
 pub use literal::{initial_value, is_block, plain};
 pub use row_ids::row_ids;
+pub use spec_options::{SpecRole, text_row, words_row};
 pub use text::{TextField, name_field};
-pub use types::{fields_editor, has_details, named_type_menu, type_details, type_words};
+pub use types::{TypeEdit, fields_editor, has_details, named_type_menu, spec_editor, type_details, type_words};
