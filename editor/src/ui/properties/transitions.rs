@@ -100,27 +100,14 @@ impl Param<'_> {
         })
     }
 
-    /// The field's problems that are about one transition, each with its position.
+    /// The field's problems that are about one transition, each with its position. The checker's message starts with that.
     pub fn transition_problems(&self) -> Vec<(usize, &Diagnostic)> {
-        let written: &[Json] = self.value.and_then(Json::as_array).map_or(&[], Vec::as_slice);
-        let mut found: Vec<(usize, &Diagnostic)> = Vec::new();
-        for problem in self.selected.problems.iter().filter(|problem| self.slot.shows(problem)) {
-            let is_about = |at: &usize| match problem.code {
-                _ if problem.message.starts_with("transition ") => {
-                    problem.message.starts_with(&format!("transition {} ", at + 1))
-                }
-                Code::UndeclaredEvent => written[*at]["event"].as_str() == problem.subject.as_deref(),
-                _ => problem.is_error() && (self.has_bad_condition(&written[*at]) || draws(&written[*at])),
-            };
-            // The checker goes through them in order, and finds at most one fault in a condition.
-            let is_alike = |other: &Diagnostic| {
-                is_of_condition(other) == is_of_condition(problem) && other.severity == problem.severity
-            };
-            let is_free = |at: &usize| !found.iter().any(|(row, other)| row == at && is_alike(other));
-            let row = (0..written.len()).filter(is_about).find(is_free);
-            found.extend(row.map(|at| (at, *problem)));
-        }
-        found
+        let position = |problem: &Diagnostic| {
+            let number = problem.message.strip_prefix("transition ")?.split([' ', ',', ':']).next()?;
+            number.parse::<usize>().ok()?.checked_sub(1)
+        };
+        let own = self.selected.problems.iter().filter(|problem| self.slot.shows(problem));
+        own.filter_map(|problem| Some((position(problem)?, *problem))).collect()
     }
 
     fn has_bad_condition(&self, written: &Json) -> bool {
@@ -267,14 +254,4 @@ fn part_row<R>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui) -> R) -> 
 fn condition_text(transition: &Transition) -> String {
     let text = |given: &Json| bound_key(given).or(formula_text(given)).map_or_else(|| plain(given), str::to_owned);
     transition.condition.as_ref().map(text).unwrap_or_default()
-}
-
-fn is_of_condition(problem: &Diagnostic) -> bool {
-    problem.is_error() && !problem.message.starts_with("transition ")
-}
-
-/// Whether its condition draws at random, which one that is watched may not.
-fn draws(written: &Json) -> bool {
-    Transition::read(written)
-        .is_ok_and(|read| ["random(", "pick("].iter().any(|call| condition_text(&read).contains(call)))
 }
