@@ -8,7 +8,7 @@ use treewright_model::{Json, Name, Node, Sources, Tree, plain_path};
 
 use crate::keys::{Access, arguments, trees_sharing, values_of, visit_keys};
 use crate::scenario::{Assertion, ScenarioFile};
-use crate::vocabulary::{EnumSite, scenario_events};
+use crate::vocabulary::{EnumSite, scenario_names_event};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Symbol {
@@ -32,7 +32,7 @@ impl Symbol {
     pub fn is_named_in(&self, sources: &Sources, scenario: &ScenarioFile) -> bool {
         match self {
             Self::Tree(path) => scenario.tree_path() == *path,
-            Self::Event(name) => scenario_events(&mut scenario.clone()).iter().any(|event| *event == name),
+            Self::Event(name) => scenario_names_event(scenario, name),
             Self::NamedType(_) | Self::Value(..) | Self::Text(_) => false,
             Self::Type(name) => {
                 scenario.stubs.contains_key(name)

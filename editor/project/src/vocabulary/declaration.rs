@@ -11,7 +11,7 @@ use super::declared_types::with_declarations;
 use super::entry::{Entry, EntryKind};
 use super::reference::Owner;
 use super::rename_value::ValueRename;
-use super::value_scan::stubbed_type;
+use super::value_scan::visit_param_values;
 use crate::document::{self, WorkingCopy, rename_stubs};
 use crate::scenario::{Outcome, ScenarioFile, write_scenario};
 
@@ -127,11 +127,11 @@ impl WorkingCopy<'_> {
             },
         );
         self.edit_all_scenarios(|scenario| {
-            let top = scenario.tree_path();
-            let stubs = scenario.timeline.iter_mut().flat_map(|entry| &mut entry.stubs).chain(&mut scenario.stubs);
-            for (_, outcomes) in stubs.filter(|(name, _)| stubbed_type(document, &top, name) == Some(old)) {
-                outcomes.iter_mut().for_each(|outcome| rename_params(&mut outcome.set));
-            }
+            visit_param_values(document, scenario, |type_name, values| {
+                if type_name == Some(old) {
+                    rename_params(values);
+                }
+            });
             rename_stubs(scenario, &|name| (name == old).then(|| new.clone()));
         });
         let points_to_it = |spec: &NodeType| spec.placeholder && spec.replaced_by.as_ref() == Some(old);

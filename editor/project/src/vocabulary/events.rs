@@ -27,15 +27,20 @@ pub fn event_references(sources: &Sources, event: &str) -> Vec<Reference> {
     found
 }
 
-/// Each name of an event that a scenario sends or expects.
-pub fn scenario_events(scenario: &mut ScenarioFile) -> Vec<&mut Name> {
-    let mut events: Vec<&mut Name> = scenario.timeline.iter_mut().flat_map(|entry| &mut entry.event).collect();
-    for expectation in &mut scenario.expect {
-        if let Assertion::Emit { event, .. } = &mut expectation.assertion {
-            events.push(event);
+/// Calls `visit` with each name of an event that a scenario sends or expects.
+fn visit_scenario_events(scenario: &mut ScenarioFile, mut visit: impl FnMut(&mut Name)) {
+    scenario.timeline.iter_mut().flat_map(|entry| &mut entry.event).for_each(&mut visit);
+    for assertion in scenario.assertions_mut() {
+        if let Assertion::Emit { event, .. } = assertion {
+            visit(event);
         }
     }
-    events
+}
+
+pub fn scenario_names_event(scenario: &ScenarioFile, event: &str) -> bool {
+    let mut is_named = false;
+    visit_scenario_events(&mut scenario.clone(), |named| is_named |= named == event);
+    is_named
 }
 
 impl WorkingCopy<'_> {
@@ -66,9 +71,11 @@ impl WorkingCopy<'_> {
             },
         );
         self.edit_all_scenarios(|scenario| {
-            for event in scenario_events(scenario).into_iter().filter(|event| **event == old) {
-                *event = new.clone();
-            }
+            visit_scenario_events(scenario, |event| {
+                if event == old {
+                    *event = new.clone();
+                }
+            });
         });
     }
 }

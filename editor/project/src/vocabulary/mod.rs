@@ -18,7 +18,7 @@ mod value_scan;
 pub use catalogs::{PLACEHOLDER_CATALOG, declare_event, game_catalog_of, game_catalogs_changed};
 pub use declaration::{Declaration, catalog_stub, type_name_from};
 pub use entry::{Entry, EntryKind};
-pub use events::{event_references, scenario_events};
+pub use events::{event_references, scenario_names_event};
 pub use global_keys::{GlobalKey, KeyInTree, global_keys};
 pub use named_types::type_references;
 pub use reference::{EnumSite, Location, Owner, Reference};

@@ -67,8 +67,9 @@ fn story(value: &str, event: &str, type_name: &str) -> Document {
     let far = json!({ "root": check("far", "team == '@'"), "blackboard": { "team": { "type": "enum", "values": ["@"], "scope": "shared" } } });
     let stub = json!({ "result": "success", "set": { "felt": "@" } });
     let scenario = json!({ "tree": MAIN, "blackboard": { "mood": "@", "land": "wild", "team": "@" }, "stubs": { "Feel": stub },
-        "timeline": [{ "at": 1, "set": { "embed/fixed": "@" }, "event": "%", "payload": "@", "stubs": { "#feel": stub } }],
-        "expect": [{ "check": "mood == '@' and land == 'wild'" }, { "emit": "%" }] });
+        "timeline": [{ "at": 1, "set": { "embed/fixed": "@" }, "event": "%", "payload": "@", "stubs": { "#feel": stub }, "finish": { "Feel": stub } }],
+        "expect": [{ "check": "mood == '@' and land == 'wild'" }, { "emit": "%" },
+            { "in_order": [{ "node": "feel", "event": "start", "inputs": { "mood": "@" } }, { "emit": "%" }] }] });
     let files = json!({ PLACEHOLDER_CATALOG: catalog, MAIN: main, "inner.tree.json": inner, "far.tree.json": far, "a.scenario.json": scenario });
     let text = files.to_string().replace('@', value).replace('%', event).replace("\"&\"", &format!("\"{type_name}\""));
     project(serde_json::from_str(&text).unwrap())

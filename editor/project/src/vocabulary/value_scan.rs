@@ -19,7 +19,7 @@ use super::scanner::Scanner;
 use crate::document::{Content, Document, edit_nodes};
 use crate::keys::{arguments, is_global, setting_spec, values_of};
 use crate::refactor::NodeParam;
-use crate::scenario::{Assertion, ScenarioFile, Stubs};
+use crate::scenario::{Assertion, Outcome, ScenarioFile};
 
 pub struct FileScan<'a, 's> {
     /// With tags in its enums.
@@ -169,10 +169,12 @@ impl FileScan<'_, '_> {
         keys.extend(document.tree(&top).into_iter().flat_map(|tree| tree.blackboard.clone()));
 
         self.key_values(&top, &keys, &mut scenario.blackboard);
-        self.stubs(&top, &mut scenario.stubs);
+        visit_param_values(document, scenario, |type_name, values| {
+            let node_type = type_name.and_then(|name| document.catalog().nodes.get(name));
+            values.iter_mut().for_each(|(param, value)| self.scanner.literal(value, param_type(node_type, param)));
+        });
         for entry in &mut scenario.timeline {
             self.key_values(&top, &keys, &mut entry.set);
-            self.stubs(&top, &mut entry.stubs);
             if let Some(payload) = &mut entry.payload {
                 let declared =
                     entry.event.as_ref().and_then(|event| document.catalog().events.get(event)?.payload.as_ref());
@@ -198,21 +200,32 @@ impl FileScan<'_, '_> {
             self.scanner.literal(value, key.map_or(&Type::Any, |key| &key.value_type));
         }
     }
-
-    fn stubs(&mut self, top: &str, stubs: &mut Stubs) {
-        for (name, outcomes) in stubs {
-            let node_type =
-                stubbed_type(self.document, top, name).and_then(|name| self.document.catalog().nodes.get(name));
-            for (param, value) in outcomes.iter_mut().flat_map(|outcome| outcome.set.iter_mut()) {
-                self.scanner.literal(value, param_type(node_type, param));
-            }
-        }
-    }
 }
 
-/// The node type that a stub is for, whether it is named by type or by address.
-pub fn stubbed_type<'a>(document: &'a Document, top: &str, stub: &'a Name) -> Option<&'a Name> {
-    stub.strip_prefix('#').map_or(Some(stub), |address| Some(&document.resolve(top, address)?.node.type_name))
+/// Calls `visit` with each set of values that a scenario names by parameter, and with the node type that it is for:
+/// the outputs of stubs and of finished actions, and the inputs that are expected.
+pub fn visit_param_values(
+    document: &Document,
+    scenario: &mut ScenarioFile,
+    mut visit: impl FnMut(Option<&Name>, &mut Fields),
+) {
+    let top = scenario.tree_path();
+    let type_at = |address: &str| Some(&document.resolve(&top, address)?.node.type_name);
+    let mut visit_stub = |name: &Name, outcome: &mut Outcome| match name.strip_prefix('#') {
+        Some(address) => visit(type_at(address), &mut outcome.set),
+        None => visit(Some(name), &mut outcome.set),
+    };
+    for (name, outcomes) in scenario.timeline.iter_mut().flat_map(|entry| &mut entry.stubs).chain(&mut scenario.stubs) {
+        outcomes.iter_mut().for_each(|outcome| visit_stub(name, outcome));
+    }
+    for (name, outcome) in scenario.timeline.iter_mut().flat_map(|entry| &mut entry.finish) {
+        visit_stub(name, outcome);
+    }
+    for assertion in scenario.assertions_mut() {
+        if let Assertion::Node { node, inputs, .. } = assertion {
+            visit(type_at(node), inputs);
+        }
+    }
 }
 
 fn param_type<'a>(node_type: Option<&'a Arc<NodeType>>, param: &str) -> &'a Type {
