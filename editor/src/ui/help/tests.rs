@@ -54,7 +54,7 @@ fn help_opens_the_manual_follows_links_searches_and_goes_back() {
 fn a_recipe_opens_in_a_copy_of_the_recipes() {
     let mut editor = Editor::new(&[]);
     editor.apply(PanelRequest::Help("recipes.md".into()));
-    editor.get_all_by_label("Open this recipe").next().unwrap().click_accesskit();
+    editor.get_all_by_label("Open this recipe").last().unwrap().click_accesskit();
     editor.settle();
     assert!(editor.workbench().root().unwrap().ends_with("recipes"));
     assert!(editor.workbench().active_tree().is_some());

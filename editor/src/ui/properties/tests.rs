@@ -305,7 +305,8 @@ fn a_key_can_choose_the_tree_and_its_candidates_open() {
 #[test]
 fn each_transitions_problem_shows_on_its_own_row() {
     let transitions = json!([
-        { "to": "a", "if": "hq < 20" }, { "to": "b", "event": "siren" }, { "to": "b", "if": "wave >" }, { "to": "a" }]);
+        { "to": "a", "if": "hq < 20" }, { "to": "b", "event": "siren" }, { "to": "b", "if": "wave >" },
+        { "to": "a", "on": "failure" }]);
     let mut editor = editor_under("StateMachine", json!({ "transitions": transitions }));
     editor.apply(Command::Select(vec!["parent".into()]));
     let top = |label: &str| editor.get_by_label(label).rect().top();
