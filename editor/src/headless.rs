@@ -6,7 +6,7 @@ use treewright_project::storage::{Home, Waker};
 
 use crate::app::App;
 pub use crate::command::{Command, FileCommand, NodeCommand, ViewCommand};
-pub use crate::layout::{Camera, Place};
+pub use crate::layout::Camera;
 use crate::workbench::Workbench;
 
 pub struct HeadlessEditor(App);
@@ -49,8 +49,9 @@ impl HeadlessEditor {
         self.0.workbench.layout().rows.len()
     }
 
-    /// Of the active tab's graph.
-    pub fn deepest_level(&self) -> f64 {
-        self.0.workbench.layout().places.bounds().max.level
+    /// A camera on the card of a row.
+    pub fn camera_on(&self, row: usize, zoom: f64) -> Camera {
+        let diagram = &self.0.workbench.layout().diagram;
+        Camera { center: diagram.cards[row].rect.center(), zoom, style: diagram.style }
     }
 }

@@ -7,7 +7,6 @@ use super::measure::{percentile, print_heading};
 use super::projects::{TREE, project};
 use super::window::Window;
 use treewright::headless::ViewCommand;
-use treewright::headless::{Camera, Place};
 
 const FRAMES: usize = 360;
 const OVER_OUTLINE: Pos2 = pos2(150.0, 300.0);
@@ -32,11 +31,12 @@ fn sample(window: &mut Window, act: impl Fn(&mut Window, f32)) -> Sample {
 
 /// Points the camera at the leaves, where every tree is equally dense.
 fn look_at_leaves(window: &mut Window, zoom: f64) {
-    let center = Place { across: 0.0, level: window.editor.deepest_level() - 1.5 };
-    window.apply(ViewCommand::MoveCamera(Camera { center, zoom }));
+    // The root's second branch ends with leaves, in the middle of the picture.
+    let camera = window.editor.camera_on(window.editor.row_count() / 2 - 4, zoom);
+    window.apply(ViewCommand::MoveCamera(camera));
 }
 
-fn activities(nodes: usize) -> [Sample; 6] {
+fn activities(nodes: usize) -> [Sample; 7] {
     let folder: TempDir = project(1, nodes, 300);
     let window: &mut Window = &mut Window::on(&folder.path().join(TREE));
     assert_eq!((window.editor.row_count(), window.editor.problem_count()), (nodes, 0));
@@ -44,6 +44,8 @@ fn activities(nodes: usize) -> [Sample; 6] {
     look_at_leaves(window, 1.0);
     let scrolling: Sample = sample(window, scroll(OVER_OUTLINE, vec2(0.0, 30.0)));
     let panning: Sample = sample(window, scroll(OVER_GRAPH, vec2(30.0, 0.0)));
+    look_at_leaves(window, 0.5);
+    let panning_half: Sample = sample(window, scroll(OVER_GRAPH, vec2(15.0, 0.0)));
     look_at_leaves(window, 0.35);
     let panning_far: Sample = sample(window, scroll(OVER_GRAPH, vec2(7.0, 0.0)));
     window.apply(ViewCommand::Fit);
@@ -54,15 +56,22 @@ fn activities(nodes: usize) -> [Sample; 6] {
     look_at_leaves(window, 1.0);
     let playing: Sample = sample(window, |_, _| ());
     assert!(window.editor.is_playing());
-    [scrolling, panning, panning_far, zoomed_out, playing, playing_far]
+    [scrolling, panning, panning_half, panning_far, zoomed_out, playing, playing_far]
 }
 
 pub fn frames() {
     println!("One frame in ms, UI pass and tessellation: median / 95th percentile (thousands of triangles)\n");
     print_heading(&["while", "100 nodes", "10,000", "100,000", "100,000 over 100"]);
-    let by_size: [[Sample; 6]; 3] = [100, 10_000, 100_000].map(activities);
-    let names: [&str; 6] =
-        ["scrolling the outline", "panning", "panning at 35%", "fully zoomed out", "playing", "playing, zoomed out"];
+    let by_size: [[Sample; 7]; 3] = [100, 10_000, 100_000].map(activities);
+    let names: [&str; 7] = [
+        "scrolling the outline",
+        "panning",
+        "panning at 50%",
+        "panning at 35%",
+        "fully zoomed out",
+        "playing",
+        "playing, zoomed out",
+    ];
     for (at, name) in names.into_iter().enumerate() {
         let median = |size: usize| percentile(&by_size[size][at].times, 0.5);
         let cells: [String; 3] = [0, 1, 2].map(|size| {

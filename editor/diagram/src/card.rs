@@ -88,9 +88,18 @@ pub struct Area {
     pub rect: Rect,
 }
 
+impl Area {
+    /// Where a new arrow is pulled from.
+    pub fn handle(&self) -> Point {
+        Point::new(self.rect.max.x, self.rect.min.y + 19.0)
+    }
+}
+
 /// A transition.
 #[derive(Clone, Debug)]
 pub struct Arrow {
+    /// The row of its machine.
+    pub machine: usize,
     /// The row that stores it: its state, or the machine for one from any state.
     pub owner: usize,
     /// Its place in the owner's list.

@@ -1,6 +1,6 @@
 //! A laid-out tree, and what lies where in it.
 
-use treewright_model::format::state_namesake;
+use treewright_model::format::{node_label, state_namesake};
 use treewright_model::{BuiltIn, Catalog, Node, NodeType, Sources};
 
 use crate::card::{Area, AreaKind, Arrow, Card, Inlet, Parts, Style};
@@ -13,7 +13,7 @@ use crate::rows::{Fold, Folds, Rows, is_wrapper};
 use crate::{compact, machine, tidy, words};
 
 /// Around a coloured branch.
-const AREA_PADDING: f64 = 5.0;
+const AREA_PADDING: f64 = 3.0;
 
 pub struct Diagram {
     pub style: Style,
@@ -127,6 +127,11 @@ impl Diagram {
         row - self.cards[..row].iter().rev().take_while(|card| card.is_strip()).count()
     }
 
+    /// The row below the strips that begin at `row`.
+    pub fn body_of_card(&self, row: usize) -> usize {
+        row + self.cards[row..].iter().take_while(|card| card.is_strip()).count()
+    }
+
     /// The face that a row would have if it held `node`.
     pub fn face_for(&self, row: usize, node: &Node, catalog: &Catalog) -> Face {
         Face::new(node, catalog, self.cards[row].face.setting.clone(), self.measure)
@@ -140,7 +145,7 @@ struct Parent<'a> {
     /// The room for a number on its children's cards. Under a strip it stays empty, and only lines the text up.
     digits: u8,
     next_number: Option<u32>,
-    /// The node that names the state whose card this row is a strip of.
+    /// For a strip of a state, the node further down the card that names the state.
     namesake: Option<&'a Node>,
 }
 
@@ -179,13 +184,16 @@ fn cards(rows: &Rows, catalog: &Catalog, style: Style, cache: &mut FaceCache) ->
         }
         let says_number = number.is_some_and(|number| begins_with_number(&node.name, number));
         let digits = if says_number { 0 } else { above.digits };
+        let names_state = namesake.is_some_and(|namesake| std::ptr::eq(namesake, &**node));
+        // Folding a decorator must not hide the name of its state.
+        let hidden_name = namesake.filter(|_| !names_state && form != Form::Strip).map(|it| node_label(it, catalog));
         let setting = Setting {
             form,
             width,
             digits,
-            role: parent.and_then(|parent| words::role_under(above.built_in, parent, node)),
+            role: hidden_name.or_else(|| words::role_under(above.built_in, parent?, node)),
             exits: parent.filter(|_| !is_state).and_then(|parent| words::exits(catalog, parent, node)),
-            names_state: namesake.is_some_and(|namesake| std::ptr::eq(namesake, &**node)),
+            names_state,
         };
         let is_machine = built_in == Some(BuiltIn::StateMachine) && row.fold == Fold::Open;
         cards.push(Card {
@@ -201,7 +209,7 @@ fn cards(rows: &Rows, catalog: &Catalog, style: Style, cache: &mut FaceCache) ->
         });
         let is_numbered = is_compact && node.children.len() > 1 && node_type.is_some_and(|known| runs_in_order(known));
         ancestors.push(match form {
-            Form::Strip => Parent { built_in, digits, next_number: None, namesake },
+            Form::Strip => Parent { built_in, digits, next_number: None, namesake: namesake.filter(|_| !names_state) },
             _ if is_numbered => Parent {
                 built_in,
                 digits: node.children.len().ilog10() as u8 + 1,
@@ -232,7 +240,11 @@ fn set_extents(rows: &Rows, Parts { cards, areas, .. }: &mut Parts) {
     }
     for row in (0..rows.len()).rev() {
         if let Some(parent) = rows[row].parent {
-            cards[parent].extent = cards[parent].extent.union(cards[row].extent);
+            let mut extent = cards[row].extent;
+            if let Inlet::Spine { x, .. } = cards[row].inlet {
+                extent.min.x = x;
+            }
+            cards[parent].extent = cards[parent].extent.union(extent);
         }
     }
 }

@@ -199,7 +199,7 @@ impl Pen<'_> {
     pub fn words(&mut self, row: usize, face: &Face) {
         let (card, palette) = (&self.diagram.cards[row], self.palette);
         if let Some(number) = card.number {
-            let center = Point::new(card.rect.min.x.midpoint(card.icon_center().x - 5.0), card.first_line());
+            let center = Point::new(card.rect.min.x.midpoint(card.icon_center().x - 6.0), card.first_line());
             self.centered_text(center, &number.to_string(), Font::DETAIL, self.on_card(row, palette.weak));
         }
         if let Some(tag) = face.texts.first().filter(|_| face.has_tag) {

@@ -67,7 +67,7 @@ impl Face {
             Form::Header => 5.0,
             Form::Box => 9.0,
         };
-        let gutter = if setting.digits > 0 { f32::from(setting.digits) * DIGIT_WIDTH + 3.0 } else { 0.0 };
+        let gutter = if setting.digits > 0 { f32::from(setting.digits) * DIGIT_WIDTH + 5.0 } else { 0.0 };
         let icon = [PADDING + gutter + 7.0, margin + LINE_HEIGHT / 2.0];
         let mut flow = TextFlow::new(measure, icon[0] + 12.0, setting.width - PADDING, margin);
         flow.reserve(badge_room(node, node_type, form));
@@ -109,13 +109,15 @@ impl Face {
     }
 }
 
-/// The room at the end of the first line for the fold button, the mark of a note, and a running action's two buttons.
+/// The room at the end of the first line for the fold button, the mark of a note, and a running action's buttons.
 fn badge_room(node: &Node, node_type: Option<&NodeType>, form: Form) -> f32 {
     let embeds = node_type.is_some_and(|known| known.built_in == Some(BuiltIn::EmbeddedTree));
     let folds = form != Form::Strip && (embeds || !node.children.is_empty());
-    let has_buttons = node_type.is_some_and(|known| known.kind == Kind::Action && !known.is_built_in());
+    let action = node_type.filter(|known| known.kind == Kind::Action && !known.is_built_in());
+    // Finish, fail, and choose the outputs.
+    let buttons = action.map_or(0, |action| 2 + u8::from(action.params.values().any(|param| param.output)));
     let has_mark = !node.note.is_empty() && !node.show_note;
-    BADGE * f32::from(u8::from(folds) + u8::from(has_mark) + 2 * u8::from(has_buttons))
+    BADGE * f32::from(u8::from(folds) + u8::from(has_mark) + buttons)
 }
 
 /// A short role goes in a pill before the title, and a long one on lines of its own. Returns whether it is in a pill.

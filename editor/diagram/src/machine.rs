@@ -93,7 +93,7 @@ impl Routes {
                     continue;
                 };
                 let (label, texts) = label(transition, (written.len() > 1).then_some(position + 1), measure);
-                let arrow = Arrow { owner, position, to: owners[to], points: Vec::new(), label, texts };
+                let arrow = Arrow { machine, owner, position, to: owners[to], points: Vec::new(), label, texts };
                 routes.push(Route { arrow, slots: [from, to], track: 0, ports: [0; 2] });
             }
         }

@@ -1,4 +1,5 @@
-//! A tree flattened to the nodes that are not folded away, parents before children.
+//! A tree flattened to the nodes that are not folded away, parents before children. Where a key chooses an embedded
+//! tree, each candidate is a row below that node, and opens like any embedding.
 
 use std::collections::BTreeSet;
 use std::ops::Index;
@@ -21,7 +22,7 @@ pub struct Folds {
 }
 
 impl Folds {
-    /// Whether the node folds as a branch does, and not as an embedded tree.
+    /// Whether the node has children, or candidate trees in their place.
     pub fn is_branch(node: &Node) -> bool {
         !node.children.is_empty() || node.choosing_key().is_some()
     }
@@ -63,6 +64,7 @@ struct ShownFile {
 #[derive(Default)]
 pub struct Rows {
     rows: Vec<Row>,
+    max_depth: usize,
     parts: Vec<ShownFile>,
     part_by_embedding: FxHashMap<Name, usize>,
     row_by_id: FxHashMap<(usize, Name), usize>,
@@ -83,9 +85,9 @@ impl Rows {
     fn add(&mut self, sources: &Sources, folds: &Folds, node: &Arc<Node>, parent: Option<usize>, part: usize) {
         let at = self.rows.len();
         let depth: usize = parent.map_or(0, |parent| self.rows[parent].depth + 1);
+        self.max_depth = self.max_depth.max(depth);
         let disabled = node.disabled || parent.is_some_and(|parent| self.rows[parent].disabled);
         self.rows.push(Row { node: node.clone(), parent, end: at + 1, depth, fold: Fold::Leaf, disabled, part });
-        // Where a key chooses an embedded tree, each candidate is a row that opens like any embedding.
         let candidates: Vec<Arc<Node>> = match node.choosing_key() {
             Some(_) if at < MAX_NODES => sources.trees[&self.parts[part].file].candidates(node),
             _ => Vec::new(),
@@ -97,10 +99,9 @@ impl Rows {
                     && self.is_body_of_state(at, &sources.catalog)
                     && !folds.expanded.contains(&self.address(at)));
             if !is_closed {
-                node.children
-                    .iter()
-                    .chain(&candidates)
-                    .for_each(|child| self.add(sources, folds, child, Some(at), part));
+                for child in node.children.iter().chain(&candidates) {
+                    self.add(sources, folds, child, Some(at), part);
+                }
             }
         } else if let Some(file) = node.embedded_path().filter(|_| depth < MAX_LEVELS && at < MAX_NODES)
             && let Some(root) = root_of(sources, &file)
@@ -127,6 +128,10 @@ impl Rows {
 
     pub fn len(&self) -> usize {
         self.rows.len()
+    }
+
+    pub fn max_depth(&self) -> usize {
+        self.max_depth
     }
 
     pub fn is_empty(&self) -> bool {

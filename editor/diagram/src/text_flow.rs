@@ -22,6 +22,8 @@ pub struct Text {
     pub words: Box<str>,
     pub font: Font,
     pub ink: Ink,
+    /// It goes on from the text before it, which was wrapped.
+    pub continues: bool,
 }
 
 pub struct TextFlow {
@@ -93,11 +95,11 @@ impl TextFlow {
                 self.end_line();
             }
             let paragraph = paragraph.replace(char::is_control, " ");
-            let mut rest = paragraph.trim();
+            let (mut rest, first) = (paragraph.trim(), self.texts.len());
             while !rest.is_empty() {
                 let (line, after) = rest.split_at(self.break_in(rest, font));
                 if !line.is_empty() {
-                    self.push(line.trim_end(), font, ink);
+                    self.push(line.trim_end(), font, ink, self.texts.len() > first);
                 }
                 rest = after.trim_start();
                 if !rest.is_empty() {
@@ -107,9 +109,17 @@ impl TextFlow {
         }
     }
 
-    fn push(&mut self, words: &str, font: Font, ink: Ink) {
+    fn push(&mut self, words: &str, font: Font, ink: Ink, continues: bool) {
         let width = (self.measure)(words, font);
-        self.texts.push(Text { x: self.x, y: self.top + LINE_HEIGHT / 2.0, width, words: words.into(), font, ink });
+        self.texts.push(Text {
+            x: self.x,
+            y: self.top + LINE_HEIGHT / 2.0,
+            width,
+            words: words.into(),
+            font,
+            ink,
+            continues,
+        });
         self.x += width + SPACING;
     }
 

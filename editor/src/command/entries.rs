@@ -6,6 +6,7 @@ use super::{
     Arrow, Command, DebuggerCommand, Entry, FileCommand, LiveCommand, Menu, NodeCommand, Pane, PanelRequest, Pick,
     Question, RefactorCommand, Shortcut, View, ViewCommand, WindowCommand,
 };
+use treewright_diagram::Style;
 use treewright_model::Name;
 use treewright_project::scenario::FinalStatus;
 use treewright_project::sync::Keep;
@@ -50,6 +51,7 @@ fn window_entries() -> Vec<Entry> {
         Entry::new(WindowCommand::PreviousTab, "Previous tab").key(ctrl("Tab").shift()).key(ctrl("PageUp")),
     ];
     let rest = [
+        view(WindowCommand::TogglePanels, "Hide or show all panels").key(Shortcut::plain("H")),
         view(WindowCommand::ToggleBottomPanel, "Hide or show the bottom panel").key(ctrl("J")),
         view(WindowCommand::SwitchTheme, "Switch between dark and light"),
         view(WindowCommand::LargerInterface, "Larger interface").key(ctrl("Plus")).key(ctrl("Equals")),
@@ -107,6 +109,7 @@ fn node_entries() -> Vec<Entry> {
         Entry::new(NodeCommand::Unwrap, "Unwrap").menu(Menu::Node, 1).key(ctrl("G").shift()),
         Entry::new(Pick::ChangeType, "Change type…").menu(Menu::Node, 1).key(ctrl("T")),
         Entry::new(NodeCommand::ToggleDisabled, "Disable or enable").menu(Menu::Node, 1).key(ctrl("E")),
+        Entry::new(NodeCommand::ToggleNote, "Show the note on the graph").menu(Menu::Node, 1),
         Entry::new(NodeCommand::MoveEarlier, "Move earlier").menu(Menu::Node, 2).key(ctrl("ArrowUp")),
         Entry::new(NodeCommand::MoveLater, "Move later").menu(Menu::Node, 2).key(ctrl("ArrowDown")),
         Entry::new(NodeCommand::Indent, "Move into the node before").menu(Menu::Node, 2).key(ctrl("ArrowRight")),
@@ -130,8 +133,11 @@ fn view_entries() -> Vec<Entry> {
         Entry::new(ZoomIn, "Zoom in").key(plain("Plus")).key(plain("Equals")),
         Entry::new(ZoomOut, "Zoom out").key(plain("Minus")),
         Entry::new(ActualSize, "Zoom to 100%").menu(Menu::View, 1).key(plain("0")),
-        Entry::new(ToggleOrientation, "Top-down or left-to-right").menu(Menu::View, 1).key(plain("L")),
         Entry::new(ToggleMinimap, "Show or hide the minimap").menu(Menu::View, 1).key(plain("M")),
+        Entry::new(SetStyle(Style::Compact), "Compact layout").menu(Menu::View, 2),
+        Entry::new(SetStyle(Style::TopDown), "Top-down layout").menu(Menu::View, 2),
+        Entry::new(SetStyle(Style::LeftToRight), "Left-to-right layout").menu(Menu::View, 2),
+        Entry::new(NextStyle, "Next layout").key(plain("L")),
         Entry::new(Focus(View::Graph), "Focus the graph").key(plain("G")),
         Entry::new(Step(Arrow::Up), "Select the node above").key(plain("ArrowUp")),
         Entry::new(Step(Arrow::Down), "Select the node below").key(plain("ArrowDown")),

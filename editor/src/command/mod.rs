@@ -12,6 +12,7 @@ mod pane;
 mod panel_request;
 mod refactor;
 mod shortcut;
+mod transition;
 mod view;
 mod window;
 
@@ -28,6 +29,7 @@ pub use pane::{Dock, Pane};
 pub use panel_request::PanelRequest;
 pub use refactor::RefactorCommand;
 pub use shortcut::Shortcut;
+pub use transition::TransitionCommand;
 use treewright_model::{Name, Node};
 use treewright_project::document::Transaction;
 use treewright_project::merge::{Conflict, Side};
@@ -67,6 +69,7 @@ pub enum Command {
     File(FileCommand),
     Window(WindowCommand),
     View(ViewCommand),
+    Transition(TransitionCommand),
     Refactor(RefactorCommand),
     Debugger(DebuggerCommand),
     Live(LiveCommand),
@@ -96,5 +99,5 @@ macro_rules! command_from {
 }
 
 command_from!(Apply(Transaction), Pick(Pick), Node(NodeCommand), File(FileCommand), Window(WindowCommand));
-command_from!(View(ViewCommand), Refactor(RefactorCommand), Debugger(DebuggerCommand));
+command_from!(View(ViewCommand), Transition(TransitionCommand), Refactor(RefactorCommand), Debugger(DebuggerCommand));
 command_from!(Panel(PanelRequest), Live(LiveCommand), Import(ImportCommand));

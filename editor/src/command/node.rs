@@ -1,6 +1,6 @@
 //! Commands that change a tree's shape.
 
-use treewright_model::{Name, Node};
+use treewright_model::{BranchColor, Name, Node};
 use treewright_project::document::Target;
 
 /// Those that name no nodes act on the selection.
@@ -24,6 +24,9 @@ pub enum NodeCommand {
     Delete,
     Duplicate,
     ToggleDisabled,
+    SetColor(Option<BranchColor>),
+    /// Shows or hides the note as a comment on the graph.
+    ToggleNote,
     Wrap(Name),
     Unwrap,
     ChangeType(Name),

@@ -1,5 +1,6 @@
 //! Commands of the outline and graph.
 
+use treewright_diagram::Style;
 use treewright_model::Name;
 
 use crate::layout::Camera;
@@ -51,7 +52,8 @@ pub enum ViewCommand {
     ZoomIn,
     ZoomOut,
     ActualSize,
-    ToggleOrientation,
+    SetStyle(Style),
+    NextStyle,
     ToggleMinimap,
     MoveCamera(Camera),
     /// The graph's width and height in points.

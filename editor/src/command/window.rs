@@ -21,6 +21,8 @@ pub enum WindowCommand {
     NextTab,
     PreviousTab,
     ToggleBottomPanel,
+    /// Leaves the whole window to the graph, or brings the panels back.
+    TogglePanels,
     /// Keeps the palette's list open, or folds it away while it is not in use.
     KeepPaletteOpen(bool),
     SwitchTheme,

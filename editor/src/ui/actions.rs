@@ -4,7 +4,7 @@ use egui::{Button, Context, Response, Ui};
 
 use super::theme::icon;
 use super::widgets::{self, IconButton};
-use crate::command::{Command, DebuggerCommand, Entry, entry_of};
+use crate::command::{Command, DebuggerCommand, Entry, NodeCommand, ViewCommand, entry_of};
 use crate::workbench::Workbench;
 
 fn describe(command: &Command) -> (&'static str, String) {
@@ -84,6 +84,8 @@ fn is_switched_on(workbench: &Workbench, command: &Command) -> Option<bool> {
         Command::Debugger(DebuggerCommand::ToggleFollow) => Some(workbench.debugger().follows()),
         Command::Debugger(DebuggerCommand::ToggleAwaitAnswers) => Some(workbench.debugger().awaits_answers()),
         Command::Debugger(DebuggerCommand::ToggleCoverage) => Some(workbench.debugger().analysis().shows_coverage()),
+        Command::View(ViewCommand::SetStyle(style)) => Some(workbench.view().graph_options.style == *style),
+        Command::Node(NodeCommand::ToggleNote) => Some(workbench.shows_note()),
         _ => None,
     }
 }

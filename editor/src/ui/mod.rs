@@ -46,6 +46,7 @@ mod send_event;
 mod small_window_tests;
 mod status;
 mod stub_fields;
+mod swatches;
 mod tabs;
 pub mod theme;
 mod timeline;

@@ -81,8 +81,11 @@ impl Window {
             });
         });
 
-        self.docks(ui, workbench, commands, &mut layout);
-        if !workbench.tabs().is_empty() {
+        let shows_panels = !layout.hides_panels || workbench.active_tree().is_none();
+        if shows_panels {
+            self.docks(ui, workbench, commands, &mut layout);
+        }
+        if shows_panels && !workbench.tabs().is_empty() {
             let tabs = egui::Panel::top("tabs").frame(frame.inner_margin(0)).show_separator_line(false);
             fill(ui, tabs.exact_size(tabs::HEIGHT), |ui| self.tabs.show(ui, workbench, commands));
         }

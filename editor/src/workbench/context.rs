@@ -8,6 +8,7 @@ use treewright_project::storage::Waker;
 
 use super::tabs::Tabs;
 use crate::command::{Command, Pane, PanelRequest, Pick};
+use crate::layout::TransitionId;
 
 #[derive(Clone, Copy)]
 pub struct EditorContext<'a> {
@@ -40,6 +41,11 @@ impl<'a> EditorContext<'a> {
 pub enum Request {
     /// Scroll to the node at this address.
     Reveal(Name),
+    /// Show this transition's controls. A new one takes the keyboard.
+    OpenTransition {
+        id: TransitionId,
+        is_new: bool,
+    },
     Focus(Pane),
     Pick(Pick),
     Panel(PanelRequest),
@@ -48,6 +54,19 @@ pub enum Request {
     /// Send the system's clipboard as a paste.
     Paste,
     Quit,
+}
+
+impl Request {
+    /// Whether it is for a panel that may have been hidden to make room for the graph.
+    pub fn needs_panels(&self) -> bool {
+        matches!(
+            self,
+            Self::Focus(_)
+                | Self::Pick(_)
+                | Self::Panel(PanelRequest::EditParam(_))
+                | Self::OpenTransition { is_new: true, .. }
+        )
+    }
 }
 
 pub enum Effect {

@@ -117,6 +117,9 @@ impl Workbench {
             | NodeCommand::Paste
             | NodeCommand::PasteText(_)
             | NodeCommand::SelectAll => self.active_tree().is_some(),
+            NodeCommand::ToggleNote => {
+                self.primary().and_then(|address| self.locate(address)).is_some_and(|at| !at.node.note.is_empty())
+            }
             NodeCommand::Unwrap => {
                 self.primary().and_then(|address| self.locate(address)).is_some_and(|at| !at.node.children.is_empty())
             }
@@ -153,6 +156,11 @@ impl Workbench {
             NodeCommand::MoveLater => tree.shift(selection, Direction::Later)?,
             NodeCommand::Indent => tree.indent(selection)?,
             NodeCommand::Outdent => tree.outdent(selection)?,
+            NodeCommand::Delete if let Some(id) = self.selected_transition().cloned() => {
+                return self.delete_transition(&id);
+            }
+            NodeCommand::SetColor(color) => return self.set_branch_color(color),
+            NodeCommand::ToggleNote => return self.toggle_note(),
             NodeCommand::Delete => tree.delete("Delete", selection)?,
             NodeCommand::Duplicate => tree.duplicate(selection)?,
             NodeCommand::ToggleDisabled => tree.toggle_disabled(selection)?,

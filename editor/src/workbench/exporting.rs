@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use treewright_diagram::Style;
 use treewright_diagram::export::{ExportError, Format, branches_as_text, export_placeholders, export_tree};
 use treewright_model::ProjectPath;
 use treewright_project::document::{Content, Refusal, display_name};
@@ -50,7 +49,7 @@ impl Workbench {
         let path = self.active_path().ok_or("Open a tree or a catalog first.")?.to_owned();
         let catalog = self.document().content(&path).and_then(Content::as_catalog).cloned();
         let (format, sources) = (self.export_format(&file)?, self.document().sources().clone());
-        let style = Style::Compact;
+        let style = self.view().graph_options.style;
         self.export = Job::start(self.waker(), move || {
             let bytes = match catalog {
                 Some(catalog) => export_placeholders(&sources, &path, &catalog, format),

@@ -1,5 +1,6 @@
 //! The editor without its window: the open project, tabs and selection. It alone applies commands.
 
+mod appearance;
 mod asking;
 mod checks;
 mod context;
@@ -25,6 +26,7 @@ mod syncing;
 mod tabs;
 #[cfg(test)]
 mod tests;
+mod transitions;
 mod uses;
 pub mod view;
 mod vocabulary;
@@ -121,6 +123,7 @@ impl Workbench {
     }
 
     pub fn request(&mut self, request: Request) {
+        self.settings.layout.hides_panels &= !request.needs_panels();
         self.requests.push(request);
     }
 
@@ -164,6 +167,7 @@ impl Workbench {
             Command::File(command) => self.apply_file(command)?,
             Command::Window(command) => self.apply_window(command),
             Command::View(command) => self.apply_view(command),
+            Command::Transition(command) => self.apply_transition(command)?,
             Command::Refactor(command) => self.apply_refactor(command)?,
             Command::Debugger(command) => self.apply_debugger(command)?,
             Command::Live(command) => self.apply_live(command)?,

@@ -47,7 +47,7 @@ impl Workbench {
         addresses.retain(|address| self.locate(address).is_some());
         self.project.document.seal();
         if let Some(tab) = self.project.tabs.active_mut() {
-            tab.selection = addresses;
+            (tab.selection, tab.transition) = (addresses, None);
         }
     }
 

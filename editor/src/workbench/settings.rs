@@ -37,6 +37,9 @@ pub struct WindowLayout {
     pub left_pane: Pane,
     pub bottom_pane: Pane,
     pub is_bottom_open: bool,
+    /// A tree's graph has the window to itself.
+    #[serde(skip)]
+    pub hides_panels: bool,
 }
 
 impl Default for Settings {
@@ -59,6 +62,7 @@ impl Default for WindowLayout {
             left_pane: Pane::Outline,
             bottom_pane: Pane::Timeline,
             is_bottom_open: true,
+            hides_panels: false,
         }
     }
 }

@@ -35,7 +35,7 @@ impl Workbench {
         &self.project.live
     }
 
-    /// The active tab's rows and places.
+    /// The active tab's rows and cards.
     pub fn layout(&self) -> Arc<Layout> {
         self.view().layout(self.document(), self.tab())
     }

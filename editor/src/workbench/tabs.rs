@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use treewright_model::Name;
 use treewright_project::document::Document;
 
-use crate::layout::{Camera, Folds};
+use crate::layout::{Camera, Folds, TransitionId};
 
 /// One tab's folds and camera.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -39,6 +39,9 @@ pub struct Tab {
     pub path: String,
     /// Addresses of nodes that exist. The last one is the primary selection.
     pub selection: Vec<Name>,
+    /// The arrow that was selected last. It counts while its owner is the whole selection.
+    #[serde(skip)]
+    pub(super) transition: Option<TransitionId>,
     pub view: TabView,
     /// The file and address of the embedding that this tree was opened from.
     pub(super) opened_from: Option<(String, Name)>,

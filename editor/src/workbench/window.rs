@@ -3,7 +3,7 @@
 use treewright_project::document::list_of_files;
 
 use super::{Dialog, Request, Tab, WindowLayout, Workbench};
-use crate::command::{Pane, Theme, WindowCommand};
+use crate::command::{Pane, Theme, View, WindowCommand};
 
 impl Workbench {
     pub fn set_layout(&mut self, layout: WindowLayout) {
@@ -22,6 +22,7 @@ impl Workbench {
         match command {
             WindowCommand::CloseTab(None) => self.tab().is_some(),
             WindowCommand::NextTab | WindowCommand::PreviousTab => !self.tabs().is_empty(),
+            WindowCommand::TogglePanels => self.active_tree().is_some(),
             _ => true,
         }
     }
@@ -36,7 +37,14 @@ impl Workbench {
             WindowCommand::MoveTab { from, to } => self.project.tabs.reorder(from, to),
             WindowCommand::NextTab => self.project.tabs.activate_next(),
             WindowCommand::PreviousTab => self.project.tabs.activate_previous(),
-            WindowCommand::ToggleBottomPanel => self.settings.layout.is_bottom_open ^= true,
+            WindowCommand::ToggleBottomPanel => {
+                let layout = &mut self.settings.layout;
+                layout.is_bottom_open = std::mem::take(&mut layout.hides_panels) || !layout.is_bottom_open;
+            }
+            WindowCommand::TogglePanels => {
+                self.settings.layout.hides_panels ^= true;
+                self.project.view.focused = View::Graph;
+            }
             WindowCommand::KeepPaletteOpen(is_open) => self.settings.layout.is_palette_open = Some(is_open),
             WindowCommand::SwitchTheme => {
                 self.settings.theme = if self.settings.theme == Theme::Dark { Theme::Light } else { Theme::Dark };

@@ -1,34 +1,66 @@
-//! One node's card, with its ports.
+//! The cards in view, with their buttons and ports.
 
-use std::sync::Arc;
-
-use egui::emath::GuiRounding;
-use egui::text::LayoutJob;
 use egui::{
-    Align2, Color32, CursorIcon, FontId, Galley, Id, Painter, PointerButton, Pos2, Rect, Response, Sense, Shape,
-    Stroke, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType, pos2, vec2,
+    Align2, CursorIcon, Id, PointerButton, Pos2, Rect, Response, Sense, Ui, Vec2, WidgetInfo, WidgetType, pos2, vec2,
 };
+use treewright_diagram::{BADGE, Font, Style, fonts::text_width};
 use treewright_project::document::Target;
+use treewright_sim::NodeStatus;
 
 use super::GraphPanel;
 use super::canvas::{Canvas, Detail};
+use super::card_painting as paint;
 use super::dragging::{Drag, Port};
 use crate::command::{Command, Pick, View, ViewCommand};
-use crate::layout::{Fold, Orientation, Place};
-use crate::ui::nodes::{self, Gestures, NODE_SENSE, NodeInfo};
-use crate::ui::theme::{self, Colors, icon, text};
+use crate::layout::Fold;
+use crate::ui::nodes::{self, Gestures, NODE_SENSE, NodeInfo, Scene};
+use crate::ui::theme::{self, icon};
 use crate::ui::widgets;
 
-const CORNER: f32 = 8.0;
+/// A button is no smaller than this, in screen points.
+const MIN_BADGE: f32 = 12.0;
 
-/// Text is laid out afresh at each zoom, so it stays sharp, and shrinks less than its card, so it stays legible.
-/// Half-point steps bound the number of glyph sizes.
-fn zoomed(size: f32, zoom: f32) -> f32 {
-    (size * zoom.max(zoom.powf(0.6)) * 2.0).round() / 2.0
+fn id_of(info: &NodeInfo) -> Id {
+    Id::new(("card", &info.address))
 }
 
 impl GraphPanel {
-    pub(super) fn show_card(
+    pub(super) fn show_cards(
+        &mut self,
+        ui: &mut Ui,
+        scene: &Scene,
+        canvas: &Canvas,
+        gestures: &mut Gestures,
+        commands: &mut Vec<Command>,
+    ) {
+        let rows = scene.layout.diagram.within(canvas.projection.visible());
+        let infos: Vec<NodeInfo> = rows.into_iter().map(|row| scene.info(row)).collect();
+        infos.iter().for_each(|info| paint::frame(ui.painter(), info, canvas));
+        infos.iter().for_each(|info| paint::outline(ui.painter(), info, canvas));
+        for info in &infos {
+            self.show_card(ui, info, canvas, gestures, commands);
+        }
+        // An arrow's state is selected with it, but only so that the property panel shows the transition.
+        if scene.workbench.selected_transition().is_none() {
+            infos.iter().filter(|info| info.is_selected).for_each(|info| paint::selection(ui.painter(), info, canvas));
+        }
+        // These straddle a card's edge, so they go on top of its neighbours.
+        let is_pointing = ui.rect_contains_pointer(canvas.area);
+        let pointer =
+            ui.input(|input| input.pointer.press_origin().or(input.pointer.latest_pos())).filter(|_| is_pointing);
+        for info in &infos {
+            let rect = canvas.rect_of(info.card().rect);
+            let is_near = pointer.is_some_and(|pointer| rect.expand(6.0).contains(pointer));
+            if is_near || info.has_breakpoint {
+                show_breakpoint(ui, info, canvas, rect, commands);
+            }
+            if is_near {
+                self.show_ports(ui, info, canvas, commands);
+            }
+        }
+    }
+
+    fn show_card(
         &mut self,
         ui: &mut Ui,
         info: &NodeInfo,
@@ -36,9 +68,8 @@ impl GraphPanel {
         gestures: &mut Gestures,
         commands: &mut Vec<Command>,
     ) {
-        let (center, zoom): (Place, f32) = (info.scene.layout.places.of(info.index), canvas.zoom());
-        let (rect, id): (Rect, Id) =
-            (canvas.card_rect(center).round_to_pixels(ui.pixels_per_point()), Id::new(("card", &info.address)));
+        let (card, id) = (info.card(), id_of(info));
+        let rect = canvas.rect_of(card.rect);
         let response: Response = ui.interact(rect, id, NODE_SENSE);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("{} card", info.title)));
         ui.ctx().accesskit_node_builder(id, |node| info.describe(node));
@@ -46,48 +77,77 @@ impl GraphPanel {
         if self.dragging.drag.is_none() {
             gestures.on_node(&response, info, commands);
         }
-        let is_hovered: bool = ui.rect_contains_pointer(rect.expand(12.0 * zoom).intersect(canvas.area));
-        paint_frame(ui.painter(), info, rect, zoom, response.contains_pointer());
-
+        if response.double_clicked() {
+            self.pinned = Some(info.address.clone());
+        }
+        let is_hovered = ui.rect_contains_pointer(rect);
+        if is_hovered {
+            ui.painter().rect_filled(rect, canvas.corners(card.radii()), info.scene.colors.text.gamma_multiply(0.04));
+        }
+        let field = Rect::from_center_size(
+            pos2(rect.center().x, rect.top() + rect.height().min(30.0) / 2.0),
+            vec2(rect.width() - 8.0, 22.0),
+        );
+        if self.renamer.show(ui, View::Graph, info, field) {
+            return;
+        }
         let is_full = canvas.detail() == Detail::Full;
-        let badges_end: f32 = show_badges(ui, id, info, canvas, rect, commands);
-        let field = Rect::from_center_size(rect.center(), vec2(rect.width() - 12.0, 24.0));
-        if !self.renamer.show(ui, View::Graph, info, field) {
-            let paint = if is_full { paint_words } else { paint_title_only };
-            let has_more = paint(ui.painter(), info, rect, badges_end, zoom) || info.needs_tooltip();
-            // An open tooltip would stay on top of a dialog until the pointer moves.
-            if has_more && ui.memory(|memory| memory.top_modal_layer().is_none()) {
-                info.offer_tooltip(response);
-            }
+        if is_full {
+            paint::words(ui.painter(), info, canvas);
         }
-        if is_hovered || info.has_breakpoint {
-            let corner =
-                Rect::from_center_size(rect.left_top() + Vec2::splat(2.0 * zoom), Vec2::splat((20.0 * zoom).max(14.0)));
-            nodes::breakpoint_dot(ui, id, info, corner, commands);
+        let side = (BADGE * canvas.zoom()).max(MIN_BADGE);
+        let mut icon_at = canvas.pos_of(card.icon_center());
+        let mut right = pos2(canvas.rect_of(card.badge(0)).right(), icon_at.y);
+        if !is_full {
+            icon_at.x = rect.left() + 1.0 + side / 2.0;
         }
-        if is_full || is_hovered {
-            self.show_ports(ui, id, info, canvas, commands);
+        if info.row.fold == Fold::Closed || info.row.fold == Fold::Open && (is_hovered || is_full && !card.is_strip()) {
+            self.show_fold(ui, info, canvas, Align2::RIGHT_CENTER.anchor_size(right, Vec2::splat(side)), commands);
+            right.x -= side;
         }
-        if info.row.fold == Fold::Closed || (info.row.fold == Fold::Open && (is_hovered || info.is_selected)) {
-            self.show_fold(ui, id, info, canvas, commands);
+        right.x = nodes::show_card_badges(ui, id, info, [icon_at, right], side, paint::fill(info), commands);
+        if is_full {
+            paint_seconds(ui, info, canvas, right);
+        } else {
+            paint::small_words(
+                ui.painter(),
+                info,
+                canvas,
+                rect.with_min_x(icon_at.x + side / 2.0 + 1.0).with_max_x(right.x),
+            );
+        }
+        // An open tooltip would stay on top of a dialog until the pointer moves.
+        if is_hovered && (!is_full || info.needs_tooltip()) && ui.memory(|memory| memory.top_modal_layer().is_none()) {
+            info.offer_tooltip(response);
         }
     }
 
-    fn show_ports(&mut self, ui: &Ui, id: Id, info: &NodeInfo, canvas: &Canvas, commands: &mut Vec<Command>) {
-        let (scene, center): (_, Place) = (info.scene, info.scene.layout.places.of(info.index));
-        let ports: [(Port, bool, Pos2); 2] = [
-            (Port::Inlet, info.row.parent.is_some(), canvas.inlet(center)),
-            (Port::Outlet, scene.takes_children(info.index), canvas.outlet(center)),
-        ];
-        for (port, _, at) in ports.into_iter().filter(|(_, exists, _)| *exists) {
-            let (name, hint, sense): (&str, &str, Sense) = match port {
-                Port::Inlet => ("Wire to", "Drag to a new parent", Sense::DRAG),
-                Port::Outlet => ("Wire from", "Click to add a child, or drag to a node or to empty space", NODE_SENSE),
+    fn show_ports(&mut self, ui: &Ui, info: &NodeInfo, canvas: &Canvas, commands: &mut Vec<Command>) {
+        let (scene, diagram, card) = (info.scene, &info.scene.layout.diagram, info.card());
+        // A line of a script has no wire to pull: it is dragged itself.
+        let has_inlet = info.row.parent.is_some()
+            && (diagram.style != Style::Compact || diagram.inlet(info.index).y == card.rect.min.y);
+        let has_outlet = scene.takes_children(info.index) && !card.is_strip();
+        for (port, _) in
+            [(Port::Inlet, has_inlet), (Port::Outlet, has_outlet)].into_iter().filter(|(_, exists)| *exists)
+        {
+            let (name, hint, sense, at) = match port {
+                Port::Inlet => ("Wire to", "Drag to a new parent", Sense::DRAG, diagram.inlet(info.index)),
+                Port::Outlet => (
+                    "Wire from",
+                    "Click to add a child, or drag to a node or to empty space",
+                    NODE_SENSE,
+                    diagram.outlet(info.index),
+                ),
             };
-            let response: Response =
-                ui.interact(Rect::from_center_size(at, Vec2::splat(16.0 * canvas.zoom())), id.with(name), sense);
+            let at = canvas.pos_of(at);
+            let response = ui.interact(
+                Rect::from_center_size(at, vec2(16.0, 11.0) * canvas.zoom()),
+                id_of(info).with(name),
+                sense,
+            );
             response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("{name} '{}'", info.title)));
-            let (radius, color): (f32, Color32) =
+            let (radius, color) =
                 if response.hovered() { (6.0, scene.colors.accent) } else { (3.5, scene.colors.weak) };
             ui.painter().circle_filled(at, radius * canvas.zoom(), color);
             self.dragging.start_pan(&response);
@@ -100,134 +160,59 @@ impl GraphPanel {
         }
     }
 
-    /// A pill beside the outlet: a minus, or how many children are folded away.
-    fn show_fold(&mut self, ui: &Ui, id: Id, info: &NodeInfo, canvas: &Canvas, commands: &mut Vec<Command>) {
-        let (colors, zoom): (&Colors, f32) = (info.scene.colors, canvas.zoom().max(0.7));
-        let words: String = match (info.row.fold, info.row.node.children.len()) {
-            (Fold::Open, _) => icon::MINUS.to_owned(),
-            (_, 0) => icon::PLUS.to_owned(),
-            (_, hidden) => format!("+{hidden}"),
-        };
-        let galley: Arc<Galley> =
-            widgets::one_line(ui.painter(), &words, theme::semibold(zoomed(10.5, zoom)), f32::INFINITY);
-        let size: Vec2 = vec2(galley.size().x + 10.0 * zoom, 16.0 * zoom);
-        // The fold button goes beside the port, if the node has one.
-        let turn = |pair: [f32; 2]| canvas.projection.orientation.turn(pair);
-        let beside: f32 =
-            if info.scene.takes_children(info.index) { turn(size.into())[0] / 2.0 + 9.0 * zoom } else { 0.0 };
-        let aside: Vec2 = turn([beside, turn(size.into())[1] / 2.0 - 5.0 * zoom]).into();
-        let rect = Rect::from_center_size(canvas.outlet(info.scene.layout.places.of(info.index)) + aside, size);
-        let response: Response = nodes::fold_button(ui, id, info, rect, commands);
+    /// A caret on an open branch, or how many children are folded away.
+    fn show_fold(&mut self, ui: &Ui, info: &NodeInfo, canvas: &Canvas, rect: Rect, commands: &mut Vec<Command>) {
+        let (colors, painter) = (info.scene.colors, ui.painter());
+        let response = nodes::fold_button(ui, id_of(info), info, rect, commands);
         if response.clicked() {
             self.pinned = Some(info.address.clone());
             commands.push(ViewCommand::MoveCamera(canvas.projection.camera).into());
         }
-        let (outline, ink): (Color32, Color32) =
-            if response.hovered() { (colors.accent, colors.text) } else { (colors.wire, colors.weak) };
-        ui.painter().rect(rect, size.y / 2.0, colors.panel, (1.0, outline), StrokeKind::Inside);
-        ui.painter().galley(rect.center() - galley.size() / 2.0, galley, ink);
+        if info.row.fold == Fold::Closed && canvas.detail() == Detail::Full {
+            canvas.draw(painter, info.scene, |pen| pen.fold_mark(info.index));
+        } else {
+            let sign = if info.row.fold == Fold::Open { icon::CARET_UP } else { icon::PLUS };
+            painter.rect_filled(rect.shrink(1.0), 3.0, paint::fill(info));
+            painter.text(
+                rect.center(),
+                Align2::CENTER_CENTER,
+                sign,
+                theme::regular((rect.width() * 0.65).round()),
+                colors.weak,
+            );
+        }
+        if response.hovered() {
+            painter.rect_filled(rect, 4.0, colors.accent.gamma_multiply(0.25));
+        }
     }
 }
 
-/// Returns the x at which the words must end.
-fn show_badges(ui: &Ui, id: Id, info: &NodeInfo, canvas: &Canvas, card: Rect, commands: &mut Vec<Command>) -> f32 {
-    const SMALL_SIDE: f32 = 14.0;
-    const MAX_ON_A_SMALL_CARD: usize = 2;
-    if canvas.detail() == Detail::Full {
-        let right: Pos2 = card.right_bottom() - vec2(6.0, 15.0) * canvas.zoom();
-        return nodes::show_badges(ui, id, info, right, 19.0 * canvas.zoom(), commands);
-    }
-    let count: usize = nodes::badge_count(info);
-    if count <= MAX_ON_A_SMALL_CARD {
-        return nodes::show_badges(ui, id, info, card.right_center() - vec2(2.0, 0.0), SMALL_SIDE, commands);
-    }
-    // On the card these badges would cover the title, so they go in the gap between levels.
-    let right: Pos2 = match canvas.projection.orientation {
-        Orientation::TopDown => card.right_bottom() + vec2(0.0, SMALL_SIDE / 2.0 + 4.0),
-        Orientation::LeftToRight => card.right_center() + vec2(count as f32 * SMALL_SIDE + 4.0, 0.0),
-    };
-    nodes::show_badges(ui, id, info, right, SMALL_SIDE, commands);
-    card.right() - 2.0
+fn show_breakpoint(ui: &Ui, info: &NodeInfo, canvas: &Canvas, card: Rect, commands: &mut Vec<Command>) {
+    let is_compact = info.scene.layout.diagram.style == Style::Compact;
+    let y = if is_compact { canvas.pos_of(info.card().icon_center()).y } else { card.top() + 2.0 };
+    let rect = Rect::from_center_size(pos2(card.left() - 2.0, y), Vec2::splat((16.0 * canvas.zoom()).max(MIN_BADGE)));
+    nodes::breakpoint_dot(ui, id_of(info), info, rect, commands);
 }
 
-fn paint_frame(painter: &Painter, info: &NodeInfo, rect: Rect, zoom: f32, is_hovered: bool) {
-    let (colors, corner): (&Colors, f32) = (info.scene.colors, CORNER * zoom);
-    let outline: Stroke = match (info.status, info.problem) {
-        (Some(status), _) => Stroke::new(1.5, theme::status_look(colors, status).color),
-        (None, Some(severity)) => Stroke::new(1.0, theme::severity_look(colors, severity).color.gamma_multiply(0.7)),
-        _ if is_hovered => Stroke::new(1.0, colors.wire),
-        _ if info.scene.rows().is_embedded(info.index) => Stroke::new(1.0, colors.embedded.gamma_multiply(0.4)),
-        _ => Stroke::new(1.0, colors.border),
-    };
-    if info.row.fold == Fold::Closed && !info.row.node.children.is_empty() {
-        let behind: Rect = rect.translate(Vec2::splat(4.0 * zoom));
-        painter.rect(behind, corner, colors.panel, (1.0, colors.border), StrokeKind::Inside);
+/// For how long a leaf has been running, before `right` on its first line, or else at the end of its last, if it fits.
+fn paint_seconds(ui: &Ui, info: &NodeInfo, canvas: &Canvas, right: Pos2) {
+    let is_running_leaf =
+        info.status == Some(NodeStatus::Running) && info.row.fold != Fold::Open && info.filled.is_none();
+    let Some(seconds) = is_running_leaf.then(|| info.scene.run.running_for(&info.address)).flatten() else { return };
+    let (card, words) = (info.card(), format!("{seconds:.1} s"));
+    let width = (text_width(&words, Font::DETAIL) + 8.0) * canvas.zoom();
+    let on_screen = |x: f32, y: f32| canvas.pos_of(card.rect.min.moved(x.into(), y.into()));
+    let first = card.face.texts.iter().rfind(|text| text.y == card.face.icon[1]).map(|text| (text, right.x));
+    let last = card
+        .face
+        .texts
+        .last()
+        .filter(|text| text.y > card.face.icon[1])
+        .map(|text| (text, canvas.rect_of(card.badge(0)).right()));
+    if let Some((text, end)) =
+        first.into_iter().chain(last).find(|(text, end)| on_screen(text.x + text.width, 0.0).x + width <= *end)
+    {
+        let at = pos2(end - 2.0, on_screen(0.0, text.y).y);
+        ui.painter().text(at, Align2::RIGHT_CENTER, words, canvas.font(Font::DETAIL), info.scene.colors.running);
     }
-    if info.row.disabled || info.is_uncovered {
-        painter.rect_filled(rect, corner, colors.canvas);
-        let corners: [Pos2; 5] =
-            [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom(), rect.left_top()];
-        let color: Color32 = if info.row.disabled { colors.wire } else { colors.warning.gamma_multiply(0.6) };
-        painter.extend(Shape::dashed_line(&corners, (1.0, color), 5.0, 4.0));
-    } else {
-        painter.rect(rect, corner, colors.card, outline, StrokeKind::Inside);
-    }
-    if info.is_current {
-        painter.rect_stroke(rect, corner, (3.0, outline.color), StrokeKind::Inside);
-        painter.rect_filled(rect, corner, outline.color.gamma_multiply(0.16));
-    }
-    if info.is_selected {
-        painter.rect_stroke(rect.expand(2.0), corner + 2.0, (2.0, colors.accent), StrokeKind::Outside);
-    }
-}
-
-/// Icon, title and subtitle. Returns whether the title had to be cut.
-fn paint_words(painter: &Painter, info: &NodeInfo, rect: Rect, badges_end: f32, zoom: f32) -> bool {
-    let colors: &Colors = info.scene.colors;
-    let ink = |color: Color32| color.gamma_multiply(info.opacity());
-    let icon_at: Pos2 = rect.left_center() + vec2(18.0 * zoom, 0.0);
-    painter.text(
-        icon_at,
-        Align2::CENTER_CENTER,
-        info.look.icon,
-        theme::regular((20.0 * zoom).round()),
-        ink(info.look.color),
-    );
-    let left: f32 = rect.left() + 34.0 * zoom;
-    let font: FontId = theme::semibold(zoomed(text::BODY, zoom));
-    let title: Arc<Galley> = widgets::one_line(painter, &info.title, font, rect.right() - 5.0 * zoom - left);
-    let (placed, is_cut): (Rect, bool) =
-        (Align2::LEFT_CENTER.anchor_size(pos2(left, rect.top() + 17.5 * zoom), title.size()), title.elided);
-    painter.galley(placed.min, title, ink(colors.text));
-    if info.row.node.disabled {
-        painter.hline(placed.x_range(), placed.center().y + 0.5, (1.0, ink(colors.text)));
-    }
-    let line = Rect::from_x_y_ranges(left..=badges_end, rect.bottom() - 32.0 * zoom..=rect.bottom());
-    widgets::paint_line(painter, line, &info.subtitle(), theme::regular(zoomed(11.0, zoom)), ink(colors.weak));
-    is_cut
-}
-
-/// Further out the title keeps a size that can be read, on two lines if they fit. The tooltip has the rest.
-fn paint_title_only(painter: &Painter, info: &NodeInfo, rect: Rect, badges_end: f32, zoom: f32) -> bool {
-    let size: f32 = if zoom < 0.45 { 9.5 } else { 10.5 };
-    let ink = |color: Color32| color.gamma_multiply(info.opacity());
-    painter.text(
-        rect.left_center() + vec2(4.0, 0.0),
-        Align2::LEFT_CENTER,
-        info.look.icon,
-        theme::regular(size + 3.0),
-        ink(info.look.color),
-    );
-    let left: f32 = rect.left() + size + 10.0;
-    let mut job = LayoutJob::simple(
-        info.title.clone(),
-        theme::regular(size),
-        ink(info.scene.colors.text),
-        (badges_end - left).max(0.0),
-    );
-    job.wrap.max_rows = if rect.height() >= 2.45 * size { 2 } else { 1 };
-    job.wrap.break_anywhere = job.wrap.max_rows == 1;
-    let title: Arc<Galley> = painter.layout_job(job);
-    painter.galley(pos2(left, rect.center().y - title.size().y / 2.0), title, Color32::PLACEHOLDER);
-    true
 }

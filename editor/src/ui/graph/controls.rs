@@ -1,37 +1,45 @@
 //! The buttons that float on the graph.
 
-use egui::{Align, Align2, Id, Layout, Rect, Sense, StrokeKind, Ui, UiBuilder, vec2};
+use egui::{Align, Align2, Id, Layout, Rect, Sense, StrokeKind, Ui, UiBuilder, Vec2, vec2};
+use treewright_diagram::Style;
 
-use super::canvas::Canvas;
-use crate::command::{Command, Entry, Pick, ViewCommand, entry_of};
-use crate::layout::Orientation;
+use crate::command::{Command, Entry, Pick, ViewCommand, WindowCommand, entry_of};
 use crate::ui::nodes::Scene;
 use crate::ui::theme::{RADIUS, ROW_HEIGHT, icon, space};
 use crate::ui::widgets::{self, IconButton};
 
-pub fn show(ui: &mut Ui, scene: &Scene, canvas: &Canvas, commands: &mut Vec<Command>) {
-    let turn: &str = match canvas.projection.orientation {
-        Orientation::TopDown => icon::TREE_STRUCTURE,
-        Orientation::LeftToRight => icon::NETWORK,
+const BUTTONS: usize = 7;
+pub const SIZE: Vec2 = vec2(BUTTONS as f32 * ROW_HEIGHT + space::S, ROW_HEIGHT + space::S);
+/// In the order in which it tries them. Notices and floating windows stand at the bottom.
+pub const CORNERS: [Align2; 4] = [Align2::LEFT_TOP, Align2::RIGHT_TOP, Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM];
+
+pub fn show(ui: &mut Ui, scene: &Scene, rect: Rect, commands: &mut Vec<Command>) {
+    let layout_icon: &str = match scene.layout.diagram.style {
+        Style::Compact => icon::TREE_VIEW,
+        Style::TopDown => icon::NETWORK,
+        Style::LeftToRight => icon::TREE_STRUCTURE,
     };
-    let buttons: [(&str, ViewCommand); 6] = [
-        (icon::MINUS, ViewCommand::ZoomOut),
-        (icon::PLUS, ViewCommand::ZoomIn),
-        (icon::CORNERS_OUT, ViewCommand::Fit),
-        (turn, ViewCommand::ToggleOrientation),
-        (icon::ARROWS_IN_LINE_VERTICAL, ViewCommand::FoldAll),
-        (icon::ARROWS_OUT_LINE_VERTICAL, ViewCommand::UnfoldAll),
+    let buttons: [(&str, Command); BUTTONS] = [
+        (icon::MINUS, ViewCommand::ZoomOut.into()),
+        (icon::PLUS, ViewCommand::ZoomIn.into()),
+        (icon::CORNERS_OUT, ViewCommand::Fit.into()),
+        (layout_icon, ViewCommand::NextStyle.into()),
+        (icon::ARROWS_IN_LINE_VERTICAL, ViewCommand::FoldAll.into()),
+        (icon::ARROWS_OUT_LINE_VERTICAL, ViewCommand::UnfoldAll.into()),
+        (icon::SIDEBAR_SIMPLE, WindowCommand::TogglePanels.into()),
     ];
-    let size = vec2(buttons.len() as f32 * ROW_HEIGHT + space::S, ROW_HEIGHT + space::S);
-    let rect: Rect = Align2::RIGHT_BOTTOM.align_size_within_rect(size, canvas.area.shrink(space::L));
     // A click between two buttons must not reach the card behind.
     ui.interact(rect, Id::new("graph controls"), Sense::CLICK);
     ui.painter().rect(rect, RADIUS, scene.colors.panel, (1.0, scene.colors.border), StrokeKind::Inside);
-    let mut bar: Ui =
-        ui.new_child(UiBuilder::new().max_rect(rect.shrink(3.0)).layout(Layout::left_to_right(Align::Center)));
+    let mut bar: Ui = ui.new_child(
+        UiBuilder::new()
+            .id_salt("graph controls")
+            .max_rect(rect.shrink(3.0))
+            .layout(Layout::left_to_right(Align::Center)),
+    );
     bar.spacing_mut().item_spacing.x = space::XS;
     for (icon, command) in buttons {
-        let Some(entry): Option<&Entry> = entry_of(&command.into()) else { continue };
+        let Some(entry): Option<&Entry> = entry_of(&command) else { continue };
         if bar.add(IconButton::new(icon, &entry.label).shortcut(&entry.shortcut_text())).clicked() {
             commands.push(entry.command.clone());
         }

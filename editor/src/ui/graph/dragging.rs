@@ -1,14 +1,16 @@
-//! Drags on the graph: panning, the selection box, wires, and nodes being dropped.
+//! Drags on the graph: panning, the selection box, wires, arrows, and nodes being dropped.
 
 use egui::epaint::CubicBezierShape;
-use egui::{Color32, Key, PointerButton, Pos2, Rect, Response, StrokeKind, Ui, Vec2};
+use egui::{Color32, Key, PointerButton, Pos2, Response, StrokeKind, Ui, Vec2};
 use indexmap::IndexSet;
+use treewright_diagram::{Point, Rect, Style};
 use treewright_model::Name;
 use treewright_project::document::{Outcome, Target};
 
 use super::canvas::Canvas;
+use super::drop_spots::{among_children, paint_mark, paint_ring, spot_at};
+use super::pulling::PulledArrow;
 use crate::command::{Command, Pick};
-use crate::layout::{Layout, Place, Region};
 use crate::ui::nodes::{DragPayload, DropHandler, DropSpot, Scene};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,13 +24,14 @@ pub enum Drag {
     Pan,
     /// `kept` stays selected, whatever the box covers.
     Box {
-        from: Place,
+        from: Point,
         kept: Vec<Name>,
     },
     Wire {
         address: Name,
         port: Port,
     },
+    Arrow(PulledArrow),
 }
 
 impl Drag {
@@ -36,7 +39,7 @@ impl Drag {
         let (origin, adds) =
             ui.input(|input| (input.pointer.press_origin(), input.modifiers.shift || input.modifiers.command));
         let kept: Vec<Name> = if adds { scene.workbench.selection().to_vec() } else { Vec::new() };
-        Some(Self::Box { from: canvas.place_from_screen(origin?), kept })
+        Some(Self::Box { from: canvas.point_at(origin?), kept })
     }
 }
 
@@ -63,19 +66,15 @@ impl Dragging {
         if let Some(pointer) = ui.ctx().pointer_latest_pos() {
             match &self.drag {
                 Some(Drag::Pan) => {}
-                Some(Drag::Box { from, kept }) => select_box(
-                    ui,
-                    scene,
-                    canvas,
-                    Region::between(*from, canvas.place_from_screen(pointer)),
-                    kept,
-                    commands,
-                ),
+                Some(Drag::Box { from, kept }) => {
+                    select_box(ui, scene, canvas, Rect::between(*from, canvas.point_at(pointer)), kept, commands)
+                }
                 Some(Drag::Wire { address, port }) => {
                     if let Some(row) = scene.rows().find(address) {
                         self.pull_wire(ui, scene, canvas, (row, *port), pointer, commands);
                     }
                 }
+                Some(Drag::Arrow(arrow)) => _ = arrow.follow(ui, scene, canvas, pointer, commands),
                 None => self.hover_payload(ui, scene, canvas, pointer, commands),
             }
         }
@@ -92,7 +91,7 @@ impl Dragging {
             }
             _ => false,
         };
-        match spot_at(scene, canvas, canvas.place_from_screen(pointer)).filter(|spot| !is_own(spot)) {
+        match spot_at(scene, canvas.point_at(pointer)).filter(|spot| !is_own(spot)) {
             Some(spot) => {
                 paint_mark(ui, scene, canvas, spot, self.drop_handler.hover(ui, scene, &payload, spot, commands))
             }
@@ -109,17 +108,17 @@ impl Dragging {
         pointer: Pos2,
         commands: &mut Vec<Command>,
     ) {
-        let (places, hit) = (&scene.layout.places, canvas.row_at(scene, pointer));
+        let (diagram, hit) = (&scene.layout.diagram, canvas.row_at(scene, pointer));
         let mut adopt = |parent: usize, child: usize| {
             let payload = DragPayload::Nodes(vec![scene.rows().address(child)]);
-            let spot: DropSpot = among_children(scene, parent, places.of(child).across);
+            let spot: DropSpot = among_children(scene, parent, diagram.cards[child].rect.center());
             self.drop_handler.hover(ui, scene, &payload, spot, commands)
         };
         let color: Color32 = match (hit, port) {
-            (Some(other), Port::Outlet) if other != row => adopt(row, other),
-            (Some(other), Port::Inlet) if other != row => adopt(other, row),
+            (Some(other), Port::Outlet) if other != row => adopt(row, diagram.top_of_card(other)),
+            (Some(other), Port::Inlet) if other != row => adopt(diagram.body_of_card(other), row),
             (None, Port::Outlet) if canvas.area.contains(pointer) => {
-                let spot: DropSpot = among_children(scene, row, canvas.place_from_screen(pointer).across);
+                let spot: DropSpot = among_children(scene, row, canvas.point_at(pointer));
                 let target: Target = spot.target(scene);
                 let outcome: Outcome = scene.workbench.can_insert(&target);
                 let color: Color32 = DropHandler::show_outcome(ui, scene, "Add a child here…", &outcome);
@@ -132,80 +131,27 @@ impl Dragging {
             _ => scene.colors.weak,
         };
         if let Some(other) = hit.filter(|other| *other != row) {
-            paint_ring(ui, canvas.card_rect(places.of(other)), color);
+            paint_ring(ui, canvas.card_rect(scene, other), color);
         }
         let (start, end): (Pos2, Pos2) = if port == Port::Outlet {
-            (canvas.outlet(places.of(row)), pointer)
+            (canvas.pos_of(diagram.outlet(row)), pointer)
         } else {
-            (pointer, canvas.inlet(places.of(row)))
+            (pointer, canvas.pos_of(diagram.inlet(row)))
         };
-        let bend: Vec2 = canvas.projection.orientation.turn([0.0, (start.distance(end) / 2.0).min(60.0)]).into();
+        let onwards = if diagram.style == Style::LeftToRight { Vec2::X } else { Vec2::Y };
+        let bend = onwards * (start.distance(end) / 2.0).min(60.0);
         let points: [Pos2; 4] = [start, start + bend, end - bend, end];
         ui.painter().add(CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, (2.0, color)));
         ui.painter().circle_filled(pointer, 4.0, color);
     }
 }
 
-fn select_box(ui: &Ui, scene: &Scene, canvas: &Canvas, region: Region, kept: &[Name], commands: &mut Vec<Command>) {
+fn select_box(ui: &Ui, scene: &Scene, canvas: &Canvas, region: Rect, kept: &[Name], commands: &mut Vec<Command>) {
     let accent: Color32 = scene.colors.accent;
     ui.painter().rect(canvas.rect_of(region), 2.0, accent.gamma_multiply(0.12), (1.0, accent), StrokeKind::Inside);
-    let touched = scene.layout.places.within(canvas.projection.covered_by(region)).map(|row| scene.rows().address(row));
+    let touched = scene.layout.diagram.within(region).into_iter().map(|row| scene.rows().address(row));
     let selection: IndexSet<Name> = kept.iter().cloned().chain(touched).collect();
     if !selection.iter().eq(scene.workbench.selection()) {
         commands.push(Command::Select(selection.into_iter().collect()));
     }
-}
-
-/// On or beside a card, a place among its siblings or inside it; past a card with no child there, inside it.
-fn spot_at(scene: &Scene, canvas: &Canvas, place: Place) -> Option<DropSpot> {
-    let Layout { rows, places } = &*scene.layout;
-    if rows.is_empty() {
-        return Some(DropSpot::Root);
-    }
-    let near = |place: Place, reach: f64| {
-        let row: usize = places.nearest(place)?;
-        let offset: f64 = place.across - places.of(row).across;
-        (offset.abs() <= reach).then_some((row, offset))
-    };
-    let on_level = |reach: f64| {
-        near(place, reach)
-            .map(|(row, offset)| DropSpot::at(scene, row, offset / canvas.projection.card_share()[0] + 0.5))
-    };
-    let below_parent = || {
-        let (parent, _) = near(Place { level: place.level - 1.0, ..place }, 0.5)?;
-        Some(among_children(scene, parent, place.across))
-    };
-    on_level(0.6).or_else(below_parent).or_else(|| on_level(1.6))
-}
-
-/// The place among a node's children that lies at `across`.
-fn among_children(scene: &Scene, parent: usize, across: f64) -> DropSpot {
-    let next: Option<usize> =
-        scene.rows().children(parent).find(|child| scene.layout.places.of(*child).across > across);
-    // The one child that an expanded embedding shows belongs to another file.
-    next.filter(|_| scene.takes_children(parent)).map_or(DropSpot::Into(parent), DropSpot::Before)
-}
-
-/// A bar in the gap where the node would go, and a ring around its new parent.
-fn paint_mark(ui: &Ui, scene: &Scene, canvas: &Canvas, spot: DropSpot, color: Color32) {
-    let Layout { rows, places } = &*scene.layout;
-    let beside = |row: usize, side: f64| Some(Place { across: places.of(row).across + side, ..places.of(row) });
-    let (parent, gap): (Option<usize>, Option<Place>) = match spot {
-        DropSpot::Root => return paint_ring(ui, canvas.area.shrink(8.0), color),
-        DropSpot::Before(row) => (rows[row].parent, beside(row, -0.5)),
-        DropSpot::After(row) => (rows[row].parent, beside(row, 0.5)),
-        DropSpot::Into(row) => (Some(row), rows.children(row).last().and_then(|last| beside(last, 0.5))),
-    };
-    if let Some(parent) = parent {
-        paint_ring(ui, canvas.card_rect(places.of(parent)), color);
-    }
-    if let Some(gap) = gap {
-        let ends: [Pos2; 2] = [canvas.inlet(gap), canvas.outlet(gap)];
-        ui.painter().line_segment(ends, (3.0, color));
-        ends.into_iter().for_each(|end| _ = ui.painter().circle_filled(end, 3.5, color));
-    }
-}
-
-fn paint_ring(ui: &Ui, card: Rect, color: Color32) {
-    ui.painter().rect(card, 8.0, color.gamma_multiply(0.1), (1.5, color), StrokeKind::Inside);
 }

@@ -2,19 +2,25 @@
 
 mod canvas;
 mod card;
+mod card_painting;
 mod controls;
+mod corners;
 mod dragging;
+mod drop_spots;
+mod machines;
 mod minimap;
 mod overview;
+mod pulling;
 #[cfg(test)]
 mod tests;
-mod wires;
 
 use std::sync::Arc;
 
 use canvas::{Canvas, Detail};
+use corners::free_corner;
 use dragging::{Drag, Dragging};
 use egui::{CursorIcon, Id, PointerButton, Pos2, Rect, Response, Sense, Ui, UiBuilder, Vec2, accesskit};
+use pulling::End;
 use treewright_model::Name;
 
 use super::nodes::{DragPayload, Gestures, NODE_SENSE, Renamer, Scene, edge_scroll};
@@ -22,6 +28,13 @@ use super::panel::Panel;
 use crate::command::{Command, View, ViewCommand};
 use crate::layout::{Camera, Layout, Projection};
 use crate::workbench::Workbench;
+
+/// Further out than this, a drag on a block begins a selection box.
+const MIN_DRAGGING_ZOOM: f32 = 0.1;
+/// Further out than this, wires would only blur the blocks.
+const MIN_WIRES_ZOOM: f32 = 0.08;
+/// How far from the middle of the view the card that is held still may be, in points of the picture.
+const MAX_ANCHOR_DISTANCE: f64 = 600.0;
 
 #[derive(Default)]
 pub struct GraphPanel {
@@ -34,6 +47,8 @@ pub struct GraphPanel {
     /// The card that was just folded or unfolded, which must stay under the pointer.
     pinned: Option<Name>,
     was_focused: bool,
+    /// Where the zoom bar and the minimap were in the last frame.
+    floating: [Option<Rect>; 2],
 }
 
 impl Panel for GraphPanel {
@@ -57,8 +72,7 @@ impl Panel for GraphPanel {
         if scene.rows().is_empty() {
             controls::show_start(ui, area, commands);
         } else {
-            minimap::show(ui, &scene, &canvas, commands);
-            controls::show(ui, &scene, &canvas, commands);
+            self.show_floating(ui, &scene, &canvas, commands);
         }
         if self.renamer.finish(ui, &scene, commands) {
             whole.request_focus();
@@ -78,20 +92,23 @@ impl GraphPanel {
         if size != workbench.view().graph_size {
             commands.push(ViewCommand::Resize(size).into());
         }
-        let kept: Option<Camera> = workbench.tab().and_then(|tab| tab.view.camera);
-        let projection =
-            Projection::new(kept, workbench.view().graph_options.orientation, size, scene.layout.places.bounds());
+        let kept: Option<Camera> =
+            workbench.tab().and_then(|tab| tab.view.camera).filter(|camera| camera.style == scene.layout.diagram.style);
+        let projection = Projection::new(kept, size, &scene.layout.diagram);
         let mut canvas = Canvas { area, projection };
         match self.shown.replace((scene.path.to_owned(), scene.layout.clone())) {
             Some((path, _)) if path != scene.path => self.dragging.drag = None,
-            Some((_, old)) if !Arc::ptr_eq(&old, &scene.layout) && kept.is_some() => {
+            Some((_, old))
+                if !Arc::ptr_eq(&old, &scene.layout)
+                    && kept.is_some()
+                    && old.diagram.style == scene.layout.diagram.style =>
+            {
                 self.hold_still(scene, &old, &mut canvas)
             }
             _ => {}
         }
         if let Some(row) = scene.row_to_reveal().filter(|_| !self.clicked_node) {
-            canvas.projection.reveal(scene.layout.places.of(row));
-            minimap::uncover(scene, &mut canvas, scene.layout.places.of(row));
+            canvas.projection.reveal(scene.layout.diagram.cards[row].rect);
         }
         self.follow_pointer(ui, &mut canvas);
         if canvas.projection.camera != projection.camera {
@@ -100,9 +117,12 @@ impl GraphPanel {
         canvas
     }
 
-    /// An edit or a fold shifts cards sideways. The camera goes with the one in the middle of the view.
+    /// An edit or a fold shifts cards. The camera goes with the one in the middle of the view.
     fn hold_still(&mut self, scene: &Scene, old: &Layout, canvas: &mut Canvas) {
-        let middle: Option<usize> = old.places.nearest(old.places.bounds().clamp(canvas.projection.camera.center));
+        let middle = old
+            .diagram
+            .nearest(canvas.projection.camera.center, MAX_ANCHOR_DISTANCE)
+            .or((!old.rows.is_empty()).then_some(0));
         let around = middle.into_iter().flat_map(|row| std::iter::once(row).chain(old.rows.ancestors(row)));
         // Selected nodes may be the ones that were moved.
         let still =
@@ -111,8 +131,10 @@ impl GraphPanel {
         if let Some((before, after)) =
             candidates.find_map(|address| old.rows.find(&address).zip(scene.rows().find(&address)))
         {
-            canvas.projection.camera.center.across +=
-                scene.layout.places.of(after).across - old.places.of(before).across;
+            let (was, is) = (old.diagram.cards[before].rect, scene.layout.diagram.cards[after].rect);
+            // The fold button is at the top right.
+            canvas.projection.camera.center =
+                canvas.projection.camera.center.moved(is.max.x - was.max.x, is.min.y - was.min.y);
         }
         canvas.projection.pan([0.0; 2]);
     }
@@ -152,33 +174,62 @@ impl GraphPanel {
         commands: &mut Vec<Command>,
     ) {
         canvas.paint_background(ui.painter(), scene.colors);
-        if canvas.detail() != Detail::Runs {
-            wires::paint(ui.painter(), scene, canvas);
-        }
+        machines::paint_areas(ui, scene, canvas);
+        paint_wires(ui, scene, canvas);
+        self.show_arrows(ui, scene, canvas, gestures, commands);
+        let pointer: Option<Pos2> = ui.input(|input| input.pointer.press_origin().or(input.pointer.latest_pos()));
         let mut block: Option<usize> = None;
-        if canvas.detail() >= Detail::Titles {
-            for row in scene.layout.places.within(canvas.reach()) {
-                self.show_card(ui, &scene.info(row), canvas, gestures, commands);
-            }
-        } else {
-            overview::paint(ui.painter(), scene, canvas);
-            let pointer: Option<Pos2> = ui.input(|input| input.pointer.press_origin().or(input.pointer.latest_pos()));
+        if canvas.detail() == Detail::Map {
+            let on_screen = |region| canvas.rect_of(region);
+            overview::paint_blocks(ui.painter(), scene, canvas.projection.visible(), canvas.grain(4.0), on_screen);
+            overview::paint_results(ui.painter(), scene, canvas);
+            overview::paint_labels(ui, scene, canvas);
             block = pointer.and_then(|pointer| canvas.row_at(scene, pointer));
+        } else {
+            self.show_cards(ui, scene, canvas, gestures, commands);
+            self.show_arrow_handles(ui, scene, canvas, gestures, commands);
         }
         self.dragging.start_pan(background);
-        match block {
-            // Blocks are not widgets, so the background stands in for the one under the pointer.
-            Some(row) if !background.drag_started() || canvas.detail() == Detail::Blocks => {
-                let info = scene.info(row);
-                gestures.on_node(background, &info, commands);
-                background.clone().on_hover_ui_at_pointer(|ui| info.tooltip(ui));
+        // Blocks and the lines of arrows are not widgets, so the background stands in for the one under the pointer.
+        if let Some(row) = block.filter(|_| !background.drag_started() || canvas.zoom() >= MIN_DRAGGING_ZOOM) {
+            let info = scene.info(row);
+            gestures.on_node(background, &info, commands);
+            background.clone().on_hover_ui_at_pointer(|ui| info.tooltip(ui));
+        } else if let Some(arrow) = pointer.and_then(|pointer| machines::arrow_at(scene, canvas, pointer)) {
+            self.on_arrow(background, scene, arrow, End::Tip, gestures, commands);
+        } else {
+            gestures.on_background(background, commands);
+            if background.drag_started_by(PointerButton::Primary) && self.dragging.drag.is_none() {
+                self.dragging.drag = Drag::start_box(ui, scene, canvas);
             }
-            _ => {
-                gestures.on_background(background, commands);
-                if background.drag_started_by(PointerButton::Primary) && self.dragging.drag.is_none() {
-                    self.dragging.drag = Drag::start_box(ui, scene, canvas);
-                }
-            }
+        }
+    }
+
+    /// The zoom bar and the minimap, each in a corner in which it does not hide the selection.
+    fn show_floating(&mut self, ui: &mut Ui, scene: &Scene, canvas: &Canvas, commands: &mut Vec<Command>) {
+        let bar = free_corner(ui, scene, canvas, controls::SIZE, &controls::CORNERS, None, self.floating[0]);
+        let map = minimap::is_wanted(scene, canvas)
+            .then(|| free_corner(ui, scene, canvas, minimap::SIZE, &minimap::CORNERS, bar, self.floating[1]))
+            .flatten();
+        self.floating = [bar, map];
+        if let Some(rect) = map {
+            minimap::show(ui, scene, canvas, rect, commands);
+        }
+        if let Some(rect) = bar {
+            controls::show(ui, scene, rect, commands);
+        }
+    }
+}
+
+/// All wires, and on top of them those that lead to running nodes.
+fn paint_wires(ui: &Ui, scene: &Scene, canvas: &Canvas) {
+    if canvas.zoom() < MIN_WIRES_ZOOM {
+        return;
+    }
+    canvas.draw(ui.painter(), scene, |pen| pen.wires(canvas.projection.visible()));
+    for row in scene.running_rows() {
+        for ends in scene.layout.diagram.wire_to(scene.rows(), row).windows(2) {
+            canvas.paint_line(ui.painter(), ends, 2.5, scene.colors.running);
         }
     }
 }

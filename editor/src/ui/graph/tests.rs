@@ -1,18 +1,55 @@
 //! What only the graph does, through the window.
 
 use egui::{Event, Modifiers, MouseWheelUnit, PointerButton, Pos2, Rect, TouchPhase, Vec2, vec2};
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
+use serde_json::json;
+use treewright_diagram::{Point, Style};
+use treewright_model::{BranchColor, Json};
 use treewright_project::document::Target;
 
 use crate::command::View::Graph;
-use crate::command::{Command, Pick, ViewCommand};
-use crate::layout::{Camera, Place};
-use crate::testing::Editor;
+use crate::command::{Command, DebuggerCommand, Pick, ViewCommand};
+use crate::layout::Camera;
+use crate::testing::{Editor, editor_on};
 use crate::ui::nodes::tests::*;
 use crate::workbench::Request;
+use crate::workbench::view::GraphOptions;
 
 fn center(editor: &Editor, label: &str) -> Pos2 {
     editor.get_by_label(label).rect().center()
+}
+
+fn look_at(editor: &mut Editor, center: Point, zoom: f64) {
+    let style = editor.workbench().view().graph_options.style;
+    editor.apply(ViewCommand::MoveCamera(Camera { center, zoom, style }));
+}
+
+fn zoom_to(editor: &mut Editor, zoom: f64) {
+    look_at(editor, editor.workbench().layout().diagram.bounds().center(), zoom);
+}
+
+/// A port shows while the pointer is on its card.
+fn port(editor: &mut Editor, label: &str) -> Pos2 {
+    move_to(editor, rect(editor, Graph, label.split('\'').nth(1).unwrap()).center());
+    center(editor, label)
+}
+
+/// Each line of text that the graph painted in the last frame, with its size and whether it was cut.
+fn painted_text(editor: &Editor) -> Vec<(String, f32, bool)> {
+    let view = editor.get_by_label("Tree graph").rect();
+    let text = |clipped: &egui::epaint::ClippedShape| match &clipped.shape {
+        egui::Shape::Text(text) if view.contains_rect(text.visual_bounding_rect()) => Some((
+            text.galley.text().to_owned(),
+            text.galley.job.sections.first()?.format.font_id.size,
+            text.galley.elided,
+        )),
+        _ => None,
+    };
+    editor.output().shapes.iter().filter_map(text).collect()
+}
+
+fn paints(editor: &Editor, words: &str) -> bool {
+    painted_text(editor).into_iter().map(|(text, ..)| text).collect::<Vec<String>>().join(" ").contains(words)
 }
 
 fn assert_near(actual: Pos2, expected: Pos2) {
@@ -57,7 +94,7 @@ fn the_middle_and_right_buttons_pan_from_a_card_without_moving_it() {
 #[test]
 fn a_box_selects_what_it_touches_and_a_click_on_nothing_clears_it() {
     let mut editor: Editor = editor();
-    let (from, to): (Pos2, Pos2) = (center(&editor, "B card") + vec2(0.0, 90.0), center(&editor, "C card"));
+    let (from, to): (Pos2, Pos2) = (center(&editor, "C card") + vec2(40.0, 90.0), center(&editor, "B card"));
     drag(&mut editor, from, to);
     assert_eq!(selection(&editor), "b c");
     move_to(&mut editor, from);
@@ -68,9 +105,9 @@ fn a_box_selects_what_it_touches_and_a_click_on_nothing_clears_it() {
 
 #[test]
 fn a_wire_from_either_end_reparents() {
-    for (port, card) in [("Wire from 'S'", "E card"), ("Wire to 'E'", "S card")] {
+    for (name, card) in [("Wire from 'S'", "E card"), ("Wire to 'E'", "S card")] {
         let mut editor: Editor = editor();
-        let (from, to): (Pos2, Pos2) = (center(&editor, port), center(&editor, card));
+        let (from, to): (Pos2, Pos2) = (port(&mut editor, name), center(&editor, card));
         drag(&mut editor, from, to);
         assert_eq!(shape(&editor), "r(a s(b c e))");
     }
@@ -78,8 +115,8 @@ fn a_wire_from_either_end_reparents() {
 
 #[test]
 fn a_wire_to_empty_space_asks_for_a_child_at_that_place() {
-    let mut editor: Editor = editor();
-    let from: Pos2 = center(&editor, "Wire from 'S'");
+    let mut editor: Editor = top_down(editor());
+    let from: Pos2 = port(&mut editor, "Wire from 'S'");
     hover_nowhere(&mut editor, PointerButton::Primary, from, from + vec2(0.0, 180.0));
     let pos: Pos2 = from + vec2(0.0, 180.0);
     editor.event(Event::PointerButton {
@@ -104,6 +141,8 @@ fn arrows_follow_the_picture_whichever_way_it_runs() {
         })
     };
     let expected: [&str; 5] = ["a", "s", "b", "c", "s"];
+    assert_eq!(walk(&mut editor, ["ArrowRight", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowLeft"]), expected);
+    editor.press("L");
     assert_eq!(walk(&mut editor, ["ArrowDown", "ArrowRight", "ArrowDown", "ArrowRight", "ArrowUp"]), expected);
     editor.press("L");
     assert!(rect(&editor, Graph, "B").left() > rect(&editor, Graph, "S").right());
@@ -123,7 +162,7 @@ fn a_card_stays_under_the_pointer_when_it_folds() {
 
 #[test]
 fn a_huge_tree_is_crossed_by_minimap_and_picked_from_far_out() {
-    let mut editor: Editor = wide_editor(2000);
+    let mut editor: Editor = top_down(wide_editor(2000));
     assert!(editor.query_all_by_label_contains(" card").count() < 12);
     let map: Rect = editor.get_by_label("Minimap").rect();
     drag(&mut editor, map.center(), map.right_center() + vec2(20.0, 0.0));
@@ -131,7 +170,8 @@ fn a_huge_tree_is_crossed_by_minimap_and_picked_from_far_out() {
 
     editor.click("Fit to view");
     assert!(!editor.has("R card"));
-    let [x, y] = editor.workbench().projection().screen_from_place(editor.workbench().layout().places.of(501));
+    let [x, y] =
+        editor.workbench().projection().screen_from_point(editor.workbench().layout().diagram.cards[501].rect.center());
     let target: Pos2 = center(&editor, "Tree graph") + vec2(x as f32, y as f32);
     move_to(&mut editor, target);
     set_button(&mut editor, PointerButton::Primary, true, Modifiers::NONE);
@@ -144,20 +184,26 @@ fn a_huge_tree_is_crossed_by_minimap_and_picked_from_far_out() {
 #[test]
 fn folding_all_brings_what_is_left_into_view() {
     let mut editor: Editor = editor();
-    editor.apply(ViewCommand::MoveCamera(Camera { center: Place { across: 1.5, level: 2.0 }, zoom: 2.0 }));
+    look_at(&mut editor, Point::new(600.0, 200.0), 2.0);
     editor.press("[");
     let view: Rect = editor.get_by_label("Tree graph").rect();
     assert!(["R", "A", "S", "E"].iter().all(|title| view.contains_rect(rect(&editor, Graph, title))));
 }
 
 #[test]
-fn a_revealed_card_is_not_left_behind_the_minimap() {
-    let mut editor: Editor = wide_editor(40);
-    editor.apply(ViewCommand::MoveCamera(Camera { center: Place { across: 0.0, level: -2.0 }, zoom: 1.0 }));
-    editor.apply(Command::Reveal { file: "top.tree.json".into(), address: Some("n17".into()) });
-    let (map, card): (Rect, Rect) = (editor.get_by_label("Minimap").rect(), rect(&editor, Graph, "N17"));
-    assert!(card.left() < map.right());
-    assert!(card.bottom() < map.top());
+fn the_minimap_and_the_zoom_bar_move_off_the_selection() {
+    let mut editor: Editor = wide_editor(200);
+    editor.apply(Command::Select(vec!["n100".into()]));
+    let (view, card) = (editor.get_by_label("Tree graph").rect(), editor.workbench().layout().diagram.cards[101].rect);
+    for home in ["Minimap", "Fit to view"].map(|label| center(&editor, label)) {
+        let offset = view.center() - home;
+        look_at(&mut editor, card.center().moved(offset.x.into(), offset.y.into()), 1.0);
+        let selected = rect(&editor, Graph, "N100");
+        assert!(selected.contains(home));
+        for label in ["Minimap", "Zoom out", "Fit to view", "Unfold all"] {
+            assert!(!editor.get_by_label(label).rect().intersects(selected), "{label}");
+        }
+    }
 }
 
 #[test]
@@ -179,4 +225,167 @@ fn an_empty_tree_offers_its_first_node() {
     egui::DragAndDrop::set_payload(&editor.ctx, treewright_model::Node::new("", "Priority"));
     release(&mut editor);
     assert_eq!(shape(&editor), "Priority");
+}
+
+#[test]
+fn with_the_panels_hidden_the_sample_mission_fits_with_every_caption_whole_at_11_pixels() {
+    let mut editor = Editor::samples("convoy-escort.tree.json");
+    editor.press("H");
+    assert!(!editor.has("Tree outline"));
+    let (view, layout) = (editor.get_by_label("Tree graph").rect(), editor.workbench().layout());
+    assert_eq!(view.width(), 1600.0);
+    assert_eq!(layout.rows.len(), editor.workbench().active_tree().unwrap().nodes().count());
+    let cards: Vec<Rect> = editor.query_all_by_label_contains(" card").map(|card| card.rect()).collect();
+    assert_eq!(cards.len(), layout.rows.len());
+    let bar = editor.get_by_label("Zoom out").rect().union(editor.get_by_label("Hide or show all panels").rect());
+    assert!(cards.iter().all(|card| view.contains_rect(*card) && !card.intersects(bar)));
+    let map = editor.query_by_label("Minimap").map_or(Rect::NOTHING, |map| map.rect());
+    assert!(cards.iter().all(|card| !card.intersects(map)));
+    for (text, size, is_cut) in painted_text(&editor) {
+        assert!(size >= 11.0, "{text} is {size} px");
+        assert!(!is_cut, "{text}");
+    }
+    for row in 0..layout.rows.len() {
+        let (node, catalog) = (&layout.rows[row].node, editor.workbench().document().catalog());
+        let label = treewright_model::format::node_label(node, catalog);
+        for words in treewright_diagram::dialogue(node, catalog).into_iter().chain([label.as_str()]) {
+            assert!(paints(&editor, words), "{words}");
+        }
+    }
+    editor.press("Space");
+    assert!(editor.has("Tree outline"), "the palette brings the panels back");
+}
+
+#[test]
+fn further_out_cards_keep_their_roles_and_then_branches_their_names() {
+    let mut editor = Editor::samples("convoy-escort.tree.json");
+    zoom_to(&mut editor, 0.5);
+    assert!(paints(&editor, "Case 0"));
+    zoom_to(&mut editor, 0.35);
+    assert!(!editor.has("Victory card"));
+    for name in ["Convoy escort", "2. The ambush", "Victory"] {
+        assert!(editor.has(&format!("{name} label")), "{name}");
+    }
+}
+
+#[test]
+fn a_colour_and_a_comment_are_set_in_the_panel_and_in_the_menu() {
+    let mut editor: Editor = editor();
+    let node = |editor: &Editor| editor.workbench().locate("a").unwrap().node.clone();
+    click(&mut editor, Graph, "A", Modifiers::NONE);
+    editor.click("Colour it teal");
+    editor.click("Show it on the graph");
+    assert_eq!((node(&editor).branch_color, node(&editor).show_note), (Some(BranchColor::Teal), true));
+    assert!(paints(&editor, "Mind the gap."));
+    editor.press("H");
+    for item in ["No colour", "Show the note on the graph"] {
+        find(&editor, Graph, "A").unwrap().click_secondary();
+        editor.settle();
+        editor.click(item);
+    }
+    assert_eq!((node(&editor).branch_color, node(&editor).show_note), (None, false));
+    assert!(!paints(&editor, "Mind the gap."));
+}
+
+#[test]
+fn a_running_card_shows_its_filled_text_and_keeps_its_buttons_at_half_size() {
+    let catalog = json!({ "format": 1, "nodes": { "Say": { "params": { "line": { "type": "string" } } } } });
+    let say = json!({ "type": "Say", "params": { "line": { "$text": "{left} are left" } } });
+    let root = json!({ "type": "Sequence", "children": [say] });
+    let tree = json!({ "format": 1, "blackboard": { "left": { "type": "int", "default": 3 } }, "root": root });
+    let mut editor = Editor::new(&[("top.tree.json", &tree.to_string()), ("game.nodes.json", &catalog.to_string())]);
+    editor.press("H");
+    assert!(paints(&editor, "“{left} are left”"));
+    editor.apply(DebuggerCommand::StepTick);
+    assert!(paints(&editor, "“3 are left”"));
+    for _ in 0..3 {
+        zoom_to(&mut editor, 0.5);
+        for button in ["Finish 'Say'", "Fail 'Say'"] {
+            assert!(rect(&editor, Graph, "Say").contains_rect(editor.get_by_label(button).rect().shrink(0.5)));
+        }
+        editor.press("L");
+    }
+}
+
+#[test]
+fn a_released_session_keeps_a_layout_that_was_chosen() {
+    let style = |stored: Json| serde_json::from_value::<GraphOptions>(stored).unwrap().style;
+    assert_eq!(style(json!({ "orientation": "LeftToRight", "hide_minimap": true })), Style::LeftToRight);
+    assert_eq!(style(json!({ "orientation": "TopDown", "hide_minimap": false })), Style::Compact);
+    let camera: Camera =
+        serde_json::from_value(json!({ "center": { "across": 0.0, "level": 1.0 }, "zoom": 0.8 })).unwrap();
+    assert_eq!(camera, Camera { center: Point::new(348.0, 0.0), zoom: 0.8, style: Style::LeftToRight });
+    assert_eq!(top_down(editor()).restart("top.tree.json").workbench().view().graph_options.style, Style::TopDown);
+}
+
+/// Calm goes to Alert at once, and Flee has a branch.
+fn machine_editor() -> Editor {
+    let states = json!([
+        { "id": "calm", "type": "Idle", "name": "Calm", "as_child": { "transitions": [{ "to": "alert", "if": "true" }] } },
+        { "id": "alert", "type": "Idle", "name": "Alert" },
+        { "id": "flee", "type": "Sequence", "name": "Flee", "children": [{ "type": "Idle", "name": "Hide" }] },
+    ]);
+    editor_on(json!({}), json!([{ "id": "m", "type": "StateMachine", "children": states }]))
+}
+
+fn transitions(editor: &Editor, state: usize) -> Json {
+    editor.child_json(0)["children"][state]["as_child"]["transitions"].take()
+}
+
+fn drag_between(editor: &mut Editor, from: &str, to: &str) {
+    drag(editor, center(editor, from), center(editor, to));
+}
+
+#[test]
+fn an_arrow_is_pulled_from_a_state_or_from_any_and_asks_for_its_condition() {
+    let mut editor = machine_editor();
+    drag_between(&mut editor, "New transition from 'Alert'", "Flee card");
+    editor.type_text("1 < 2");
+    assert_eq!(transitions(&editor, 1), json!([{ "to": "flee", "if": "1 < 2" }]));
+    editor.press("Escape");
+    drag_between(&mut editor, "New transition from any state", "Calm card");
+    assert_eq!(editor.child_json(0)["params"], json!({ "transitions": [{ "to": "calm" }] }));
+    let before = editor.tree_json();
+    drag_between(&mut editor, "New transition from 'Calm'", "Sequence card");
+    assert_eq!(editor.tree_json(), before, "only a state takes an arrow");
+}
+
+#[test]
+fn an_arrow_is_aimed_anew_at_either_end_and_deleted_without_its_state() {
+    let mut editor = machine_editor();
+    drag_between(&mut editor, "Transition from 'Calm' to 'Alert'", "Flee card");
+    assert_eq!(transitions(&editor, 0), json!([{ "to": "flee", "if": "true" }]));
+    drag_between(&mut editor, "Start of the transition", "Alert card");
+    drag_between(&mut editor, "End of the transition", "Calm card");
+    assert_eq!([0, 1].map(|state| transitions(&editor, state)), [Json::Null, json!([{ "to": "calm", "if": "true" }])]);
+    editor.apply(Command::Select(Vec::new()));
+    editor.click("Transition from 'Alert' to 'Calm'");
+    editor.press("Delete");
+    editor.press("Delete");
+    assert_eq!(transitions(&editor, 1), Json::Null);
+    assert!(editor.has("Alert card"));
+    editor.press("Ctrl+Z");
+    assert!(editor.has("Transition from 'Alert' to 'Calm'"));
+}
+
+#[test]
+fn the_current_state_and_the_last_transition_light_up_and_follow_a_rewind() {
+    let mut editor = machine_editor();
+    let lit = |editor: &Editor| {
+        ["Alert card", "Transition from 'Calm' to 'Alert'"]
+            .map(|label| editor.get_by_label(label).accesskit_node().description().unwrap_or_default())
+    };
+    (0..4).for_each(|_| editor.apply(DebuggerCommand::StepTick));
+    assert_eq!(lit(&editor), ["running", "taken last"]);
+    (0..4).for_each(|_| editor.apply(DebuggerCommand::BackTick));
+    assert_eq!(lit(&editor), ["", ""]);
+}
+
+#[test]
+fn a_double_click_opens_a_state_into_its_branch() {
+    let mut editor = machine_editor();
+    assert!(!editor.has("Hide card"));
+    click(&mut editor, Graph, "Flee", Modifiers::NONE);
+    click(&mut editor, Graph, "Flee", Modifiers::NONE);
+    assert!(editor.has("Hide card"));
 }

@@ -46,37 +46,67 @@ fn badges(info: &NodeInfo) -> Vec<Badge> {
     badges
 }
 
-pub fn badge_count(info: &NodeInfo) -> usize {
-    badges(info).len()
-}
-
 /// Shows the node's badges, each `side` wide, leftwards from `right`. Returns the x at which they end.
 pub fn show_badges(ui: &Ui, id: Id, info: &NodeInfo, right: Pos2, side: f32, commands: &mut Vec<Command>) -> f32 {
     let mut edge = right;
-    for (look, action) in badges(info) {
-        let rect: Rect = Align2::RIGHT_CENTER.anchor_size(edge, Vec2::splat(side));
-        if let Some((verb, command)) = action {
-            let label = format!("{verb} '{}'", info.title);
-            let response: Response = small_button(ui, id.with(verb), rect, &label);
-            let fill: Color32 = look.color.gamma_multiply(if response.hovered() { 0.35 } else { 0.14 });
-            ui.painter().circle_filled(rect.center(), side / 2.0 - 0.5, fill);
-            if command == DebuggerCommand::AwaitInput.into() {
-                output_picker::popup(&response, info.scene.workbench, commands, info.scene.path, &info.address);
-            }
-            if widgets::tooltip(response, &label, "").clicked() {
-                commands.push(command);
-            }
-        }
-        ui.painter().text(
-            rect.center(),
-            Align2::CENTER_CENTER,
-            look.icon,
-            theme::regular((side * 0.75).round()),
-            look.color,
-        );
+    for badge in badges(info) {
+        show_badge(ui, id, info, badge, Align2::RIGHT_CENTER.anchor_size(edge, Vec2::splat(side)), commands);
         edge.x -= side;
     }
     edge.x
+}
+
+/// A card has little room, so the node's status or problem takes the place of its icon. The other badges go leftwards
+/// from `right`, on the card's `fill`. Returns the x at which they end.
+pub fn show_card_badges(
+    ui: &Ui,
+    id: Id,
+    info: &NodeInfo,
+    [icon_at, right]: [Pos2; 2],
+    side: f32,
+    fill: Color32,
+    commands: &mut Vec<Command>,
+) -> f32 {
+    let mut badges = badges(info);
+    badges.retain(|(look, _)| look.icon != icon::NOTE || !info.row.node.show_note);
+    let own_icon = ColoredIcon { color: info.look.color.gamma_multiply(info.opacity()), ..info.look };
+    let first = if badges.first().is_some_and(|(look, _)| look.icon != icon::NOTE) {
+        badges.remove(0)
+    } else {
+        (own_icon, None)
+    };
+    show_badge(ui, id, info, first, Rect::from_center_size(icon_at, Vec2::splat(side)), commands);
+    let mut edge = right;
+    for badge in badges {
+        let rect = Align2::RIGHT_CENTER.anchor_size(edge, Vec2::splat(side));
+        ui.painter().rect_filled(rect.shrink2(Vec2::Y), 0.0, fill);
+        show_badge(ui, id, info, badge, rect, commands);
+        edge.x -= side;
+    }
+    edge.x
+}
+
+fn show_badge(ui: &Ui, id: Id, info: &NodeInfo, (look, action): Badge, rect: Rect, commands: &mut Vec<Command>) {
+    let side = rect.width();
+    if let Some((verb, command)) = action {
+        let label = format!("{verb} '{}'", info.title);
+        let response: Response = small_button(ui, id.with(verb), rect, &label);
+        let fill: Color32 = look.color.gamma_multiply(if response.hovered() { 0.35 } else { 0.14 });
+        ui.painter().circle_filled(rect.center(), side / 2.0 - 0.5, fill);
+        if command == DebuggerCommand::AwaitInput.into() {
+            output_picker::popup(&response, info.scene.workbench, commands, info.scene.path, &info.address);
+        }
+        if widgets::tooltip(response, &label, "").clicked() {
+            commands.push(command);
+        }
+    }
+    ui.painter().text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        look.icon,
+        theme::regular((side * 0.77).round()),
+        look.color,
+    );
 }
 
 /// The gutter in which a click sets or clears a breakpoint.

@@ -5,6 +5,7 @@ use treewright_model::Name;
 
 use super::{DragPayload, NodeInfo, Scene, menu};
 use crate::command::{Command, View, ViewCommand};
+use crate::layout::Fold;
 
 /// Rows and cards take no focus of their own: their view holds it, and the arrow keys move within.
 pub const NODE_SENSE: Sense = Sense::CLICK.union(Sense::DRAG);
@@ -40,7 +41,19 @@ impl Gestures {
         if response.double_clicked() && info.is_selected && modifiers.is_none() {
             let embeds = info.row.node.embedded_path().is_some();
             commands.push(ViewCommand::Focus(self.view).into());
-            commands.push(if embeds { Command::OpenEmbedded(Some(address())) } else { ViewCommand::Rename.into() });
+            commands.push(match info.scene.body_of_state(info.index).filter(|_| self.view == View::Graph) {
+                _ if embeds => Command::OpenEmbedded(Some(address())),
+                Some(body) => {
+                    let rows = info.scene.rows();
+                    ViewCommand::SetOpen {
+                        address: rows.address(body),
+                        open: rows[body].fold == Fold::Closed,
+                        deep: false,
+                    }
+                    .into()
+                }
+                None => ViewCommand::Rename.into(),
+            });
         }
         if starts_drag {
             let nodes: Vec<Name> =
@@ -58,7 +71,8 @@ impl Gestures {
         self.note(response);
     }
 
-    fn note(&mut self, response: &Response) {
+    /// Counts a click or a drag on something of the view that is not a node.
+    pub fn note(&mut self, response: &Response) {
         self.was_used |= response.clicked() || response.secondary_clicked() || response.drag_started();
         self.opens_menu |= response.secondary_clicked();
     }

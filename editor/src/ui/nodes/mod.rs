@@ -6,13 +6,12 @@ mod gestures;
 mod menu;
 mod node_info;
 mod renaming;
-mod role;
 mod run_state;
 mod scene;
 #[cfg(test)]
 pub mod tests;
 
-pub use badges::{badge_count, breakpoint_dot, fold_button, show_badges};
+pub use badges::{breakpoint_dot, fold_button, show_badges, show_card_badges};
 pub use dropping::{DragPayload, DropHandler, DropSpot, edge_scroll};
 pub use gestures::{Gestures, NODE_SENSE};
 pub use node_info::NodeInfo;

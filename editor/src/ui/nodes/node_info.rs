@@ -1,12 +1,13 @@
 //! What a row or a card shows about its node.
 
 use egui::{Response, RichText, Ui, accesskit};
+use treewright_diagram::{Card, dialogue, exits, role};
 use treewright_model::format::{caption, node_label, type_title};
 use treewright_model::{Catalog, Diagnostic, Name, Node, NodeType, Severity};
 use treewright_project::text;
 use treewright_sim::NodeStatus;
 
-use super::{Scene, role};
+use super::Scene;
 use crate::layout::{Fold, Row};
 use crate::ui::theme::{self, ColoredIcon};
 
@@ -26,6 +27,8 @@ pub struct NodeInfo<'a> {
     /// No scenario reached it.
     pub is_uncovered: bool,
     pub has_conflict: bool,
+    /// The node with its texts as the run filled them in.
+    pub filled: Option<Node>,
     node_type: Option<&'a NodeType>,
 }
 
@@ -48,6 +51,7 @@ impl Scene<'_> {
             has_breakpoint: self.workbench.debugger().has_breakpoint(file, &node.id),
             is_uncovered: self.workbench.debugger().analysis().is_uncovered(file, &node.id),
             has_conflict: self.marks.conflicts.contains(&index),
+            filled: self.run.filled(&address, node),
             address,
             node_type,
         }
@@ -55,6 +59,16 @@ impl Scene<'_> {
 }
 
 impl NodeInfo<'_> {
+    pub fn card(&self) -> &Card {
+        &self.scene.layout.diagram.cards[self.index]
+    }
+
+    /// Its filled-in texts, in quotes.
+    fn filled_texts(&self) -> Vec<String> {
+        let lines = self.filled.iter().flat_map(|node| dialogue(node, self.scene.workbench.document().catalog()));
+        lines.map(|line| format!("“{line}”")).collect()
+    }
+
     /// Disabled nodes, and those that no scenario reached, are dimmed.
     pub fn opacity(&self) -> f32 {
         if self.row.disabled {
@@ -73,7 +87,7 @@ impl NodeInfo<'_> {
 
     /// The node's role under its parent, such as "Then", or its case, score or weight.
     pub fn role(&self) -> Option<String> {
-        role::role(self.scene.workbench.document().catalog(), self.parent()?, &self.row.node)
+        role(self.scene.workbench.document().catalog(), self.parent()?, &self.row.node)
     }
 
     /// What the node does, where its title does not say so already.
@@ -104,7 +118,7 @@ impl NodeInfo<'_> {
                     count => format!("{count} children"),
                 }),
         };
-        let what = self.parent().and_then(|parent| role::exits(document.catalog(), parent, node)).unwrap_or(what);
+        let what = self.parent().and_then(|parent| exits(document.catalog(), parent, node)).unwrap_or(what);
         match self.role() {
             Some(role) => format!("{role} · {what}"),
             None => what,
@@ -133,7 +147,8 @@ impl NodeInfo<'_> {
             node.set_value(role);
         }
         node.set_selected(self.is_selected);
-        node.set_description(self.states().join(", "));
+        let states = self.states().into_iter().map(str::to_owned);
+        node.set_description(states.chain(self.filled_texts()).collect::<Vec<String>>().join(", "));
         if self.row.fold != Fold::Leaf {
             node.set_expanded(self.row.fold == Fold::Open);
         }
@@ -141,7 +156,11 @@ impl NodeInfo<'_> {
 
     /// Whether a tooltip would add to a title that shows in full.
     pub fn needs_tooltip(&self) -> bool {
-        self.problem.is_some() || self.has_conflict || self.is_uncovered || !self.row.node.note.is_empty()
+        self.problem.is_some()
+            || self.has_conflict
+            || self.filled.is_some()
+            || self.is_uncovered
+            || !self.row.node.note.is_empty()
     }
 
     pub fn tooltip(&self, ui: &mut Ui) {
@@ -151,6 +170,9 @@ impl NodeInfo<'_> {
         ui.label(theme::detail(
             [self.subtitle().as_str()].into_iter().chain(self.states()).collect::<Vec<&str>>().join(" · "),
         ));
+        for text in self.filled_texts() {
+            ui.label(text);
+        }
         if !self.row.node.note.is_empty() {
             ui.label(&self.row.node.note);
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::run_state::RunState;
-use crate::layout::{Layout, Rows};
+use crate::layout::{Fold, Layout, Rows};
 use crate::ui::theme::{self, Colors};
 use crate::workbench::view::Marks;
 use crate::workbench::{Request, Workbench};
@@ -40,6 +40,13 @@ impl<'a> Scene<'a> {
     /// The rows of the nodes that are running.
     pub fn running_rows(&self) -> Vec<usize> {
         self.run.running().iter().filter_map(|address| self.rows().find(address)).collect()
+    }
+
+    /// If the row is on the card of a state that has a branch, the row that opens into that branch.
+    pub fn body_of_state(&self, row: usize) -> Option<usize> {
+        let (diagram, rows) = (&self.layout.diagram, self.rows());
+        let (machine, body) = (rows[diagram.top_of_card(row)].parent?, diagram.body_of_card(row));
+        (diagram.cards[machine].is_machine && rows[body].fold != Fold::Leaf).then_some(body)
     }
 
     /// Whether the row's type takes children at all.

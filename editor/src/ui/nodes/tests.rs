@@ -3,6 +3,7 @@
 use egui::accesskit::Role;
 use egui::{Event, Modifiers, PointerButton, Pos2, Rect, Vec2, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
+use treewright_diagram::Style;
 use treewright_model::Node;
 use treewright_project::document::{Target, Transaction};
 
@@ -32,6 +33,12 @@ pub fn wide_editor(count: usize) -> Editor {
 
 fn in_both_views(test: impl Fn(&mut Editor, View)) {
     [View::Outline, View::Graph].into_iter().for_each(|view| test(&mut editor(), view));
+    test(&mut top_down(editor()), View::Graph);
+}
+
+pub fn top_down(mut editor: Editor) -> Editor {
+    editor.apply(ViewCommand::SetStyle(Style::TopDown));
+    editor
 }
 
 pub fn find<'a>(editor: &'a Editor, view: View, title: &'a str) -> Option<egui_kittest::Node<'a>> {
@@ -52,7 +59,8 @@ fn description(editor: &Editor, view: View, title: &str) -> String {
 
 /// The point that is `share` of the way through a node, in the direction that its siblings follow.
 fn point(editor: &Editor, view: View, title: &str, share: f32) -> Pos2 {
-    rect(editor, view, title).lerp_inside(if view == View::Outline { [0.6, share] } else { [share, 0.5] })
+    let is_sideways = view == View::Graph && editor.workbench().view().graph_options.style == Style::TopDown;
+    rect(editor, view, title).lerp_inside(if is_sideways { [share, 0.5] } else { [0.6, share] })
 }
 
 pub fn selection(editor: &Editor) -> String {
@@ -128,7 +136,7 @@ fn a_selection_made_in_either_view_shows_in_both() {
 #[test]
 fn a_click_in_one_view_scrolls_the_other_to_the_node() {
     for (view, other, title) in [(View::Outline, View::Graph, "N3"), (View::Graph, View::Outline, "N50")] {
-        let mut editor: Editor = wide_editor(100);
+        let mut editor: Editor = top_down(wide_editor(100));
         assert!(find(&editor, other, title).is_none());
         let before: Rect = rect(&editor, view, title);
         click(&mut editor, view, title, Modifiers::NONE);

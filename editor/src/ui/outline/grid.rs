@@ -23,7 +23,7 @@ impl Grid {
     /// A deep tree gets narrower steps, and a very deep one slides to the left, so that titles keep their room.
     pub fn new(scene: &Scene, area: Rect, shown: Range<usize>) -> Self {
         let room: f32 = (area.width() - 200.0).max(40.0);
-        let indent: f32 = (room / scene.layout.places.bounds().max.level as f32).clamp(10.0, 18.0).floor();
+        let indent: f32 = (room / scene.rows().max_depth() as f32).clamp(10.0, 18.0).floor();
         let deepest: usize = shown.clone().map(|row| scene.rows()[row].depth).max().unwrap_or(0);
         let first = Rect::from_min_size(area.min, vec2(area.width(), ROW_HEIGHT)).shrink2(vec2(space::S, 0.0));
         Self { shown, first, indent, skipped: deepest.saturating_sub(((room + 50.0) / indent) as usize) }

@@ -57,7 +57,7 @@ pub(super) fn show(
     let right: f32 = nodes::show_badges(ui, id, info, rect.right_center() - vec2(space::S, 0.0), 20.0, commands);
     let words: Rect = rect.with_min_x(arrow.x + 32.0).with_max_x(right);
     if !renamer.show(ui, View::Outline, info, words.with_min_x(words.left() - 5.0))
-        && (paint_title(ui.painter(), info, words) || info.needs_tooltip())
+        && (paint_title(ui.painter(), info, words) || info.needs_tooltip() || info.role().is_some())
     {
         info.offer_tooltip(response);
     }
@@ -94,9 +94,11 @@ fn paint_guides(painter: &Painter, info: &NodeInfo, grid: &Grid, rect: Rect) {
     }
 }
 
-/// Paints a small tag at the left of `rect`, and returns what remains of it.
-fn paint_tag(painter: &Painter, words: &str, rect: Rect, colors: &Colors) -> Rect {
-    let galley: Arc<Galley> = widgets::one_line(painter, words, theme::regular(text::SMALL), rect.width() / 2.0);
+/// Paints a small tag at the left of `rect`, and returns what remains of it. A long tag is cut before the title is.
+fn paint_tag(painter: &Painter, words: &str, rect: Rect, title_width: f32, colors: &Colors) -> Rect {
+    const MIN_WIDTH: f32 = 44.0;
+    let room = (rect.width() - title_width - space::XL - space::XS).max(MIN_WIDTH);
+    let galley: Arc<Galley> = widgets::one_line(painter, words, theme::regular(text::SMALL), room);
     let tag: Rect =
         Align2::LEFT_CENTER.anchor_size(rect.left_center(), galley.size() + vec2(space::M + space::XS, space::XS));
     painter.rect_filled(tag, RADIUS, colors.composite.gamma_multiply(0.18));
@@ -109,7 +111,8 @@ fn paint_title(painter: &Painter, info: &NodeInfo, rect: Rect) -> bool {
     let font: FontId =
         if info.row.node.children.is_empty() { theme::regular(text::BODY) } else { theme::semibold(text::BODY) };
     let color: Color32 = info.scene.colors.text.gamma_multiply(info.opacity());
-    let rect: Rect = info.role().map_or(rect, |part| paint_tag(painter, &part, rect, info.scene.colors));
+    let title_width = || widgets::one_line(painter, &info.title, font.clone(), rect.width()).size().x;
+    let rect: Rect = info.role().map_or(rect, |role| paint_tag(painter, &role, rect, title_width(), info.scene.colors));
     let galley: Arc<Galley> = widgets::one_line(painter, &info.title, font, rect.width());
     let (placed, is_cut): (Rect, bool) =
         (Align2::LEFT_CENTER.anchor_size(rect.left_center(), galley.size()), galley.elided);

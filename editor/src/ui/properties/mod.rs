@@ -22,10 +22,11 @@ use treewright_project::text;
 
 use super::actions;
 use super::result_list::problem_notice;
+use super::swatches;
 use super::theme::{self, icon, space};
 use super::values::{TextField, field_row, is_block};
 use super::widgets::{empty_hint, icon_button, named, section_heading};
-use crate::command::{Command, PanelRequest, RefactorCommand};
+use crate::command::{Command, NodeCommand, PanelRequest, RefactorCommand};
 use crate::workbench::{Request, Workbench};
 
 /// More nodes than this are not compared on every frame.
@@ -165,6 +166,8 @@ fn nodes(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
         ui.separator();
     }
     enabled(ui, selected, commands);
+    let color = selected.common(|node| node.branch_color);
+    field_row(ui, "Tint", "The colour of this branch on the graph.", |ui| swatches::show(ui, color, commands));
     allowed_warnings(ui, selected, commands);
     note(ui, selected, commands);
 }
@@ -236,5 +239,10 @@ fn note(ui: &mut Ui, selected: &Selected, commands: &mut Vec<Command>) {
     let hint: &str = if stored.is_some() { "For yourself and your team." } else { selected::MIXED };
     if let Some(typed) = field.hint(hint).rows(3).show(ui).typed {
         commands.push(selected.edit("Edit the note", move |node| node.note = typed.clone()).into());
+    }
+    if selected.workbench.can(&NodeCommand::ToggleNote.into())
+        && ui.checkbox(&mut selected.workbench.shows_note(), "Show it on the graph").changed()
+    {
+        commands.push(NodeCommand::ToggleNote.into());
     }
 }

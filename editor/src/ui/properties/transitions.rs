@@ -2,7 +2,7 @@
 
 use egui::text::LayoutJob;
 use egui::{Button, Id, RichText, TextFormat, Ui};
-use treewright_model::format::node_label;
+use treewright_model::format::state_label;
 use treewright_model::{Catalog, Code, Diagnostic, Json, Name, Node, Transition, Type, bound_key, formula_text};
 use treewright_project::document::Transaction;
 
@@ -15,6 +15,7 @@ use crate::ui::values::{
     ItemChange, add_button, choice_button, choose, column, drop_down, error_label, expression_editor, expression_error,
     focus_when_shown, form_label, is_wanted, list_items, plain, row_ids,
 };
+use crate::workbench::Request;
 
 /// What a transition waits for, beside its condition.
 #[derive(Clone, Copy, PartialEq)]
@@ -60,6 +61,17 @@ impl Param<'_> {
             && is_wanted(ui, self.id)
         {
             list.open_at(ui, at, part);
+        }
+        for request in self.selected.workbench.requests() {
+            match request {
+                Request::OpenTransition { id, .. }
+                    if id.from_any == self.slot.is_setting || id.position >= written.len() => {}
+                Request::OpenTransition { id, is_new: true } => list.open_at(ui, id.position, "if"),
+                Request::OpenTransition { id, .. } => {
+                    list.open = OpenRow { row: list.ids.get(id.position).copied(), wants_event: false }
+                }
+                _ => {}
+            }
         }
         let noun = if self.slot.is_setting { "Transition" } else { "Any-state transition" };
         let problems = self.transition_problems();
@@ -194,8 +206,10 @@ impl Transitions<'_> {
     fn state_label(&self, id: &Name) -> Option<String> {
         let states = &self.machine.children;
         let at = states.iter().position(|state| state.id == *id)?;
-        let (state, label) = (&states[at], node_label(&states[at], self.catalog()));
-        let is_alike = |other: &Node| other.name == state.name && node_label(other, self.catalog()) == label;
+        let label = state_label(&states[at], self.catalog());
+        let is_alike = |other: &Node| {
+            (other.name.is_empty() || other.name == label) && state_label(other, self.catalog()) == label
+        };
         let is_ambiguous = states.iter().any(|other| other.id != *id && is_alike(other));
         Some(if is_ambiguous { format!("{label} ({})", at + 1) } else { label })
     }

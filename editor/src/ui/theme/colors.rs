@@ -1,6 +1,8 @@
 //! The dark and light colours, named by what they are for.
 
 use egui::Color32;
+use treewright_diagram::Palette;
+use treewright_model::Color;
 
 #[derive(Debug)]
 pub struct Colors {
@@ -35,8 +37,9 @@ pub struct Colors {
     pub key: Color32,
     pub composite: Color32,
     pub decorator: Color32,
-    pub condition: Color32,
     pub embedded: Color32,
+    /// The colours of the graph, which exported pictures share.
+    pub diagram: &'static Palette,
 }
 
 const fn rgb(hex: u32) -> Color32 {
@@ -44,16 +47,20 @@ const fn rgb(hex: u32) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
+pub const fn color32(Color([red, green, blue, _]): Color) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
+
 static DARK: Colors = Colors {
-    canvas: rgb(0x16181d),
+    canvas: color32(Palette::DARK.canvas),
     panel: rgb(0x1e2128),
     raised: rgb(0x2a2e37),
     hovered: rgb(0x353a46),
-    card: rgb(0x2a2e37),
-    border: rgb(0x363b47),
-    wire: rgb(0x525a6b),
-    text: rgb(0xdfe3ea),
-    weak: rgb(0x939cac),
+    card: color32(Palette::DARK.card),
+    border: color32(Palette::DARK.border),
+    wire: color32(Palette::DARK.wire),
+    text: color32(Palette::DARK.text),
+    weak: color32(Palette::DARK.weak),
     accent: rgb(0x4c8dff),
     on_accent: rgb(0xffffff),
     selection: rgb(0x293c5e),
@@ -63,24 +70,24 @@ static DARK: Colors = Colors {
     failure: rgb(0xff7373),
     halted: rgb(0xa9a3c9),
     warning: rgb(0xf5a962),
-    error: rgb(0xff7373),
+    error: color32(Palette::DARK.error),
     key: rgb(0x5ad1d1),
-    composite: rgb(0x7aa7ff),
-    decorator: rgb(0xc496f5),
-    condition: rgb(0x5ad1d1),
-    embedded: rgb(0xf598c6),
+    composite: color32(Palette::DARK.composite),
+    decorator: color32(Palette::DARK.decorator),
+    embedded: color32(Palette::DARK.embedded),
+    diagram: &Palette::DARK,
 };
 
 static LIGHT: Colors = Colors {
-    canvas: rgb(0xf1f3f6),
+    canvas: color32(Palette::LIGHT.canvas),
     panel: rgb(0xfcfcfd),
     raised: rgb(0xeaedf2),
     hovered: rgb(0xdde1e9),
-    card: rgb(0xffffff),
-    border: rgb(0xd3d8e0),
-    wire: rgb(0xa3abba),
-    text: rgb(0x1e232c),
-    weak: rgb(0x5d6675),
+    card: color32(Palette::LIGHT.card),
+    border: color32(Palette::LIGHT.border),
+    wire: color32(Palette::LIGHT.wire),
+    text: color32(Palette::LIGHT.text),
+    weak: color32(Palette::LIGHT.weak),
     accent: rgb(0x2468e5),
     on_accent: rgb(0xffffff),
     selection: rgb(0xbfd5fc),
@@ -90,12 +97,12 @@ static LIGHT: Colors = Colors {
     failure: rgb(0xcc3030),
     halted: rgb(0x6a6396),
     warning: rgb(0xb45309),
-    error: rgb(0xcc3030),
+    error: color32(Palette::LIGHT.error),
     key: rgb(0x087a80),
-    composite: rgb(0x2f66d0),
-    decorator: rgb(0x8546cc),
-    condition: rgb(0x087a80),
-    embedded: rgb(0xbd3580),
+    composite: color32(Palette::LIGHT.composite),
+    decorator: color32(Palette::LIGHT.decorator),
+    embedded: color32(Palette::LIGHT.embedded),
+    diagram: &Palette::LIGHT,
 };
 
 impl Colors {
@@ -121,7 +128,19 @@ mod tests {
     fn every_text_colour_is_readable_on_panels_and_cards() {
         for c in [&DARK, &LIGHT] {
             assert!(contrast(c.on_selection, c.selection) >= 4.5);
-            for ink in [c.text, c.weak, c.running, c.success, c.failure, c.halted, c.warning, c.error, c.key] {
+            for ink in [
+                c.text,
+                c.weak,
+                c.running,
+                c.success,
+                c.failure,
+                c.halted,
+                c.warning,
+                c.error,
+                c.key,
+                color32(c.diagram.dialogue),
+                color32(c.diagram.comment),
+            ] {
                 for paper in [c.panel, c.card] {
                     assert!(contrast(ink, paper) >= 4.5, "{ink:?} on {paper:?}");
                 }

@@ -31,8 +31,8 @@ pub(super) fn definitions() -> FontDefinitions {
     fonts.font_data.insert("phosphor".into(), Arc::new(egui_phosphor::Variant::Regular.font_data()));
     let stock: Vec<String> = fonts.families.remove(&FontFamily::Proportional).unwrap_or_default();
     let weights: [(FontFamily, &str, &'static [u8]); 2] = [
-        (FontFamily::Proportional, "inter", include_bytes!("../../../diagram/assets/fonts/Inter-Regular.otf")),
-        (SEMIBOLD.clone(), "inter-semibold", include_bytes!("../../../diagram/assets/fonts/Inter-SemiBold.otf")),
+        (FontFamily::Proportional, "inter", treewright_diagram::fonts::REGULAR),
+        (SEMIBOLD.clone(), "inter-semibold", treewright_diagram::fonts::SEMIBOLD),
     ];
     for (family, name, bytes) in weights {
         fonts.font_data.insert(name.into(), Arc::new(FontData::from_static(bytes)));

@@ -4,10 +4,12 @@ use std::sync::LazyLock;
 
 use egui::{Color32, RichText};
 use rustc_hash::FxHashMap;
-use treewright_model::{BuiltIn, Kind, NodeType, Severity};
+use treewright_diagram::Look;
+use treewright_model::{NodeType, Severity};
 use treewright_sim::NodeStatus;
 
-use super::{Colors, icon};
+use super::colors::{Colors, color32};
+use super::icon;
 
 /// An icon and its colour. Colour alone never carries a meaning.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,28 +45,15 @@ fn icon_named(name: &str) -> Option<&'static str> {
     BY_NAME.get(name).copied()
 }
 
-fn kind_look(colors: &Colors, kind: Kind) -> ColoredIcon {
-    match kind {
-        Kind::Composite => ColoredIcon { icon: icon::ARROW_RIGHT, color: colors.composite },
-        Kind::Decorator => ColoredIcon { icon: icon::DIAMOND, color: colors.decorator },
-        Kind::Condition => ColoredIcon { icon: icon::QUESTION, color: colors.condition },
-        Kind::Command => ColoredIcon { icon: icon::LIGHTNING, color: colors.text },
-        Kind::Action => ColoredIcon { icon: icon::PLAY, color: colors.text },
-    }
+/// The icon `name`, or else `fallback`.
+pub fn icon_or(name: &str, fallback: &str) -> &'static str {
+    icon_named(name).or_else(|| icon_named(fallback)).unwrap_or(icon::QUESTION)
 }
 
 /// The catalog's icon for a type, or else its kind's, in its kind's colour. `None` is a type that the catalog lacks.
 pub fn node_look(colors: &Colors, node_type: Option<&NodeType>) -> ColoredIcon {
-    match node_type {
-        Some(NodeType { built_in: Some(BuiltIn::EmbeddedTree), .. }) => {
-            ColoredIcon { icon: icon::TREE_STRUCTURE, color: colors.embedded }
-        }
-        None => ColoredIcon { icon: icon::SEAL_QUESTION, color: colors.error },
-        Some(node_type) => {
-            let of_kind: ColoredIcon = kind_look(colors, node_type.kind);
-            ColoredIcon { icon: icon_named(&node_type.icon).unwrap_or(of_kind.icon), ..of_kind }
-        }
-    }
+    let look = Look::of(node_type);
+    ColoredIcon { icon: icon_or(&look.icon, look.fallback), color: color32(colors.diagram.ink(look.ink)) }
 }
 
 pub fn severity_look(colors: &Colors, severity: Severity) -> ColoredIcon {
@@ -76,6 +65,8 @@ pub fn severity_look(colors: &Colors, severity: Severity) -> ColoredIcon {
 
 #[cfg(test)]
 mod tests {
+    use treewright_model::Kind;
+
     use super::*;
 
     #[test]

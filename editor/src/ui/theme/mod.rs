@@ -7,11 +7,11 @@ mod icons;
 mod metrics;
 mod style;
 
-pub use colors::Colors;
+pub use colors::{Colors, color32};
 pub use egui_phosphor::regular as icon;
 pub use file_icons::file_icon;
 pub use fonts::{add_system_fallbacks, regular, semibold};
-pub use icons::{ColoredIcon, named_icons, node_look, severity_look, status_look};
+pub use icons::{ColoredIcon, icon_or, named_icons, node_look, severity_look, status_look};
 pub use metrics::{RADIUS, ROW_HEIGHT, space, text};
 
 /// Installs the fonts and both themes. Call it before the first frame: fonts take effect from the next one.

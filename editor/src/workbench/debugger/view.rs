@@ -1,11 +1,14 @@
 //! A run as one tab sees it. The tab may hold the running tree itself, or a tree that it embeds.
 
+use std::sync::Arc;
+
 use treewright_model::{Address, Kind, Name, ParamSpec, Role, Type};
 use treewright_runtime::outline::Outline;
-use treewright_runtime::{KeyIndex, NodeIndex, Value};
+use treewright_runtime::{KeyIndex, NodeIndex, TraceEvent, Value};
 use treewright_sim::{Activation, NodeStatus, OutputChoices, listened_event, output_choices};
 
 use super::run::Run;
+use crate::layout::TransitionId;
 
 /// What a click on a node's status does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,6 +79,35 @@ impl<'a> RunView<'a> {
     pub fn running(&self) -> Vec<Name> {
         let inside = self.run.moment().running().iter().filter(|node| self.outline().contains(self.root, **node));
         inside.filter_map(|node| self.address(*node)).collect()
+    }
+
+    /// The events of a tick, up to the moment in view.
+    fn events_so_far(&self, tick: u32) -> impl DoubleEndedIterator<Item = TraceEvent> {
+        let now = self.run.moment().position;
+        let count = if tick == now.tick { now.step as usize } else { usize::MAX };
+        self.run.recording.events(tick).into_iter().take(count)
+    }
+
+    /// The transition that led a machine to its latest state.
+    pub fn last_transition(&self, machine: &str) -> Option<TransitionId> {
+        let (since, machine) = (self.activation(machine)?.started, self.node(machine)?);
+        let states = self.outline().children(machine);
+        let entered =
+            states.filter_map(|state| Some(self.run.recording.latest(state, self.run.moment())?.started)).max()?;
+        let mut events = self.events_so_far(entered.max(since)).rev();
+        let found = events.find(|event| matches!(event, TraceEvent::Transition { node, .. } | TraceEvent::Start { node } if *node == machine));
+        let Some(TraceEvent::Transition { owner, position, .. }) = found else { return None };
+        Some(TransitionId { owner: self.address(owner)?, from_any: owner == machine, position: position as usize })
+    }
+
+    /// What a node was given when it last started, by parameter.
+    pub fn inputs(&self, address: &str) -> Option<Vec<(Arc<str>, Value)>> {
+        let wanted = self.node(address)?;
+        self.events_so_far(self.activation(address)?.started).rev().find_map(|event| match event {
+            TraceEvent::Call { node, inputs } if node == wanted => Some(inputs),
+            TraceEvent::Log { node, message } if node == wanted => Some(vec![("message".into(), Value::Text(message))]),
+            _ => None,
+        })
     }
 
     pub fn control(&self, address: &str) -> Option<Control> {

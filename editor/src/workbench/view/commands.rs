@@ -1,12 +1,13 @@
 //! Applies the commands of the outline and graph.
 
+use treewright_diagram::Style;
 use treewright_project::document::Document;
 
 use super::controller::ViewController;
 use super::folding::FoldChange;
 use super::state::ViewState;
 use crate::command::{Command, Pane, View, ViewCommand};
-use crate::layout::{Fold, Orientation};
+use crate::layout::Fold;
 use crate::workbench::context::Effects;
 use crate::workbench::tabs::Tab;
 
@@ -50,12 +51,17 @@ impl ViewController<'_> {
             ViewCommand::UnfoldAll => self.unfold_all(),
             ViewCommand::Rename => self.start_renaming(),
             ViewCommand::EndRename => self.state.renaming = None,
-            ViewCommand::Fit => self.fit_graph(Some(self.layout().places.bounds())),
+            ViewCommand::Fit => self.fit_graph(Some(self.layout().diagram.bounds())),
             ViewCommand::FitSelection => self.fit_graph(self.selected_region()),
             ViewCommand::ZoomIn => self.zoom_graph(ZOOM_STEP),
             ViewCommand::ZoomOut => self.zoom_graph(1.0 / ZOOM_STEP),
             ViewCommand::ActualSize => self.zoom_graph(1.0 / self.projection().camera.zoom),
-            ViewCommand::ToggleOrientation => self.turn_graph(),
+            ViewCommand::SetStyle(style) => self.set_style(style),
+            ViewCommand::NextStyle => self.set_style(match self.state.graph_options.style {
+                Style::Compact => Style::TopDown,
+                Style::TopDown => Style::LeftToRight,
+                Style::LeftToRight => Style::Compact,
+            }),
             ViewCommand::ToggleMinimap => self.state.graph_options.hide_minimap ^= true,
             ViewCommand::MoveCamera(camera) => self.tab.view.camera = Some(camera),
             ViewCommand::Resize(size) => self.state.graph_size = size,
@@ -74,12 +80,8 @@ impl ViewController<'_> {
         self.state.renaming = Some(address);
     }
 
-    fn turn_graph(&mut self) {
-        let orientation = &mut self.state.graph_options.orientation;
-        *orientation = match orientation {
-            Orientation::TopDown => Orientation::LeftToRight,
-            Orientation::LeftToRight => Orientation::TopDown,
-        };
+    fn set_style(&mut self, style: Style) {
+        self.state.graph_options.style = style;
         self.reset_camera();
     }
 }

@@ -41,6 +41,7 @@ impl<'a> ViewController<'a> {
     pub fn select_rows(&mut self, rows: impl Iterator<Item = usize>) {
         let layout = self.layout();
         self.tab.selection = rows.map(|row| layout.rows.address(row)).collect();
+        self.tab.transition = None;
         self.effects.end_undo_step();
     }
 }

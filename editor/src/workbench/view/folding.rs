@@ -6,7 +6,7 @@ use treewright_model::{Address, Name, Node};
 
 use super::controller::ViewController;
 use super::marks::row_showing;
-use crate::layout::{Folds, Layout};
+use crate::layout::{Fold, Folds, Layout};
 use crate::workbench::context::Request;
 
 #[derive(Clone, Copy)]
@@ -34,9 +34,8 @@ impl ViewController<'_> {
     }
 
     fn is_open(&self, address: &Name) -> bool {
-        let Some(located) = self.locate(address) else { return false };
-        let folds: &Folds = &self.tab.view.folds;
-        if !Folds::is_branch(located.node) { folds.expanded.contains(address) } else { !folds.closed.contains(address) }
+        let rows = &self.layout().rows;
+        rows.find(address).is_some_and(|row| rows[row].fold == Fold::Open)
     }
 
     pub(super) fn set_open(&mut self, addresses: &[Name], FoldChange { open, deep }: FoldChange) {
@@ -47,8 +46,9 @@ impl ViewController<'_> {
                 for node in top.descendants().take(if deep { usize::MAX } else { 1 }) {
                     let address = Address::new(address).with_name(&node.id);
                     match (!Folds::is_branch(node), open) {
-                        (false, true) => folds.closed.remove(&address),
-                        (false, false) => folds.closed.insert(address),
+                        // A state's branch is closed unless it is expanded.
+                        (false, true) => folds.closed.remove(&address) | folds.expanded.insert(address),
+                        (false, false) => folds.expanded.remove(&address) | folds.closed.insert(address),
                         // Only the embedding that was asked for expands: together they can multiply without end.
                         (true, true) => {
                             node.id == top.id && node.embedded_path().is_some() && folds.expanded.insert(address)
@@ -77,7 +77,10 @@ impl ViewController<'_> {
     }
 
     pub(super) fn unfold_all(&mut self) {
-        self.change_folds(|folds| folds.closed.clear());
+        self.change_folds(|folds| {
+            folds.closed.clear();
+            folds.states_open = true;
+        });
         self.reset_camera();
     }
 

@@ -4,20 +4,37 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use treewright_diagram::{FaceCache, Style};
 use treewright_model::{Diagnostic, Name};
 use treewright_project::document::Document;
 
 use super::marks::Marks;
 use crate::command::View;
-use crate::layout::{Folds, Layout, Orientation, Projection};
+use crate::layout::{Folds, Layout, Projection};
 use crate::workbench::tabs::Tab;
 
 /// How the designer likes the graph, in every tab.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(from = "StoredGraphOptions")]
 pub struct GraphOptions {
-    pub orientation: Orientation,
+    pub style: Style,
     pub hide_minimap: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct StoredGraphOptions {
+    style: Option<Style>,
+    /// Version 0.1.0 wrote this in place of `style`. Top-down was its default, so only left-to-right is a choice.
+    orientation: Option<Style>,
+    hide_minimap: bool,
+}
+
+impl From<StoredGraphOptions> for GraphOptions {
+    fn from(StoredGraphOptions { style, orientation, hide_minimap }: StoredGraphOptions) -> Self {
+        let chosen = style.or(orientation.filter(|orientation| *orientation == Style::LeftToRight));
+        Self { style: chosen.unwrap_or_default(), hide_minimap }
+    }
 }
 
 #[derive(Default)]
@@ -29,6 +46,7 @@ pub struct ViewState {
     pub renaming: Option<Name>,
     pub graph_size: [f64; 2],
     layout: RefCell<Option<CachedLayout>>,
+    faces: RefCell<FaceCache>,
     marks: RefCell<Option<CachedMarks>>,
 }
 
@@ -51,27 +69,35 @@ impl ViewState {
         Self { graph_options, ..Self::default() }
     }
 
-    /// A tab's rows and places, worked out again only after an edit or a fold.
+    /// A tab's rows and cards, worked out again only after an edit or a fold.
     pub fn layout(&self, document: &Document, tab: Option<&Tab>) -> Arc<Layout> {
         let Some(tab) = tab else { return Arc::default() };
-        let revision = document.revision();
+        let (revision, style) = (document.revision(), self.graph_options.style);
         let mut cache = self.layout.borrow_mut();
         cache.take_if(|old| {
-            old.revision != revision || old.path != tab.path || !Arc::ptr_eq(&old.folds, &tab.view.folds)
+            old.revision != revision
+                || old.layout.diagram.style != style
+                || old.path != tab.path
+                || !Arc::ptr_eq(&old.folds, &tab.view.folds)
         });
         let cached = cache.get_or_insert_with(|| CachedLayout {
             path: tab.path.clone(),
             revision,
             folds: tab.view.folds.clone(),
-            layout: Arc::new(Layout::new(document.sources(), &tab.path, &tab.view.folds)),
+            layout: Arc::new(Layout::new(
+                document.sources(),
+                &tab.path,
+                &tab.view.folds,
+                style,
+                &mut self.faces.borrow_mut(),
+            )),
         });
         cached.layout.clone()
     }
 
     /// A tab's camera, in the graph's present size.
     pub fn projection(&self, document: &Document, tab: Option<&Tab>) -> Projection {
-        let (camera, bounds) = (tab.and_then(|tab| tab.view.camera), self.layout(document, tab).places.bounds());
-        Projection::new(camera, self.graph_options.orientation, self.graph_size, bounds)
+        Projection::new(tab.and_then(|tab| tab.view.camera), self.graph_size, &self.layout(document, tab).diagram)
     }
 
     /// `problems` gives those of a file, and `problems_revision` changes whenever they do.

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use treewright_diagram::Style;
 use treewright_model::Name;
 
 use super::controller::ViewController;
 use super::folding::FoldChange;
 use crate::command::{Arrow, View};
-use crate::layout::{Fold, Layout, Orientation};
+use crate::layout::{Fold, Layout};
 use crate::workbench::context::Request;
 
 /// An arrow key in the tree's own terms.
@@ -15,7 +16,7 @@ use crate::workbench::context::Request;
 enum Movement {
     /// So many rows of the outline.
     Rows(isize),
-    /// So many cards along a level of the graph.
+    /// To the next card along a level of the graph, or with -1 to the one before.
     Cards(isize),
     Out,
     In,
@@ -23,9 +24,10 @@ enum Movement {
 
 impl ViewController<'_> {
     fn movement_of(&self, arrow: Arrow) -> Movement {
-        let is_outline = self.state.focused == View::Outline;
-        let is_top_down = !is_outline && self.state.graph_options.orientation == Orientation::TopDown;
-        let sideways = if is_outline { Movement::Rows } else { Movement::Cards };
+        // The compact layout reads in the order of the outline.
+        let style = if self.state.focused == View::Outline { Style::Compact } else { self.state.graph_options.style };
+        let is_top_down = style == Style::TopDown;
+        let sideways = if style == Style::Compact { Movement::Rows } else { Movement::Cards };
         match (arrow, is_top_down) {
             (Arrow::Up, true) | (Arrow::Left, false) => Movement::Out,
             (Arrow::Down, true) | (Arrow::Right, false) => Movement::In,
@@ -36,14 +38,18 @@ impl ViewController<'_> {
 
     /// The row that lies that way from the selection; with nothing selected, the root.
     fn row_towards(&self, movement: Movement) -> Option<usize> {
-        let Layout { rows, places } = &*self.layout();
+        let rows = &self.layout().rows;
         let last: usize = rows.len().checked_sub(1)?;
         let Some(row) = self.primary_row() else {
             return Some(if movement == Movement::Rows(isize::MAX) { last } else { 0 });
         };
         match movement {
             Movement::Rows(count) => Some(row.saturating_add_signed(count).min(last)),
-            Movement::Cards(count) => places.beside(row, count),
+            Movement::Cards(count) => {
+                let further =
+                    std::iter::successors(Some(row), |at| at.checked_add_signed(count).filter(|at| *at <= last));
+                further.skip(1).find(|other| rows[*other].depth == rows[row].depth)
+            }
             Movement::Out => rows[row].parent,
             Movement::In => rows.children(row).next(),
         }

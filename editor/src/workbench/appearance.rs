@@ -1,0 +1,35 @@
+//! The selected nodes' colour, and whether their notes show on the graph.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+use treewright_model::{BranchColor, Name, Node};
+use treewright_project::document::{Transaction, edit_nodes};
+
+use super::{Outcome, Workbench};
+
+impl Workbench {
+    pub(super) fn set_branch_color(&mut self, color: Option<BranchColor>) -> Outcome {
+        self.edit_selected("Set the colour", move |node| node.branch_color = color)
+    }
+
+    /// Whether the primary node shows its note.
+    pub fn shows_note(&self) -> bool {
+        self.primary().and_then(|address| self.locate(address)).is_some_and(|at| at.node.show_note)
+    }
+
+    pub(super) fn toggle_note(&mut self) -> Outcome {
+        let shows = !self.shows_note();
+        self.edit_selected(if shows { "Show the note" } else { "Hide the note" }, move |node| node.show_note = shows)
+    }
+
+    fn edit_selected(&mut self, label: &str, edit: impl Fn(&mut Node) + Copy + Send + Sync + 'static) -> Outcome {
+        let mut ids_by_file: BTreeMap<&str, FxHashSet<Name>> = BTreeMap::new();
+        for located in self.selection().iter().filter_map(|address| self.locate(address)) {
+            ids_by_file.entry(located.file).or_default().insert(located.node.id.clone());
+        }
+        self.commit(ids_by_file.into_iter().fold(Transaction::new(label), |transaction, (file, ids)| {
+            transaction.edit_tree(file, move |tree| edit_nodes(tree, |node| ids.contains(&node.id), &edit))
+        }))
+    }
+}
