@@ -133,7 +133,12 @@ fn line_table(outline: &Outline) -> LineTable {
     let mut given: FxHashSet<KeyIndex> = FxHashSet::default();
     for node in outline.nodes() {
         let (source, keys) = (outline.source(node), outline.slots(node));
-        let own = by_node.get(&(outline.file(node), Some(source.id.clone()))).map_or(&[][..], Vec::as_slice);
+        // A candidate is in no file, and is given the lines of the node that chooses it.
+        let chooser =
+            outline.parent(node).map(|parent| outline.source(parent)).filter(|it| it.choosing_key().is_some());
+        let own = by_node
+            .get(&(outline.file(node), Some(chooser.unwrap_or(source).id.clone())))
+            .map_or(&[][..], Vec::as_slice);
         for line in own.iter().chain(&defaults) {
             let param = match &line.holder {
                 Holder::Param { param, .. } => param,
@@ -169,7 +174,7 @@ fn keys_holding(outline: &Outline, node: NodeIndex, line: &SourceLine) -> Vec<Ke
     match outline.built_in(node) {
         Some(BuiltIn::Set) => output("key").into_iter().collect(),
         Some(BuiltIn::ForEach) => output("item").into_iter().collect(),
-        Some(BuiltIn::EmbeddedTree) => {
+        Some(BuiltIn::EmbeddedTree) if outline.source(node).choosing_key().is_none() => {
             let name = line.pointer.split('/').nth(1).unwrap_or_default();
             outline.children(node).filter_map(|root| outline.key_seen_by(root, name)).collect()
         }

@@ -9,6 +9,7 @@ use treewright_model::check::check_tree;
 use treewright_model::format::{FileKind, Loaded, Parsed, load_trees, parse_stored, read_translations};
 use treewright_model::storage::Disk;
 use treewright_model::{Diagnostic, Sources};
+use treewright_project::lines::repeated_ids;
 use treewright_project::lint::lint_tree;
 use treewright_project::scenario::{ScenarioFile, read_scenario};
 use treewright_project::text;
@@ -111,6 +112,7 @@ fn check_project(root: &Path, selected: &BTreeSet<String>) -> Report {
         }
     }
     problems.extend(loaded.catalogs.iter().flat_map(|(file, catalog)| check_stubs(catalog, file)));
+    problems.extend(repeated_ids(sources));
     for (file, parsed) in scenarios {
         problems.extend(parsed.problems);
         problems.extend(parsed.value.iter().flat_map(|scenario| check_scenario(sources, file, scenario)));

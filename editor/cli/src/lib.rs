@@ -8,6 +8,7 @@ mod export;
 mod fmt;
 mod import;
 mod junit;
+mod lines;
 mod merge;
 mod new;
 mod progress;
@@ -48,6 +49,7 @@ enum Command {
     Explore(explore::Args),
     Import(import::Args),
     Export(export::Args),
+    Lines(lines::Args),
     Diff(diff::Args),
     Merge(merge::Args),
 }
@@ -85,6 +87,7 @@ fn execute(command: Command) -> ExitCode {
         Command::Explore(args) => explore::execute(args),
         Command::Import(args) => progress::timed("Importing", || import::execute(args)),
         Command::Export(args) => progress::timed("Exporting", || export::execute(args)),
+        Command::Lines(args) => progress::timed("Exchanging lines", || lines::execute(args)),
         Command::Diff(args) => progress::timed("Comparing", || diff::execute(args)),
         Command::Merge(args) => progress::timed("Merging", || merge::execute(args)),
     }

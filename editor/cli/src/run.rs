@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use serde_json::{Map, json};
-use treewright_model::Json;
 use treewright_model::format::FileKind;
+use treewright_model::{Json, Name};
 use treewright_project::text;
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{NodeIndex, Reason, TraceEvent, Value};
@@ -15,7 +15,7 @@ use treewright_sim::{Progress, Simulation, words};
 use super::escape::{escape_control, escape_control_in_json};
 use super::scenario_set::{ScenarioSet, Trees};
 use super::selection::select;
-use super::{progress, terminal};
+use super::{lines, progress, terminal};
 
 /// Run a scenario, or a tree with default stubs, and print its trace
 #[derive(clap::Args)]
@@ -25,9 +25,12 @@ pub struct Args {
     /// Print one JSON object a line; the last is the result.
     #[arg(long)]
     json: bool,
+    /// Give the lines in this language, such as fr, as a player gets them.
+    #[arg(long, value_parser = lines::language)]
+    language: Option<Name>,
 }
 
-pub fn execute(Args { file, json }: Args) -> ExitCode {
+pub fn execute(Args { file, json, language }: Args) -> ExitCode {
     if file.is_dir()
         || (file.exists() && matches!(FileKind::of(&file), Some(FileKind::Catalog | FileKind::Translation)))
     {
@@ -38,7 +41,11 @@ pub fn execute(Args { file, json }: Args) -> ExitCode {
         Err(code) => return code,
     };
     let Some(file) = files.first() else { return ExitCode::FAILURE };
-    let set = ScenarioSet::load(&root, &files, Trees::Played);
+    let mut set = ScenarioSet::load(&root, &files, Trees::Played);
+    match language.map(|tag| lines::load_language(&root, &tag)).transpose() {
+        Ok(language) => set.loaded.sources.language = language,
+        Err(code) => return code,
+    }
     let Some((compiled, scenario)) = set.compile(file) else { return ExitCode::FAILURE };
     match Simulation::of(compiled, file, scenario).map(|simulation| play_with_progress(simulation, json)) {
         Ok(Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => {

@@ -2,6 +2,8 @@
 //!
 //! A reader for each tool fills an `ImportedProject`; `types`, `paths`, `keys` and `build` make trees and a catalog of it.
 //! The result is a [`Plan`], and nothing is written until that is applied.
+//!
+//! [`lines`] stands apart: it writes and reads the files of translators and writers.
 
 mod behavior3;
 mod btcpp;
@@ -10,6 +12,7 @@ mod coercion;
 mod input;
 mod ir;
 mod keys;
+pub mod lines;
 mod literals;
 mod paths;
 mod plan;

@@ -6,6 +6,7 @@ pub mod document;
 #[cfg(feature = "fixtures")]
 pub mod fixtures;
 pub mod keys;
+pub mod lines;
 pub mod lint;
 mod manual;
 pub mod merge;

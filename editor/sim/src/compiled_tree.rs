@@ -70,7 +70,9 @@ impl CompiledTree {
             (Some(used), Some(current)) => Arc::ptr_eq(used, current),
             _ => false,
         };
-        Arc::ptr_eq(&self.sources.catalog, &sources.catalog) && self.outline.sources().trees.keys().all(is_same)
+        Arc::ptr_eq(&self.sources.catalog, &sources.catalog)
+            && self.sources.language == sources.language
+            && self.outline.sources().trees.keys().all(is_same)
     }
 
     pub fn title(&self, node: NodeIndex) -> String {

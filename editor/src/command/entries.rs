@@ -24,6 +24,7 @@ pub fn entries() -> &'static [Entry] {
             debugger_entries(),
             live_entries(),
             import_and_export_entries(),
+            lines_entries(),
         ]
         .concat();
         all.sort_by_key(|entry| (entry.menu.is_none(), entry.menu, entry.group));
@@ -223,6 +224,13 @@ fn import_and_export_entries() -> Vec<Entry> {
     vec![
         Entry::new(FileCommand::Ask(Question::Import), "Import…").menu(Menu::File, 4),
         Entry::new(FileCommand::Ask(Question::Export), "Export…").menu(Menu::File, 4).key(Shortcut::ctrl("E").shift()),
+    ]
+}
+
+fn lines_entries() -> Vec<Entry> {
+    vec![
+        Entry::new(PanelRequest::ExportLines, "Export lines…").menu(Menu::File, 5),
+        Entry::new(FileCommand::Ask(Question::ImportLines), "Import lines…").menu(Menu::File, 5),
     ]
 }
 

@@ -64,5 +64,7 @@ pub enum Question {
     /// Which of another tool's files to import.
     Import,
     Export,
+    /// Which file of a translator or writer to import.
+    ImportLines,
     CopyProject,
 }

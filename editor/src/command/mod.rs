@@ -6,6 +6,7 @@ mod entry;
 mod file;
 mod fix;
 mod import;
+mod lines;
 mod live;
 mod node;
 mod pane;
@@ -23,6 +24,7 @@ pub use entries::{entries, entry_of};
 pub use entry::{Entry, Menu};
 pub use file::{FileCommand, Question};
 pub use import::ImportCommand;
+pub use lines::LinesCommand;
 pub use live::LiveCommand;
 pub use node::{NodeCommand, Pick};
 pub use pane::{Dock, Pane};
@@ -74,6 +76,7 @@ pub enum Command {
     Debugger(DebuggerCommand),
     Live(LiveCommand),
     Import(ImportCommand),
+    Lines(LinesCommand),
 }
 
 impl Pick {
@@ -100,4 +103,4 @@ macro_rules! command_from {
 
 command_from!(Apply(Transaction), Pick(Pick), Node(NodeCommand), File(FileCommand), Window(WindowCommand));
 command_from!(View(ViewCommand), Transition(TransitionCommand), Refactor(RefactorCommand), Debugger(DebuggerCommand));
-command_from!(Panel(PanelRequest), Live(LiveCommand), Import(ImportCommand));
+command_from!(Panel(PanelRequest), Live(LiveCommand), Import(ImportCommand), Lines(LinesCommand));

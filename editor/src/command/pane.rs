@@ -60,5 +60,6 @@ panes! {
     Report(Bottom, "Report", None),
     Scenarios(Bottom, "Scenarios", Some("8")),
     Audit(Bottom, "Node types", Some("9")),
+    Lines(Bottom, "Lines", Some("I")),
     Vocabulary(Bottom, "Vocabulary", None),
 }

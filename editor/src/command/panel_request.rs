@@ -19,6 +19,7 @@ pub enum PanelRequest {
     /// Opens the blackboard at a key of the open tree.
     ShowKey(Name),
     ExtractName,
+    ExportLines,
     ShowEditorLog,
     /// Asks which event to send to the run.
     SendEvent,

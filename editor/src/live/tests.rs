@@ -110,6 +110,22 @@ fn a_change_to_a_named_type_reaches_a_game_that_has_no_catalog() {
 }
 
 #[test]
+fn a_saved_translation_is_pushed_apart_from_the_trees() {
+    const FRENCH: &str = "fr.translation.json";
+    let mut game = TestGame::new(0, TREE);
+    let (_folder, mut workbench) = testing::workbench(&[(PATH, TREE)]);
+    workbench.apply(LiveCommand::Attach(game.link.port()));
+    update_until(&mut workbench, |workbench| game.frame() && runs(workbench, "rest"));
+    workbench.apply(Transaction::new("").put(FRENCH, treewright_model::lines::Translations::default()));
+    workbench.apply(FileCommand::Save);
+    workbench.finish_saving();
+    // A frame takes the pushed trees, and must leave the translation.
+    update_until(&mut workbench, |_| {
+        game.frame() && game.frame() && game.link.take_translations().contains_key(FRENCH)
+    });
+}
+
+#[test]
 fn the_window_attaches_lists_agents_and_says_when_the_game_has_gone() {
     let mut game = TestGame::new(0, &TREE.replace("Rest", "Doze"));
     game.sentries[1].set("alarm", true).unwrap();

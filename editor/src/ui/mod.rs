@@ -20,6 +20,8 @@ mod floating;
 mod graph;
 mod help;
 mod import;
+mod language;
+mod lines;
 mod live;
 mod menus;
 mod nodes;

@@ -4,8 +4,8 @@ use egui::Ui;
 
 use super::panel::Panel;
 use super::{
-    audit, blackboard, conflicts, declare, disk_conflicts, editor_log, extract, files, help, import, live, outline,
-    panel_focus, problems, run_log, run_report, scenarios, send_event, timeline, uses, vocabulary,
+    audit, blackboard, conflicts, declare, disk_conflicts, editor_log, extract, files, help, import, lines, live,
+    outline, panel_focus, problems, run_log, run_report, scenarios, send_event, timeline, uses, vocabulary,
 };
 use crate::command::{Command, Dock, Pane};
 use crate::workbench::Workbench;
@@ -24,6 +24,7 @@ fn docked_panel(pane: Pane) -> Option<Box<dyn Panel>> {
         Pane::Log => boxed::<run_log::RunLogPanel>(),
         Pane::Report => boxed::<run_report::RunReportPanel>(),
         Pane::Scenarios => boxed::<scenarios::ScenariosPanel>(),
+        Pane::Lines => boxed::<lines::LinesPanel>(),
         Pane::Audit => boxed::<audit::AuditPanel>(),
     })
 }
@@ -37,6 +38,8 @@ pub fn overlays() -> Vec<Box<dyn Panel>> {
         boxed::<send_event::SendEventDialog>(),
         boxed::<live::LiveWindow>(),
         boxed::<import::ImportDialog>(),
+        boxed::<lines::ExportLinesDialog>(),
+        boxed::<lines::ImportReportWindow>(),
         boxed::<conflicts::MergeConflictsWindow>(),
         boxed::<disk_conflicts::DiskConflictsWindow>(),
         boxed::<editor_log::EditorLogWindow>(),

@@ -7,11 +7,12 @@ use treewright_sim::{Hit, NodeStatus, words};
 
 use super::actions::menu_item;
 use super::explanation::status_color;
+use super::language::language_chooser;
 use super::panel::Panel;
 use super::theme::{self, ROW_HEIGHT, icon, space};
 use super::values::{choice_button, choose, column};
 use super::widgets::{IconButton, primary_button, tooltip};
-use crate::command::{Command, DebuggerCommand, entry_of};
+use crate::command::{Command, DebuggerCommand, LinesCommand, entry_of};
 use crate::workbench::Workbench;
 use crate::workbench::debugger::{Pause, Run};
 
@@ -27,6 +28,7 @@ const STEPS: &[(&str, DebuggerCommand)] = &[
 /// Widths, each with the gap after it.
 const BUTTON_WIDTH: f32 = ROW_HEIGHT + space::XS + space::S;
 const SPEED_WIDTH: f32 = 68.0;
+const LANGUAGE_WIDTH: f32 = 112.0;
 const SCENARIO_WIDTH: Rangef = Rangef { min: 170.0, max: 240.0 };
 const STATUS_WIDTH: f32 = 250.0;
 
@@ -57,6 +59,11 @@ impl Panel for TransportBar {
         let for_pickers = |scenario: f32| if has_pickers { space::S + SPEED_WIDTH + scenario } else { 0.0 };
         steps(ui, workbench, commands, ui.available_width() - BUTTON_WIDTH - for_pickers(SCENARIO_WIDTH.min));
         step_button(ui, workbench, commands, icon::STOP, DebuggerCommand::Stop.into());
+        let has_languages = workbench.language().is_some() || workbench.document().translations().next().is_some();
+        if has_pickers && has_languages && ui.available_width() >= for_pickers(SCENARIO_WIDTH.min) + LANGUAGE_WIDTH {
+            ui.add_space(space::S);
+            column(ui, LANGUAGE_WIDTH - 2.0 * space::S, |ui| language(ui, workbench, commands));
+        }
         self.has_room_for_status = ui.available_width() - for_pickers(SCENARIO_WIDTH.max) >= STATUS_WIDTH;
         ui.add_space(space::S);
         if has_pickers {
@@ -111,6 +118,11 @@ fn speed(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
     let options = || SPEEDS.map(|speed| (speed, format!("{speed}×"))).to_vec();
     commands.extend(choose(&button, Some(&current), options).map(|speed| DebuggerCommand::SetSpeed(speed).into()));
     button.on_hover_text("Speed");
+}
+
+fn language(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+    let chosen = language_chooser(ui, "Language of the rehearsal", workbench.document(), workbench.language());
+    commands.extend(chosen.map(|tag| LinesCommand::SetLanguage(tag).into()));
 }
 
 fn short_name(path: &str) -> &str {

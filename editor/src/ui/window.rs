@@ -8,8 +8,8 @@ use super::panel::Panel;
 use super::panels::{DockTabs, overlays};
 use super::theme::{self, space};
 use super::{
-    dialogs, finder, graph, live, menus, outline, pages, palette, properties, scenario_editor, status, tabs, transport,
-    why, widgets,
+    dialogs, finder, graph, lines, live, menus, outline, pages, palette, properties, scenario_editor, status, tabs,
+    transport, why, widgets,
 };
 use crate::command::{Command, Dock};
 use crate::workbench::{WindowLayout, Workbench};
@@ -37,6 +37,7 @@ pub struct Window {
     finder: finder::Finder,
     graph: graph::GraphPanel,
     scenario_editor: scenario_editor::ScenarioEditor,
+    translation: lines::LinesPanel,
     palette: palette::PalettePanel,
     properties: properties::PropertiesPanel,
     why: why::WhyPanel,
@@ -55,6 +56,7 @@ impl Window {
             finder: Default::default(),
             graph: Default::default(),
             scenario_editor: Default::default(),
+            translation: Default::default(),
             palette: Default::default(),
             properties: Default::default(),
             why: Default::default(),
@@ -141,7 +143,8 @@ impl Window {
             Some(Content::Tree(_)) => self.graph.show(ui, workbench, commands),
             Some(Content::Scenario(_)) => self.scenario_editor.show(ui, workbench, commands),
             Some(Content::Catalog(catalog)) => pages::catalog(ui, workbench, commands, path, catalog),
-            Some(Content::Translation(_) | Content::Unreadable) => pages::unreadable(ui, workbench, path),
+            Some(Content::Translation(_)) => self.translation.show_file(ui, workbench, commands, path),
+            Some(Content::Unreadable) => pages::unreadable(ui, workbench, path),
             None if workbench.is_loading() => widgets::empty_hint(ui, theme::icon::HOURGLASS, "Opening the project…"),
             None => pages::welcome(ui, workbench, commands),
         }

@@ -2,6 +2,7 @@
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
+use treewright_import::lines::Purpose;
 use treewright_model::format::{FileKind, project_path};
 use treewright_model::{ProjectPath, Tree};
 use treewright_project::document::{Content, Transaction, check_new_path, display_name, free_path, list_of_files};
@@ -17,9 +18,8 @@ use crate::command::{Command, FileCommand, ImportCommand, Question};
 impl Workbench {
     pub(super) fn can_file(&self, command: &FileCommand) -> bool {
         match command {
-            FileCommand::Ask(Question::NewTree(_) | Question::CopyProject) | FileCommand::Save => {
-                self.project.root.is_some() && !self.is_loading()
-            }
+            FileCommand::Ask(Question::NewTree(_) | Question::CopyProject | Question::ImportLines)
+            | FileCommand::Save => self.project.root.is_some() && !self.is_loading(),
             FileCommand::Ask(Question::SaveAs | Question::Rename(None)) => {
                 self.active_path().and_then(|path| self.project.document.content(path)?.kind()).is_some()
             }
@@ -75,7 +75,7 @@ impl Workbench {
                 display_name(&self.free_path(&format!("{folder}new-tree.tree.json"), "")).to_owned()
             }
             Question::Rename(path) => display_name(path.as_deref().unwrap_or_default()).to_owned(),
-            Question::Open | Question::Import => format!("{}{MAIN_SEPARATOR}", root.display()),
+            Question::Open | Question::Import | Question::ImportLines => format!("{}{MAIN_SEPARATOR}", root.display()),
             Question::Export => self.export_suggestion().display().to_string(),
             Question::SaveAs => {
                 display_name(&self.free_path(self.active_path().unwrap_or_default(), "-copy")).to_owned()
@@ -99,6 +99,7 @@ impl Workbench {
             }
             Question::Open => self.open_path(&self.typed_path(text)),
             Question::Import => self.apply_import(ImportCommand::Offer(self.typed_path(text))),
+            Question::ImportLines => self.import_lines(&self.typed_path(text), &Purpose::AsItSays),
             Question::SaveAs => self.save_as_typed(text),
             Question::Export => self.export_unless_taken(self.typed_path(text)),
             Question::NewProject => self.new_project(&self.typed_path(text), create_project),

@@ -11,6 +11,7 @@ mod exporting;
 mod files;
 mod importer;
 mod importing;
+mod lines;
 mod live;
 mod navigation;
 mod notices;
@@ -172,6 +173,7 @@ impl Workbench {
             Command::Debugger(command) => self.apply_debugger(command)?,
             Command::Live(command) => self.apply_live(command)?,
             Command::Import(command) => self.apply_import(command)?,
+            Command::Lines(command) => self.apply_lines(command)?,
         }
         Ok(())
     }

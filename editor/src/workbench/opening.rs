@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use treewright_import::is_importable;
+use treewright_import::lines::{Format, Purpose};
 use treewright_model::format::{FileKind, project_path, project_root};
 use treewright_project::storage::{
     CreateError, FIRST_TREE, Home, Job, Orphan, copy_samples, read_json, write_atomically,
@@ -74,6 +75,8 @@ impl Workbench {
             return Err(format!("There is nothing at {}.", path.display()).into());
         } else if path.is_file() && is_importable(path) {
             return self.apply_import(ImportCommand::Offer(path.to_owned()));
+        } else if path.is_file() && Format::of(path).is_ok() && self.has_project() {
+            return self.import_lines(path, &Purpose::AsItSays);
         } else if !path.is_dir() && FileKind::of(path).is_none() {
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             return Err(

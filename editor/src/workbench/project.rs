@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use treewright_project::document::{Document, Origin};
+use treewright_project::lines::ImportReport;
 use treewright_project::search::{PaletteHistory, Symbol};
 use treewright_project::storage::{Job, Waker};
 use treewright_project::sync::{DiskSync, Files};
@@ -32,6 +33,7 @@ pub(super) struct OpenProject {
     pub uses_of: Vec<Symbol>,
     pub debugger: Debugger,
     pub live: LiveLink,
+    pub lines_report: Option<ImportReport>,
     /// The text of the last cut or copy, and where its nodes came from.
     pub last_copy: Option<(String, Origin)>,
 }

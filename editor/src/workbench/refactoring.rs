@@ -72,6 +72,7 @@ impl Workbench {
             }
             PanelRequest::EditParam(_) => self.selected_node().is_ok(),
             PanelRequest::SendEvent => self.debugger().takes_events(),
+            PanelRequest::ExportLines => self.has_project(),
             PanelRequest::ExtractName => self.selection().len() == 1,
             PanelRequest::Uses(_)
             | PanelRequest::EditEntry(..)

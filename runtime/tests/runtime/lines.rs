@@ -53,7 +53,8 @@ fn embed(id: &str, words: Json) -> Json {
 }
 
 fn library(children: Json) -> Library {
-    let keys = json!({ "left": { "type": "float", "default": 2.25 }, "said": "string", "heard": { "type": "string", "default": "Game's", "external": true } });
+    let keys = json!({ "left": { "type": "float", "default": 2.25 }, "said": "string",
+        "channel": { "type": "tree", "values": ["radio.tree.json"], "default": "radio.tree.json" }, "heard": { "type": "string", "default": "Game's", "external": true } });
     let main = json!({ "format": 1, "blackboard": keys, "root": { "type": "Sequence", "children": children } });
     let radio = json!({ "format": 1, "root": node("Say", json!({ "$key": "words" })),
         "blackboard": { "words": { "type": "string", "scope": "parameter", "default": line("over", "Over.") } } });
@@ -152,6 +153,14 @@ fn lines_keep_their_ids_and_values_through_lists_keys_and_embeddings() {
     let saved: Vec<Line> = postcard::from_bytes(&postcard::to_allocvec(&said).unwrap()).unwrap();
     let written = play(&mut library, None);
     assert_eq!(saved.iter().map(|line| library.text_of(line).to_string()).collect::<Vec<_>>(), texts(&written));
+}
+
+#[test]
+fn a_tree_that_a_key_chooses_is_given_its_lines() {
+    let mut chosen = embed("chosen", line("renamed", "{left} s"));
+    chosen["params"]["tree"] = json!({ "$key": "channel" });
+    let said = play(&mut library(json!([chosen])), Some("fr")).remove(0);
+    assert_eq!((said.id(), said.text()), (Some("renamed"), "2.25 sec"));
 }
 
 #[test]

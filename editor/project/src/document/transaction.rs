@@ -7,6 +7,7 @@ use std::sync::Arc;
 use treewright_model::{Name, Node, Tree};
 
 use super::history::{Change, Step};
+use super::line_ids::keep_line_ids;
 use super::paths::{check_folder_case, check_new_path, name_taken};
 use super::{Content, Document, FileKind, Outcome, Refusal, WorkingCopy, branches, display_name};
 
@@ -25,14 +26,14 @@ enum Operation {
 pub struct Transaction {
     label: String,
     merge_key: Option<String>,
-    checks_names: bool,
+    restores_files: bool,
     operations: Arc<Vec<Operation>>,
 }
 
 impl Transaction {
     /// The label follows "Undo" in the menu.
     pub fn new(label: impl Into<String>) -> Self {
-        Self { label: label.into(), merge_key: None, checks_names: true, operations: Arc::default() }
+        Self { label: label.into(), merge_key: None, restores_files: false, operations: Arc::default() }
     }
 
     /// Transactions in a row with one key are one undo step, until the document is sealed.
@@ -40,9 +41,9 @@ impl Transaction {
         Self { merge_key: Some(key.into()), ..self }
     }
 
-    /// Accepts new files of any name, for those that exist already in another version of the project.
+    /// For files that exist already in another version of the project: any name will do, and lines stay as they are.
     pub(crate) fn with_any_names(self) -> Self {
-        Self { checks_names: false, ..self }
+        Self { restores_files: true, ..self }
     }
 
     /// Creates or replaces a file.
@@ -95,12 +96,15 @@ impl Transaction {
                 renames.push((from.clone(), to.clone()));
             }
         }
+        if !self.restores_files {
+            keep_line_ids(document, &mut copy);
+        }
         let changes: BTreeMap<String, Change> = copy
             .into_changes()
             .map(|(path, after)| (path.clone(), Change { before: document.content(&path).cloned(), after }))
             .collect();
         let is_new = |path: &&String| document.content(path).is_none() && document.saved_content(path).is_none();
-        for path in changes.keys().filter(is_new).filter(|_| self.checks_names) {
+        for path in changes.keys().filter(is_new).filter(|_| !self.restores_files) {
             let stays = |other: &&str| changes.get(*other).is_none_or(|change| change.after.is_some());
             check_new_path(path, document.paths().filter(stays))?;
             check_folder_case(path, document.paths().filter(stays))?;

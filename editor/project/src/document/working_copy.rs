@@ -125,6 +125,10 @@ impl<'a> WorkingCopy<'a> {
         }
     }
 
+    pub(super) fn changed_paths(&self) -> impl Iterator<Item = &String> {
+        self.changes.keys()
+    }
+
     /// The files that differ from the document's, each with its new content.
     pub(super) fn into_changes(self) -> impl Iterator<Item = (String, Option<Content>)> {
         self.changes.into_iter().filter(|(path, content)| content.as_ref() != self.document.content(path))

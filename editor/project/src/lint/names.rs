@@ -11,6 +11,11 @@ pub const CHECKER_WARNINGS: &[(Code, &str)] = &[
     (Code::TypeMismatch, "An embedded tree can write a value that does not fit the key which it was given."),
     (Code::UnusedSetting, "A node has a weight, score, case or transitions that its parent has no use for."),
     (Code::Advice("left-out"), "A tree is in a folder that the game and the editor pass over."),
+    (Code::Advice("repeated-line-id"), "Two [lines](lines.md#ids) have one id. The editor says so in its Lines view."),
+    (
+        Code::Advice("unusable-translation"),
+        "A translation has other slots than its line, or its file is not named after a language.",
+    ),
     (Code::Advice("idle"), "A part of a scenario has no effect."),
 ];
 

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use egui::text::{CCursor, CCursorRange};
 use egui::{Button, Id, Key, Modifiers, Response, ScrollArea, TextEdit, Ui};
 use treewright_diagram::export::Format;
+use treewright_import::lines;
 use treewright_model::format::FileKind;
 use treewright_project::storage::folder_entries;
 
@@ -34,6 +35,7 @@ fn wording(question: &Question) -> (&'static str, &'static str, &'static str) {
         }
         Question::Import => ("Import", "An XML file of BehaviorTree.CPP, or a JSON file of behavior3.", "Next"),
         Question::Export => ("Export", "A file for people who have no editor, with your unsaved changes.", "Export"),
+        Question::ImportLines => ("Import lines", "A .po or .xlsx file with translations or corrections.", "Import"),
         Question::SaveAs => ("Save as", "A name in this project, or a full path.", "Save"),
         Question::NewProject | Question::NewMission => {
             ("New project", "The folder that will hold its trees.", "Create")
@@ -181,7 +183,7 @@ impl Field {
     fn list(&mut self, ui: &mut Ui, workbench: &Workbench, question: &Question) -> bool {
         if self.listed.as_ref() != Some(&self.text) {
             let (folder, name): (&str, &str) = self.text.split_at(self.name_start());
-            let with_files = matches!(question, Question::Open | Question::Import);
+            let with_files = matches!(question, Question::Open | Question::Import | Question::ImportLines);
             self.listing = listing(&workbench.typed_path(folder), if with_files { name } else { "" }, question);
             (self.listed, self.cursor) = (Some(self.text.clone()), None);
         }
@@ -217,7 +219,7 @@ impl Field {
             Question::Open => {
                 &[("Browse files…", rfd::FileDialog::pick_file), ("Browse folders…", rfd::FileDialog::pick_folder)]
             }
-            Question::Import => &[("Browse…", rfd::FileDialog::pick_file)],
+            Question::Import | Question::ImportLines => &[("Browse…", rfd::FileDialog::pick_file)],
             Question::SaveAs | Question::Export => &[("Browse…", rfd::FileDialog::save_file)],
             _ => &[("Browse…", rfd::FileDialog::pick_folder)],
         };
@@ -237,6 +239,7 @@ impl Field {
         let chosen: Option<PathBuf> = pick(match question {
             Question::Import => dialog.add_filter("Other tools' files", &treewright_import::ENDINGS),
             Question::Export => dialog.add_filter("Pages and pictures", &Format::ALL.map(Format::ending)),
+            Question::ImportLines => dialog.add_filter("Lines", &lines::Format::ALL.map(lines::Format::ending)),
             _ => dialog.add_filter("Treewright files", &["json"]),
         });
         // A missing dialog returns the same as Cancel, but sooner than anyone can click.
@@ -251,6 +254,7 @@ fn listing(folder: &Path, start: &str, question: &Question) -> Vec<(String, Opti
         let kind: Option<FileKind> = match question {
             Question::Open => FileKind::of(&name),
             Question::Import => treewright_import::is_importable(Path::new(&name)).then_some(FileKind::Tree),
+            Question::ImportLines => lines::Format::of(Path::new(&name)).ok().map(|_| FileKind::Translation),
             _ => None,
         };
         let is_wanted = name.to_lowercase().starts_with(&start.to_lowercase());

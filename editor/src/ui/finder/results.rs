@@ -62,6 +62,9 @@ impl SearchResult {
             Self::File(path) if FileKind::of(path) == Some(FileKind::Catalog) => {
                 (quiet(icon::BOOK_OPEN), display_name(path).to_owned(), "catalog of node types".to_owned())
             }
+            Self::File(path) if FileKind::of(path) == Some(FileKind::Translation) => {
+                (quiet(icon::TRANSLATE), display_name(path).to_owned(), "translation".to_owned())
+            }
             Self::File(path) => (quiet(icon::FLASK), display_name(path).to_owned(), "scenario".to_owned()),
             Self::Node(Use { file, node, .. }) | Self::Shown(Use { file, node, .. }, _) => {
                 let look: ColoredIcon =
@@ -123,7 +126,8 @@ fn commands_and_files(workbench: &Workbench, query: &mut Query) -> (Vec<SearchRe
     let commands = possible.map(|entry| (Searchable::titled(&entry.label), Some(SearchResult::Command(entry))));
     // Enter runs the first result, so a command is listed only if its label nearly holds the typed words.
     let commands = commands.filter(|(text, _)| query.is_nearly_in_title(text));
-    let others = of_kind(FileKind::Scenario).chain(of_kind(FileKind::Catalog)).map(file);
+    let others =
+        of_kind(FileKind::Scenario).chain(of_kind(FileKind::Catalog)).chain(of_kind(FileKind::Translation)).map(file);
     let mut all: Vec<(Searchable, Option<SearchResult>)> =
         of_kind(FileKind::Tree).map(file).chain(commands).chain(others).collect();
     let ranked: Vec<usize> = query.rank(all.iter().map(|(text, _)| text));

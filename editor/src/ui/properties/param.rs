@@ -3,7 +3,7 @@
 use egui::{Id, Ui};
 use treewright_model::expr::quoted;
 use treewright_model::format::type_title;
-use treewright_model::{Code, Json, ParamSpec, Role, Type, bound_key, formula_text};
+use treewright_model::{Code, Json, ParamSpec, Role, Type, bound_key, formula_text, template_id};
 use treewright_project::document::Transaction;
 use treewright_project::refactor::NodeParam;
 use treewright_project::search::Symbol;
@@ -60,7 +60,8 @@ impl<'a> Param<'a> {
 
     fn is_block(&self) -> bool {
         let is_expression = self.spec().role == Role::Expression && self.expression().is_some();
-        is_expression || is_block(self.spec()) && !self.wants_key()
+        let is_line = self.value.and_then(template_id).is_some();
+        is_expression || is_line || is_block(self.spec()) && !self.wants_key()
     }
 
     fn line(&self, ui: &mut Ui, commands: &mut Vec<Command>) {

@@ -3,7 +3,7 @@
 use egui::{LayerId, Order, Popup, Response, RichText, Ui};
 use serde_json::json;
 use treewright_model::format::type_title;
-use treewright_model::{Json, Name, Type, is_same_path, template_text};
+use treewright_model::{Json, Name, Type, is_same_path, template_id, template_text};
 use treewright_project::document::display_name;
 use treewright_runtime::Value;
 
@@ -50,8 +50,10 @@ impl ValueEditor<'_> {
         let rows: usize =
             if self.spec.multiline || self.value.is_some_and(|value| plain(value).contains('\n')) { 2 } else { 1 };
         match self.keys {
+            _ if self.value.and_then(template_id).is_some() => filled_text::line(ui, self, rows),
+            Some(_) if self.spec.translate => filled_text::line(ui, self, rows),
             Some(keys) => filled_text::show(ui, self, rows, keys),
-            None => self.text_field().rows(rows).show(ui).typed.map(Json::from),
+            None => self.text_field().rows(rows).growing().show(ui).typed.map(Json::from),
         }
     }
 

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use egui::{Rect, Ui, UiBuilder, Vec2};
-use treewright_model::expr::template_keys;
+use treewright_model::expr::{escaped_template, template_keys};
 use treewright_model::{Json, KeyDecl, Name, template_binding, template_id, template_text};
 
 use super::completion::CompletionList;
 use super::editor::ValueEditor;
+use super::literal::plain;
 use super::offers;
+use super::text::TextField;
 use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
 use crate::ui::widgets::IconButton;
 
@@ -18,7 +20,7 @@ const BUTTON_SIDE: f32 = ROW_HEIGHT - space::XS;
 pub fn show(ui: &mut Ui, editor: ValueEditor, rows: usize, keys: &BTreeMap<Name, KeyDecl>) -> Option<Json> {
     let was_filled = editor.value.and_then(template_text).is_some();
     let list = CompletionList::begin(ui, editor.id);
-    let field = editor.text_field().rows(rows).event_filter(list.event_filter()).reserve(BUTTON_SIDE);
+    let field = editor.text_field().rows(rows).growing().event_filter(list.event_filter()).reserve(BUTTON_SIDE);
     let mut shown = field.show(ui);
     let is_completed = list.finish(&shown.response, &mut shown.text, |before, _| offers::in_text(before, keys));
 
@@ -38,6 +40,17 @@ pub fn show(ui: &mut Ui, editor: ValueEditor, rows: usize, keys: &BTreeMap<Name,
         was_filled || is_completed || !had_keys && names_a_key(&shown.text, keys)
     };
     Some(if is_filled { template_binding(&shown.text, editor.value.and_then(template_id)) } else { shown.text.into() })
+}
+
+/// A line is always edited as a template, and keeps its id.
+pub fn line(ui: &mut Ui, editor: ValueEditor, rows: usize) -> Option<Json> {
+    let stored = editor.value.map(|value| value.as_str().map_or_else(|| plain(value), escaped_template));
+    let list = CompletionList::begin(ui, editor.id);
+    let field = TextField::new(editor.id, editor.label, stored.unwrap_or_default()).hint(editor.hint());
+    let mut shown = field.rows(rows).growing().event_filter(list.event_filter()).show(ui);
+    let offer = |before: &str, _: bool| offers::in_text(before, editor.keys.unwrap_or(&BTreeMap::new()));
+    let is_completed = list.finish(&shown.response, &mut shown.text, offer);
+    (is_completed || shown.typed.is_some()).then(|| template_binding(&shown.text, editor.value.and_then(template_id)))
 }
 
 /// Whether a declared key stands in a slot that is closed.

@@ -14,7 +14,7 @@ pub fn plain(value: &Json) -> String {
 
 /// Whether the editor needs a panel's whole width, under its label.
 pub fn is_block(spec: &ParamSpec) -> bool {
-    spec.multiline || matches!(&spec.value_type, Type::List(_) | Type::Record(_))
+    spec.multiline || spec.translate || matches!(&spec.value_type, Type::List(_) | Type::Record(_))
 }
 
 /// A valid first value, for a new item of a list.

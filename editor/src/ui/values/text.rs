@@ -3,7 +3,10 @@
 use std::cell::Cell;
 
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Color32, EventFilter, Id, Key, Margin, Response, RichText, TextBuffer, TextEdit, TextStyle, Ui};
+use egui::{
+    Color32, EventFilter, Id, Key, KeyboardShortcut, Margin, Modifiers, Response, RichText, TextBuffer, TextEdit,
+    TextStyle, Ui,
+};
 use treewright_project::keys::key_name_from;
 
 use super::error_label;
@@ -20,6 +23,7 @@ pub struct TextField<'a> {
     hint: String,
     suffix: &'a str,
     rows: usize,
+    grows: bool,
     color: Option<Color32>,
     event_filter: Option<EventFilter>,
     margin: Margin,
@@ -50,6 +54,7 @@ impl<'a> TextField<'a> {
             hint: String::new(),
             suffix: "",
             rows: 1,
+            grows: false,
             color: None,
             event_filter: None,
             margin: MARGIN,
@@ -67,6 +72,11 @@ impl<'a> TextField<'a> {
     /// With more than one row, Enter starts a new line.
     pub fn rows(self, rows: usize) -> Self {
         Self { rows, ..self }
+    }
+
+    /// Wraps its text and grows to show all of it. With one row, Enter leaves it and Shift+Enter starts a new line.
+    pub fn growing(self) -> Self {
+        Self { grows: true, ..self }
     }
 
     pub fn color(self, color: Color32) -> Self {
@@ -100,8 +110,11 @@ impl<'a> TextField<'a> {
             is_cut.set(galley.elided);
             galley
         };
-        let mut field: TextEdit =
-            if self.rows > 1 { TextEdit::multiline(&mut text) } else { TextEdit::singleline(&mut text) };
+        let mut field: TextEdit = match (self.rows, self.grows) {
+            (1, false) => TextEdit::singleline(&mut text),
+            (1, true) => TextEdit::multiline(&mut text).return_key(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter)),
+            _ => TextEdit::multiline(&mut text),
+        };
         if !self.suffix.is_empty() {
             field = field.suffix(RichText::new(self.suffix).weak());
         }
@@ -110,6 +123,7 @@ impl<'a> TextField<'a> {
         }
         // A press places the cursor by the full text, so the shortened text is not shown then.
         if self.rows == 1
+            && !self.grows
             && !was_focused
             && !ui
                 .ctx()
@@ -121,6 +135,9 @@ impl<'a> TextField<'a> {
         field = field.id(self.id).hint_text(self.hint).desired_rows(self.rows).text_color_opt(self.color);
         let response: Response = named(ui.add(field.margin(self.margin).desired_width(f32::INFINITY)), self.label);
         let response: Response = if is_cut.get() { response.on_hover_text(&text) } else { response };
+        if self.rows == 1 && self.grows && response.has_focus() && ui.input(is_entering) {
+            response.surrender_focus();
+        }
         response.gained_focus().then(|| response.scroll_to_me(None));
         if response.gained_focus()
             && self.rows == 1
@@ -162,6 +179,11 @@ pub fn name_field(ui: &mut Ui, field: TextField, check: impl Fn(&str) -> Result<
     }
     ui.data_mut(|data| data.remove::<String>(pending_id));
     (name != stored && verdict.is_ok() && !ui.input(|input| input.key_pressed(Key::Escape))).then_some(name)
+}
+
+fn is_entering(input: &egui::InputState) -> bool {
+    let is_enter = |event: &egui::Event| matches!(event, egui::Event::Key { key: Key::Enter, pressed: true, modifiers, .. } if !modifiers.shift);
+    input.events.iter().any(is_enter)
 }
 
 /// The shortcut's own press has been taken from the input by now.

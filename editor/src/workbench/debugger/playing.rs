@@ -1,9 +1,11 @@
 //! Starting, playing and stepping a run, and keeping it in step with the document.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use treewright_model::{Diagnostic, Name};
+use treewright_model::lines::Language;
+use treewright_model::{Diagnostic, Name, Sources};
 use treewright_project::document::{Outcome, Refusal};
 use treewright_project::scenario::{ScenarioFile, TimelineEntry};
 use treewright_runtime::NodeIndex;
@@ -20,15 +22,24 @@ const MAX_FRAME_SECONDS: f64 = 0.25;
 
 fn start_session(
     cx: EditorContext,
+    sources: &Sources,
     tree: &str,
     scenario: Option<&str>,
 ) -> Result<(Session, Recording), Vec<Diagnostic>> {
     let given: Option<Arc<ScenarioFile>> = scenario.and_then(|path| cx.document.scenario(path)).cloned();
-    let compiled: Arc<CompiledTree> = CompiledTree::build(cx.document.sources(), tree)?;
+    let compiled: Arc<CompiledTree> = CompiledTree::build(sources, tree)?;
     Session::start(compiled, scenario.unwrap_or(tree), given.unwrap_or_else(|| Arc::new(ScenarioFile::new(tree))))
 }
 
 impl Debugger {
+    /// The project as a rehearsal plays it, in the chosen language.
+    pub(super) fn sources<'a>(&self, cx: EditorContext<'a>) -> Cow<'a, Sources> {
+        match self.language.as_ref().and_then(|tag| Language::new(tag, cx.document.translations())) {
+            None => Cow::Borrowed(cx.document.sources()),
+            language => Cow::Owned(Sources { language, ..cx.document.sources().clone() }),
+        }
+    }
+
     /// The open scenario, or the one chosen for the open tree.
     pub fn chosen_scenario<'a>(&'a self, cx: EditorContext<'a>) -> Option<&'a str> {
         let tree: &str = cx.active_path?;
@@ -47,10 +58,11 @@ impl Debugger {
         tree: &str,
         scenario: Option<&str>,
     ) -> Result<(Session, Recording), Refusal> {
-        let (mut session, mut recording) = start_session(cx, tree, scenario).map_err(|problems| {
-            effects.bring_forward(Pane::Problems);
-            cannot_play(cx.document, &problems)
-        })?;
+        let (mut session, mut recording) =
+            start_session(cx, &self.sources(cx), tree, scenario).map_err(|problems| {
+                effects.bring_forward(Pane::Problems);
+                cannot_play(cx.document, &problems)
+            })?;
         for (name, outcomes) in
             self.kept_stubs.get(&(tree.to_owned(), scenario.map(str::to_owned))).into_iter().flatten()
         {
@@ -177,13 +189,14 @@ impl Debugger {
         let edited: Option<&Arc<ScenarioFile>> = run.scenario().and_then(|path| cx.document.scenario(path));
         let edited: Option<&Arc<ScenarioFile>> =
             edited.filter(|it| !Arc::ptr_eq(it, session.scenario()) && !it.plays_like(session.scenario()));
-        if edited.is_none() && session.compiled().is_built_from(cx.document.sources()) {
+        if edited.is_none() && session.compiled().is_built_from(&self.sources(cx)) {
             return Ok(());
         }
         let tree: String = edited.map_or(tree, |scenario| scenario.tree_path());
         let change: Result<Reload, Vec<Diagnostic>> = match edited {
-            Some(_) => start_session(cx, &tree, run.scenario()).map(|fresh| Reload::Scenario(Box::new(fresh))),
-            None => CompiledTree::build(cx.document.sources(), &tree).map(Reload::Tree),
+            Some(_) => start_session(cx, &self.sources(cx), &tree, run.scenario())
+                .map(|fresh| Reload::Scenario(Box::new(fresh))),
+            None => CompiledTree::build(&self.sources(cx), &tree).map(Reload::Tree),
         };
         let Some(run) = &mut self.run else { return Ok(()) };
         let TickSource::Rehearsal(session) = &mut run.feed else { return Ok(()) };

@@ -55,6 +55,8 @@ pub struct Debugger {
     pub(super) awaits_answers: bool,
     pub(super) requests: Vec<LiveRequest>,
     pub(super) analysis: Analysis,
+    /// What a rehearsal has its lines in. `None` is the language that they are written in.
+    pub language: Option<Name>,
 }
 
 impl Debugger {

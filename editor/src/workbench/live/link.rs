@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use treewright_model::Tree;
+use treewright_model::lines::Translations;
 use treewright_model::named_types::Types;
 use treewright_project::document::Outcome;
 use treewright_runtime::Link;
@@ -55,6 +56,8 @@ pub(super) struct TreeVersions {
     pub(super) saved: BTreeMap<String, Arc<Tree>>,
     /// The named types of each catalog, likewise.
     pub(super) saved_types: Vec<Types>,
+    /// The same for translation files; `None` until they are first looked at in a connection.
+    pub(super) saved_translations: Option<BTreeMap<String, Arc<Translations>>>,
     /// The watched agent's trees that are not as the editor has them.
     pub(super) differing: Vec<String>,
     /// The revision and the outline that `differing` was found for.

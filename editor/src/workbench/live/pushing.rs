@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use treewright_model::check::embedded_trees;
-use treewright_model::format::write_tree;
+use treewright_model::format::{write_translations, write_tree};
 use treewright_model::named_types::{Types, has_names, without_names};
 use treewright_model::{Catalog, Tree};
 use treewright_project::document::{Content, Document, Outcome, Transaction, check_new_path};
@@ -23,10 +23,31 @@ impl LiveLink {
         self.versions.saved_types = saved_types(cx.document).cloned().collect();
     }
 
+    /// The saved translation files that have changed since this was last called.
+    fn newly_saved_translations(&mut self, cx: EditorContext) -> BTreeMap<String, String> {
+        let saved = |path: &str| Some((path.to_owned(), cx.document.saved_content(path)?.as_translation()?.clone()));
+        let now = cx.document.translations().filter_map(|(path, _)| saved(path)).collect();
+        let Some(known) = self.versions.saved_translations.replace(now) else { return BTreeMap::new() };
+        let changed = self.versions.saved_translations.iter().flatten();
+        let changed = changed.filter(|(path, file)| known.get(*path).is_none_or(|known| !Arc::ptr_eq(known, file)));
+        changed.map(|(path, file)| (path.clone(), write_translations(file))).collect()
+    }
+
+    fn push_translations(&mut self, files: BTreeMap<String, String>) -> Outcome {
+        if files.is_empty() { Ok(()) } else { self.send(&ToGame::PushTranslations { files }) }
+    }
+
     pub(super) fn update_pushing(&mut self, cx: EditorContext, effects: &mut Effects) {
         self.compare_with_game(cx);
         if !self.is_connected() {
+            self.versions.saved_translations = None;
             return;
+        }
+        let translations = self.newly_saved_translations(cx);
+        if self.settings.pushes_on_save
+            && let Err(refusal) = self.push_translations(translations)
+        {
+            effects.warn(refusal.0);
         }
         let is_known =
             |path: &str, tree: &Arc<Tree>| self.versions.saved.get(path).is_some_and(|known| Arc::ptr_eq(known, tree));
@@ -73,9 +94,12 @@ impl LiveLink {
         let text_of =
             |path: String| cx.document.tree(&path).map(|tree| (path, pushed_text(tree, cx.document.catalog())));
         let files: BTreeMap<String, String> = paths.into_iter().filter_map(text_of).collect();
-        if files.is_empty() {
+        let translations: BTreeMap<String, String> =
+            cx.document.translations().map(|(path, file)| (path.to_owned(), write_translations(file))).collect();
+        if files.is_empty() && translations.is_empty() {
             return Err("Open a tree to push it.".into());
         }
+        self.push_translations(translations)?;
         self.send(&ToGame::Push { files })
     }
 

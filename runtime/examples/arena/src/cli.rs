@@ -27,6 +27,9 @@ struct Arguments {
     /// and then runs in real time.
     #[arg(long)]
     port: Option<u16>,
+    /// The language of the story, such as fr [default: English].
+    #[arg(long)]
+    language: Option<String>,
     /// Decides every random choice.
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -57,6 +60,7 @@ fn execute(arguments: Arguments) -> Result<bool, String> {
         return written.map(|()| true).map_err(|error| format!("cannot write {}: {error}", file.display()));
     }
     let mut host = Host::new(&arguments.trees, arguments.seed)?;
+    host.set_language(arguments.language)?;
     if let Some(port) = arguments.port.or((!arguments.headless).then_some(Link::DEFAULT_PORT)) {
         match Link::listen("Arena", port) {
             Ok(link) => println!("Live link on port {}", host.link.insert(link).port()),

@@ -4,7 +4,7 @@ include!(concat!(env!("OUT_DIR"), "/guide.rs"));
 
 fn start(root: serde_json::Value) -> Instance<Village> {
     let mut registry: Registry<Village> = registry();
-    for declare in [declare_knock, declare_find_house, declare_take_turns, declare_events] {
+    for declare in [declare_knock, declare_find_house, declare_take_turns, declare_events, declare_bark] {
         declare(&mut registry);
     }
     let blackboard = serde_json::json!({
@@ -78,6 +78,19 @@ fn saves_reloads_and_the_link_do_what_the_guide_says() {
         reload_all(&library, &mut villagers, world).unwrap();
         villagers[0].tick(world, Entity(0), 0.5);
         assert_eq!(world.positions[0], 0.0);
+    });
+}
+
+#[test]
+fn a_language_is_chosen_and_a_line_gives_its_id() {
+    with_world(|world| {
+        let mut library = Library::from_files([(ERRAND_PATH, ERRAND), ("fr.translation.json", r#"{ "format": 1 }"#)]);
+        assert!(choose_language("fr-CA", &mut library, &mut [errand()], world));
+        assert!(!choose_language("de", &mut library, &mut [errand()], world));
+
+        let text = serde_json::json!({ "$text": "Alarm: {alarm}", "id": "bark" });
+        start(serde_json::json!({ "type": "Bark", "params": { "text": text } })).tick(world, Entity(0), 0.1);
+        assert_eq!(*world.said, [r#"bark [("alarm", Bool(false))]"#]);
     });
 }
 

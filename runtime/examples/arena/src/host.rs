@@ -18,6 +18,8 @@ pub struct Host {
     /// Messages for the player that have not been shown yet.
     pub notices: Vec<String>,
     trees: Trees,
+    /// `None` is English, which the trees are written in.
+    language: Option<String>,
     seed: u64,
     /// The save from when the mission last emitted `checkpoint`.
     checkpoint: Option<String>,
@@ -28,7 +30,7 @@ impl Host {
         let mut trees = Trees::new(nodes::registry(), Library::from_folder(folder).map_err(|error| error.to_string())?);
         let mission = Mission::start(&mut trees, seed)?;
         let monitored: (Entity, Monitor) = (PLAYER, Monitor::default());
-        Ok(Self { mission, link: None, monitored, notices: Vec::new(), trees, seed, checkpoint: None })
+        Ok(Self { mission, link: None, monitored, notices: Vec::new(), trees, language: None, seed, checkpoint: None })
     }
 
     /// Serves the editor, and says whether it lets the game take a step.
@@ -36,7 +38,8 @@ impl Host {
         let Some(link) = &mut self.link else { return true };
         let agents = self.mission.agents.iter_mut().map(|agent| (agent.id, &agent.name, &mut agent.instance));
         let may_step: bool = link.sync(agents);
-        let pushed: BTreeMap<String, String> = link.take_pushed();
+        let mut pushed: BTreeMap<String, String> = link.take_pushed();
+        pushed.append(&mut link.take_translations());
         if !pushed.is_empty() {
             let outcome: Result<String, String> = self.mission.reload(&mut self.trees, &pushed);
             link.report(outcome.as_ref());
@@ -59,6 +62,24 @@ impl Host {
         if self.mission.script().emitted().any(|(event, _)| event == "checkpoint") {
             self.checkpoint = self.mission.save().ok();
         }
+    }
+
+    /// Changes language in mid-game. It is a hot reload in which every node goes on.
+    pub fn set_language(&mut self, language: Option<String>) -> Result<(), String> {
+        if !self.trees.set_language(language.as_deref()) {
+            self.trees.set_language(self.language.as_deref());
+            return Err(format!("the project has no translations into {}", language.unwrap_or_default()));
+        }
+        self.language = language;
+        self.mission.reload(&mut self.trees, &BTreeMap::new()).map(drop)
+    }
+
+    /// Goes round the project's languages.
+    pub fn next_language(&mut self) {
+        let next = self.trees.languages().into_iter().find(|each| Some(each) > self.language.as_ref());
+        let notice = format!("Language: {}", next.as_deref().unwrap_or("English"));
+        let notice = self.set_language(next).err().unwrap_or(notice);
+        self.notices.push(notice);
     }
 
     /// What the scripted pilot would press now.

@@ -93,10 +93,14 @@ impl Mission {
     /// Hot reload: moves every agent to the trees with `files` replaced. If any fails to compile, nothing changes.
     pub fn reload(&mut self, trees: &mut Trees, files: &BTreeMap<String, String>) -> Result<String, String> {
         let mut patched: Trees = trees.patched(files);
-        files.keys().try_for_each(|path| patched.program(path).map(drop))?;
+        files
+            .keys()
+            .filter(|path| path.ends_with(".tree.json"))
+            .try_for_each(|path| patched.program(path).map(drop))?;
         let programs = self.agents.iter().map(|agent| patched.program(agent.instance.program().path()));
         let programs: Vec<Program<Arena>> = programs.collect::<Result<_, _>>()?;
         *trees = patched;
+        self.stage.reword(|line| trees.text_of(line));
 
         let (controls, mut new_agents): (Controls, Vec<Agent>) = Default::default();
         let mut world = World {

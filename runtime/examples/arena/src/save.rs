@@ -27,7 +27,7 @@ impl Mission {
 
     /// Also gives remarks on what did not fit, if the trees have changed since the save.
     pub fn load(trees: &mut Trees, text: &str) -> Result<(Self, String), String> {
-        let SavedGame { space, stage, group, agents: saved } =
+        let SavedGame { space, mut stage, group, agents: saved } =
             serde_json::from_str(text).map_err(|error| format!("the save is damaged: {error}"))?;
         if saved.first().is_none_or(|(id, ..)| *id != PLAYER) {
             return Err("the save is damaged: it has no mission".to_owned());
@@ -40,6 +40,7 @@ impl Mission {
             remarks += &remark(&name, &report);
             agents.push(Agent::new(id, name, instance));
         }
+        stage.reword(|line| trees.text_of(line));
         Ok((Self { space, stage, agents, group, faults: Vec::new() }, remarks))
     }
 }

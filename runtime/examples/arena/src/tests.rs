@@ -126,6 +126,35 @@ fn the_last_raid_counts_down_and_brings_the_flagship_to_the_gate() {
 }
 
 #[test]
+fn what_is_on_show_follows_a_change_of_language_and_so_does_a_save() {
+    let mut host = Host::new(Path::new(SAMPLE_PROJECT), 1).unwrap();
+    let leg = |host: &Host| {
+        host.mission.stage.objectives.iter().find(|each| each.name == "leg").map(|each| each.text.clone())
+    };
+    while leg(&host).is_none() {
+        host.step(&Controls { skip: true, ..host.autopilot() });
+    }
+    let before = running(&host.mission, "Mission");
+    host.set_language(Some("fr-CA".to_owned())).unwrap();
+    assert_eq!(leg(&host).unwrap(), "Escortez le convoi jusqu’à la ceinture");
+    assert_eq!(running(&host.mission, "Mission"), before);
+    assert!(host.set_language(Some("de".to_owned())).is_err());
+
+    let folder = tempfile::tempdir().unwrap();
+    host.quick_save(&folder.path().join("save.json"));
+    host.next_language();
+    host.quick_load(&folder.path().join("save.json"));
+    assert_eq!(leg(&host).unwrap(), "Escort the convoy to the belt");
+
+    host.next_language();
+    while !host.mission.stage.objectives.iter().any(|each| each.text == "Repoussez les pillards, ou tenez encore 31 s")
+    {
+        assert_eq!(host.mission.status(), Status::Running);
+        host.step(&host.autopilot());
+    }
+}
+
+#[test]
 fn losing_two_freighters_at_once_loses_the_mission_and_retry_returns_to_the_checkpoint() {
     let mut host = Host::new(Path::new(SAMPLE_PROJECT), 1).unwrap();
     while host.mission.space.all(Class::Raider).count() < 2 {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use treewright_runtime::{Game, Library, Program, Registry};
+use treewright_runtime::{Game, Library, Line, Program, Registry};
 
 pub struct TreeCache<G: Game> {
     registry: Rc<Registry<G>>,
@@ -21,6 +21,20 @@ impl<G: Game> TreeCache<G> {
         let mut library: Library = self.library.clone();
         files.iter().for_each(|(path, text)| library.insert(path, text));
         Self { registry: self.registry.clone(), library, programs: BTreeMap::new() }
+    }
+
+    pub fn languages(&self) -> Vec<String> {
+        self.library.languages()
+    }
+
+    /// Says whether there are translations for it. Agents keep their programs until they are reloaded.
+    pub fn set_language(&mut self, language: Option<&str>) -> bool {
+        self.programs.clear();
+        self.library.set_language(language)
+    }
+
+    pub fn text_of(&self, line: &Line) -> String {
+        self.library.text_of(line).to_string()
     }
 
     /// The error has a line for each cause.

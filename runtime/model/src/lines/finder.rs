@@ -116,8 +116,8 @@ impl<'a> LineFinder<'a> {
         }
     }
 
-    fn embedded_by(&self, _path: &str, node: &Node) -> Vec<String> {
-        node.embedded_path().into_iter().collect()
+    fn embedded_by(&self, path: &str, node: &Node) -> Vec<String> {
+        self.sources.trees.get(path).map(|tree| tree.embedded_paths(node)).unwrap_or_default()
     }
 
     fn shown_keys(&mut self, path: &str) -> Rc<ShownKeys> {

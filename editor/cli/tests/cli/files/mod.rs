@@ -4,6 +4,7 @@ mod checking;
 mod compatibility;
 mod exporting;
 mod importing;
+mod lines;
 mod teamwork;
 
 use std::fs;

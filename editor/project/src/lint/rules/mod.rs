@@ -23,6 +23,7 @@ mod unheard_event;
 mod unknown_warning;
 mod unreachable;
 mod unreachable_state;
+mod untranslated_text;
 mod unused_key;
 
 use treewright_model::Diagnostic;
@@ -46,6 +47,7 @@ pub const LINTS: &[Lint] = &[
     latched_in_loop::LINT,
     read_before_set::LINT,
     plain_braces::LINT,
+    untranslated_text::LINT,
     unreachable_state::LINT,
     empty_condition::LINT,
     missing_case::LINT,

@@ -34,10 +34,14 @@ fn multi_alert(registry: &mut Registry<Arena>) {
             return Ok(Status::Running);
         }
         cx.world.stage.hide_alert(showing.ticket);
-        let Some(line) = cx.get(alerts)?.into_iter().nth(showing.count) else { return Ok(Status::Success) };
+        let Some(mut line) = cx.get(alerts)?.into_iter().nth(showing.count) else { return Ok(Status::Success) };
+        // The alerts were filled in as the node started, perhaps in another language.
+        let wording = cx.lines(alerts)?.into_iter().nth(showing.count);
+        line.text = wording.as_ref().map_or(line.text, |wording| cx.world.trees.text_of(wording));
         *showing =
             Showing { ticket: cx.world.stage.new_ticket(), count: showing.count + 1, seconds_left: cx.get(seconds)? };
-        let alert = Alert { ticket: showing.ticket, corner: cx.get(position)?, speaker: cx.get(speaker).ok(), line };
+        let alert =
+            Alert { ticket: showing.ticket, corner: cx.get(position)?, speaker: cx.get(speaker).ok(), line, wording };
         cx.world.stage.alerts.push(alert);
         Ok(Status::Running)
     })
@@ -52,14 +56,16 @@ fn objective() -> Param<String> {
 fn objectives(registry: &mut Registry<Arena>) {
     let mut node = registry.node("AddObjective").category("Story").icon("flag").keywords(&["goal", "quest", "task"]);
     let name: Input<String> = node.input(objective());
-    let text: Input<String> = node.input(Param::new("text"));
+    let text: Input<String> = node.input(Param::new("text").translate());
     let marker: Input<Vector> = node.input(Param::new("marker").optional().help("Where the arrow points."));
     let color: Input<Color> = node.input(Param::new("color").default(Color([0xff, 0xc8, 0x57, 0xff])));
     let node = node.caption("New objective: {text}");
     node.help("Adds a line to the objectives, in place of any of that name.").command(move |cx| {
-        let (name, text, marker, color) = (cx.get(name)?, cx.get(text)?, cx.get(marker).ok(), cx.get(color)?);
+        let (name, marker, color) = (cx.get(name)?, cx.get(marker).ok(), cx.get(color)?);
+        let wording = cx.lines(text)?.pop().ok_or("it has no text")?;
+        let (text, wording) = (cx.world.trees.text_of(&wording), Some(wording));
         cx.world.stage.objectives.retain(|objective| objective.name != name);
-        cx.world.stage.objectives.push(Objective { name, text, marker, color, met: None });
+        cx.world.stage.objectives.push(Objective { name, text, wording, marker, color, met: None });
         Ok(())
     });
 

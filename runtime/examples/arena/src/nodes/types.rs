@@ -43,18 +43,25 @@ typed_by_word!(Corner);
 impl Typed for Line {
     fn value_type() -> ValueType {
         ValueType::record()
-            .field(Param::<String>::new("text").multiline())
+            .field(Param::<String>::new("text").multiline().translate())
             .field(Param::<String>::of("portrait", ValueType::asset(&["png"])).optional())
             .field(Param::<String>::of("sound", ValueType::asset(&["wav"])).optional())
+            .field(Param::<String>::new("speaker").optional().help("The name above the text."))
     }
 
     fn from_value(value: &Value) -> Option<Self> {
         let field = |name: &str| value.field(name).and_then(String::from_value);
-        Some(Self { text: field("text")?, portrait: field("portrait"), sound: field("sound") })
+        Some(Self {
+            text: field("text")?,
+            portrait: field("portrait"),
+            sound: field("sound"),
+            speaker: field("speaker"),
+        })
     }
 
     fn into_value(self) -> Value {
-        let fields = [("text", Some(self.text)), ("portrait", self.portrait), ("sound", self.sound)];
+        let fields =
+            [("text", Some(self.text)), ("portrait", self.portrait), ("sound", self.sound), ("speaker", self.speaker)];
         Value::record(fields.into_iter().filter_map(|(name, text)| Some((name, text?.into_value()))))
     }
 }

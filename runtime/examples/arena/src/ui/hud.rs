@@ -16,7 +16,8 @@ use crate::world::{Alert, Class, Corner, Objective, PLAYER, Space, Stage, Vector
 const MARGIN: f32 = 16.0;
 const RADAR: Vec2 = vec2(196.0, 88.0);
 const ALERT_WIDTH: f32 = 400.0;
-const KEYS: &str = "WASD fly  ·  Space or click fire  ·  F5 save  ·  F9 load  ·  Tab trees  ·  P pause  ·  R restart";
+const KEYS: &str =
+    "WASD fly  ·  Space or click fire  ·  F5 save  ·  F9 load  ·  Tab trees  ·  L language  ·  P pause  ·  R restart";
 
 pub struct Hud {
     /// The project that portraits are read from.
@@ -36,7 +37,7 @@ impl Hud {
         painter.rect_filled(view.screen.with_min_y(picture.bottom()), 0.0, Color32::BLACK);
 
         let area: Rect = picture.shrink(MARGIN);
-        let hint: &str = if stage.controls_locked { "Enter skips" } else { KEYS };
+        let hint: &str = if stage.controls_locked { "Enter skips  ·  L language" } else { KEYS };
         let hint: Arc<Galley> =
             painter.layout(hint.to_owned(), FontId::proportional(12.0), WEAK, area.width() - RADAR.x - MARGIN);
         painter.galley(view.screen.shrink(MARGIN).max - hint.size(), hint, WEAK);
@@ -77,13 +78,17 @@ impl Hud {
             Corner::TopRight => Align2::RIGHT_TOP,
             Corner::Bottom => Align2::CENTER_BOTTOM,
         };
-        let card: Rect = align.align_size_within_rect(vec2(ALERT_WIDTH, (words.size().y + 40.0).max(92.0)), area);
+        let top: f32 = if alert.line.speaker.is_some() { 28.0 } else { 12.0 };
+        let card: Rect = align.align_size_within_rect(vec2(ALERT_WIDTH, (top + words.size().y + 28.0).max(92.0)), area);
         paint_glass(painter, card);
         if let Some(texture) = portrait {
             let frame = Rect::from_min_size(card.min + vec2(10.0, 10.0), Vec2::splat(72.0));
             painter.image(texture.id(), frame, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
         }
-        painter.galley(card.min + vec2(indent, 12.0), words, TEXT);
+        if let Some(speaker) = &alert.line.speaker {
+            painter.text(card.min + vec2(indent, 10.0), Align2::LEFT_TOP, speaker, FontId::proportional(12.0), WARP);
+        }
+        painter.galley(card.min + vec2(indent, top), words, TEXT);
         // The game has no audio, so it captions the sound.
         if let Some(sound) = alert.line.sound.as_ref().and_then(|path| Path::new(path).file_stem()) {
             let caption = format!("[{}]", sound.display());

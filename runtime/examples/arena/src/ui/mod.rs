@@ -126,6 +126,8 @@ impl App {
             self.host.quick_save(&self.save_file);
         } else if pressed(Key::F9) {
             self.host.quick_load(&self.save_file);
+        } else if pressed(Key::L) {
+            self.host.next_language();
         } else if pressed(Key::R) {
             self.host.restart();
         } else if pressed(Key::C) && self.host.mission.status() == Status::Failure {

@@ -43,6 +43,9 @@ pub struct Alert {
     pub corner: Corner,
     pub speaker: Option<Entity>,
     pub line: Line,
+    /// Its text in any language.
+    #[serde(default)]
+    pub wording: Option<treewright_runtime::Line>,
 }
 
 /// One thing that somebody says.
@@ -51,6 +54,8 @@ pub struct Line {
     pub text: String,
     pub portrait: Option<String>,
     pub sound: Option<String>,
+    #[serde(default)]
+    pub speaker: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,6 +82,9 @@ impl Corner {
 pub struct Objective {
     pub name: String,
     pub text: String,
+    /// Its text in any language.
+    #[serde(default)]
+    pub wording: Option<treewright_runtime::Line>,
     pub marker: Option<Vector>,
     pub color: Color,
     /// Whether it was met, once that is settled.
@@ -87,6 +95,17 @@ impl Stage {
     pub fn new_ticket(&mut self) -> u64 {
         self.last_ticket += 1;
         self.last_ticket
+    }
+
+    /// Words all that is on show anew, as after a change of language.
+    pub fn reword(&mut self, text_of: impl Fn(&treewright_runtime::Line) -> String) {
+        let alerts = self.alerts.iter_mut().map(|alert| (&mut alert.line.text, &alert.wording));
+        let objectives = self.objectives.iter_mut().map(|objective| (&mut objective.text, &objective.wording));
+        for (text, wording) in alerts.chain(objectives) {
+            if let Some(wording) = wording {
+                *text = text_of(wording);
+            }
+        }
     }
 
     pub fn hide_alert(&mut self, ticket: u64) {

@@ -1,0 +1,149 @@
+//! Every line of a project in story order, with what a reader needs to know of it.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use treewright_model::format::type_title;
+use treewright_model::lines::{Holder, LineFinder, SourceLine};
+use treewright_model::{Json, Node, Sources, bound_key, formula_text, template_text};
+
+use crate::document::display_name;
+
+/// The names of a parameter or field that says who speaks, in lowercase.
+const SPEAKER_NAMES: [&str; 4] = ["speaker", "character", "actor", "who"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ScriptLine {
+    pub line: SourceLine,
+    pub speaker: String,
+    /// The names that designers gave to its node and to those above it in its tree.
+    pub branch: Arc<str>,
+    /// What it is to its node: `Ask: choices 2 text`.
+    pub role: String,
+    /// The node's note, and the help of its parameter or key.
+    pub notes: Vec<String>,
+    pub is_disabled: bool,
+}
+
+impl ScriptLine {
+    pub fn tree(&self) -> &str {
+        if self.line.file.is_empty() { "catalog" } else { display_name(&self.line.file) }
+    }
+}
+
+/// A node that is still to be read.
+struct Pending<'a> {
+    file: &'a str,
+    node: &'a Node,
+    branch: Arc<str>,
+    is_disabled: bool,
+}
+
+/// The trees that nothing embeds come in the order of their paths, each from top to bottom. An embedded tree comes
+/// once, where it is first embedded. The catalog's defaults come last.
+pub fn script(sources: &Sources) -> Vec<ScriptLine> {
+    let embedded: BTreeSet<String> = sources.trees.values().flat_map(|tree| tree.all_embedded_paths()).collect();
+    let (inner, tops): (Vec<&String>, Vec<&String>) = sources.trees.keys().partition(|path| embedded.contains(*path));
+    let mut reader = Reader {
+        sources,
+        finder: LineFinder::new(sources),
+        entered: BTreeSet::new(),
+        pending: Vec::new(),
+        lines: Vec::new(),
+    };
+    // An inner tree is left over only if it is part of an embedding cycle.
+    for path in tops.into_iter().chain(inner) {
+        reader.enter(path);
+        while let Some(next) = reader.pending.pop() {
+            reader.read(next);
+        }
+    }
+    let defaults = reader.finder.in_catalog();
+    reader.lines.extend(defaults.into_iter().map(|line| of_default(sources, line)));
+    reader.lines
+}
+
+struct Reader<'a> {
+    sources: &'a Sources,
+    finder: LineFinder<'a>,
+    entered: BTreeSet<&'a str>,
+    pending: Vec<Pending<'a>>,
+    lines: Vec<ScriptLine>,
+}
+
+impl<'a> Reader<'a> {
+    fn enter(&mut self, path: &str) {
+        let found = self.sources.trees.get_key_value(path);
+        let Some((file, tree)) = found.filter(|(file, _)| self.entered.insert(file)) else { return };
+        self.lines.extend(self.finder.in_keys(file).into_iter().map(|line| of_default(self.sources, line)));
+        self.pending.extend(tree.root.iter().map(|node| Pending { file, node, branch: "".into(), is_disabled: false }));
+    }
+
+    fn read(&mut self, Pending { file, node, branch, is_disabled }: Pending<'a>) {
+        let is_disabled = is_disabled || node.disabled;
+        let branch: Arc<str> = match (&*branch, node.name.as_str()) {
+            (_, "") => branch,
+            ("", name) => name.into(),
+            (above, name) => format!("{above} › {name}").into(),
+        };
+        for line in self.finder.in_node(file, node) {
+            let Holder::Param { param, .. } = &line.holder else { continue };
+            let spec = self.sources.catalog.nodes.get(&node.type_name).filter(|spec| !spec.is_built_in());
+            let help = spec.and_then(|spec| spec.params.get(param)).map_or("", |spec| &spec.help);
+            let role = match node.embedded_path() {
+                Some(inner) => format!("{}:{}", display_name(&inner), steps(&line.pointer)),
+                None => format!("{}: {param}{}", type_title(&node.type_name), steps(&line.pointer)),
+            };
+            let speaker = speaker(self.sources, node, param, &line.pointer).unwrap_or_default();
+            let notes = notes([&node.note, help]);
+            self.lines.push(ScriptLine { line, speaker, branch: branch.clone(), role, notes, is_disabled });
+        }
+        let below = |node: &'a Arc<Node>| Pending { file, node, branch: branch.clone(), is_disabled };
+        self.pending.extend(node.children.iter().rev().map(below));
+        for inner in self.sources.trees[file].embedded_paths(node).iter().rev() {
+            self.enter(inner);
+        }
+    }
+}
+
+fn notes<const N: usize>(texts: [&str; N]) -> Vec<String> {
+    texts.into_iter().filter(|text| !text.is_empty()).map(str::to_owned).collect()
+}
+
+fn of_default(sources: &Sources, line: SourceLine) -> ScriptLine {
+    let (name, help) = match &line.holder {
+        Holder::KeyDefault(key) => (key.to_string(), sources.trees[line.file.as_str()].blackboard[key].help.as_str()),
+        Holder::ParamDefault { node_type, param } => {
+            let help = &sources.catalog.nodes[node_type].params[param].help;
+            (format!("{}: {param}", type_title(node_type)), help.as_str())
+        }
+        Holder::Param { param, .. } => (param.to_string(), ""),
+    };
+    let role = format!("{name}{} (default)", steps(&line.pointer));
+    ScriptLine { line, speaker: String::new(), branch: "".into(), role, notes: notes([help]), is_disabled: false }
+}
+
+/// A JSON pointer in words, with items counted from 1: ` 2 text`.
+fn steps(pointer: &str) -> String {
+    let word = |step: &str| step.parse::<usize>().map_or_else(|_| format!(" {step}"), |at| format!(" {}", at + 1));
+    pointer.split('/').skip(1).map(word).collect()
+}
+
+/// The nearest speaker: in the records around the line, from the inside out, and then among the node's parameters.
+fn speaker(sources: &Sources, node: &Node, param: &str, pointer: &str) -> Option<String> {
+    let is_speaker = |name: &str| SPEAKER_NAMES.iter().any(|known| known.eq_ignore_ascii_case(name));
+    // A speaker's name may be a line itself.
+    if is_speaker(pointer.rsplit('/').next().filter(|last| !last.is_empty()).unwrap_or(param)) {
+        return None;
+    }
+    let whole = node.param(param)?;
+    let records = pointer.rmatch_indices('/').filter_map(|(end, _)| whole.pointer(&pointer[..end])?.as_object());
+    let fields = records.flatten().filter(|(name, _)| is_speaker(name)).map(|(_, value)| value);
+    let params = sources.catalog.nodes.get(&node.type_name)?.params.iter().filter(|(name, _)| is_speaker(name));
+    let params = params.filter_map(|(name, spec)| node.param(name).or(spec.default.as_ref()));
+    let name = |value: &Json| {
+        let written = value.as_str().or(template_text(value)).or(bound_key(value)).or(formula_text(value));
+        written.filter(|name| !name.is_empty()).map(str::to_owned).or(value.as_u64().map(|id| format!("#{id}")))
+    };
+    fields.chain(params).find_map(name)
+}
