@@ -79,7 +79,7 @@ impl PageView {
     fn table(&mut self, ui: &mut Ui, rows: &[Vec<Vec<Span>>]) {
         let longest = |at: usize| rows.iter().filter_map(|row| row.get(at)).map(|cell| plain_text(cell).len()).max();
         let weights: Vec<f32> =
-            (0..).map_while(longest).map(|length| (length.clamp(8, 120) as f32).powf(0.7)).collect();
+            (0..).map_while(longest).map(|length| (length.clamp(16, 120) as f32).powf(0.7)).collect();
         let room = ui.available_width() - 2.0 * space::M - (weights.len() as f32 - 1.0) * space::L;
         let total: f32 = weights.iter().sum();
         ui.spacing_mut().item_spacing = vec2(space::L, 0.0);
