@@ -27,10 +27,15 @@ impl sealed::Key for &str {
 }
 
 impl sealed::Key for KeyIndex {
+    #[inline]
     fn find(&self, outline: &Outline) -> Result<KeyIndex, Error> {
-        let exists = (self.0 as usize) < outline.keys().len();
-        exists.then_some(*self).ok_or_else(|| Error::UnknownKey(format!("number {}", self.0)))
+        if (self.0 as usize) < outline.keys.len() { Ok(*self) } else { Err(unknown_index(*self)) }
     }
+}
+
+#[cold]
+fn unknown_index(key: KeyIndex) -> Error {
+    Error::UnknownKey(format!("number {}", key.0))
 }
 
 impl sealed::Key for &KeyHandle {

@@ -21,6 +21,8 @@ impl Default for ProgramId {
 pub(crate) struct NodeTypeId(u64);
 
 impl NodeTypeId {
+    pub const NONE: Self = Self(0);
+
     pub fn of(type_name: &str) -> Self {
         Self(FxBuildHasher.hash_one(type_name))
     }

@@ -34,6 +34,7 @@
 #![warn(missing_docs)]
 
 mod action_state;
+mod cloning;
 mod compile;
 mod error;
 mod game;
@@ -43,6 +44,7 @@ mod handle;
 mod ids;
 mod inspect;
 mod instance;
+mod kernel;
 mod library;
 mod lines;
 mod nodes;
@@ -55,6 +57,7 @@ mod program;
 mod random;
 mod registry;
 mod save;
+mod slot;
 mod snapshot;
 mod state;
 mod status;

@@ -8,8 +8,9 @@ use treewright_model::expr::Expression;
 use treewright_model::{BuiltIn, Name, Value};
 
 use crate::action_state::StateType;
-use crate::ids::NodeTypeId;
+use crate::kernel::Kernel;
 use crate::outline::Outline;
+use crate::slot::Slot;
 use crate::trace::{KeyIndex, NodeIndex};
 
 pub(crate) struct Plan {
@@ -28,15 +29,21 @@ pub(crate) struct Plan {
     /// One for each of the game's node types.
     pub leaves: Vec<LeafInfo>,
     pub child_lists: Vec<u32>,
-    pub words: usize,
-    /// Slots past the outline's keys hold the values that nodes captured.
-    pub slots: usize,
-    pub cells: usize,
+    /// Those past the outline's keys hold the values that nodes captured.
+    pub slots: Vec<Slot>,
+    /// How many words the nodes have. They come first, and the slots' words follow.
+    pub node_words: usize,
+    /// The word that counts changes to the keys that cached conditions read, if there are any.
+    pub revision: u32,
+    /// A new agent's words and boxed values.
+    pub first_words: Box<[u64]>,
+    pub first_values: Vec<Option<Value>>,
+    /// The type of state that each cell holds.
+    pub cells: Vec<StateType>,
 }
 
 pub(crate) struct Step {
     pub origin: Origin,
-    pub type_id: NodeTypeId,
     /// Its bindings, in the order that its type declares the parameters.
     pub args: Range<u32>,
     /// The first of the bindings that its parent reads.
@@ -115,8 +122,9 @@ pub(crate) struct Transition {
 pub(crate) struct Formula {
     pub expression: Arc<Expression>,
     pub slots: Arc<[KeyIndex]>,
-    /// The word that remembers a condition's last verdict.
-    pub cache: u32,
+    pub kernel: Option<Kernel>,
+    /// The word that remembers the last verdict of a condition that has no kernel and reads only keys.
+    pub cache: Option<u32>,
 }
 
 impl Step {
@@ -145,6 +153,11 @@ impl Plan {
     #[inline]
     pub fn step(&self, node: u32) -> &Step {
         &self.steps[node as usize]
+    }
+
+    #[inline]
+    pub fn slot(&self, key: KeyIndex) -> &Slot {
+        &self.slots[key.0 as usize]
     }
 
     #[inline]

@@ -13,8 +13,7 @@ use crate::plan::{LeafInfo, Origin, Plan};
 use crate::registry::Registry;
 use crate::state::State;
 use crate::trace::{KeyIndex, NodeIndex};
-use crate::vm::code::Code;
-use crate::vm::{Context, Leaf, Trace};
+use crate::vm::{Context, Executable, Leaf, Trace};
 
 /// A tree compiled against a game's node types. Clones share it.
 ///
@@ -34,10 +33,10 @@ pub struct Program<G: Game>(pub(crate) Arc<Compiled<G>>);
 
 pub(crate) struct Compiled<G: Game> {
     pub plan: Plan,
-    pub leaves: Box<[Leaf<G>]>,
-    pub untraced: Code,
+    leaves: Arc<[Leaf<G>]>,
+    pub untraced: Executable<G>,
     /// Assembled when first observed.
-    traced: OnceLock<Code>,
+    traced: OnceLock<Executable<G>>,
 }
 
 impl<G: Game> Program<G> {
@@ -56,9 +55,9 @@ impl<G: Game> Program<G> {
         if !problems.is_empty() {
             return Err(problems);
         }
-        let leaves: Box<[Leaf<G>]> = registry.leaves.values().cloned().collect();
+        let leaves: Arc<[Leaf<G>]> = registry.leaves.values().cloned().collect();
         let plan: Plan = lay_out(&outline, origins, leaves.iter().map(leaf_info).collect(), |origin| behaviour(origin));
-        let untraced: Code = assemble(&plan, |origin| behaviour(origin), BOOKMARKS, false);
+        let untraced: Executable<G> = executable(&plan, &leaves, false);
         Ok(Self(Arc::new(Compiled { plan, leaves, untraced, traced: OnceLock::new() })))
     }
 
@@ -71,8 +70,8 @@ impl<G: Game> Program<G> {
         elapsed: u64,
         tracer: Option<&'t mut dyn Trace>,
     ) -> Context<'t, 'w, G> {
-        let code: &Code = if tracer.is_some() { self.0.traced() } else { &self.0.untraced };
-        Context::new((&self.0.plan, &self.0.leaves, code), state, agent, elapsed, tracer)
+        let executable: &Executable<G> = if tracer.is_some() { self.0.traced() } else { &self.0.untraced };
+        Context::new((&self.0.plan, executable), state, agent, elapsed, tracer)
     }
 
     /// The tree's path in its library.
@@ -113,9 +112,13 @@ impl<G: Game> Program<G> {
 }
 
 impl<G: Game> Compiled<G> {
-    fn traced(&self) -> &Code {
-        self.traced.get_or_init(|| assemble(&self.plan, |origin| behaviour(origin), BOOKMARKS, true))
+    fn traced(&self) -> &Executable<G> {
+        self.traced.get_or_init(|| executable(&self.plan, &self.leaves, true))
     }
+}
+
+fn executable<G: Game>(plan: &Plan, leaves: &Arc<[Leaf<G>]>, is_traced: bool) -> Executable<G> {
+    Executable::link(plan, assemble(plan, |origin| behaviour(origin), BOOKMARKS, is_traced), leaves.clone(), is_traced)
 }
 
 fn leaf_info<G: Game>(leaf: &Leaf<G>) -> LeafInfo {

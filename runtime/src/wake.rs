@@ -1,5 +1,6 @@
 //! Works out, without ticking, when a tick could next change anything.
 
+use treewright_model::Value;
 use treewright_model::clock::clock_seconds;
 
 use crate::plan::{Formula, Origin, Plan};
@@ -78,7 +79,7 @@ impl Forecast<'_> {
 
     pub fn verdict(&self, node: u32, param: u32) -> Option<bool> {
         let formula: &Formula = steady(self.plan.formula(node, param))?;
-        formula.expression.test(&self.state.reader(formula)).ok()
+        if let Ok(Value::Bool(verdict)) = self.state.peek(self.plan, formula) { Some(verdict) } else { None }
     }
 
     /// `Some` if the strand of one child of a fork would stay as it is.

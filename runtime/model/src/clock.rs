@@ -9,6 +9,7 @@ pub fn clock_units(seconds: f64) -> u64 {
     ((seconds * CLOCK_UNITS_PER_SECOND as f64 + 0.5) as i64).max(0) as u64
 }
 
+#[inline]
 pub fn clock_seconds(units: u64) -> f64 {
     units as f64 / CLOCK_UNITS_PER_SECOND as f64
 }

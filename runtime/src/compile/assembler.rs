@@ -96,7 +96,7 @@ pub(crate) struct Assembler<'a> {
 
 /// Traced and untraced code work on the same state, so an observer can come and go between ticks.
 pub(crate) fn assemble(plan: &Plan, rules: Rules, bookmarks: Bookmarks, traced: bool) -> Code {
-    let finish = |result: bool| Instruction { op: Op::Finish(result), node: NO_NODE, args: 0, yes: 0, no: 0 };
+    let finish = |result: bool| Instruction { op: Op::Finish(result), node: NO_NODE, yes: 0, no: 0 };
     let entries = vec![Entry::default(); plan.steps.len()];
     let code = Code {
         instructions: vec![finish(true), finish(false)],
@@ -114,7 +114,7 @@ pub(crate) fn assemble(plan: &Plan, rules: Rules, bookmarks: Bookmarks, traced: 
 
 impl Assembler<'_> {
     pub fn push(&mut self, op: Op, node: u32, yes: Label, no: Label) -> Label {
-        self.code.instructions.push(Instruction { op, node, args: self.plan.step(node).args.start, yes, no });
+        self.code.instructions.push(Instruction { op, node, yes, no });
         self.code.instructions.len() as Label - 1
     }
 
@@ -276,8 +276,8 @@ fn capture_inputs(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
     for (position, slot, formula) in vm.plan.captures(node) {
         let (name, spec) = params.get_index(position).expect("one binding for each parameter");
         let misfit = || format!("'{name}' must be {}", spec.value_type.in_words());
-        let value = spec.value_type.admit(vm.work_out(&formula.expression, &formula.slots)?).ok_or_else(misfit)?;
-        vm.state.capture(slot, value);
+        let value = spec.value_type.admit(vm.compute(formula)?).ok_or_else(misfit)?;
+        vm.state.capture(vm.plan, slot, value);
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use treewright_model::expr::Expression;
 use treewright_model::{BuiltIn, ParamSpec, Role, Type, Value};
 
 use super::assembler::{Below, Needs, Rules};
-use crate::ids::NodeTypeId;
+use super::slots::place_slots;
 use crate::outline::Outline;
 use crate::plan::{Binding, Formula, LeafInfo, Operand, Origin, Plan, Step, Transition};
 use crate::trace::{KeyIndex, NodeIndex};
@@ -19,6 +19,8 @@ use crate::trace::{KeyIndex, NodeIndex};
 struct Free {
     word: u32,
     lane: u32,
+    /// The same for a game's decorators and composites and all below them, which can start before they displace anything.
+    branch_lane: u32,
 }
 
 struct Planner<'a> {
@@ -26,7 +28,11 @@ struct Planner<'a> {
     plan: Plan,
     /// One for each step.
     needs: Vec<Needs>,
-    cells: FxHashMap<(u32, TypeId), u32>,
+    cells: FxHashMap<(bool, u32, TypeId), u32>,
+    /// The type of each slot.
+    slot_types: Vec<Type>,
+    /// For each formula, whether it is a condition.
+    are_conditions: Vec<bool>,
     tags: FxHashMap<Arc<str>, u32>,
     /// The written positions of each machine's enabled states.
     states: FxHashMap<NodeIndex, Arc<[u32]>>,
@@ -45,15 +51,20 @@ pub(crate) fn lay_out(outline: &Arc<Outline>, origins: Vec<Origin>, leaves: Vec<
         tags: Vec::new(),
         leaves,
         child_lists: Vec::new(),
-        words: 0,
-        slots: outline.keys.len(),
-        cells: 0,
+        slots: Vec::new(),
+        node_words: 0,
+        revision: 0,
+        first_words: Box::default(),
+        first_values: Vec::new(),
+        cells: Vec::new(),
     };
     let mut planner = Planner {
         outline,
         plan,
         needs: Vec::with_capacity(origins.len()),
         cells: FxHashMap::default(),
+        slot_types: outline.keys().iter().map(|key| key.declaration.value_type.clone()).collect(),
+        are_conditions: Vec::new(),
         tags: FxHashMap::default(),
         states: FxHashMap::default(),
     };
@@ -61,16 +72,18 @@ pub(crate) fn lay_out(outline: &Arc<Outline>, origins: Vec<Origin>, leaves: Vec<
         planner.add_step(node, origin, rules(origin).needs(outline, node));
     }
     if !planner.plan.steps.is_empty() {
-        planner.plan.words = planner.place(0, Free { word: planner.plan.words as u32, lane: 0 }).word as usize;
+        let free = Free { word: planner.plan.node_words as u32, lane: 0, branch_lane: 0 };
+        planner.plan.node_words = planner.place(0, free, false).word as usize;
     }
-    Plan { cells: planner.cells.len(), ..planner.plan }
+    place_slots(&mut planner.plan, &planner.slot_types, &planner.are_conditions);
+    planner.plan
 }
 
 impl Planner<'_> {
     /// Words that no other node shares.
     fn lasting_words(&mut self, count: u32) -> u32 {
-        let first = self.plan.words as u32;
-        self.plan.words += count as usize;
+        let first = self.plan.node_words as u32;
+        self.plan.node_words += count as usize;
         first
     }
 
@@ -108,13 +121,12 @@ impl Planner<'_> {
         let reports_activity = above.is_some_and(|(_, step, needs)| step.reports_activity || needs.counts_activity);
         let step = Step {
             origin,
-            type_id: NodeTypeId::of(&source.type_name),
             args: first_arg..first_setting,
             settings: first_setting,
             children: first_child..self.plan.child_lists.len() as u32,
             word: 0,
             memory: self.lasting_words(needs.memory),
-            slot: KeyIndex(self.plan.slots as u32),
+            slot: KeyIndex(self.slot_types.len() as u32),
             cell: None,
             first_strand: None,
             watches: node_type.built_in.is_some_and(BuiltIn::watches),
@@ -122,7 +134,7 @@ impl Planner<'_> {
             reports_activity,
             can_run: needs.waits,
         };
-        self.plan.slots += usize::from(needs.slot);
+        self.slot_types.extend(needs.slot.then_some(Type::Any));
         self.plan.steps.push(step);
         self.needs.push(needs);
     }
@@ -146,8 +158,8 @@ impl Planner<'_> {
             }
             Arg::Expression(expression) => {
                 binding.operand = Operand::Captured(self.add_formula(node, expression.clone(), false));
-                binding.key = Some(KeyIndex(self.plan.slots as u32));
-                self.plan.slots += 1;
+                binding.key = Some(KeyIndex(self.slot_types.len() as u32));
+                self.slot_types.push(spec.value_type.clone());
             }
             Arg::Transitions(list) => binding.operand = self.add_transitions(reader, list),
             Arg::Absent | Arg::Keys(_) => {}
@@ -156,8 +168,13 @@ impl Planner<'_> {
     }
 
     fn add_formula(&mut self, node: NodeIndex, expression: Arc<Expression>, is_condition: bool) -> u32 {
-        let cache: u32 = self.lasting_words(is_condition.into());
-        self.plan.formulas.push(Formula { expression, slots: self.outline.embedding_of(node).slots.clone(), cache });
+        self.are_conditions.push(is_condition);
+        self.plan.formulas.push(Formula {
+            expression,
+            slots: self.outline.embedding_of(node).slots.clone(),
+            kernel: None,
+            cache: None,
+        });
         self.plan.formulas.len() as u32 - 1
     }
 
@@ -193,24 +210,36 @@ impl Planner<'_> {
     }
 
     /// Gives out storage from `free` on, and returns what is still free after this branch.
-    fn place(&mut self, node: u32, mut free: Free) -> Free {
+    fn place(&mut self, node: u32, mut free: Free, is_in_game_branch: bool) -> Free {
         let (needs, state) = (self.needs[node as usize], self.plan.state_type(node));
         let step: &mut Step = &mut self.plan.steps[node as usize];
         step.word = free.word;
         step.first_strand = needs.forks.then_some(free.word + needs.words);
         free.word += needs.words + step.strands().len() as u32;
+        let is_in_game_branch = is_in_game_branch || (needs.forks && matches!(step.origin, Origin::Game(_)));
         if let Some(state) = state {
-            let next = self.cells.len() as u32;
-            step.cell = Some(*self.cells.entry((free.lane, state.id)).or_insert(next));
-            free.lane += 1;
+            let lane: &mut u32 = if is_in_game_branch { &mut free.branch_lane } else { &mut free.lane };
+            step.cell = Some(*self.cells.entry((is_in_game_branch, *lane, state.id)).or_insert_with(|| {
+                self.plan.cells.push(state);
+                self.plan.cells.len() as u32 - 1
+            }));
+            *lane += 1;
         }
-        // A watcher starts a new child while the old one is still alive, so those two cannot share either.
-        let children_overlap = (needs.forks && !needs.one_at_a_time) || step.watches;
+        let run_together = needs.forks && !needs.one_at_a_time;
+        // A watcher starts a new child while the old one is still alive, so those two cannot share words either. They can
+        // share a cell, since an action takes its cell only when it has displaced the old one.
+        let overlap = run_together || step.watches;
         let mut highest: Free = free;
         for position in 0..self.plan.children(node).len() {
             let child: u32 = self.plan.children(node)[position];
-            let after: Free = self.place(child, if children_overlap { highest } else { free });
-            highest = Free { word: highest.word.max(after.word), lane: highest.lane.max(after.lane) };
+            let lane: u32 = if run_together { highest.lane } else { free.lane };
+            let after: Free =
+                self.place(child, Free { lane, ..if overlap { highest } else { free } }, is_in_game_branch);
+            highest = Free {
+                word: highest.word.max(after.word),
+                lane: highest.lane.max(after.lane),
+                branch_lane: highest.branch_lane.max(after.branch_lane),
+            };
             self.plan.steps[node as usize].can_run |= self.plan.step(child).can_run;
         }
         highest

@@ -2,6 +2,7 @@
 
 mod assembler;
 mod layout;
+mod slots;
 
 pub(crate) use assembler::{Assembler, Below, Bookmarks, Compile, Exits, Needs, assemble};
 pub(crate) use layout::lay_out;

@@ -8,6 +8,7 @@ mod save;
 mod tests;
 
 use std::fmt;
+use std::sync::Arc;
 
 pub use report::RestoreReport;
 use treewright_model::clock::{clock_seconds, clock_units};
@@ -21,6 +22,7 @@ use crate::nodes::behaviour;
 use crate::panics::{CatchingObserver, DeferredPanic};
 use crate::plan::Plan;
 use crate::program::Program;
+use crate::slot::Slot;
 use crate::state::State;
 use crate::status::Status;
 use crate::trace::{KeyIndex, NodeIndex, Observer};
@@ -63,6 +65,7 @@ impl<G: Game> Instance<G> {
         &self.program
     }
 
+    #[inline]
     fn plan(&self) -> &Plan {
         &self.program.0.plan
     }
@@ -174,9 +177,9 @@ impl<G: Game> Instance<G> {
                 }
             }
         });
-        self.state.words.fill(0);
+        self.state.words[..self.program.0.plan.node_words].fill(0);
         if let Some(cold) = &mut self.state.cold {
-            cold.bookmarks.clear();
+            cold.bookmarks = None;
         }
         if let Some(events) = self.state.cold.as_mut().and_then(|cold| cold.events.as_mut()) {
             events.clear();
@@ -217,11 +220,17 @@ impl<G: Game> Instance<G> {
     }
 
     /// A key's value; `None` if it is unset, unknown or of another type.
+    #[inline]
     pub fn get<T: FromValue>(&self, key: impl Key) -> Option<T> {
         let key: KeyIndex = key.find(&self.plan().outline).ok()?;
+        if let slot @ Slot { is_plain: true, .. } = self.plan().slot(key)
+            && let found @ Some(_) = slot.place.read(&self.state.words, |value| T::from_optional(Some(value)))
+        {
+            return found;
+        }
         match self.state.membership().and_then(|membership| membership.current(key)) {
             Some(shared) => T::from_optional(shared.as_ref()),
-            None => T::from_optional(self.state.value(key)),
+            None => T::from_optional(self.state.value(self.plan(), key).as_deref()),
         }
     }
 
@@ -232,18 +241,27 @@ impl<G: Game> Instance<G> {
     }
 
     /// Sets a key. Fails if the tree has no such key, or if the value does not fit it.
+    #[inline(always)]
     pub fn set(&mut self, key: impl Key, value: impl IntoValue) -> Result<(), Error> {
-        let key: KeyIndex = key.find(&self.plan().outline)?;
-        let slot = self.plan().outline.key(key);
-        let value = Error::admit(&slot.name, &slot.declaration.value_type, value.into_optional())?;
-        self.state.write(key, value);
+        let (key, value) = (key.find(&self.plan().outline)?, value.into_optional());
+        match self.state.write_plain(&self.program.0.plan, key, value.as_ref()) {
+            Some(_) => Ok(()),
+            None => self.set_checked(key, value),
+        }
+    }
+
+    #[inline(never)]
+    fn set_checked(&mut self, key: KeyIndex, value: Option<Value>) -> Result<(), Error> {
+        let plan: &Plan = &self.program.0.plan;
+        let declared = plan.outline.key(key);
+        self.state.write(plan, key, Error::admit(&declared.name, &declared.declaration.value_type, value)?);
         Ok(())
     }
 
     /// Unsets a key. Fails if the tree has no such key.
+    #[inline]
     pub fn clear(&mut self, key: impl Key) -> Result<(), Error> {
-        self.state.write(key.find(&self.plan().outline)?, None);
-        Ok(())
+        self.set(key, None::<Value>)
     }
 
     /// Posts an event for the next tick. Several of one name are delivered one a tick, in order.
@@ -293,6 +311,15 @@ fn halt_everything<G: Game>(cx: &mut Context<'_, '_, G>) {
 impl<G: Game> Clone for Instance<G> {
     fn clone(&self) -> Self {
         Self { program: self.program.clone(), state: self.state.clone() }
+    }
+
+    /// Between two agents of one program, this uses the room that is already there.
+    fn clone_from(&mut self, source: &Self) {
+        if Arc::ptr_eq(&self.program.0, &source.program.0) {
+            self.state.copy_from(&source.state);
+        } else {
+            *self = source.clone();
+        }
     }
 }
 

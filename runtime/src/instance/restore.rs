@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use treewright_model::format::derived_ids;
-use treewright_model::{Address, BuiltIn, Value};
+use treewright_model::{Address, BuiltIn, Scope, Value};
 
 use super::Instance;
 use super::report::RestoreReport;
@@ -99,9 +99,11 @@ pub(super) fn restore_keys(
             let declared = plan.outline.key(key);
             let value = Error::admit(address, &declared.declaration.value_type, saved.value.clone()).ok()?;
             if saved.written || value != declared.initial {
-                state.write_own(key, value);
+                state.write_own(plan, key, value);
             }
-            state.slots[key.0 as usize].is_cleared_in_group = saved.cleared_in_group;
+            if saved.cleared_in_group && declared.declaration.scope == Scope::Group {
+                state.cold().cleared_in_group.push(key);
+            }
         }
         Some(())
     };
@@ -123,7 +125,7 @@ pub(super) fn restore_memories(plan: &Plan, state: &mut State, data: &SaveData, 
             step.resumed_by.is_some() && step.can_run && plan.outline.source(*node).type_name == saved.type_name
         };
         match find_saved(&plan.outline, data, address).filter(can_reenter) {
-            Some(node) => drop(state.cold().bookmarks.insert(node.0, saved.clone())),
+            Some(node) => drop(state.bookmarks_mut().insert(node.0, saved.clone())),
             None => report.forgotten.push(address.clone()),
         }
     }

@@ -51,7 +51,7 @@ impl<G: Game> Instance<G> {
             .filter_map(remembered)
             .map(|(node, memory)| (address(node), memory))
             .collect();
-        let bookmarks = state.cold.iter().flat_map(|cold| &cold.bookmarks);
+        let bookmarks = state.bookmarks().into_iter().flatten();
         let bookmarks = bookmarks.map(|(node, saved)| (address(NodeIndex(*node)), saved.clone())).collect();
         let running = self.running_nodes();
         let saved_node = |node: NodeIndex| RunningNode {
@@ -75,19 +75,21 @@ impl<G: Game> Instance<G> {
     }
 
     pub(super) fn saved_keys(&self) -> BTreeMap<String, SavedKey> {
-        let outline = &self.plan().outline;
-        let slots = (0..outline.keys().len() as u32).map(KeyIndex).zip(&self.state.slots);
-        slots
-            .map(|(key, slot)| {
-                let (written, cleared_in_group) = (slot.is_written, slot.is_cleared_in_group);
-                (outline.key_address(key), SavedKey { value: slot.value.clone(), written, cleared_in_group })
-            })
+        let (plan, state) = (self.plan(), &self.state);
+        let saved = |key: KeyIndex| SavedKey {
+            value: state.owned_value(plan, key),
+            written: state.is_written(plan, key),
+            cleared_in_group: state.is_cleared_in_group(key),
+        };
+        (0..plan.outline.keys().len() as u32)
+            .map(KeyIndex)
+            .map(|key| (plan.outline.key_address(key), saved(key)))
             .collect()
     }
 
     fn saved_state(&self, node: NodeIndex, is_moved: impl Fn(NodeIndex) -> bool) -> Option<SavedState> {
         let cell = self.plan().step(node.0).cell?;
-        let state = self.state.cold.as_ref()?.cells.get(cell as usize)?.as_ref()?;
+        let state = self.state.cells[cell as usize].as_ref()?;
         Some(if is_moved(node) {
             SavedState::Moved
         } else {

@@ -19,7 +19,7 @@ fn a_tick_begins_at_the_running_leaf_or_its_outermost_watcher_however_deep_it_is
     let nest = |inner: String, _| format!(r#"{{ "type": "Sequence", "children": [{inner}] }}"#);
     let deep: String = (0..50).fold(r#"{ "type": "Idle" }"#.to_owned(), nest);
     let first_instruction = |root: &str| -> Instruction {
-        let code = &compile("", root).0.untraced;
+        let code = &compile("", root).0.untraced.code;
         code.instructions[code.entries.last().unwrap().first as usize]
     };
     assert!(matches!(first_instruction(&deep), Instruction { op: Op::Reach, node: 50, .. }));
@@ -30,15 +30,15 @@ fn a_tick_begins_at_the_running_leaf_or_its_outermost_watcher_however_deep_it_is
 #[test]
 fn a_guard_over_unchanged_keys_is_not_evaluated_again() {
     let program: Program<Empty> = compile(
-        r#""ok": { "type": "bool", "default": true }, "other": { "type": "int" }"#,
-        r#"{ "type": "Guard", "params": { "condition": "ok" }, "children": [{ "type": "Idle" }] }"#,
+        r#""word": { "type": "string", "default": "go" }, "other": { "type": "int" }"#,
+        r#"{ "type": "Guard", "params": { "condition": "word == 'go'" }, "children": [{ "type": "Idle" }] }"#,
     );
     let mut instance: Instance<Empty> = Instance::new(&program, 1);
     instance.tick(&mut (), Entity(0), 0.0);
     // Changed without a new revision, so only another evaluation would see it.
-    instance.state.slots[0].value = Some(Value::Bool(false));
+    instance.state.cold().values[0] = Some(Value::Text("stop".into()));
     instance.set("other", 1_i64).unwrap();
     assert_eq!(instance.tick(&mut (), Entity(0), 0.1), Status::Running);
-    [true, false].into_iter().for_each(|ok| instance.set("ok", ok).unwrap());
+    ["go", "stop"].into_iter().for_each(|word| instance.set("word", word).unwrap());
     assert_eq!(instance.tick(&mut (), Entity(0), 0.1), Status::Failure);
 }

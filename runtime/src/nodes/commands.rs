@@ -1,5 +1,7 @@
 //! `Set`, `Clear`, `Log`, `Emit` and `Reset`, each of which is one effect.
 
+use std::borrow::Cow;
+
 use treewright_model::{BuiltIn, Value};
 
 use crate::compile::{Assembler, Compile, Exits};
@@ -46,14 +48,14 @@ fn reset(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
 }
 
 fn log(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
-    let message: Value = vm.input(node, MESSAGE)?.clone();
+    let message: Value = vm.input(node, MESSAGE)?.into_owned();
     vm.tracer.record(|| TraceEvent::Log { node: NodeIndex(node), message: message.to_string().into() });
     Ok(())
 }
 
 fn emit(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
-    let Value::Text(event) = vm.input(node, EVENT)?.clone() else { return Ok(()) };
-    let payload: Option<Value> = vm.input(node, PAYLOAD).ok().cloned();
+    let Value::Text(event) = vm.input(node, EVENT)?.into_owned() else { return Ok(()) };
+    let payload: Option<Value> = vm.input(node, PAYLOAD).ok().map(Cow::into_owned);
     match vm.plan.choice(node, TO) {
         Some("self") => vm.state.events_mut().post(vm.plan, &event, None, payload.clone())?,
         Some("group") => {

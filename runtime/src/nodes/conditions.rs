@@ -2,28 +2,26 @@
 
 use crate::compile::{Assembler, Compile, Exits, Needs};
 use crate::outline::Outline;
+use crate::plan::Operand;
 use crate::save::{Found, Persist, Restorer};
-use crate::status::Failure;
-use crate::trace::{NodeIndex, Reason};
-use crate::vm::Machine;
+use crate::trace::NodeIndex;
 use crate::vm::code::{Label, Op};
 use crate::wake::{Forecast, Sleep};
 
 const CONDITION: u32 = 0;
 
-fn holds(vm: &mut Machine<'_>, node: u32) -> Result<bool, Failure> {
-    let holds: bool = vm.test(node, CONDITION)?;
-    if !holds {
-        vm.tracer.set_reason(|| Reason::ConditionFalse);
-    }
-    Ok(holds)
+fn test(asm: &mut Assembler<'_>, node: u32, yes: Label, no: Label) -> Label {
+    let Operand::Formula(condition) = asm.plan.binding(node, CONDITION).operand else {
+        unreachable!("the checker requires the condition")
+    };
+    asm.push(Op::Test(condition), node, yes, no)
 }
 
 pub(super) struct Check;
 
 impl Compile for Check {
     fn assemble(&self, asm: &mut Assembler<'_>, node: u32, exits: Exits) -> Label {
-        asm.ask(holds, node, exits.success, exits.failure)
+        test(asm, node, exits.success, exits.failure)
     }
 }
 
@@ -70,9 +68,9 @@ pub(super) struct Guard;
 impl Compile for Guard {
     fn assemble(&self, asm: &mut Assembler<'_>, node: u32, exits: Exits) -> Label {
         let (visit, stop) = asm.watched_child(node, exits);
-        let test: Label = asm.ask(holds, node, visit, stop);
-        asm.watch_at(node, test);
-        test
+        let turn: Label = test(asm, node, visit, stop);
+        asm.watch_at(node, turn);
+        turn
     }
 }
 

@@ -43,7 +43,7 @@ impl<'a> Listener<'a> {
     }
 
     fn is_on(self, option: u32) -> bool {
-        self.state.read(self.plan.binding(self.node, option)) == Some(&Value::Bool(true))
+        self.state.read(self.plan, self.plan.binding(self.node, option)).as_deref() == Some(&Value::Bool(true))
     }
 
     /// The `where`, which is the last parameter of both types.
@@ -59,11 +59,11 @@ impl<'a> Listener<'a> {
             .zip(payload.clone())
             .and_then(|(key, value)| self.plan.outline.key(key).declaration.value_type.admit(value));
         let read = |number: u32| match filter.slots[number as usize] {
-            slot if Some(slot) == key => held.as_ref(),
-            slot => self.state.value(slot),
+            slot if Some(slot) == key => held.clone(),
+            slot => self.state.owned_value(self.plan, slot),
         };
         let environment = Environment { seconds: Some(clock_seconds(self.state.now)), random: None };
-        filter.expression.root.test_in(&read, &environment) == Ok(true)
+        filter.expression.root.test_with(&read, &environment) == Ok(true)
     }
 
     /// The event that was delivered last, if the filter accepts it.

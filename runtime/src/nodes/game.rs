@@ -22,8 +22,8 @@ fn require_inputs(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
 fn trace_call(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
     let params = vm.plan.outline.node_type(NodeIndex(node)).params.iter().zip(vm.plan.bindings_of(node));
     let inputs = params.filter(|((_, spec), _)| !spec.output);
-    let inputs =
-        inputs.filter_map(|((name, _), binding)| Some((name.as_str().into(), vm.state.read(binding)?.clone())));
+    let inputs = inputs
+        .filter_map(|((name, _), binding)| Some((name.as_str().into(), vm.state.read(vm.plan, binding)?.into_owned())));
     vm.tracer.record(|| TraceEvent::Call { node: NodeIndex(node), inputs: inputs.collect() });
     Ok(())
 }
@@ -34,12 +34,12 @@ fn trace_begin(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
 }
 
 /// A failed condition that leads to an `Unwind` does the unwinding itself, which saves an instruction.
-fn call(asm: &mut Assembler<'_>, node: u32, leaf: u32, exits: Exits) -> Label {
+fn call(asm: &mut Assembler<'_>, node: u32, exits: Exits) -> Label {
     let (unwinds, failure) = match asm.code.instructions[exits.failure as usize] {
         Instruction { op: Op::Unwind { span }, node: first, yes: after, .. } => (Branch { first, span }, after),
         _ => (Branch::default(), exits.failure),
     };
-    asm.push(Op::Call { leaf, unwinds }, node, exits.success, failure)
+    asm.push(Op::Call { unwinds }, node, exits.success, failure)
 }
 
 impl Compile for GameNode {
@@ -55,9 +55,9 @@ impl Compile for GameNode {
         let node_type = asm.plan.outline.node_type(NodeIndex(node));
         let mut next: Label = match node_type.kind {
             Kind::Composite | Kind::Decorator => asm.fork(node, |strands, node| strands.call_game(node), exits),
-            Kind::Condition | Kind::Command => call(asm, node, leaf, exits),
+            Kind::Condition | Kind::Command => call(asm, node, exits),
             Kind::Action => {
-                let act: Label = asm.push(Op::Act { leaf }, node, exits.success, exits.failure);
+                let act: Label = asm.push(Op::Act, node, exits.success, exits.failure);
                 asm.watch_at(node, act);
                 act
             }

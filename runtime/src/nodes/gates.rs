@@ -164,7 +164,7 @@ impl Sleep for Limit {
     }
 
     fn result(&self, forecast: &mut Forecast<'_>, node: u32) -> Option<bool> {
-        let times: i64 = forecast.state.read(forecast.plan.binding(node, TIMES))?.as_whole_number()?;
+        let times: i64 = forecast.state.read(forecast.plan, forecast.plan.binding(node, TIMES))?.as_whole_number()?;
         (forecast.state.word(forecast.plan.step(node).memory) >= times.try_into().unwrap_or(0)).then_some(false)
     }
 }

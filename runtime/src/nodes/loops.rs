@@ -1,6 +1,7 @@
 //! `Repeat`, `Retry` and `ForEach`, which start their child at most once a tick.
 
 use treewright_model::Value;
+use treewright_model::check::Arg;
 
 use crate::compile::{Assembler, Compile, Exits, Needs};
 use crate::outline::Outline;
@@ -15,9 +16,10 @@ use crate::wake::Sleep;
 const ROUNDS: u32 = 0;
 const ITEM: u32 = 1;
 
-const ROUNDS_LEFT: u32 = 0;
 /// The word that holds the tick in which the child last started.
-const ROUND_TICK: u32 = 1;
+const ROUND_TICK: u32 = 0;
+/// An endless loop does not have this word.
+const ROUNDS_LEFT: u32 = 1;
 
 pub(super) struct Loop {
     pub continues_on: bool,
@@ -30,17 +32,17 @@ fn load_count(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
 }
 
 fn load_list(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
-    let Value::List(items) = vm.input(node, ROUNDS)?.clone() else {
+    let Value::List(items) = vm.input(node, ROUNDS)?.into_owned() else {
         return Err(vm.unusable_argument(vm.at(node, ROUNDS)));
     };
     *vm.word(node, ROUNDS_LEFT) = items.len() as u64;
-    vm.state.capture(vm.plan.step(node).slot, Value::List(items));
+    vm.state.capture(vm.plan, vm.plan.step(node).slot, Value::List(items));
     Ok(())
 }
 
 fn take_item(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
     let left = *vm.word(node, ROUNDS_LEFT) as usize;
-    let Some(Value::List(items)) = vm.state.value(vm.plan.step(node).slot) else {
+    let Some(Value::List(items)) = vm.state.owned_value(vm.plan, vm.plan.step(node).slot) else {
         return Err("its list was lost".into());
     };
     vm.output(node, ITEM, Some(items[items.len() - left].clone()))
@@ -66,8 +68,9 @@ fn began_this_tick(vm: &mut Machine<'_>, node: u32) -> Result<bool, Failure> {
 }
 
 impl Compile for Loop {
-    fn needs(&self, _: &Outline, _: NodeIndex) -> Needs {
-        Needs { words: 2, slot: self.has_items, waits: true, ..Needs::default() }
+    fn needs(&self, outline: &Outline, node: NodeIndex) -> Needs {
+        let is_endless = matches!(outline.resolved(node).args[ROUNDS as usize], Arg::Absent);
+        Needs { words: if is_endless { 1 } else { 2 }, slot: self.has_items, waits: true, ..Needs::default() }
     }
 
     fn assemble(&self, asm: &mut Assembler<'_>, node: u32, exits: Exits) -> Label {
@@ -95,7 +98,7 @@ impl Persist for Loop {
         let Running { plan, state, node, .. } = running;
         saved.rounds_left = (!plan.binding(node, ROUNDS).is_absent()).then(|| running.word(ROUNDS_LEFT));
         if self.has_items {
-            saved.list = state.value(plan.step(node).slot).cloned();
+            saved.list = state.owned_value(plan, plan.step(node).slot);
         }
     }
 
@@ -107,7 +110,11 @@ impl Persist for Loop {
             let rounds_left: u64 = saved?.rounds_left.filter(|rounds| *rounds > 0)?;
             if self.has_items {
                 let has_enough = |list: &Value| matches!(list, Value::List(items) if items.len() as u64 >= rounds_left);
-                restorer.state.capture(restorer.plan.step(node).slot, saved?.list.clone().filter(has_enough)?);
+                restorer.state.capture(
+                    restorer.plan,
+                    restorer.plan.step(node).slot,
+                    saved?.list.clone().filter(has_enough)?,
+                );
             }
             *restorer.word(node, ROUNDS_LEFT) = rounds_left;
         }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use treewright_model::Value;
+use treewright_model::check::Arg;
 
 use crate::compile::{Assembler, Compile, Exits, Needs};
 use crate::outline::Outline;
@@ -15,7 +16,7 @@ use crate::vm::Machine;
 use crate::vm::code::{Label, Strands};
 use crate::wake::{Forecast, Sleep};
 
-/// Each of these is a parameter, and the word that holds its value while the node runs.
+/// Each of these is a parameter. If either is not a literal, it is also the word that holds its value while the node runs.
 const SUCCESSES: u32 = 0;
 const FAILURES: u32 = 1;
 const MAIN: u32 = 2;
@@ -23,6 +24,22 @@ const MAIN: u32 = 2;
 const THRESHOLDS: [(u32, u64); 2] = [(SUCCESSES, u64::MAX), (FAILURES, 1)];
 
 pub(super) struct Parallel;
+
+fn has_words(plan: &Plan, node: u32) -> bool {
+    plan.step(node).first_strand != Some(plan.step(node).word)
+}
+
+/// For a threshold that no key gives.
+fn fixed_threshold(plan: &Plan, node: u32, param: u32) -> u64 {
+    match plan.binding(node, param).literal {
+        Some(Value::Int(count)) => count.max(1) as u64,
+        _ => THRESHOLDS[param as usize].1,
+    }
+}
+
+fn threshold(vm: &mut Machine<'_>, node: u32, param: u32) -> u64 {
+    if has_words(vm.plan, node) { *vm.word(node, param) } else { fixed_threshold(vm.plan, node, param) }
+}
 
 fn capture_thresholds(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
     for (param, otherwise) in THRESHOLDS {
@@ -36,8 +53,8 @@ fn tick(strands: &mut dyn Strands<'_>, node: u32) -> Status {
     let vm = strands.machine();
     let (words, children): (Range<usize>, &[u32]) = (vm.plan.step(node).strands(), vm.plan.children(node));
     let total = children.len() as u64;
-    let successes_needed: u64 = total.min(*vm.word(node, SUCCESSES));
-    let failures_needed: u64 = (total - successes_needed + 1).min(*vm.word(node, FAILURES));
+    let successes_needed: u64 = total.min(threshold(vm, node, SUCCESSES));
+    let failures_needed: u64 = (total - successes_needed + 1).min(threshold(vm, node, FAILURES));
     let count = |result: Strand| words.clone().filter(|word| vm.state.strand(*word) == result).count() as u64;
     let (mut successes, mut failures) = (count(Strand::SUCCEEDED), count(Strand::FAILED));
     for (word, child) in words.zip(children) {
@@ -82,14 +99,15 @@ fn tick_with_main(strands: &mut dyn Strands<'_>, node: u32) -> Status {
 }
 
 impl Compile for Parallel {
-    fn needs(&self, _: &Outline, _: NodeIndex) -> Needs {
-        Needs { words: 2, waits: true, forks: true, ..Needs::default() }
+    fn needs(&self, outline: &Outline, node: NodeIndex) -> Needs {
+        let is_fixed = outline.resolved(node).args.iter().all(|arg| matches!(arg, Arg::Absent | Arg::Literal(_)));
+        Needs { words: if is_fixed { 0 } else { 2 }, waits: true, forks: true, ..Needs::default() }
     }
 
     fn assemble(&self, asm: &mut Assembler<'_>, node: u32, exits: Exits) -> Label {
         let start: Label =
             asm.fork(node, if asm.plan.choice(node, MAIN).is_some() { tick_with_main } else { tick }, exits);
-        asm.attempt(capture_thresholds, node, start, exits.failure)
+        if has_words(asm.plan, node) { asm.attempt(capture_thresholds, node, start, exits.failure) } else { start }
     }
 }
 
@@ -105,14 +123,12 @@ impl Persist for Parallel {
 
     fn restore(&self, restorer: &mut Restorer<'_>, found: Found<'_>) -> Option<u32> {
         let saved: &RunningNode = found.saved?;
-        for (param, otherwise) in THRESHOLDS {
-            let binding = restorer.plan.binding(found.node, param);
-            let count: u64 = match (binding.key, &binding.literal) {
-                (Some(_), _) => Some(saved.needed?[param as usize]).filter(|count| *count > 0)?,
-                (None, Some(Value::Int(count))) => count.unsigned_abs(),
-                (None, _) => otherwise,
+        let (plan, node): (&Plan, u32) = (restorer.plan, found.node);
+        for param in [SUCCESSES, FAILURES].into_iter().filter(|_| has_words(plan, node)) {
+            *restorer.word(node, param) = match plan.binding(node, param).key {
+                Some(_) => Some(saved.needed?[param as usize]).filter(|count| *count > 0)?,
+                None => fixed_threshold(plan, node, param),
             };
-            *restorer.word(found.node, param) = count.max(1);
         }
         restorer.restore_strands(found.node, saved);
         Some(found.node)

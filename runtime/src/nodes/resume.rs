@@ -33,13 +33,14 @@ pub(super) fn place(vm: &mut Machine<'_>, resume: u32, rules: Rules) {
             }
             saved.deadline = saved.deadline.map(|deadline| deadline.saturating_sub(vm.state.now));
             saved.shown = None;
-            vm.state.cold().bookmarks.insert(node, saved);
+            vm.state.bookmarks_mut().insert(node, saved);
         }
     }
 }
 
 pub(super) fn reenter(vm: &mut Machine<'_>, node: u32, rules: Rules) -> bool {
-    let Some(mut saved) = vm.state.cold.as_mut().and_then(|cold| cold.bookmarks.remove(&node)) else { return false };
+    let has_place = vm.state.bookmarks().is_some_and(|bookmarks| bookmarks.contains_key(&node));
+    let Some(mut saved) = has_place.then(|| vm.state.bookmarks_mut().remove(&node)).flatten() else { return false };
     saved.deadline = saved.deadline.map(|left| left.saturating_add(vm.state.now));
     Restorer::new(vm.plan, vm.state, FxHashMap::default(), rules).reenter(node, &saved)
 }

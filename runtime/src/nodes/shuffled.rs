@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use treewright_model::{Name, Value};
+use treewright_model::Name;
 
 use crate::compile::{Assembler, Compile, Exits, Needs};
 use crate::outline::Outline;
@@ -39,8 +39,8 @@ fn ranked(rank: u32, child: u32) -> u64 {
 fn weight(vm: &mut Machine<'_>, child: u32) -> Result<f64, Failure> {
     let binding = vm.plan.setting(child, WEIGHT);
     let weight: Option<f64> = match vm.plan.formula_of(binding) {
-        Some(formula) => vm.work_out(&formula.expression, &formula.slots)?.as_number(),
-        None => vm.state.read(binding).and_then(Value::as_number),
+        Some(formula) => vm.compute(formula)?.as_number(),
+        None => vm.state.read(vm.plan, binding).and_then(|weight| weight.as_number()),
     };
     Ok(weight.ok_or("a child's weight is not a number")?.max(0.0))
 }

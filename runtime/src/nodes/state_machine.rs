@@ -145,7 +145,7 @@ impl Sleep for StateMachine {
             transition.condition.is_none_or(|formula| {
                 let formula: &Formula = &plan.formulas[formula as usize];
                 is_steady &= steady(formula).is_some();
-                state.peek(formula) == Ok(Value::Bool(true))
+                state.peek(plan, formula) == Ok(Value::Bool(true))
             })
         };
         let stays = first_holding(plan, node, (current, false), holds).is_none();

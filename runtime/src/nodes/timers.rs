@@ -10,7 +10,7 @@ use crate::save::{Found, Persist, Restorer, Running, RunningNode};
 use crate::status::Failure;
 use crate::trace::{NodeIndex, Reason};
 use crate::vm::Machine;
-use crate::vm::code::Label;
+use crate::vm::code::{Label, Op};
 use crate::wake::{Forecast, Sleep};
 
 const SECONDS: u32 = 0;
@@ -45,10 +45,6 @@ fn start_at_random(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
     let (min, max): (f64, f64) = (vm.number(node, MIN)?, vm.number(node, MAX)?);
     let seconds: f64 = min + (max - min) * vm.state.random.fraction();
     set_deadline(vm, node, seconds)
-}
-
-fn is_due(vm: &mut Machine<'_>, node: u32) -> Result<bool, Failure> {
-    Ok(vm.state.now >= *vm.word(node, DEADLINE))
 }
 
 fn show_nothing(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
@@ -89,7 +85,7 @@ impl Compile for Timer {
     fn assemble(&self, asm: &mut Assembler<'_>, node: u32, exits: Exits) -> Label {
         let counts_down: bool = self.counts_down(asm.plan, node);
         let turn = |asm: &mut Assembler<'_>, due: Label, not_due: Label| {
-            let check: Label = asm.ask(is_due, node, due, not_due);
+            let check: Label = asm.push(Op::IsDue(asm.plan.step(node).word + DEADLINE), node, due, not_due);
             if counts_down { asm.perform(show_seconds_left, node, check) } else { check }
         };
         let check: Label = if *self == Self::Timeout {

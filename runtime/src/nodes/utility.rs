@@ -1,5 +1,6 @@
 //! `Utility`, a fork in which one strand runs at a time. A child whose strand has failed is out.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -67,12 +68,12 @@ impl<'a> Scores<'a> {
         (self.word(CURRENT) != NONE).then(|| self.word(CURRENT) as usize)
     }
 
-    fn input(self, param: u32) -> Option<&'a Value> {
-        self.state.read(self.plan.binding(self.node, param))
+    fn input(self, param: u32) -> Option<Cow<'a, Value>> {
+        self.state.read(self.plan, self.plan.binding(self.node, param))
     }
 
     fn interrupts(self) -> bool {
-        self.input(INTERRUPT) != Some(&Value::Bool(false))
+        self.input(INTERRUPT).as_deref() != Some(&Value::Bool(false))
     }
 
     fn formula(self, child: usize) -> Option<&'a Formula> {
@@ -81,7 +82,7 @@ impl<'a> Scores<'a> {
 
     /// One that cannot be worked out counts as 0.
     fn score(self, child: usize) -> f64 {
-        self.formula(child).and_then(|formula| self.state.peek(formula).ok()?.as_number()).unwrap_or(0.0)
+        self.formula(child).and_then(|formula| self.state.peek(self.plan, formula).ok()?.as_number()).unwrap_or(0.0)
     }
 
     fn has_failed(self, child: usize) -> bool {
@@ -101,7 +102,7 @@ impl<'a> Scores<'a> {
 
     fn standing(self, current: usize) -> Standing {
         let (own, best) = (self.score(current), self.best());
-        let margin: f64 = self.input(MARGIN).and_then(Value::as_number).unwrap_or(0.0).max(0.0);
+        let margin: f64 = self.input(MARGIN).as_deref().and_then(Value::as_number).unwrap_or(0.0).max(0.0);
         let is_beaten = best.is_some_and(|(_, score)| score > own + margin);
         if own <= 0.0 || (is_beaten && self.state.now >= self.word(HELD_UNTIL)) {
             Standing::Displaced(best.map(|(child, _)| child))
@@ -129,7 +130,7 @@ fn trace_scores(vm: &mut Machine<'_>, node: u32) {
 }
 
 fn choose(vm: &mut Machine<'_>, node: u32, child: Option<usize>) {
-    let hold: f64 = Scores::of(vm, node).input(HOLD).and_then(Value::as_number).unwrap_or(0.0);
+    let hold: f64 = Scores::of(vm, node).input(HOLD).as_deref().and_then(Value::as_number).unwrap_or(0.0);
     *vm.word(node, CURRENT) = child.map_or(NONE, |child| child as u64);
     *vm.word(node, HELD_UNTIL) = vm.state.now.saturating_add(clock_units(hold));
 }

@@ -1,15 +1,14 @@
 //! The code behind a game's node type, and the state that it keeps while it runs.
 
 use std::marker::PhantomData;
-use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::action_state::StateType;
+use crate::action_state::{ActionState, StateType};
 use crate::game::Game;
 use crate::status::{Failure, Status};
-use crate::vm::{Context, Hook, Leaf};
+use crate::vm::{Context, Hook, Leaf, erase};
 
 /// The code of a node that can take many ticks. `S` is its state, which is `S::default()` at each start.
 ///
@@ -50,7 +49,8 @@ impl<G: Game, S: Default + Clone + Serialize + DeserializeOwned + Send + Sync + 
         tick: impl Fn(&mut Context<'_, '_, G>, &mut S) -> Result<Status, Failure> + Send + Sync + 'static,
     ) -> Self {
         let state: Option<StateType> = (size_of::<S>() > 0).then(StateType::of::<S>);
-        Self { leaf: Leaf { state, ..Leaf::instant(stateful_hook(tick)) }, end: None, state: PhantomData }
+        let prepare: Option<Hook<G>> = state.map(|_| start_hook(|_, _: &mut S| Ok(Status::Running)));
+        Self { leaf: Leaf { state, prepare, ..Leaf::instant(stateful_hook(tick)) }, end: None, state: PhantomData }
     }
 
     /// Runs first, while whatever the action would replace is still running, so it must disturb nothing.
@@ -61,7 +61,7 @@ impl<G: Game, S: Default + Clone + Serialize + DeserializeOwned + Send + Sync + 
         mut self,
         prepare: impl Fn(&mut Context<'_, '_, G>, &mut S) -> Result<Status, Failure> + Send + Sync + 'static,
     ) -> Self {
-        self.leaf.prepare = Some(stateful_hook(prepare));
+        self.leaf.prepare = Some(if size_of::<S>() == 0 { stateful_hook(prepare) } else { start_hook(prepare) });
         self
     }
 
@@ -90,16 +90,12 @@ impl<G: Game, S: Default + Clone + Serialize + DeserializeOwned + Send + Sync + 
 }
 
 impl<G: Game, S> Action<G, S> {
-    /// Folds the state's reset into `prepare`, and `end` into the hooks that can end the action. A decorator's or
-    /// composite's children are halted before `end`.
-    pub(super) fn into_leaf(mut self) -> Leaf<G> {
-        if let Some(state_type) = self.leaf.state {
-            self.leaf.prepare = Some(after_reset(state_type, self.leaf.prepare.take()));
-        }
+    /// Folds `end` into the hooks that can end the action. A decorator's or composite's children are halted before it.
+    pub(super) fn into_leaf(self) -> Leaf<G> {
         let (leaf, Some(end)) = (self.leaf.clone(), self.end) else { return self.leaf };
         let followed = |first: Hook<G>, is_last: fn(Status) -> bool| -> Hook<G> {
             let end: Hook<G> = end.clone();
-            Arc::new(move |cx| {
+            erase(move |cx| {
                 let status: Status = first(cx);
                 if is_last(status) && cx.close_branch() {
                     end(cx);
@@ -116,17 +112,19 @@ impl<G: Game, S> Action<G, S> {
     }
 }
 
-/// The state's `Default` and `Drop` are the game's code and may panic, so the reset runs as a hook.
-fn after_reset<G: Game>(state_type: StateType, prepare: Option<Hook<G>>) -> Hook<G> {
-    Arc::new(move |cx| {
-        let status = cx.run_hook(|cx| {
-            match cx.cell() {
-                Some(state) => state.reset(),
-                empty => *empty = Some((state_type.create)()),
-            }
-            Ok(Status::Running)
-        });
-        prepare.as_ref().filter(|_| status == Status::Running).map_or(status, |prepare| prepare(cx))
+/// Makes a fresh state and prepares it apart from its cell, which the action that it would displace may still be using.
+/// The state's `Default` and `Drop` are the game's code and may panic, so all of it runs as a hook.
+fn start_hook<G: Game, S: Default + Clone + Serialize + Send + Sync + 'static>(
+    prepare: impl Fn(&mut Context<'_, '_, G>, &mut S) -> Result<Status, Failure> + Send + Sync + 'static,
+) -> Hook<G> {
+    hook(move |cx| {
+        let mut state = S::default();
+        let status: Status = prepare(cx, &mut state)?;
+        if status == Status::Running {
+            cx.free_cell();
+            ActionState::store(cx.cell(), state);
+        }
+        Ok(status)
     })
 }
 
@@ -142,14 +140,14 @@ fn infallible_hook<G: Game, S: Default + 'static>(
 pub(super) fn hook<G: Game>(
     code: impl Fn(&mut Context<'_, '_, G>) -> Result<Status, Failure> + Send + Sync + 'static,
 ) -> Hook<G> {
-    Arc::new(move |cx| cx.run_hook(&code))
+    erase(move |cx| cx.run_hook(&code))
 }
 
 /// The state leaves the instance for the length of the call, so that the node can hold it and the context at once.
 fn stateful_hook<G: Game, S: Default + 'static>(
     code: impl Fn(&mut Context<'_, '_, G>, &mut S) -> Result<Status, Failure> + Send + Sync + 'static,
 ) -> Hook<G> {
-    Arc::new(move |cx| {
+    erase(move |cx| {
         if size_of::<S>() == 0 {
             return cx.run_hook(|cx| code(cx, &mut S::default()));
         }

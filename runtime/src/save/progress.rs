@@ -63,8 +63,9 @@ impl<'a> Running<'a> {
 
     pub fn save(self, rules: Rules) -> RunningNode {
         let params = &self.plan.outline.node_type(NodeIndex(self.node)).params;
-        let input =
-            |(position, slot, _)| Some((params.get_index(position)?.0.clone(), self.state.value(slot)?.clone()));
+        let input = |(position, slot, _)| {
+            Some((params.get_index(position)?.0.clone(), self.state.owned_value(self.plan, slot)?))
+        };
         let mut saved = RunningNode {
             inputs: self.plan.captures(self.node).filter_map(input).collect(),
             type_name: self.plan.outline.source(NodeIndex(self.node)).type_name.clone(),
@@ -134,7 +135,7 @@ impl<'a> Restorer<'a> {
     fn restore_inputs(&mut self, node: u32, saved: Option<&RunningNode>) -> Option<()> {
         for (position, slot, _) in self.plan.captures(node) {
             let (name, spec) = self.plan.outline.node_type(NodeIndex(node)).params.get_index(position)?;
-            self.state.capture(slot, spec.value_type.admit(saved?.inputs.get(name)?.clone())?);
+            self.state.capture(self.plan, slot, spec.value_type.admit(saved?.inputs.get(name)?.clone())?);
         }
         Some(())
     }

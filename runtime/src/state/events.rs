@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use treewright_model::{Type, Value};
 
+use crate::cloning::clone_in_place;
 use crate::error::Error;
 use crate::plan::Plan;
 
@@ -14,7 +15,6 @@ use crate::plan::Plan;
 pub const MAX_WAITING_EVENTS: usize = 1024;
 
 /// Everything about one event name.
-#[derive(Clone)]
 pub(crate) struct EventQueue {
     pub name: Arc<str>,
     /// The plan's number for it. It has none if no node listens, but a reloaded tree may ask whether it happened.
@@ -32,6 +32,18 @@ pub(crate) struct EventQueue {
     /// The last of the backlog is the event that was delivered last.
     pub is_latest_in_backlog: bool,
 }
+
+clone_in_place!(EventQueue {
+    name,
+    number,
+    payload_type,
+    keeps_latest,
+    waiting,
+    delivered_in,
+    payload,
+    backlog,
+    is_latest_in_backlog
+});
 
 impl EventQueue {
     pub fn new(plan: &Plan, name: &str) -> Self {
@@ -90,7 +102,7 @@ impl EventQueue {
 }
 
 /// One agent's queues.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Events {
     /// In the order of each name's first post, which is the order of delivery.
     queues: IndexMap<Arc<str>, EventQueue, FxBuildHasher>,
@@ -99,6 +111,8 @@ pub(crate) struct Events {
     /// The positions of the queues that have something waiting.
     pending: Vec<usize>,
 }
+
+clone_in_place!(Events { queues, positions, pending });
 
 impl Events {
     pub fn queues(&self) -> impl Iterator<Item = &EventQueue> {

@@ -1,6 +1,6 @@
 //! Joining a group, staying in it across a reload, following its values and leaving it.
 
-use treewright_model::{Type, Value};
+use treewright_model::Type;
 
 use super::State;
 use super::membership::{KeyLink, Membership, check_same_type, fits, group_keys};
@@ -25,10 +25,10 @@ impl State {
             }
         }
         let links: Vec<KeyLink> =
-            group_keys(plan).map(|(key, declared)| self.link_key(&mut entries, key, declared)).collect();
+            group_keys(plan).map(|(key, declared)| self.link_key(plan, &mut entries, key, declared)).collect();
         for link in &links {
-            let (shared, slot) = (entries[link.position].key.get_or_insert_default(), &self.slots[link.key.0 as usize]);
-            shared.is_written |= shared.is_loaded && slot.is_written;
+            let shared = entries[link.position].key.get_or_insert_default();
+            shared.is_written |= shared.is_loaded && self.is_written(plan, link.key);
         }
         self.collect_group_events(plan);
         let subscription = group.with_events(GroupEvents::subscribe);
@@ -44,18 +44,17 @@ impl State {
         }
     }
 
-    fn link_key(&self, entries: &mut Entries, key: KeyIndex, declared: &OutlineKey) -> KeyLink {
+    fn link_key(&self, plan: &Plan, entries: &mut Entries, key: KeyIndex, declared: &OutlineKey) -> KeyLink {
         let place = entries.entry(declared.name.clone());
         let (position, entry) = (place.index(), place.or_default());
-        let slot = &self.slots[key.0 as usize];
-        let value = slot.value.clone().filter(|_| !slot.is_cleared_in_group);
-        let own = || GroupKey { value, is_written: slot.is_written, ..GroupKey::default() };
+        let value = self.owned_value(plan, key).filter(|_| !self.is_cleared_in_group(key));
+        let own = || GroupKey { value, is_written: self.is_written(plan, key), ..GroupKey::default() };
         let shared = entry.key.get_or_insert_with(own);
         if shared.value_type == Type::Any {
             shared.value_type = declared.declaration.value_type.clone();
             shared.value = shared.value.take().and_then(|value| shared.value_type.admit(value));
         }
-        KeyLink { key, declared: declared.clone(), position, _user: entry.users.clone() }
+        KeyLink { key, declared: declared.clone(), position, has_changed: false, _user: entry.users.clone() }
     }
 
     /// Takes the place of `old`, which passed [`Membership::check_reload`], and gives the group any changed type or
@@ -64,8 +63,8 @@ impl State {
         let mut entries = old.group.lock();
         let (mut links, mut lost) = (Vec::new(), Vec::new());
         for (key, declared) in group_keys(plan) {
-            let link = self.link_key(&mut entries, key, declared);
-            let (shared, slot) = (entries[link.position].key.get_or_insert_default(), &self.slots[key.0 as usize]);
+            let link = self.link_key(plan, &mut entries, key, declared);
+            let (shared, own) = (entries[link.position].key.get_or_insert_default(), self.owned_value(plan, key));
             if let Some(before) = old.link_at(link.position) {
                 let own_type = &declared.declaration.value_type;
                 let is_retyped = !before.has_type(own_type);
@@ -76,7 +75,7 @@ impl State {
                     (shared.value, shared.is_written, shared.is_loaded) = (declared.initial.clone(), false, false);
                     old.group.mark_changed();
                 }
-            } else if slot.is_written && slot.value.is_some() && slot.value != shared.value {
+            } else if self.is_written(plan, key) && own.is_some() && own != shared.value {
                 lost.push(key);
             }
             links.push(link);
@@ -89,27 +88,26 @@ impl State {
     /// The agent keeps the group's current values as its own.
     pub fn leave(&mut self, plan: &Plan) {
         self.collect_group_events(plan);
-        self.sync_group(|_, _| {});
+        self.sync_group(plan, |_, _| {});
         if let Some(cold) = &mut self.cold {
             cold.membership = None;
         }
     }
 
     /// Copies what other members have written, and reports each key that changed.
-    pub fn sync_group(&mut self, mut changed: impl FnMut(KeyIndex, Option<&Value>)) {
+    pub fn sync_group(&mut self, plan: &Plan, mut changed: impl FnMut(KeyIndex, &Self)) {
         let Some(cold) = &mut self.cold else { return };
         let Some(mut membership) = cold.membership.take_if(|membership| membership.is_behind()) else { return };
-        let before = self.revision;
         let entries = membership.group.lock();
         let version = membership.group.version();
-        for link in &membership.links {
+        for link in &mut membership.links {
             let entry = &entries[link.position];
-            self.write_own(link.key, link.read(entry));
-            self.slots[link.key.0 as usize].is_written = entry.key.as_ref().is_some_and(|key| !link.has_default(key));
+            link.has_changed = self.write_own(plan, link.key, link.read(entry));
+            self.mark_written(plan, link.key, entry.key.as_ref().is_some_and(|key| !link.has_default(key)));
         }
         drop(entries);
-        for link in membership.links.iter().filter(|link| self.slots[link.key.0 as usize].changed > before) {
-            changed(link.key, self.value(link.key));
+        for link in membership.links.iter().filter(|link| link.has_changed) {
+            changed(link.key, self);
         }
         membership.seen = Some(version);
         self.cold().membership = Some(membership);

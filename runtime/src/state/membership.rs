@@ -8,6 +8,7 @@ use std::sync::Arc;
 use treewright_model::{Scope, Type, Value};
 
 use super::events::Events;
+use crate::cloning::clone_in_place;
 use crate::error::Error;
 use crate::group::{Entry, Group, GroupKey};
 use crate::group_events::Subscription;
@@ -15,7 +16,6 @@ use crate::outline::OutlineKey;
 use crate::plan::Plan;
 use crate::trace::KeyIndex;
 
-#[derive(Clone)]
 pub(crate) struct Membership {
     pub group: Group,
     /// The group's version when the agent last copied from it.
@@ -24,6 +24,8 @@ pub(crate) struct Membership {
     pub(super) subscription: Subscription,
 }
 
+clone_in_place!(Membership { group, seen, links, subscription });
+
 /// One of the agent's keys of `group` scope.
 #[derive(Clone)]
 pub(super) struct KeyLink {
@@ -31,6 +33,8 @@ pub(super) struct KeyLink {
     pub(super) declared: OutlineKey,
     /// Its entry in the group.
     pub(super) position: usize,
+    /// The last copy from the group changed it.
+    pub(super) has_changed: bool,
     pub(super) _user: Arc<()>,
 }
 

@@ -5,6 +5,7 @@
 
 mod events;
 mod joining;
+mod keys;
 mod membership;
 
 use std::collections::BTreeMap;
@@ -15,11 +16,10 @@ pub use events::MAX_WAITING_EVENTS;
 pub(crate) use events::{EventQueue, Events};
 use membership::Membership;
 use treewright_model::Value;
-use treewright_model::clock::clock_seconds;
-use treewright_model::expr::{Environment, Fault};
 
-use crate::action_state::ActionState;
-use crate::plan::{Binding, Formula, Plan};
+use crate::action_state::{ActionState, copy_cell};
+use crate::cloning::clone_in_place;
+use crate::plan::Plan;
 use crate::random::SplitMix64;
 use crate::save::RunningNode;
 use crate::status::Status;
@@ -66,38 +66,30 @@ impl Strand {
     }
 }
 
-#[derive(Clone)]
 pub(crate) struct State {
     pub root: Strand,
+    /// The cold state may hold something that the next tick has to take in or clear.
+    pub needs_sync: bool,
     /// In clock units.
     pub now: u64,
     /// The number of the current or last tick, from 1.
     pub tick: u64,
     pub random: SplitMix64,
-    /// Counts changes to keys.
-    pub revision: u64,
-    /// Deadlines, counts and strands, where the plan puts them.
+    /// Deadlines, counts, strands and keys, where the plan puts them.
     pub words: Box<[u64]>,
-    pub slots: Box<[Slot]>,
+    /// One is empty only while its node's code has it.
+    pub cells: Box<[Option<ActionState>]>,
     /// Allocated on first use, so that simple agents stay small.
     pub cold: Option<Box<ColdState>>,
 }
 
-#[derive(Clone, Default)]
-pub(crate) struct Slot {
-    pub value: Option<Value>,
-    /// The revision that last changed it.
-    pub changed: u64,
-    /// False while it has its default because nothing has set or cleared it.
-    pub is_written: bool,
-    /// After a restore: the group had cleared the key, and `value` is from before that.
-    pub is_cleared_in_group: bool,
-}
-
 /// The parts of the state that simple agents do without.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct ColdState {
-    pub cells: Vec<Option<ActionState>>,
+    /// The slots that do not fit into words.
+    pub values: Vec<Option<Value>>,
+    /// After a restore: the keys that the group had cleared, whose values are from before that.
+    pub cleared_in_group: Vec<KeyIndex>,
     pub events: Option<Box<Events>>,
     /// What `Emit` nodes sent in the last tick.
     pub emitted: Vec<(Arc<str>, Option<Value>)>,
@@ -105,32 +97,61 @@ pub(crate) struct ColdState {
     /// After a restore: a running node, and the child that it is to start next.
     pub continuations: Vec<(u32, u32)>,
     /// Where each node stood when the `Resume` above it was halted. A deadline in it is the time that was left.
-    pub bookmarks: BTreeMap<u32, RunningNode>,
+    /// Copies of an agent share it until one changes it.
+    pub bookmarks: Option<Arc<BTreeMap<u32, RunningNode>>>,
     /// The `Resume` nodes that were reset in this tick.
     pub just_reset: Vec<u32>,
     /// The name that the `End` of a finished tree gave.
     pub outcome: Option<Arc<str>>,
 }
 
+clone_in_place!(ColdState {
+    values,
+    cleared_in_group,
+    events,
+    emitted,
+    membership,
+    continuations,
+    bookmarks,
+    just_reset,
+    outcome
+});
+
+impl Clone for State {
+    fn clone(&self) -> Self {
+        Self { words: self.words.clone(), cells: self.cells.clone(), cold: self.cold.clone(), ..*self }
+    }
+}
+
 impl State {
     pub fn new(plan: &Plan, seed: u64) -> Self {
-        let initial = |slot: usize| Slot {
-            value: plan.outline.keys.get(slot).and_then(|key| key.initial.clone()),
-            ..Slot::default()
-        };
+        let with_values = || Box::new(ColdState { values: plan.first_values.clone(), ..ColdState::default() });
         Self {
             root: Strand::IDLE,
+            needs_sync: false,
             now: 0,
             tick: 0,
             random: SplitMix64(seed),
-            revision: 0,
-            words: vec![0; plan.words].into(),
-            slots: (0..plan.slots).map(initial).collect(),
-            cold: None,
+            words: plan.first_words.clone(),
+            cells: plan.cells.iter().map(|state| Some((state.reserve)())).collect(),
+            cold: (!plan.first_values.is_empty()).then(with_values),
+        }
+    }
+
+    /// Becomes a copy of another state of the same plan, in the room that it has.
+    pub fn copy_from(&mut self, source: &Self) {
+        let Self { root, needs_sync, now, tick, random, words, cells, cold } = source;
+        (self.root, self.needs_sync, self.now, self.tick, self.random) = (*root, *needs_sync, *now, *tick, *random);
+        self.words.copy_from_slice(words);
+        self.cells.iter_mut().zip(cells).for_each(|(cell, source)| copy_cell(cell, source));
+        match (&mut self.cold, cold) {
+            (Some(own), None) => own.as_mut().clone_from(&ColdState::default()),
+            (own, _) => own.clone_from(cold),
         }
     }
 
     pub fn cold(&mut self) -> &mut ColdState {
+        self.needs_sync = true;
         self.cold.get_or_insert_default()
     }
 
@@ -144,74 +165,34 @@ impl State {
         &mut self.words[at as usize]
     }
 
+    #[inline]
     pub fn strand(&self, word: usize) -> Strand {
         Strand(self.words[word] as u32)
     }
 
+    #[inline]
     pub fn set_strand(&mut self, word: usize, strand: Strand) {
         self.words[word] = strand.0.into();
     }
 
     /// The room for the state of a game's node that has some.
     pub fn cell(&mut self, plan: &Plan, node: u32) -> &mut Option<ActionState> {
-        let cells: &mut Vec<Option<ActionState>> = &mut self.cold().cells;
-        if cells.is_empty() {
-            cells.resize(plan.cells, None);
-        }
-        &mut cells[plan.step(node).cell.unwrap_or_default() as usize]
+        &mut self.cells[plan.step(node).cell.unwrap_or_default() as usize]
     }
 
-    #[inline]
-    pub fn value(&self, key: KeyIndex) -> Option<&Value> {
-        self.slots[key.0 as usize].value.as_ref()
+    pub fn bookmarks(&self) -> Option<&BTreeMap<u32, RunningNode>> {
+        self.cold.as_ref()?.bookmarks.as_deref()
     }
 
-    #[inline]
-    pub fn read<'a>(&'a self, binding: &'a Binding) -> Option<&'a Value> {
-        binding.key.and_then(|key| self.value(key)).or(binding.literal.as_ref())
-    }
-
-    /// How `formula` reads its keys.
-    pub fn reader<'a>(&'a self, formula: &'a Formula) -> impl Fn(u32) -> Option<&'a Value> {
-        |number: u32| self.value(formula.slots[number as usize])
-    }
-
-    /// Stores a value that fits the key, for the agent's group too. Returns whether it changed anything.
-    pub fn write(&mut self, key: KeyIndex, value: Option<Value>) -> bool {
-        if let Some(membership) = self.cold.as_ref().and_then(|cold| cold.membership.as_ref()) {
-            membership.publish(key, &value);
-        }
-        self.write_own(key, value)
-    }
-
-    /// Gives a key that is not the group's its default again. Returns whether that changed it.
-    pub fn reset(&mut self, plan: &Plan, key: KeyIndex) -> bool {
-        let changes = self.write_own(key, plan.outline.key(key).initial.clone());
-        self.slots[key.0 as usize].is_written = false;
-        changes
-    }
-
-    /// Stores a value in the agent's own copy only.
-    pub fn write_own(&mut self, key: KeyIndex, value: Option<Value>) -> bool {
-        let slot: &mut Slot = &mut self.slots[key.0 as usize];
-        (slot.is_written, slot.is_cleared_in_group) = (true, false);
-        let changes: bool = slot.value != value;
-        if changes {
-            self.revision += 1;
-            (slot.value, slot.changed) = (value, self.revision);
-        }
-        changes
-    }
-
-    /// Keeps a value for a node in a slot that is no key's.
-    pub fn capture(&mut self, slot: KeyIndex, value: Value) {
-        self.slots[slot.0 as usize].value = Some(value);
+    pub fn bookmarks_mut(&mut self) -> &mut BTreeMap<u32, RunningNode> {
+        Arc::make_mut(self.cold().bookmarks.get_or_insert_default())
     }
 
     /// Drops the bookmarks that `resume` keeps for these nodes.
     pub fn forget_place(&mut self, plan: &Plan, resume: Option<u32>, nodes: Range<u32>) {
-        if let Some(cold) = &mut self.cold {
-            cold.bookmarks.extract_if(nodes, |node, _| plan.step(*node).resumed_by == resume).for_each(drop);
+        let is_kept = |node: &u32| plan.step(*node).resumed_by == resume;
+        if self.bookmarks().is_some_and(|bookmarks| bookmarks.range(nodes.clone()).any(|(node, _)| is_kept(node))) {
+            self.bookmarks_mut().extract_if(nodes, |node, _| is_kept(node)).for_each(drop);
         }
     }
 
@@ -220,12 +201,6 @@ impl State {
         if let Some(cold) = &mut self.cold {
             cold.just_reset.clear();
         }
-    }
-
-    /// The value of a formula that draws nothing at random.
-    pub fn peek(&self, formula: &Formula) -> Result<Value, Fault> {
-        let environment = Environment { seconds: Some(clock_seconds(self.now)), random: None };
-        formula.expression.root.evaluate_in(&self.reader(formula), &environment)
     }
 
     /// The child that a restore told `node` to start next.

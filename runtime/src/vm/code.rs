@@ -42,10 +42,20 @@ pub(crate) struct Entry {
 pub(crate) struct Instruction {
     pub op: Op,
     pub node: u32,
-    /// The node's first binding.
-    pub args: u32,
     pub yes: Label,
     pub no: Label,
+}
+
+impl Code {
+    /// The outermost watcher between `node` and `tip`, or else the tip.
+    #[inline]
+    pub fn way_to(&self, tip: u32, node: u32, span: u32) -> Label {
+        let mut entry: &Entry = &self.entries[tip as usize];
+        while Strand(entry.watcher).lies_in(node, span) {
+            entry = &self.entries[entry.watcher as usize];
+        }
+        entry.resume
+    }
 }
 
 /// A node and its descendants. The default is empty.
@@ -76,13 +86,10 @@ pub(crate) enum Op {
     Displace,
     /// Calls a condition or command. If it fails, the branch that was running is halted if it lies in `unwinds`.
     Call {
-        leaf: u32,
         unwinds: Branch,
     },
     /// Ticks an action, after displacing any other.
-    Act {
-        leaf: u32,
-    },
+    Act,
     /// Goes on at `unsettled` unless the action's `prepare` settles it.
     Prepare {
         leaf: u32,
@@ -96,6 +103,10 @@ pub(crate) enum Op {
     Fork(ForkOp),
     /// Starts the child that the function names; "no" when it names none.
     Choose(fn(&mut Machine<'_>, u32) -> Option<u32>),
+    /// Tests a condition, by its number among the plan's formulas.
+    Test(u32),
+    /// Whether the clock has reached the deadline in this word.
+    IsDue(u32),
     /// Waits while the answer is no; "no" if there is no answer.
     Await(Question),
     /// Ends the whole tree with this result.

@@ -1,12 +1,14 @@
 //! The code of a game's node, and what it sees while it runs.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use treewright_model::clock::clock_seconds;
 use treewright_model::{Entity, Value};
 
-use super::code::{Code, NO_NODE};
+use super::code::{Code, Instruction, NO_NODE};
 use super::machine::Machine;
+use super::site::{NO_SITE, Site, Source};
 use super::tracer::{MaybeTracer, Trace};
 use crate::action_state::{ActionState, StateType};
 use crate::game::Game;
@@ -25,13 +27,11 @@ pub struct Context<'t, 'w, G: Game> {
     /// The agent whose tree this is.
     pub agent: Entity,
     pub(crate) vm: Machine<'t>,
-    pub(super) leaves: &'t [Leaf<G>],
-    pub(super) code: &'t Code,
+    pub(super) executable: &'t Executable<G>,
     /// The tip that was running and that this tick has yet to reach.
     pub(super) pending: Strand,
-    /// The game's node that is being called, and its first binding.
-    pub(super) node: u32,
-    pub(super) args: u32,
+    /// The game's node that is being called.
+    pub(super) site: &'t Site,
     /// The game's decorator or composite that is having its tick. No other hook may run children.
     pub(super) branch: u32,
     /// In clock units.
@@ -43,7 +43,7 @@ pub struct Context<'t, 'w, G: Game> {
 impl<'t, 'w, G: Game> Context<'t, 'w, G> {
     #[inline]
     pub(crate) fn new(
-        (plan, leaves, code): (&'t Plan, &'t [Leaf<G>], &'t Code),
+        (plan, executable): (&'t Plan, &'t Executable<G>),
         state: &'t mut State,
         (world, agent): (&'t mut G::World<'w>, Entity),
         elapsed: u64,
@@ -53,11 +53,9 @@ impl<'t, 'w, G: Game> Context<'t, 'w, G> {
             world,
             agent,
             vm: Machine { state, plan, tracer: MaybeTracer(tracer), activity: 0, ending: None },
-            leaves,
-            code,
+            executable,
             pending: Strand::IDLE,
-            node: NO_NODE,
-            args: 0,
+            site: &NO_SITE,
             branch: NO_NODE,
             elapsed,
             panic: DeferredPanic::default(),
@@ -68,33 +66,44 @@ impl<'t, 'w, G: Game> Context<'t, 'w, G> {
     ///
     /// The error, which `?` turns into the node's failure, says that there is none.
     /// A required input always has one when the node starts.
-    #[inline]
+    #[inline(always)]
     pub fn get<T: FromValue>(&self, input: Input<T>) -> Result<T, Failure> {
+        let source = self.site.sources.get(input.position as usize).filter(|_| input.owner == self.site.type_id);
+        let found: Option<T> = match source {
+            Some(Source::Literal(value)) => T::from_optional(Some(value)),
+            Some(Source::Slot(place)) => place.read(&self.vm.state.words, |value| T::from_optional(Some(value))),
+            _ => None,
+        };
+        found.map_or_else(|| self.get_by_binding(input), Ok)
+    }
+
+    #[inline(never)]
+    fn get_by_binding<T: FromValue>(&self, input: Input<T>) -> Result<T, Failure> {
         let at = self.binding_of(input)?;
         match self.vm.argument(at) {
-            Ok(value) => T::from_optional(Some(value)).ok_or_else(|| self.vm.unusable_argument(at)),
+            Ok(value) => T::from_optional(Some(&value)).ok_or_else(|| self.vm.unusable_argument(at)),
             Err(unset) => T::from_optional(None).ok_or(unset),
         }
     }
 
     /// Writes the key that an output names, if the designer named one. Fails if the value does not fit the key.
     pub fn set<T: IntoValue>(&mut self, output: Output<T>, value: T) -> Result<(), Failure> {
-        self.vm.write_output(self.node, self.binding_of(output.input())?, value.into_optional())
+        self.vm.write_output(self.site.node, self.binding_of(output.input())?, value.into_optional())
     }
 
     /// Unsets the key that an output names.
     pub fn clear<T>(&mut self, output: Output<T>) {
         if let Some(key) = self.binding_of(output.input()).ok().and_then(|at| self.vm.output_key(at)) {
-            self.vm.write(self.node, key, None);
+            self.vm.write(self.site.node, key, None);
         }
     }
 
     #[inline]
     pub(crate) fn binding_of<T>(&self, input: Input<T>) -> Result<u32, Failure> {
-        if input.owner != self.vm.plan.step(self.node).type_id {
+        if input.owner != self.site.type_id {
             return Err("its code uses a parameter that another node type declared".into());
         }
-        Ok(self.args + input.position)
+        Ok(self.vm.at(self.site.node, input.position))
     }
 
     /// The seconds since the previous tick.
@@ -115,7 +124,7 @@ impl<'t, 'w, G: Game> Context<'t, 'w, G> {
 
     /// The node that is being run.
     pub fn node(&self) -> NodeIndex {
-        NodeIndex(self.node)
+        NodeIndex(self.site.node)
     }
 
     /// Halts the nodes that a reload stops, in the order given.
@@ -140,8 +149,16 @@ impl<'t, 'w, G: Game> Context<'t, 'w, G> {
         }
     }
 
+    /// For an action that is about to take its cell. A decorator or composite has one of its own.
+    pub(crate) fn free_cell(&mut self) {
+        if self.pending != Strand::IDLE && !self.vm.plan.step(self.site.node).forks() {
+            self.displace(self.site.node);
+        }
+    }
+
+    #[inline]
     pub(crate) fn cell(&mut self) -> &mut Option<ActionState> {
-        self.vm.state.cell(self.vm.plan, self.node)
+        &mut self.vm.state.cells[self.site.cell as usize]
     }
 }
 
@@ -153,17 +170,45 @@ impl<G: Game> Context<'_, '_, G> {
         self.vm.state.now
     }
 
-    pub fn get_by_position(&self, position: usize) -> Option<&Value> {
-        self.vm.state.read(self.vm.plan.bindings_of(self.node).get(position)?)
+    pub fn get_by_position(&self, position: usize) -> Option<Cow<'_, Value>> {
+        self.vm.state.read(self.vm.plan, self.vm.plan.bindings_of(self.site.node).get(position)?)
     }
 
     pub fn set_by_position(&mut self, position: usize, value: Option<Value>) -> Result<(), Failure> {
-        let at: u32 = self.vm.plan.step(self.node).args.clone().nth(position).ok_or("it has no such output")?;
-        self.vm.write_output(self.node, at, value)
+        let at: u32 = self.vm.plan.step(self.site.node).args.clone().nth(position).ok_or("it has no such output")?;
+        self.vm.write_output(self.site.node, at, value)
     }
 }
 
-pub(crate) type Hook<G> = Arc<dyn Fn(&mut Context<'_, '_, G>) -> Status + Send + Sync>;
+/// The box saves each call from working out where in an `Arc` the closure lies.
+pub(crate) type Hook<G> = Arc<Box<dyn Fn(&mut Context<'_, '_, G>) -> Status + Send + Sync>>;
+
+pub(crate) fn erase<G: Game>(code: impl Fn(&mut Context<'_, '_, G>) -> Status + Send + Sync + 'static) -> Hook<G> {
+    Arc::new(Box::new(code))
+}
+
+/// Code, with the game's hooks that it calls.
+pub(crate) struct Executable<G: Game> {
+    pub code: Code,
+    pub(super) leaves: Arc<[Leaf<G>]>,
+    /// One of each for each node.
+    pub(super) calls: Box<[Call<G>]>,
+    pub(super) watch_lists: Box<[Box<[Probe<G>]>]>,
+}
+
+pub(super) struct Call<G: Game> {
+    /// `None` for what the engine does itself.
+    pub tick: Option<Hook<G>>,
+    pub site: Site,
+}
+
+/// One step of a watch list.
+pub(super) struct Probe<G: Game> {
+    pub call: Call<G>,
+    pub expected: Status,
+    pub has_reached: bool,
+    pub instruction: Instruction,
+}
 
 /// A node type's code, with its state's type erased.
 pub(crate) struct Leaf<G: Game> {

@@ -1,10 +1,12 @@
 //! Nodes whose children run side by side: `Parallel`, and a game's own decorators and composites.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use super::code::{ForkOp, NO_NODE, Strands};
 use super::context::Context;
 use super::machine::Machine;
+use super::site::Site;
 use crate::game::Game;
-use crate::plan::{Origin, Step};
 use crate::state::Strand;
 use crate::status::Status;
 use crate::trace::NodeIndex;
@@ -12,7 +14,7 @@ use crate::trace::NodeIndex;
 impl<G: Game> Context<'_, '_, G> {
     /// How many enabled children the node has.
     pub fn child_count(&self) -> usize {
-        self.vm.plan.children(self.node).len()
+        self.vm.plan.children(self.site.node).len()
     }
 
     /// In the tick of a decorator or composite: starts a child, or resumes it if it is running.
@@ -20,10 +22,10 @@ impl<G: Game> Context<'_, '_, G> {
     /// Children that are still running when the node ends are halted for it. Anywhere else, or for a child
     /// that does not exist, this does nothing and gives [`Status::Failure`].
     pub fn tick_child(&mut self, position: usize) -> Status {
-        let (fork, args): (u32, u32) = (self.node, self.args);
+        let site: &Site = self.site;
         let Some(word) = self.strand_of_child(position) else { return Status::Failure };
-        let strand: Strand = self.tick_strand(word, self.vm.plan.children(fork)[position]);
-        (self.node, self.args) = (fork, args);
+        let strand: Strand = self.tick_strand(word, self.vm.plan.children(site.node)[position]);
+        self.site = site;
         strand.status()
     }
 
@@ -32,19 +34,19 @@ impl<G: Game> Context<'_, '_, G> {
     /// Do this before ticking the child that replaces it, so that the old action stops before the new one begins.
     pub fn halt_child(&mut self, position: usize) {
         if let Some(word) = self.strand_of_child(position) {
-            self.halt_child_at(self.node, word, Some(NodeIndex(self.node)));
+            self.halt_child_at(self.site.node, word, Some(NodeIndex(self.site.node)));
         }
     }
 
     fn strand_of_child(&self, position: usize) -> Option<usize> {
-        self.vm.plan.step(self.node).strands().nth(position).filter(|_| self.branch == self.node)
+        self.vm.plan.step(self.site.node).strands().nth(position).filter(|_| self.branch == self.site.node)
     }
 
     /// Halts the running children of the decorator or composite that is having its tick. They cannot run again in it.
     ///
     /// False if an `End` below it has run, in which case it is about to be halted and does not end by itself.
     pub(crate) fn close_branch(&mut self) -> bool {
-        if self.branch == self.node {
+        if self.branch == self.site.node {
             if self.vm.ending.is_some() {
                 return false;
             }
@@ -76,7 +78,7 @@ impl<'t, G: Game> Strands<'t> for Context<'t, '_, G> {
 
     fn run_aside(&mut self, child: u32) {
         let (pending, ending) = (std::mem::replace(&mut self.pending, Strand::IDLE), self.vm.ending.take());
-        let caller: (u32, u32) = (self.node, self.args);
+        let caller: &Site = self.site;
         // It belongs to the node that is halting this one on its way to failing.
         let reason = self.vm.tracer.take_reason();
         let strand: Strand = self.run(self.entry(child).enter);
@@ -85,15 +87,12 @@ impl<'t, G: Game> Strands<'t> for Context<'t, '_, G> {
         }
         debug_assert!(strand.tip().is_none(), "the checker allows nothing here that takes time");
         (self.pending, self.vm.ending) = (pending, ending);
-        (self.node, self.args) = caller;
+        self.site = caller;
     }
 
     fn call_game(&mut self, fork: u32) -> Status {
-        let step: &Step = self.vm.plan.step(fork);
-        let Origin::Game(leaf) = step.origin else { return Status::Failure };
         let outer: u32 = std::mem::replace(&mut self.branch, fork);
-        (self.node, self.args) = (fork, step.args.start);
-        let status: Status = (self.leaves[leaf as usize].tick)(self);
+        let status: Status = self.call(fork);
         self.branch = outer;
         status
     }
@@ -103,8 +102,12 @@ impl<'t, G: Game> Strands<'t> for Context<'t, '_, G> {
             unchanged if self.vm.ending.is_some() => return Strand(unchanged.tip().unwrap_or(Strand::IDLE.0)),
             running if running.tip().is_some() => {
                 // Set aside only if a game's branch that has just started ticks one child twice.
-                let outer: Strand = self.pending;
-                let strand: Strand = self.resume(running, self.entry(running.0).first);
+                let outer: Strand = std::mem::replace(&mut self.pending, Strand::IDLE);
+                let strand: Strand = match self.watch(running) {
+                    Some(Continue(())) => running,
+                    Some(Break((probe, status))) => self.leave_list(running, probe, status),
+                    None => self.resume(running, self.entry(running.0).first),
+                };
                 self.pending = outer;
                 strand
             }

@@ -52,7 +52,7 @@ impl<G: Game> Context<'_, '_, G> {
     fn halt_strand(&mut self, strand: Strand, spared: Option<NodeIndex>, by: Option<NodeIndex>) {
         let Some(tip) = strand.tip() else { return };
         if self.vm.plan.step(tip).forks() {
-            if let Some(HaltHook::BeforeChildren(hook)) = self.code.halt_hooks.get(&tip) {
+            if let Some(HaltHook::BeforeChildren(hook)) = self.executable.code.halt_hooks.get(&tip) {
                 hook(&mut self.vm, tip);
             }
             self.halt_children(tip, by);
@@ -74,17 +74,17 @@ impl<G: Game> Context<'_, '_, G> {
         let step: &Step = self.vm.plan.step(node);
         let Origin::Game(leaf) = step.origin else {
             self.vm.state.take_continuation(node);
-            if let Some(HaltHook::AfterChildren(hook)) = step.forks().then(|| self.code.halt_hooks.get(&node)).flatten()
+            if let Some(HaltHook::AfterChildren(hook)) =
+                step.forks().then(|| self.executable.code.halt_hooks.get(&node)).flatten()
             {
                 hook(self, node);
             }
             return;
         };
-        if let Some(halt) = &self.leaves[leaf as usize].halt {
-            let caller: (u32, u32, u32) = (self.node, self.args, self.branch);
-            (self.node, self.args, self.branch) = (node, step.args.start, NO_NODE);
-            halt(self);
-            (self.node, self.args, self.branch) = caller;
+        if let Some(halt) = &self.executable.leaves[leaf as usize].halt {
+            let caller = (self.site, std::mem::replace(&mut self.branch, NO_NODE));
+            self.call_hook(halt, node);
+            (self.site, self.branch) = caller;
         }
     }
 }

@@ -1,5 +1,6 @@
 //! One agent's state and its program's plan, with the operations on them that nodes share.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 
 use treewright_model::Value;
@@ -45,10 +46,11 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub fn input(&self, node: u32, param: u32) -> Result<&Value, Failure> {
+    pub fn input(&self, node: u32, param: u32) -> Result<Cow<'_, Value>, Failure> {
         self.argument(self.at(node, param))
     }
 
+    #[inline]
     pub fn number(&self, node: u32, param: u32) -> Result<f64, Failure> {
         self.input(node, param)?.as_number().ok_or_else(|| self.unusable_argument(self.at(node, param)))
     }
@@ -64,8 +66,14 @@ impl Machine<'_> {
     }
 
     pub fn evaluate(&mut self, node: u32, param: u32) -> Result<Value, Failure> {
-        let formula: &Formula = self.plan.formula(node, param);
-        self.work_out(&formula.expression, &formula.slots)
+        self.compute(self.plan.formula(node, param))
+    }
+
+    pub fn compute(&mut self, formula: &Formula) -> Result<Value, Failure> {
+        match formula.kernel.as_ref().and_then(|kernel| kernel.evaluate(self.state.inputs())) {
+            Some(value) => Ok(value),
+            None => self.work_out(&formula.expression, &formula.slots),
+        }
     }
 
     /// `slots` has the slot of each key number in the expression.
@@ -78,7 +86,8 @@ impl Machine<'_> {
             fraction
         };
         let environment = Environment { seconds: Some(clock_seconds(self.state.now)), random: Some(&random) };
-        let value = expression.root.evaluate_in(&|number| self.state.value(slots[number as usize]), &environment);
+        let read = |number: u32| self.state.owned_value(self.plan, slots[number as usize]);
+        let value = expression.root.evaluate_with(&read, &environment);
         self.state.random = generator.get();
         value.map_err(|fault| self.failure_of(fault, expression, slots))
     }
@@ -87,25 +96,31 @@ impl Machine<'_> {
         self.verdict(self.plan.formula(node, param))
     }
 
-    /// A condition's value. It is worked out again only if one of its keys has changed since the last time.
+    /// A condition's value.
+    #[inline(always)]
     pub fn verdict(&mut self, formula: &Formula) -> Result<bool, Failure> {
-        let Formula { expression, slots, cache } = formula;
-        if expression.is_volatile {
-            return match self.work_out(expression, slots)? {
-                Value::Bool(verdict) => Ok(verdict),
-                _ => Err(self.failure_of(Fault::WrongType, expression, slots)),
-            };
+        match formula.kernel.as_ref().and_then(|kernel| kernel.test(self.state.inputs())) {
+            Some(verdict) => Ok(verdict),
+            None => self.cached_verdict(formula),
         }
-        // The cache holds the verdict in its lowest bit, under the first revision that it has not seen.
-        let cached: u64 = self.state.word(*cache);
-        let unseen: u64 = cached >> 1;
-        let is_seen = |number: &u32| self.state.slots[slots[*number as usize].0 as usize].changed < unseen;
-        let verdict: bool = if self.state.revision < unseen || (unseen > 0 && expression.keys.iter().all(is_seen)) {
-            cached & 1 == 1
-        } else {
-            expression.test(&self.state.reader(formula)).map_err(|fault| self.failure_of(fault, expression, slots))?
+    }
+
+    /// A condition that has a cache is worked out again only if one of its keys has changed since the last time.
+    fn cached_verdict(&mut self, formula: &Formula) -> Result<bool, Failure> {
+        let Formula { expression, slots, cache, .. } = formula;
+        let work_out = |vm: &mut Self| match vm.work_out(expression, slots)? {
+            Value::Bool(verdict) => Ok(verdict),
+            _ => Err(vm.failure_of(Fault::WrongType, expression, slots)),
         };
-        *self.state.word_mut(*cache) = (self.state.revision + 1) << 1 | u64::from(verdict);
+        let Some(cache) = *cache else { return work_out(self) };
+        // The cache holds the verdict in its lowest bit, under the first revision that it has not seen.
+        let (cached, revision) = (self.state.word(cache), self.state.word(self.plan.revision));
+        let unseen: u64 = cached >> 1;
+        let stamp = |number: &u32| self.plan.slot(slots[*number as usize]).stamp;
+        let is_seen = |number: &u32| stamp(number).is_some_and(|stamp| self.state.word(stamp) < unseen);
+        let is_current = revision < unseen || (unseen > 0 && expression.keys.iter().all(is_seen));
+        let verdict: bool = if is_current { cached & 1 == 1 } else { work_out(self)? };
+        *self.state.word_mut(cache) = (revision + 1) << 1 | u64::from(verdict);
         Ok(verdict)
     }
 
@@ -120,9 +135,9 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub fn argument(&self, at: u32) -> Result<&Value, Failure> {
+    pub fn argument(&self, at: u32) -> Result<Cow<'_, Value>, Failure> {
         let binding: Option<&Binding> = self.plan.bindings.get(at as usize);
-        binding.and_then(|binding| self.state.read(binding)).ok_or_else(|| no_value(binding))
+        binding.and_then(|binding| self.state.read(self.plan, binding)).ok_or_else(|| no_value(binding))
     }
 
     /// For a value of the wrong type, which only an `any` key can hold, or one outside the range of the game's type.
@@ -145,7 +160,7 @@ impl Machine<'_> {
             return UNUSABLE.into();
         }
         let held = |key: KeyIndex| {
-            Some(format!("{} is {}", self.plan.outline.key(key).name, self.state.value(key)?.to_json()))
+            Some(format!("{} is {}", self.plan.outline.key(key).name, self.state.value(self.plan, key)?.to_json()))
         };
         format!("{UNUSABLE}: {}", keys.into_iter().filter_map(held).collect::<Vec<String>>().join(", ")).into()
     }
@@ -160,6 +175,12 @@ impl Machine<'_> {
 
     /// Fails if the value does not fit the key.
     pub fn write_checked(&mut self, node: u32, key: KeyIndex, value: Option<Value>) -> Result<(), Failure> {
+        if let Some(changes) = self.state.write_plain(self.plan, key, value.as_ref()) {
+            if changes {
+                self.trace_write(Some(NodeIndex(node)), key);
+            }
+            return Ok(());
+        }
         let slot = self.plan.outline.key(key);
         let misfit = || format!("'{}' can only hold {}", slot.name, slot.declaration.value_type.in_words());
         let admitted = value.map(|value| slot.declaration.value_type.admit(value).ok_or_else(misfit)).transpose()?;
@@ -168,7 +189,7 @@ impl Machine<'_> {
     }
 
     pub fn write(&mut self, node: u32, key: KeyIndex, value: Option<Value>) {
-        if self.state.write(key, value) {
+        if self.state.write(self.plan, key, value) {
             self.trace_write(Some(NodeIndex(node)), key);
         }
     }
@@ -181,7 +202,7 @@ impl Machine<'_> {
     }
 
     fn trace_write(&mut self, node: Option<NodeIndex>, key: KeyIndex) {
-        self.tracer.record(|| TraceEvent::Write { node, key, value: self.state.value(key).cloned() });
+        self.tracer.record(|| TraceEvent::Write { node, key, value: self.state.owned_value(self.plan, key) });
     }
 
     /// Takes in what the group and the game have done since the last tick.
@@ -197,13 +218,16 @@ impl Machine<'_> {
                 tracer.record(|| TraceEvent::Deliver { event: queue.name.clone(), payload: queue.payload.clone() });
             });
         }
+        self.state.needs_sync =
+            cold.membership.is_some() || cold.events.as_ref().is_some_and(|events| events.has_waiting());
     }
 
     pub fn sync_group(&mut self) {
         self.state.collect_group_events(self.plan);
-        let tracer = &mut self.tracer;
-        self.state
-            .sync_group(|key, value| tracer.record(|| TraceEvent::Write { node: None, key, value: value.cloned() }));
+        let (plan, tracer) = (self.plan, &mut self.tracer);
+        self.state.sync_group(plan, |key, state| {
+            tracer.record(|| TraceEvent::Write { node: None, key, value: state.owned_value(plan, key) });
+        });
     }
 
     /// The effect that gives the reason for the failure that follows.

@@ -8,11 +8,14 @@ pub(crate) mod code;
 mod context;
 mod fork;
 mod halt;
+mod link;
 mod machine;
 mod run;
+mod site;
 mod tracer;
+mod watch_list;
 
 pub use context::Context;
-pub(crate) use context::{Hook, Leaf};
+pub(crate) use context::{Executable, Hook, Leaf, erase};
 pub(crate) use machine::Machine;
 pub(crate) use tracer::{Trace, Tracer};

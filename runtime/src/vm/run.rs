@@ -3,11 +3,12 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::code::{Entry, Instruction, Label, MicroOp, Op};
-use super::context::{Context, Hook, Leaf};
+use super::context::{Call, Context, Executable, Hook, Probe};
 use super::machine::Ending;
 use crate::game::Game;
 use crate::state::Strand;
-use crate::status::Status;
+use crate::status::{Failure, Status};
+use crate::trace::Reason;
 
 impl Instruction {
     /// The instruction that follows, or the strand that this one leaves running.
@@ -21,24 +22,88 @@ impl Instruction {
     }
 }
 
-impl<G: Game> Context<'_, '_, G> {
+impl<'t, G: Game> Context<'t, '_, G> {
     /// One whole tick, after the clock has been advanced. Inlined, it becomes part of the game's loop over agents.
     #[inline(always)]
     pub(crate) fn tick(&mut self) -> Status {
-        if self.vm.state.cold.is_some() {
+        if self.vm.state.needs_sync {
             self.vm.sync_inputs();
         }
+        match self.watch(self.vm.state.root) {
+            Some(Continue(())) => Status::Running,
+            Some(Break((probe, status))) => self.tick_from_probe(probe, status),
+            None => self.tick_without_list(),
+        }
+    }
+
+    /// Goes through the watch list of a strand's tip, if it has one, up to the first unexpected result.
+    #[inline(always)]
+    pub(super) fn watch(&mut self, strand: Strand) -> Option<ControlFlow<(&'t Probe<G>, Status)>> {
+        let list: &'t [Probe<G>] =
+            self.executable.watch_lists.get(strand.0 as usize).filter(|list| !list.is_empty())?;
+        for probe in list {
+            let status: Status = match &probe.call.tick {
+                Some(tick) => {
+                    self.site = &probe.call.site;
+                    tick(self)
+                }
+                None => self.probe(&probe.instruction),
+            };
+            if status != probe.expected {
+                return Some(Break((probe, status)));
+            }
+        }
+        Some(Continue(()))
+    }
+
+    /// A fork in which an `End` has run stays the tip. It reports a failure here only to have the list left.
+    #[inline(never)]
+    fn probe(&mut self, instruction: &Instruction) -> Status {
+        match instruction.op {
+            Op::Test(formula) => self.test(formula),
+            Op::IsDue(word) => (self.vm.state.now >= self.vm.state.word(word)).into(),
+            _ => Some(self.perform(instruction)).filter(|_| self.vm.ending.is_none()).unwrap_or(Status::Failure),
+        }
+    }
+
+    #[inline(never)]
+    fn tick_from_probe(&mut self, probe: &Probe<G>, status: Status) -> Status {
+        let strand: Strand = self.leave_list(self.vm.state.root, probe, status);
+        self.finish_tick(strand)
+    }
+
+    #[inline(never)]
+    fn tick_without_list(&mut self) -> Status {
         let root: Strand = self.vm.state.root;
-        let label: Label = match self.code.entries.get(root.0 as usize) {
+        let label: Label = match self.executable.code.entries.get(root.0 as usize) {
             Some(tip) => tip.first,
-            None if root == Strand::IDLE => self.code.start,
+            None if root == Strand::IDLE => self.executable.code.start,
             None => return root.status(),
         };
-        self.vm.state.root = self.resume(root, label);
+        let strand: Strand = self.resume(root, label);
+        self.finish_tick(strand)
+    }
+
+    #[inline(always)]
+    fn finish_tick(&mut self, root: Strand) -> Status {
+        self.vm.state.root = root;
         if let Some(ending) = self.vm.ending {
             self.end_tree(ending);
         }
         self.vm.state.root.status()
+    }
+
+    /// Goes on in the code, from a step of the list of `tip` that gave `status`.
+    #[inline(always)]
+    pub(super) fn leave_list(&mut self, tip: Strand, probe: &Probe<G>, status: Status) -> Strand {
+        if self.vm.ending.is_some() {
+            return tip;
+        }
+        self.pending = if probe.has_reached { Strand::IDLE } else { tip };
+        match self.after(&probe.instruction, status) {
+            Continue(label) => self.resume(self.pending, label),
+            Break(strand) => strand,
+        }
     }
 
     /// Gives a strand its turn, from `label` on.
@@ -54,47 +119,55 @@ impl<G: Game> Context<'_, '_, G> {
     }
 
     /// Runs until the strand finishes or has a new tip. Only what most ticks are made of is handled in line.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn run(&mut self, mut label: Label) -> Strand {
-        let (instructions, leaves): (&[Instruction], &[Leaf<G>]) = (&self.code.instructions, self.leaves);
+        let instructions: &[Instruction] = &self.executable.code.instructions;
         loop {
             let instruction: &Instruction = &instructions[label as usize];
             let node: u32 = instruction.node;
-            label = match instruction.op {
-                Op::Act { leaf } => {
-                    if self.pending != Strand(node) && self.pending != Strand::IDLE {
-                        self.displace(node);
+            let next: ControlFlow<Strand, Label> = match instruction.op {
+                Op::Act => {
+                    if self.pending != Strand::IDLE {
+                        if self.pending != Strand(node) {
+                            self.displace(node);
+                        }
+                        self.pending = Strand::IDLE;
                     }
-                    self.pending = Strand::IDLE;
-                    match instruction.after(self.call(&leaves[leaf as usize].tick, instruction)) {
-                        Continue(next) => next,
-                        Break(strand) => return strand,
-                    }
+                    instruction.after(self.call(node))
                 }
-                Op::Call { leaf, unwinds } => match self.call(&leaves[leaf as usize].tick, instruction) {
-                    Status::Success => instruction.yes,
-                    _ if self.pending.lies_in(unwinds.first, unwinds.span) => {
-                        self.displace(unwinds.first);
-                        instruction.no
-                    }
-                    _ => instruction.no,
-                },
-                _ => match self.step(instruction) {
-                    Continue(next) => next,
-                    Break(strand) => return strand,
-                },
+                Op::Call { .. } => {
+                    let status: Status = self.call(node);
+                    self.after(instruction, status)
+                }
+                _ => self.step(instruction),
             };
+            match next {
+                Continue(next) => label = next,
+                Break(strand) => return strand,
+            }
         }
+    }
+
+    /// What follows an instruction. A call that fails may have a branch to unwind first.
+    #[inline(always)]
+    fn after(&mut self, instruction: &Instruction, status: Status) -> ControlFlow<Strand, Label> {
+        if status == Status::Failure
+            && let Op::Call { unwinds } = instruction.op
+            && self.pending.lies_in(unwinds.first, unwinds.span)
+        {
+            self.displace(unwinds.first);
+        }
+        instruction.after(status)
     }
 
     #[inline(never)]
     fn step(&mut self, instruction: &Instruction) -> ControlFlow<Strand, Label> {
-        let node: u32 = instruction.node;
+        let (node, Executable { code, leaves, .. }) = (instruction.node, self.executable);
         instruction.after(match instruction.op {
-            Op::Act { .. } | Op::Call { .. } => unreachable!("`run` calls the game's leaves itself"),
             Op::Finish(succeeded) => return Break(Strand::finished(succeeded)),
-            Op::Suspend => Status::Running,
-            Op::Visit { span } if self.pending.lies_in(node, span) => return Continue(self.way_to_pending(node, span)),
+            Op::Visit { span } if self.pending.lies_in(node, span) => {
+                return Continue(code.way_to(self.pending.0, node, span));
+            }
             Op::Unwind { span } if self.pending.lies_in(node, span) => self.displace(node),
             Op::Displace if self.pending != Strand::IDLE => self.displace(node),
             Op::Visit { .. } | Op::Unwind { .. } | Op::Displace => Status::Success,
@@ -103,13 +176,13 @@ impl<G: Game> Context<'_, '_, G> {
                 Status::Success
             }
             Op::Prepare { leaf, unsettled } => {
-                match self.leaves[leaf as usize].prepare.as_ref().map(|prepare| self.call(prepare, instruction)) {
+                match leaves[leaf as usize].prepare.as_ref().map(|prepare| self.call_hook(prepare, node)) {
                     Some(settled @ (Status::Success | Status::Failure)) => settled,
                     _ => return Continue(unsettled),
                 }
             }
             Op::Begin { leaf } => {
-                self.leaves[leaf as usize].begin.as_ref().map_or(Status::Success, |begin| self.call(begin, instruction))
+                leaves[leaf as usize].begin.as_ref().map_or(Status::Success, |begin| self.call_hook(begin, node))
             }
             Op::Choose(choose) => {
                 return Continue(choose(&mut self.vm, node).map_or(instruction.no, |child| self.entry(child).enter));
@@ -118,41 +191,57 @@ impl<G: Game> Context<'_, '_, G> {
                 self.vm.ending = Some(Ending { node, succeeded });
                 Status::Running
             }
-            Op::Fork(tick) => self.tick_fork(tick, node),
-            Op::Await(question) => match question(&mut self.vm, node) {
-                Ok(true) => Status::Success,
-                Ok(false) => Status::Running,
-                Err(failure) => self.vm.fail(failure),
-            },
-            Op::Micro(MicroOp::Ask(question)) => match question(&mut self.vm, node) {
-                Ok(answer) => answer.into(),
-                Err(failure) => self.vm.fail(failure),
-            },
-            Op::Micro(MicroOp::Do(effect)) => match effect(&mut self.vm, node) {
-                Ok(()) => Status::Success,
-                Err(failure) => self.vm.fail(failure),
-            },
+            Op::Test(formula) => self.test(formula),
+            Op::IsDue(word) => (self.vm.state.now >= self.vm.state.word(word)).into(),
+            _ => self.perform(instruction),
         })
     }
 
+    /// The instructions that are a built-in's own functions.
+    #[inline(never)]
+    fn perform(&mut self, instruction: &Instruction) -> Status {
+        let node: u32 = instruction.node;
+        let status: Result<Status, Failure> = match instruction.op {
+            Op::Suspend => return Status::Running,
+            Op::Fork(tick) => return self.tick_fork(tick, node),
+            Op::Await(question) => {
+                question(&mut self.vm, node).map(|yes| if yes { Status::Success } else { Status::Running })
+            }
+            Op::Micro(MicroOp::Ask(question)) => question(&mut self.vm, node).map(Status::from),
+            Op::Micro(MicroOp::Do(effect)) => effect(&mut self.vm, node).map(|()| Status::Success),
+            op => unreachable!("the loop runs {op:?} itself"),
+        };
+        status.unwrap_or_else(|failure| self.vm.fail(failure))
+    }
+
+    #[inline(always)]
+    fn test(&mut self, formula: u32) -> Status {
+        match self.vm.verdict(&self.vm.plan.formulas[formula as usize]) {
+            Ok(true) => Status::Success,
+            Ok(false) => {
+                self.vm.tracer.set_reason(|| Reason::ConditionFalse);
+                Status::Failure
+            }
+            Err(failure) => self.vm.fail(failure),
+        }
+    }
+
+    /// Calls the tick of a game's node.
+    #[inline(always)]
+    pub(super) fn call(&mut self, node: u32) -> Status {
+        let Call { tick, site } = &self.executable.calls[node as usize];
+        self.site = site;
+        tick.as_ref().map_or(Status::Failure, |tick| tick(self))
+    }
+
     #[inline]
-    fn call(&mut self, hook: &Hook<G>, instruction: &Instruction) -> Status {
-        (self.node, self.args) = (instruction.node, instruction.args);
+    pub(super) fn call_hook(&mut self, hook: &Hook<G>, node: u32) -> Status {
+        self.site = &self.executable.calls[node as usize].site;
         hook(self)
     }
 
     #[inline]
     pub(super) fn entry(&self, node: u32) -> &Entry {
-        &self.code.entries[node as usize]
-    }
-
-    /// The outermost watcher between `node` and the pending tip, or else the tip.
-    #[inline]
-    fn way_to_pending(&self, node: u32, span: u32) -> Label {
-        let mut entry: &Entry = self.entry(self.pending.0);
-        while Strand(entry.watcher).lies_in(node, span) {
-            entry = self.entry(entry.watcher);
-        }
-        entry.resume
+        &self.executable.code.entries[node as usize]
     }
 }

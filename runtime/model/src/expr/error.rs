@@ -58,6 +58,7 @@ pub(super) fn number(value: &Value) -> Result<f64, Fault> {
 }
 
 /// Adding zero turns -0 into 0, which is what a designer expects to read.
+#[inline]
 pub(super) fn finite(number: f64) -> Result<f64, Fault> {
     if number.is_finite() { Ok(number + 0.0) } else { Err(OVERFLOW) }
 }

@@ -21,7 +21,7 @@ impl Expression {
 
 impl Term {
     pub fn test<'v>(&self, read: &impl Fn(u32) -> Option<&'v Value>) -> Result<bool, Fault> {
-        self.test_in(read, &Environment::default())
+        self.test_with(&|key| read(key).cloned(), &Environment::default())
     }
 
     /// With no clock and no chance.
@@ -29,57 +29,62 @@ impl Term {
         self.evaluate_in(read, &Environment::default())
     }
 
-    pub fn test_in<'v>(
-        &self,
-        read: &impl Fn(u32) -> Option<&'v Value>,
-        environment: &Environment<'_>,
-    ) -> Result<bool, Fault> {
-        match self.evaluate_in(read, environment)? {
-            Value::Bool(flag) => Ok(flag),
-            _ => Err(Fault::WrongType),
-        }
-    }
-
     pub fn evaluate_in<'v>(
         &self,
         read: &impl Fn(u32) -> Option<&'v Value>,
         environment: &Environment<'_>,
     ) -> Result<Value, Fault> {
+        self.evaluate_with(&|key| read(key).cloned(), environment)
+    }
+
+    pub fn test_with(&self, read: &dyn Fn(u32) -> Option<Value>, environment: &Environment<'_>) -> Result<bool, Fault> {
+        match self.evaluate_with(read, environment)? {
+            Value::Bool(flag) => Ok(flag),
+            _ => Err(Fault::WrongType),
+        }
+    }
+
+    /// For keys that are not held as values.
+    pub fn evaluate_with(
+        &self,
+        read: &dyn Fn(u32) -> Option<Value>,
+        environment: &Environment<'_>,
+    ) -> Result<Value, Fault> {
         match self {
             Self::Constant(value) => Ok(value.clone()),
-            Self::Key(key) => read(*key).cloned().ok_or(Fault::Unset(*key)),
-            Self::Not(operand) => Ok(Value::Bool(!operand.test_in(read, environment)?)),
+            Self::Key(key) => read(*key).ok_or(Fault::Unset(*key)),
+            Self::Not(operand) => Ok(Value::Bool(!operand.test_with(read, environment)?)),
             Self::Logic { decisive, operands } => {
                 for operand in operands {
-                    if operand.test_in(read, environment)? == *decisive {
+                    if operand.test_with(read, environment)? == *decisive {
                         return Ok(Value::Bool(*decisive));
                     }
                 }
                 Ok(Value::Bool(!decisive))
             }
             Self::Chain(first, rest) => {
-                rest.iter().try_fold(first.evaluate_in(read, environment)?, |left, (operator, right)| {
-                    operator.apply(&left, &right.evaluate_in(read, environment)?)
+                rest.iter().try_fold(first.evaluate_with(read, environment)?, |left, (operator, right)| {
+                    operator.apply(&left, &right.evaluate_with(read, environment)?)
                 })
             }
             Self::Call(function, arguments) => (function.evaluate)(Arguments {
                 count: arguments.len(),
                 environment: *environment,
-                get: &|at| arguments[at].evaluate_in(read, environment),
+                get: &|at| arguments[at].evaluate_with(read, environment),
             }),
             Self::List(items) => {
-                let items = items.iter().map(|item| item.evaluate_in(read, environment));
+                let items = items.iter().map(|item| item.evaluate_with(read, environment));
                 limited(Value::List(items.collect::<Result<_, _>>()?))
             }
             Self::Record(fields) => {
                 let fields =
-                    fields.iter().map(|(name, field)| Ok((name.clone(), field.evaluate_in(read, environment)?)));
+                    fields.iter().map(|(name, field)| Ok((name.clone(), field.evaluate_with(read, environment)?)));
                 limited(Value::Record(fields.collect::<Result<_, _>>()?))
             }
             Self::Text(parts) => {
                 let mut text = TextBuilder::default();
                 for (part, decimals) in parts {
-                    text.push(&part.evaluate_in(read, environment)?, *decimals)?;
+                    text.push(&part.evaluate_with(read, environment)?, *decimals)?;
                 }
                 Ok(text.finish())
             }
@@ -123,7 +128,8 @@ impl Operator {
         }
     }
 
-    fn on_ints(self, left: i64, right: i64) -> Result<i64, Fault> {
+    #[inline]
+    pub fn on_ints(self, left: i64, right: i64) -> Result<i64, Fault> {
         match self {
             Self::Add => left.checked_add(right),
             Self::Subtract => left.checked_sub(right),
@@ -134,7 +140,8 @@ impl Operator {
         .ok_or(OVERFLOW)
     }
 
-    fn on_floats(self, left: f64, right: f64) -> Result<f64, Fault> {
+    #[inline]
+    pub fn on_floats(self, left: f64, right: f64) -> Result<f64, Fault> {
         finite(match self {
             Self::Add => left + right,
             Self::Subtract => left - right,
@@ -145,7 +152,8 @@ impl Operator {
         })
     }
 
-    fn on_axes<const N: usize>(self, mut left: [f64; N], right: [f64; N]) -> Result<[f64; N], Fault> {
+    #[inline]
+    pub fn on_axes<const N: usize>(self, mut left: [f64; N], right: [f64; N]) -> Result<[f64; N], Fault> {
         for (axis, other) in left.iter_mut().zip(right) {
             *axis = self.on_floats(*axis, other)?;
         }

@@ -18,7 +18,7 @@ mod typing;
 
 pub use comparing::equal;
 pub use error::{ExpressionError, ExpressionFault, Fault};
-pub use functions::{Environment, FUNCTIONS, Function};
+pub use functions::{Environment, FUNCTIONS, Function, distance, remap};
 pub use key_table::KeyTable;
 pub use parser::check_expression;
 pub(crate) use parser::check_length;

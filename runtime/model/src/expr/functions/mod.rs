@@ -9,6 +9,8 @@ mod vectors;
 
 pub(super) use function::{Arguments, Signature};
 pub use function::{Environment, Function};
+pub use numbers::remap;
+pub use vectors::distance;
 
 pub static FUNCTIONS: &[Function] = &[
     keys::IS_SET,

@@ -90,16 +90,17 @@ pub const REMAP: Function = Function {
     help: "The number carried from one range to the same place in another, and kept within that one.",
     needs: "five numbers",
     signature: Signature::Values(|types| of_numbers(types, 5, Type::Float)),
-    evaluate: |arguments| {
-        let [x, from_low, from_high, to_low, to_high] = arguments.numbers()?;
-        if from_low == from_high {
-            return Err(Fault::Other("remap's first range is empty (division by zero)"));
-        }
-        let share = finite(x - from_low)? / finite(from_high - from_low)?;
-        let result = if share >= 1.0 { to_high } else { to_low + (to_high - to_low) * share.max(0.0) };
-        finite(result).map(Value::Float)
-    },
+    evaluate: |arguments| remap(arguments.numbers()?).map(Value::Float),
 };
+
+#[inline]
+pub fn remap([x, from_low, from_high, to_low, to_high]: [f64; 5]) -> Result<f64, Fault> {
+    if from_low == from_high {
+        return Err(Fault::Other("remap's first range is empty (division by zero)"));
+    }
+    let share = finite(x - from_low)? / finite(from_high - from_low)?;
+    finite(if share >= 1.0 { to_high } else { to_low + (to_high - to_low) * share.max(0.0) })
+}
 
 fn rounded(arguments: Arguments<'_>, round: fn(f64) -> f64) -> Result<Value, Fault> {
     match arguments.get(0)? {

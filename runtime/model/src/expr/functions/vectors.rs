@@ -70,7 +70,8 @@ pub const DIRECTION: Function = Function {
     ..DISTANCE
 };
 
-fn distance(from: &[f64], to: &[f64]) -> Result<f64, Fault> {
+#[inline]
+pub fn distance(from: &[f64], to: &[f64]) -> Result<f64, Fault> {
     finite(from.iter().zip(to).map(|(from, to)| (from - to) * (from - to)).sum::<f64>().sqrt())
 }
 
