@@ -1,5 +1,7 @@
 //! The workloads, and the leaf bodies that every contender calls.
 
+use crate::measure;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Workload {
     /// `Sequence[Now, X, Now]` nested this many times around `Forever`.
@@ -22,11 +24,13 @@ pub struct Body {
     mode: u32,
 }
 
-impl Body {
-    pub fn enter_frame(&mut self, frame: usize, agent: usize) {
+impl measure::Body for Body {
+    fn perceive(&mut self, frame: usize, agent: usize) {
         self.mode = (((frame + agent) / 64 + agent) % 8) as u32;
     }
+}
 
+impl Body {
     /// The body of `Now` and of `Forever`.
     #[inline(never)]
     pub fn count(&mut self) {
@@ -45,14 +49,3 @@ impl Body {
         self.mode == mode
     }
 }
-
-/// A way to run a workload.
-pub trait Contender {
-    type Agent;
-
-    fn load(workload: Workload) -> Self;
-    fn spawn(&self) -> Self::Agent;
-    fn tick(&self, agent: &mut Self::Agent, body: &mut Body);
-}
-
-pub const DT: f64 = 1.0 / 60.0;

@@ -4,7 +4,8 @@ use bonsai_bt::{ActionArgs, BT, Behavior, Event, UpdateArgs};
 use serde_json::{Value as Json, json};
 use treewright_runtime::{Action, Entity, Game, Input, Instance, Library, Param, Program, Registry, Status};
 
-use crate::world::{Body, Contender, DT, GUARDED_MODES, SCRIPT_STEPS, Workload};
+use super::world::{Body, GUARDED_MODES, SCRIPT_STEPS, Workload};
+use crate::measure::{Contender, DT};
 
 pub struct Treewright(Program<Self>);
 
@@ -30,10 +31,8 @@ fn registry() -> Registry<Treewright> {
     registry
 }
 
-impl Contender for Treewright {
-    type Agent = Instance<Self>;
-
-    fn load(workload: Workload) -> Self {
+impl Treewright {
+    pub fn load(workload: Workload) -> Self {
         let node = |name: &str, children: Vec<Json>| json!({ "type": name, "children": children });
         let leaf = |name: &str| node(name, Vec::new());
         let root: Json = match workload {
@@ -53,6 +52,11 @@ impl Contender for Treewright {
         let library = Library::from_files([("bench.tree.json", json!({ "format": 1, "root": root }).to_string())]);
         Self(library.compile(&registry(), "bench.tree.json").expect("the workload is a valid tree"))
     }
+}
+
+impl Contender for Treewright {
+    type Agent = Instance<Self>;
+    type Body = Body;
 
     fn spawn(&self) -> Self::Agent {
         Instance::new(&self.0, 1)
@@ -74,17 +78,15 @@ pub enum Leaf {
 
 pub struct Bonsai(Behavior<Leaf>, Event);
 
-impl Contender for Bonsai {
-    type Agent = BT<Leaf, ()>;
-
-    fn load(workload: Workload) -> Self {
+impl Bonsai {
+    pub fn load(workload: Workload) -> Self {
         use Behavior::{Action, Select, Sequence, WaitForever, While};
         let behavior: Behavior<Leaf> = match workload {
             Workload::Deep(levels) => (0..levels)
                 .fold(Action(Leaf::Forever), |inner, _| Sequence(vec![Action(Leaf::Now), inner, Action(Leaf::Now)])),
             Workload::Script => {
                 let step: Behavior<Leaf> = Sequence([Leaf::Now, Leaf::Now, Leaf::Now, Leaf::Work].map(Action).into());
-                While(Box::new(WaitForever), vec![Sequence(vec![step; SCRIPT_STEPS])])
+                While(Box::new(WaitForever), vec![step; SCRIPT_STEPS])
             }
             Workload::Guard => {
                 let guarded = (0..GUARDED_MODES)
@@ -94,6 +96,11 @@ impl Contender for Bonsai {
         };
         Self(behavior, UpdateArgs { dt: DT }.into())
     }
+}
+
+impl Contender for Bonsai {
+    type Agent = BT<Leaf, ()>;
+    type Body = Body;
 
     fn spawn(&self) -> Self::Agent {
         BT::new(self.0.clone(), ())
@@ -120,13 +127,16 @@ impl Contender for Bonsai {
 
 pub struct ByHand(Workload);
 
+impl ByHand {
+    pub fn load(workload: Workload) -> Self {
+        Self(workload)
+    }
+}
+
 impl Contender for ByHand {
     /// 0 before the first tick, then the step of the script, from 1.
     type Agent = usize;
-
-    fn load(workload: Workload) -> Self {
-        Self(workload)
-    }
+    type Body = Body;
 
     fn spawn(&self) -> Self::Agent {
         0

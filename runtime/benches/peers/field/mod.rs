@@ -1,0 +1,28 @@
+//! Trees such as designers make, with keys, expressions, timers and action state.
+
+mod body;
+mod boss;
+mod game;
+mod soldier;
+mod storage;
+mod wingman;
+
+use game::{Escort, Fighter, compile};
+use treewright_runtime::KeyHandle;
+
+use crate::measure::compare;
+
+fn soldier() -> Fighter {
+    Fighter::new(compile("soldier.tree.json", include_str!("soldier.tree.json")))
+}
+
+pub fn ticks() {
+    compare("soldier", &soldier(), &soldier::ByHand);
+    compare("boss", &Fighter::new(compile("boss.tree.json", include_str!("boss.tree.json"))), &boss::ByHand);
+    let wingman = compile("wingman.tree.json", include_str!("../../../../trees/ai/wingman.tree.json"));
+    compare("wingman", &Escort(wingman, KeyHandle::new("target")), &wingman::ByHand);
+}
+
+pub fn storage() {
+    storage::run(&soldier());
+}

@@ -1,0 +1,55 @@
+//! Setting keys, saving and rolling back, on soldiers that are in the middle of their work.
+
+use std::hint::black_box;
+
+use serde::Serialize;
+use treewright_runtime::{Instance, KeyHandle, SavedInstance};
+
+use super::body::Body;
+use super::game::{Field, Fighter};
+use super::soldier::{self, Soldier};
+use crate::measure::{AGENTS, allocations, best_of, measure};
+
+const FRAMES: usize = 300;
+const RUNS: usize = 30;
+
+/// Nanoseconds and allocations for one agent.
+fn cost(mut work: impl FnMut()) -> (f64, f64) {
+    (best_of(RUNS, &mut work) / AGENTS as f64, allocations(work) as f64 / AGENTS as f64)
+}
+
+fn row(name: &str, (time, allocations): (f64, f64), by_hand: Option<(f64, f64)>) {
+    let by_hand: String = by_hand.map(|(time, _)| format!("{time:.1}")).unwrap_or_default();
+    println!("| {name} | {time:.1} | {by_hand} | {allocations:.0} |");
+}
+
+fn to_postcard(saved: &impl Serialize) -> Vec<u8> {
+    postcard::to_extend(saved, Vec::with_capacity(512)).unwrap()
+}
+
+pub fn run(fighter: &Fighter) {
+    let mut agents: Vec<Instance<Field>> = measure(fighter, FRAMES).agents;
+    let by_hand = measure(&soldier::ByHand, FRAMES);
+    let (soldiers, mut bodies): (Vec<Soldier>, Vec<Body>) = (by_hand.agents, by_hand.bodies);
+    println!("\n| for one soldier, in ns | Treewright | by hand | allocations |\n| --- | --- | --- | --- |");
+
+    let saved: Vec<Vec<u8>> = agents.iter().map(|agent| to_postcard(&agent.save())).collect();
+    let save = cost(|| agents.iter().for_each(|agent| drop(black_box(to_postcard(&agent.save())))));
+    let plain = cost(|| {
+        soldiers.iter().zip(&bodies).for_each(|(soldier, body)| drop(black_box(to_postcard(&(soldier, body.keys())))))
+    });
+    row("save with postcard", save, Some(plain));
+    let restore =
+        |bytes: &Vec<u8>| Instance::restore(&fighter.program, &postcard::from_bytes::<SavedInstance>(bytes).unwrap());
+    row("restore from postcard", cost(|| saved.iter().for_each(|bytes| drop(black_box(restore(bytes))))), None);
+    let to_json = |agent: &Instance<Field>| serde_json::to_vec(&agent.save()).unwrap();
+    row("save as JSON", cost(|| agents.iter().for_each(|agent| drop(black_box(to_json(agent))))), None);
+    let sizes = [saved.iter().map(Vec::len).sum::<usize>(), agents.iter().map(|agent| to_json(agent).len()).sum()];
+
+    //SNAPSHOT
+    let (index, handle) = (fighter.program.key("suspicion").unwrap(), KeyHandle::new("suspicion"));
+    let plain = cost(|| black_box(&mut bodies).iter_mut().for_each(|body| body.suspicion = 0.5));
+    row("`set` by index", cost(|| agents.iter_mut().for_each(|agent| agent.set(index, 0.5).unwrap())), Some(plain));
+    row("`set` by handle", cost(|| agents.iter_mut().for_each(|agent| agent.set(&handle, 0.5).unwrap())), Some(plain));
+    println!("\nA save takes {} bytes with postcard, and {} as JSON.", sizes[0] / AGENTS, sizes[1] / AGENTS);
+}
