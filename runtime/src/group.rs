@@ -44,8 +44,9 @@ pub struct Group(Arc<Shared>);
 struct Shared {
     /// Identifies the current values, so that a tick can tell without the lock whether any has changed.
     version: AtomicU64,
-    /// The highest version so far. A rollback returns to an earlier one, but no number is given out twice.
-    last_version: AtomicU64,
+    /// Goes up with every change, event and rollback, and gives versions their numbers. A rollback returns to an
+    /// earlier version, but no number is given out twice.
+    change_count: AtomicU64,
     entries: Mutex<Entries>,
     events: Mutex<GroupEvents>,
     /// How many events have been sent, for members to read without the lock.
@@ -132,7 +133,9 @@ impl Group {
     pub(crate) fn with_events<T>(&self, work: impl FnOnce(&mut GroupEvents) -> T) -> T {
         let mut events = self.0.events.lock().unwrap_or_else(PoisonError::into_inner);
         let result: T = work(&mut events);
-        self.0.events_sent.store(events.sent(), Ordering::Release);
+        if self.0.events_sent.swap(events.sent(), Ordering::Release) != events.sent() {
+            self.count_change();
+        }
         result
     }
 
@@ -144,9 +147,18 @@ impl Group {
         self.0.version.load(Ordering::Acquire)
     }
 
+    #[inline]
+    pub(crate) fn change_count(&self) -> u64 {
+        self.0.change_count.load(Ordering::Acquire)
+    }
+
+    fn count_change(&self) -> u64 {
+        self.0.change_count.fetch_add(1, Ordering::AcqRel) + 1
+    }
+
     /// Has the members read the values again. Call it under the lock.
     pub(crate) fn mark_changed(&self) {
-        self.0.version.store(self.0.last_version.fetch_add(1, Ordering::Relaxed) + 1, Ordering::Release);
+        self.0.version.store(self.count_change(), Ordering::Release);
     }
 
     pub(crate) fn write(&self, entry: &mut Entry, value: Option<Value>) {
@@ -162,17 +174,6 @@ impl Group {
     pub(crate) fn identity(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
     }
-
-    pub(crate) fn snapshot(&self) -> GroupSnapshot {
-        let entries = self.lock();
-        let keys = entries.values().map(|entry| entry.key.clone()).collect();
-        GroupSnapshot {
-            group: self.clone(),
-            version: self.version(),
-            keys,
-            events: self.with_events(|events| events.clone()),
-        }
-    }
 }
 
 /// A group's keys at one moment.
@@ -185,6 +186,20 @@ pub(crate) struct GroupSnapshot {
 }
 
 impl GroupSnapshot {
+    pub fn of(group: &Group) -> Self {
+        let mut snapshot = Self { group: group.clone(), version: 0, keys: Vec::new(), events: GroupEvents::default() };
+        snapshot.retake(group);
+        snapshot
+    }
+
+    pub fn retake(&mut self, group: &Group) {
+        let entries = group.lock();
+        (self.group, self.version) = (group.clone(), group.version());
+        self.keys.clear();
+        self.keys.extend(entries.values().map(|entry| entry.key.clone()));
+        group.with_events(|events| self.events.clone_from(events));
+    }
+
     pub fn roll_back(&self) {
         let mut entries = self.group.lock();
         for (position, entry) in entries.values_mut().enumerate() {
@@ -192,6 +207,7 @@ impl GroupSnapshot {
         }
         self.group.with_events(|events| events.clone_from(&self.events));
         self.group.0.version.store(self.version, Ordering::Release);
+        self.group.count_change();
     }
 }
 

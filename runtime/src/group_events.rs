@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use treewright_model::Value;
 
+use crate::cloning::clone_in_place;
+
 /// A member that has no tick while its group sends more than this many events misses the oldest.
 const MAX_KEPT: usize = 4096;
 
 /// The latest events. Each member keeps its own place in the log, so a copy of both is a snapshot.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct GroupEvents {
     log: VecDeque<GroupEvent>,
     /// How many have ever been sent.
@@ -17,6 +19,8 @@ pub(crate) struct GroupEvents {
     /// How many agents have ever joined.
     joined: u64,
 }
+
+clone_in_place!(GroupEvents { log, sent, joined });
 
 #[derive(Clone, Debug)]
 pub(crate) struct GroupEvent {

@@ -1,5 +1,6 @@
 //! The ways for a game to name a key or an event.
 
+use std::fmt::Display;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use treewright_model::{MAX_NODES, Name};
@@ -22,27 +23,31 @@ mod sealed {
 
 impl sealed::Key for &str {
     fn find(&self, outline: &Outline) -> Result<KeyIndex, Error> {
-        outline.find_key(self).ok_or_else(|| Error::UnknownKey((*self).to_owned()))
+        outline.find_key(self).ok_or_else(|| unknown_key(self))
     }
 }
 
 impl sealed::Key for KeyIndex {
     #[inline]
     fn find(&self, outline: &Outline) -> Result<KeyIndex, Error> {
-        if (self.0 as usize) < outline.keys.len() { Ok(*self) } else { Err(unknown_index(*self)) }
+        if (self.0 as usize) < outline.keys.len() {
+            Ok(*self)
+        } else {
+            Err(unknown_key(format_args!("number {}", self.0)))
+        }
     }
 }
 
 #[cold]
-fn unknown_index(key: KeyIndex) -> Error {
-    Error::UnknownKey(format!("number {}", key.0))
+fn unknown_key(name: impl Display) -> Error {
+    Error::UnknownKey(name.to_string())
 }
 
 impl sealed::Key for &KeyHandle {
-    #[inline]
+    #[inline(always)]
     fn find(&self, outline: &Outline) -> Result<KeyIndex, Error> {
         let found = self.0.resolve(outline.id, |name| outline.find_key(name).map(|key| key.0));
-        found.map(KeyIndex).ok_or_else(|| Error::UnknownKey(self.name().to_owned()))
+        found.map(KeyIndex).ok_or_else(|| unknown_key(self.name()))
     }
 }
 
@@ -141,12 +146,18 @@ impl CachedName {
         Self { name: name.into(), cache: AtomicU64::new(0) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn resolve(&self, program: ProgramId, look_up: impl FnOnce(&str) -> Option<u32>) -> Option<u32> {
         let cached = self.cache.load(Ordering::Relaxed);
         if cached >> INDEX_BITS == program.0 {
             return Some((cached % (1 << INDEX_BITS)) as u32);
         }
+        self.look_up(program, look_up)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn look_up(&self, program: ProgramId, look_up: impl FnOnce(&str) -> Option<u32>) -> Option<u32> {
         let index = look_up(&self.name)?;
         self.cache.store(program.0 << INDEX_BITS | u64::from(index), Ordering::Relaxed);
         Some(index)

@@ -18,7 +18,7 @@ impl Default for ProgramId {
 
 /// A hash of a node type's name, so it is the same in every registry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct NodeTypeId(u64);
+pub(crate) struct NodeTypeId(pub u64);
 
 impl NodeTypeId {
     pub const NONE: Self = Self(0);

@@ -36,6 +36,7 @@
 mod action_state;
 mod cloning;
 mod compile;
+mod crowd;
 mod error;
 mod game;
 mod group;
@@ -66,6 +67,7 @@ mod typed;
 mod vm;
 mod wake;
 
+pub use crowd::{AgentId, Crowd};
 pub use error::Error;
 pub use game::Game;
 pub use group::Group;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
-use treewright_model::expr::Expression;
+use treewright_model::expr::{Environment, Expression};
 use treewright_model::lines::{
     Holder, Language, LineFinder, SourceLine, fill_slots, fits_template, marked_texts, slot_expressions,
 };
@@ -88,8 +88,10 @@ impl<G: Game> Context<'_, '_, G> {
     }
 
     fn slot_values(&self, line: &PlacedLine) -> Vec<(Name, Value)> {
-        let read = |number: u32| self.vm.state.value(line.keys[number as usize]);
-        let value = |(slot, expression): &(String, Expression)| Some((slot.into(), expression.evaluate(&read).ok()?));
+        let read = |number: u32| self.vm.state.owned_value(self.vm.plan, line.keys[number as usize]);
+        let value = |(slot, expression): &(String, Expression)| {
+            Some((slot.into(), expression.root.evaluate_with(&read, &Environment::default()).ok()?))
+        };
         line.slots.iter().filter_map(value).collect()
     }
 }

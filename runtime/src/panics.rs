@@ -14,9 +14,17 @@ use crate::trace::{Observer, TraceEvent};
 pub(crate) struct DeferredPanic(Option<Box<dyn Any + Send>>);
 
 impl DeferredPanic {
-    #[inline]
+    #[inline(always)]
     pub fn catch<T>(code: impl FnOnce() -> T) -> Result<T, Self> {
         catch_unwind(AssertUnwindSafe(code)).map_err(|payload| Self(Some(payload)))
+    }
+
+    /// Runs `code`, and keeps its panic unless there is one already.
+    #[inline(always)]
+    pub fn run(&mut self, code: impl FnOnce()) {
+        if let Err(panic) = Self::catch(code) {
+            self.keep_first(panic);
+        }
     }
 
     #[cold]
@@ -40,8 +48,6 @@ pub(crate) struct CatchingObserver<'o> {
 
 impl Observer for CatchingObserver<'_> {
     fn record(&mut self, event: TraceEvent) {
-        if let Err(panic) = DeferredPanic::catch(|| self.observer.record(event)) {
-            self.panic.keep_first(panic);
-        }
+        self.panic.run(|| self.observer.record(event));
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A key's type is known when its tree loads, so a number, vector, entity, colour or choice needs no tag and no box.
 
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
 use treewright_model::{Color, Entity, Type, Value};
@@ -10,8 +11,9 @@ use treewright_model::{Color, Entity, Type, Value};
 /// bits, so only the slot's flag says for certain that it is unset.
 pub(crate) const UNSET: u64 = 0x7ffd_5eed_0ff0_57a7;
 
+/// Public only because hidden items of [`Typed`](crate::Typed) name it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Repr {
+pub enum Repr {
     Bool,
     Int,
     Float,
@@ -26,7 +28,7 @@ pub(crate) enum Repr {
 }
 
 impl Repr {
-    pub fn of(value_type: &Type) -> Self {
+    pub(crate) fn of(value_type: &Type) -> Self {
         match value_type {
             Type::Bool => Self::Bool,
             Type::Int => Self::Int,
@@ -40,7 +42,8 @@ impl Repr {
         }
     }
 
-    pub fn words(self) -> usize {
+    #[inline(always)]
+    pub(crate) fn words(self) -> usize {
         match self {
             Self::Boxed => 0,
             Self::Vec2 => 2,
@@ -86,39 +89,64 @@ pub(crate) fn word(words: &[u64], at: u32) -> Option<u64> {
     words.get(at as usize).copied().filter(|word| *word != UNSET)
 }
 
+/// A value as words hold it. Unlike a [`Value`] it stays in registers, so the common types never become one.
+#[derive(Clone, Copy)]
+pub struct Bits {
+    pub(crate) repr: Repr,
+    pub(crate) words: [u64; 3],
+}
+
+impl Bits {
+    #[inline(always)]
+    pub(crate) fn of(value: &Value) -> Option<Self> {
+        let (repr, words): (Repr, [u64; 3]) = match *value {
+            Value::Bool(flag) => (Repr::Bool, [flag.into(), 0, 0]),
+            Value::Int(number) => (Repr::Int, [number as u64, 0, 0]),
+            Value::Float(number) => (Repr::Float, [number.to_bits(), 0, 0]),
+            Value::Vec2([x, y]) => (Repr::Vec2, [x.to_bits(), y.to_bits(), 0]),
+            Value::Vec3([x, y, z]) => (Repr::Vec3, [x.to_bits(), y.to_bits(), z.to_bits()]),
+            Value::Entity(entity) => (Repr::Entity, [entity.0, 0, 0]),
+            Value::Color(color) => (Repr::Color, [u32::from_be_bytes(color.0).into(), 0, 0]),
+            _ => return None,
+        };
+        Some(Self { repr, words })
+    }
+
+    /// What lies at a place, whether or not it is set.
+    #[inline(always)]
+    pub(crate) fn load(words: &[u64], Place { repr, at }: Place) -> Option<Self> {
+        let held: &[u64] = words.get(at as usize..at as usize + repr.words())?;
+        let word = |offset: usize| held.get(offset).copied().unwrap_or(0);
+        Some(Self { repr, words: [word(0), word(1), word(2)] })
+    }
+
+    /// Shows `read` the value. Inlined where the representation is a constant, this leaves nothing of the [`Value`].
+    #[inline(always)]
+    pub(crate) fn read<T>(self, read: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
+        let [x, y, z] = self.words;
+        read(&ManuallyDrop::new(match self.repr {
+            Repr::Bool => Value::Bool(x != 0),
+            Repr::Int => Value::Int(x as i64),
+            Repr::Float => Value::Float(f64::from_bits(x)),
+            Repr::Vec2 => Value::Vec2([f64::from_bits(x), f64::from_bits(y)]),
+            Repr::Vec3 => Value::Vec3([f64::from_bits(x), f64::from_bits(y), f64::from_bits(z)]),
+            Repr::Entity => Value::Entity(Entity(x)),
+            Repr::Color => Value::Color(Color((x as u32).to_be_bytes())),
+            Repr::Choice | Repr::Boxed => return None,
+        }))
+    }
+}
+
 /// Returns whether that changed anything, or `None` if a number is not finite.
 #[inline(always)]
-fn put_floats<const N: usize>(words: &mut [u64], at: u32, numbers: [f64; N]) -> Option<bool> {
-    let bits: &mut [u64; N] = words.get_mut(at as usize..at as usize + N)?.try_into().ok()?;
-    numbers.iter().fold(true, |all, number| all & number.is_finite()).then_some(())?;
+fn put_floats<const N: usize>(words: &mut [u64], at: u32, bits: [u64; 3]) -> Option<bool> {
+    let held: &mut [u64; N] = words.get_mut(at as usize..at as usize + N)?.try_into().ok()?;
+    let new: [f64; N] = std::array::from_fn(|axis| f64::from_bits(bits[axis]));
+    (!new.iter().map(|number| number * 0.0).sum::<f64>().is_nan()).then_some(())?;
     // An equal number is no change, so 0 does not turn into -0.
-    let changes = bits.iter().zip(numbers).fold(false, |any, (old, new)| any | (f64::from_bits(*old) != new));
-    *bits = std::array::from_fn(|axis| std::hint::select_unpredictable(changes, numbers[axis].to_bits(), bits[axis]));
+    let changes = (0..N).fold(false, |any, axis| any | (f64::from_bits(held[axis]) != new[axis]));
+    *held = std::array::from_fn(|axis| std::hint::select_unpredictable(changes, bits[axis], held[axis]));
     Some(changes)
-}
-
-#[inline(always)]
-fn put_word(words: &mut [u64], at: u32, word: u64) -> Option<bool> {
-    Some(std::mem::replace(words.get_mut(at as usize)?, word) != word)
-}
-
-impl Place {
-    /// Shows `read` the value. Inlined with it, this comes down to the one or two types that `read` accepts.
-    ///
-    /// `None` also for a choice, a boxed value, and a word that looks unset.
-    #[inline(always)]
-    pub fn read<T>(self, words: &[u64], read: impl Fn(&Value) -> Option<T>) -> Option<T> {
-        match self.repr {
-            Repr::Bool => read(&Value::Bool(word(words, self.at)? != 0)),
-            Repr::Int => read(&Value::Int(word(words, self.at)? as i64)),
-            Repr::Float => read(&Value::Float(floats::<1>(words, self.at)?[0])),
-            Repr::Vec2 => read(&Value::Vec2(floats(words, self.at)?)),
-            Repr::Vec3 => read(&Value::Vec3(floats(words, self.at)?)),
-            Repr::Entity => read(&Value::Entity(Entity(word(words, self.at)?))),
-            Repr::Color => read(&Value::Color(Color((word(words, self.at)? as u32).to_be_bytes()))),
-            Repr::Choice | Repr::Boxed => None,
-        }
-    }
 }
 
 impl Slot {
@@ -132,23 +160,24 @@ impl Slot {
         words[self.flags as usize] & self.set_flag != 0
     }
 
+    /// `None` for a value that has no bits, or is none of the slot's choices.
+    pub fn encode(&self, value: &Value) -> Option<Bits> {
+        Bits::of(value).or_else(|| Some(Bits { repr: Repr::Choice, words: [self.choice_of(value)?, 0, 0] }))
+    }
+
     /// Stores a value of just the slot's type, and marks the slot set and written. Returns whether the value changed.
     ///
-    /// `None`, with nothing stored, for any other value, and for a slot that is boxed.
+    /// `None`, with nothing stored, for any other value.
     #[inline(always)]
-    pub fn store(&self, words: &mut [u64], value: &Value) -> Option<bool> {
+    pub fn store(&self, words: &mut [u64], bits: Bits) -> Option<bool> {
         let Place { repr, at } = self.place;
-        let changes: bool = match (value, repr) {
-            (Value::Bool(flag), Repr::Bool) => put_word(words, at, (*flag).into()),
-            (Value::Int(number), Repr::Int) => put_word(words, at, *number as u64),
-            (Value::Float(number), Repr::Float) => put_floats(words, at, [*number]),
-            (Value::Vec2(axes), Repr::Vec2) => put_floats(words, at, *axes),
-            (Value::Vec3(axes), Repr::Vec3) => put_floats(words, at, *axes),
-            (Value::Entity(entity), Repr::Entity) => put_word(words, at, entity.0),
-            (Value::Color(color), Repr::Color) => put_word(words, at, u32::from_be_bytes(color.0).into()),
-            (Value::Text(_), Repr::Choice) => put_word(words, at, self.choice_of(value)?),
-            _ => None,
-        }?;
+        let changes: bool = match bits.repr {
+            other if other != repr => return None,
+            Repr::Float => put_floats::<1>(words, at, bits.words)?,
+            Repr::Vec2 => put_floats::<2>(words, at, bits.words)?,
+            Repr::Vec3 => put_floats::<3>(words, at, bits.words)?,
+            _ => std::mem::replace(words.get_mut(at as usize)?, bits.words[0]) != bits.words[0],
+        };
         let flags: &mut u64 = &mut words[self.flags as usize];
         let was_set = *flags & self.set_flag != 0;
         *flags |= self.set_flag | self.written_flag();

@@ -33,15 +33,38 @@ use crate::instance::Instance;
 pub struct Snapshot<G: Game> {
     agents: Vec<Instance<G>>,
     groups: Vec<GroupSnapshot>,
+    /// The identities of those groups.
+    seen: FxHashSet<usize>,
 }
 
 impl<G: Game> Snapshot<G> {
     /// Copies the agents and their groups.
     pub fn of<'a>(agents: impl IntoIterator<Item = &'a Instance<G>>) -> Self {
-        let agents: Vec<Instance<G>> = agents.into_iter().cloned().collect();
-        let mut seen = FxHashSet::default();
-        let groups = agents.iter().filter_map(Instance::group).filter(|group| seen.insert(group.identity()));
-        Self { groups: groups.map(|group| group.snapshot()).collect(), agents }
+        let mut snapshot = Self { agents: Vec::new(), groups: Vec::new(), seen: FxHashSet::default() };
+        snapshot.retake(agents);
+        snapshot
+    }
+
+    /// Copies the agents and their groups over what it holds. That allocates only where an agent or a group has
+    /// outgrown its earlier copy, so a game can keep a ring of snapshots and retake one on every frame.
+    pub fn retake<'a>(&mut self, agents: impl IntoIterator<Item = &'a Instance<G>>) {
+        let mut count: usize = 0;
+        self.seen.clear();
+        for agent in agents {
+            match self.agents.get_mut(count) {
+                Some(copy) => copy.clone_from(agent),
+                None => self.agents.push(agent.clone()),
+            }
+            count += 1;
+            if let Some(group) = agent.group().filter(|group| self.seen.insert(group.identity())) {
+                match self.groups.get_mut(self.seen.len() - 1) {
+                    Some(copy) => copy.retake(group),
+                    None => self.groups.push(GroupSnapshot::of(group)),
+                }
+            }
+        }
+        self.agents.truncate(count);
+        self.groups.truncate(self.seen.len());
     }
 
     /// Puts the groups' keys back as they were, and gives the agents as they were, in order, to clone into place.
@@ -56,7 +79,7 @@ impl<G: Game> Snapshot<G> {
 
 impl<G: Game> Clone for Snapshot<G> {
     fn clone(&self) -> Self {
-        Self { agents: self.agents.clone(), groups: self.groups.clone() }
+        Self { agents: self.agents.clone(), groups: self.groups.clone(), seen: self.seen.clone() }
     }
 }
 

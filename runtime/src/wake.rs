@@ -20,23 +20,33 @@ pub enum Wake {
 }
 
 impl Wake {
-    pub(crate) fn of(plan: &Plan, state: &State, rules: Rules) -> Self {
-        if state.root.tip().is_none() && state.root != Strand::IDLE {
-            return Self::OnInput;
-        }
-        let has_events = state.events().is_some_and(|events| events.has_waiting());
-        if has_events
-            || state.membership().is_some_and(|membership| membership.is_behind() || membership.has_unread_events())
-        {
-            return Self::NextTick;
-        }
-        let mut forecast = Forecast { plan, state, earliest: None, rules };
-        match (forecast.strand(state.root), forecast.earliest) {
-            (Some(()), None) => Self::OnInput,
-            (Some(()), Some(time)) if time > state.now => Self::After(clock_seconds(time - state.now)),
-            _ => Self::NextTick,
+    pub(crate) fn after(units: u64) -> Self {
+        match units {
+            0 => Self::NextTick,
+            NEVER => Self::OnInput,
+            _ => Self::After(clock_seconds(units)),
         }
     }
+}
+
+const NEVER: u64 = u64::MAX;
+
+/// The clock units for which an agent can sleep.
+#[inline]
+pub(crate) fn time_to_wake(plan: &Plan, state: &State, rules: Rules) -> u64 {
+    if state.root.result().is_some() {
+        return NEVER;
+    }
+    let has_events = state.events().is_some_and(|events| events.has_waiting());
+    if has_events
+        || state.membership().is_some_and(|membership| membership.is_behind() || membership.has_unread_events())
+    {
+        return 0;
+    }
+    let mut forecast = Forecast { plan, state, earliest: None, rules };
+    forecast
+        .strand(state.root)
+        .map_or(0, |()| forecast.earliest.map_or(NEVER, |time| time.saturating_sub(state.now).min(NEVER - 1)))
 }
 
 /// How one type of node lets its agent sleep. Each method gives `None` where only a real tick can tell.

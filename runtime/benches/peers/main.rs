@@ -8,11 +8,12 @@ use std::process::Command;
 
 use measure::{AGENTS, FRAMES, RUNS};
 
-const SECTIONS: [(&str, fn()); 4] = [
+const SECTIONS: [(&str, fn()); 5] = [
     ("field", || ticks(field::ticks)),
     ("bare", || ticks(bare::ticks)),
     ("bonsai", bonsai),
     ("storage", field::storage),
+    ("crowd", field::crowds),
 ];
 
 fn ticks(rows: fn()) {

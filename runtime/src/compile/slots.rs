@@ -31,7 +31,9 @@ pub(super) fn place_slots(plan: &mut Plan, types: &[Type], are_conditions: &[boo
         words.resize(words.len() + repr.words(), UNSET);
         let initial: Option<Value> = key.and_then(|key| value_type.admit(key.initial.clone()?));
         if let Some(initial) = &initial {
-            slot.store(&mut words, initial);
+            if let Some(bits) = slot.encode(initial) {
+                slot.store(&mut words, bits);
+            }
             words[slot.flags as usize] = words[slot.flags as usize] & !slot.written_flag() | slot.set_flag;
         }
         plan.first_values.extend((repr == Repr::Boxed).then_some(initial));

@@ -22,13 +22,12 @@ use crate::nodes::behaviour;
 use crate::panics::{CatchingObserver, DeferredPanic};
 use crate::plan::Plan;
 use crate::program::Program;
-use crate::slot::Slot;
 use crate::state::State;
 use crate::status::Status;
 use crate::trace::{KeyIndex, NodeIndex, Observer};
 use crate::typed::{FromValue, IntoValue};
 use crate::vm::{Context, Tracer};
-use crate::wake::Wake;
+use crate::wake::{Wake, time_to_wake};
 
 /// One agent's run of a [`Program`].
 ///
@@ -216,18 +215,26 @@ impl<G: Game> Instance<G> {
     ///
     /// Ask again, or just tick, after setting a key, posting an event or changing its group's keys.
     pub fn next_wake(&self) -> Wake {
-        Wake::of(self.plan(), &self.state, |origin| behaviour(origin))
+        Wake::after(self.time_to_wake())
+    }
+
+    /// In clock units.
+    pub(crate) fn time_to_wake(&self) -> u64 {
+        time_to_wake(self.plan(), &self.state, |origin| behaviour(origin))
+    }
+
+    /// Counts ticks in which nothing would have happened, which took `elapsed` clock units in all.
+    pub(crate) fn skip_ticks(&mut self, ticks: u64, elapsed: u64) {
+        self.state.now = self.state.now.saturating_add(elapsed);
+        self.state.tick = self.state.tick.wrapping_add(ticks);
+        if let Some(cold) = &mut self.state.cold {
+            cold.emitted.clear();
+        }
     }
 
     /// A key's value; `None` if it is unset, unknown or of another type.
-    #[inline]
     pub fn get<T: FromValue>(&self, key: impl Key) -> Option<T> {
         let key: KeyIndex = key.find(&self.plan().outline).ok()?;
-        if let slot @ Slot { is_plain: true, .. } = self.plan().slot(key)
-            && let found @ Some(_) = slot.place.read(&self.state.words, |value| T::from_optional(Some(value)))
-        {
-            return found;
-        }
         match self.state.membership().and_then(|membership| membership.current(key)) {
             Some(shared) => T::from_optional(shared.as_ref()),
             None => T::from_optional(self.state.value(self.plan(), key).as_deref()),
@@ -243,18 +250,22 @@ impl<G: Game> Instance<G> {
     /// Sets a key. Fails if the tree has no such key, or if the value does not fit it.
     #[inline(always)]
     pub fn set(&mut self, key: impl Key, value: impl IntoValue) -> Result<(), Error> {
-        let (key, value) = (key.find(&self.plan().outline)?, value.into_optional());
-        match self.state.write_plain(&self.program.0.plan, key, value.as_ref()) {
+        let key: KeyIndex = key.find(&self.plan().outline)?;
+        match value.optional_slot_bits().and_then(|bits| self.state.write_plain(&self.program.0.plan, key, bits)) {
             Some(_) => Ok(()),
             None => self.set_checked(key, value),
         }
     }
 
     #[inline(never)]
-    fn set_checked(&mut self, key: KeyIndex, value: Option<Value>) -> Result<(), Error> {
+    fn set_checked(&mut self, key: KeyIndex, value: impl IntoValue) -> Result<(), Error> {
         let plan: &Plan = &self.program.0.plan;
         let declared = plan.outline.key(key);
-        self.state.write(plan, key, Error::admit(&declared.name, &declared.declaration.value_type, value)?);
+        self.state.write(
+            plan,
+            key,
+            Error::admit(&declared.name, &declared.declaration.value_type, value.into_optional())?,
+        );
         Ok(())
     }
 

@@ -1,5 +1,7 @@
 //! A typed value that is constant, lies in a word, or is computed from other such values.
 
+use std::sync::Arc;
+
 use treewright_model::{Entity, Value};
 
 use crate::slot::{floats, word};
@@ -51,9 +53,10 @@ impl<const N: usize> Scalar for [f64; N] {
     }
 }
 
-type Computation<T> = Box<dyn Fn(&[u64], u64) -> Option<T> + Send + Sync>;
+type Computation<T> = Arc<Box<dyn Fn(&[u64], u64) -> Option<T> + Send + Sync>>;
 
 /// Constants and keys are read in line, so `health < 25` is one call.
+#[derive(Clone)]
 pub(crate) enum Operand<T> {
     Constant(T),
     Word(u32),
@@ -62,7 +65,7 @@ pub(crate) enum Operand<T> {
 
 impl<T: Scalar> Operand<T> {
     pub fn computed(compute: impl Fn(Inputs<'_>) -> Option<T> + Send + Sync + 'static) -> Self {
-        Self::Computed(Box::new(move |words, now| compute(Inputs { words, now })))
+        Self::Computed(Arc::new(Box::new(move |words, now| compute(Inputs { words, now }))))
     }
 
     #[inline(always)]
@@ -95,6 +98,7 @@ impl<T: Scalar> Operand<T> {
     }
 }
 
+#[derive(Clone)]
 pub(crate) enum Kernel {
     Bool(Operand<bool>),
     Int(Operand<i64>),

@@ -25,7 +25,7 @@ fn is_chosen_by_key(outline: &Outline, node: u32) -> bool {
 /// The position of the candidate that the key names.
 fn chosen_position(vm: &mut Machine<'_>, node: u32) -> Result<usize, Failure> {
     let resolved: &Resolved = vm.plan.outline.resolved(NodeIndex(node));
-    let chosen: Value = vm.input(node, TREE)?.clone();
+    let chosen: Value = vm.input(node, TREE)?.into_owned();
     let is_chosen = |candidate: &Resolved| match (&candidate.args[TREE as usize], &chosen) {
         (Arg::Literal(Value::Text(path)), Value::Text(chosen)) => is_same_path(path, chosen),
         _ => false,

@@ -140,7 +140,7 @@ fn infallible_hook<G: Game, S: Default + 'static>(
 pub(super) fn hook<G: Game>(
     code: impl Fn(&mut Context<'_, '_, G>) -> Result<Status, Failure> + Send + Sync + 'static,
 ) -> Hook<G> {
-    erase(move |cx| cx.run_hook(&code))
+    erase(move |cx| cx.run_hook(|cx| code(cx)))
 }
 
 /// The state leaves the instance for the length of the call, so that the node can hold it and the context at once.

@@ -2,14 +2,14 @@
 
 use std::borrow::Cow;
 
+use treewright_model::Value;
 use treewright_model::clock::clock_seconds;
 use treewright_model::expr::{Environment, Fault};
-use treewright_model::{Entity, Value};
 
 use super::State;
 use crate::kernel::Inputs;
 use crate::plan::{Binding, Formula, Plan};
-use crate::slot::{Place, Repr, Slot};
+use crate::slot::{Bits, Place, Repr, Slot};
 use crate::trace::KeyIndex;
 
 impl State {
@@ -20,9 +20,7 @@ impl State {
         Some(match repr {
             Repr::Boxed => Cow::Borrowed(self.cold.as_ref()?.values[at as usize].as_ref()?),
             Repr::Choice => Cow::Borrowed(&slot.choices[self.word(at) as usize]),
-            Repr::Int => Cow::Owned(Value::Int(self.word(at) as i64)),
-            Repr::Entity => Cow::Owned(Value::Entity(Entity(self.word(at)))),
-            _ => Cow::Owned(slot.place.read(&self.words, |value| Some(value.clone()))?),
+            _ => Cow::Owned(Bits::load(&self.words, slot.place)?.read(|value| Some(value.clone()))?),
         })
     }
 
@@ -52,12 +50,8 @@ impl State {
     /// Writes a key in place if the value has just its type and nothing has to hear of it. Returns whether that changed
     /// it, or `None` if it is not written.
     #[inline(always)]
-    pub fn write_plain(&mut self, plan: &Plan, key: KeyIndex, value: Option<&Value>) -> Option<bool> {
-        let slot: &Slot = plan.slots.get(key.0 as usize).filter(|slot| slot.is_plain)?;
-        match value {
-            Some(value) => slot.store(&mut self.words, value),
-            None => (slot.place.repr != Repr::Boxed).then(|| slot.clear(&mut self.words)),
-        }
+    pub fn write_plain(&mut self, plan: &Plan, key: KeyIndex, bits: Bits) -> Option<bool> {
+        plan.slots.get(key.0 as usize).filter(|slot| slot.is_plain)?.store(&mut self.words, bits)
     }
 
     /// Stores a value that fits the key, for the agent's group too. Returns whether it changed anything.
@@ -93,7 +87,7 @@ impl State {
                 changes
             }
             (Some(value), _) => {
-                let stored: Option<bool> = slot.store(&mut self.words, &value);
+                let stored: Option<bool> = slot.encode(&value).and_then(|bits| slot.store(&mut self.words, bits));
                 debug_assert!(stored.is_some(), "{value:?} was not admitted to a {:?} slot", slot.place.repr);
                 stored == Some(true)
             }

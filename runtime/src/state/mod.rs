@@ -165,6 +165,12 @@ impl State {
         &mut self.words[at as usize]
     }
 
+    /// Whether the clock has reached the deadline in a word.
+    #[inline]
+    pub fn is_due(&self, deadline: u32) -> bool {
+        self.now >= self.word(deadline)
+    }
+
     #[inline]
     pub fn strand(&self, word: usize) -> Strand {
         Strand(self.words[word] as u32)

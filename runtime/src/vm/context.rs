@@ -6,9 +6,9 @@ use std::sync::Arc;
 use treewright_model::clock::clock_seconds;
 use treewright_model::{Entity, Value};
 
-use super::code::{Code, Instruction, NO_NODE};
+use super::code::{Code, Label, NO_NODE};
 use super::machine::Machine;
-use super::site::{NO_SITE, Site, Source};
+use super::site::{NO_SITE, Site};
 use super::tracer::{MaybeTracer, Trace};
 use crate::action_state::{ActionState, StateType};
 use crate::game::Game;
@@ -68,13 +68,13 @@ impl<'t, 'w, G: Game> Context<'t, 'w, G> {
     /// A required input always has one when the node starts.
     #[inline(always)]
     pub fn get<T: FromValue>(&self, input: Input<T>) -> Result<T, Failure> {
-        let source = self.site.sources.get(input.position as usize).filter(|_| input.owner == self.site.type_id);
-        let found: Option<T> = match source {
-            Some(Source::Literal(value)) => T::from_optional(Some(value)),
-            Some(Source::Slot(place)) => place.read(&self.vm.state.words, |value| T::from_optional(Some(value))),
-            _ => None,
-        };
-        found.map_or_else(|| self.get_by_binding(input), Ok)
+        match self.site.read(input, &self.vm.state.words) {
+            Some(value) => Ok(value),
+            None => {
+                std::hint::cold_path();
+                self.get_by_binding(input)
+            }
+        }
     }
 
     #[inline(never)]
@@ -137,16 +137,19 @@ impl<'t, 'w, G: Game> Context<'t, 'w, G> {
     }
 
     /// Runs the game's code. An error or a panic is the node's failure.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn run_hook(&mut self, code: impl FnOnce(&mut Self) -> Result<Status, Failure>) -> Status {
-        match DeferredPanic::catch(|| code(self)) {
-            Ok(Ok(status)) => status,
-            Ok(Err(failure)) => self.vm.fail(failure),
-            Err(panic) => {
-                self.panic.keep_first(panic);
-                self.vm.fail("its code panicked".into())
-            }
+        match DeferredPanic::catch(|| code(self).unwrap_or_else(|failure| self.vm.fail(failure))) {
+            Ok(status) => status,
+            Err(panic) => self.defer(panic),
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn defer(&mut self, panic: DeferredPanic) -> Status {
+        self.panic.keep_first(panic);
+        self.vm.fail("its code panicked".into())
     }
 
     /// For an action that is about to take its cell. A decorator or composite has one of its own.
@@ -197,17 +200,16 @@ pub(crate) struct Executable<G: Game> {
 }
 
 pub(super) struct Call<G: Game> {
-    /// `None` for what the engine does itself.
-    pub tick: Option<Hook<G>>,
+    pub tick: Hook<G>,
     pub site: Site,
 }
 
-/// One step of a watch list.
+/// One step of a watch list. What the engine does itself is a call too, so that the loop over the list is short.
 pub(super) struct Probe<G: Game> {
     pub call: Call<G>,
     pub expected: Status,
     pub has_reached: bool,
-    pub instruction: Instruction,
+    pub label: Label,
 }
 
 /// A node type's code, with its state's type erased.

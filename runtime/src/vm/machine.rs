@@ -9,6 +9,7 @@ use treewright_model::expr::{Environment, Expression, Fault};
 
 use super::tracer::MaybeTracer;
 use crate::plan::{Binding, Formula, Operand, Plan};
+use crate::slot::Bits;
 use crate::state::State;
 use crate::status::{Failure, Status};
 use crate::trace::{KeyIndex, NodeIndex, Reason, TraceEvent};
@@ -175,7 +176,9 @@ impl Machine<'_> {
 
     /// Fails if the value does not fit the key.
     pub fn write_checked(&mut self, node: u32, key: KeyIndex, value: Option<Value>) -> Result<(), Failure> {
-        if let Some(changes) = self.state.write_plain(self.plan, key, value.as_ref()) {
+        if let Some(changes) =
+            value.as_ref().and_then(Bits::of).and_then(|bits| self.state.write_plain(self.plan, key, bits))
+        {
             if changes {
                 self.trace_write(Some(NodeIndex(node)), key);
             }
@@ -237,6 +240,7 @@ impl Machine<'_> {
     }
 
     #[cold]
+    #[inline(never)]
     pub fn fail(&mut self, failure: Failure) -> Status {
         self.tracer.set_reason(|| failure.into_reason());
         Status::Failure

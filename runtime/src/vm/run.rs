@@ -26,9 +26,17 @@ impl<'t, G: Game> Context<'t, '_, G> {
     /// One whole tick, after the clock has been advanced. Inlined, it becomes part of the game's loop over agents.
     #[inline(always)]
     pub(crate) fn tick(&mut self) -> Status {
-        if self.vm.state.needs_sync {
-            self.vm.sync_inputs();
-        }
+        if self.vm.state.needs_sync { self.sync_and_tick() } else { self.tick_root() }
+    }
+
+    #[inline(never)]
+    fn sync_and_tick(&mut self) -> Status {
+        self.vm.sync_inputs();
+        self.tick_root()
+    }
+
+    #[inline(always)]
+    fn tick_root(&mut self) -> Status {
         match self.watch(self.vm.state.root) {
             Some(Continue(())) => Status::Running,
             Some(Break((probe, status))) => self.tick_from_probe(probe, status),
@@ -42,28 +50,13 @@ impl<'t, G: Game> Context<'t, '_, G> {
         let list: &'t [Probe<G>] =
             self.executable.watch_lists.get(strand.0 as usize).filter(|list| !list.is_empty())?;
         for probe in list {
-            let status: Status = match &probe.call.tick {
-                Some(tick) => {
-                    self.site = &probe.call.site;
-                    tick(self)
-                }
-                None => self.probe(&probe.instruction),
-            };
+            self.site = &probe.call.site;
+            let status: Status = (probe.call.tick)(self);
             if status != probe.expected {
                 return Some(Break((probe, status)));
             }
         }
         Some(Continue(()))
-    }
-
-    /// A fork in which an `End` has run stays the tip. It reports a failure here only to have the list left.
-    #[inline(never)]
-    fn probe(&mut self, instruction: &Instruction) -> Status {
-        match instruction.op {
-            Op::Test(formula) => self.test(formula),
-            Op::IsDue(word) => (self.vm.state.now >= self.vm.state.word(word)).into(),
-            _ => Some(self.perform(instruction)).filter(|_| self.vm.ending.is_none()).unwrap_or(Status::Failure),
-        }
     }
 
     #[inline(never)]
@@ -100,7 +93,7 @@ impl<'t, G: Game> Context<'t, '_, G> {
             return tip;
         }
         self.pending = if probe.has_reached { Strand::IDLE } else { tip };
-        match self.after(&probe.instruction, status) {
+        match self.after(&self.executable.code.instructions[probe.label as usize], status) {
             Continue(label) => self.resume(self.pending, label),
             Break(strand) => strand,
         }
@@ -191,18 +184,23 @@ impl<'t, G: Game> Context<'t, '_, G> {
                 self.vm.ending = Some(Ending { node, succeeded });
                 Status::Running
             }
-            Op::Test(formula) => self.test(formula),
-            Op::IsDue(word) => (self.vm.state.now >= self.vm.state.word(word)).into(),
+            Op::IsDue(word) => self.vm.state.is_due(word).into(),
             _ => self.perform(instruction),
         })
     }
 
     /// The instructions that are a built-in's own functions.
     #[inline(never)]
-    fn perform(&mut self, instruction: &Instruction) -> Status {
+    pub(super) fn perform(&mut self, instruction: &Instruction) -> Status {
         let node: u32 = instruction.node;
         let status: Result<Status, Failure> = match instruction.op {
             Op::Suspend => return Status::Running,
+            Op::Test(formula) => self.vm.verdict(&self.vm.plan.formulas[formula as usize]).map(|holds| {
+                if !holds {
+                    self.vm.tracer.set_reason(|| Reason::ConditionFalse);
+                }
+                holds.into()
+            }),
             Op::Fork(tick) => return self.tick_fork(tick, node),
             Op::Await(question) => {
                 question(&mut self.vm, node).map(|yes| if yes { Status::Success } else { Status::Running })
@@ -214,24 +212,12 @@ impl<'t, G: Game> Context<'t, '_, G> {
         status.unwrap_or_else(|failure| self.vm.fail(failure))
     }
 
-    #[inline(always)]
-    fn test(&mut self, formula: u32) -> Status {
-        match self.vm.verdict(&self.vm.plan.formulas[formula as usize]) {
-            Ok(true) => Status::Success,
-            Ok(false) => {
-                self.vm.tracer.set_reason(|| Reason::ConditionFalse);
-                Status::Failure
-            }
-            Err(failure) => self.vm.fail(failure),
-        }
-    }
-
     /// Calls the tick of a game's node.
     #[inline(always)]
     pub(super) fn call(&mut self, node: u32) -> Status {
         let Call { tick, site } = &self.executable.calls[node as usize];
         self.site = site;
-        tick.as_ref().map_or(Status::Failure, |tick| tick(self))
+        tick(self)
     }
 
     #[inline]

@@ -2,6 +2,7 @@
 
 mod body;
 mod boss;
+mod crowd;
 mod game;
 mod soldier;
 mod storage;
@@ -16,9 +17,17 @@ fn soldier() -> Fighter {
     Fighter::new(compile("soldier.tree.json", include_str!("soldier.tree.json")))
 }
 
+fn boss() -> Fighter {
+    Fighter::new(compile("boss.tree.json", include_str!("boss.tree.json")))
+}
+
+pub fn crowds() {
+    crowd::run(&boss().program);
+}
+
 pub fn ticks() {
     compare("soldier", &soldier(), &soldier::ByHand);
-    compare("boss", &Fighter::new(compile("boss.tree.json", include_str!("boss.tree.json"))), &boss::ByHand);
+    compare("boss", &boss(), &boss::ByHand);
     let wingman = compile("wingman.tree.json", include_str!("../../../../trees/ai/wingman.tree.json"));
     compare("wingman", &Escort(wingman, KeyHandle::new("target")), &wingman::ByHand);
 }

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use serde::Serialize;
-use treewright_runtime::{Instance, KeyHandle, SavedInstance};
+use treewright_runtime::{Instance, KeyHandle, SavedInstance, Snapshot};
 
 use super::body::Body;
 use super::game::{Field, Fighter};
@@ -46,7 +46,14 @@ pub fn run(fighter: &Fighter) {
     row("save as JSON", cost(|| agents.iter().for_each(|agent| drop(black_box(to_json(agent))))), None);
     let sizes = [saved.iter().map(Vec::len).sum::<usize>(), agents.iter().map(|agent| to_json(agent).len()).sum()];
 
-    //SNAPSHOT
+    let (mut snapshot, mut copies) = (Snapshot::of(&agents), (soldiers.clone(), bodies.clone()));
+    let plain = cost(|| {
+        black_box(&mut copies.0).copy_from_slice(&soldiers);
+        black_box(&mut copies.1).copy_from_slice(&bodies);
+    });
+    row("retake a snapshot", cost(|| snapshot.retake(&agents)), Some(plain));
+    row("roll back", cost(|| agents.clone_from_slice(snapshot.roll_back())), Some(plain));
+
     let (index, handle) = (fighter.program.key("suspicion").unwrap(), KeyHandle::new("suspicion"));
     let plain = cost(|| black_box(&mut bodies).iter_mut().for_each(|body| body.suspicion = 0.5));
     row("`set` by index", cost(|| agents.iter_mut().for_each(|agent| agent.set(index, 0.5).unwrap())), Some(plain));

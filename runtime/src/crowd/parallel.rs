@@ -1,0 +1,108 @@
+//! A crowd's frame on several threads.
+//!
+//! Agents affect each other only through their groups. So those with no group are ticked wherever they lie, and then
+//! each group's members in order on one thread.
+
+use rustc_hash::FxHashMap;
+
+use super::seat::{Alarm, Seat, Time};
+use super::{AgentId, Crowd};
+use crate::game::Game;
+use crate::instance::Instance;
+use crate::panics::DeferredPanic;
+
+/// An agent's index, alarm and seat.
+type Place<'a, G> = (usize, &'a mut Alarm, &'a mut Seat<G>);
+
+/// What one thread has done in a frame.
+struct Worker<'a, 'w, G: Game> {
+    world: &'a mut G::World<'w>,
+    frame: (Time, Time),
+    dt: f64,
+    ticked: Vec<AgentId>,
+    panic: DeferredPanic,
+}
+
+impl<G: Game> Worker<'_, '_, G> {
+    #[inline]
+    fn tick_if_due(&mut self, (index, alarm, seat): Place<'_, G>) {
+        if alarm.is_due(self.frame.1.now) {
+            self.ticked.push(AgentId { index: index as u32, generation: seat.generation });
+            self.panic.run(|| {
+                seat.take_turn(alarm, self.frame, |instance, entity| {
+                    instance.tick(self.world, entity, self.dt);
+                });
+            });
+        }
+    }
+
+    /// Ticks those that have no group. Returns the others, each with its group's identity.
+    fn tick_loners<'p>(&mut self, places: impl Iterator<Item = Place<'p, G>>) -> Vec<(usize, Place<'p, G>)> {
+        let (mut members, now) = (Vec::new(), self.frame.1.now);
+        for place in places.filter(|(_, alarm, _)| alarm.group.is_some() || alarm.is_due(now)) {
+            let asleep_in = place.1.group.as_ref().map(|(group, _)| group);
+            match asleep_in
+                .or_else(|| place.2.instance.as_ref().and_then(Instance::group))
+                .map(|group| group.identity())
+            {
+                Some(group) => members.push((group, place)),
+                None => self.tick_if_due(place),
+            }
+        }
+        members
+    }
+}
+
+impl<G: Game> Crowd<G> {
+    /// A [`tick`](Self::tick) on one thread for each of `worlds`, the caller's included. With none, no agent has a turn.
+    ///
+    /// Every agent ends up just as on one thread, provided that what one writes to a world is not read by another in the
+    /// same frame. So give each thread a view of the last frame, and a list of its own to put commands in.
+    pub fn tick_parallel<'w>(&mut self, worlds: &mut [G::World<'w>], dt: f64)
+    where
+        G::World<'w>: Send,
+    {
+        let frame: (Time, Time) = self.begin_frame(dt);
+        if worlds.is_empty() {
+            return;
+        }
+        let share: usize = self.seats.len().div_ceil(worlds.len()).max(1);
+        let worker = |world| Worker::<G> { world, frame, dt, ticked: Vec::new(), panic: DeferredPanic::default() };
+        let mut workers: Vec<Worker<'_, 'w, G>> = worlds.iter_mut().map(worker).collect();
+
+        let chunks = self.alarms.chunks_mut(share).zip(self.seats.chunks_mut(share)).enumerate();
+        let members = on_threads(workers.iter_mut().zip(chunks), |(worker, (chunk, (alarms, seats)))| {
+            worker.tick_loners(
+                (chunk * share..).zip(alarms).zip(seats).map(|((index, alarm), seat)| (index, alarm, seat)),
+            )
+        });
+        let mut shares: Vec<Vec<Place<'_, G>>> = workers.iter().map(|_| Vec::new()).collect();
+        let mut threads: FxHashMap<usize, usize> = FxHashMap::default();
+        for (group, place) in members.into_iter().flatten() {
+            let next: usize = threads.len() % shares.len();
+            shares[*threads.entry(group).or_insert(next)].push(place);
+        }
+        on_threads(workers.iter_mut().zip(shares).filter(|(_, places)| !places.is_empty()), |(worker, places)| {
+            places.into_iter().for_each(|place| worker.tick_if_due(place));
+        });
+
+        let mut panic = DeferredPanic::default();
+        for worker in workers {
+            self.ticked.extend(worker.ticked);
+            panic.keep_first(worker.panic);
+        }
+        self.ticked.sort();
+        panic.resume();
+    }
+}
+
+/// Does the first job on this thread, and each other one on a thread of its own.
+fn on_threads<J: Send, R: Send>(mut jobs: impl Iterator<Item = J>, work: impl Fn(J) -> R + Sync) -> Vec<R> {
+    std::thread::scope(|scope| {
+        let (first, work) = (jobs.next(), &work);
+        let others: Vec<_> = jobs.map(|job| scope.spawn(move || work(job))).collect();
+        let joined =
+            others.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        first.map(work).into_iter().chain(joined).collect()
+    })
+}
