@@ -68,7 +68,7 @@ impl<G: Game> Context<'_, '_, G> {
     ///
     /// The values of the slots are read now, so ask as the node starts.
     pub fn lines<T>(&self, input: Input<T>) -> Result<Vec<Line>, Failure> {
-        let value = self.vm.argument(self.binding_of(input)?)?.to_json();
+        let value = self.vm.arguments().get(self.binding_of(input)?)?.to_json();
         let (outline, node): (&Outline, NodeIndex) = (&self.vm.plan.outline, self.node());
         let (param, spec) = outline.node_type(node).params.get_index(input.position as usize).ok_or("no such input")?;
         let table = outline.lines.get_or_init(|| line_table(outline));

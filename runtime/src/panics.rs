@@ -8,15 +8,17 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use crate::trace::{Observer, TraceEvent};
 
-/// The first panic that was caught, if any.
+/// The first panic that was caught, if any. The second box makes it fit one register.
 #[derive(Default)]
 #[must_use = "a caught panic must be resumed"]
-pub(crate) struct DeferredPanic(Option<Box<dyn Any + Send>>);
+pub(crate) struct DeferredPanic(Option<Box<Box<dyn Any + Send>>>);
 
 impl DeferredPanic {
+    pub const NONE: Self = Self(None);
+
     #[inline(always)]
     pub fn catch<T>(code: impl FnOnce() -> T) -> Result<T, Self> {
-        catch_unwind(AssertUnwindSafe(code)).map_err(|payload| Self(Some(payload)))
+        catch_unwind(AssertUnwindSafe(code)).map_err(|payload| Self(Some(Box::new(payload))))
     }
 
     /// Runs `code`, and keeps its panic unless there is one already.
@@ -27,7 +29,12 @@ impl DeferredPanic {
         }
     }
 
-    #[cold]
+    #[inline(always)]
+    pub fn is_some(&self) -> bool {
+        self.0.is_some()
+    }
+
+    #[inline(always)]
     pub fn keep_first(&mut self, later: Self) {
         self.0 = self.0.take().or(later.0);
     }
@@ -35,7 +42,7 @@ impl DeferredPanic {
     #[inline]
     pub fn resume(self) {
         if let Some(payload) = self.0 {
-            resume_unwind(payload);
+            resume_unwind(*payload);
         }
     }
 }

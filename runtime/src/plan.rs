@@ -1,7 +1,7 @@
 //! Where each node finds its parameters and its state: the layout that all instances of a program share.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use treewright_model::expr::Expression;
@@ -40,6 +40,15 @@ pub(crate) struct Plan {
     pub first_values: Vec<Option<Value>>,
     /// The type of state that each cell holds.
     pub cells: Vec<StateType>,
+    /// The nodes that have words of memory.
+    pub remembering: Vec<u32>,
+    pub names: OnceLock<Names>,
+}
+
+/// What saves call the nodes and keys, worked out for the first of them.
+pub(crate) struct Names {
+    pub nodes: Vec<Name>,
+    pub keys: Vec<Name>,
 }
 
 pub(crate) struct Step {
@@ -133,11 +142,13 @@ impl Step {
     }
 
     /// The word that holds the strand of one child of a fork.
+    #[inline]
     pub fn strand(&self, child: usize) -> usize {
         self.strands().start + child
     }
 
     /// The words that hold a fork's strands, one for each child.
+    #[inline]
     pub fn strands(&self) -> Range<usize> {
         self.first_strand.map_or(0..0, |first| first as usize..first as usize + self.children.len())
     }
@@ -171,6 +182,16 @@ impl Plan {
         self.children(node).iter().copied().find(|child| self.outline.placed(NodeIndex(*child)).position == position)
     }
 
+    pub fn names(&self) -> &Names {
+        self.names.get_or_init(|| {
+            let outline: &Outline = &self.outline;
+            Names {
+                nodes: outline.nodes().map(|node| outline.address(node).into()).collect(),
+                keys: (0..outline.keys().len() as u32).map(|key| outline.key_address(KeyIndex(key)).into()).collect(),
+            }
+        })
+    }
+
     pub fn id(&self, node: u32) -> &Name {
         &self.outline.source(NodeIndex(node)).id
     }
@@ -198,6 +219,7 @@ impl Plan {
     }
 
     /// `setting` is a position among the child settings of the parent's type. A weight is the only one.
+    #[inline]
     pub fn setting(&self, child: u32, setting: u32) -> &Binding {
         &self.bindings[(self.step(child).settings + setting) as usize]
     }

@@ -32,8 +32,8 @@ use crate::vm::{Context, Executable, Leaf, Trace};
 pub struct Program<G: Game>(pub(crate) Arc<Compiled<G>>);
 
 pub(crate) struct Compiled<G: Game> {
-    pub plan: Plan,
-    leaves: Arc<[Leaf<G>]>,
+    pub plan: Arc<Plan>,
+    leaves: Box<[Leaf<G>]>,
     pub untraced: Executable<G>,
     /// Assembled when first observed.
     traced: OnceLock<Executable<G>>,
@@ -55,8 +55,9 @@ impl<G: Game> Program<G> {
         if !problems.is_empty() {
             return Err(problems);
         }
-        let leaves: Arc<[Leaf<G>]> = registry.leaves.values().cloned().collect();
-        let plan: Plan = lay_out(&outline, origins, leaves.iter().map(leaf_info).collect(), |origin| behaviour(origin));
+        let leaves: Box<[Leaf<G>]> = registry.leaves.values().cloned().collect();
+        let plan =
+            Arc::new(lay_out(&outline, origins, leaves.iter().map(leaf_info).collect(), |origin| behaviour(origin)));
         let untraced: Executable<G> = executable(&plan, &leaves, false);
         Ok(Self(Arc::new(Compiled { plan, leaves, untraced, traced: OnceLock::new() })))
     }
@@ -117,8 +118,8 @@ impl<G: Game> Compiled<G> {
     }
 }
 
-fn executable<G: Game>(plan: &Plan, leaves: &Arc<[Leaf<G>]>, is_traced: bool) -> Executable<G> {
-    Executable::link(plan, assemble(plan, |origin| behaviour(origin), BOOKMARKS, is_traced), leaves.clone(), is_traced)
+fn executable<G: Game>(plan: &Arc<Plan>, leaves: &[Leaf<G>], is_traced: bool) -> Executable<G> {
+    Executable::link(plan, assemble(plan, |origin| behaviour(origin), BOOKMARKS, is_traced), leaves, is_traced)
 }
 
 fn leaf_info<G: Game>(leaf: &Leaf<G>) -> LeafInfo {

@@ -80,7 +80,7 @@ pub(crate) struct Slot {
 #[inline(always)]
 pub(crate) fn floats<const N: usize>(words: &[u64], at: u32) -> Option<[f64; N]> {
     let bits: &[u64; N] = words.get(at as usize..at as usize + N)?.try_into().ok()?;
-    (bits[0] != UNSET).then(|| bits.map(f64::from_bits))
+    Some(bits.map(f64::from_bits)).filter(|numbers| !numbers[0].is_nan())
 }
 
 /// A word, unless it looks unset.
@@ -120,6 +120,15 @@ impl Bits {
         Some(Self { repr, words: [word(0), word(1), word(2)] })
     }
 
+    /// Whether it may be unset. Floats are tested as floats, so that a vector is loaded and stored in one piece.
+    #[inline(always)]
+    pub(crate) fn looks_unset(self) -> bool {
+        match self.repr {
+            Repr::Float | Repr::Vec2 | Repr::Vec3 => f64::from_bits(self.words[0]).is_nan(),
+            _ => self.words[0] == UNSET,
+        }
+    }
+
     /// Shows `read` the value. Inlined where the representation is a constant, this leaves nothing of the [`Value`].
     #[inline(always)]
     pub(crate) fn read<T>(self, read: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
@@ -143,10 +152,14 @@ fn put_floats<const N: usize>(words: &mut [u64], at: u32, bits: [u64; 3]) -> Opt
     let held: &mut [u64; N] = words.get_mut(at as usize..at as usize + N)?.try_into().ok()?;
     let new: [f64; N] = std::array::from_fn(|axis| f64::from_bits(bits[axis]));
     (!new.iter().map(|number| number * 0.0).sum::<f64>().is_nan()).then_some(())?;
-    // An equal number is no change, so 0 does not turn into -0.
-    let changes = (0..N).fold(false, |any, axis| any | (f64::from_bits(held[axis]) != new[axis]));
-    *held = std::array::from_fn(|axis| std::hint::select_unpredictable(changes, bits[axis], held[axis]));
-    Some(changes)
+    let old: [f64; N] = held.map(f64::from_bits);
+    // An equal number is no change, so 0 does not turn into -0. Only a zero is compared, since a game's write then
+    // seldom has to wait for the old value.
+    if new.contains(&0.0) && old == new {
+        return Some(false);
+    }
+    *held = new.map(f64::to_bits);
+    Some(old != new)
 }
 
 impl Slot {

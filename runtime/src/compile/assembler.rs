@@ -98,12 +98,8 @@ pub(crate) struct Assembler<'a> {
 pub(crate) fn assemble(plan: &Plan, rules: Rules, bookmarks: Bookmarks, traced: bool) -> Code {
     let finish = |result: bool| Instruction { op: Op::Finish(result), node: NO_NODE, yes: 0, no: 0 };
     let entries = vec![Entry::default(); plan.steps.len()];
-    let code = Code {
-        instructions: vec![finish(true), finish(false)],
-        entries,
-        start: STRAND_EXITS.success,
-        ..Code::default()
-    };
+    let code =
+        Code { instructions: vec![finish(true), finish(false)], entries, start: STRAND_EXITS.success, ..Code::EMPTY };
     let mut assembler = Assembler { plan, traced, code, rules, bookmarks };
     if !plan.steps.is_empty() {
         assembler.code.start = assembler.node(0, STRAND_EXITS);

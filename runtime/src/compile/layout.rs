@@ -1,7 +1,7 @@
 //! Builds a [`Plan`]: binds each node's parameters, and gives it room for its state.
 
 use std::any::TypeId;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use treewright_model::check::{Arg, Resolved, ResolvedTransition};
@@ -57,6 +57,8 @@ pub(crate) fn lay_out(outline: &Arc<Outline>, origins: Vec<Origin>, leaves: Vec<
         first_words: Box::default(),
         first_values: Vec::new(),
         cells: Vec::new(),
+        remembering: Vec::new(),
+        names: OnceLock::new(),
     };
     let mut planner = Planner {
         outline,
@@ -135,6 +137,7 @@ impl Planner<'_> {
             can_run: needs.waits,
         };
         self.slot_types.extend(needs.slot.then_some(Type::Any));
+        self.plan.remembering.extend((needs.memory > 0).then_some(node.0));
         self.plan.steps.push(step);
         self.needs.push(needs);
     }

@@ -78,10 +78,7 @@ impl<G: Game> Instance<G> {
     #[inline(always)]
     pub fn tick(&mut self, world: &mut G::World<'_>, agent: Entity, dt: f64) -> Status {
         let elapsed: u64 = self.advance(dt);
-        let mut cx = self.program.context(&mut self.state, (world, agent), elapsed, None);
-        let status = cx.tick();
-        cx.panic.resume();
-        status
+        self.program.0.untraced.tick(&mut self.state, world, agent, elapsed)
     }
 
     /// A [`tick`](Self::tick) that tells `observer` all that happens in it.
@@ -127,9 +124,20 @@ impl<G: Game> Instance<G> {
     #[inline]
     fn advance(&mut self, dt: f64) -> u64 {
         let elapsed: u64 = clock_units(dt);
-        self.state.now = self.state.now.saturating_add(elapsed);
+        let overflows: bool;
+        (self.state.now, overflows) = self.state.now.overflowing_add(elapsed);
+        if overflows {
+            self.stop_clock();
+        }
         self.state.tick = self.state.tick.wrapping_add(1);
         elapsed
+    }
+
+    /// Out of line, so that the compiler does not put a conditional move into every tick.
+    #[cold]
+    #[inline(never)]
+    fn stop_clock(&mut self) {
+        self.state.now = u64::MAX;
     }
 
     /// Halts whatever is running, as when the agent dies. Dropping an instance halts nothing.

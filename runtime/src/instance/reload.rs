@@ -74,11 +74,12 @@ impl<G: Game> Instance<G> {
         });
 
         // Halt hooks and clean-ups may have written keys, changed memories, sent events and drawn random numbers.
-        restore_memories(plan, &mut reloaded.state, &self.save_data(|_| true), &mut report);
-        report.lost_keys = restore_keys(plan, &mut reloaded.state, &self.saved_keys(), |key| key.written);
+        let halted: SaveData = self.save_data(|_| true);
+        restore_memories(plan, &mut reloaded.state, &halted, &mut report);
+        report.lost_keys = restore_keys(plan, &mut reloaded.state, &halted.keys, |key| key.written);
         reloaded.state.random = self.state.random;
         for (old, new) in kept {
-            if data.running[&old_plan.outline.address(old)].state == Some(SavedState::Moved) {
+            if data.running[old_plan.outline.address(old).as_str()].state == Some(SavedState::Moved) {
                 *reloaded.state.cell(plan, new.0) = self.state.cell(old_plan, old.0).take();
             }
         }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use treewright_model::format::derived_ids;
-use treewright_model::{Address, BuiltIn, Scope, Value};
+use treewright_model::{Address, BuiltIn, Name, Scope, Value};
 
 use super::Instance;
 use super::report::RestoreReport;
@@ -23,16 +23,17 @@ impl<G: Game> Instance<G> {
     ///
     /// Fails only if the save is damaged or from a later version.
     pub fn restore(program: &Program<G>, saved: &SavedInstance) -> Result<(Self, RestoreReport), Error> {
-        let data = saved.data()?;
+        let data: &SaveData = &*saved.data()?;
         let (mut instance, mut report) = Self::restore_progress(program, data, |_, _| true);
         report.lost_keys = restore_keys(&program.0.plan, &mut instance.state, &data.keys, |_| true);
         restore_memories(&program.0.plan, &mut instance.state, data, &mut report);
         let is_finally = |node: NodeIndex| program.0.plan.outline.built_in(node) == Some(BuiltIn::Finally);
-        let goes_on = |address: &String| {
-            report.kept.binary_search(address).is_ok() && program.0.plan.outline.find(address).is_some_and(is_finally)
+        let goes_on = |address: &Name| {
+            report.kept.binary_search_by(|kept| kept.as_str().cmp(address)).is_ok()
+                && program.0.plan.outline.find(address).is_some_and(is_finally)
         };
         let skipped = data.running.iter().filter(|(address, saved)| saved.has_clean_up && !goes_on(address));
-        report.skipped_clean_ups = skipped.map(|(address, _)| address.clone()).collect();
+        report.skipped_clean_ups = skipped.map(|(address, _)| address.to_string()).collect();
         Ok((instance, report))
     }
 
@@ -60,7 +61,7 @@ impl<G: Game> Instance<G> {
                 Some(_) => &mut report.restarted,
                 None => &mut report.dropped,
             };
-            list.push(address.clone());
+            list.push(address.to_string());
         }
         (Self { program: program.clone(), state }, report)
     }
@@ -90,7 +91,7 @@ fn has_derived_id(outline: &Outline, node: NodeIndex) -> bool {
 pub(super) fn restore_keys(
     plan: &Plan,
     state: &mut State,
-    keys: &BTreeMap<String, SavedKey>,
+    keys: &BTreeMap<Name, SavedKey>,
     wanted: impl Fn(&SavedKey) -> bool,
 ) -> Vec<String> {
     let mut restore = |address: &str, saved: &SavedKey| -> Option<()> {
@@ -108,7 +109,7 @@ pub(super) fn restore_keys(
         Some(())
     };
     let lost = keys.iter().filter(|(address, saved)| restore(address, saved).is_none() && saved.value.is_some());
-    lost.map(|(address, _)| address.clone()).collect()
+    lost.map(|(address, _)| address.to_string()).collect()
 }
 
 /// Restores what outlasts the running nodes, but for the keys: memories, bookmarks, events and the outcome.
@@ -116,7 +117,7 @@ pub(super) fn restore_memories(plan: &Plan, state: &mut State, data: &SaveData, 
     for (address, memory) in &data.memories {
         let node = find_saved(&plan.outline, data, address);
         if node.and_then(|node| behaviour(plan.step(node.0).origin).remember(plan, state, node.0, *memory)).is_none() {
-            report.forgotten.push(address.clone());
+            report.forgotten.push(address.to_string());
         }
     }
     for (address, saved) in &data.bookmarks {
@@ -126,7 +127,7 @@ pub(super) fn restore_memories(plan: &Plan, state: &mut State, data: &SaveData, 
         };
         match find_saved(&plan.outline, data, address).filter(can_reenter) {
             Some(node) => drop(state.bookmarks_mut().insert(node.0, saved.clone())),
-            None => report.forgotten.push(address.clone()),
+            None => report.forgotten.push(address.to_string()),
         }
     }
     for event in &data.events {

@@ -1,11 +1,10 @@
 //! Turns an instance's state into a save.
 
-use std::collections::BTreeMap;
+use treewright_model::Name;
 
 use super::Instance;
 use crate::game::Game;
 use crate::nodes::behaviour;
-use crate::plan::Step;
 use crate::save::{Payload, Running, RunningNode, SaveData, SavedEvent, SavedInstance, SavedKey, SavedState};
 use crate::state::{EventQueue, Events};
 use crate::trace::{KeyIndex, NodeIndex};
@@ -13,78 +12,92 @@ use crate::trace::{KeyIndex, NodeIndex};
 impl<G: Game> Instance<G> {
     /// Everything that the instance needs to go on later, its actions' state included. Save its [`Group`](crate::Group) too.
     pub fn save(&self) -> SavedInstance {
-        let mut data = self.save_data(|_| false);
-        // The agent's own copies of the group's keys are only as new as its last tick.
-        for (key, is_written, is_unset) in self.state.membership().into_iter().flat_map(|member| member.key_states()) {
-            if let Some(saved) = data.keys.get_mut(&self.plan().outline.key_address(key)) {
-                saved.written = is_written || saved.value != self.plan().outline.key(key).initial;
-                saved.cleared_in_group = is_unset && saved.value.is_some();
-            }
-        }
+        let (plan, running) = (self.plan(), self.running_nodes());
+        let mut rest: SaveData = self.saved_rest(&running);
         // A saved group holds only its keys, so each member saves what the others have sent it.
         if let Some(membership) = self.state.membership().filter(|membership| membership.has_unread_events()) {
             let mut events: Events = self.state.events().cloned().unwrap_or_default();
-            membership.post_unread(self.plan(), &mut events);
-            data.events = saved_events(&events);
+            membership.post_unread(plan, &mut events);
+            rest.events = saved_events(&events);
         }
-        SavedInstance::new(data)
+        // The agent's own copies of the group's keys are only as new as its last tick.
+        let shared = self.state.membership().map(|membership| membership.key_states()).unwrap_or_default();
+        let keys = self.each_saved_key().map(|(key, name, mut saved)| {
+            if let Ok(position) = shared.binary_search_by_key(&key.0, |(key, ..)| key.0) {
+                let (_, is_written, is_unset) = shared[position];
+                saved.written = is_written || saved.value != plan.outline.key(key).initial;
+                saved.cleared_in_group = is_unset && saved.value.is_some();
+            }
+            (name, saved)
+        });
+        SavedInstance::new(rest, keys, self.saved_nodes(&running, |_| false))
     }
 
     /// The state of a node that `is_moved` is not encoded.
     pub(super) fn save_data(&self, is_moved: impl Fn(NodeIndex) -> bool) -> SaveData {
-        let (plan, state) = (self.plan(), &self.state);
-        let outline = &plan.outline;
-        let mut embedded = BTreeMap::new();
-        let mut address = |node: NodeIndex| {
-            let mut inner = node;
-            while let Some(embedding) = outline.embedded_by(inner) {
-                embedded.entry(outline.address(embedding)).or_insert_with(|| outline.file(inner).to_owned());
-                inner = embedding;
-            }
-            outline.address(node)
-        };
-        let remembered =
-            |(node, step): (NodeIndex, &Step)| Some((node, behaviour(step.origin).memory(plan, state, node.0)?));
-        let memories = outline
-            .nodes()
-            .zip(&plan.steps)
-            .filter_map(remembered)
-            .map(|(node, memory)| (address(node), memory))
-            .collect();
-        let bookmarks = state.bookmarks().into_iter().flatten();
-        let bookmarks = bookmarks.map(|(node, saved)| (address(NodeIndex(*node)), saved.clone())).collect();
-        let running = self.running_nodes();
-        let saved_node = |node: NodeIndex| RunningNode {
-            state: self.saved_state(node, &is_moved),
-            ..Running::new(plan, state, node.0, &running).save(|origin| behaviour(origin))
-        };
+        let running: Vec<NodeIndex> = self.running_nodes();
         SaveData {
-            tree: outline.path().to_owned(),
+            keys: self.each_saved_key().map(|(_, name, saved)| (name.clone(), saved)).collect(),
+            running: self.saved_nodes(&running, is_moved).map(|(name, saved)| (name.clone(), saved)).collect(),
+            ..self.saved_rest(&running)
+        }
+    }
+
+    /// All but the keys and the running nodes.
+    fn saved_rest(&self, running: &[NodeIndex]) -> SaveData {
+        let (plan, state) = (self.plan(), &self.state);
+        let (outline, names) = (&plan.outline, plan.names());
+        let name = |node: NodeIndex| names.nodes[node.0 as usize].clone();
+        let mut data = SaveData {
+            tree: outline.path().into(),
             clock: state.now,
             ticks: state.tick,
             random: state.random.0.to_be_bytes(),
             result: state.root.result(),
-            keys: self.saved_keys(),
-            running: running.iter().map(|node| (address(*node), saved_node(*node))).collect(),
             outcome: self.outcome().map(str::to_owned),
-            memories,
-            bookmarks,
-            embedded,
             events: state.events().map(saved_events).unwrap_or_default(),
+            ..SaveData::default()
+        };
+        let mut note_files = |mut inner: NodeIndex| {
+            while let Some(embedding) = outline.embedded_by(inner) {
+                data.embedded.entry(name(embedding)).or_insert_with(|| outline.file(inner).into());
+                inner = embedding;
+            }
+        };
+        running.iter().for_each(|node| note_files(*node));
+        for node in plan.remembering.iter().copied().map(NodeIndex) {
+            if let Some(memory) = behaviour(plan.step(node.0).origin).memory(plan, state, node.0) {
+                data.memories.insert(name(node), memory);
+                note_files(node);
+            }
         }
+        for (node, saved) in state.bookmarks().into_iter().flatten() {
+            data.bookmarks.insert(name(NodeIndex(*node)), saved.clone());
+            note_files(NodeIndex(*node));
+        }
+        data
     }
 
-    pub(super) fn saved_keys(&self) -> BTreeMap<String, SavedKey> {
+    fn each_saved_key(&self) -> impl ExactSizeIterator<Item = (KeyIndex, &Name, SavedKey)> {
         let (plan, state) = (self.plan(), &self.state);
-        let saved = |key: KeyIndex| SavedKey {
-            value: state.owned_value(plan, key),
-            written: state.is_written(plan, key),
-            cleared_in_group: state.is_cleared_in_group(key),
-        };
-        (0..plan.outline.keys().len() as u32)
-            .map(KeyIndex)
-            .map(|key| (plan.outline.key_address(key), saved(key)))
-            .collect()
+        plan.names().keys.iter().enumerate().map(move |(position, name)| {
+            let key = KeyIndex(position as u32);
+            let (written, cleared_in_group) = (state.is_written(plan, key), state.is_cleared_in_group(key));
+            (key, name, SavedKey { value: state.owned_value(plan, key), written, cleared_in_group })
+        })
+    }
+
+    fn saved_nodes<'a>(
+        &'a self,
+        running: &'a [NodeIndex],
+        is_moved: impl Fn(NodeIndex) -> bool,
+    ) -> impl ExactSizeIterator<Item = (&'a Name, RunningNode)> {
+        let (plan, names) = (self.plan(), self.plan().names());
+        running.iter().map(move |node| {
+            let mut saved = Running::new(plan, &self.state, node.0, running).save(|origin| behaviour(origin));
+            saved.state = self.saved_state(*node, &is_moved);
+            (&names.nodes[node.0 as usize], saved)
+        })
     }
 
     fn saved_state(&self, node: NodeIndex, is_moved: impl Fn(NodeIndex) -> bool) -> Option<SavedState> {

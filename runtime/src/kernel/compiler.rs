@@ -3,7 +3,9 @@
 use treewright_model::Value;
 use treewright_model::expr::{Operator, Term};
 
-use super::operand::{Kernel, Operand};
+use super::condition::Condition;
+use super::operand::Operand;
+use super::typed::Kernel;
 use super::{functions, operators};
 use crate::slot::{Place, Repr, Slot};
 
@@ -26,11 +28,11 @@ impl Compiler<'_, '_> {
         match term {
             Term::Constant(value) => constant(value),
             Term::Key(number) => key((self.slot_of)(*number).place),
-            Term::Not(operand) => Some(Kernel::Bool(self.term(operand)?.into_bool()?.map(|flag| Some(!flag)))),
+            Term::Not(operand) => Some(Kernel::Bool(self.term(operand)?.into_bool()?.is(false))),
             Term::Logic { decisive, operands } => {
-                let mut operands = operands.iter().rev().map(|operand| self.term(operand)?.into_bool());
-                let last = operands.next()??;
-                operands.try_fold(last, |rest, first| Some(operators::logic(*decisive, first?, rest))).map(Kernel::Bool)
+                let mut operands = operands.iter().map(|operand| self.term(operand)?.into_bool());
+                let first = operands.next()??;
+                operands.try_fold(first, |joined, next| Some(joined.join(*decisive, next?))).map(Kernel::Bool)
             }
             Term::Chain(first, rest) => self.choice_test(first, rest).or_else(|| {
                 rest.iter().try_fold(self.term(first)?, |left, (operator, right)| match (operator, right) {
@@ -41,9 +43,7 @@ impl Compiler<'_, '_> {
             Term::Call(function, arguments) => match (function.name, arguments.as_slice()) {
                 ("is_set", [Term::Key(number)]) => {
                     let Slot { flags, set_flag, .. } = *(self.slot_of)(*number);
-                    let is_set =
-                        Operand::computed(move |inputs| Some(inputs.words.get(flags as usize)? & set_flag != 0));
-                    Some(Kernel::Bool(is_set))
+                    Some(Kernel::Bool(Condition::flag(flags, set_flag)))
                 }
                 (name, _) => {
                     functions::call(name, arguments.iter().map(|each| self.term(each)).collect::<Option<_>>()?)
@@ -62,25 +62,29 @@ impl Compiler<'_, '_> {
         };
         let slot: &Slot = (self.slot_of)(*number);
         let choice: u64 = slot.choice_of(name)?;
-        operators::compare(*operator, Operand::Word(slot.place.at), Operand::Constant(choice))
+        Condition::ints(*operator, Operand::Word(slot.place.at), Operand::Constant(choice as i64)).map(Kernel::Bool)
     }
+}
+
+fn is_true(flag: Operand<i64>) -> Option<Kernel> {
+    Condition::ints(Operator::NotEqual, flag, Operand::Constant(0)).map(Kernel::Bool)
 }
 
 fn constant(value: &Value) -> Option<Kernel> {
     Some(match *value {
-        Value::Bool(flag) => Kernel::Bool(Operand::Constant(flag)),
+        Value::Bool(flag) => is_true(Operand::Constant(flag.into()))?,
         Value::Int(number) => Kernel::Int(Operand::Constant(number)),
         Value::Float(number) => Kernel::Float(Operand::Constant(number)),
         Value::Vec2(axes) => Kernel::Vec2(Operand::Constant(axes)),
         Value::Vec3(axes) => Kernel::Vec3(Operand::Constant(axes)),
-        Value::Entity(entity) => Kernel::Entity(Operand::Constant(entity.0)),
+        Value::Entity(entity) => Kernel::Entity(Operand::Constant(entity.0 as i64)),
         _ => return None,
     })
 }
 
 fn key(Place { repr, at }: Place) -> Option<Kernel> {
     Some(match repr {
-        Repr::Bool => Kernel::Bool(Operand::Word(at)),
+        Repr::Bool => is_true(Operand::Word(at))?,
         Repr::Int => Kernel::Int(Operand::Word(at)),
         Repr::Float => Kernel::Float(Operand::Word(at)),
         Repr::Vec2 => Kernel::Vec2(Operand::Word(at)),

@@ -3,7 +3,9 @@
 use treewright_model::clock::clock_seconds;
 use treewright_model::expr::{distance, remap};
 
-use super::operand::{Inputs, Kernel, Operand, Scalar};
+use super::condition::Condition;
+use super::operand::{Inputs, Operand, Scalar};
+use super::typed::Kernel;
 
 pub(super) fn call(name: &str, arguments: Vec<Kernel>) -> Option<Kernel> {
     let are_ints = arguments.iter().all(|argument| matches!(argument, Kernel::Int(_)));
@@ -36,7 +38,6 @@ pub(super) fn call(name: &str, arguments: Vec<Kernel>) -> Option<Kernel> {
         "vec2" => Kernel::Vec2(apply(arguments.map(Kernel::into_float), Some)?),
         "vec3" => Kernel::Vec3(apply(arguments.map(Kernel::into_float), Some)?),
         "if" => match (arguments.next()?.into_bool()?, arguments.next()?, arguments.next()?) {
-            (condition, Kernel::Bool(yes), Kernel::Bool(no)) => Kernel::Bool(choose(condition, yes, no)),
             (condition, Kernel::Int(yes), Kernel::Int(no)) => Kernel::Int(choose(condition, yes, no)),
             (condition, Kernel::Float(yes), Kernel::Float(no)) => Kernel::Float(choose(condition, yes, no)),
             _ => return None,
@@ -56,8 +57,8 @@ fn extreme<T: Scalar + PartialOrd>(
     numbers.try_fold(first, |best, next| Some(best.zip(next?, better)))
 }
 
-fn choose<T: Scalar>(condition: Operand<bool>, yes: Operand<T>, no: Operand<T>) -> Operand<T> {
-    Operand::computed(move |inputs| if condition.get(inputs)? { yes.get(inputs) } else { no.get(inputs) })
+fn choose<T: Scalar>(condition: Condition, yes: Operand<T>, no: Operand<T>) -> Operand<T> {
+    Operand::computed(move |inputs| if condition.test(inputs)? { yes.get(inputs) } else { no.get(inputs) })
 }
 
 /// A function of just `N` numbers.

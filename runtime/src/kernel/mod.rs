@@ -4,11 +4,15 @@
 //! model's evaluator runs instead, and names the fault. An expression of texts, lists or random draws has no kernel.
 
 mod compiler;
+mod condition;
 mod functions;
 mod operand;
 mod operators;
 #[cfg(test)]
 mod tests;
+mod typed;
 
 pub(crate) use compiler::compile;
-pub(crate) use operand::{Inputs, Kernel};
+pub(crate) use condition::Condition;
+pub(crate) use operand::Inputs;
+pub(crate) use typed::Kernel;

@@ -2,7 +2,9 @@
 
 use treewright_model::expr::Operator;
 
-use super::operand::{Kernel, Operand, Scalar};
+use super::condition::Condition;
+use super::operand::Operand;
+use super::typed::Kernel;
 
 /// `with_constant!(operator in [Add, Subtract], |OPERATOR| body)` has a copy of the body for each of those operators.
 macro_rules! with_constant {
@@ -21,9 +23,16 @@ pub(super) fn binary(operator: Operator, left: Kernel, right: Kernel) -> Option<
     use Operator::{Add, Divide, Equal, Multiply, NotEqual, Remainder, Subtract};
     let is_arithmetic = matches!(operator, Add | Subtract | Multiply | Divide | Remainder);
     match (operator, left, right) {
-        (Equal | NotEqual, Kernel::Bool(left), Kernel::Bool(right)) => compare(operator, left, right),
-        (Equal | NotEqual, Kernel::Entity(left), Kernel::Entity(right)) => compare(operator, left, right),
-        (_, Kernel::Int(left), Kernel::Int(right)) if !is_arithmetic => compare(operator, left, right),
+        (Equal | NotEqual, Kernel::Bool(left), Kernel::Bool(right)) => {
+            let as_int = |side: Condition| Operand::computed(move |inputs| side.test(inputs).map(i64::from));
+            Condition::ints(operator, as_int(left), as_int(right)).map(Kernel::Bool)
+        }
+        (Equal | NotEqual, Kernel::Entity(left), Kernel::Entity(right)) => {
+            Condition::ints(operator, left, right).map(Kernel::Bool)
+        }
+        (_, Kernel::Int(left), Kernel::Int(right)) if !is_arithmetic => {
+            Condition::ints(operator, left, right).map(Kernel::Bool)
+        }
         (_, Kernel::Int(left), Kernel::Int(right)) if operator != Divide => {
             with_constant!(operator in [Add, Subtract, Multiply, Remainder], |OPERATOR| {
                 Kernel::Int(left.zip(right, |left, right| OPERATOR.on_ints(left, right).ok()))
@@ -37,7 +46,9 @@ pub(super) fn binary(operator: Operator, left: Kernel, right: Kernel) -> Option<
         (Multiply | Divide, Kernel::Vec3(axes), scale) | (Multiply, scale, Kernel::Vec3(axes)) => {
             Some(Kernel::Vec3(on_axes(operator, axes, scale.into_float()?.map(|scale| Some([scale; 3])))))
         }
-        (_, left, right) if !is_arithmetic => compare(operator, left.into_float()?, right.into_float()?),
+        (_, left, right) if !is_arithmetic => {
+            Condition::floats(operator, left.into_float()?, right.into_float()?).map(Kernel::Bool)
+        }
         (_, left, right) => {
             let (left, right) = (left.into_float()?, right.into_float()?);
             with_constant!(operator in [Add, Subtract, Multiply, Divide, Remainder], |OPERATOR| {
@@ -45,25 +56,6 @@ pub(super) fn binary(operator: Operator, left: Kernel, right: Kernel) -> Option<
             })
         }
     }
-}
-
-pub(super) fn compare<T: Scalar + PartialOrd>(
-    operator: Operator,
-    left: Operand<T>,
-    right: Operand<T>,
-) -> Option<Kernel> {
-    with_constant!(operator in [Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual], |OPERATOR| {
-        Kernel::Bool(left.zip(right, |left, right| {
-            Some(match OPERATOR {
-                Operator::Equal => left == right,
-                Operator::NotEqual => left != right,
-                Operator::Less => left < right,
-                Operator::LessOrEqual => left <= right,
-                Operator::Greater => left > right,
-                _ => left >= right,
-            })
-        }))
-    })
 }
 
 fn on_axes<const N: usize>(operator: Operator, left: Operand<[f64; N]>, right: Operand<[f64; N]>) -> Operand<[f64; N]> {
@@ -78,9 +70,4 @@ pub(super) fn axis(vector: Kernel, name: &str) -> Option<Kernel> {
         Kernel::Vec3(axes) => Some(Kernel::Float(axes.map(move |axes| axes.get(axis).copied()))),
         _ => None,
     }
-}
-
-/// `or` if `decisive` is true, and `and` if not.
-pub(super) fn logic(decisive: bool, first: Operand<bool>, second: Operand<bool>) -> Operand<bool> {
-    Operand::computed(move |inputs| if first.get(inputs)? == decisive { Some(decisive) } else { second.get(inputs) })
 }

@@ -35,7 +35,7 @@ fn keeps_deadline(plan: &Plan, node: u32) -> bool {
 
 /// In clock units.
 fn duration(plan: &Plan, state: &State, node: u32) -> Option<u64> {
-    state.read(plan, plan.binding(node, SECONDS))?.as_number().map(clock_units)
+    state.read_number(plan, plan.binding(node, SECONDS)).map(clock_units)
 }
 
 fn ready_at(plan: &Plan, state: &State, node: u32) -> Option<u64> {

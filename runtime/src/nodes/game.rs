@@ -16,7 +16,8 @@ pub(super) struct GameNode;
 
 fn require_inputs(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
     let mut required = vm.plan.step(node).args.clone().filter(|at| vm.plan.bindings[*at as usize].required);
-    required.try_for_each(|at| vm.argument(at).map(drop))
+    let is_set = |at: u32| vm.output_key(at).is_none_or(|key| vm.plan.slot(key).is_set(&vm.state.words));
+    required.try_for_each(|at| if is_set(at) { Ok(()) } else { vm.arguments().get(at).map(drop) })
 }
 
 fn trace_call(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
@@ -39,7 +40,10 @@ fn call(asm: &mut Assembler<'_>, node: u32, exits: Exits) -> Label {
         Instruction { op: Op::Unwind { span }, node: first, yes: after, .. } => (Branch { first, span }, after),
         _ => (Branch::default(), exits.failure),
     };
-    asm.push(Op::Call { unwinds }, node, exits.success, failure)
+    let label: Label =
+        asm.push(Op::Call { number: asm.code.calls.len() as u32, unwinds }, node, exits.success, failure);
+    asm.code.calls.push(label);
+    label
 }
 
 impl Compile for GameNode {
@@ -57,7 +61,7 @@ impl Compile for GameNode {
             Kind::Composite | Kind::Decorator => asm.fork(node, |strands, node| strands.call_game(node), exits),
             Kind::Condition | Kind::Command => call(asm, node, exits),
             Kind::Action => {
-                let act: Label = asm.push(Op::Act, node, exits.success, exits.failure);
+                let act: Label = asm.push(Op::Act { leaf }, node, exits.success, exits.failure);
                 asm.watch_at(node, act);
                 act
             }

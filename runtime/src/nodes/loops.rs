@@ -33,7 +33,7 @@ fn load_count(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
 
 fn load_list(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
     let Value::List(items) = vm.input(node, ROUNDS)?.into_owned() else {
-        return Err(vm.unusable_argument(vm.at(node, ROUNDS)));
+        return Err(vm.arguments().unusable(vm.at(node, ROUNDS)));
     };
     *vm.word(node, ROUNDS_LEFT) = items.len() as u64;
     vm.state.capture(vm.plan, vm.plan.step(node).slot, Value::List(items));

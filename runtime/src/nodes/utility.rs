@@ -1,6 +1,5 @@
 //! `Utility`, a fork in which one strand runs at a time. A child whose strand has failed is out.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -31,6 +30,10 @@ const HELD_UNTIL: u32 = 1;
 
 /// The strand of a child that is out only for the rest of this turn.
 const RETURNING: Strand = Strand::SUCCEEDED;
+
+fn is_out(strand: Strand) -> bool {
+    matches!(strand, Strand::FAILED | RETURNING)
+}
 
 pub(super) struct Utility;
 
@@ -68,12 +71,13 @@ impl<'a> Scores<'a> {
         (self.word(CURRENT) != NONE).then(|| self.word(CURRENT) as usize)
     }
 
-    fn input(self, param: u32) -> Option<Cow<'a, Value>> {
-        self.state.read(self.plan, self.plan.binding(self.node, param))
+    fn number(self, param: u32) -> f64 {
+        self.state.read_number(self.plan, self.plan.binding(self.node, param)).unwrap_or(0.0)
     }
 
     fn interrupts(self) -> bool {
-        self.input(INTERRUPT).as_deref() != Some(&Value::Bool(false))
+        let interrupt = self.state.read(self.plan, self.plan.binding(self.node, INTERRUPT));
+        !matches!(interrupt.as_deref(), Some(Value::Bool(false)))
     }
 
     fn formula(self, child: usize) -> Option<&'a Formula> {
@@ -82,11 +86,11 @@ impl<'a> Scores<'a> {
 
     /// One that cannot be worked out counts as 0.
     fn score(self, child: usize) -> f64 {
-        self.formula(child).and_then(|formula| self.state.peek(self.plan, formula).ok()?.as_number()).unwrap_or(0.0)
+        self.formula(child).and_then(|formula| self.state.peek_number(self.plan, formula)).unwrap_or(0.0)
     }
 
     fn has_failed(self, child: usize) -> bool {
-        matches!(self.state.strand(self.plan.step(self.node).strand(child)), Strand::FAILED | RETURNING)
+        is_out(self.state.strand(self.plan.step(self.node).strand(child)))
     }
 
     fn may_return(self, child: usize) -> bool {
@@ -95,14 +99,20 @@ impl<'a> Scores<'a> {
 
     /// The best child that is in, but for the running one. Of equals, the earliest.
     fn best(self) -> Option<(usize, f64)> {
-        let others = self.children().filter(|child| Some(*child) != self.current() && !self.has_failed(*child));
-        let scored = others.map(|child| (child, self.score(child))).filter(|(_, score)| *score > 0.0);
-        scored.reduce(|best, next| if next.1 > best.1 { next } else { best })
+        let (strands, current) = (self.plan.step(self.node).strands(), self.current());
+        let mut best: Option<(usize, f64)> = None;
+        for (child, word) in strands.enumerate().filter(|(child, _)| Some(*child) != current) {
+            let score: f64 = if is_out(self.state.strand(word)) { 0.0 } else { self.score(child) };
+            if score > best.map_or(0.0, |(_, score)| score) {
+                best = Some((child, score));
+            }
+        }
+        best
     }
 
     fn standing(self, current: usize) -> Standing {
         let (own, best) = (self.score(current), self.best());
-        let margin: f64 = self.input(MARGIN).as_deref().and_then(Value::as_number).unwrap_or(0.0).max(0.0);
+        let margin: f64 = self.number(MARGIN).max(0.0);
         let is_beaten = best.is_some_and(|(_, score)| score > own + margin);
         if own <= 0.0 || (is_beaten && self.state.now >= self.word(HELD_UNTIL)) {
             Standing::Displaced(best.map(|(child, _)| child))
@@ -116,9 +126,9 @@ impl<'a> Scores<'a> {
 
 /// Gives this strand to each child that failed and whose score has now dropped to 0 or less.
 fn readmit(vm: &mut Machine<'_>, node: u32, strand: Strand) {
-    for child in Scores::of(vm, node).children() {
-        if Scores::of(vm, node).may_return(child) {
-            vm.state.set_strand(vm.plan.step(node).strand(child), strand);
+    for (child, word) in vm.plan.step(node).strands().enumerate() {
+        if is_out(vm.state.strand(word)) && Scores::of(vm, node).may_return(child) {
+            vm.state.set_strand(word, strand);
         }
     }
 }
@@ -130,7 +140,7 @@ fn trace_scores(vm: &mut Machine<'_>, node: u32) {
 }
 
 fn choose(vm: &mut Machine<'_>, node: u32, child: Option<usize>) {
-    let hold: f64 = Scores::of(vm, node).input(HOLD).as_deref().and_then(Value::as_number).unwrap_or(0.0);
+    let hold: f64 = Scores::of(vm, node).number(HOLD);
     *vm.word(node, CURRENT) = child.map_or(NONE, |child| child as u64);
     *vm.word(node, HELD_UNTIL) = vm.state.now.saturating_add(clock_units(hold));
 }

@@ -1,6 +1,7 @@
 //! The code behind a game's node type, and the state that it keeps while it runs.
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -32,14 +33,23 @@ use crate::vm::{Context, Hook, Leaf, erase};
 /// ```
 pub struct Action<G: Game, S = ()> {
     leaf: Leaf<G>,
-    end: Option<Hook<G>>,
     state: PhantomData<fn() -> S>,
 }
 
 impl<G: Game> Action<G> {
     /// An action that keeps no state. `tick` runs on every tick until it stops returning [`Status::Running`].
     pub fn new(tick: impl Fn(&mut Context<'_, '_, G>) -> Result<Status, Failure> + Send + Sync + 'static) -> Self {
-        Self { leaf: Leaf::instant(hook(tick)), end: None, state: PhantomData }
+        let tick = Arc::new(tick);
+        let shared = tick.clone();
+        let hook: Hook<G> = erase(guarded(
+            #[inline(always)]
+            move |cx: &mut Context<'_, '_, G>| shared(cx),
+        ));
+        let leaf = Leaf::new::<false>(guarded(
+            #[inline(always)]
+            move |cx: &mut Context<'_, '_, G>| tick(cx),
+        ));
+        Self { leaf: Leaf { tick: Some(hook), ..leaf }, state: PhantomData }
     }
 }
 
@@ -50,7 +60,17 @@ impl<G: Game, S: Default + Clone + Serialize + DeserializeOwned + Send + Sync + 
     ) -> Self {
         let state: Option<StateType> = (size_of::<S>() > 0).then(StateType::of::<S>);
         let prepare: Option<Hook<G>> = state.map(|_| start_hook(|_, _: &mut S| Ok(Status::Running)));
-        Self { leaf: Leaf { state, prepare, ..Leaf::instant(stateful_hook(tick)) }, end: None, state: PhantomData }
+        let tick = Arc::new(tick);
+        let shared = tick.clone();
+        let hook: Hook<G> = stateful_hook(
+            #[inline(always)]
+            move |cx: &mut Context<'_, '_, G>, state: &mut S| shared(cx, state),
+        );
+        let leaf = Leaf::new::<false>(with_its_state(
+            #[inline(always)]
+            move |cx: &mut Context<'_, '_, G>, state: &mut S| tick(cx, state),
+        ));
+        Self { leaf: Leaf { tick: Some(hook), state, prepare, ..leaf }, state: PhantomData }
     }
 
     /// Runs first, while whatever the action would replace is still running, so it must disturb nothing.
@@ -84,7 +104,7 @@ impl<G: Game, S: Default + Clone + Serialize + DeserializeOwned + Send + Sync + 
 
     /// Runs last, however an action that got past `prepare` ends: the place to let go of what it controls.
     pub fn end(mut self, end: impl Fn(&mut Context<'_, '_, G>, &mut S) + Send + Sync + 'static) -> Self {
-        self.end = Some(infallible_hook(end));
+        self.leaf.end = Some(infallible_hook(end));
         self
     }
 }
@@ -92,7 +112,7 @@ impl<G: Game, S: Default + Clone + Serialize + DeserializeOwned + Send + Sync + 
 impl<G: Game, S> Action<G, S> {
     /// Folds `end` into the hooks that can end the action. A decorator's or composite's children are halted before it.
     pub(super) fn into_leaf(self) -> Leaf<G> {
-        let (leaf, Some(end)) = (self.leaf.clone(), self.end) else { return self.leaf };
+        let (leaf, Some(end)) = (self.leaf.clone(), self.leaf.end.clone()) else { return self.leaf };
         let followed = |first: Hook<G>, is_last: fn(Status) -> bool| -> Hook<G> {
             let end: Hook<G> = end.clone();
             erase(move |cx| {
@@ -104,7 +124,7 @@ impl<G: Game, S> Action<G, S> {
             })
         };
         Leaf {
-            tick: followed(leaf.tick, |status| status != Status::Running),
+            tick: leaf.tick.map(|tick| followed(tick, |status| status != Status::Running)),
             begin: leaf.begin.map(|begin| followed(begin, |status| status == Status::Failure)),
             halt: Some(leaf.halt.map_or_else(|| end.clone(), |halt| followed(halt, |_| true))),
             ..leaf
@@ -117,7 +137,7 @@ impl<G: Game, S> Action<G, S> {
 fn start_hook<G: Game, S: Default + Clone + Serialize + Send + Sync + 'static>(
     prepare: impl Fn(&mut Context<'_, '_, G>, &mut S) -> Result<Status, Failure> + Send + Sync + 'static,
 ) -> Hook<G> {
-    hook(move |cx| {
+    erase(guarded(move |cx| {
         let mut state = S::default();
         let status: Status = prepare(cx, &mut state)?;
         if status == Status::Running {
@@ -125,7 +145,7 @@ fn start_hook<G: Game, S: Default + Clone + Serialize + Send + Sync + 'static>(
             ActionState::store(cx.cell(), state);
         }
         Ok(status)
-    })
+    }))
 }
 
 fn infallible_hook<G: Game, S: Default + 'static>(
@@ -137,17 +157,30 @@ fn infallible_hook<G: Game, S: Default + 'static>(
     })
 }
 
-pub(super) fn hook<G: Game>(
-    code: impl Fn(&mut Context<'_, '_, G>) -> Result<Status, Failure> + Send + Sync + 'static,
-) -> Hook<G> {
-    erase(move |cx| cx.run_hook(|cx| code(cx)))
-}
-
-/// The state leaves the instance for the length of the call, so that the node can hold it and the context at once.
 fn stateful_hook<G: Game, S: Default + 'static>(
     code: impl Fn(&mut Context<'_, '_, G>, &mut S) -> Result<Status, Failure> + Send + Sync + 'static,
 ) -> Hook<G> {
-    erase(move |cx| {
+    erase(with_its_state(code))
+}
+
+pub(super) fn guarded<G: Game>(
+    code: impl Fn(&mut Context<'_, '_, G>) -> Result<Status, Failure> + Send + Sync + 'static,
+) -> impl Fn(&mut Context<'_, '_, G>) -> Status + Send + Sync + 'static {
+    #[inline(always)]
+    move |cx| {
+        cx.run_hook(
+            #[inline(always)]
+            |cx| code(cx),
+        )
+    }
+}
+
+/// The state leaves the instance for the length of the call, so that the node can hold it and the context at once.
+fn with_its_state<G: Game, S: Default + 'static>(
+    code: impl Fn(&mut Context<'_, '_, G>, &mut S) -> Result<Status, Failure> + Send + Sync + 'static,
+) -> impl Fn(&mut Context<'_, '_, G>) -> Status + Send + Sync + 'static {
+    #[inline(always)]
+    move |cx| {
         if size_of::<S>() == 0 {
             return cx.run_hook(|cx| code(cx, &mut S::default()));
         }
@@ -158,5 +191,5 @@ fn stateful_hook<G: Game, S: Default + 'static>(
         });
         *cx.cell() = taken;
         status
-    })
+    }
 }

@@ -2,7 +2,7 @@
 
 use treewright_model::{Code, Kind, Name, NodeType, ParamSpec};
 
-use super::action::hook;
+use super::action::guarded;
 use super::{Action, Registry};
 use crate::game::Game;
 use crate::param::{Input, Output, Param};
@@ -118,13 +118,22 @@ impl<G: Game> Declaration<'_, G> {
 
     /// Registers a condition: it answers at once and changes nothing.
     pub fn condition(self, test: impl Fn(&mut Context<'_, '_, G>) -> Result<bool, Failure> + Send + Sync + 'static) {
-        let answer = hook(move |cx| test(cx).map(Status::from));
-        self.register(Kind::Condition, Leaf::instant(answer));
+        let answer = guarded(
+            #[inline(always)]
+            move |cx: &mut Context<'_, '_, G>| test(cx).map(Status::from),
+        );
+        self.register(Kind::Condition, Leaf::new::<true>(answer));
     }
 
     /// Registers a command: it acts and finishes at once.
     pub fn command(self, act: impl Fn(&mut Context<'_, '_, G>) -> Result<(), Failure> + Send + Sync + 'static) {
-        self.register(Kind::Command, Leaf::instant(hook(move |cx| act(cx).map(|()| Status::Success))));
+        self.register(
+            Kind::Command,
+            Leaf::new::<true>(guarded(
+                #[inline(always)]
+                move |cx: &mut Context<'_, '_, G>| act(cx).map(|()| Status::Success),
+            )),
+        );
     }
 
     /// Registers an action: it can take many ticks, and is told when it is halted.

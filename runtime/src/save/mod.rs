@@ -1,9 +1,13 @@
 //! The saved-game format.
 
+mod binary;
 mod data;
 mod format_1;
 mod progress;
 mod saved_instance;
+#[cfg(test)]
+mod tests;
+mod wire;
 
 pub(crate) use data::{Memory, Payload, RunningNode, SaveData, SavedEvent, SavedKey, SavedState};
 pub(crate) use progress::{Found, Persist, Restorer, Rules, Running};

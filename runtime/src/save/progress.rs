@@ -51,7 +51,8 @@ pub(crate) struct Running<'a> {
 impl<'a> Running<'a> {
     /// `running` holds every running node, in order.
     pub fn new(plan: &'a Plan, state: &'a State, node: u32, running: &[NodeIndex]) -> Self {
-        let child = plan.children(node).iter().copied().find(|child| running.binary_search(&NodeIndex(*child)).is_ok());
+        let next = running.get(running.partition_point(|each| each.0 <= node));
+        let child = next.map(|next| next.0).filter(|next| plan.branch(node).contains(next));
         let mut continuations = state.cold.iter().flat_map(|cold| &cold.continuations);
         let next_child = continuations.find(|(parent, _)| *parent == node).map(|(_, child)| *child);
         Self { plan, state, node, child, next_child }

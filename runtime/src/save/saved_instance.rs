@@ -1,16 +1,18 @@
 //! How a save appears in the game's own serde format.
 //!
-//! A text format gets a map with a `format` field. A binary format gets one string whose characters are bytes: the
-//! format's number, then the data in postcard. It must be a string because format 1 was one, of JSON, and a format
+//! A text format gets a map with a `format` field. A binary format gets one string: the format's
+//! number as a character, then the data as `binary` writes it. It must be a string because format 1 was one, of JSON, and a format
 //! such as postcard cannot be asked what comes next.
+
+use std::borrow::{Borrow, Cow};
 
 use serde::de::Error as _;
 use serde::ser::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use treewright_model::Json;
+use treewright_model::{Json, Name};
 
-use super::data::SaveData;
-use super::format_1;
+use super::data::{RunningNode, SaveData, SavedKey};
+use super::{binary, format_1};
 use crate::error::Error;
 
 const FORMAT: u8 = 2;
@@ -33,8 +35,19 @@ const FORMAT: u8 = 2;
 /// assert_eq!(cat.next_wake(), Wake::After(3.0));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
-pub struct SavedInstance(Result<Box<SaveData>, Box<Unreadable>>);
+#[derive(Clone, Debug)]
+pub struct SavedInstance(Form);
+
+#[derive(Clone, Debug)]
+enum Form {
+    /// As an agent writes it, so that saving in a binary format is one copy.
+    Written {
+        tree: Name,
+        binary: String,
+    },
+    Read(Box<SaveData>),
+    Unreadable(Box<Unreadable>),
+}
 
 /// A newer or damaged save. It does not stop the game's own save from loading, and is written back as it came.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,34 +64,55 @@ enum Stored {
 }
 
 impl SavedInstance {
-    pub(crate) fn new(data: SaveData) -> Self {
-        Self(Ok(Box::new(data)))
+    /// The keys and running nodes of `rest` are left out.
+    pub(crate) fn new<'a>(
+        rest: SaveData,
+        keys: impl ExactSizeIterator<Item = (&'a Name, SavedKey)>,
+        running: impl ExactSizeIterator<Item = (&'a Name, RunningNode)>,
+    ) -> Self {
+        Self(Form::Written { binary: to_binary(&rest, keys, running), tree: rest.tree })
     }
 
     /// The path of the tree that it ran, for finding the program to restore it into.
     pub fn path(&self) -> &str {
         match &self.0 {
-            Ok(data) => &data.tree,
-            Err(unreadable) => unreadable.original["tree"].as_str().unwrap_or_default(),
+            Form::Written { tree, .. } => tree,
+            Form::Read(data) => &data.tree,
+            Form::Unreadable(unreadable) => unreadable.original["tree"].as_str().unwrap_or_default(),
         }
     }
 
-    pub(crate) fn data(&self) -> Result<&SaveData, Error> {
-        self.0.as_deref().map_err(|unreadable| unreadable.error.clone())
+    pub(crate) fn data(&self) -> Result<Cow<'_, SaveData>, Error> {
+        match &self.0 {
+            Form::Written { binary, .. } => from_binary(binary).map(Cow::Owned),
+            Form::Read(data) => Ok(Cow::Borrowed(data)),
+            Form::Unreadable(unreadable) => Err(unreadable.error.clone()),
+        }
+    }
+}
+
+impl PartialEq for SavedInstance {
+    fn eq(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Form::Unreadable(own), Form::Unreadable(other)) => own == other,
+            _ => self.data() == other.data(),
+        }
     }
 }
 
 impl Serialize for SavedInstance {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match &self.0 {
-            Ok(data) if serializer.is_human_readable() => {
-                to_text(data).map_err(S::Error::custom)?.serialize(serializer)
-            }
-            Ok(data) => to_binary(data).map_err(S::Error::custom)?.serialize(serializer),
-            Err(unreadable) if serializer.is_human_readable() || unreadable.original.is_string() => {
+            Form::Unreadable(unreadable) if serializer.is_human_readable() || unreadable.original.is_string() => {
                 unreadable.original.serialize(serializer)
             }
-            Err(unreadable) => unreadable.original.to_string().serialize(serializer),
+            Form::Unreadable(unreadable) => unreadable.original.to_string().serialize(serializer),
+            _ if serializer.is_human_readable() => {
+                let data = self.data().map_err(S::Error::custom)?;
+                to_text(&data).map_err(S::Error::custom)?.serialize(serializer)
+            }
+            Form::Written { binary, .. } => binary.serialize(serializer),
+            Form::Read(data) => to_binary(data, data.keys.iter(), data.running.iter()).serialize(serializer),
         }
     }
 }
@@ -104,26 +138,17 @@ impl<'de> Deserialize<'de> for SavedInstance {
         if let (Ok(data), Some(ordered)) = (&mut data, ordered) {
             ordered.copy_states_to(data).map_err(D::Error::custom)?;
         }
-        Ok(Self(data.map(Box::new).map_err(|error| Box::new(Unreadable { original, error }))))
+        Ok(Self(match data {
+            Ok(data) => Form::Read(Box::new(data)),
+            Err(error) => Form::Unreadable(Box::new(Unreadable { original, error })),
+        }))
     }
 }
 
 fn to_text(data: &SaveData) -> serde_json::Result<Json> {
     let mut json = serde_json::to_value(data)?;
     json["format"] = FORMAT.into();
-    remove_null_fields(&mut json);
     Ok(json)
-}
-
-fn remove_null_fields(json: &mut Json) {
-    match json {
-        Json::Object(fields) => {
-            fields.retain(|_, field| !field.is_null());
-            fields.values_mut().for_each(remove_null_fields);
-        }
-        Json::Array(items) => items.iter_mut().for_each(remove_null_fields),
-        _ => {}
-    }
 }
 
 fn from_text(json: &Json) -> Result<SaveData, Error> {
@@ -134,15 +159,22 @@ fn from_text(json: &Json) -> Result<SaveData, Error> {
     }
 }
 
-fn to_binary(data: &SaveData) -> postcard::Result<String> {
-    Ok(postcard::to_allocvec(&(FORMAT, data))?.into_iter().map(char::from).collect())
+fn to_binary<'a>(
+    rest: &SaveData,
+    keys: impl ExactSizeIterator<Item = (&'a Name, impl Borrow<SavedKey>)>,
+    running: impl ExactSizeIterator<Item = (&'a Name, impl Borrow<RunningNode>)>,
+) -> String {
+    const USUAL_SIZE: usize = 320;
+    let mut text = String::with_capacity(USUAL_SIZE);
+    text.push(FORMAT.into());
+    binary::write(&mut text, rest, keys, running);
+    text
 }
 
 fn from_binary(text: &str) -> Result<SaveData, Error> {
-    let bytes: Vec<u8> = text.chars().map(u8::try_from).collect::<Result<_, _>>().map_err(damaged)?;
-    match bytes.split_first() {
-        Some((&FORMAT, data)) => postcard::from_bytes(data).map_err(damaged),
-        other => Err(unknown_format(other.map(|(format, _)| (*format).into()))),
+    match text.strip_prefix(char::from(FORMAT)) {
+        Some(data) => binary::read(data).ok_or_else(|| damaged("it is cut off, or holds something that no save does")),
+        None => Err(unknown_format(text.chars().next().map(u64::from))),
     }
 }
 

@@ -30,7 +30,8 @@ impl State {
 
     #[inline]
     pub fn read<'a>(&'a self, plan: &'a Plan, binding: &'a Binding) -> Option<Cow<'a, Value>> {
-        binding.key.and_then(|key| self.value(plan, key)).or(binding.literal.as_ref().map(Cow::Borrowed))
+        let literal = || binding.literal.as_ref().map(Cow::Borrowed);
+        binding.key.map_or_else(literal, |key| self.value(plan, key).or_else(literal))
     }
 
     /// False while the key has its default because nothing has set or cleared it.
@@ -118,6 +119,20 @@ impl State {
         match formula.kernel.as_ref().and_then(|kernel| kernel.evaluate(self.inputs())) {
             Some(value) => Ok(value),
             None => self.interpret(plan, formula),
+        }
+    }
+
+    #[inline]
+    pub fn peek_number(&self, plan: &Plan, formula: &Formula) -> Option<f64> {
+        let quick: Option<f64> = formula.kernel.as_ref().and_then(|kernel| kernel.number(self.inputs()));
+        quick.or_else(|| self.interpret(plan, formula).ok()?.as_number())
+    }
+
+    #[inline]
+    pub fn read_number(&self, plan: &Plan, binding: &Binding) -> Option<f64> {
+        match binding.key {
+            Some(_) => self.read(plan, binding)?.as_number(),
+            None => binding.literal.as_ref()?.as_number(),
         }
     }
 

@@ -45,8 +45,9 @@ impl Strand {
     }
 
     /// Whether it succeeded, if it has finished.
+    #[inline]
     pub fn result(self) -> Option<bool> {
-        [true, false].into_iter().find(|succeeded| self == Self::finished(*succeeded))
+        matches!(self, Self::SUCCEEDED | Self::FAILED).then_some(self == Self::SUCCEEDED)
     }
 
     /// Whether the tip is one of the `span` nodes from `first` on.
@@ -66,10 +67,12 @@ impl Strand {
     }
 }
 
+#[repr(C)]
 pub(crate) struct State {
     pub root: Strand,
-    /// The cold state may hold something that the next tick has to take in or clear.
-    pub needs_sync: bool,
+    /// 1 if the cold state may hold something that the next tick has to take in or clear. A tick reads it together
+    /// with the root, as one number.
+    pub needs_sync: u32,
     /// In clock units.
     pub now: u64,
     /// The number of the current or last tick, from 1.
@@ -128,7 +131,7 @@ impl State {
         let with_values = || Box::new(ColdState { values: plan.first_values.clone(), ..ColdState::default() });
         Self {
             root: Strand::IDLE,
-            needs_sync: false,
+            needs_sync: 0,
             now: 0,
             tick: 0,
             random: SplitMix64(seed),
@@ -151,7 +154,7 @@ impl State {
     }
 
     pub fn cold(&mut self) -> &mut ColdState {
-        self.needs_sync = true;
+        self.needs_sync = 1;
         self.cold.get_or_insert_default()
     }
 
@@ -245,7 +248,7 @@ impl State {
 
     /// The running nodes of a strand and of those that fork from it, in tree order.
     pub fn running_in(&self, plan: &Plan, strand: Strand) -> Vec<NodeIndex> {
-        let mut running: Vec<NodeIndex> = Vec::new();
+        let mut running: Vec<NodeIndex> = Vec::with_capacity(16);
         self.for_each_tip(plan, strand, &mut |tip| {
             let mut ancestry = plan.outline.ancestry(NodeIndex(tip));
             running.extend(ancestry.next());

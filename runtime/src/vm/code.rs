@@ -3,7 +3,7 @@
 //! Control flow is compiled away. Every instruction names the one that follows its "yes" and its "no", so a
 //! `Sequence` or an `Inverter` is nothing but the wiring between its children, and costs nothing to pass through.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::machine::Machine;
 use crate::state::Strand;
@@ -15,13 +15,15 @@ pub(crate) type Label = u32;
 /// Stands for no node.
 pub(crate) const NO_NODE: u32 = u32::MAX;
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Code {
     pub instructions: Vec<Instruction>,
     /// One for each node.
     pub entries: Vec<Entry>,
     /// Where a tree that is not running begins.
     pub start: Label,
+    /// The instructions that are an [`Op::Call`].
+    pub calls: Vec<Label>,
     pub halt_hooks: FxHashMap<u32, HaltHook>,
 }
 
@@ -47,6 +49,14 @@ pub(crate) struct Instruction {
 }
 
 impl Code {
+    pub const EMPTY: Self = Self {
+        instructions: Vec::new(),
+        entries: Vec::new(),
+        start: 0,
+        calls: Vec::new(),
+        halt_hooks: FxHashMap::with_hasher(FxBuildHasher),
+    };
+
     /// The outermost watcher between `node` and `tip`, or else the tip.
     #[inline]
     pub fn way_to(&self, tip: u32, node: u32, span: u32) -> Label {
@@ -86,10 +96,14 @@ pub(crate) enum Op {
     Displace,
     /// Calls a condition or command. If it fails, the branch that was running is halted if it lies in `unwinds`.
     Call {
+        /// Its position among the code's calls.
+        number: u32,
         unwinds: Branch,
     },
     /// Ticks an action, after displacing any other.
-    Act,
+    Act {
+        leaf: u32,
+    },
     /// Goes on at `unsettled` unless the action's `prepare` settles it.
     Prepare {
         leaf: u32,

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use treewright_model::clock::clock_seconds;
 use treewright_model::{Entity, Value};
 
-use super::code::{Code, Label, NO_NODE};
+use super::code::{Code, NO_NODE};
 use super::machine::Machine;
 use super::site::{NO_SITE, Site};
 use super::tracer::{MaybeTracer, Trace};
+use super::watch_list::{Answer, Probe, Step, WatchList};
 use crate::action_state::{ActionState, StateType};
 use crate::game::Game;
 use crate::panics::DeferredPanic;
@@ -35,13 +36,13 @@ pub struct Context<'t, 'w, G: Game> {
     /// The game's decorator or composite that is having its tick. No other hook may run children.
     pub(super) branch: u32,
     /// In clock units.
-    elapsed: u64,
+    pub(super) elapsed: u64,
     /// What a hook panicked with. Whoever made the context resumes it.
     pub(crate) panic: DeferredPanic,
 }
 
 impl<'t, 'w, G: Game> Context<'t, 'w, G> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(
         (plan, executable): (&'t Plan, &'t Executable<G>),
         state: &'t mut State,
@@ -52,7 +53,7 @@ impl<'t, 'w, G: Game> Context<'t, 'w, G> {
         Self {
             world,
             agent,
-            vm: Machine { state, plan, tracer: MaybeTracer(tracer), activity: 0, ending: None },
+            vm: Machine::new(plan, state, tracer),
             executable,
             pending: Strand::IDLE,
             site: &NO_SITE,
@@ -68,22 +69,14 @@ impl<'t, 'w, G: Game> Context<'t, 'w, G> {
     /// A required input always has one when the node starts.
     #[inline(always)]
     pub fn get<T: FromValue>(&self, input: Input<T>) -> Result<T, Failure> {
-        match self.site.read(input, &self.vm.state.words) {
-            Some(value) => Ok(value),
+        let value: T = match self.site.read(input, &self.vm.state.words) {
+            Some(value) => value,
             None => {
                 std::hint::cold_path();
-                self.get_by_binding(input)
+                self.vm.arguments().typed(self.site, input)?
             }
-        }
-    }
-
-    #[inline(never)]
-    fn get_by_binding<T: FromValue>(&self, input: Input<T>) -> Result<T, Failure> {
-        let at = self.binding_of(input)?;
-        match self.vm.argument(at) {
-            Ok(value) => T::from_optional(Some(&value)).ok_or_else(|| self.vm.unusable_argument(at)),
-            Err(unset) => T::from_optional(None).ok_or(unset),
-        }
+        };
+        Ok(value)
     }
 
     /// Writes the key that an output names, if the designer named one. Fails if the value does not fit the key.
@@ -100,10 +93,7 @@ impl<'t, 'w, G: Game> Context<'t, 'w, G> {
 
     #[inline]
     pub(crate) fn binding_of<T>(&self, input: Input<T>) -> Result<u32, Failure> {
-        if input.owner != self.site.type_id {
-            return Err("its code uses a parameter that another node type declared".into());
-        }
-        Ok(self.vm.at(self.site.node, input.position))
+        self.vm.arguments().position(self.site, input)
     }
 
     /// The seconds since the previous tick.
@@ -113,11 +103,13 @@ impl<'t, 'w, G: Game> Context<'t, 'w, G> {
     }
 
     /// The seconds that the instance has run for.
+    #[inline]
     pub fn seconds(&self) -> f64 {
         clock_seconds(self.vm.state.now)
     }
 
     /// A number from 0 up to, but not including, 1. It comes from the instance's seed, and so survives a save.
+    #[inline]
     pub fn random(&mut self) -> f64 {
         self.vm.state.random.fraction()
     }
@@ -139,17 +131,16 @@ impl<'t, 'w, G: Game> Context<'t, 'w, G> {
     /// Runs the game's code. An error or a panic is the node's failure.
     #[inline(always)]
     pub(crate) fn run_hook(&mut self, code: impl FnOnce(&mut Self) -> Result<Status, Failure>) -> Status {
-        match DeferredPanic::catch(|| code(self).unwrap_or_else(|failure| self.vm.fail(failure))) {
+        match DeferredPanic::catch(
+            #[inline(always)]
+            || code(self).unwrap_or_else(|failure| self.vm.fail(failure)),
+        ) {
             Ok(status) => status,
-            Err(panic) => self.defer(panic),
+            Err(panic) => {
+                self.panic.keep_first(panic);
+                self.vm.fail("its code panicked".into())
+            }
         }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn defer(&mut self, panic: DeferredPanic) -> Status {
-        self.panic.keep_first(panic);
-        self.vm.fail("its code panicked".into())
     }
 
     /// For an action that is about to take its cell. A decorator or composite has one of its own.
@@ -159,7 +150,7 @@ impl<'t, 'w, G: Game> Context<'t, 'w, G> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn cell(&mut self) -> &mut Option<ActionState> {
         &mut self.vm.state.cells[self.site.cell as usize]
     }
@@ -190,46 +181,89 @@ pub(crate) fn erase<G: Game>(code: impl Fn(&mut Context<'_, '_, G>) -> Status + 
     Arc::new(Box::new(code))
 }
 
-/// Code, with the game's hooks that it calls.
-pub(crate) struct Executable<G: Game> {
-    pub code: Code,
-    pub(super) leaves: Arc<[Leaf<G>]>,
-    /// One of each for each node.
-    pub(super) calls: Box<[Call<G>]>,
-    pub(super) watch_lists: Box<[Box<[Probe<G>]>]>,
-}
-
-pub(super) struct Call<G: Game> {
-    pub tick: Hook<G>,
-    pub site: Site,
-}
-
-/// One step of a watch list. What the engine does itself is a call too, so that the loop over the list is short.
-pub(super) struct Probe<G: Game> {
-    pub call: Call<G>,
-    pub expected: Status,
-    pub has_reached: bool,
-    pub label: Label,
-}
+/// Makes the probe that calls some nodes of one type in turn, for as long as each gives the status beside it.
+pub(crate) type ProbeMaker<G> = Arc<dyn Fn(Arc<Plan>, Box<[(Site, Status)]>) -> Probe<G> + Send + Sync>;
 
 /// A node type's code, with its state's type erased.
 pub(crate) struct Leaf<G: Game> {
-    pub tick: Hook<G>,
+    /// Calls the tick, but not the `end` that may have to follow it.
+    pub probe: ProbeMaker<G>,
+    /// `None` for a condition or command. Their code then has one caller, into which it is always inlined.
+    pub tick: Option<Hook<G>>,
     pub prepare: Option<Hook<G>>,
     pub begin: Option<Hook<G>>,
     pub halt: Option<Hook<G>>,
+    pub end: Option<Hook<G>>,
     pub state: Option<StateType>,
 }
 
 impl<G: Game> Leaf<G> {
-    pub fn instant(tick: Hook<G>) -> Self {
-        Self { tick, prepare: None, begin: None, halt: None, state: None }
+    /// With `tick` inlined into its probe, a context that it does not pass on is never written to memory.
+    pub fn new<const IS_INSTANT: bool>(
+        tick: impl Fn(&mut Context<'_, '_, G>) -> Status + Send + Sync + 'static,
+    ) -> Self {
+        let tick = Arc::new(tick);
+        let probe: ProbeMaker<G> = Arc::new(move |plan, calls| {
+            let (tick, first) = (tick.clone(), calls[0].0.clone());
+            Box::new(move |world, agent, elapsed, state, tracer| {
+                let tracer = tracer.filter(|_| IS_INSTANT).and_then(MaybeTracer::reborrow);
+                let mut cx = Context::new((&plan, Executable::NONE), state, (world, agent), elapsed, tracer);
+                if !IS_INSTANT {
+                    cx.site = &first;
+                    let status: Status = tick(&mut cx);
+                    return if status == Status::Running {
+                        Answer::EXPECTED
+                    } else {
+                        Answer::surprise(0, status, cx.panic)
+                    };
+                }
+                for (position, (site, expected)) in calls.iter().enumerate() {
+                    cx.site = site;
+                    let status: Status = tick(&mut cx);
+                    if status != *expected || cx.panic.is_some() {
+                        return Answer::surprise(position, status, cx.panic);
+                    }
+                }
+                Answer::EXPECTED
+            })
+        });
+        Self { probe, tick: None, prepare: None, begin: None, halt: None, end: None, state: None }
     }
 }
 
 impl<G: Game> Clone for Leaf<G> {
     fn clone(&self) -> Self {
-        let Self { tick, prepare, begin, halt, state } = self;
-        Self { tick: tick.clone(), prepare: prepare.clone(), begin: begin.clone(), halt: halt.clone(), state: *state }
+        let [tick, prepare, begin, halt, end] =
+            [&self.tick, &self.prepare, &self.begin, &self.halt, &self.end].map(Option::clone);
+        Self { probe: self.probe.clone(), tick, prepare, begin, halt, end, state: self.state }
     }
+}
+
+/// Code, with the game's hooks that it calls.
+pub(crate) struct Executable<G: Game> {
+    pub(super) plan: Option<Arc<Plan>>,
+    pub code: Code,
+    pub(super) leaves: Vec<Leaf<G>>,
+    /// One for each instruction that calls conditions or commands. It makes those that follow it and have its type too.
+    pub(super) calls: Vec<Step<G>>,
+    /// One of each for each node.
+    pub(super) sites: Vec<Site>,
+    pub(super) watch_lists: Vec<WatchList<G>>,
+}
+
+impl<G: Game> Executable<G> {
+    #[inline(always)]
+    pub(super) fn plan(&self) -> &Plan {
+        self.plan.as_ref().expect("only a leaf's context has no code")
+    }
+
+    /// For a leaf's context, which runs no other node.
+    const NONE: &'static Self = &Self {
+        plan: None,
+        code: Code::EMPTY,
+        leaves: Vec::new(),
+        calls: Vec::new(),
+        sites: Vec::new(),
+        watch_lists: Vec::new(),
+    };
 }

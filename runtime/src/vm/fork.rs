@@ -1,12 +1,11 @@
 //! Nodes whose children run side by side: `Parallel`, and a game's own decorators and composites.
 
-use std::ops::ControlFlow::{Break, Continue};
-
 use super::code::{ForkOp, NO_NODE, Strands};
 use super::context::Context;
 use super::machine::Machine;
 use super::site::Site;
 use crate::game::Game;
+use crate::plan::Origin;
 use crate::state::Strand;
 use crate::status::Status;
 use crate::trace::NodeIndex;
@@ -91,8 +90,9 @@ impl<'t, G: Game> Strands<'t> for Context<'t, '_, G> {
     }
 
     fn call_game(&mut self, fork: u32) -> Status {
+        let Origin::Game(leaf) = self.vm.plan.step(fork).origin else { return Status::Failure };
         let outer: u32 = std::mem::replace(&mut self.branch, fork);
-        let status: Status = self.call(fork);
+        let status: Status = self.tick_leaf(leaf, fork);
         self.branch = outer;
         status
     }
@@ -103,11 +103,7 @@ impl<'t, G: Game> Strands<'t> for Context<'t, '_, G> {
             running if running.tip().is_some() => {
                 // Set aside only if a game's branch that has just started ticks one child twice.
                 let outer: Strand = std::mem::replace(&mut self.pending, Strand::IDLE);
-                let strand: Strand = match self.watch(running) {
-                    Some(Continue(())) => running,
-                    Some(Break((probe, status))) => self.leave_list(running, probe, status),
-                    None => self.resume(running, self.entry(running.0).first),
-                };
+                let strand: Strand = self.resume(running);
                 self.pending = outer;
                 strand
             }

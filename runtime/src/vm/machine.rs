@@ -7,14 +7,13 @@ use treewright_model::Value;
 use treewright_model::clock::clock_seconds;
 use treewright_model::expr::{Environment, Expression, Fault};
 
-use super::tracer::MaybeTracer;
-use crate::plan::{Binding, Formula, Operand, Plan};
+use super::arguments::Arguments;
+use super::tracer::{MaybeTracer, Trace};
+use crate::plan::{Formula, Plan};
 use crate::slot::Bits;
 use crate::state::State;
 use crate::status::{Failure, Status};
 use crate::trace::{KeyIndex, NodeIndex, Reason, TraceEvent};
-
-const UNUSABLE: &str = "it cannot use this kind of value";
 
 /// The part of a tick that needs nothing of the game. A `param` is a position among the parameters of a node's type,
 /// and an `at` is a position among all the plan's bindings.
@@ -34,7 +33,12 @@ pub(crate) struct Ending {
     pub succeeded: bool,
 }
 
-impl Machine<'_> {
+impl<'t> Machine<'t> {
+    #[inline(always)]
+    pub fn new(plan: &'t Plan, state: &'t mut State, tracer: Option<&'t mut dyn Trace>) -> Self {
+        Self { state, plan, tracer: MaybeTracer(tracer), activity: 0, ending: None }
+    }
+
     /// One of the words that a node has while it runs.
     #[inline]
     pub fn word(&mut self, node: u32, offset: u32) -> &mut u64 {
@@ -48,18 +52,21 @@ impl Machine<'_> {
 
     #[inline]
     pub fn input(&self, node: u32, param: u32) -> Result<Cow<'_, Value>, Failure> {
-        self.argument(self.at(node, param))
+        self.arguments().get(self.at(node, param))
     }
 
     #[inline]
     pub fn number(&self, node: u32, param: u32) -> Result<f64, Failure> {
-        self.input(node, param)?.as_number().ok_or_else(|| self.unusable_argument(self.at(node, param)))
+        if let Some(number) = self.state.read_number(self.plan, self.plan.binding(node, param)) {
+            return Ok(number);
+        }
+        self.input(node, param)?.as_number().ok_or_else(|| self.arguments().unusable(self.at(node, param)))
     }
 
     /// A key can hold a negative count, which counts as none.
     pub fn count(&self, node: u32, param: u32) -> Result<u64, Failure> {
         let count = self.input(node, param)?.as_whole_number();
-        Ok(u64::try_from(count.ok_or_else(|| self.unusable_argument(self.at(node, param)))?).unwrap_or(0))
+        Ok(u64::try_from(count.ok_or_else(|| self.arguments().unusable(self.at(node, param)))?).unwrap_or(0))
     }
 
     pub fn output(&mut self, node: u32, param: u32, value: Option<Value>) -> Result<(), Failure> {
@@ -129,41 +136,15 @@ impl Machine<'_> {
         let slot = |number: &u32| slots[*number as usize];
         match fault {
             Fault::Unset(number) => Failure::unset(slot(&number)),
-            Fault::WrongType => self.unusable_keys(expression.keys.iter().map(slot)),
+            Fault::WrongType => self.arguments().unusable_keys(expression.keys.iter().map(slot)),
             Fault::NoItem { index, count } => Fault::no_item_reason(index, count).into(),
             Fault::Other(cause) => cause.into(),
         }
     }
 
-    #[inline]
-    pub fn argument(&self, at: u32) -> Result<Cow<'_, Value>, Failure> {
-        let binding: Option<&Binding> = self.plan.bindings.get(at as usize);
-        binding.and_then(|binding| self.state.read(self.plan, binding)).ok_or_else(|| no_value(binding))
-    }
-
-    /// For a value of the wrong type, which only an `any` key can hold, or one outside the range of the game's type.
-    #[cold]
-    pub fn unusable_argument(&self, at: u32) -> Failure {
-        match &self.plan.bindings[at as usize] {
-            Binding { operand: Operand::Captured(_), .. } => UNUSABLE.into(),
-            Binding { key: Some(key), .. } => self.unusable_keys([*key]),
-            Binding { literal: Some(value), .. } if self.tracer.is_on() => {
-                format!("it cannot use {}", value.to_json()).into()
-            }
-            _ => UNUSABLE.into(),
-        }
-    }
-
-    /// The words are put together only for an observer, so that failing does not allocate.
-    #[cold]
-    pub fn unusable_keys(&self, keys: impl IntoIterator<Item = KeyIndex>) -> Failure {
-        if !self.tracer.is_on() {
-            return UNUSABLE.into();
-        }
-        let held = |key: KeyIndex| {
-            Some(format!("{} is {}", self.plan.outline.key(key).name, self.state.value(self.plan, key)?.to_json()))
-        };
-        format!("{UNUSABLE}: {}", keys.into_iter().filter_map(held).collect::<Vec<String>>().join(", ")).into()
+    #[inline(always)]
+    pub fn arguments(&self) -> Arguments<'_> {
+        Arguments { plan: self.plan, state: self.state, is_traced: self.tracer.is_on() }
     }
 
     pub fn output_key(&self, at: u32) -> Option<KeyIndex> {
@@ -221,8 +202,8 @@ impl Machine<'_> {
                 tracer.record(|| TraceEvent::Deliver { event: queue.name.clone(), payload: queue.payload.clone() });
             });
         }
-        self.state.needs_sync =
-            cold.membership.is_some() || cold.events.as_ref().is_some_and(|events| events.has_waiting());
+        let is_due = cold.membership.is_some() || cold.events.as_ref().is_some_and(|events| events.has_waiting());
+        self.state.needs_sync = is_due.into();
     }
 
     pub fn sync_group(&mut self) {
@@ -239,16 +220,14 @@ impl Machine<'_> {
         Ok(())
     }
 
-    #[cold]
-    #[inline(never)]
+    #[inline(always)]
     pub fn fail(&mut self, failure: Failure) -> Status {
-        self.tracer.set_reason(|| failure.into_reason());
+        #[cold]
+        #[inline(never)]
+        fn explain(mut tracer: MaybeTracer<'_>, failure: Failure) {
+            tracer.set_reason(|| failure.into_reason());
+        }
+        explain(MaybeTracer(self.tracer.reborrow()), failure);
         Status::Failure
     }
-}
-
-#[cold]
-fn no_value(binding: Option<&Binding>) -> Failure {
-    let binding = binding.filter(|binding| !matches!(binding.operand, Operand::Captured(_)));
-    binding.and_then(|binding| binding.key).map_or_else(|| "a parameter was not given".into(), Failure::unset)
 }

@@ -4,6 +4,7 @@
 //! tip, the tip is *pending*; whatever takes over first halts it. At most one tip is ever pending: a fork that is
 //! resumed has been reached, and a fork that is started has no running children.
 
+mod arguments;
 pub(crate) mod code;
 mod context;
 mod fork;
@@ -12,6 +13,7 @@ mod link;
 mod machine;
 mod run;
 mod site;
+mod steady_path;
 mod tracer;
 mod watch_list;
 

@@ -1,12 +1,16 @@
 //! The loop that runs instructions.
 
+use std::hint::cold_path;
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use treewright_model::Entity;
+
 use super::code::{Entry, Instruction, Label, MicroOp, Op};
-use super::context::{Call, Context, Executable, Hook, Probe};
-use super::machine::Ending;
+use super::context::{Context, Executable, Hook};
+use super::machine::{Ending, Machine};
+use super::watch_list::{Answer, Exit, Step, WatchList};
 use crate::game::Game;
-use crate::state::Strand;
+use crate::state::{State, Strand};
 use crate::status::{Failure, Status};
 use crate::trace::Reason;
 
@@ -22,88 +26,144 @@ impl Instruction {
     }
 }
 
-impl<'t, G: Game> Context<'t, '_, G> {
-    /// One whole tick, after the clock has been advanced. Inlined, it becomes part of the game's loop over agents.
-    #[inline(always)]
-    pub(crate) fn tick(&mut self) -> Status {
-        if self.vm.state.needs_sync { self.sync_and_tick() } else { self.tick_root() }
-    }
-
+impl Machine<'_> {
+    /// Runs an instruction that needs nothing of the game.
     #[inline(never)]
-    fn sync_and_tick(&mut self) -> Status {
-        self.vm.sync_inputs();
-        self.tick_root()
-    }
-
-    #[inline(always)]
-    fn tick_root(&mut self) -> Status {
-        match self.watch(self.vm.state.root) {
-            Some(Continue(())) => Status::Running,
-            Some(Break((probe, status))) => self.tick_from_probe(probe, status),
-            None => self.tick_without_list(),
-        }
-    }
-
-    /// Goes through the watch list of a strand's tip, if it has one, up to the first unexpected result.
-    #[inline(always)]
-    pub(super) fn watch(&mut self, strand: Strand) -> Option<ControlFlow<(&'t Probe<G>, Status)>> {
-        let list: &'t [Probe<G>] =
-            self.executable.watch_lists.get(strand.0 as usize).filter(|list| !list.is_empty())?;
-        for probe in list {
-            self.site = &probe.call.site;
-            let status: Status = (probe.call.tick)(self);
-            if status != probe.expected {
-                return Some(Break((probe, status)));
-            }
-        }
-        Some(Continue(()))
-    }
-
-    #[inline(never)]
-    fn tick_from_probe(&mut self, probe: &Probe<G>, status: Status) -> Status {
-        let strand: Strand = self.leave_list(self.vm.state.root, probe, status);
-        self.finish_tick(strand)
-    }
-
-    #[inline(never)]
-    fn tick_without_list(&mut self) -> Status {
-        let root: Strand = self.vm.state.root;
-        let label: Label = match self.executable.code.entries.get(root.0 as usize) {
-            Some(tip) => tip.first,
-            None if root == Strand::IDLE => self.executable.code.start,
-            None => return root.status(),
+    pub(super) fn perform(&mut self, op: Op, node: u32) -> Status {
+        let status: Result<Status, Failure> = match op {
+            Op::Test(formula) => self.verdict(&self.plan.formulas[formula as usize]).map(|holds| {
+                if !holds {
+                    self.tracer.set_reason(|| Reason::ConditionFalse);
+                }
+                holds.into()
+            }),
+            Op::Await(question) => question(self, node).map(|yes| if yes { Status::Success } else { Status::Running }),
+            Op::Micro(MicroOp::Ask(question)) => question(self, node).map(Status::from),
+            Op::Micro(MicroOp::Do(effect)) => effect(self, node).map(|()| Status::Success),
+            op => unreachable!("the loop runs {op:?} itself"),
         };
-        let strand: Strand = self.resume(root, label);
-        self.finish_tick(strand)
+        status.unwrap_or_else(|failure| self.fail(failure))
+    }
+}
+
+impl<G: Game> Executable<G> {
+    /// One whole tick with no observer, after the clock has been advanced by `elapsed`. Inlined, it becomes part of the
+    /// game's loop over agents.
+    #[inline(always)]
+    pub fn tick(&self, state: &mut State, world: &mut G::World<'_>, agent: Entity, elapsed: u64) -> Status {
+        // One comparison finds both that the tree is running and that it has nothing to take in.
+        let position: u64 = u64::from(state.root.0) | u64::from(state.needs_sync) << 32;
+        if position >= self.watch_lists.len() as u64 {
+            cold_path();
+            return self.tick_in_context(world, agent, elapsed, state);
+        }
+        let list: &WatchList<G> = &self.watch_lists[position as usize];
+        let leave = |world: &mut G::World<'_>, state: &mut State, step: &Step<G>, answer: Answer| match &list.next {
+            Some(next) if std::ptr::eq(step, &list.turn) && answer.is_success() => {
+                self.tick_next(world, agent, elapsed, state, next)
+            }
+            _ => self.tick_from_step(world, agent, elapsed, state, step, answer),
+        };
+        list.run((world, agent), elapsed, state, Status::Running, leave)
+    }
+
+    #[inline(never)]
+    fn tick_next(
+        &self,
+        world: &mut G::World<'_>,
+        agent: Entity,
+        elapsed: u64,
+        state: &mut State,
+        (list, tip): &(WatchList<G>, u32),
+    ) -> Status {
+        state.root = Strand(*tip);
+        list.run((world, agent), elapsed, state, Status::Running, |world, state, step, answer| {
+            self.tick_from_step(world, agent, elapsed, state, step, answer)
+        })
+    }
+
+    #[inline(never)]
+    fn tick_in_context(&self, world: &mut G::World<'_>, agent: Entity, elapsed: u64, state: &mut State) -> Status {
+        let mut cx = Context::new((self.plan(), self), state, (world, agent), elapsed, None);
+        let status: Status = cx.tick();
+        cx.panic.resume();
+        status
+    }
+
+    #[inline(never)]
+    fn tick_from_step(
+        &self,
+        world: &mut G::World<'_>,
+        agent: Entity,
+        elapsed: u64,
+        state: &mut State,
+        step: &Step<G>,
+        answer: Answer,
+    ) -> Status {
+        let mut cx = Context::new((self.plan(), self), state, (world, agent), elapsed, None);
+        let root: Strand = cx.leave_list(cx.vm.state.root, step, answer);
+        let status: Status = cx.finish_tick(root);
+        cx.panic.resume();
+        status
+    }
+}
+
+impl<G: Game> Context<'_, '_, G> {
+    /// One whole tick, after the clock has been advanced.
+    pub(crate) fn tick(&mut self) -> Status {
+        if self.vm.state.needs_sync != 0 {
+            self.vm.sync_inputs();
+        }
+        let root: Strand = match self.vm.state.root {
+            Strand::IDLE => self.run(self.executable.code.start),
+            running if running.tip().is_some() => self.resume(running),
+            finished => return finished.status(),
+        };
+        self.finish_tick(root)
     }
 
     #[inline(always)]
     fn finish_tick(&mut self, root: Strand) -> Status {
         self.vm.state.root = root;
-        if let Some(ending) = self.vm.ending {
-            self.end_tree(ending);
-        }
-        self.vm.state.root.status()
-    }
-
-    /// Goes on in the code, from a step of the list of `tip` that gave `status`.
-    #[inline(always)]
-    pub(super) fn leave_list(&mut self, tip: Strand, probe: &Probe<G>, status: Status) -> Strand {
-        if self.vm.ending.is_some() {
-            return tip;
-        }
-        self.pending = if probe.has_reached { Strand::IDLE } else { tip };
-        match self.after(&self.executable.code.instructions[probe.label as usize], status) {
-            Continue(label) => self.resume(self.pending, label),
-            Break(strand) => strand,
+        match self.vm.ending {
+            Some(ending) => {
+                self.end_tree(ending);
+                ending.succeeded.into()
+            }
+            None => root.status(),
         }
     }
 
-    /// Gives a strand its turn, from `label` on.
+    /// Gives a running strand its turn. Nothing is pending.
     #[inline(always)]
-    pub(super) fn resume(&mut self, strand: Strand, label: Label) -> Strand {
-        self.pending = strand;
-        let strand: Strand = self.run(label);
+    pub(super) fn resume(&mut self, tip: Strand) -> Strand {
+        let list: &WatchList<G> = &self.executable.watch_lists[tip.0 as usize];
+        let left = list.run((self.world, self.agent), self.elapsed, self.vm.state, None, |_, _, step, answer| {
+            Some((step, answer))
+        });
+        left.map_or(tip, |(step, answer)| self.leave_list(tip, step, answer))
+    }
+
+    /// Goes on in the code, from where the list of `tip` was left.
+    #[inline(always)]
+    fn leave_list(&mut self, tip: Strand, step: &Step<G>, answer: Answer) -> Strand {
+        let (exit, status): (Exit, Status) = (step.exits[answer.position()], answer.status());
+        self.panic.keep_first(answer.panic);
+        self.pending = if exit.has_reached { Strand::IDLE } else { tip };
+        let mut label: Label = exit.label;
+        if exit.has_run {
+            let instruction: &Instruction = &self.executable.code.instructions[label as usize];
+            if let Op::Act { leaf } = instruction.op
+                && let Some(end) = &self.executable.leaves[leaf as usize].end
+            {
+                self.call_hook(end, instruction.node);
+            }
+            match self.after(instruction, status) {
+                Continue(next) => label = next,
+                Break(strand) => return strand,
+            }
+        }
+        let strand: Strand = self.run_inline(label);
         // Still pending: an earlier branch is now waiting, on something other than a game's action.
         if self.pending != Strand::IDLE {
             self.displace(strand.0);
@@ -111,27 +171,29 @@ impl<'t, G: Game> Context<'t, '_, G> {
         strand
     }
 
-    /// Runs until the strand finishes or has a new tip. Only what most ticks are made of is handled in line.
     #[inline(never)]
-    pub(super) fn run(&mut self, mut label: Label) -> Strand {
+    pub(super) fn run(&mut self, label: Label) -> Strand {
+        self.run_inline(label)
+    }
+
+    /// Runs until the strand finishes or has a new tip. Only what most ticks are made of is handled in line.
+    #[inline(always)]
+    fn run_inline(&mut self, mut label: Label) -> Strand {
         let instructions: &[Instruction] = &self.executable.code.instructions;
         loop {
             let instruction: &Instruction = &instructions[label as usize];
             let node: u32 = instruction.node;
             let next: ControlFlow<Strand, Label> = match instruction.op {
-                Op::Act => {
+                Op::Act { leaf } => {
                     if self.pending != Strand::IDLE {
                         if self.pending != Strand(node) {
                             self.displace(node);
                         }
                         self.pending = Strand::IDLE;
                     }
-                    instruction.after(self.call(node))
+                    instruction.after(self.tick_leaf(leaf, node))
                 }
-                Op::Call { .. } => {
-                    let status: Status = self.call(node);
-                    self.after(instruction, status)
-                }
+                Op::Call { number, .. } => self.call(&self.executable.calls[number as usize]),
                 _ => self.step(instruction),
             };
             match next {
@@ -145,7 +207,7 @@ impl<'t, G: Game> Context<'t, '_, G> {
     #[inline(always)]
     fn after(&mut self, instruction: &Instruction, status: Status) -> ControlFlow<Strand, Label> {
         if status == Status::Failure
-            && let Op::Call { unwinds } = instruction.op
+            && let Op::Call { unwinds, .. } = instruction.op
             && self.pending.lies_in(unwinds.first, unwinds.span)
         {
             self.displace(unwinds.first);
@@ -185,44 +247,35 @@ impl<'t, G: Game> Context<'t, '_, G> {
                 Status::Running
             }
             Op::IsDue(word) => self.vm.state.is_due(word).into(),
-            _ => self.perform(instruction),
+            Op::Suspend => Status::Running,
+            Op::Fork(tick) => self.tick_fork(tick, node),
+            op => self.vm.perform(op, node),
         })
     }
 
-    /// The instructions that are a built-in's own functions.
-    #[inline(never)]
-    pub(super) fn perform(&mut self, instruction: &Instruction) -> Status {
-        let node: u32 = instruction.node;
-        let status: Result<Status, Failure> = match instruction.op {
-            Op::Suspend => return Status::Running,
-            Op::Test(formula) => self.vm.verdict(&self.vm.plan.formulas[formula as usize]).map(|holds| {
-                if !holds {
-                    self.vm.tracer.set_reason(|| Reason::ConditionFalse);
-                }
-                holds.into()
-            }),
-            Op::Fork(tick) => return self.tick_fork(tick, node),
-            Op::Await(question) => {
-                question(&mut self.vm, node).map(|yes| if yes { Status::Success } else { Status::Running })
-            }
-            Op::Micro(MicroOp::Ask(question)) => question(&mut self.vm, node).map(Status::from),
-            Op::Micro(MicroOp::Do(effect)) => effect(&mut self.vm, node).map(|()| Status::Success),
-            op => unreachable!("the loop runs {op:?} itself"),
-        };
-        status.unwrap_or_else(|failure| self.vm.fail(failure))
-    }
-
-    /// Calls the tick of a game's node.
+    /// Calls a condition or command, and those of its type that follow it.
     #[inline(always)]
-    pub(super) fn call(&mut self, node: u32) -> Status {
-        let Call { tick, site } = &self.executable.calls[node as usize];
-        self.site = site;
-        tick(self)
+    fn call(&mut self, Step { probe, exits }: &Step<G>) -> ControlFlow<Strand, Label> {
+        let (instructions, tracer) = (&self.executable.code.instructions, Some(&mut self.vm.tracer));
+        match probe(self.world, self.agent, self.elapsed, self.vm.state, tracer).unless_expected() {
+            None => Continue(instructions[exits[exits.len() - 1].label as usize].yes),
+            Some(answer) => {
+                let (Exit { label, .. }, status) = (exits[answer.position()], answer.status());
+                self.panic.keep_first(answer.panic);
+                self.after(&instructions[label as usize], status)
+            }
+        }
     }
 
-    #[inline]
+    /// Calls the tick of an action, decorator or composite.
+    #[inline(always)]
+    pub(super) fn tick_leaf(&mut self, leaf: u32, node: u32) -> Status {
+        self.executable.leaves[leaf as usize].tick.as_ref().map_or(Status::Failure, |tick| self.call_hook(tick, node))
+    }
+
+    #[inline(always)]
     pub(super) fn call_hook(&mut self, hook: &Hook<G>, node: u32) -> Status {
-        self.site = &self.executable.calls[node as usize].site;
+        self.site = &self.executable.sites[node as usize];
         hook(self)
     }
 

@@ -4,7 +4,7 @@ use super::code::NO_NODE;
 use crate::ids::NodeTypeId;
 use crate::param::Input;
 use crate::plan::{Binding, Plan};
-use crate::slot::{Bits, Place, Repr, UNSET};
+use crate::slot::{Bits, Place, Repr};
 use crate::trace::NodeIndex;
 use crate::typed::FromValue;
 
@@ -43,10 +43,11 @@ impl Site {
     pub fn read<T: FromValue>(&self, input: Input<T>, words: &[u64]) -> Option<T> {
         let repr: Repr = T::READ_FROM;
         let source = self.sources.get(input.position as usize).filter(|source| source.tag == tag(input.owner, repr))?;
-        let bits: Bits = match source.at {
-            LITERAL => Bits { repr, words: source.literal },
-            at => Bits::load(words, Place { repr, at }).filter(|bits| bits.words[0] != UNSET)?,
+        let held: &[u64] = match source.at as usize {
+            at if at != LITERAL as usize => words.get(at..at + repr.words())?,
+            _ => &source.literal[..repr.words()],
         };
+        let bits: Bits = Bits::load(held, Place { repr, at: 0 }).filter(|bits| !bits.looks_unset())?;
         bits.read(|value| T::from_optional(Some(value)))
     }
 

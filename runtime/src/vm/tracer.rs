@@ -28,6 +28,11 @@ impl Trace for Tracer<'_> {
 pub(crate) struct MaybeTracer<'t>(pub Option<&'t mut dyn Trace>);
 
 impl MaybeTracer<'_> {
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> Option<&mut dyn Trace> {
+        self.0.as_deref_mut().map(|tracer| tracer as _)
+    }
+
     #[inline]
     pub fn is_on(&self) -> bool {
         self.0.is_some()

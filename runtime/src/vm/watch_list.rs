@@ -4,74 +4,121 @@
 //! the instructions that only find the way to it need not run at all. A list holds the rest, each with the result that
 //! keeps the tick on that way. At any other result the tick leaves the list and goes on in the code.
 
-use super::code::{Code, Instruction, Label, MicroOp, Op};
-use crate::state::Strand;
+use std::hint::cold_path;
+
+use treewright_model::Entity;
+
+use super::code::Label;
+use super::tracer::MaybeTracer;
+use crate::game::Game;
+use crate::panics::DeferredPanic;
+use crate::state::State;
 use crate::status::Status;
 
-/// The most instructions that are looked at for one tip. Past it the tip has no list, and its ticks run the code.
-const MAX_SEARCH: usize = 256;
-/// The lists of one program hold at most about this many steps for each node, and this many more.
-const STEPS_PER_NODE: usize = 2;
-const SPARE_STEPS: usize = 4096;
+/// One step, given the world, the agent, the elapsed clock units, the state and any tracer: all in registers.
+pub(crate) type Probe<G> = Box<
+    dyn Fn(&mut <G as Game>::World<'_>, Entity, u64, &mut State, Option<&mut MaybeTracer<'_>>) -> Answer + Send + Sync,
+>;
 
+/// What a probe found. It fits two registers.
+#[must_use]
+pub(crate) struct Answer {
+    /// 0 if all was as expected. If not, the status of the call that was not, and above that its position in the probe.
+    surprise: u32,
+    pub panic: DeferredPanic,
+}
+
+impl Answer {
+    pub const EXPECTED: Self = Self { surprise: 0, panic: DeferredPanic::NONE };
+
+    #[inline(always)]
+    pub fn surprise(position: usize, status: Status, panic: DeferredPanic) -> Self {
+        Self { surprise: (position as u32) << 2 | (status as u32 + 1), panic }
+    }
+
+    #[inline(always)]
+    pub fn of(status: Status, expected: Status) -> Self {
+        if status == expected { Self::EXPECTED } else { Self::surprise(0, status, DeferredPanic::NONE) }
+    }
+
+    /// Gives the answer back unless it is the expected one, which holds no panic to drop.
+    #[inline(always)]
+    pub fn unless_expected(self) -> Option<Self> {
+        if self.surprise != 0 {
+            cold_path();
+            return Some(self);
+        }
+        std::mem::forget(self);
+        None
+    }
+
+    #[inline(always)]
+    pub fn is_success(&self) -> bool {
+        self.surprise == 1 && !self.panic.is_some()
+    }
+
+    #[inline(always)]
+    pub fn position(&self) -> usize {
+        (self.surprise >> 2) as usize
+    }
+
+    #[inline(always)]
+    pub fn status(&self) -> Status {
+        match self.surprise & 3 {
+            1 => Status::Success,
+            2 => Status::Failure,
+            _ => Status::Running,
+        }
+    }
+}
+
+pub(crate) struct WatchList<G: Game> {
+    pub watched: Box<[Step<G>]>,
+    /// The tip's own turn. It is called from a place of its own, so that the processor predicts it apart from the rest.
+    pub turn: Step<G>,
+    /// The list that follows the tip's success, if that leads straight to another action; and that action.
+    pub next: Option<Box<(Self, u32)>>,
+}
+
+pub(crate) struct Step<G: Game> {
+    pub probe: Probe<G>,
+    /// One for each of the probe's calls.
+    pub exits: Box<[Exit]>,
+}
+
+/// Where the code takes over from a step.
 #[derive(Clone, Copy)]
-pub(crate) struct Watched {
+pub(crate) struct Exit {
     pub label: Label,
-    pub expected: Status,
+    /// The probe has done what that instruction does. If not, the instruction is yet to run.
+    pub has_run: bool,
     /// The tick has arrived at the tip by then.
     pub has_reached: bool,
 }
 
-/// One list for each node. That of a node which cannot be a tip, or whose ticks follow no fixed way, is empty.
-pub(crate) fn watch_lists(code: &Code, can_run: impl Fn(u32) -> bool) -> impl Iterator<Item = Vec<Watched>> {
-    let mut room: usize = code.entries.len() * STEPS_PER_NODE + SPARE_STEPS;
-    code.entries.iter().zip(0..).map(move |(entry, tip)| {
-        let mut search = Search { code, tip, list: Vec::new(), budget: MAX_SEARCH };
-        if room > 0 && can_run(tip) && search.follow(entry.first, false).is_some() {
-            room = room.saturating_sub(search.list.len());
-            search.list.reverse();
-        }
-        search.list
-    })
-}
-
-struct Search<'a> {
-    code: &'a Code,
-    tip: u32,
-    /// Last step first.
-    list: Vec<Watched>,
-    budget: usize,
-}
-
-impl Search<'_> {
-    /// Adds the steps of a way from `label` on that halts nothing and leaves the tip running, if there is one.
-    fn follow(&mut self, label: Label, has_reached: bool) -> Option<()> {
-        self.budget = self.budget.checked_sub(1)?;
-        let Instruction { op, node, yes, no } = self.code.instructions[label as usize];
-        let holds_tip = |first: u32, span: u32| !has_reached && Strand(self.tip).lies_in(first, span);
-        let mut step = Watched { label, expected: Status::Running, has_reached };
-        match op {
-            Op::Visit { span } if holds_tip(node, span) => {
-                return self.follow(self.code.way_to(self.tip, node, span), false);
+impl<G: Game> WatchList<G> {
+    /// Gives `unchanged` if the tip goes on running and nothing else has happened. If not, `leave` takes over.
+    #[inline(always)]
+    pub fn run<'a, 'w, R>(
+        &'a self,
+        (world, agent): (&mut G::World<'w>, Entity),
+        elapsed: u64,
+        state: &mut State,
+        unchanged: R,
+        leave: impl FnOnce(&mut G::World<'w>, &mut State, &'a Step<G>, Answer) -> R,
+    ) -> R {
+        if !self.watched.is_empty() {
+            // Not that this is rare, but it keeps the shortest ticks free of jumps.
+            cold_path();
+            for step in &self.watched {
+                if let Some(answer) = (step.probe)(world, agent, elapsed, state, None).unless_expected() {
+                    return leave(world, state, step, answer);
+                }
             }
-            Op::Unwind { span } if holds_tip(node, span) => return None,
-            Op::Visit { .. } | Op::Unwind { .. } => return self.follow(yes, has_reached),
-            Op::Reach => return self.follow(yes, true),
-            Op::Act if node == self.tip => step.has_reached = true,
-            Op::Suspend | Op::Await(_) | Op::Fork(_) if node == self.tip && has_reached => {}
-            Op::Micro(MicroOp::Do(_)) => step.expected = self.follow(yes, has_reached).map(|()| Status::Success)?,
-            Op::Call { .. } | Op::Test(_) | Op::IsDue(_) | Op::Micro(MicroOp::Ask(_)) => {
-                let unwinds = matches!(op, Op::Call { unwinds } if holds_tip(unwinds.first, unwinds.span));
-                // "No" passes over an earlier branch, so it is the shorter way and the usual one.
-                step.expected = if !unwinds && self.follow(no, has_reached).is_some() {
-                    Status::Failure
-                } else {
-                    self.follow(yes, has_reached).map(|()| Status::Success)?
-                };
-            }
-            _ => return None,
         }
-        self.list.push(step);
-        Some(())
+        match (self.turn.probe)(world, agent, elapsed, state, None).unless_expected() {
+            Some(answer) => leave(world, state, &self.turn, answer),
+            None => unchanged,
+        }
     }
 }

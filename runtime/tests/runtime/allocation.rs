@@ -5,7 +5,9 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
-use treewright_runtime::{Action, Entity, Game, Group, Input, Instance, Param, Program, Registry, Status, Value};
+use treewright_runtime::{
+    Action, Entity, Game, Group, Input, Instance, Library, Param, Program, Registry, Snapshot, Status, Value,
+};
 
 use crate::generate::project;
 use crate::harness::{branch, leaf, library, tree};
@@ -90,7 +92,7 @@ fn a_steady_tick_allocates_nothing() {
                 instance.tick(&mut (), Entity(0), 0.1);
             }
         };
-        // The first start of an action with state, and the first event of a name, make room that is then kept.
+        // The first event of a name makes room that is then kept.
         run(1500);
         assert_eq!(bytes_allocated_by(|| run(100)), 0, "seed {seed}");
     }
@@ -112,4 +114,81 @@ fn branches_that_cannot_run_together_share_storage() {
     };
     assert_eq!(bytes_with(500), bytes_with(1));
     assert!(bytes_with(500) <= 256);
+}
+
+#[test]
+fn a_soldier_takes_at_most_320_bytes_and_allocates_nothing_once_it_is_made() {
+    let mut registry: Registry<Quiet> = Registry::new();
+    for (name, params) in [
+        ("MoveTo", "to speed"),
+        ("Aim", "at rate"),
+        ("Animate", "clip frames"),
+        ("Bark", "line"),
+        ("Fire", "at damage"),
+    ] {
+        let mut node = registry.node(name);
+        params.split(' ').for_each(|param| _ = node.input(Param::<Value>::new(param)));
+        let until = |is_done: bool| Ok(if is_done { Status::Success } else { Status::Running });
+        match name {
+            "MoveTo" => node.action(Action::<Quiet>::new(move |cx| until(cx.random() < 0.1))),
+            "Aim" => node.action(Action::<Quiet, f64>::with_state(move |cx, _| until(cx.random() < 0.3))),
+            "Animate" => node.action(Action::<Quiet, u32>::with_state(move |cx, _| until(cx.random() < 0.3))),
+            _ => node.command(|_| Ok(())),
+        }
+    }
+    let files = [("s.tree.json", include_str!("../../benches/peers/field/soldier.tree.json"))];
+    let program = Library::from_files(files).compile(&registry, "s.tree.json").unwrap();
+    assert!(size_of::<Instance<Quiet>>() + bytes_allocated_by(|| drop(Instance::new(&program, 1))) <= 320);
+
+    let [here, threat, suspicion, target, health] =
+        ["here", "threat", "suspicion", "target", "health"].map(|name| program.key(name).unwrap());
+    let mut soldier = Instance::new(&program, 1);
+    let fight = || {
+        for frame in 0..4000 {
+            let range = f64::from(frame % 800) / 16.0;
+            soldier.set(here, [0.0, 0.0]).unwrap();
+            soldier.set(threat, [range, 0.0]).unwrap();
+            soldier.set(suspicion, 1.5 - range / 50.0).unwrap();
+            soldier.set(target, (range < 30.0).then_some(Entity(1))).unwrap();
+            soldier.set(health, if frame > 3800 { 10 } else { 100 }).unwrap();
+            assert_eq!(soldier.tick(&mut (), Entity(0), 1.0 / 60.0), Status::Running);
+        }
+    };
+    assert_eq!(bytes_allocated_by(fight), 0);
+}
+
+#[test]
+fn a_snapshot_into_room_that_is_there_allocates_nothing_and_rolls_back_exactly() {
+    for seed in 0..60 {
+        let (program, group) = (compile(&project(seed)), Group::new());
+        let mut agents = [seed, seed + 1].map(|seed| Instance::new(&program, seed));
+        agents[0].join(&group).unwrap();
+        let run = |agents: &mut [Instance<Quiet>; 2], ticks: i64| {
+            for (tick, which) in (0..ticks).flat_map(|tick| [(tick, 0), (tick, 1)]) {
+                agents[which].post(["ping", "pong"][tick as usize % 2], Some(Value::Int(tick % 3))).unwrap();
+                agents[which].set("a", tick % 5).unwrap();
+                agents[which].tick(&mut (), Entity(0), 0.1);
+            }
+            agents.each_ref().map(Instance::save)
+        };
+        let mut snapshot = Snapshot::of(&agents);
+        let before = run(&mut agents, 20);
+        snapshot.retake(&agents);
+        let after = run(&mut agents, 20);
+        agents.clone_from_slice(snapshot.roll_back());
+        assert_eq!(run(&mut agents, 0), before, "seed {seed}");
+        assert_eq!(run(&mut agents, 20), after, "seed {seed}");
+
+        // By now both the agents and their copies have been in both states.
+        let later = Snapshot::of(&agents);
+        let mut copy = snapshot.clone();
+        let mut cycle = || {
+            for moment in [&snapshot, &later] {
+                agents.clone_from_slice(moment.roll_back());
+                copy.retake(&agents);
+            }
+        };
+        cycle();
+        assert_eq!(bytes_allocated_by(cycle), 0, "seed {seed}");
+    }
 }

@@ -124,10 +124,10 @@ fn a_format_1_save_can_be_written_again_before_it_is_restored() {
 }
 
 #[test]
-fn the_binary_form_is_less_than_half_the_size_of_format_1() {
+fn the_binary_form_is_less_than_a_third_of_the_size_of_format_1() {
     let (now, released) =
         (postcard::to_allocvec(&saved_squad()).unwrap(), include_bytes!("fixtures/format-1.squad.postcard"));
-    assert!(now.len() * 2 < released.len(), "{} bytes against {}", now.len(), released.len());
+    assert!(now.len() * 3 < released.len(), "{} bytes against {}", now.len(), released.len());
 }
 
 #[test]

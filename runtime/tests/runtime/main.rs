@@ -3,6 +3,8 @@
 mod action_state;
 mod allocation;
 mod checker;
+mod crowds;
+mod dice;
 mod embedding;
 mod events;
 mod formats;
@@ -20,3 +22,4 @@ mod reloads;
 mod rules;
 mod saves;
 mod values;
+mod watch_lists;

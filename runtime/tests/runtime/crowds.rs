@@ -1,0 +1,136 @@
+//! A crowd gives the result of ticking every agent on every frame.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use serde_json::json;
+use treewright_runtime::{AgentId, Crowd, Entity, Group, Instance, Snapshot, Status, Value};
+
+use crate::dice::{Calls, Dice, compile};
+use crate::generate::{Rng, project};
+use crate::harness::{branch, leaf, tree};
+use crate::properties::seeds;
+
+const AGENTS: u64 = 9;
+
+/// Two groups whose members take turns, and three agents with none.
+fn agents(seed: u64) -> ([Group; 2], Vec<Instance<Dice>>) {
+    let programs = [seed, seed + 1000].map(|seed| {
+        let mut files = project(seed);
+        files.iter_mut().for_each(|file| file["blackboard"]["a"]["scope"] = "group".into());
+        compile(&files, 0.0)
+    });
+    let groups = [Group::new(), Group::new()];
+    let agent = |number: u64| {
+        let mut agent = Instance::new(&programs[number as usize % 2], number);
+        groups.get(number as usize % 3).inspect(|group| agent.join(group).unwrap());
+        agent
+    };
+    let agents = (0..AGENTS).map(agent).collect();
+    (groups, agents)
+}
+
+fn crowd_of(agents: impl IntoIterator<Item = Instance<Dice>>) -> (Crowd<Dice>, Vec<AgentId>) {
+    let mut crowd = Crowd::new();
+    let ids = agents.into_iter().zip(0..).map(|(agent, number)| crowd.add(agent, Entity(number))).collect();
+    (crowd, ids)
+}
+
+#[test]
+fn sleeping_and_threads_change_nothing() {
+    let mut slept = 0;
+    for seed in seeds(40) {
+        let (groups, mut plain) = agents(seed);
+        let mut crowds = [1, 3].map(|threads| {
+            let (groups, agents) = agents(seed);
+            (groups, crowd_of(agents), vec![Calls::new(); threads])
+        });
+        let mut rng = Rng(seed);
+        for frame in 0..30 {
+            let (who, input) = (rng.below(AGENTS as usize), rng.below(12) as i64);
+            let act = |agent: &mut Instance<Dice>| match input {
+                0 | 1 => agent.set("a", frame % 4).unwrap(),
+                _ => agent.post(["ping", "pong"][input as usize % 2], Some(Value::Int(frame % 3))).unwrap(),
+            };
+            let tell = |groups: &[Group; 2]| (input == 4).then(|| groups[who % 2].set("a", frame % 4).unwrap());
+            (input < 4).then(|| act(&mut plain[who]));
+            tell(&groups);
+            let mut calls = Calls::new();
+            plain.iter_mut().zip(0..).for_each(|(agent, number)| _ = agent.tick(&mut calls, Entity(number), 0.1));
+
+            for (groups, (crowd, ids), worlds) in &mut crowds {
+                (input < 4).then(|| act(crowd.get_mut(ids[who]).unwrap()));
+                tell(groups);
+                match worlds.as_mut_slice() {
+                    [world] => crowd.tick(world, 0.1),
+                    worlds => crowd.tick_parallel(worlds, 0.1),
+                }
+                let mut made: Calls = worlds.iter_mut().flat_map(std::mem::take).collect();
+                if worlds.len() > 1 {
+                    made.sort_by_key(|(agent, ..)| *agent);
+                }
+                assert_eq!(made, calls, "seed {seed}, frame {frame}");
+                let ticked: Vec<AgentId> = crowd.ticked().map(|(id, _)| id).collect();
+                assert!(ticked.is_sorted());
+                for ((id, agent), expected) in crowd.agents().zip(&plain) {
+                    assert!(agent.emitted().eq(expected.emitted()), "seed {seed}, frame {frame}");
+                    assert_eq!((agent.status(), agent.ticks()), (expected.status(), expected.ticks()));
+                    // A tree that has finished takes no more events in.
+                    if expected.status() == Status::Running {
+                        assert_eq!(agent.save(), expected.save(), "seed {seed}, frame {frame}");
+                        slept += usize::from(!ticked.contains(&id));
+                    }
+                }
+            }
+        }
+    }
+    assert!(slept > 500, "only {slept} turns were slept through");
+}
+
+fn waiting_for_the_alarm() -> Instance<Dice> {
+    let keys = json!({ "alarm": { "type": "bool", "default": false, "scope": "group" } });
+    Instance::new(&compile(&[tree(keys, leaf("w:WaitUntil", json!({ "condition": "alarm" })))], 0.0), 1)
+}
+
+#[test]
+fn the_id_of_a_removed_agent_names_nothing() {
+    let (mut crowd, ids) = crowd_of([waiting_for_the_alarm(), waiting_for_the_alarm()]);
+    (0..5).for_each(|_| crowd.tick(&mut Vec::new(), 1.0));
+    assert_eq!(crowd.remove(ids[0]).unwrap().seconds(), 5.0);
+    assert!(crowd.remove(ids[0]).is_none());
+    crowd.tick(&mut Vec::new(), 1.0);
+    let newcomer = crowd.add(waiting_for_the_alarm(), Entity(9));
+    assert!(crowd.get_mut(ids[0]).is_none());
+    crowd.tick(&mut Vec::new(), 1.0);
+    assert_eq!(crowd.ticked().map(|(id, agent)| (id, agent.seconds())).collect::<Vec<_>>(), [(newcomer, 1.0)]);
+    assert_eq!(crowd.len(), 2);
+}
+
+#[test]
+fn a_group_that_is_rolled_back_wakes_its_sleepers() {
+    let (group, mut agent) = (Group::new(), waiting_for_the_alarm());
+    agent.join(&group).unwrap();
+    group.set("alarm", true).unwrap();
+    let snapshot = Snapshot::of([&agent]);
+    group.set("alarm", false).unwrap();
+    let (mut crowd, ids) = crowd_of([agent]);
+    (0..2).for_each(|_| crowd.tick(&mut Vec::new(), 1.0));
+    assert_eq!(crowd.ticked().count(), 0);
+    _ = snapshot.roll_back();
+    crowd.tick(&mut Vec::new(), 1.0);
+    assert_eq!(crowd.get(ids[0]).unwrap().status(), Status::Success);
+}
+
+#[test]
+fn every_agent_has_its_turn_before_a_panic_goes_on() {
+    let program = compile(&[tree(json!({}), branch("a:Act", []))], 1.0);
+    for threads in [1, 2] {
+        let (mut crowd, _) = crowd_of((0..4).map(|seed| Instance::new(&program, seed)));
+        let mut worlds = vec![Calls::new(); threads];
+        let frame = AssertUnwindSafe(|| match worlds.as_mut_slice() {
+            [world] => crowd.tick(world, 0.1),
+            worlds => crowd.tick_parallel(worlds, 0.1),
+        });
+        assert_eq!(*catch_unwind(frame).unwrap_err().downcast::<&str>().unwrap(), "tick");
+        assert_eq!(crowd.ticked().map(|(_, agent)| agent.status()).collect::<Vec<_>>(), [Status::Failure; 4]);
+    }
+}
