@@ -128,6 +128,18 @@ fn a_sleeper_wakes_into_an_ordinary_frame() {
 }
 
 #[test]
+fn a_crowd_reports_an_event_in_the_frame_in_which_it_is_emitted() {
+    let mut crowd = Crowd::new();
+    let root = serde_json::json!({ "type": "Delay", "params": { "seconds": 2 }, "children": [
+        { "type": "Emit", "params": { "event": "awake" } }] });
+    let id = crowd.add(start(root), Entity(0));
+    with_world(|world| {
+        let heard = [(); 4].map(|()| tick_village(&mut crowd, world, 1.0));
+        assert_eq!(heard, [vec![], vec![], vec![(id, "awake".to_owned())], vec![]]);
+    });
+}
+
+#[test]
 fn a_tried_frame_is_taken_back() {
     let mut watch = [start(serde_json::json!({ "type": "Set", "params": { "key": "alarm", "value": "false" } }))];
     let night_watch = raise_alarm(&mut watch).unwrap();
