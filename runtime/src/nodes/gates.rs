@@ -116,7 +116,9 @@ fn count_start(strands: &mut dyn Strands<'_>, node: u32) -> Status {
     *used(strands.machine(), node) += 1;
     let (status, counts) = strands.start_counted(node);
     if !counts {
-        *used(strands.machine(), node) -= 1;
+        // The clean-up of a branch that the child displaced may have reset it.
+        let used: &mut u64 = used(strands.machine(), node);
+        *used = used.saturating_sub(1);
     }
     status
 }

@@ -74,3 +74,19 @@ fn a_wrapper_that_has_no_begin_or_that_prepare_settles_disturbs_nothing() {
     assert_eq!(hooks_under("Shut", 4), "Old.begin");
     assert_eq!(hooks_under("Picky", 4), "Old.begin");
 }
+
+#[test]
+fn a_limit_that_a_displaced_clean_up_resets_has_all_its_starts_left() {
+    let mut registry = Registry::<Logging>::new();
+    registry.node("Hold").decorator(logged("Hold", BRIEFLY));
+    let options = json!({ "counting": "starts", "tag": "t" });
+    let limit = node("l:Limit", options, [branch("h:Hold", [branch("no:Fail", [])])]);
+    let tidy = branch("f:Finally", [branch("i:Idle", []), node("r:Reset", json!({ "tag": "t" }), [])]);
+    let file = tree(json!({}), branch("p:Priority", [limit, tidy])).to_string();
+    let program = Library::from_files([("t.tree.json", file)]).compile(&registry, "t.tree.json").unwrap();
+    let (mut instance, mut log) = (Instance::new(&program, 1), Vec::new());
+    for _ in 0..3 {
+        instance.tick(&mut log, Entity(0), 0.1);
+    }
+    assert_eq!(log, ["Hold.begin", "Hold.end"].repeat(3));
+}
