@@ -1,8 +1,10 @@
 //! What the lints know of a branch from its shape: the model's flow analysis, and how the branch begins.
 
+use std::mem::discriminant;
+
 use treewright_model::expr::expression_keys;
 use treewright_model::flow::{self, May, constant_condition, may_fault};
-use treewright_model::{BuiltIn, Json, Kind, Node, NodeType, named_key};
+use treewright_model::{BuiltIn, Json, Kind, Node, NodeType, Transition, named_key};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Behaviour<'a> {
@@ -101,7 +103,8 @@ impl<'a> Behaviour<'a> {
             Finally if has_body(node) => like_child,
             ForEach | Cooldown | Once | Limit | Chance | Finally => plain,
             Guard => Self { effect: child.effect, ..test },
-            Succeed | Fail | Idle | Clear | End | EmbeddedTree => plain,
+            EmbeddedTree => plain.as_one_of(children),
+            Succeed | Fail | Idle | Clear | End => plain,
             Check if constant_condition(node).is_some() => plain,
             Check | OnEvent => test,
             Wait if node.is_zero("seconds") => plain,
@@ -127,6 +130,14 @@ impl<'a> Behaviour<'a> {
         Self { acts: reached.iter().any(|child| child.acts), opening, effect, ..self }
     }
 
+    /// For an embedding whose key chooses between these trees: it begins in the way that they all do.
+    fn as_one_of(self, candidates: &[Self]) -> Self {
+        let Some(first) = candidates.first() else { return self };
+        let opens_alike = candidates.iter().all(|each| discriminant(&each.opening) == discriminant(&first.opening));
+        let effect = first.effect.filter(|_| candidates.iter().all(|each| each.effect.is_some()));
+        Self { opening: if opens_alike { first.opening } else { Opening::Other }, effect, ..self }
+    }
+
     /// A test that only picks between alternatives does not open the whole branch.
     fn in_selector(self, reached: &[Self]) -> Self {
         let first = reached[0];
@@ -148,13 +159,14 @@ fn gate<'a>(node: &'a Node, node_type: &NodeType, children: &[Behaviour<'a>]) ->
             let is_silent = |child: &Behaviour| child.may.succeed && !child.may.run && child.effect.is_none();
             children.iter().find(|child| child.gate.is_some() || !is_silent(child))?.gate
         }
-        Selector | Priority | RandomSelector | RandomSequence => {
+        Selector | Priority | RandomSelector | RandomSequence | Utility | EmbeddedTree => {
             first.filter(|_| children.iter().all(|child| child.gate.is_some()))
         }
         Parallel if node.params.is_empty() => children.iter().find_map(|child| child.gate),
         IfThenElse if children.len() == 2 => first,
         Inverter => first.filter(|_| children.iter().all(|child| !child.may.run && child.effect.is_none())),
         AlwaysFail | Timeout | Repeat | ForEach | Once | Resume => first,
+        StateMachine if !answers_failure(node) => first,
         Finally if has_body(node) => first,
         _ => None,
     }
@@ -169,7 +181,7 @@ fn fleeting<'a>(node: &'a Node, built_in: BuiltIn, children: &[Behaviour<'a>]) -
         Limit if node.param("times").is_none_or(|times| times == 1) => first.or(Some(node)),
         Sequence | ReactiveSequence | RandomSequence => children.iter().find_map(|child| child.fleeting),
         Parallel if node.params.is_empty() => children.iter().find_map(|child| child.fleeting),
-        Selector | Priority | RandomSelector => {
+        Selector | Priority | RandomSelector | Utility | EmbeddedTree => {
             first.filter(|_| children.iter().all(|child| child.fleeting.is_some() || !child.may.succeed))
         }
         IfThenElse if children.len() == 2 => first,
@@ -177,6 +189,12 @@ fn fleeting<'a>(node: &'a Node, built_in: BuiltIn, children: &[Behaviour<'a>]) -
         Finally if has_body(node) => first,
         _ => None,
     }
+}
+
+/// Whether a `StateMachine` has a transition for a state's failure. With none, it fails when any state does.
+pub fn answers_failure(machine: &Node) -> bool {
+    let of_states = machine.children.iter().map(|state| state.setting(Transition::LIST));
+    of_states.chain([machine.param(Transition::LIST)]).flat_map(Transition::all).any(|way| way.on == Some(false))
 }
 
 fn has_body(finally: &Node) -> bool {

@@ -146,7 +146,11 @@ impl<'a> Analysis<'a> {
             {
                 let each: Vec<Behaviour> = children.iter().map(|child| child.behaviour).collect();
                 let mut chosen = Behaviour::of(node, known, &each);
-                chosen.may.succeed |= children.len() < candidates.len();
+                // A candidate with nothing enabled succeeds at once.
+                if children.len() < candidates.len() {
+                    chosen.may.succeed = true;
+                    (chosen.gate, chosen.fleeting, chosen.opening) = (None, None, Opening::Other);
+                }
                 // A key with a default is taken to hold one of its trees.
                 chosen.may.fail &= key.default.is_none() || each.iter().any(|each| each.may.fail);
                 chosen

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use treewright_model::expr::expression_keys;
 use treewright_model::{Address, BuiltIn, Json, Name, Node, bound_key, formula_text, named_key};
 
+use super::behaviour::answers_failure;
 use super::branch::{Branch, Embedded};
 
 /// Gives the children that a search goes on to.
@@ -86,7 +87,8 @@ pub fn retried_children<'a>(branch: &'a Branch<'a>) -> &'a [Branch<'a>] {
             };
             &children[children.iter().rposition(takes_the_turn).unwrap_or(0)..]
         }
-        RandomSelector if children.iter().all(|child| child.behaviour.gate.is_some()) => children,
+        RandomSelector | Utility if children.iter().all(|child| child.behaviour.gate.is_some()) => children,
+        StateMachine if !answers_failure(branch.node) => up_to(children, |state| state.behaviour.fleeting.is_some()),
         Priority => branch.last_child(),
         Finally => branch.body(),
         IfThenElse if children.first().is_some_and(|test| test.behaviour.fleeting.is_some()) => &[],
@@ -110,6 +112,7 @@ pub fn polled_children<'a>(branch: &'a Branch<'a>) -> &'a [Branch<'a>] {
     match branch.built_in {
         Some(BuiltIn::Sequence | BuiltIn::ReactiveSequence) => up_to(children, |child| child.behaviour.runs_again),
         Some(BuiltIn::Delay) => &[],
+        Some(BuiltIn::StateMachine) => up_to(children, |_| true),
         // A child that fails having run only conditions is not counted.
         _ if counts_failures(branch) && children.iter().all(|child| child.behaviour.gate.is_none()) => &[],
         _ => children,

@@ -99,6 +99,9 @@ fn each_trap_is_found_and_mended() {
         ("chance-every-tick", draw, "Repeat[Priority[Chance[FlyTo], FlyAway]]"),
         ("chance-every-tick", draw, "Priority[Cooldown[Sequence[CanSee, Chance[FlyTo]]], FlyAway]"),
         ("chance-every-tick", "Draw once a second in 'inner'", "Priority[Inner, FlyAway] | Guard[Chance[FlyTo]]"),
+        ("chance-every-tick", draw, "Priority[StateMachine[Chance[FlyTo]], FlyAway]"),
+        ("timeout-restarts", rest, "Priority[Guard[StateMachine[Timeout[FlyTo]]], FlyAway]"),
+        ("once-keeps-failure", limit, "Once[StateMachine[Guard[FlyTo]]]"),
         ("timeout-restarts", rest, "Repeat[Priority[Guard[Timeout[FlyTo]], FlyAway]]"),
         ("timeout-restarts", rest, "Priority[Sequence[CanSee, Alert, Inner], FlyAway] | Timeout[FlyTo]"),
         ("timeout-restarts", "Cool down however it ends", "Priority[Cooldown[Timeout[FlyTo]], FlyAway]"),
@@ -290,6 +293,11 @@ fn a_candidate_has_the_traps_and_fixes_of_a_plain_embedding() {
         ("Sequence[Inner, Wait] | Idle", true),
         ("Sequence[Inner, Latched] | Emit", true),
         ("Inner | Use", true),
+        ("Once[Inner] | Sequence[CanSee, FlyTo]", true),
+        ("ReactiveSequence[Inner, FlyTo] | OnEvent", true),
+        ("Priority[Inner, Idle] | Sequence[WaitForEvent, FlyTo]", true),
+        ("Priority[Finally[Inner, Beep], Idle] | Sequence[CanSee, FlyTo]", true),
+        ("Priority[Sequence[Inner, Chance[FlyTo]], Idle] | OnEvent", false),
         ("Sequence[Inner, Wait] | Wait", false),
     ] {
         assert_eq!(!found(text).is_empty(), warns, "{text}");
@@ -312,4 +320,48 @@ fn an_empty_if_is_a_warning() {
     let FixStep::Edit(mend) = fixes(&document, &problems(&document)[0]).remove(0).steps.remove(0) else { panic!() };
     document.commit(mend).unwrap();
     assert_eq!(names(&document), [""; 0]);
+}
+
+#[test]
+fn traps_are_found_by_what_states_scores_and_candidates_can_do() {
+    let found = |root: Json| names(&document([("main", with_keys(root))]));
+    let placed = |id: &str, text: &str, settings: Json| {
+        let mut root = tree(text)["root"].take();
+        (root["id"], root["as_child"]) = (id.into(), settings);
+        root
+    };
+    let machine = |first: &str, way: Json, back: Json| {
+        let states = [("s", first, json!([way])), ("t", "FlyAway", back)];
+        let states = states.map(|(id, text, ways)| placed(id, text, json!({ "transitions": ways })));
+        json!({ "type": "StateMachine", "children": states })
+    };
+    let interrupting = |branch: Json| json!({ "type": "Priority", "children": [branch, { "type": "Idle" }] });
+    let on = |to: &str, result: &str| json!({ "to": to, "on": result });
+
+    assert_eq!(found(machine("Beep", json!({ "to": "t", "if": "alert" }), json!([]))), ["unreachable-state"]);
+    let hasty = document([("main", with_keys(machine("Beep", json!({ "to": "t" }), json!([]))))]);
+    assert_eq!(names(&hasty).len(), 2);
+    assert!(problems(&hasty).iter().all(|problem| problem.message.contains("finishes at once")));
+
+    let orders = |back: Json| found(machine("Sequence[Latched, FlyTo]", on("t", "success"), back));
+    assert_eq!(orders(json!([on("s", "success")])), ["latched-in-loop"]);
+    assert_eq!(orders(json!([on("t", "success"), { "to": "s", "if": "alert" }])), [""; 0]);
+    let filtered = |filter: &str| {
+        let mut root = tree("Repeat[Latched]")["root"].take();
+        root["children"][0]["params"]["where"] = filter.into();
+        found(root)
+    };
+    assert_eq!([filtered("alert").len(), filtered("1 < 2").len()], [0, 1]);
+
+    for (result, expected) in [("success", &["timeout-restarts"][..]), ("failure", &[])] {
+        assert_eq!(found(interrupting(machine("Timeout[FlyTo]", on("t", result), json!([])))), expected);
+    }
+    assert_eq!(found(interrupting(machine("Finally[Beep, Beep]", on("t", "success"), json!([])))), [""; 0]);
+    let best = json!({ "type": "Utility", "children": [placed("s", "Chance[FlyTo]", json!({ "score": "1" }))] });
+    assert_eq!(found(interrupting(best)), ["chance-every-tick"]);
+
+    let mut main = tree("Priority[Guard[Chosen], Finally[FlyAway, Calm]]");
+    main["blackboard"]["brain"]["values"] = json!(["inner.tree.json", "second.tree.json"]);
+    let trees = [("main", main), ("inner", tree("FlyTo")), ("second", tree("Sequence[Raise, FlyTo]"))];
+    assert_eq!(names(&document(trees)), ["undone-write"]);
 }

@@ -9,7 +9,8 @@ use crate::lint::fixer::Fixer;
 pub const LINT: Lint = Lint {
     name: "empty-if",
     explanation: "The If branch of an If, then, else has no nodes, so it always gives the same answer; or a transition \
-                  has no condition, result or event, so it halts its state after one tick.",
+                  has no condition, result or event, so it halts its state after one tick, or is never taken if that \
+                  state finishes at once.",
     check: Check::Branch(check),
     fixes,
 };
@@ -33,10 +34,13 @@ fn check(report: &mut Report, branch: &Branch, _: &[&Branch]) {
         report.warn_about(branch.node, Place::Param(branch.node.id.clone(), Transition::LIST.into()), None, message);
     }
     // An `Idle` has nothing to finish.
-    for state in branch.children.iter().filter(|state| state.behaviour.may.run && !state.is(BuiltIn::Idle)) {
+    for state in branch.children.iter().filter(|state| !state.is(BuiltIn::Idle)) {
         if let Some(at) = first_empty(state.node.transitions_out()) {
             let name = report.caption(state.node);
-            let message = format!("transition {} has an empty If, so '{name}' is halted after one tick", at + 1);
+            let message = match state.behaviour.may.run {
+                true => format!("transition {} has an empty If, so '{name}' is halted after one tick", at + 1),
+                false => format!("transition {} is never taken, because '{name}' finishes at once", at + 1),
+            };
             report.warn_about(state.node, Place::of_setting(&state.node.id, Transition::LIST), None, message);
         }
     }

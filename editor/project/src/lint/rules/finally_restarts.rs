@@ -46,7 +46,7 @@ fn ends_at_once(branch: &Branch) -> bool {
 fn children_before_failure<'a>(branch: &'a Branch<'a>) -> &'a [Branch<'a>] {
     let children = polled_children(branch);
     match branch.built_in {
-        Some(BuiltIn::Sequence | BuiltIn::ReactiveSequence)
+        Some(BuiltIn::Sequence | BuiltIn::ReactiveSequence | BuiltIn::StateMachine)
             if branch.behaviour.may.run || branch.behaviour.ends_tree =>
         {
             &children[..children.iter().rposition(fails_at_once).map_or(0, |last| last + 1)]

@@ -99,7 +99,8 @@ impl<'a> Analysis<'a> {
         use BuiltIn::*;
         let late = Context { is_clean_up: context.is_clean_up, ..Context::default() };
         self.own_writes(tree, branch, at, context, writes);
-        let is_exclusive = matches!(branch.built_in, Some(Switch | Utility | RandomSelector | RandomSequence));
+        let is_exclusive =
+            matches!(branch.built_in, Some(Switch | Utility | RandomSelector | RandomSequence | EmbeddedTree));
         let mut is_late = matches!(branch.built_in, None | Some(Finally | Delay));
         let mut position = at + 1;
         for (number, child) in branch.children.iter().enumerate() {

@@ -1,7 +1,7 @@
 //! A state that no transition leads to.
 
 use rustc_hash::FxHashMap;
-use treewright_model::{BuiltIn, Json, Transition};
+use treewright_model::{BuiltIn, Json, Name, Transition};
 
 use crate::lint::branch::Branch;
 use crate::lint::definition::{Check, Lint, Report};
@@ -21,17 +21,30 @@ fn check(report: &mut Report) {
         let mut unreached: FxHashMap<&str, &Branch> = others.iter().map(|state| (&*state.node.id, state)).collect();
         let from_any = Transition::all(machine.node.param(Transition::LIST)).filter(can_hold);
         let mut pending: Vec<&Branch> = from_any.filter_map(|way| unreached.remove(&*way.to)).chain([first]).collect();
+        // By its target, the state of a transition that is looked at only while that state is running.
+        let mut too_quick: FxHashMap<Name, &Branch> = FxHashMap::default();
         while let Some(state) = pending.pop() {
             let may = state.behaviour.may;
             let ways = Transition::all(state.node.setting(Transition::LIST)).filter(can_hold);
-            let open = ways.filter(|way| way.on.is_none_or(|succeeded| may.inverted_if(!succeeded).succeed));
-            pending.extend(open.filter_map(|way| unreached.remove(&*way.to)));
+            for way in ways {
+                if way.on.map_or(may.run, |succeeded| may.inverted_if(!succeeded).succeed) {
+                    pending.extend(unreached.remove(&*way.to));
+                } else if way.on.is_none() {
+                    too_quick.insert(way.to, state);
+                }
+            }
         }
         let mut previous = first;
         for state in others {
             if unreached.contains_key(&*state.node.id) {
                 let name = report.caption(state.node);
-                let message = format!("the state '{name}' can never run, because no transition can lead to it");
+                let cause = match too_quick.get(&state.node.id).map(|from| report.caption(from.node)) {
+                    Some(from) => {
+                        format!("'{from}' finishes at once, and then only a transition for its result counts")
+                    }
+                    None => "no transition can lead to it".to_owned(),
+                };
+                let message = format!("the state '{name}' can never run, because {cause}");
                 report.warn_node(state.node, previous.behaviour.may.succeed.then_some(previous.node), message);
             }
             previous = state;

@@ -236,3 +236,19 @@ fn files_that_both_sides_created_merge_and_an_unreadable_one_is_a_choice() {
     assert_eq!(results, [catalog(walk), Content::Unreadable]);
     assert_eq!(conflicts, ["The whole file: this version or a version that cannot be read"]);
 }
+
+#[test]
+fn the_trees_that_a_key_lists_merge_and_their_candidates_are_no_nodes() {
+    let choosing = |sketch: &str, listed: &[&str]| {
+        let mut file: Json = serde_json::from_str(&write_tree(&tree(sketch))).unwrap();
+        file["blackboard"] = json!({ "brain": { "type": "tree", "values": listed } });
+        file["root"]["children"][0] =
+            json!({ "id": "c", "type": "EmbeddedTree", "params": { "tree": { "$key": "brain" } } });
+        read_tree("", file.to_string().as_bytes()).into_result().unwrap()
+    };
+    let [w, x, y, z] = ["w.tree.json", "x.tree.json", "y.tree.json", "z.tree.json"];
+    let (base, ours, theirs) = (choosing("r(c)", &[x, y]), choosing("r(c)", &[x, y, z]), choosing("r(c a)", &[w, y]));
+    assert_eq!(merged(&base, &ours, &theirs), choosing("r(c a)", &[w, y, z]));
+    let [line] = &diff(&base, &ours, built_ins())[..] else { panic!("one key has changed") };
+    assert!(line.starts_with("changed values of the key 'brain'"), "{line}");
+}
