@@ -107,6 +107,29 @@ fn a_change_to_a_named_type_reaches_a_game_that_has_no_catalog() {
     workbench.finish_saving();
     update_until(&mut workbench, |_| game.frame() && game.sentries[0].set("mood", "wild".to_owned()).is_ok());
     update_until(&mut workbench, |workbench| game.frame() && workbench.live().differing_trees().is_empty());
+
+    let pushed = workbench.document().tree(PATH).cloned();
+    workbench.apply(replace_rest("Idle"));
+    update_until(&mut workbench, |workbench| workbench.live().differing_trees() == [PATH]);
+    workbench.apply(LiveCommand::TakeGamesTrees);
+    assert_eq!(workbench.document().tree(PATH).cloned(), pushed);
+}
+
+#[test]
+fn a_push_brings_the_trees_that_a_key_can_choose_and_the_running_one_shows() {
+    let file = |keys: Json, root: Json| json!({ "format": 1, "blackboard": keys, "root": root }).to_string();
+    let brain = json!({ "type": "tree", "values": ["a.tree.json", "ai/b.tree.json"], "default": "ai/b.tree.json" });
+    let chooser = json!({ "id": "c", "type": "EmbeddedTree", "params": { "tree": { "$key": "brain" } } });
+    let (top, idle) = (file(json!({ "brain": brain }), chooser), file(json!({}), json!({ "id": "i", "type": "Idle" })));
+    let mut game = TestGame::new(0, TREE);
+    let (_folder, mut workbench) =
+        testing::workbench(&[(PATH, &top), ("a.tree.json", &idle), ("ai/b.tree.json", &idle)]);
+    workbench.apply(LiveCommand::Attach(game.link.port()));
+    update_until(&mut workbench, |workbench| game.frame() && workbench.live().differing_trees() == [PATH]);
+    workbench.apply(LiveCommand::Push);
+    update_until(&mut workbench, |workbench| game.frame() && runs(workbench, "c:ai:b/i"));
+    assert!(!runs(&workbench, "c:a/i"));
+    update_until(&mut workbench, |workbench| game.frame() && workbench.live().differing_trees().is_empty());
 }
 
 #[test]

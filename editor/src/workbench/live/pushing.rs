@@ -111,7 +111,8 @@ impl LiveLink {
             if cx.document.tree(path).is_none() {
                 check_new_path(path, cx.document.paths())?;
             }
-            transaction = transaction.put(path, tree.clone());
+            let named = cx.document.tree(path).map(|ours| with_names_of(ours, tree, cx.document.catalog()));
+            transaction = transaction.put(path, named.unwrap_or_else(|| tree.clone()));
         }
         effects.apply(transaction);
         effects.apply(Command::OpenFile(outline.path().to_owned()));
@@ -121,6 +122,19 @@ impl LiveLink {
 
 fn pushed_text(tree: &Arc<Tree>, catalog: &Catalog) -> String {
     write_tree(&without_names(tree, catalog))
+}
+
+/// The game's tree, in which each key whose type a push wrote out has the name that it has in ours.
+fn with_names_of(ours: &Arc<Tree>, theirs: &Arc<Tree>, catalog: &Catalog) -> Arc<Tree> {
+    let (pushed, mut taken) = (without_names(ours, catalog), Tree::clone(theirs));
+    for (name, key) in &mut taken.blackboard {
+        if let Some((own, pushed)) = ours.blackboard.get(name).zip(pushed.blackboard.get(name))
+            && key.written_type() == pushed.written_type()
+        {
+            (key.value_type, key.named) = (own.value_type.clone(), own.named.clone());
+        }
+    }
+    Arc::new(taken)
 }
 
 fn saved_types(document: &Document) -> impl Iterator<Item = &Types> {
