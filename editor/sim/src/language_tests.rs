@@ -47,7 +47,11 @@ fn a_scenario_can_expect_an_outcome() {
     let both = |outcome: &str, result: &str| json!([{ "outcome": outcome, "result": result }]);
     let pairs =
         [both("died", "failure"), both("escaped", "failure"), both("died", "success"), both("escaped", "success")];
-    assert_eq!(pairs.map(|expect| failures(mission(), alert_at(0.5), expect).len()), [0, 1, 1, 2]);
+    assert_eq!(pairs.map(|expect| failures(mission(), alert_at(0.5), expect).len()), [0, 1, 1, 1]);
+    let won = scenario(json!({ "expect": both("died", "failure") }));
+    let accepted = crate::recorder::accept_run(&compiled(mission()), "", &won, &Progress::default()).unwrap().scenario;
+    let written = write_scenario(&accepted);
+    assert!(written.contains(r#"{ "outcome": "escaped" }"#) && !written.contains("died"), "{written}");
     let typo = scenario(json!({ "expect": [{ "outcome": "dyed" }] }));
     let problems = check_scenario(&project(&[(TREE, tree(mission()))]), "s", &typo);
     assert_eq!(problems[0].message, "the tree has no End with the outcome 'dyed'; did you mean 'died'?");
@@ -58,6 +62,19 @@ fn an_outcome_beside_a_check_is_kept_as_an_unknown_field() {
     let old = scenario(json!({ "expect": [{ "check": "open", "outcome": "a note" }] }));
     assert_eq!(old.expect[0].assertion, Assertion::Check("open".to_owned()));
     assert!(write_scenario(&old).contains(r#"{ "check": "open", "outcome": "a note" }"#));
+}
+
+#[test]
+fn an_outcome_beside_a_result_is_a_note_for_a_tree_that_names_none() {
+    let expect = json!([{ "result": "success", "outcome": "a note" }]);
+    assert_eq!(failures(leaf("walk", "Walk"), json!({}), expect.clone()), [""; 0]);
+    let old = scenario(json!({ "expect": expect }));
+    assert!(write_scenario(&old).contains(r#"{ "result": "success", "outcome": "a note" }"#));
+    let errors = |root: Json| {
+        let problems = check_scenario(&project(&[(TREE, tree(root))]), "s", &old);
+        problems.iter().map(|problem| problem.is_error()).collect::<Vec<bool>>()
+    };
+    assert_eq!([errors(leaf("walk", "Walk")), errors(mission())], [[false], [true]]);
 }
 
 #[test]
@@ -199,6 +216,14 @@ fn a_tree_that_a_key_chooses_is_stubbed_explained_explored_and_followed_by_its_a
 
     let compiled = CompiledTree::build(&sources, TREE).unwrap();
     let (_, recording) = played(compiled.clone(), chooses_b.clone(), 2);
+    let rows: Vec<_> = recording.leaves().iter().map(|leaf| compiled.outline.address(*leaf)).collect();
+    assert_eq!(rows, ["c:ai:b/go"]);
+    let simulation = Simulation::of(compiled.clone(), "s", &chooses_b).unwrap();
+    let mut coverage = coverage::Coverage::default();
+    coverage.add(&compiled.outline, &run_test(simulation, &Progress::default()).unwrap().1);
+    let files = coverage.by_file(&sources);
+    assert_eq!(coverage::FileCoverage::summary(&files).0, "2 of 3 nodes reached");
+    assert_eq!(files.iter().find(|file| !file.missed.is_empty()).unwrap().file, "a.tree.json");
     let moment = recording.moment(Position::end_of(2));
     let why = Explainer::new(&recording, Environment::Game).explain(compiled.outline.find("c:a/go").unwrap(), &moment);
     assert!(why.to_string().starts_with("Not chosen: 'c' chose 'Run b': brain is \"ai/b.tree.json\""), "{why}");

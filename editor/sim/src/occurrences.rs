@@ -134,7 +134,7 @@ impl<'a> OccurrenceCounter<'a> {
                 ResolvedAssertion::Emit { event, when } => (counter.of_emits.entry(event.as_str()).or_default(), when),
                 ResolvedAssertion::Node { node: None, .. }
                 | ResolvedAssertion::InOrder(_)
-                | ResolvedAssertion::Result(_)
+                | ResolvedAssertion::Result(..)
                 | ResolvedAssertion::Outcome(_)
                 | ResolvedAssertion::Check(_) => continue,
             };

@@ -18,6 +18,7 @@ use super::compiled_tree::CompiledTree;
 use super::inputs::is_called;
 use super::messaging::listened_event;
 use super::ordering::story_step;
+use super::outcomes::outcome_names;
 use super::progress::Progress;
 use super::recording::lifecycle;
 use super::resolved::{ResolvedScenario, StubTarget};
@@ -83,7 +84,12 @@ pub fn accept_run(
                 None
             }
         };
-        scenario.expect.extend(assertion.map(|assertion| Expectation { assertion, ..expectation.clone() }));
+        let mut extras = expectation.extras.clone();
+        // The run's own outcome is added below.
+        if !holds && expectation.outcome_beside_result().is_some() && !outcome_names(&compiled.outline).is_empty() {
+            extras.fields.remove("outcome");
+        }
+        scenario.expect.extend(assertion.map(|assertion| Expectation { assertion, extras }));
     }
     let has_ended = end.result() != FinalStatus::Running;
     for assertion in ending(&end).filter(|_| has_ended).chain(order) {

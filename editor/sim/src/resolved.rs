@@ -59,7 +59,8 @@ pub enum ResolvedStep {
 /// What an expectation asserts.
 #[derive(Clone, Debug)]
 pub enum ResolvedAssertion {
-    Result(FinalStatus),
+    /// With the outcome that is expected beside it.
+    Result(FinalStatus, Option<Name>),
     Outcome(Name),
     Check(Condition),
     /// `node` is `None` for one that is disabled.

@@ -10,7 +10,7 @@ use treewright_model::{
 };
 use treewright_project::keys::visit_events;
 use treewright_project::scenario::{
-    Assertion, NodeEvent, Occurrences, Outcome, ScenarioFile, ScenarioPart, Stubs, TimelineEntry,
+    Assertion, Expectation, NodeEvent, Occurrences, Outcome, ScenarioFile, ScenarioPart, Stubs, TimelineEntry,
 };
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, MAX_WAITING_EVENTS, NodeIndex, Value};
@@ -101,7 +101,7 @@ impl<'a> Resolver<'a> {
         let mut assertions: Vec<ResolvedAssertion> = Vec::new();
         for (index, expectation) in scenario.expect.iter().enumerate() {
             self.part = ScenarioPart::Expectation(index);
-            assertions.extend(self.assertion(&expectation.assertion, scenario));
+            assertions.extend(self.assertion(expectation, scenario));
         }
         ResolvedScenario {
             clock: self.clock,
@@ -325,12 +325,22 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn assertion(&mut self, assertion: &Assertion, scenario: &ScenarioFile) -> Option<ResolvedAssertion> {
+    fn assertion(&mut self, expectation: &Expectation, scenario: &ScenarioFile) -> Option<ResolvedAssertion> {
+        let assertion: &Assertion = &expectation.assertion;
         if let Assertion::Node { when, .. } | Assertion::Emit { when, .. } = assertion {
             self.check_window(when, scenario)?;
         }
         match assertion {
-            Assertion::Result(result) => Some(ResolvedAssertion::Result(*result)),
+            Assertion::Result(result) => {
+                let outcome = match expectation.outcome_beside_result() {
+                    Some(_) if self.outcome_names.get_or_init(|| outcome_names(self.outline)).is_empty() => {
+                        self.warning("\"outcome\" has no effect, since the tree has no End that names one".to_owned())
+                    }
+                    Some(outcome) => Some(self.known_outcome(&outcome.into())?),
+                    None => None,
+                };
+                Some(ResolvedAssertion::Result(*result, outcome))
+            }
             Assertion::Outcome(outcome) => self.known_outcome(outcome).map(ResolvedAssertion::Outcome),
             Assertion::Check(text) => match Condition::at_top(self.outline, text, self.suggest()) {
                 Ok(condition) => Some(ResolvedAssertion::Check(condition)),

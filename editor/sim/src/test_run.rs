@@ -103,12 +103,13 @@ impl FinishedRun<'_> {
         order: Option<&OrderMatcher>,
     ) -> Option<(String, u32)> {
         match assertion {
-            ResolvedAssertion::Result(expected) => {
-                self.wrong_result(*expected).map(|message| (message, self.simulation.tick()))
+            ResolvedAssertion::Result(expected, outcome) => {
+                let message = self.wrong_result(*expected).or_else(|| self.wrong_outcome(outcome.as_ref()?))?;
+                Some((message, self.simulation.tick()))
             }
-            ResolvedAssertion::Outcome(expected) => (self.simulation.outcome() != Some(expected)).then(|| {
-                (format!("expected the outcome '{expected}', but the tree {}", self.ending()), self.simulation.tick())
-            }),
+            ResolvedAssertion::Outcome(expected) => {
+                self.wrong_outcome(expected).map(|message| (message, self.simulation.tick()))
+            }
             ResolvedAssertion::Check(condition) => {
                 self.false_check(condition).map(|message| (message, self.simulation.tick()))
             }
@@ -122,6 +123,11 @@ impl FinishedRun<'_> {
             }
             ResolvedAssertion::InOrder(_) => self.wrong_order(order?),
         }
+    }
+
+    fn wrong_outcome(&self, expected: &Name) -> Option<String> {
+        (self.simulation.outcome() != Some(expected))
+            .then(|| format!("expected the outcome '{expected}', but the tree {}", self.ending()))
     }
 
     /// Why nothing happened to `node`, if its state at the end says so.

@@ -182,6 +182,14 @@ pub struct Expectation {
     pub extras: Extras,
 }
 
+impl Expectation {
+    /// The `"outcome"` that is written beside a result. It is among the extras, since in the first release it was a
+    /// free note, which it still is for a tree that names no outcome.
+    pub fn outcome_beside_result(&self) -> Option<&str> {
+        self.extras.fields.get("outcome").filter(|_| matches!(self.assertion, Assertion::Result(_)))?.as_str()
+    }
+}
+
 impl From<Assertion> for Expectation {
     fn from(assertion: Assertion) -> Self {
         Self { assertion, extras: Extras::default() }

@@ -120,14 +120,7 @@ fn read_field(reader: &mut FileReader, scenario: &mut ScenarioFile, name: &str, 
         "expect" => {
             for item in reader.items(at) {
                 reader.enter(ScenarioPart::Expectation(scenario.expect.len()).place(), item);
-                let read: Option<Expectation> = expectation(reader, item);
-                let has_result = read.as_ref().is_some_and(|it| matches!(it.assertion, Assertion::Result(_)));
-                scenario.expect.extend(read);
-                if let Some(outcome) = outcome_beside_result(item).filter(|_| has_result) {
-                    reader.enter(ScenarioPart::Expectation(scenario.expect.len()).place(), item);
-                    let assertion = Assertion::Outcome(outcome.into());
-                    scenario.expect.push(Expectation { assertion, extras: Default::default() });
-                }
+                scenario.expect.extend(expectation(reader, item));
             }
         }
         _ => {}
@@ -263,11 +256,6 @@ fn step(reader: &mut FileReader, at: JsonRef) -> Option<Expectation> {
     expectation(reader, at)
 }
 
-/// It is read as a second expectation.
-fn outcome_beside_result(at: JsonRef<'_>) -> Option<&str> {
-    at.get("result").filter(|result| !result.is_null()).and(at.get("outcome"))?.as_str()
-}
-
 fn expectation(reader: &mut FileReader, at: JsonRef) -> Option<Expectation> {
     const FORMS: [&str; 4] = ["node", "emit", "result", "check"];
     reader.object(at)?;
@@ -298,12 +286,17 @@ fn expectation(reader: &mut FileReader, at: JsonRef) -> Option<Expectation> {
     {
         reader.report(reader.error(Code::Format, value, format!("\"{name}\" cannot go with \"{form}\"")));
     }
+    let outcome: Option<&str> = at.get("outcome").filter(|_| form == "result").and_then(|it| it.as_str());
     let known = match form {
-        "result" if outcome_beside_result(at).is_some() => &["result", "outcome"],
+        _ if outcome.is_some() => &["result", "outcome"],
         "node" if is_object_or_absent(at, "inputs") => NODE_FIELDS,
         _ => assertion_fields(&assertion),
     };
-    Some(Expectation { extras: reader.extras(at, known), assertion })
+    let mut extras = reader.extras(at, known);
+    if let Some(outcome) = outcome {
+        extras.fields.insert("outcome", outcome);
+    }
+    Some(Expectation { extras, assertion })
 }
 
 fn when(reader: &mut FileReader, at: JsonRef) -> Occurrences {

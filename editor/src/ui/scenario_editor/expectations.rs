@@ -30,7 +30,10 @@ pub fn section(ui: &mut Ui, form: &Form, expectations: &mut Vec<Expectation>) {
         number += 1;
         let id = ids[number - 1];
         card(ui, form, &ScenarioPart::Expectation(number - 1), "Remove the expectation", |ui| {
-            assertion(ui, form, id, &mut each.assertion)
+            assertion(ui, form, id, &mut each.assertion);
+            if let Some(outcome) = each.outcome_beside_result() {
+                ui.weak(format!("With the outcome '{outcome}'"));
+            }
         })
     });
 }
