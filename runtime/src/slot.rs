@@ -2,6 +2,7 @@
 //!
 //! A key's type is known when its tree loads, so a number, vector, entity, colour or choice needs no tag and no box.
 
+use std::hint::select_unpredictable;
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
@@ -153,13 +154,10 @@ fn put_floats<const N: usize>(words: &mut [u64], at: u32, bits: [u64; 3]) -> Opt
     let new: [f64; N] = std::array::from_fn(|axis| f64::from_bits(bits[axis]));
     (!new.iter().map(|number| number * 0.0).sum::<f64>().is_nan()).then_some(())?;
     let old: [f64; N] = held.map(f64::from_bits);
-    // An equal number is no change, so 0 does not turn into -0. Only a zero is compared, since a game's write then
-    // seldom has to wait for the old value.
-    if new.contains(&0.0) && old == new {
-        return Some(false);
-    }
-    *held = new.map(f64::to_bits);
-    Some(old != new)
+    // An equal number is no change, so 0 does not turn into -0. A branch on that would often be mispredicted.
+    let changes: bool = old.iter().zip(new).fold(false, |any, (old, new)| any | (*old != new));
+    *held = std::array::from_fn(|axis| select_unpredictable(changes, new[axis].to_bits(), held[axis]));
+    Some(changes)
 }
 
 impl Slot {

@@ -7,7 +7,9 @@ use std::time::Instant;
 
 pub const AGENTS: usize = 10_000;
 pub const FRAMES: usize = 600;
-/// Each frame counts with the best of this many runs, which is the one that other programs disturbed least.
+/// A frame is timed in parts of this many agents, so that other programs seldom break into a measurement.
+const PART: usize = 2_500;
+/// Each part counts with the best of this many runs, which is the one that was disturbed least.
 pub const RUNS: usize = 5;
 pub const DT: f64 = 1.0 / 60.0;
 
@@ -78,24 +80,26 @@ pub fn allocations(work: impl FnOnce()) -> usize {
 }
 
 #[inline(never)]
-fn frame<C: Contender>(contender: &C, agents: &mut [C::Agent], bodies: &mut [C::Body], frame: usize) {
+fn frame<C: Contender>(contender: &C, agents: &mut [C::Agent], bodies: &mut [C::Body], frame: usize, first: usize) {
     for (number, (agent, body)) in agents.iter_mut().zip(bodies).enumerate() {
-        body.perceive(frame, number);
+        body.perceive(frame, first + number);
         contender.tick(agent, body);
     }
 }
 
 pub fn measure<C: Contender>(contender: &C, frames: usize) -> Figures<C> {
     let contender: &C = black_box(contender);
-    let (mut times, mut best_spawn) = (vec![f64::INFINITY; frames], f64::INFINITY);
+    let (mut times, mut best_spawn) = (vec![f64::INFINITY; frames * AGENTS / PART], f64::INFINITY);
     let mut run = || {
         let mut bodies = vec![C::Body::default(); AGENTS];
         let before: usize = LIVE_BYTES.get();
         let mut agents: Vec<C::Agent> = Vec::with_capacity(AGENTS);
         best_spawn = best_spawn.min(nanoseconds(|| agents.extend((0..AGENTS).map(|_| contender.spawn()))));
         let allocations: usize = allocations(|| {
-            for (number, best) in times.iter_mut().enumerate() {
-                *best = best.min(nanoseconds(|| frame(contender, &mut agents, &mut bodies, number)));
+            for (part, best) in times.iter_mut().enumerate() {
+                let (number, first) = (part * PART / AGENTS, part * PART % AGENTS);
+                let (agents, bodies) = (&mut agents[first..first + PART], &mut bodies[first..first + PART]);
+                *best = best.min(nanoseconds(|| frame(contender, agents, bodies, number, first)));
             }
         });
         let (tick, spawn) = (times.iter().sum::<f64>() / (AGENTS * frames) as f64, best_spawn / AGENTS as f64);

@@ -29,20 +29,19 @@ struct Clause {
 #[derive(Clone)]
 #[repr(u8)]
 enum Test {
-    /// A flag, or a key against a constant: the masked bits of a word lie in a range.
-    Range {
-        word: u32,
-        mask: u64,
-        /// For a float, the bits to flip if it is negative, after which floats are in the order of ints.
-        flip: u64,
-        first: i64,
-        span: u64,
-    },
-    Numbers {
-        left: Operand<f64>,
-        right: Operand<f64>,
-        is_equality: bool,
-    },
+    Range(Range),
+    Numbers { left: Operand<f64>, right: Operand<f64>, is_equality: bool },
+}
+
+/// A flag, or a key against a constant: the masked bits of a word lie in a range.
+#[derive(Clone, Copy, PartialEq)]
+struct Range {
+    word: u32,
+    mask: u64,
+    /// For a float, the bits to flip if it is negative, after which floats are in the order of ints.
+    flip: u64,
+    first: i64,
+    span: u64,
 }
 
 const FLOAT_FLIP: u64 = u64::MAX >> 1;
@@ -56,7 +55,7 @@ impl Test {
     #[inline(always)]
     fn holds(&self, inputs: Inputs<'_>) -> Option<bool> {
         match *self {
-            Self::Range { word, mask, flip, first, span } => {
+            Self::Range(Range { word, mask, flip, first, span }) => {
                 let bits: u64 = *inputs.words.get(word as usize)?;
                 if bits == UNSET {
                     cold_path();
@@ -71,14 +70,14 @@ impl Test {
         }
     }
 
+    fn is_same(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Range(own), Self::Range(other)) if own == other)
+    }
+
     /// `left == right`, or else `left < right`.
     fn of_ints(sides: [Operand<i64>; 2], is_equality: bool) -> Self {
-        let between = |word: u32, low: i64, high: i64| Self::Range {
-            word,
-            mask: u64::MAX,
-            flip: 0,
-            first: low,
-            span: high.abs_diff(low),
+        let between = |word: u32, low: i64, high: i64| {
+            Self::Range(Range { word, mask: u64::MAX, flip: 0, first: low, span: high.abs_diff(low) })
         };
         match sides {
             [Operand::Word(word), Operand::Constant(only)] | [Operand::Constant(only), Operand::Word(word)]
@@ -99,7 +98,7 @@ impl Test {
         let between = |word: u32, low: f64, high: f64| {
             // A range that ends at zero holds both of its signs.
             let [first, last] = [-(0.0 - low), high + 0.0].map(|end| rank(end.to_bits(), FLOAT_FLIP));
-            Self::Range { word, mask: u64::MAX, flip: FLOAT_FLIP, first, span: last.abs_diff(first) }
+            Self::Range(Range { word, mask: u64::MAX, flip: FLOAT_FLIP, first, span: last.abs_diff(first) })
         };
         match sides {
             [Operand::Word(word), Operand::Constant(only)] | [Operand::Constant(only), Operand::Word(word)]
@@ -120,7 +119,7 @@ impl Condition {
     }
 
     pub(super) fn flag(word: u32, mask: u64) -> Self {
-        Self::of(Test::Range { word, mask, flip: 0, first: mask as i64, span: 0 })
+        Self::of(Test::Range(Range { word, mask, flip: 0, first: mask as i64, span: 0 }))
     }
 
     /// `None` if the operator is no comparison.
@@ -162,6 +161,17 @@ impl Condition {
         self.exits().filter(|exit| **exit == undecided).for_each(|exit| *exit = length);
         second.exits().filter(|exit| **exit < FALSE).for_each(|exit| *exit += length);
         self.0.append(&mut second.0);
+        self
+    }
+
+    /// Has each clause pass over those that would only ask the same again, as a row of guards often does.
+    pub fn without_repeats(mut self) -> Self {
+        for position in (0..self.0.len()).rev() {
+            let Clause { ref test, yes, no } = self.0[position];
+            let repeat = |exit: u32| self.0.get(exit as usize).filter(|next| next.test.is_same(test));
+            (self.0[position].yes, self.0[position].no) =
+                (repeat(yes).map_or(yes, |next| next.yes), repeat(no).map_or(no, |next| next.no));
+        }
         self
     }
 

@@ -105,7 +105,7 @@ impl<G: Game> Linker<'_, G> {
                 let each = run
                     .iter()
                     .filter_map(|each| Some(self.kernel(each.label)?.clone().is(each.expected == Status::Success)));
-                return unless(run[0], each.reduce(|all, next| all.join(false, next)));
+                return unless(run[0], each.reduce(|all, next| all.join(false, next)).map(Condition::without_repeats));
             }
             (Op::Call { .. } | Op::Act { .. }, Origin::Game(leaf)) => {
                 let call =
