@@ -67,7 +67,7 @@ mod typed;
 mod vm;
 mod wake;
 
-pub use crowd::{AgentId, Crowd};
+pub use crowd::{Crowd, CrowdSnapshot};
 pub use error::Error;
 pub use game::Game;
 pub use group::Group;

@@ -5,8 +5,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Crowd;
 use super::seat::{Alarm, Seat, Time};
-use super::{AgentId, Crowd};
 use crate::game::Game;
 use crate::instance::Instance;
 use crate::panics::DeferredPanic;
@@ -19,7 +19,7 @@ struct Worker<'a, 'w, G: Game> {
     world: &'a mut G::World<'w>,
     frame: (Time, Time),
     dt: f64,
-    ticked: Vec<AgentId>,
+    ticked: Vec<usize>,
     panic: DeferredPanic,
 }
 
@@ -27,7 +27,7 @@ impl<G: Game> Worker<'_, '_, G> {
     #[inline]
     fn tick_if_due(&mut self, (index, alarm, seat): Place<'_, G>) {
         if alarm.is_due(self.frame.1.now) {
-            self.ticked.push(AgentId { index: index as u32, generation: seat.generation });
+            self.ticked.push(index);
             self.panic.run(|| {
                 seat.take_turn(alarm, self.frame, |instance, entity| {
                     instance.tick(self.world, entity, self.dt);

@@ -35,8 +35,6 @@ impl Alarm {
 pub(super) struct Seat<G: Game> {
     pub instance: Option<Instance<G>>,
     pub entity: Entity,
-    /// Counts the agents that have left it.
-    pub generation: u32,
     /// The game has had the agent in hand since its last tick. One that is told something on every frame never sleeps,
     /// so it is not asked whether it could.
     pub is_touched: bool,

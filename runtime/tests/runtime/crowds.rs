@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde_json::json;
-use treewright_runtime::{AgentId, Crowd, Entity, Group, Instance, Snapshot, Status, Value};
+use treewright_runtime::{Crowd, CrowdSnapshot, Entity, Group, Instance, Snapshot, Status, Value};
 
 use crate::dice::{Calls, Dice, compile};
 use crate::generate::{Rng, project};
@@ -29,9 +29,10 @@ fn agents(seed: u64) -> ([Group; 2], Vec<Instance<Dice>>) {
     (groups, agents)
 }
 
-fn crowd_of(agents: impl IntoIterator<Item = Instance<Dice>>) -> (Crowd<Dice>, Vec<AgentId>) {
+fn crowd_of(agents: impl IntoIterator<Item = Instance<Dice>>) -> (Crowd<Dice>, Vec<Entity>) {
     let mut crowd = Crowd::new();
-    let ids = agents.into_iter().zip(0..).map(|(agent, number)| crowd.add(agent, Entity(number))).collect();
+    agents.into_iter().zip(0..).for_each(|(agent, number)| assert!(crowd.insert(Entity(number), agent).is_none()));
+    let ids = (0..crowd.len() as u64).map(Entity).collect();
     (crowd, ids)
 }
 
@@ -69,7 +70,7 @@ fn sleeping_and_threads_change_nothing() {
                     made.sort_by_key(|(agent, ..)| *agent);
                 }
                 assert_eq!(made, calls, "seed {seed}, frame {frame}");
-                let ticked: Vec<AgentId> = crowd.ticked().map(|(id, _)| id).collect();
+                let ticked: Vec<Entity> = crowd.ticked().map(|(id, _)| id).collect();
                 assert!(ticked.is_sorted());
                 for ((id, agent), expected) in crowd.agents().zip(&plain) {
                     assert!(agent.emitted().eq(expected.emitted()), "seed {seed}, frame {frame}");
@@ -92,17 +93,45 @@ fn waiting_for_the_alarm() -> Instance<Dice> {
 }
 
 #[test]
-fn the_id_of_a_removed_agent_names_nothing() {
-    let (mut crowd, ids) = crowd_of([waiting_for_the_alarm(), waiting_for_the_alarm()]);
+fn agents_keep_the_order_in_which_they_came() {
+    let (mut crowd, _) = crowd_of((0..8).map(|_| waiting_for_the_alarm()));
     (0..5).for_each(|_| crowd.tick(&mut Vec::new(), 1.0));
-    assert_eq!(crowd.remove(ids[0]).unwrap().seconds(), 5.0);
-    assert!(crowd.remove(ids[0]).is_none());
+    for number in [0, 2, 3, 5] {
+        assert_eq!(crowd.remove(Entity(number)).unwrap().seconds(), 5.0);
+    }
+    assert!(crowd.remove(Entity(0)).is_none());
+    assert!(crowd.get_mut(Entity(0)).is_none());
+    assert!(crowd.insert(Entity(2), waiting_for_the_alarm()).is_none());
+    assert_eq!(crowd.insert(Entity(4), waiting_for_the_alarm()).unwrap().seconds(), 5.0);
     crowd.tick(&mut Vec::new(), 1.0);
-    let newcomer = crowd.add(waiting_for_the_alarm(), Entity(9));
-    assert!(crowd.get_mut(ids[0]).is_none());
-    crowd.tick(&mut Vec::new(), 1.0);
-    assert_eq!(crowd.ticked().map(|(id, agent)| (id, agent.seconds())).collect::<Vec<_>>(), [(newcomer, 1.0)]);
-    assert_eq!(crowd.len(), 2);
+    assert_eq!(crowd.ticked().map(|(entity, _)| entity.0).collect::<Vec<_>>(), [4, 2]);
+    let clocks: Vec<_> = crowd.agents().map(|(entity, agent)| (entity.0, agent.seconds())).collect();
+    assert_eq!(clocks, [(1, 6.0), (4, 1.0), (6, 6.0), (7, 6.0), (2, 1.0)]);
+    assert_eq!((crowd.len(), crowd.get(Entity(7)).unwrap().ticks()), (5, 6));
+}
+
+#[test]
+fn a_crowd_that_is_rolled_back_plays_the_same_frames_again() {
+    for seed in seeds(10) {
+        let (_, agents) = agents(seed);
+        let ((mut crowd, _), mut snapshot) = (crowd_of(agents.clone()), CrowdSnapshot::default());
+        let play = |crowd: &mut Crowd<Dice>, mut rng: Rng| {
+            let mut calls = Calls::new();
+            for _ in 0..15 {
+                crowd.remove(Entity(rng.below(12) as u64));
+                if rng.below(3) == 0 {
+                    crowd.insert(Entity(rng.below(12) as u64), agents[2].clone());
+                }
+                crowd.tick(&mut calls, 0.1);
+            }
+            (calls, crowd.agents().map(|(entity, agent)| (entity, agent.save())).collect::<Vec<_>>())
+        };
+        play(&mut crowd, Rng(seed));
+        crowd.take_snapshot(&mut snapshot);
+        let first = play(&mut crowd, Rng(!seed));
+        crowd.roll_back(&snapshot);
+        assert_eq!(play(&mut crowd, Rng(!seed)), first, "seed {seed}");
+    }
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn crowd(program: &Program<Field>, group_size: Option<u64>) -> Crowd<Field> {
             }
             agent.join(&group).unwrap();
         }
-        crowd.add(agent, Entity(number));
+        crowd.insert(Entity(number), agent);
     }
     crowd
 }

@@ -132,10 +132,10 @@ fn a_crowd_reports_an_event_in_the_frame_in_which_it_is_emitted() {
     let mut crowd = Crowd::new();
     let root = serde_json::json!({ "type": "Delay", "params": { "seconds": 2 }, "children": [
         { "type": "Emit", "params": { "event": "awake" } }] });
-    let id = crowd.add(start(root), Entity(0));
+    crowd.insert(Entity(0), start(root));
     with_world(|world| {
         let heard = [(); 4].map(|()| tick_village(&mut crowd, world, 1.0));
-        assert_eq!(heard, [vec![], vec![], vec![(id, "awake".to_owned())], vec![]]);
+        assert_eq!(heard, [vec![], vec![], vec![(Entity(0), "awake".to_owned())], vec![]]);
     });
 }
 
