@@ -121,15 +121,6 @@ impl Bits {
         Some(Self { repr, words: [word(0), word(1), word(2)] })
     }
 
-    /// Whether it may be unset. Floats are tested as floats, so that a vector is loaded and stored in one piece.
-    #[inline(always)]
-    pub(crate) fn looks_unset(self) -> bool {
-        match self.repr {
-            Repr::Float | Repr::Vec2 | Repr::Vec3 => f64::from_bits(self.words[0]).is_nan(),
-            _ => self.words[0] == UNSET,
-        }
-    }
-
     /// Shows `read` the value. Inlined where the representation is a constant, this leaves nothing of the [`Value`].
     #[inline(always)]
     pub(crate) fn read<T>(self, read: impl FnOnce(&Value) -> Option<T>) -> Option<T> {

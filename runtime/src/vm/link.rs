@@ -87,7 +87,11 @@ impl<G: Game> Linker<'_, G> {
         };
         let mut steps: Vec<Step<G>> = path.chunk_by(are_alike).map(|run| self.step(run)).collect();
         let whole_tick = Watched { label: first, expected: Status::Running, has_reached: false };
-        WatchList { turn: steps.pop().unwrap_or_else(|| unless(whole_tick, None)), watched: steps.into(), next: None }
+        WatchList {
+            turn: steps.pop().unwrap_or_else(|| unless(whole_tick, None)),
+            watched: Step::join(steps),
+            next: None,
+        }
     }
 
     fn after_success(&self, path: &[Watched]) -> Option<Box<(WatchList<G>, u32)>> {

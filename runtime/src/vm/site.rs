@@ -1,10 +1,12 @@
 //! What a game's node needs to know of its place in a tree, laid out for its calls.
 
+use std::hint::black_box;
+
 use super::code::NO_NODE;
 use crate::ids::NodeTypeId;
 use crate::param::Input;
 use crate::plan::{Binding, Plan};
-use crate::slot::{Bits, Place, Repr};
+use crate::slot::{Bits, Place, Repr, UNSET};
 use crate::trace::NodeIndex;
 use crate::typed::FromValue;
 
@@ -20,18 +22,15 @@ pub(crate) struct Site {
 /// The quick way to a parameter's value. Its binding says what holds wherever this gives nothing.
 #[derive(Clone, Copy)]
 pub(crate) struct Source {
-    /// The node's type and the value's representation in one number, so that a read checks both at once.
+    /// The node's type, the value's representation and whether it is a key, in one number that a read checks at once.
     tag: u64,
-    /// The word of its key, or [`LITERAL`].
-    at: u32,
-    literal: [u64; 3],
+    /// The literal, or first the word of the key.
+    words: [u64; 3],
 }
 
-const LITERAL: u32 = u32::MAX;
-
 #[inline(always)]
-fn tag(owner: NodeTypeId, repr: Repr) -> u64 {
-    owner.0.wrapping_add(repr as u64)
+fn tag(owner: NodeTypeId, repr: Repr, is_key: bool) -> u64 {
+    owner.0.wrapping_add(2 * repr as u64 + u64::from(is_key))
 }
 
 /// While no node of the game's is being called.
@@ -42,24 +41,28 @@ impl Site {
     #[inline(always)]
     pub fn read<T: FromValue>(&self, input: Input<T>, words: &[u64]) -> Option<T> {
         let repr: Repr = T::READ_FROM;
-        let source = self.sources.get(input.position as usize).filter(|source| source.tag == tag(input.owner, repr))?;
-        let held: &[u64] = match source.at as usize {
-            at if at != LITERAL as usize => words.get(at..at + repr.words())?,
-            _ => &source.literal[..repr.words()],
+        let source: &Source = self.sources.get(input.position as usize)?;
+        let held: &[u64] = if source.tag == tag(input.owner, repr, false) {
+            &source.words
+        } else {
+            let at = source.words[0] as u32 as usize;
+            (source.tag == tag(input.owner, repr, true)).then_some(())?;
+            words.get(at..at + repr.words()).filter(|held| held.first() != Some(&UNSET))?
         };
-        let bits: Bits = Bits::load(held, Place { repr, at: 0 }).filter(|bits| !bits.looks_unset())?;
-        bits.read(|value| T::from_optional(Some(value)))
+        // Were a vector's first word kept from that test, it would be passed on in two halves, and stall what reads it whole.
+        let held: &[u64] = if repr.words() > 1 { black_box(held) } else { held };
+        Bits::load(held, Place { repr, at: 0 })?.read(|value| T::from_optional(Some(value)))
     }
 
     pub fn of(plan: &Plan, node: u32) -> Self {
         let type_id = NodeTypeId::of(&plan.outline.source(NodeIndex(node)).type_name);
-        let source = |binding: &Binding| {
-            let (Place { repr, at }, literal) = match (binding.key, binding.literal.as_ref().and_then(Bits::of)) {
-                (Some(key), _) => (plan.slot(key).place, [0; 3]),
-                (None, Some(bits)) => (Place { repr: bits.repr, at: LITERAL }, bits.words),
-                (None, None) => (Place { repr: Repr::Boxed, at: LITERAL }, [0; 3]),
-            };
-            Source { tag: tag(type_id, repr), at, literal }
+        let source = |binding: &Binding| match (
+            binding.key.map(|key| plan.slot(key).place),
+            binding.literal.as_ref().and_then(Bits::of),
+        ) {
+            (Some(Place { repr, at }), _) => Source { tag: tag(type_id, repr, true), words: [at.into(), 0, 0] },
+            (None, Some(Bits { repr, words })) => Source { tag: tag(type_id, repr, false), words },
+            (None, None) => Source { tag: tag(type_id, Repr::Boxed, false), words: [0; 3] },
         };
         Self {
             node,

@@ -73,7 +73,8 @@ impl Answer {
 }
 
 pub(crate) struct WatchList<G: Game> {
-    pub watched: Box<[Step<G>]>,
+    /// All that comes before the tip's turn.
+    pub watched: Option<Step<G>>,
     /// The tip's own turn. It is called from a place of its own, so that the processor predicts it apart from the rest.
     pub turn: Step<G>,
     /// The list that follows the tip's success, if that leads straight to another action; and that action.
@@ -96,6 +97,27 @@ pub(crate) struct Exit {
     pub has_reached: bool,
 }
 
+impl<G: Game> Step<G> {
+    /// One step that takes these in turn. Most lists have at most one, so a tick needs no loop of its own.
+    pub fn join(mut steps: Vec<Self>) -> Option<Self> {
+        if steps.len() < 2 {
+            return steps.pop();
+        }
+        let exits: Box<[Exit]> = steps.iter().flat_map(|step| step.exits.iter().copied()).collect();
+        let probe: Probe<G> = Box::new(move |world, agent, elapsed, state, _| {
+            let mut first: usize = 0;
+            for step in &steps {
+                if let Some(answer) = (step.probe)(world, agent, elapsed, state, None).unless_expected() {
+                    return Answer::surprise(first + answer.position(), answer.status(), answer.panic);
+                }
+                first += step.exits.len();
+            }
+            Answer::EXPECTED
+        });
+        Some(Self { probe, exits })
+    }
+}
+
 impl<G: Game> WatchList<G> {
     /// Gives `unchanged` if the tip goes on running and nothing else has happened. If not, `leave` takes over.
     #[inline(always)]
@@ -107,14 +129,10 @@ impl<G: Game> WatchList<G> {
         unchanged: R,
         leave: impl FnOnce(&mut G::World<'w>, &mut State, &'a Step<G>, Answer) -> R,
     ) -> R {
-        if !self.watched.is_empty() {
-            // Not that this is rare, but it keeps the shortest ticks free of jumps.
-            cold_path();
-            for step in &self.watched {
-                if let Some(answer) = (step.probe)(world, agent, elapsed, state, None).unless_expected() {
-                    return leave(world, state, step, answer);
-                }
-            }
+        if let Some(step) = &self.watched
+            && let Some(answer) = (step.probe)(world, agent, elapsed, state, None).unless_expected()
+        {
+            return leave(world, state, step, answer);
         }
         match (self.turn.probe)(world, agent, elapsed, state, None).unless_expected() {
             Some(answer) => leave(world, state, &self.turn, answer),

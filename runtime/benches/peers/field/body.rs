@@ -23,10 +23,12 @@ pub fn distance(from: [f64; 2], to: [f64; 2]) -> f64 {
 }
 
 impl measure::Body for Body {
-    /// The threat comes and goes every 1,024 frames, at a phase that no neighbour shares.
+    /// The threat comes and goes every 1,024 frames. Its phase is a hash of the agent's number, so that, as in a game,
+    /// the processor cannot tell from one agent what the next is doing.
     #[inline]
     fn perceive(&mut self, frame: usize, agent: usize) {
-        let time = ((agent as u32).wrapping_mul(0x9e37_79b9) >> 12) as usize + frame;
+        let mixed: u32 = (agent as u32).wrapping_mul(0x9e37_79b9);
+        let time = ((mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b) >> 12) as usize + frame;
         self.threat = [8.0 + (time % 1024).abs_diff(512) as f64 * 0.125, 4.0];
         let range: f64 = distance(self.here, self.threat);
         self.suspicion = (1.6 - range * 0.025).clamp(0.0, 1.0);
