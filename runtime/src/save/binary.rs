@@ -15,7 +15,7 @@ const MAX_DEPTH: usize = 128;
 
 /// The keys and the running nodes follow the rest, and come one by one, so that an agent need not collect them first.
 pub(super) fn write<'a>(
-    out: &mut String,
+    out: &mut Vec<u8>,
     rest: &SaveData,
     keys: impl ExactSizeIterator<Item = (&'a Name, impl Borrow<SavedKey>)>,
     running: impl ExactSizeIterator<Item = (&'a Name, impl Borrow<RunningNode>)>,
@@ -35,7 +35,7 @@ pub(super) fn read(text: &str) -> Option<SaveData> {
 macro_rules! fields {
     ($type:ident { $($field:ident),* $(,)? } $(but { $($apart:ident),* })?) => {
         impl Wire for $type {
-            fn put(&self, out: &mut String) {
+            fn put(&self, out: &mut Vec<u8>) {
                 let Self { $($field,)* $($($apart: _),*)? } = self;
                 [$(is_default($field)),*].iter().rev().fold(0, |bits, is_absent| bits << 1 | u64::from(!is_absent)).put(out);
                 $(if !is_default($field) {
@@ -77,7 +77,7 @@ fields!(Payload { value });
 
 /// The generator's state.
 impl Wire for [u8; 8] {
-    fn put(&self, out: &mut String) {
+    fn put(&self, out: &mut Vec<u8>) {
         put_digits(out, u64::from_be_bytes(*self), 10);
     }
 
@@ -87,8 +87,8 @@ impl Wire for [u8; 8] {
 }
 
 /// One digit holds a value's tag and, for a key, two flags above it.
-fn put_value(out: &mut String, value: Option<&Value>, flags: u64) {
-    let mut tagged = |tag: u64, put: &dyn Fn(&mut String)| {
+fn put_value(out: &mut Vec<u8>, value: Option<&Value>, flags: u64) {
+    let mut tagged = |tag: u64, put: &dyn Fn(&mut Vec<u8>)| {
         put_digits(out, flags << 5 | tag, 1);
         put(out);
     };
@@ -135,7 +135,7 @@ fn take_nested<T: Wire>(input: &mut Reader<'_>) -> Option<Arc<[T]>> {
 }
 
 impl Wire for Arc<str> {
-    fn put(&self, out: &mut String) {
+    fn put(&self, out: &mut Vec<u8>) {
         put_text(out, self);
     }
 
@@ -145,7 +145,7 @@ impl Wire for Arc<str> {
 }
 
 impl Wire for Value {
-    fn put(&self, out: &mut String) {
+    fn put(&self, out: &mut Vec<u8>) {
         put_value(out, Some(self), 0);
     }
 
@@ -155,7 +155,7 @@ impl Wire for Value {
 }
 
 impl Wire for SavedKey {
-    fn put(&self, out: &mut String) {
+    fn put(&self, out: &mut Vec<u8>) {
         put_value(out, self.value.as_ref(), u64::from(self.written) | u64::from(self.cleared_in_group) << 1);
     }
 
@@ -169,7 +169,7 @@ impl Wire for SavedKey {
 }
 
 impl Wire for Memory {
-    fn put(&self, out: &mut String) {
+    fn put(&self, out: &mut Vec<u8>) {
         let tagged: (u64, u64) = match *self {
             Self::Result(succeeded) => (0, succeeded.into()),
             Self::Since(time) => (1, time),
@@ -191,7 +191,7 @@ impl Wire for Memory {
 }
 
 impl Wire for SavedState {
-    fn put(&self, out: &mut String) {
+    fn put(&self, out: &mut Vec<u8>) {
         match self {
             Self::Encoded(bytes) => {
                 put_digits(out, 0, 1);

@@ -8,6 +8,7 @@ mod saved_instance;
 #[cfg(test)]
 mod tests;
 mod wire;
+mod wire_names;
 
 pub(crate) use data::{Memory, Payload, RunningNode, SaveData, SavedEvent, SavedKey, SavedState};
 pub(crate) use progress::{Found, Persist, Restorer, Rules, Running};

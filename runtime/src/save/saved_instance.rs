@@ -165,10 +165,10 @@ fn to_binary<'a>(
     running: impl ExactSizeIterator<Item = (&'a Name, impl Borrow<RunningNode>)>,
 ) -> String {
     const USUAL_SIZE: usize = 320;
-    let mut text = String::with_capacity(USUAL_SIZE);
-    text.push(FORMAT.into());
-    binary::write(&mut text, rest, keys, running);
-    text
+    let mut bytes: Vec<u8> = Vec::with_capacity(USUAL_SIZE);
+    bytes.push(FORMAT);
+    binary::write(&mut bytes, rest, keys, running);
+    String::from_utf8(bytes).expect("it is all digits and texts")
 }
 
 fn from_binary(text: &str) -> Result<SaveData, Error> {

@@ -5,9 +5,9 @@ use treewright_model::{BuiltIn, Color, Entity, Name, Value};
 use super::wire::{Reader, Wire, put_bytes, take_bytes};
 
 fn written(value: &impl Wire) -> String {
-    let mut text = String::new();
-    value.put(&mut text);
-    text
+    let mut bytes = Vec::new();
+    value.put(&mut bytes);
+    String::from_utf8(bytes).unwrap()
 }
 
 fn read<T: Wire>(text: &str) -> Option<T> {
@@ -47,12 +47,29 @@ fn numbers_come_back_bit_for_bit() {
 #[test]
 fn names_and_bytes_come_back() {
     let long = "é".repeat(40);
-    let names = ["", "a", "000000", "zzzzzz", "Zzzzzz", "héllo", "ab_cde", &long[..30], &long[..32], &long, "Sequel"];
+    let names = [
+        "",
+        "a",
+        "000000",
+        "zzzzzz",
+        "Zzzzzz",
+        "héllo",
+        "ab_cde",
+        &long[..30],
+        &long[..32],
+        &long,
+        "Sequel",
+        "z_z_z_z_z_z_",
+        "zzzzzzzzzzzzz",
+        "ai/guard.tree.json",
+        ".tree.json",
+        "a.tree.json.tree.json",
+    ];
     assert_comes_back(names.into_iter().chain(BuiltIn::ALL.iter().map(|built_in| built_in.name())).map(Name::from));
     for length in 0..24 {
-        let (bytes, mut text) = ((0..length).map(|at| 255 - at * 9).collect::<Vec<u8>>(), String::new());
+        let (bytes, mut text) = ((0..length).map(|at| 255 - at * 9).collect::<Vec<u8>>(), Vec::new());
         put_bytes(&mut text, &bytes);
-        assert_eq!(take_bytes(&mut Reader { rest: &text, depth: 0 }), Some(bytes));
+        assert_eq!(take_bytes(&mut Reader { rest: str::from_utf8(&text).unwrap(), depth: 0 }), Some(bytes));
     }
 }
 

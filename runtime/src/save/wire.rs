@@ -6,11 +6,11 @@
 use std::borrow::Borrow;
 use std::collections::BTreeMap;
 
-use treewright_model::{BuiltIn, Name};
+use treewright_model::Name;
 
 /// A type with a binary form.
 pub(super) trait Wire: Sized {
-    fn put(&self, out: &mut String);
+    fn put(&self, out: &mut Vec<u8>);
     /// `None` if the input is damaged.
     fn take(input: &mut Reader<'_>) -> Option<Self>;
 }
@@ -23,10 +23,8 @@ pub(super) struct Reader<'a> {
 
 /// The lowest bits of a number, as this many digits.
 #[inline]
-pub(super) fn put_digits(out: &mut String, number: u64, count: u32) {
-    for digit in 0..count {
-        out.push(char::from((number >> (7 * digit)) as u8 & 0x7f));
-    }
+pub(super) fn put_digits(out: &mut Vec<u8>, number: u64, count: u32) {
+    out.extend((0..count).map(|digit| (number >> (7 * digit)) as u8 & 0x7f));
 }
 
 impl Reader<'_> {
@@ -35,7 +33,7 @@ impl Reader<'_> {
         Some(digits.bytes().rev().fold(0, |number, digit| number << 7 | u64::from(digit)))
     }
 
-    fn text(&mut self, length: usize) -> Option<&str> {
+    pub fn text(&mut self, length: usize) -> Option<&str> {
         let text: &str;
         (text, self.rest) = self.rest.split_at_checked(length)?;
         Some(text)
@@ -50,7 +48,7 @@ impl Reader<'_> {
 /// Six bits to a digit, the lowest first. The seventh says that more follow.
 impl Wire for u64 {
     #[inline]
-    fn put(&self, out: &mut String) {
+    fn put(&self, out: &mut Vec<u8>) {
         let mut rest: u64 = *self;
         while rest >= 64 {
             put_digits(out, rest | 64, 1);
@@ -74,7 +72,7 @@ impl Wire for u64 {
 
 /// The sign is the lowest bit, so that small negative numbers are short.
 impl Wire for i64 {
-    fn put(&self, out: &mut String) {
+    fn put(&self, out: &mut Vec<u8>) {
         ((self << 1 ^ self >> 63) as u64).put(out);
     }
 
@@ -85,7 +83,7 @@ impl Wire for i64 {
 
 /// The lowest two bits say how much room it takes: a small whole number, an `f32`, or all 64 bits.
 impl Wire for f64 {
-    fn put(&self, out: &mut String) {
+    fn put(&self, out: &mut Vec<u8>) {
         let (bits, whole, single) = (self.to_bits(), *self as i16, *self as f32);
         if (-2048..2048).contains(&whole) && f64::from(whole).to_bits() == bits {
             put_digits(out, ((whole + 2048) as u64) << 2, 2);
@@ -109,7 +107,7 @@ impl Wire for f64 {
 }
 
 impl Wire for bool {
-    fn put(&self, out: &mut String) {
+    fn put(&self, out: &mut Vec<u8>) {
         put_digits(out, (*self).into(), 1);
     }
 
@@ -118,13 +116,13 @@ impl Wire for bool {
     }
 }
 
-pub(super) fn put_text(out: &mut String, text: &str) {
+pub(super) fn put_text(out: &mut Vec<u8>, text: &str) {
     (text.len() as u64).put(out);
-    out.push_str(text);
+    out.extend(text.as_bytes());
 }
 
 impl Wire for String {
-    fn put(&self, out: &mut String) {
+    fn put(&self, out: &mut Vec<u8>) {
         put_text(out, self);
     }
 
@@ -134,7 +132,7 @@ impl Wire for String {
 }
 
 /// Seven bytes to eight digits.
-pub(super) fn put_bytes(out: &mut String, bytes: &[u8]) {
+pub(super) fn put_bytes(out: &mut Vec<u8>, bytes: &[u8]) {
     (bytes.len() as u64).put(out);
     for chunk in bytes.chunks(7) {
         put_digits(
@@ -154,56 +152,8 @@ pub(super) fn take_bytes(input: &mut Reader<'_>) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
-/// What the first digit of a name means. Below these it is the length of the text that follows.
-const LONG_NAME: u64 = 32;
-/// A position in [`BuiltIn::ALL`] above this.
-const FIRST_BUILT_IN: u64 = 33;
-/// Above this, the highest bits of a name of six lower-case letters and figures, as generated ids are.
-const FIRST_ID: u64 = 112;
-const _: () = assert!(FIRST_BUILT_IN + BuiltIn::ALL.len() as u64 <= FIRST_ID);
-
-fn id_number(name: &str) -> Option<u64> {
-    let figure = |letter: u8| char::from(letter).to_digit(36).filter(|_| !letter.is_ascii_uppercase());
-    <[u8; 6]>::try_from(name.as_bytes())
-        .ok()?
-        .into_iter()
-        .try_fold(0, |number, letter| Some(number * 36 + u64::from(figure(letter)?)))
-}
-
-impl Wire for Name {
-    fn put(&self, out: &mut String) {
-        let name: &str = self;
-        let is_capital = name.starts_with(|first: char| first.is_ascii_uppercase());
-        if let Some(number) = id_number(name) {
-            put_digits(out, FIRST_ID + (number >> 28), 1);
-            put_digits(out, number, 4);
-        } else if is_capital && let Some(position) = BuiltIn::ALL.iter().position(|built_in| built_in.name() == name) {
-            put_digits(out, FIRST_BUILT_IN + position as u64, 1);
-        } else {
-            if name.len() as u64 >= LONG_NAME {
-                put_digits(out, LONG_NAME, 1);
-            }
-            put_text(out, name);
-        }
-    }
-
-    fn take(input: &mut Reader<'_>) -> Option<Self> {
-        match input.digits(1)? {
-            length @ ..LONG_NAME => input.text(length as usize).map(Self::from),
-            LONG_NAME => String::take(input).map(Self::from),
-            first @ FIRST_BUILT_IN..FIRST_ID => {
-                Some(BuiltIn::ALL.get((first - FIRST_BUILT_IN) as usize)?.name().into())
-            }
-            first => {
-                let number: u64 = (first - FIRST_ID) << 28 | input.digits(4)?;
-                (0..6).rev().map(|place| char::from_digit((number / 36_u64.pow(place) % 36) as u32, 36)).collect()
-            }
-        }
-    }
-}
-
 impl<T: Wire> Wire for Option<T> {
-    fn put(&self, out: &mut String) {
+    fn put(&self, out: &mut Vec<u8>) {
         self.is_some().put(out);
         if let Some(value) = self {
             value.put(out);
@@ -216,7 +166,7 @@ impl<T: Wire> Wire for Option<T> {
 }
 
 impl<A: Wire, B: Wire> Wire for (A, B) {
-    fn put(&self, out: &mut String) {
+    fn put(&self, out: &mut Vec<u8>) {
         self.0.put(out);
         self.1.put(out);
     }
@@ -227,7 +177,7 @@ impl<A: Wire, B: Wire> Wire for (A, B) {
 }
 
 impl<T: Wire + Copy + Default, const N: usize> Wire for [T; N] {
-    fn put(&self, out: &mut String) {
+    fn put(&self, out: &mut Vec<u8>) {
         self.iter().for_each(|item| item.put(out));
     }
 
@@ -240,13 +190,13 @@ impl<T: Wire + Copy + Default, const N: usize> Wire for [T; N] {
     }
 }
 
-pub(super) fn put_list<T: Wire>(out: &mut String, items: &[T]) {
+pub(super) fn put_list<T: Wire>(out: &mut Vec<u8>, items: &[T]) {
     (items.len() as u64).put(out);
     items.iter().for_each(|item| item.put(out));
 }
 
 impl<T: Wire> Wire for Vec<T> {
-    fn put(&self, out: &mut String) {
+    fn put(&self, out: &mut Vec<u8>) {
         put_list(out, self);
     }
 
@@ -256,7 +206,7 @@ impl<T: Wire> Wire for Vec<T> {
 }
 
 pub(super) fn put_map<'a, T: Wire>(
-    out: &mut String,
+    out: &mut Vec<u8>,
     entries: impl ExactSizeIterator<Item = (&'a Name, impl Borrow<T>)>,
 ) {
     (entries.len() as u64).put(out);
@@ -267,7 +217,7 @@ pub(super) fn put_map<'a, T: Wire>(
 }
 
 impl<T: Wire> Wire for BTreeMap<Name, T> {
-    fn put(&self, out: &mut String) {
+    fn put(&self, out: &mut Vec<u8>) {
         put_map::<T>(out, self.iter());
     }
 

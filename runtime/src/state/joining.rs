@@ -88,28 +88,32 @@ impl State {
     /// The agent keeps the group's current values as its own.
     pub fn leave(&mut self, plan: &Plan) {
         self.collect_group_events(plan);
-        self.sync_group(plan, |_, _| {});
+        self.sync_group(plan, None);
         if let Some(cold) = &mut self.cold {
             cold.membership = None;
         }
     }
 
-    /// Copies what other members have written, and reports each key that changed.
-    pub fn sync_group(&mut self, plan: &Plan, mut changed: impl FnMut(KeyIndex, &Self)) {
+    /// Copies what other members have written, and reports each key that changed. With no `report`, the next call does.
+    pub fn sync_group(&mut self, plan: &Plan, report: Option<&mut dyn FnMut(KeyIndex, &Self)>) {
         let Some(cold) = &mut self.cold else { return };
         let Some(mut membership) = cold.membership.take_if(|membership| membership.is_behind()) else { return };
         let entries = membership.group.lock();
         let version = membership.group.version();
         for link in &mut membership.links {
             let entry = &entries[link.position];
-            link.has_changed = self.write_own(plan, link.key, link.read(entry));
+            link.has_changed |= self.write_own(plan, link.key, link.read(entry));
             self.mark_written(plan, link.key, entry.key.as_ref().is_some_and(|key| !link.has_default(key)));
         }
         drop(entries);
-        for link in membership.links.iter().filter(|link| link.has_changed) {
-            changed(link.key, self);
+        if let Some(report) = report {
+            for link in &mut membership.links {
+                if std::mem::take(&mut link.has_changed) {
+                    report(link.key, self);
+                }
+            }
+            membership.seen = Some(version);
         }
-        membership.seen = Some(version);
         self.cold().membership = Some(membership);
     }
 }

@@ -33,7 +33,7 @@ pub(super) struct KeyLink {
     pub(super) declared: OutlineKey,
     /// Its entry in the group.
     pub(super) position: usize,
-    /// The last copy from the group changed it.
+    /// A copy from the group has changed it, and that is yet to be reported.
     pub(super) has_changed: bool,
     pub(super) _user: Arc<()>,
 }

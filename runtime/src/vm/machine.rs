@@ -192,7 +192,7 @@ impl<'t> Machine<'t> {
     /// Takes in what the group and the game have done since the last tick.
     #[inline(never)]
     pub fn sync_inputs(&mut self) {
-        self.sync_group();
+        self.copy_group(true);
         let (tick, tracer) = (self.state.tick, &mut self.tracer);
         let cold = self.state.cold();
         cold.emitted.clear();
@@ -206,12 +206,18 @@ impl<'t> Machine<'t> {
         self.state.needs_sync = is_due.into();
     }
 
+    /// What is copied between ticks with no observer is reported in the next tick.
     pub fn sync_group(&mut self) {
+        self.copy_group(self.tracer.is_on());
+    }
+
+    fn copy_group(&mut self, is_reported: bool) {
         self.state.collect_group_events(self.plan);
         let (plan, tracer) = (self.plan, &mut self.tracer);
-        self.state.sync_group(plan, |key, state| {
+        let mut report = |key: KeyIndex, state: &State| {
             tracer.record(|| TraceEvent::Write { node: None, key, value: state.owned_value(plan, key) });
-        });
+        };
+        self.state.sync_group(plan, is_reported.then_some(&mut report));
     }
 
     /// The effect that gives the reason for the failure that follows.

@@ -242,3 +242,19 @@ fn a_reload_notices_a_change_to_a_named_type_inside_a_list() {
     agent.reload(&program(json!(["calm", "wild"]))).unwrap();
     assert_eq!(group.set("k", wild()), Ok(()));
 }
+
+#[test]
+fn a_write_that_an_unobserved_halt_took_in_is_reported_in_the_next_tick() {
+    let keys = json!({ "alarm": { "type": "int", "default": 0, "scope": "group" } });
+    let (group, mut agent) = (Group::new(), Agent::of(&compile(&[tree(keys, branch("i:Idle", []))]), 1));
+    agent.instance.join(&group).unwrap();
+    agent.tick();
+    group.set("alarm", 2).unwrap();
+    agent.instance.halt(&mut agent.world, Entity(0));
+    let writes = [(); 2].map(|()| {
+        let mut events: Vec<treewright_runtime::TraceEvent> = Vec::new();
+        agent.instance.tick_observed(&mut agent.world, Entity(0), 0.1, &mut events);
+        events.iter().filter(|event| matches!(event, treewright_runtime::TraceEvent::Write { .. })).count()
+    });
+    assert_eq!(writes, [1, 0]);
+}
