@@ -171,6 +171,7 @@ impl Group {
     }
 
     /// The same for all handles to one group.
+    #[inline]
     pub(crate) fn identity(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
     }

@@ -163,6 +163,7 @@ impl Slot {
     }
 
     /// `None` for a value that has no bits, or is none of the slot's choices.
+    #[inline(always)]
     pub fn encode(&self, value: &Value) -> Option<Bits> {
         Bits::of(value).or_else(|| Some(Bits { repr: Repr::Choice, words: [self.choice_of(value)?, 0, 0] }))
     }

@@ -36,16 +36,12 @@ impl<G: Game> Worker<'_, '_, G> {
         }
     }
 
-    /// Ticks those that have no group. Returns the others, each with its group's identity.
-    fn tick_loners<'p>(&mut self, places: impl Iterator<Item = Place<'p, G>>) -> Vec<(usize, Place<'p, G>)> {
+    /// Ticks those that have no group. Returns the index of each other one that is due, and its group's identity.
+    fn tick_loners<'p>(&mut self, places: impl Iterator<Item = Place<'p, G>>) -> Vec<(usize, usize)> {
         let (mut members, now) = (Vec::new(), self.frame.1.now);
-        for place in places.filter(|(_, alarm, _)| alarm.group.is_some() || alarm.is_due(now)) {
-            let asleep_in = place.1.group.as_ref().map(|(group, _)| group);
-            match asleep_in
-                .or_else(|| place.2.instance.as_ref().and_then(Instance::group))
-                .map(|group| group.identity())
-            {
-                Some(group) => members.push((group, place)),
+        for place in places.filter(|(_, alarm, _)| alarm.is_due(now)) {
+            match place.2.instance.as_ref().and_then(Instance::group) {
+                Some(group) => members.push((place.0, group.identity())),
                 None => self.tick_if_due(place),
             }
         }
@@ -76,12 +72,7 @@ impl<G: Game> Crowd<G> {
                 (chunk * share..).zip(alarms).zip(seats).map(|((index, alarm), seat)| (index, alarm, seat)),
             )
         });
-        let mut shares: Vec<Vec<Place<'_, G>>> = workers.iter().map(|_| Vec::new()).collect();
-        let mut threads: FxHashMap<usize, usize> = FxHashMap::default();
-        for (group, place) in members.into_iter().flatten() {
-            let next: usize = threads.len() % shares.len();
-            shares[*threads.entry(group).or_insert(next)].push(place);
-        }
+        let shares: Vec<Vec<Place<'_, G>>> = self.share_groups(&members.concat(), workers.len());
         on_threads(workers.iter_mut().zip(shares).filter(|(_, places)| !places.is_empty()), |(worker, places)| {
             places.into_iter().for_each(|place| worker.tick_if_due(place));
         });
@@ -93,6 +84,26 @@ impl<G: Game> Crowd<G> {
         }
         self.ticked.sort();
         panic.resume();
+    }
+
+    /// Deals out the groups that have a member which is due. Their sleepers go along, since that member may wake them.
+    fn share_groups(&mut self, due: &[(usize, usize)], threads: usize) -> Vec<Vec<Place<'_, G>>> {
+        let mut shares: Vec<Vec<Place<'_, G>>> = (0..threads).map(|_| Vec::new()).collect();
+        let mut thread_of: FxHashMap<usize, usize> = FxHashMap::default();
+        for (_, group) in due {
+            let next: usize = thread_of.len() % threads;
+            thread_of.entry(*group).or_insert(next);
+        }
+        let mut due = due.iter().peekable();
+        let places = self.alarms.iter_mut().zip(&mut self.seats).enumerate().take_while(|_| !thread_of.is_empty());
+        for (index, (alarm, seat)) in places {
+            let group = due.next_if(|(due, _)| *due == index).map(|(_, group)| *group);
+            let group = group.or_else(|| alarm.group.as_ref().map(|(group, _)| group.identity()));
+            if let Some(thread) = group.and_then(|group| thread_of.get(&group)) {
+                shares[*thread].push((index, alarm, seat));
+            }
+        }
+        shares
     }
 }
 

@@ -267,13 +267,12 @@ impl<G: Game> Instance<G> {
 
     #[inline(never)]
     fn set_checked(&mut self, key: KeyIndex, value: impl IntoValue) -> Result<(), Error> {
-        let plan: &Plan = &self.program.0.plan;
-        let declared = plan.outline.key(key);
-        self.state.write(
-            plan,
-            key,
-            Error::admit(&declared.name, &declared.declaration.value_type, value.into_optional())?,
-        );
+        let (plan, value): (&Plan, Option<Value>) = (&self.program.0.plan, value.into_optional());
+        let bits = value.as_ref().and_then(|value| plan.slot(key).encode(value));
+        if bits.and_then(|bits| self.state.write_plain(plan, key, bits)).is_none() {
+            let declared = plan.outline.key(key);
+            self.state.write(plan, key, Error::admit(&declared.name, &declared.declaration.value_type, value)?);
+        }
         Ok(())
     }
 
