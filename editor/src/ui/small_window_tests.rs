@@ -38,7 +38,29 @@ fn the_run_status_and_the_scenario_can_be_read_at_every_width() {
         let search = editor.get_by_role_and_label(Role::TextInput, "Search anything").rect();
         assert!(scenario.right() < search.left(), "at {width}");
         assert_in_window(search, size);
+        let language = editor.get_by_role_and_label(Role::ComboBox, "Language of the rehearsal").rect();
+        assert_in_window(language, size);
+        assert!(!language.intersects(status), "at {width}");
     }
+}
+
+#[test]
+fn the_language_is_chosen_in_the_status_bar() {
+    let mut editor = resized(Editor::samples(MISSION), SMALL);
+    editor.click("Language of the rehearsal");
+    editor.click("fr");
+    assert_eq!(editor.workbench().language().map(|tag| tag.as_str()), Some("fr"));
+}
+
+#[test]
+fn the_bottom_panel_is_taller_while_it_shows_the_lines() {
+    let mut editor = resized(Editor::samples(MISSION), SMALL);
+    let graph_height = |editor: &Editor| editor.get_by_label("Tree graph").rect().height();
+    let before = graph_height(&editor);
+    editor.click("Lines");
+    assert!(graph_height(&editor) < before - 80.0);
+    editor.click("Timeline");
+    assert_eq!(graph_height(&editor), before);
 }
 
 #[test]

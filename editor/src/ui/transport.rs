@@ -35,11 +35,15 @@ const STATUS_WIDTH: f32 = 250.0;
 #[derive(Default)]
 pub struct TransportBar {
     has_room_for_status: bool,
+    displaces_language: bool,
 }
 
 impl TransportBar {
-    /// Says where the run is, if the bar itself had no room to.
-    pub fn show_displaced_status(&self, ui: &mut Ui, workbench: &Workbench) {
+    /// Shows the language and the run's status, if the bar itself had no room for them.
+    pub fn show_displaced(&self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
+        if self.displaces_language {
+            language(ui, workbench, commands);
+        }
         if let Some(run) = workbench.debugger().shown_run(workbench.context()).filter(|_| !self.has_room_for_status) {
             status(ui, run);
         }
@@ -50,6 +54,7 @@ impl Panel for TransportBar {
     fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let run: Option<&Run> = workbench.debugger().shown_run(workbench.context());
         if run.is_none() && workbench.context().tree_to_play().is_none() {
+            self.displaces_language = false;
             return;
         }
         ui.spacing_mut().item_spacing.x = space::S;
@@ -60,9 +65,11 @@ impl Panel for TransportBar {
         steps(ui, workbench, commands, ui.available_width() - BUTTON_WIDTH - for_pickers(SCENARIO_WIDTH.min));
         step_button(ui, workbench, commands, icon::STOP, DebuggerCommand::Stop.into());
         let has_languages = workbench.language().is_some() || workbench.document().translations().next().is_some();
-        if has_pickers && has_languages && ui.available_width() >= for_pickers(SCENARIO_WIDTH.min) + LANGUAGE_WIDTH {
+        let has_room_for_language = ui.available_width() >= for_pickers(SCENARIO_WIDTH.min) + LANGUAGE_WIDTH;
+        self.displaces_language = has_pickers && has_languages && !has_room_for_language;
+        if has_pickers && has_languages && has_room_for_language {
             ui.add_space(space::S);
-            column(ui, LANGUAGE_WIDTH - 2.0 * space::S, |ui| language(ui, workbench, commands));
+            language(ui, workbench, commands);
         }
         self.has_room_for_status = ui.available_width() - for_pickers(SCENARIO_WIDTH.max) >= STATUS_WIDTH;
         ui.add_space(space::S);
@@ -121,7 +128,9 @@ fn speed(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
 }
 
 fn language(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
-    let chosen = language_chooser(ui, "Language of the rehearsal", workbench.document(), workbench.language());
+    let chosen = column(ui, LANGUAGE_WIDTH - 2.0 * space::S, |ui| {
+        language_chooser(ui, "Language of the rehearsal", workbench.document(), workbench.language())
+    });
     commands.extend(chosen.map(|tag| LinesCommand::SetLanguage(tag).into()));
 }
 

@@ -1,6 +1,6 @@
 //! The uses of a key, a type, a tree, an event or a choice, as a list that follows the project's changes.
 
-use egui::{Id, ScrollArea, Sense, Ui};
+use egui::{Frame, Id, Label, Margin, ScrollArea, Sense, Ui};
 use treewright_model::format::{node_label, type_title};
 use treewright_project::document::{Document, display_name};
 use treewright_project::search::{Query, Searchable, Symbol, find_references};
@@ -39,14 +39,14 @@ impl Panel for UsesPanel {
             }
         }
         self.refresh(workbench);
-        ui.add(
-            egui::Label::new(theme::detail(format!("{} · {}", self.title, text::count(self.listed.len(), "result"))))
-                .wrap(),
-        );
         claim_focus(ui, id);
         let has_keyboard = ui.memory(|memory| memory.has_focus(id));
         let mut picked = if has_keyboard { self.cursor.steer(ui, self.listed.len()) } else { None };
-        search_field(ui, id, &mut self.typed, "Filter the uses");
+        Frame::new().inner_margin(Margin::symmetric(4, 0)).show(ui, |ui| {
+            let heading = format!("{} · {}", self.title, text::count(self.listed.len(), "result"));
+            ui.add(Label::new(theme::detail(heading)).wrap());
+            search_field(ui, id, &mut self.typed, "Filter the uses");
+        });
 
         let (document, marked) = (workbench.document(), self.cursor.row);
         self.cursor.rows(ui, ScrollArea::vertical().auto_shrink(false), Row::TALL, self.listed.len(), |ui, at| {

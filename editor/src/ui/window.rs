@@ -11,7 +11,7 @@ use super::{
     dialogs, finder, graph, lines, live, menus, outline, pages, palette, properties, scenario_editor, status, tabs,
     transport, why, widgets,
 };
-use crate::command::{Command, Dock};
+use crate::command::{Command, Dock, Pane};
 use crate::workbench::{WindowLayout, Workbench};
 
 const TOP_BAR_HEIGHT: f32 = 44.0;
@@ -22,6 +22,9 @@ const FOLDED_SEARCH_WIDTH: f32 = 41.0;
 const NARROW_WINDOW_WIDTH: f32 = 1150.0;
 /// Enough for tabs, a toolbar and three rows.
 const MIN_BOTTOM_HEIGHT: f32 = 150.0;
+/// A line takes two rows, so the Lines view asks for more, up to a share of the window.
+const MIN_LINES_HEIGHT: f32 = 235.0;
+const MAX_LINES_SHARE: f32 = 0.6;
 /// The left panel's tabs, with their margins.
 const LEFT_TABS_HEIGHT: f32 = 42.0;
 /// Enough for five matches and the help.
@@ -78,7 +81,7 @@ impl Window {
             .exact_size(status::HEIGHT);
         fill(ui, status, |ui| {
             self.status.show(ui, workbench, commands, |ui, commands| {
-                self.transport.show_displaced_status(ui, workbench);
+                self.transport.show_displaced(ui, workbench, commands);
                 live::status_mark(ui, workbench, commands);
             });
         });
@@ -120,7 +123,7 @@ impl Window {
                 }
                 Edge::Right if workbench.active_tree().is_some() => {
                     adjustable(ui, edge, "right", frame.inner_margin(space::L), sides, &mut layout.right_width, |ui| {
-                        super::panel_focus::around(ui, workbench, crate::command::Pane::Properties, |ui| {
+                        super::panel_focus::around(ui, workbench, Pane::Properties, |ui| {
                             self.properties.show(ui, workbench, commands, &mut |ui, commands| {
                                 self.why.show(ui, workbench, commands)
                             })
@@ -129,7 +132,10 @@ impl Window {
                 }
                 Edge::Bottom if layout.is_bottom_open => {
                     let bottom = |ui: &mut Ui| self.bottom.show(ui, workbench, commands, layout.bottom_pane);
-                    let range = heights(ui, MIN_BOTTOM_HEIGHT);
+                    let for_lines =
+                        (ui.available_height() * MAX_LINES_SHARE).clamp(MIN_BOTTOM_HEIGHT, MIN_LINES_HEIGHT);
+                    let least = if layout.bottom_pane == Pane::Lines { for_lines.round() } else { MIN_BOTTOM_HEIGHT };
+                    let range = heights(ui, least);
                     adjustable(ui, edge, "bottom", frame, range, &mut layout.bottom_height, bottom);
                 }
                 Edge::Right | Edge::Bottom => {}

@@ -102,7 +102,11 @@ impl GraphPanel {
             icon_at.x = rect.left() + 1.0 + side / 2.0;
         }
         if info.row.fold == Fold::Closed || info.row.fold == Fold::Open && (is_hovered || is_full && !card.is_strip()) {
-            self.show_fold(ui, info, canvas, Align2::RIGHT_CENTER.anchor_size(right, Vec2::splat(side)), commands);
+            let place = Align2::RIGHT_CENTER.anchor_size(right, Vec2::splat(side));
+            let button = self.show_fold(ui, info, canvas, place, commands);
+            if button.secondary_clicked() {
+                gestures.on_node(&button, info, commands);
+            }
             right.x -= side;
         }
         right.x = nodes::show_card_badges(ui, id, info, [icon_at, right], side, paint::fill(info), commands);
@@ -161,7 +165,14 @@ impl GraphPanel {
     }
 
     /// A caret on an open branch, or how many children are folded away.
-    fn show_fold(&mut self, ui: &Ui, info: &NodeInfo, canvas: &Canvas, rect: Rect, commands: &mut Vec<Command>) {
+    fn show_fold(
+        &mut self,
+        ui: &Ui,
+        info: &NodeInfo,
+        canvas: &Canvas,
+        rect: Rect,
+        commands: &mut Vec<Command>,
+    ) -> Response {
         let (colors, painter) = (info.scene.colors, ui.painter());
         let response = nodes::fold_button(ui, id_of(info), info, rect, commands);
         if response.clicked() {
@@ -184,6 +195,7 @@ impl GraphPanel {
         if response.hovered() {
             painter.rect_filled(rect, 4.0, colors.accent.gamma_multiply(0.25));
         }
+        response
     }
 }
 
@@ -212,7 +224,7 @@ fn paint_seconds(ui: &Ui, info: &NodeInfo, canvas: &Canvas, right: Pos2) {
     if let Some((text, end)) =
         first.into_iter().chain(last).find(|(text, end)| on_screen(text.x + text.width, 0.0).x + width <= *end)
     {
-        let at = pos2(end - 2.0, on_screen(0.0, text.y).y);
+        let at = pos2(end - 4.0, on_screen(0.0, text.y).y);
         ui.painter().text(at, Align2::RIGHT_CENTER, words, canvas.font(Font::DETAIL), info.scene.colors.running);
     }
 }

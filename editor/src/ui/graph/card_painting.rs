@@ -1,7 +1,9 @@
 //! What the editor paints on a card besides the plain picture: its state, and its text when zoomed out.
 
+use std::sync::Arc;
+
 use egui::text::LayoutJob;
-use egui::{Color32, Painter, Rect, Stroke, StrokeKind, TextFormat, pos2, vec2};
+use egui::{Color32, Galley, Painter, Rect, Stroke, StrokeKind, TextFormat, pos2, vec2};
 use treewright_diagram::{Card, Face, Fold, Font, Form, Ink};
 use treewright_sim::NodeStatus;
 
@@ -89,8 +91,20 @@ fn cut_to(card: &Card, mut face: Face) -> Face {
     face
 }
 
+/// The paragraphs below a card's first line that are in one of `inks`.
+fn paragraphs(face: &Face, inks: &[Ink]) -> Vec<(Ink, String)> {
+    let mut paragraphs: Vec<(Ink, String)> = Vec::new();
+    for text in face.texts.iter().filter(|text| inks.contains(&text.ink) && text.y > face.icon[1]) {
+        match paragraphs.last_mut().filter(|_| text.continues) {
+            Some((_, words)) => *words = format!("{words} {}", text.words),
+            None => paragraphs.push((text.ink, text.words.to_string())),
+        }
+    }
+    paragraphs
+}
+
 /// Further out, text keeps a size that can be read, and is wrapped afresh within `rect`. The title and the role come
-/// first, and the rest follows as far as there is room.
+/// first. A detail follows only if it fits whole, since half a value misleads, but dialogue and comments may be cut.
 pub fn small_words(painter: &Painter, info: &NodeInfo, canvas: &Canvas, rect: Rect) {
     let (colors, card) = (info.scene.colors, info.card());
     let size = SMALL_TEXT.max(canvas.font(Font::BODY).size);
@@ -98,42 +112,48 @@ pub fn small_words(painter: &Painter, info: &NodeInfo, canvas: &Canvas, rect: Re
         let font = if is_bold { theme::semibold(size) } else { theme::regular(size) };
         TextFormat { line_height: Some(size + 0.5), ..TextFormat::simple(font, color.gamma_multiply(info.opacity())) }
     };
-    let add_lines = |job: &mut LayoutJob, inks: &[Ink]| {
-        for text in card.face.texts.iter().filter(|text| inks.contains(&text.ink) && text.y > card.face.icon[1]) {
-            let joint = if text.continues {
-                " "
-            } else if job.text.is_empty() {
-                ""
-            } else {
-                "\n"
-            };
-            job.append(&format!("{joint}{}", text.words), 0.0, format(false, color32(colors.diagram.ink(text.ink))));
+    let rows_in = |rect: Rect| ((rect.height() / (size + 0.5)) as usize).max(1);
+    let lay_out = |mut job: LayoutJob, paragraphs: &[(Ink, String)], rect: Rect| {
+        for (ink, words) in paragraphs {
+            let joint = if job.text.is_empty() { "" } else { "\n" };
+            job.append(&format!("{joint}{words}"), 0.0, format(false, color32(colors.diagram.ink(*ink))));
         }
-    };
-    let paint = |mut job: LayoutJob, rect: Rect| {
         job.wrap.max_width = rect.width().max(0.0);
-        job.wrap.max_rows = ((rect.height() / (size + 0.5)) as usize).max(1);
+        job.wrap.max_rows = rows_in(rect);
         job.wrap.break_anywhere = job.wrap.max_rows == 1;
-        let galley = painter.layout_job(job);
+        painter.layout_job(job)
+    };
+    let paint = |galley: Arc<Galley>, rect: Rect| {
         let indent = ((rect.height() - galley.size().y) / 2.0).min(card.face.icon[1] * canvas.zoom() - size / 2.0);
         painter.galley(pos2(rect.left(), rect.top() + indent), galley, Color32::PLACEHOLDER);
     };
-    let (mut job, role) = (LayoutJob::default(), info.role());
+    let (mut title, role) = (LayoutJob::default(), info.role());
     if let Some(role) = role.as_ref().filter(|_| card.face.has_tag) {
-        job.append(&format!("{role} "), 0.0, format(true, colors.composite));
+        title.append(&format!("{role} "), 0.0, format(true, colors.composite));
     }
     let ink = if card.is_strip() { colors.decorator } else { colors.text };
-    job.append(&info.title, 0.0, format(card.face.form() == Form::Header, ink));
+    title.append(&info.title, 0.0, format(card.face.form() == Form::Header, ink));
     // A long role follows the title, so that it is the one to be cut.
     if let Some(role) = role.as_ref().filter(|_| !card.face.has_tag) {
-        job.append(&format!("\n{role}"), 0.0, format(false, colors.composite));
+        title.append(&format!("\n{role}"), 0.0, format(false, colors.composite));
     }
-    add_lines(&mut job, &[Ink::Weak, Ink::Dialogue]);
     let split = card.face.comment_top.map(|top| rect.top() + top * canvas.zoom());
-    paint(job, rect.with_max_y(split.unwrap_or(rect.bottom())));
+    let room = rect.with_max_y(split.unwrap_or(rect.bottom()));
+    let mut details = paragraphs(&card.face, &[Ink::Weak, Ink::Dialogue]);
+    details.truncate(rows_in(room));
+    let mut galley = lay_out(title.clone(), &details, room);
+    while galley.elided
+        && let Some((ink, _)) = details.pop()
+    {
+        let shorter = lay_out(title.clone(), &details, room);
+        if ink == Ink::Dialogue && shorter.rows.len() < rows_in(room) {
+            break;
+        }
+        galley = shorter;
+    }
+    paint(galley, room);
     if let Some(split) = split {
-        let mut comment = LayoutJob::default();
-        add_lines(&mut comment, &[Ink::Comment]);
-        paint(comment, canvas.rect_of(card.rect).shrink2(vec2(4.0, 0.0)).with_min_y(split));
+        let room = canvas.rect_of(card.rect).shrink2(vec2(4.0, 0.0)).with_min_y(split);
+        paint(lay_out(LayoutJob::default(), &paragraphs(&card.face, &[Ink::Comment]), room), room);
     }
 }

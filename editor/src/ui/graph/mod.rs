@@ -96,6 +96,7 @@ impl GraphPanel {
             workbench.tab().and_then(|tab| tab.view.camera).filter(|camera| camera.style == scene.layout.diagram.style);
         let projection = Projection::new(kept, size, &scene.layout.diagram);
         let mut canvas = Canvas { area, projection };
+        let was_shown = self.shown.as_ref().is_some_and(|(path, _)| path == scene.path);
         match self.shown.replace((scene.path.to_owned(), scene.layout.clone())) {
             Some((path, _)) if path != scene.path => self.dragging.drag = None,
             Some((_, old))
@@ -106,6 +107,11 @@ impl GraphPanel {
                 self.hold_still(scene, &old, &mut canvas)
             }
             _ => {}
+        }
+        if was_shown && size != workbench.view().graph_size {
+            let camera = kept.map(|_| canvas.projection.camera);
+            let before = Projection::new(camera, workbench.view().graph_size, &scene.layout.diagram);
+            keep_selection_in_view(scene, &before, &mut canvas.projection);
         }
         if let Some(row) = scene.row_to_reveal().filter(|_| !self.clicked_node) {
             canvas.projection.reveal(scene.layout.diagram.cards[row].rect);
@@ -217,6 +223,21 @@ impl GraphPanel {
         }
         if let Some(rect) = bar {
             controls::show(ui, scene, rect, commands);
+        }
+    }
+}
+
+/// Pans after the selected node or arrow if the view's change of size has hidden it, as when the panels come back.
+fn keep_selection_in_view(scene: &Scene, before: &Projection, after: &mut Projection) {
+    let cards = &scene.layout.diagram.cards;
+    let wanted = match scene.workbench.selected_transition().and_then(|id| scene.layout.arrow(id)) {
+        // The label comes last, so that it wins if both do not fit.
+        Some(arrow) => vec![cards[arrow.to].rect, arrow.label],
+        None => scene.primary_row().map(|row| cards[row].rect).into_iter().collect(),
+    };
+    for rect in wanted {
+        if before.visible().contains(rect) && !after.visible().contains(rect) {
+            after.reveal(rect);
         }
     }
 }

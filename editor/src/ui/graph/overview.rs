@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use egui::{Color32, Id, Mesh, Painter, Rect, StrokeKind, Ui, Vec2, accesskit, vec2};
 use treewright_diagram::{self as diagram, Font, Form, Hit, fonts::text_width};
+use treewright_model::format::state_label;
 use treewright_model::shortened;
 
 use super::canvas::Canvas;
@@ -84,32 +85,37 @@ pub fn paint_results(painter: &Painter, scene: &Scene, canvas: &Canvas) {
     }
 }
 
-/// Labels the named branches, from the root down, wherever there is still room.
+/// Labels the named branches and the states, from the root down, wherever there is still room.
 pub fn paint_labels(ui: &Ui, scene: &Scene, canvas: &Canvas) {
     let (rows, cards, visible) = (scene.rows(), &scene.layout.diagram.cards, canvas.projection.visible());
     let [min_width, min_height] = canvas.grain(MIN_LABELLED_SIZE.into());
+    let is_state = |row: usize| rows[row].parent.is_some_and(|parent| cards[parent].is_machine);
     let is_worth_it = |row: &usize| {
         let extent = cards[*row].extent;
         let is_large =
             extent.width() >= min_width || extent.width() >= min_width / 4.0 && extent.height() >= 4.0 * min_height;
-        is_large && extent.intersects(visible) && rows[*row].fold != diagram::Fold::Leaf
+        is_large && extent.intersects(visible) && (rows[*row].fold != diagram::Fold::Leaf || is_state(*row))
     };
     let mut placed: Vec<Rect> = Vec::new();
     let mut pending: VecDeque<usize> = (0..rows.len().min(1)).collect();
     while let Some(row) = pending.pop_front().filter(|_| placed.len() < MAX_LABELS) {
-        if !rows[row].node.name.is_empty() && rows[row].fold != diagram::Fold::Leaf {
-            placed.extend(paint_label(ui, scene, canvas, row, &placed));
+        let node = &rows[row].node;
+        if is_state(row) {
+            let name = state_label(node, scene.workbench.document().catalog());
+            placed.extend(paint_label(ui, scene, canvas, row, &name, &placed));
+        } else if !node.name.is_empty() && rows[row].fold != diagram::Fold::Leaf {
+            placed.extend(paint_label(ui, scene, canvas, row, &node.name, &placed));
         }
         pending.extend(rows.children(row).filter(is_worth_it));
     }
 }
 
 /// Returns where it went, unless that place is taken.
-fn paint_label(ui: &Ui, scene: &Scene, canvas: &Canvas, row: usize, placed: &[Rect]) -> Option<Rect> {
+fn paint_label(ui: &Ui, scene: &Scene, canvas: &Canvas, row: usize, name: &str, placed: &[Rect]) -> Option<Rect> {
     let (card, colors) = (&scene.layout.diagram.cards[row], scene.colors);
     let extent = canvas.rect_of(card.extent);
     let font = Font { size: if extent.width() > 240.0 { 13.0 } else { 11.0 }, bold: true };
-    let name = shortened(&scene.rows()[row].node.name, MAX_LABEL_CHARS).replace(char::is_control, " ");
+    let name = shortened(name, MAX_LABEL_CHARS).replace(char::is_control, " ");
     let role = card.face.texts.first().filter(|_| card.face.has_tag);
     let words = role.map_or(name.clone(), |role| format!("{} · {name}", role.words));
     // It is wrapped to about the width of its branch, so that it leaves room for its neighbours.

@@ -269,6 +269,41 @@ fn further_out_cards_keep_their_roles_and_then_branches_their_names() {
 }
 
 #[test]
+fn as_the_sample_first_opens_only_dialogue_is_cut_and_its_tooltip_has_it_whole() {
+    let mut editor = Editor::samples("convoy-escort.tree.json");
+    assert!(paints(&editor, "Wait for the player, but not for ever"));
+    let cut: Vec<_> =
+        painted_text(&editor).into_iter().filter(|(text, _, is_cut)| *is_cut && !text.contains('“')).collect();
+    assert_eq!(cut, []);
+    let card = center(&editor, "Explain the job card");
+    move_to(&mut editor, card);
+    editor.run_steps(60);
+    assert!(editor.query_by_label_contains("“Two pickets patrol the pass. The convoy holds until").is_some());
+}
+
+#[test]
+fn a_node_that_was_selected_with_the_panels_hidden_is_in_both_views_when_they_come_back() {
+    let mut editor = Editor::samples("convoy-escort.tree.json");
+    editor.press("H");
+    editor.press("F");
+    editor.click("The player is shot down card");
+    editor.press("H");
+    for (view, label) in [(Graph, "Tree graph"), (crate::command::View::Outline, "Tree outline")] {
+        assert!(editor.get_by_label(label).rect().contains(rect(&editor, view, "The player is shot down").center()));
+    }
+}
+
+#[test]
+fn a_right_click_on_the_fold_button_opens_the_menu_of_its_node() {
+    let mut editor: Editor = editor();
+    editor.press("H");
+    editor.get_by_label("Fold 'S'").click_secondary();
+    editor.settle();
+    assert_eq!(selection(&editor), "s");
+    assert!(editor.has("No colour"));
+}
+
+#[test]
 fn a_colour_and_a_comment_are_set_in_the_panel_and_in_the_menu() {
     let mut editor: Editor = editor();
     let node = |editor: &Editor| editor.workbench().locate("a").unwrap().node.clone();
@@ -379,6 +414,30 @@ fn the_current_state_and_the_last_transition_light_up_and_follow_a_rewind() {
     assert_eq!(lit(&editor), ["running", "taken last"]);
     (0..4).for_each(|_| editor.apply(DebuggerCommand::BackTick));
     assert_eq!(lit(&editor), ["", ""]);
+}
+
+#[test]
+fn an_arrow_that_is_pulled_with_the_panels_hidden_stays_in_view_when_they_come_back() {
+    let mut editor = machine_editor();
+    editor.press("H");
+    let layout = editor.workbench().layout();
+    let flee = layout.diagram.cards[layout.rows.find("flee").unwrap()].rect;
+    look_at(&mut editor, flee.center().moved(-620.0, 0.0), 1.0);
+    drag_between(&mut editor, "New transition from 'Alert'", "Flee card");
+    assert!(editor.has("Tree outline"));
+    let view = editor.get_by_label("Tree graph").rect();
+    for label in ["Transition from 'Alert' to 'Flee'", "Flee card"] {
+        assert!(view.contains_rect(editor.get_by_label(label).rect()), "{label}");
+    }
+}
+
+#[test]
+fn on_the_map_a_state_keeps_its_label_even_if_it_is_a_leaf() {
+    let mut editor = machine_editor();
+    zoom_to(&mut editor, 0.44);
+    for name in ["Calm", "Alert", "Flee"] {
+        assert!(editor.has(&format!("{name} label")), "{name}");
+    }
 }
 
 #[test]

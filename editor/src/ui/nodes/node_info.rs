@@ -3,7 +3,7 @@
 use egui::{Response, RichText, Ui, accesskit};
 use treewright_diagram::{Card, dialogue, exits, role};
 use treewright_model::format::{caption, node_label, type_title};
-use treewright_model::{Catalog, Diagnostic, Name, Node, NodeType, Severity};
+use treewright_model::{Catalog, Diagnostic, Name, Node, NodeType, Severity, shortened};
 use treewright_project::text;
 use treewright_sim::NodeStatus;
 
@@ -165,13 +165,17 @@ impl NodeInfo<'_> {
 
     pub fn tooltip(&self, ui: &mut Ui) {
         const MAX_PROBLEMS: usize = 5;
+        const MAX_LINES: usize = 8;
+        const MAX_LINE_CHARS: usize = 400;
         ui.set_max_width(ui.spacing().tooltip_width);
         ui.label(theme::strong(&self.title));
-        ui.label(theme::detail(
-            [self.subtitle().as_str()].into_iter().chain(self.states()).collect::<Vec<&str>>().join(" · "),
-        ));
-        for text in self.filled_texts() {
-            ui.label(text);
+        let subtitle = self.subtitle();
+        let states = self.states().into_iter().filter(|state| !subtitle.starts_with(&format!("{state} for ")));
+        ui.label(theme::detail([subtitle.as_str()].into_iter().chain(states).collect::<Vec<&str>>().join(" · ")));
+        let node: &Node = self.filled.as_ref().unwrap_or(&self.row.node);
+        let lines = dialogue(node, self.scene.workbench.document().catalog());
+        for line in lines.into_iter().filter(|line| !self.title.contains(line)).take(MAX_LINES) {
+            ui.label(format!("“{}”", shortened(line, MAX_LINE_CHARS)));
         }
         if !self.row.node.note.is_empty() {
             ui.label(&self.row.node.note);

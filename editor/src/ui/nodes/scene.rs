@@ -37,6 +37,11 @@ impl<'a> Scene<'a> {
         })
     }
 
+    /// The row of the selected node that the property panel shows.
+    pub fn primary_row(&self) -> Option<usize> {
+        self.rows().find(self.workbench.primary()?)
+    }
+
     /// The rows of the nodes that are running.
     pub fn running_rows(&self) -> Vec<usize> {
         self.run.running().iter().filter_map(|address| self.rows().find(address)).collect()

@@ -26,6 +26,8 @@ pub struct OutlinePanel {
     clicked_node: bool,
     /// Where the list was scrolled to in the last frame.
     offset: f32,
+    /// The last frame in which it was shown, and the row that was selected then.
+    last_shown: Option<(u64, Option<usize>)>,
 }
 
 impl Panel for OutlinePanel {
@@ -82,8 +84,13 @@ impl Panel for OutlinePanel {
 
 impl OutlinePanel {
     /// Scrolls to a revealed row, or after a drag that is held near the top or bottom.
-    fn wanted_offset(&self, ui: &Ui, scene: &Scene, area: Rect, dragging_at: Option<Pos2>) -> Option<f32> {
-        let wanted: f32 = if let Some(row) = scene.row_to_reveal().filter(|_| !self.clicked_node) {
+    fn wanted_offset(&mut self, ui: &Ui, scene: &Scene, area: Rect, dragging_at: Option<Pos2>) -> Option<f32> {
+        let (frame, selected) = (ui.ctx().cumulative_frame_nr(), scene.primary_row());
+        let last_shown = self.last_shown.replace((frame, selected));
+        let selected_while_hidden =
+            selected.filter(|_| last_shown.is_some_and(|(then, row)| then + 1 < frame && row != selected));
+        let revealed = scene.row_to_reveal().filter(|_| !self.clicked_node).or(selected_while_hidden);
+        let wanted: f32 = if let Some(row) = revealed {
             let top: f32 = row as f32 * ROW_PITCH;
             if (top - self.offset).abs() > 2.0 * area.height() {
                 top - area.height() / 2.0
