@@ -104,6 +104,13 @@ impl GraphPanel {
                 node.set_description(if is_last { "taken last" } else { "" });
             });
             self.on_arrow(&response, scene, arrow, End::Tip, gestures, commands);
+            if canvas.detail() != Detail::Full {
+                response.on_hover_ui(|ui| {
+                    let words: Vec<&str> = arrow.texts.iter().map(|text| &*text.words).collect();
+                    ui.label(theme::detail(name()));
+                    ui.label(words.join(" "));
+                });
+            }
         }
     }
 

@@ -432,6 +432,16 @@ fn an_arrow_that_is_pulled_with_the_panels_hidden_stays_in_view_when_they_come_b
 }
 
 #[test]
+fn an_arrow_whose_label_is_too_small_to_read_has_a_tooltip() {
+    let mut editor = machine_editor();
+    zoom_to(&mut editor, 0.5);
+    let label = center(&editor, "Transition from 'Calm' to 'Alert'");
+    move_to(&mut editor, label);
+    editor.run_steps(60);
+    assert!(editor.has("if true"));
+}
+
+#[test]
 fn on_the_map_a_state_keeps_its_label_even_if_it_is_a_leaf() {
     let mut editor = machine_editor();
     zoom_to(&mut editor, 0.44);

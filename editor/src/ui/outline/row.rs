@@ -42,6 +42,9 @@ pub(super) fn show(
     if info.row.fold != Fold::Leaf {
         let button: Response =
             nodes::fold_button(ui, id, info, Rect::from_center_size(arrow, vec2(16.0, rect.height())), commands);
+        if button.secondary_clicked() {
+            gestures.on_node(&button, info, commands);
+        }
         let caret: &str = if info.row.fold == Fold::Open { icon::CARET_DOWN } else { icon::CARET_RIGHT };
         let color: Color32 = if button.hovered() { info.scene.colors.text } else { info.scene.colors.weak };
         ui.painter().text(arrow, Align2::CENTER_CENTER, caret, theme::regular(text::BODY), color);
@@ -94,10 +97,12 @@ fn paint_guides(painter: &Painter, info: &NodeInfo, grid: &Grid, rect: Rect) {
     }
 }
 
-/// Paints a small tag at the left of `rect`, and returns what remains of it. A long tag is cut before the title is.
+/// Paints a small tag at the left of `rect`, and returns what remains of it. A long tag is cut before the title is,
+/// but keeps its share of the row, since a case is what tells siblings apart.
 fn paint_tag(painter: &Painter, words: &str, rect: Rect, title_width: f32, colors: &Colors) -> Rect {
     const MIN_WIDTH: f32 = 44.0;
-    let room = (rect.width() - title_width - space::XL - space::XS).max(MIN_WIDTH);
+    const MIN_SHARE: f32 = 0.55;
+    let room = (rect.width() - title_width - space::XL - space::XS).max(MIN_SHARE * rect.width()).max(MIN_WIDTH);
     let galley: Arc<Galley> = widgets::one_line(painter, words, theme::regular(text::SMALL), room);
     let tag: Rect =
         Align2::LEFT_CENTER.anchor_size(rect.left_center(), galley.size() + vec2(space::M + space::XS, space::XS));

@@ -3,9 +3,10 @@
 use egui::accesskit::Role;
 use egui::{Modifiers, PointerButton, Rect, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
+use serde_json::json;
 
 use crate::command::View::Outline;
-use crate::testing::Editor;
+use crate::testing::{Editor, editor_on};
 use crate::ui::nodes::tests::*;
 
 #[test]
@@ -64,4 +65,19 @@ fn a_drag_held_at_the_bottom_scrolls_the_list() {
     assert!(find(&editor, Outline, "N0").is_none());
     release(&mut editor);
     assert!(editor.workbench().marks().selected.last().copied().unwrap() as f32 > list.height() / super::ROW_PITCH);
+}
+
+#[test]
+fn a_long_title_leaves_its_case_whole() {
+    let child = json!({ "type": "Idle", "name": "A long title ".repeat(9), "as_child": { "case": 1234567 } });
+    let switch = json!([{ "type": "Switch", "params": { "value": "1" }, "children": [child] }]);
+    let editor = editor_on(json!({}), switch);
+    let view = editor.get_by_label("Tree outline").rect();
+    let is_cut = editor.output().shapes.iter().find_map(|clipped| match &clipped.shape {
+        egui::Shape::Text(text) if view.contains(text.pos) && text.galley.text() == "Case 1234567" => {
+            Some(text.galley.elided)
+        }
+        _ => None,
+    });
+    assert_eq!(is_cut, Some(false));
 }
