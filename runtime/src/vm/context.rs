@@ -9,8 +9,8 @@ use treewright_model::{Entity, Value};
 use super::code::{Code, NO_NODE};
 use super::machine::Machine;
 use super::site::{NO_SITE, Site};
-use super::tracer::{MaybeTracer, Trace};
-use super::watch_list::{Answer, Probe, Step, WatchList};
+use super::tracer::Trace;
+use super::watch_list::{Probe, Step, WatchList};
 use crate::action_state::{ActionState, StateType};
 use crate::game::Game;
 use crate::panics::DeferredPanic;
@@ -197,40 +197,6 @@ pub(crate) struct Leaf<G: Game> {
     pub state: Option<StateType>,
 }
 
-impl<G: Game> Leaf<G> {
-    /// With `tick` inlined into its probe, a context that it does not pass on is never written to memory.
-    pub fn new<const IS_INSTANT: bool>(
-        tick: impl Fn(&mut Context<'_, '_, G>) -> Status + Send + Sync + 'static,
-    ) -> Self {
-        let tick = Arc::new(tick);
-        let probe: ProbeMaker<G> = Arc::new(move |plan, calls| {
-            let (tick, first) = (tick.clone(), calls[0].0.clone());
-            Box::new(move |world, agent, elapsed, state, tracer| {
-                let tracer = tracer.filter(|_| IS_INSTANT).and_then(MaybeTracer::reborrow);
-                let mut cx = Context::new((&plan, Executable::NONE), state, (world, agent), elapsed, tracer);
-                if !IS_INSTANT {
-                    cx.site = &first;
-                    let status: Status = tick(&mut cx);
-                    return if status == Status::Running {
-                        Answer::EXPECTED
-                    } else {
-                        Answer::surprise(0, status, cx.panic)
-                    };
-                }
-                for (position, (site, expected)) in calls.iter().enumerate() {
-                    cx.site = site;
-                    let status: Status = tick(&mut cx);
-                    if status != *expected || cx.panic.is_some() {
-                        return Answer::surprise(position, status, cx.panic);
-                    }
-                }
-                Answer::EXPECTED
-            })
-        });
-        Self { probe, tick: None, prepare: None, begin: None, halt: None, end: None, state: None }
-    }
-}
-
 impl<G: Game> Clone for Leaf<G> {
     fn clone(&self) -> Self {
         let [tick, prepare, begin, halt, end] =
@@ -258,7 +224,7 @@ impl<G: Game> Executable<G> {
     }
 
     /// For a leaf's context, which runs no other node.
-    const NONE: &'static Self = &Self {
+    pub(super) const NONE: &'static Self = &Self {
         plan: None,
         code: Code::EMPTY,
         leaves: Vec::new(),

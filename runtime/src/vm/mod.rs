@@ -11,9 +11,11 @@ mod fork;
 mod halt;
 mod link;
 mod machine;
+mod probe;
 mod run;
 mod site;
 mod steady_path;
+mod tick;
 mod tracer;
 mod watch_list;
 
