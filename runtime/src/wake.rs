@@ -31,17 +31,17 @@ impl Wake {
 
 const NEVER: u64 = u64::MAX;
 
-/// The clock units for which an agent can sleep.
+/// The clock units for which an agent can sleep. One that has finished still takes in its events and its group's values.
 #[inline]
 pub(crate) fn time_to_wake(plan: &Plan, state: &State, rules: Rules) -> u64 {
-    if state.root.result().is_some() {
-        return NEVER;
-    }
     let has_events = state.events().is_some_and(|events| events.has_waiting());
     if has_events
         || state.membership().is_some_and(|membership| membership.is_behind() || membership.has_unread_events())
     {
         return 0;
+    }
+    if state.root.result().is_some() {
+        return NEVER;
     }
     let mut forecast = Forecast { plan, state, earliest: None, rules };
     forecast

@@ -54,6 +54,9 @@ impl<G: Game> Crowd<G> {
     ///
     /// Every agent ends up just as on one thread, provided that what one writes to a world is not read by another in the
     /// same frame. So give each thread a view of the last frame, and a list of its own to put commands in.
+    ///
+    /// # Panics
+    /// As [`tick`](Self::tick) does.
     pub fn tick_parallel<'w>(&mut self, worlds: &mut [G::World<'w>], dt: f64)
     where
         G::World<'w>: Send,

@@ -223,7 +223,7 @@ impl<G: Game> Instance<G> {
     ///
     /// Ask again, or just tick, after setting a key, posting an event or changing its group's keys.
     pub fn next_wake(&self) -> Wake {
-        Wake::after(self.time_to_wake())
+        if self.status() == Status::Running { Wake::after(self.time_to_wake()) } else { Wake::OnInput }
     }
 
     /// In clock units.

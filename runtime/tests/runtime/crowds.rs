@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde_json::json;
-use treewright_runtime::{Crowd, CrowdSnapshot, Entity, Group, Instance, Snapshot, Status, Value};
+use treewright_runtime::{Crowd, CrowdSnapshot, Entity, Group, Instance, Snapshot, Status, Value, Wake};
 
 use crate::dice::{Calls, Dice, compile};
 use crate::generate::{Rng, project};
@@ -75,11 +75,8 @@ fn sleeping_and_threads_change_nothing() {
                 for ((id, agent), expected) in crowd.agents().zip(&plain) {
                     assert!(agent.emitted().eq(expected.emitted()), "seed {seed}, frame {frame}");
                     assert_eq!((agent.status(), agent.ticks()), (expected.status(), expected.ticks()));
-                    // A tree that has finished takes no more events in.
-                    if expected.status() == Status::Running {
-                        assert_eq!(agent.save(), expected.save(), "seed {seed}, frame {frame}");
-                        slept += usize::from(!ticked.contains(&id));
-                    }
+                    assert_eq!(agent.save(), expected.save(), "seed {seed}, frame {frame}");
+                    slept += usize::from(expected.status() == Status::Running && !ticked.contains(&id));
                 }
             }
         }
@@ -147,6 +144,21 @@ fn a_group_that_is_rolled_back_wakes_its_sleepers() {
     _ = snapshot.roll_back();
     crowd.tick(&mut Vec::new(), 1.0);
     assert_eq!(crowd.get(ids[0]).unwrap().status(), Status::Success);
+}
+
+#[test]
+fn a_finished_agent_uses_up_its_events_before_it_sleeps() {
+    let program = compile(&[tree(json!({}), leaf("e:OnEvent", json!({ "event": "ping" })))], 0.0);
+    let (mut crowd, ids) = crowd_of([Instance::new(&program, 1)]);
+    crowd.tick(&mut Vec::new(), 1.0);
+    (0..5).for_each(|_| crowd.get_mut(ids[0]).unwrap().post("ping", None).unwrap());
+    assert_eq!(crowd.get(ids[0]).unwrap().next_wake(), Wake::OnInput);
+    (0..6).for_each(|_| crowd.tick(&mut Vec::new(), 1.0));
+    let turns: usize = crowd.ticked().count();
+    // The next tick starts at the root, where no event is left to hear.
+    crowd.get_mut(ids[0]).unwrap().halt(&mut Vec::new(), Entity(0));
+    crowd.tick(&mut Vec::new(), 1.0);
+    assert_eq!((turns, crowd.get(ids[0]).unwrap().status()), (0, Status::Failure));
 }
 
 #[test]
