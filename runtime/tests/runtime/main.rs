@@ -2,6 +2,7 @@
 
 mod action_state;
 mod allocation;
+mod cells;
 mod checker;
 mod crowds;
 mod dice;
