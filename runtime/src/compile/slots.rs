@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use treewright_model::{Name, Scope, Type, Value};
 
-use crate::kernel;
+use crate::kernel::{self, Budget};
 use crate::plan::Plan;
 use crate::slot::{Place, Repr, Slot, UNSET};
 
@@ -15,7 +15,8 @@ const SLOTS_PER_WORD: usize = 32;
 /// `types` has one for each slot, and `are_conditions` one for each formula.
 pub(super) fn place_slots(plan: &mut Plan, types: &[Type], are_conditions: &[bool]) {
     let mut words: Vec<u64> = vec![0; plan.node_words + types.len().div_ceil(SLOTS_PER_WORD)];
-    let mut choices: FxHashMap<&[Name], Arc<[Value]>> = FxHashMap::default();
+    // Keyed by address, so that a long enum is not hashed again for each embedding.
+    let mut choices: FxHashMap<*const [Name], Arc<[Value]>> = FxHashMap::default();
     for (number, value_type) in types.iter().enumerate() {
         let (repr, key) = (Repr::of(value_type), plan.outline.keys().get(number));
         let names: &[Name] = if let Type::Enum(names) = value_type { names } else { &[] };
@@ -50,9 +51,11 @@ fn compile_formulas(plan: &mut Plan, are_conditions: &[bool], words: &mut Vec<u6
         words.len() as u32 - 1
     };
     let mut revision: Option<u32> = None;
+    let mut budget = Budget::for_formulas(plan.formulas.len());
     for (formula, is_condition) in plan.formulas.iter_mut().zip(are_conditions) {
         let position = |number: u32| formula.slots[number as usize].0 as usize;
-        formula.kernel = kernel::compile(&formula.expression.root, &|number| &plan.slots[position(number)]);
+        formula.kernel =
+            kernel::compile(&formula.expression.root, &|number| &plan.slots[position(number)], &mut budget);
         if *is_condition && formula.kernel.is_none() && !formula.expression.is_volatile {
             plan.revision = *revision.get_or_insert_with(&mut new_word);
             for number in &formula.expression.keys {

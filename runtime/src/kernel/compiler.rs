@@ -11,11 +11,28 @@ use crate::slot::{Place, Repr, Slot};
 
 /// Each operation is a nested call, so a longer expression could overflow the stack.
 const MAX_TERMS: usize = 200;
+/// Each embedding of a file has its own kernels. So that they stay in proportion to the nodes, one program compiles at
+/// most about this many terms for each formula, and this many more.
+const TERMS_PER_FORMULA: usize = 4;
+const SPARE_TERMS: usize = 250_000;
+
+/// How many more terms of a program are compiled.
+pub(crate) struct Budget(usize);
+
+impl Budget {
+    pub fn for_formulas(count: usize) -> Self {
+        Self(count * TERMS_PER_FORMULA + SPARE_TERMS)
+    }
+}
 
 /// `slot_of` gives the slot of a key, by its number in the expression's file.
-pub(crate) fn compile<'a>(root: &Term, slot_of: &dyn Fn(u32) -> &'a Slot) -> Option<Kernel> {
+pub(crate) fn compile<'a>(root: &Term, slot_of: &dyn Fn(u32) -> &'a Slot, budget: &mut Budget) -> Option<Kernel> {
+    if budget.0 == 0 {
+        return None;
+    }
     let mut terms: usize = 0;
     root.walk(&mut |_| terms += 1);
+    budget.0 = budget.0.saturating_sub(terms);
     if terms > MAX_TERMS { None } else { Compiler { slot_of }.term(root) }
 }
 

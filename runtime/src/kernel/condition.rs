@@ -193,4 +193,8 @@ impl Condition {
         }
         Some(next == TRUE)
     }
+
+    pub fn comparisons(&self) -> usize {
+        self.0.len()
+    }
 }

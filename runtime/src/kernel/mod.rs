@@ -12,7 +12,7 @@ mod operators;
 mod tests;
 mod typed;
 
-pub(crate) use compiler::compile;
+pub(crate) use compiler::{Budget, compile};
 pub(crate) use condition::Condition;
 pub(crate) use operand::Inputs;
 pub(crate) use typed::Kernel;

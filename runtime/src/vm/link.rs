@@ -24,7 +24,8 @@ impl<G: Game> Executable<G> {
         };
         let sites: Vec<Site> = (0..plan.steps.len() as u32).map(site).collect();
         let linker = Linker { plan, code: &code, leaves, sites: &sites };
-        let paths = steady_paths(&code, |node| !is_traced && plan.step(node).can_run);
+        let steps_in = |label: Label| linker.kernel(label).map_or(1, Condition::comparisons);
+        let paths = steady_paths(&code, |node| !is_traced && plan.step(node).can_run, steps_in);
         let watch_lists = paths
             .zip(&code.entries)
             .map(|(path, tip)| WatchList { next: linker.after_success(&path), ..linker.watch_list(&path, tip.first) })

@@ -7,9 +7,10 @@ use crate::status::Status;
 /// The most instructions that are looked at for one tip. Past it the tip has no list, and its ticks run the code.
 const MAX_SEARCH: usize = 256;
 const MAX_STRAIGHT: usize = 8;
-/// The lists of one program hold at most about this many steps for each node, and this many more.
+/// The lists of one program hold at most about this many steps for each node, and this many more. A list has its own copy
+/// of a condition, so each comparison in that counts as a step.
 const STEPS_PER_NODE: usize = 2;
-const SPARE_STEPS: usize = 4096;
+const SPARE_STEPS: usize = 16_384;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Watched {
@@ -20,12 +21,16 @@ pub(crate) struct Watched {
 }
 
 /// One list for each node. That of a node which cannot be a tip, or whose ticks follow no fixed way, is empty.
-pub(crate) fn steady_paths(code: &Code, can_run: impl Fn(u32) -> bool) -> impl Iterator<Item = Vec<Watched>> {
+pub(crate) fn steady_paths(
+    code: &Code,
+    can_run: impl Fn(u32) -> bool,
+    steps_in: impl Fn(Label) -> usize,
+) -> impl Iterator<Item = Vec<Watched>> {
     let mut room: usize = code.entries.len() * STEPS_PER_NODE + SPARE_STEPS;
     code.entries.iter().zip(0..).map(move |(entry, tip)| {
         let mut search = Search { code, tip, list: Vec::new(), budget: MAX_SEARCH };
         if room > 0 && can_run(tip) && search.follow(entry.first, false).is_some() {
-            room = room.saturating_sub(search.list.len());
+            room = room.saturating_sub(search.list.iter().map(|each| steps_in(each.label)).sum());
             search.list.reverse();
         }
         search.list

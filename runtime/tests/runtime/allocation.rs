@@ -116,6 +116,50 @@ fn branches_that_cannot_run_together_share_storage() {
     assert!(bytes_with(500) <= 256);
 }
 
+/// A condition on `a` with this many comparisons, which holds for 1.
+fn long_condition(comparisons: usize) -> Json {
+    json!({ "condition": (1..=comparisons).map(|each| format!("a == {each}")).collect::<Vec<_>>().join(" or ") })
+}
+
+/// What compiling allocates for each further node that `files` is asked for. The tree must end once `a` is 1.
+fn bytes_per_node(nodes: usize, files: impl Fn(usize) -> Vec<Json>) -> usize {
+    let [fewer, more] = [nodes, 2 * nodes].map(files).map(|files| {
+        let mut program: Option<Program<Quiet>> = None;
+        let bytes: usize = bytes_allocated_by(|| program = Some(compile(&files)));
+        let mut agent = Instance::new(&program.unwrap(), 1);
+        assert_eq!([(); 2].map(|()| agent.tick(&mut (), Entity(0), 0.1)), [Status::Running; 2]);
+        agent.set("a", 1).unwrap();
+        assert_eq!(agent.tick(&mut (), Entity(0), 0.1), Status::Success);
+        bytes
+    });
+    (more - fewer) / nodes
+}
+
+#[test]
+fn long_conditions_are_not_copied_for_every_tip_below_them() {
+    let bytes_with = |comparisons: usize| {
+        bytes_per_node(100, |tips| {
+            let checks = (0..20).map(|each| leaf(&format!("c{each}:Check"), long_condition(comparisons)));
+            let steps = branch("s:Sequence", (0..tips).map(|each| branch(&format!("i{each}:Idle"), [])));
+            vec![tree(json!({ "a": { "type": "int", "default": 0 } }), branch("p:Priority", checks.chain([steps])))]
+        })
+    };
+    assert!(bytes_with(60) <= bytes_with(1), "{} against {}", bytes_with(60), bytes_with(1));
+}
+
+#[test]
+fn a_long_condition_is_not_compiled_for_every_embedding() {
+    let bytes_with = |comparisons: usize| {
+        bytes_per_node(1500, |copies| {
+            let keys = json!({ "a": { "type": "int", "default": 0, "scope": "shared" } });
+            let embed = |each| leaf(&format!("e{each}:EmbeddedTree"), json!({ "tree": "1.tree.json" }));
+            let inner = leaf("w:WaitUntil", long_condition(comparisons));
+            vec![tree(keys.clone(), branch("s:Sequence", (0..copies).map(embed))), tree(keys, inner)]
+        })
+    };
+    assert!(bytes_with(60) <= 2 * bytes_with(1), "{} against {}", bytes_with(60), bytes_with(1));
+}
+
 #[test]
 fn a_soldier_takes_at_most_320_bytes_and_allocates_nothing_once_it_is_made() {
     let mut registry: Registry<Quiet> = Registry::new();
