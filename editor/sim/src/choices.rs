@@ -13,6 +13,8 @@ pub struct OutputChoices<'a> {
     pub key: KeyIndex,
     /// Its likely values; none if the tree and the catalog name none.
     pub values: Vec<Value>,
+    /// The parameter whose lines it numbers, and the number of the first.
+    pub numbers: Option<(&'a Name, i64)>,
 }
 
 /// The outputs of `node` that the tree keeps.
@@ -25,7 +27,10 @@ pub fn kept_outputs(outline: &Outline, node: NodeIndex) -> impl Iterator<Item = 
 
 /// An output's values are those of its type, or else the node's own list of options and the cases that tell them apart.
 pub fn output_choices(outline: &Outline, node: NodeIndex) -> Vec<OutputChoices<'_>> {
-    let choices = |(name, spec, key)| OutputChoices { name, spec, key, values: values_of(outline, node, spec, key) };
+    let choices = |(name, spec, key)| {
+        let (values, numbers) = (values_of(outline, node, spec, key), numbered_list(outline, node, spec));
+        OutputChoices { name, spec, key, values, numbers }
+    };
     kept_outputs(outline, node).map(choices).collect()
 }
 
@@ -36,7 +41,9 @@ fn values_of(outline: &Outline, node: NodeIndex, spec: &ParamSpec, key: KeyIndex
             names.iter().map(|name| Value::Text(name.as_str().into())).collect()
         }
         (Type::Bool, _) | (_, Type::Bool) => vec![Value::Bool(true), Value::Bool(false)],
-        (Type::String | Type::Int | Type::Any, _) => [options(outline, node), cases(outline, key)].concat(),
+        (Type::String | Type::Int | Type::Any, _) => {
+            [line_numbers(outline, node, spec), options(outline, node), cases(outline, key)].concat()
+        }
         _ => Vec::new(),
     };
     let mut values = Vec::new();
@@ -46,6 +53,24 @@ fn values_of(outline: &Outline, node: NodeIndex, spec: &ParamSpec, key: KeyIndex
         }
     }
     values
+}
+
+/// A whole number whose least value is 0 or 1 numbers the node's list of lines, if it has just one such list.
+fn numbered_list<'a>(outline: &'a Outline, node: NodeIndex, output: &ParamSpec) -> Option<(&'a Name, i64)> {
+    let first = output.min.filter(|min| output.value_type == Type::Int && [0.0, 1.0].contains(min))?;
+    let mut lists = outline.node_type(node).params.iter().filter(|(_, spec)| match &spec.value_type {
+        Type::List(item) => item.value_type == Type::String && (spec.translate || item.translate),
+        _ => false,
+    });
+    let (name, _) = lists.next()?;
+    lists.next().is_none().then_some((name, first as i64))
+}
+
+/// The numbers that `output` has for the lines that are written in the node.
+fn line_numbers(outline: &Outline, node: NodeIndex, output: &ParamSpec) -> Vec<Value> {
+    let Some((list, first)) = numbered_list(outline, node, output) else { return Vec::new() };
+    let count = outline.source(node).param(list).and_then(|lines| lines.as_array()).map_or(0, Vec::len);
+    (first..).take(count).map(Value::Int).collect()
 }
 
 /// The items of the lists that are written in the node.

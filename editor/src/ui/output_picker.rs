@@ -1,6 +1,8 @@
 //! Picks the outputs of a running action, such as a dialogue's answer, which ends it.
 
-use egui::{Button, Id, Popup, PopupCloseBehavior, Response, Ui};
+use std::sync::Arc;
+
+use egui::{Align, Button, Id, Layout, Popup, PopupCloseBehavior, Response, Ui, vec2};
 use treewright_model::format::type_title;
 use treewright_model::{Fields, Json, Name};
 use treewright_runtime::Value;
@@ -46,10 +48,16 @@ pub fn fields(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, f
     let id = Id::new(("outputs", file, address));
     let mut picked: Fields = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     let mut is_done = false;
-    for OutputChoices { name, spec, values, .. } in &outputs {
-        ui.horizontal_wrapped(|ui| {
+    let inputs = workbench.debugger().view(file).and_then(|view| view.inputs(address)).unwrap_or_default();
+    for output @ OutputChoices { name, spec, values, .. } in &outputs {
+        // Lines are long, so each has a row.
+        let layout = match output.numbers {
+            Some(_) => Layout::top_down(Align::Min),
+            None => Layout::left_to_right(Align::Center).with_main_wrap(true),
+        };
+        ui.allocate_ui_with_layout(vec2(ui.available_width(), ui.spacing().interact_size.y), layout, |ui| {
             for value in values.iter().filter(|_| values.len() <= MAX_BUTTONS) {
-                let (face, literal) = (face_of(value), value.to_json());
+                let (face, literal) = (face_of(value, output, &inputs), value.to_json());
                 let button = ui.add(Button::new(&face).selected(picked.get(name) == Some(&literal)).truncate());
                 if tooltip(button, &format!("Gives {face} as its {name}"), "").clicked() {
                     picked.insert(Name::clone(name), literal);
@@ -75,8 +83,17 @@ pub fn fields(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>, f
     ui.data_mut(|data| _ = data.insert_temp(id, picked));
 }
 
-fn face_of(value: &Value) -> String {
+/// The line that `number` stands for, as the node was given it.
+fn numbered_line<'a>(number: i64, output: &OutputChoices, inputs: &'a [(Arc<str>, Value)]) -> Option<&'a str> {
+    let (list, first) = output.numbers?;
+    let (_, Value::List(lines)) = inputs.iter().find(|(name, _)| **name == *list.as_str())? else { return None };
+    let Value::Text(line) = lines.get(usize::try_from(number.checked_sub(first)?).ok()?)? else { return None };
+    Some(line)
+}
+
+fn face_of(value: &Value, output: &OutputChoices, inputs: &[(Arc<str>, Value)]) -> String {
     match value {
+        Value::Int(number) if let Some(line) = numbered_line(*number, output, inputs) => format!("{number}. {line}"),
         Value::Text(text) => text.to_string(),
         other => words::value(Some(other)),
     }

@@ -114,6 +114,39 @@ fn an_answer_is_picked_at_the_node_and_recorded() {
     assert_eq!(run(&editor).session().unwrap().to_scenario().timeline, expected.timeline);
 }
 
+/// The mission template's Ask, with nothing that reads its answer yet.
+fn template_question() -> Editor {
+    let answers = json!(["The roof.", { "$text": "Door {left}.", "id": "door" }]);
+    let params = json!({ "text": "Which way?", "answers": answers, "answer": { "$key": "way" } });
+    let keys = json!({ "way": { "type": "int" }, "left": { "type": "int", "default": 5 } });
+    let story = json!({ "format": 1, "blackboard": keys, "root": node("ask", "Ask", params, &[]) });
+    let catalog = include_str!("../../project/mission/placeholders.nodes.json");
+    let mut editor = Editor::new(&[(TREE, &story.to_string()), ("placeholders.nodes.json", catalog)]);
+    select(&mut editor, "ask");
+    editor
+}
+
+#[test]
+fn a_numbered_answer_is_offered_as_its_line() {
+    let mut editor = template_question();
+    editor.press("Ctrl+F5");
+    assert_eq!(run(&editor).pause(), Some(Pause::Input));
+    assert!(editor.has("1. The roof."));
+    editor.click("2. Door 5.");
+    step(&mut editor, 1);
+    assert_eq!(editor.workbench().debugger().view(TREE).unwrap().value("way"), Some(Value::Int(2)));
+}
+
+#[test]
+fn enter_leaves_a_multiline_line_and_shift_enter_breaks_it() {
+    let mut editor = template_question();
+    editor.fill("Text", "Up");
+    editor.press("Shift+Enter");
+    editor.type_text("or down?");
+    editor.press("Enter");
+    assert_eq!(editor.tree_json()["root"]["params"]["text"]["$text"], "Up\nor down?");
+}
+
 #[test]
 fn playing_can_wait_at_each_question() {
     let mut editor = editor(question());

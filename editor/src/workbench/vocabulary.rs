@@ -28,9 +28,9 @@ impl Workbench {
             }
             self.follow_renamed_entry(kind, was, name);
         }
-        let is_rename = declaration.was.as_ref().is_some_and(|was| was != name)
-            || !declaration.renamed_values.is_empty()
-            || !declaration.renamed_params.is_empty();
+        let is_rename = declaration.was.as_ref().is_some_and(|was| {
+            was != name || !declaration.renamed_values.is_empty() || !declaration.renamed_params.is_empty()
+        });
         let values = declaration.renamed_values.iter().map(|rename| rename.old.clone()).collect();
         self.commit_or_ask(prepared, is_rename.then(|| format!("Changed '{name}'")), values)
     }

@@ -7,10 +7,11 @@ use treewright_manual::FILES;
 use super::markdown::{Block, parse};
 
 /// The pages that a designer needs most. The others follow in order of name.
-const FIRST_PAGES: [&str; 9] = [
+const FIRST_PAGES: [&str; 10] = [
     "first-mission.md",
     "designers-guide.md",
     "vocabulary.md",
+    "lines.md",
     "nodes.md",
     "recipes.md",
     "debugging.md",

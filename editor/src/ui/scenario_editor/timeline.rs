@@ -146,7 +146,7 @@ fn entry(ui: &mut Ui, form: &Form, id: Id, entry: &mut TimelineEntry) {
 fn anchor(ui: &mut Ui, form: &Form, id: Id, from: &mut Option<Anchor>) {
     const START: &str = "the start of the run";
     const EVENT_WIDTH: f32 = 92.0;
-    ui.weak("after");
+    ui.horizontal(|ui| ui.weak("after"));
     let node = from.as_ref().map(|from| from.node.clone()).unwrap_or_default();
     let shown = if from.is_some() { form.shown_node(&node) } else { Ok(START.to_owned()) };
     let options = || [(Name::default(), START.to_owned())].into_iter().chain(form.nodes()).collect();

@@ -50,8 +50,8 @@ impl ValueEditor<'_> {
         let rows: usize =
             if self.spec.multiline || self.value.is_some_and(|value| plain(value).contains('\n')) { 2 } else { 1 };
         match self.keys {
-            _ if self.value.and_then(template_id).is_some() => filled_text::line(ui, self, rows),
-            Some(_) if self.spec.translate => filled_text::line(ui, self, rows),
+            _ if self.value.and_then(template_id).is_some() => filled_text::line(ui, self),
+            Some(_) if self.spec.translate => filled_text::line(ui, self),
             Some(keys) => filled_text::show(ui, self, rows, keys),
             None => self.text_field().rows(rows).growing().show(ui).typed.map(Json::from),
         }

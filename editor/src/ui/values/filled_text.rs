@@ -42,12 +42,12 @@ pub fn show(ui: &mut Ui, editor: ValueEditor, rows: usize, keys: &BTreeMap<Name,
     Some(if is_filled { template_binding(&shown.text, editor.value.and_then(template_id)) } else { shown.text.into() })
 }
 
-/// A line is always edited as a template, and keeps its id.
-pub fn line(ui: &mut Ui, editor: ValueEditor, rows: usize) -> Option<Json> {
+/// A line is always edited as a template, and keeps its id. Enter leaves it, as in the Lines view.
+pub fn line(ui: &mut Ui, editor: ValueEditor) -> Option<Json> {
     let stored = editor.value.map(|value| value.as_str().map_or_else(|| plain(value), escaped_template));
     let list = CompletionList::begin(ui, editor.id);
     let field = TextField::new(editor.id, editor.label, stored.unwrap_or_default()).hint(editor.hint());
-    let mut shown = field.rows(rows).growing().event_filter(list.event_filter()).show(ui);
+    let mut shown = field.growing().event_filter(list.event_filter()).show(ui);
     let offer = |before: &str, _: bool| offers::in_text(before, editor.keys.unwrap_or(&BTreeMap::new()));
     let is_completed = list.finish(&shown.response, &mut shown.text, offer);
     (is_completed || shown.typed.is_some()).then(|| template_binding(&shown.text, editor.value.and_then(template_id)))
