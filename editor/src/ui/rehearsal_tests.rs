@@ -16,6 +16,7 @@ use crate::workbench::debugger::{Pause, Run};
 
 const DIALOGUE: &str = r#"{ "format": 1, "nodes": { "Ask": { "kind": "action", "params": {
   "options": { "type": "list", "item": "int" }, "answer": { "type": "int", "output": true } } } } }"#;
+const PLACEHOLDERS: &str = include_str!("../../project/mission/placeholders.nodes.json");
 
 fn editor(root: Json) -> Editor {
     Editor::new(&[(TREE, &tree(root)), ("game.nodes.json", CATALOG), ("dialogue.nodes.json", DIALOGUE)])
@@ -120,8 +121,7 @@ fn template_question() -> Editor {
     let params = json!({ "text": "Which way?", "answers": answers, "answer": { "$key": "way" } });
     let keys = json!({ "way": { "type": "int" }, "left": { "type": "int", "default": 5 } });
     let story = json!({ "format": 1, "blackboard": keys, "root": node("ask", "Ask", params, &[]) });
-    let catalog = include_str!("../../project/mission/placeholders.nodes.json");
-    let mut editor = Editor::new(&[(TREE, &story.to_string()), ("placeholders.nodes.json", catalog)]);
+    let mut editor = Editor::new(&[(TREE, &story.to_string()), ("placeholders.nodes.json", PLACEHOLDERS)]);
     select(&mut editor, "ask");
     editor
 }
@@ -135,6 +135,18 @@ fn a_numbered_answer_is_offered_as_its_line() {
     editor.click("2. Door 5.");
     step(&mut editor, 1);
     assert_eq!(editor.workbench().debugger().view(TREE).unwrap().value("way"), Some(Value::Int(2)));
+}
+
+#[test]
+fn play_from_here_gives_an_answer_within_its_range_to_reach_the_other_cases() {
+    let story = include_str!("../../project/mission/main.tree.json");
+    let unmarked = PLACEHOLDERS.replace(r#""translate": true"#, r#""translate": false"#);
+    for catalog in [PLACEHOLDERS, &unmarked] {
+        let mut editor = Editor::new(&[(TREE, story), ("placeholders.nodes.json", catalog)]);
+        select(&mut editor, "guards");
+        editor.press("Ctrl+F5");
+        assert_eq!(editor.workbench().debugger().view(TREE).unwrap().value("answer"), Some(Value::Int(2)));
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::diagnosis::{DETOUR, Diagnosis, GAME_CHANGE};
 use super::history::Visit;
 use super::solver::{Assignment, Formula, Goal, Values, assign};
 use super::steering::{Act, Repair, Steering};
-use crate::choices::{kept_outputs, output_choices};
+use crate::choices::{OutputChoices, kept_outputs, output_choices};
 use crate::messaging::{Recipient, listened_event, sent_event};
 use crate::placeholder::placeholder_value;
 use crate::recording::{NodeStatus, Position};
@@ -18,6 +18,15 @@ const MAX_WRITERS_FOLLOWED: u32 = 3;
 /// How often a `Set` may have to run to meet a goal.
 const MAX_ROUNDS: usize = 100;
 const FORCING: u32 = 20;
+/// How many whole numbers of an output's range are tried.
+const MAX_NUMBERS_TRIED: usize = 100;
+
+/// The likely values of `output`, and if it cannot give `wanted`, the least whole numbers that it can.
+fn candidates(output: OutputChoices, wanted: &Value) -> Vec<Value> {
+    let least = output.spec.min.filter(|_| output.spec.read(&wanted.to_json()).is_err());
+    let numbers = least.into_iter().flat_map(|least| (least.ceil() as i64..=i64::MAX).take(MAX_NUMBERS_TRIED));
+    output.values.into_iter().chain(numbers.map(Value::Int)).collect()
+}
 
 impl Diagnosis<'_> {
     fn values(&self, goal: &Goal, position: Position) -> Values {
@@ -116,7 +125,7 @@ impl Diagnosis<'_> {
                 // One of the node's own options is likelier than a value that was made up.
                 let (mut values, seconds) = (self.values(goal, position), self.history.clock.seconds(position.tick));
                 let options = output_choices(self.outline, writer).into_iter().filter(|output| output.key == key);
-                let option = options.flat_map(|output| output.values).find(|option| {
+                let option = options.flat_map(|output| candidates(output, value)).find(|option| {
                     values.insert(key, Some(option.clone()));
                     goal.holds(&values, seconds)
                 });

@@ -33,7 +33,8 @@ pub fn fields(ui: &mut Ui, id: Id, declaration: &mut Declaration, workbench: &Wo
     text_row(ui, id.with("category"), "Category", "Where the palette lists it", &mut spec.category);
     text_row(ui, id.with("help"), "What it does", "For the palette, and for the programmer", &mut spec.help);
     let example: String = spec.params.keys().take(1).map(|param| format!(" {{{param}}}")).collect();
-    text_row(ui, id.with("caption"), "Caption", &format!("Such as {}{example}", type_title(name)), &mut spec.caption);
+    let title = type_title(if name.is_empty() { "OpenGate" } else { name.as_str() });
+    text_row(ui, id.with("caption"), "Caption", &format!("Such as {title}{example}"), &mut spec.caption);
     icon_row(ui, id.with("icon"), spec);
     words_row(ui, id.with("keywords"), "Keywords", "Keywords", "Other words to find it by", &mut spec.keywords);
     ui.horizontal_wrapped(|ui| {
