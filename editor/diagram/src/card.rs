@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use treewright_model::BranchColor;
 
-use crate::face::{Face, Form};
+use crate::face::Face;
 use crate::geometry::{Point, Rect};
 use crate::text_flow::Text;
 
@@ -51,11 +51,13 @@ pub struct Card {
     /// Its children are laid out as a state diagram.
     pub is_machine: bool,
     pub(crate) inlet: Inlet,
+    /// With the size of `rect`, this lets a layout place a card without reading its face.
+    pub(crate) is_strip: bool,
 }
 
 impl Card {
     pub fn is_strip(&self) -> bool {
-        self.face.form() == Form::Strip
+        self.is_strip
     }
 
     /// The height of its icon and first line.
@@ -64,7 +66,7 @@ impl Card {
     }
 
     pub(crate) fn move_to(&mut self, corner: Point) {
-        self.rect = Rect::new(corner, self.face.setting.width.into(), self.face.height.into());
+        self.rect = Rect::new(corner, self.rect.width(), self.rect.height());
     }
 }
 

@@ -52,7 +52,7 @@ struct Arranger<'a> {
 }
 
 pub fn arrange(rows: &Rows, parts: &mut Parts, measure: Measure) {
-    let total: f64 = parts.cards.iter().map(|card| f64::from(card.face.height)).sum();
+    let total: f64 = parts.cards.iter().map(|card| card.rect.height()).sum();
     let mut arranger = Arranger { rows, parts, measure, stacked: vec![0.0; rows.len()] };
     for row in (0..rows.len()).rev() {
         arranger.stacked[row] = arranger.stacked_height(row);
@@ -98,7 +98,7 @@ impl Arranger<'_> {
         let card = &self.parts.cards[row];
         let gap = if card.is_strip() || self.is_script(row) { 0.0 } else { STACK_GAP };
         let below: f64 = self.blocks(row).map(|block| gap + block.height).sum();
-        if card.is_machine { f64::INFINITY } else { f64::from(card.face.height) + below }
+        if card.is_machine { f64::INFINITY } else { card.rect.height() + below }
     }
 
     fn stacks(&self, row: usize, room: f64) -> bool {
@@ -178,7 +178,7 @@ impl Arranger<'_> {
     }
 
     fn head_height(&self, row: usize, body: usize) -> f64 {
-        self.parts.cards[row..=body].iter().map(|card| f64::from(card.face.height)).sum()
+        self.parts.cards[row..=body].iter().map(|card| card.rect.height()).sum()
     }
 
     fn spread(&mut self, row: usize, body: usize, corner: Point, room: f64) -> Rect {
@@ -195,7 +195,7 @@ impl Arranger<'_> {
             (covered, left) = (covered.union(rect), rect.max.x + COLUMN_GAP);
         }
         let (first, last) = (ends[0], ends[ends.len() - 1]);
-        let width = f64::from(self.parts.cards[body].face.setting.width);
+        let width = self.parts.cards[body].rect.width();
         let middle = first.1.midpoint(last.1).max(corner.x + width / 2.0);
         let head = self.join(row, body + 1, Point::new(middle - width / 2.0, corner.y));
         self.parts.add_wire([middle, head.max.y], [middle, bus]);
@@ -249,9 +249,9 @@ impl Arranger<'_> {
         let inside = slots.iter().copied().chain(arrows.iter().map(|arrow| arrow.bounds())).fold(any, Rect::union);
         self.parts.arrows.extend(arrows);
         let mut frame = inside.grown(MACHINE_PADDING, MACHINE_PADDING);
-        frame.min.y = corner.y + head_height - f64::from(self.parts.cards[body].face.height) / 2.0;
+        frame.min.y = corner.y + head_height - self.parts.cards[body].rect.height() / 2.0;
         self.parts.areas[frame_at].rect = frame;
-        let width = f64::from(self.parts.cards[body].face.setting.width);
+        let width = self.parts.cards[body].rect.width();
         frame.union(self.join(row, body + 1, Point::new(frame.center().x - width / 2.0, corner.y)))
     }
 }

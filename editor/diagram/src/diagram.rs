@@ -1,7 +1,7 @@
 //! A laid-out tree, and what lies where in it.
 
 use treewright_model::format::{node_label, state_namesake};
-use treewright_model::{BuiltIn, Catalog, Node, NodeType, Sources};
+use treewright_model::{BuiltIn, Catalog, Node, Sources};
 
 use crate::card::{Area, AreaKind, Arrow, Card, Inlet, Parts, Style};
 use crate::face::{Face, Form, Setting};
@@ -192,22 +192,28 @@ fn cards(rows: &Rows, catalog: &Catalog, style: Style, cache: &mut FaceCache) ->
             width,
             digits,
             role: hidden_name.or_else(|| words::role_under(above.built_in, parent?, node)),
-            exits: parent.filter(|_| !is_state).and_then(|parent| words::exits(catalog, parent, node)),
+            exits: if above.built_in == Some(BuiltIn::StateMachine) && !is_state {
+                words::exits(rows, at, catalog)
+            } else {
+                None
+            },
             names_state,
         };
         let is_machine = built_in == Some(BuiltIn::StateMachine) && row.fold == Fold::Open;
+        let face = cache.face(node, setting);
         cards.push(Card {
-            rect: Rect::default(),
+            rect: Rect::new(Point::default(), width.into(), face.height.into()),
             extent: Rect::default(),
-            face: cache.face(node, setting),
+            face,
             number: number.filter(|_| !says_number),
             color: node.branch_color.or_else(|| cards[row.parent?].color),
             joins: [false; 2],
             flows_down: true,
             is_machine: is_compact && is_machine && machine::fits_a_diagram(node),
             inlet: Inlet::None,
+            is_strip: form == Form::Strip,
         });
-        let is_numbered = is_compact && node.children.len() > 1 && node_type.is_some_and(|known| runs_in_order(known));
+        let is_numbered = is_compact && words::numbers_children(node, node_type.map(AsRef::as_ref));
         ancestors.push(match form {
             Form::Strip => Parent { built_in, digits, next_number: None, namesake: namesake.filter(|_| !names_state) },
             _ if is_numbered => Parent {
@@ -220,12 +226,6 @@ fn cards(rows: &Rows, catalog: &Catalog, style: Style, cache: &mut FaceCache) ->
         });
     }
     cards
-}
-
-/// Whether the order of a type's children decides which runs first, and nothing else on their cards says so.
-fn runs_in_order(node_type: &NodeType) -> bool {
-    use BuiltIn::{Priority, ReactiveSequence, Selector, Sequence};
-    node_type.built_in.is_none_or(|built_in| matches!(built_in, Sequence | Selector | ReactiveSequence | Priority))
 }
 
 /// Such as "2. The ambush".

@@ -2,10 +2,12 @@
 //! tree, each candidate is a row below that node, and opens like any embedding.
 
 use std::collections::BTreeSet;
+use std::hash::BuildHasher;
 use std::ops::Index;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 use treewright_model::{Address, BuiltIn, Catalog, Kind, MAX_LEVELS, MAX_NODES, Name, Node, Sources};
 
@@ -52,6 +54,14 @@ pub struct Row {
     pub disabled: bool,
     /// Which of the shown files it is in; 0 is the tab's own.
     part: usize,
+    /// Of its part and its id. Keeping it spares a second visit to every node.
+    hash: u64,
+}
+
+impl Row {
+    fn is(&self, part: usize, id: &str) -> bool {
+        self.part == part && self.node.id == id
+    }
 }
 
 /// The tab's own tree, or one expanded embedding.
@@ -67,7 +77,7 @@ pub struct Rows {
     max_depth: usize,
     parts: Vec<ShownFile>,
     part_by_embedding: FxHashMap<Name, usize>,
-    row_by_id: FxHashMap<(usize, Name), usize>,
+    row_by_id: HashTable<u32>,
 }
 
 impl Rows {
@@ -78,8 +88,17 @@ impl Rows {
             rows.add(sources, folds, root, None, 0);
         }
         rows.part_by_embedding = rows.parts.iter().zip(0..).map(|(part, at)| (part.embedding.clone(), at)).collect();
-        rows.row_by_id = rows.rows.iter().zip(0..).map(|(row, at)| ((row.part, row.node.id.clone()), at)).collect();
+        rows.index_by_id();
         rows
+    }
+
+    fn index_by_id(&mut self) {
+        let row_at = |at: &u32| &self.rows[*at as usize];
+        self.row_by_id.reserve(self.rows.len(), |at| row_at(at).hash);
+        for (row, at) in self.rows.iter().zip(0..) {
+            let is_same = |other: &u32| row_at(other).hash == row.hash && row_at(other).is(row.part, &row.node.id);
+            self.row_by_id.entry(row.hash, is_same, |at| row_at(at).hash).insert(at);
+        }
     }
 
     fn add(&mut self, sources: &Sources, folds: &Folds, node: &Arc<Node>, parent: Option<usize>, part: usize) {
@@ -87,7 +106,8 @@ impl Rows {
         let depth: usize = parent.map_or(0, |parent| self.rows[parent].depth + 1);
         self.max_depth = self.max_depth.max(depth);
         let disabled = node.disabled || parent.is_some_and(|parent| self.rows[parent].disabled);
-        self.rows.push(Row { node: node.clone(), parent, end: at + 1, depth, fold: Fold::Leaf, disabled, part });
+        let hash = FxBuildHasher.hash_one((part, node.id.as_str()));
+        self.rows.push(Row { node: node.clone(), parent, end: at + 1, depth, fold: Fold::Leaf, disabled, part, hash });
         let candidates: Vec<Arc<Node>> = match node.choosing_key() {
             Some(_) if at < MAX_NODES => sources.trees[&self.parts[part].file].candidates(node),
             _ => Vec::new(),
@@ -161,7 +181,17 @@ impl Rows {
     pub fn find(&self, address: &str) -> Option<usize> {
         let address = Address::new(address);
         let part = self.part_by_embedding.get(address.embedding().unwrap_or(Address::TOP).as_str())?;
-        self.row_by_id.get(&(*part, address.name().into())).copied()
+        self.find_in(*part, address.name())
+    }
+
+    fn find_in(&self, part: usize, id: &str) -> Option<usize> {
+        let found = self.row_by_id.find(FxBuildHasher.hash_one((part, id)), |at| self.rows[*at as usize].is(part, id));
+        found.map(|at| *at as usize)
+    }
+
+    /// The row with this id and the same parent as `row`.
+    pub(crate) fn sibling(&self, row: usize, id: &str) -> Option<usize> {
+        self.find_in(self.rows[row].part, id).filter(|found| self.rows[*found].parent == self.rows[row].parent)
     }
 
     pub fn children(&self, row: usize) -> impl Iterator<Item = usize> {

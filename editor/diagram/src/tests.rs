@@ -271,3 +271,13 @@ fn an_edit_measures_only_the_text_that_it_changed() {
     Arc::make_mut(tree.root.as_mut().unwrap()).children.remove(0);
     assert!(measured_by(&sources) < 5);
 }
+
+#[test]
+fn without_a_diagram_a_state_names_the_states_that_it_leads_to() {
+    let transitions = json!([{ "to": "b" }, { "to": "outside" }, { "to": "b" }, { "to": "a" }]);
+    let first = json!({ "id": "a", "type": "Idle", "name": "Calm", "as_child": { "transitions": transitions } });
+    let machine = node("m", "StateMachine", json!([first, leaf("b")]));
+    let (rows, diagram) =
+        laid_out(node("r", "Sequence", json!([machine, leaf("outside")])), Style::TopDown, &Folds::default());
+    assert_eq!(joined(&diagram.cards[rows.find("a").unwrap()].face.texts), "Start Calm → Idle, Calm");
+}

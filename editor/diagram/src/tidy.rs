@@ -14,8 +14,7 @@ const LEVEL_GAP: f64 = 48.0;
 pub fn arrange(rows: &Rows, parts: &mut Parts, style: Style) {
     // Turns `[across, along]` into `[x, y]`, and back.
     let turn = |[first, second]: [f64; 2]| if style == Style::TopDown { [first, second] } else { [second, first] };
-    let sizes: Vec<[f64; 2]> =
-        parts.cards.iter().map(|card| turn([CARD_WIDTH.into(), card.face.height.into()])).collect();
+    let sizes: Vec<[f64; 2]> = parts.cards.iter().map(|card| turn([CARD_WIDTH.into(), card.rect.height()])).collect();
     let mut across = vec![0.0; rows.len()];
     arrange_branch(rows, 0, &sizes, &mut across);
     let starts = level_starts(rows, &sizes);

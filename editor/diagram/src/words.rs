@@ -1,9 +1,12 @@
 //! What the picture says of a node besides its caption.
 
-use treewright_model::format::{canonical_json, state_label};
+use treewright_model::format::{canonical_json, caption, state_namesake};
 use treewright_model::{
-    BuiltIn, Catalog, Json, Node, ParamSpec, Transition, Type, bound_key, formula_text, template_text,
+    BuiltIn, Catalog, Json, Node, NodeType, ParamSpec, Transition, Type, bound_key, formula_text, shortened,
+    template_text,
 };
+
+use crate::rows::Rows;
 
 /// What a node is to its parent, such as "Then", "Case calm", "Score 100 - hp" or "×3".
 pub fn role(catalog: &Catalog, parent: &Node, child: &Node) -> Option<String> {
@@ -49,18 +52,38 @@ pub(crate) fn same_letters(one: &str, other: &str) -> bool {
 }
 
 /// The states that a state's own transitions lead to.
-pub fn exits(catalog: &Catalog, machine: &Node, state: &Node) -> Option<String> {
+pub fn exits(rows: &Rows, state: usize, catalog: &Catalog) -> Option<String> {
     const MAX_NAMED: usize = 4;
-    let written = state.setting(Transition::LIST).filter(|_| catalog.built_in(machine) == Some(BuiltIn::StateMachine));
+    let written = rows[state].node.setting(Transition::LIST)?;
+    rows[state].parent.filter(|parent| catalog.built_in(&rows[*parent].node) == Some(BuiltIn::StateMachine))?;
     let mut targets = Vec::new();
-    for transition in Transition::all(written) {
+    for transition in Transition::all(Some(written)) {
         if !targets.contains(&transition.to) && targets.len() < MAX_NAMED {
             targets.push(transition.to);
         }
     }
-    let found = targets.iter().filter_map(|id| machine.children.iter().find(|sibling| sibling.id == *id));
-    let labels: Vec<String> = found.map(|target| state_label(target, catalog)).collect();
+    let found = targets.iter().filter_map(|id| rows.sibling(state, id));
+    let labels: Vec<String> = found.map(|target| target_label(&rows[target].node, catalog)).collect();
     (!labels.is_empty()).then(|| format!("→ {}", labels.join(", ")))
+}
+
+/// What a transition calls the state that it leads to. It is cut short, since any number of them may repeat it.
+pub(crate) fn target_label(state: &Node, catalog: &Catalog) -> String {
+    const MAX_CHARS: usize = 200;
+    let namesake = state_namesake(state, catalog);
+    match namesake.name.as_str() {
+        "" => shortened(&caption(namesake, catalog), MAX_CHARS).into_owned(),
+        name => shortened(name, MAX_CHARS).into_owned(),
+    }
+}
+
+/// Whether a node's children get numbers: their order decides which runs first, and nothing else says so.
+pub(crate) fn numbers_children(node: &Node, node_type: Option<&NodeType>) -> bool {
+    use BuiltIn::{Priority, ReactiveSequence, Selector, Sequence};
+    node.children.len() > 1
+        && node_type.is_some_and(|known| {
+            matches!(known.built_in, None | Some(Sequence | Selector | ReactiveSequence | Priority))
+        })
 }
 
 /// When a transition is taken, such as "on success, if hull < 0.5".

@@ -11,6 +11,8 @@ pub(super) const MAX_PNG_MEGAPIXELS: u32 = 64;
 pub enum ExportError {
     #[error("its name must end in .svg, .png, .html or .md")]
     UnknownEnding,
+    #[error("it is a link to a project's own file, which would be lost")]
+    LinkToProjectFile,
     #[error("there is no tree '{0}'")]
     NoTree(String),
     #[error("a catalog has no picture; export it as .html or .md")]

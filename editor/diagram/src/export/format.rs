@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use treewright_model::format::FileKind;
+
 use super::error::ExportError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,13 +17,15 @@ pub enum Format {
 impl Format {
     pub const ALL: [Self; 4] = [Self::Html, Self::Markdown, Self::Png, Self::Svg];
 
-    /// By the file's ending, in any letter case.
+    /// By the file's ending, in any letter case. A link that leads to a project's own file is refused.
     pub fn of(file: &Path) -> Result<Self, ExportError> {
         let ending = file.extension().unwrap_or_default();
-        Self::ALL
-            .into_iter()
-            .find(|format| ending.eq_ignore_ascii_case(format.ending()))
-            .ok_or(ExportError::UnknownEnding)
+        let format = Self::ALL.into_iter().find(|format| ending.eq_ignore_ascii_case(format.ending()));
+        let format = format.ok_or(ExportError::UnknownEnding)?;
+        if file.canonicalize().is_ok_and(|target| FileKind::of(&target).is_some()) {
+            return Err(ExportError::LinkToProjectFile);
+        }
+        Ok(format)
     }
 
     /// Without the dot.

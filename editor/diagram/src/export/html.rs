@@ -69,7 +69,7 @@ impl Page<'_> {
                     let switch = "<label><input type=\"checkbox\"> Actual size</label>";
                     self.text += &format!("<figure>{switch}<div tabindex=\"0\">{svg}</div></figure>\n");
                 }
-                Block::Outline(root) => self.node(root, None),
+                Block::Outline(root) => self.node(root),
             }
         }
         self.text += "</section>\n";
@@ -90,11 +90,11 @@ impl Page<'_> {
     }
 
     /// One element for each level, since browsers flatten a page that nests more than 512.
-    fn node(&mut self, node: &OutlineNode, number: Option<usize>) {
+    fn node(&mut self, node: &OutlineNode) {
         let (whole, head) = if node.children.is_empty() { ("div", "div") } else { ("details", "summary") };
         let open = if node.children.is_empty() { "" } else { " open" };
         self.text += &format!("<{whole} class=\"node\"{open}><{head}>");
-        if let Some(number) = number {
+        if let Some(number) = node.number {
             self.element("span class=\"remark\"", &format!("{number}."));
         }
         if let Some(role) = &node.role {
@@ -121,8 +121,8 @@ impl Page<'_> {
         if !node.note.is_empty() {
             self.element("p class=\"note\"", &node.note);
         }
-        for (child, number) in node.children.iter().zip(1..) {
-            self.node(child, node.is_ordered.then_some(number));
+        for child in &node.children {
+            self.node(child);
         }
         self.text += &format!("</{whole}>\n");
     }

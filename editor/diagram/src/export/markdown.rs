@@ -48,7 +48,7 @@ fn write_node(list: &mut String, node: &OutlineNode, indent: &str, marker: &str)
     let lines: Vec<String> = [title].into_iter().chain(details).chain(note).collect();
     // Two spaces end a line within the item.
     *list += &format!("{indent}{marker}{}\n", lines.join(&format!("  \n{inner}")));
-    for (child, number) in node.children.iter().zip(1..) {
-        write_node(list, child, &inner, &if node.is_ordered { format!("{number}. ") } else { "- ".to_owned() });
+    for child in &node.children {
+        write_node(list, child, &inner, &child.marker());
     }
 }

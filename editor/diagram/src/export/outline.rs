@@ -1,13 +1,16 @@
 //! A branch in words: what the outline of every format says of each node.
 
-use treewright_model::format::{caption_within, state_label};
-use treewright_model::{BuiltIn, Catalog, Json, Node, Role, Transition, Tree};
+use rustc_hash::FxHashMap;
+use treewright_model::format::caption_within;
+use treewright_model::{BuiltIn, Catalog, Json, Name, Node, Role, Transition, Tree, shortened};
 
 use super::values::{param_lines, value_words};
 use crate::text_flow::MAX_TEXT_CHARS;
-use crate::words::{role, transition_label};
+use crate::words::{numbers_children, role, target_label, transition_label};
 
 pub struct OutlineNode {
+    /// Its turn among its siblings, as in the picture.
+    pub number: Option<u32>,
     /// What it is to its parent, such as "Then".
     pub role: Option<String>,
     pub title: String,
@@ -18,40 +21,62 @@ pub struct OutlineNode {
     pub note: String,
     /// The project paths of the trees that it may run.
     pub embeds: Vec<String>,
-    /// Whether the order of its children matters.
-    pub is_ordered: bool,
     pub children: Vec<OutlineNode>,
 }
+
+/// The children of a state machine, by id.
+type States<'a> = FxHashMap<&'a Name, &'a Node>;
 
 impl OutlineNode {
     /// `node` is in `tree`. Embedded trees are not entered.
     pub fn new(catalog: &Catalog, tree: &Tree, parent: Option<&Node>, node: &Node) -> Self {
-        use BuiltIn::*;
-        let caption = caption_within(node, catalog, MAX_TEXT_CHARS);
+        Self::among(catalog, tree, parent, parent.and_then(|parent| states_of(catalog, parent)).as_ref(), node)
+    }
+
+    /// `siblings` are those of a state.
+    fn among(catalog: &Catalog, tree: &Tree, parent: Option<&Node>, siblings: Option<&States>, node: &Node) -> Self {
+        let caption = shortened(&caption_within(node, catalog, MAX_TEXT_CHARS), MAX_TEXT_CHARS).into_owned();
         let (title, caption) = match node.name.trim() {
             name if name.is_empty() || name == caption => (caption, None),
             name => (name.to_owned(), Some(caption)),
         };
-        let built_in = catalog.built_in(node);
+        let states = states_of(catalog, node);
         let mut details = parameters(catalog, node);
-        if built_in == Some(StateMachine) {
-            details.extend(transitions(catalog, node, "From any state to", node.param(Transition::LIST)));
+        if let Some(states) = &states {
+            details.extend(transitions(catalog, states, "From any state to", node.param(Transition::LIST)));
         }
-        if let Some(machine) = parent.filter(|parent| catalog.built_in(parent) == Some(StateMachine)) {
-            details.extend(transitions(catalog, machine, "To", node.setting(Transition::LIST)));
+        if let Some(siblings) = siblings {
+            details.extend(transitions(catalog, siblings, "To", node.setting(Transition::LIST)));
+        }
+        let mut children: Vec<Self> =
+            node.children.iter().map(|child| Self::among(catalog, tree, Some(node), states.as_ref(), child)).collect();
+        if numbers_children(node, catalog.nodes.get(&node.type_name).map(AsRef::as_ref)) {
+            let enabled = children.iter_mut().zip(&node.children).filter(|(_, child)| !child.disabled);
+            for ((child, _), number) in enabled.zip(1..) {
+                child.number = Some(number);
+            }
         }
         Self {
+            number: None,
             role: parent.and_then(|parent| role(catalog, parent, node)),
             title,
             remarks: caption.into_iter().chain(node.disabled.then(|| "disabled".to_owned())).collect(),
             details,
             note: node.note.trim().to_owned(),
             embeds: tree.embedded_paths(node),
-            is_ordered: node.children.len() > 1
-                && matches!(built_in, None | Some(Sequence | ReactiveSequence | Selector | Priority)),
-            children: node.children.iter().map(|child| Self::new(catalog, tree, Some(node), child)).collect(),
+            children,
         }
     }
+
+    /// What stands before it in a list.
+    pub fn marker(&self) -> String {
+        self.number.map_or_else(|| "- ".to_owned(), |number| format!("{number}. "))
+    }
+}
+
+fn states_of<'a>(catalog: &Catalog, node: &'a Node) -> Option<States<'a>> {
+    let is_machine = catalog.built_in(node) == Some(BuiltIn::StateMachine);
+    is_machine.then(|| node.children.iter().map(|state| (&state.id, &**state)).collect())
 }
 
 /// Those that the node gives, in the order of its type, and then any that its type lacks.
@@ -73,10 +98,10 @@ fn parameters(catalog: &Catalog, node: &Node) -> Vec<(String, String)> {
     lines
 }
 
-fn transitions(catalog: &Catalog, machine: &Node, verb: &str, written: Option<&Json>) -> Vec<(String, String)> {
+fn transitions(catalog: &Catalog, states: &States, verb: &str, written: Option<&Json>) -> Vec<(String, String)> {
     let line = |transition: Transition| {
-        let state = machine.children.iter().find(|state| state.id == transition.to);
-        let target = state.map_or_else(|| transition.to.to_string(), |state| state_label(state, catalog));
+        let state = states.get(&transition.to);
+        let target = state.map_or_else(|| transition.to.to_string(), |state| target_label(state, catalog));
         (format!("{verb} {target}"), transition_label(&transition))
     };
     Transition::all(written).map(line).collect()

@@ -34,7 +34,7 @@ fn write_node(text: &mut String, node: &OutlineNode, indent: &str, marker: &str)
     if !node.note.is_empty() {
         write(&inner, format!("  Note: {}", node.note));
     }
-    for (child, number) in node.children.iter().zip(1..) {
-        write_node(text, child, &inner, &if node.is_ordered { format!("{number}. ") } else { "- ".to_owned() });
+    for child in &node.children {
+        write_node(text, child, &inner, &child.marker());
     }
 }

@@ -201,6 +201,36 @@ fn a_picture_past_a_limit_is_refused_and_markdown_is_not() {
 }
 
 #[test]
+fn the_trees_that_a_key_can_choose_count_towards_the_limit() {
+    let trees: Vec<String> = (0..100).map(|number| format!("{number}.tree.json")).collect();
+    let chooser = json!({ "type": "EmbeddedTree", "params": { "tree": { "$key": "brain" } } });
+    let root = json!({ "type": "Sequence", "children": vec![chooser; 100] });
+    let keys = json!({ "brain": { "type": "tree", "values": trees } });
+    let sources = load(&[(MAIN, json!({ "blackboard": keys, "root": root }))]).sources;
+    assert_eq!(export_tree(&sources, MAIN, Format::Svg, Style::Compact), Err(ExportError::TooManyNodes(10_101)));
+}
+
+#[test]
+fn a_long_name_is_not_repeated_for_each_transition_to_it() {
+    let name = "x".repeat(20_000);
+    let mut states = vec![json!({ "type": "Idle", "as_child": { "transitions": [{ "to": "a" }] } }); 50];
+    states.push(json!({ "id": "a", "type": "Idle", "name": name }));
+    let markdown = text_of(&project(json!({ "type": "StateMachine", "children": states })), Format::Markdown);
+    assert_eq!(markdown.matches("To xxx").count(), 50);
+    assert_eq!(markdown.matches(&name).count(), 1);
+}
+
+#[test]
+fn the_outline_and_the_picture_both_give_a_disabled_node_no_number() {
+    let leaf = |name: &str| json!({ "type": "Idle", "name": name, "disabled": name == "B" });
+    let sources = project(json!({ "type": "Sequence", "children": (["A", "B", "C"].map(leaf)) }));
+    assert_eq!(svg_text(&text_of(&sources, Format::Svg)), "Sequence 1 A B 2 C");
+    let markdown = text_of(&sources, Format::Markdown);
+    assert!(markdown.ends_with("  1. **A** (Idle)\n  - **B** (Idle; disabled)\n  2. **C** (Idle)\n"), "{markdown}");
+    assert_eq!(Parser::new(&markdown).filter(|event| *event == Event::Start(Tag::Item)).count(), 4);
+}
+
+#[test]
 fn an_empty_tree_and_the_deepest_one_export_in_every_format() {
     let deep = (1..200).fold(json!({ "type": "Idle" }), |child, _| json!({ "type": "Inverter", "children": [child] }));
     for sources in [project(Json::Null), project(deep)] {

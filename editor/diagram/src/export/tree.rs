@@ -12,7 +12,7 @@ use super::page::{Block, Section};
 use super::png::png;
 use super::svg::Picture;
 use super::values::{type_words, value_words};
-use crate::Style;
+use crate::{Folds, Rows, Style};
 
 /// The bytes of the file. A tree need not be free of errors.
 pub fn export_tree(sources: &Sources, path: &str, format: Format, style: Style) -> Result<Vec<u8>, ExportError> {
@@ -20,9 +20,12 @@ pub fn export_tree(sources: &Sources, path: &str, format: Format, style: Style) 
         return Err(ExportError::NoTree(path.to_owned()));
     }
     let paths = if format.is_picture() { vec![path.to_owned()] } else { embedded_trees(sources, path) };
-    let nodes: usize = paths.iter().map(|path| sources.trees[path].nodes().count()).sum();
-    if nodes > MAX_PICTURE_NODES && format != Format::Markdown {
-        return Err(ExportError::TooManyNodes(nodes));
+    if format != Format::Markdown {
+        // Each tree that a key can choose has a card too.
+        let nodes: usize = paths.iter().map(|path| Rows::new(sources, path, &Folds::all_open()).len()).sum();
+        if nodes > MAX_PICTURE_NODES {
+            return Err(ExportError::TooManyNodes(nodes));
+        }
     }
     let picture = |path: &str| Picture::new(sources, path, style);
     let sections = |picture: &dyn Fn(&str) -> Option<Picture>| -> Vec<Section> {

@@ -118,7 +118,7 @@ impl NodeInfo<'_> {
                     count => format!("{count} children"),
                 }),
         };
-        let what = self.parent().and_then(|parent| exits(document.catalog(), parent, node)).unwrap_or(what);
+        let what = exits(self.scene.rows(), self.index, document.catalog()).unwrap_or(what);
         match self.role() {
             Some(role) => format!("{role} · {what}"),
             None => what,

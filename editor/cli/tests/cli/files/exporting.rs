@@ -55,3 +55,13 @@ fn a_refusal_names_its_cause_and_leaves_the_old_file() {
     folder.run("export unknown.tree.json --out old.svg", 0);
     assert!(folder.read("old.svg").contains("Mystery"));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_tree_is_not_written_through() {
+    let main = tree(r#"{"type": "Idle"}"#);
+    let folder = Folder::with(&[("main.tree.json", &main)]);
+    std::os::unix::fs::symlink("main.tree.json", folder.0.path().join("main.md")).unwrap();
+    assert!(folder.run("export main.tree.json --out main.md", 1).contains("a link to a project's own file"));
+    assert_eq!(folder.read("main.tree.json"), main);
+}
