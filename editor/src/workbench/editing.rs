@@ -159,6 +159,11 @@ impl Workbench {
             NodeCommand::Delete if let Some(id) = self.selected_transition().cloned() => {
                 return self.delete_transition(&id);
             }
+            NodeCommand::Cut | NodeCommand::Duplicate | NodeCommand::ToggleDisabled | NodeCommand::Unwrap
+                if self.selected_transition().is_some() =>
+            {
+                return Err("A transition is selected. Select a node first.".into());
+            }
             NodeCommand::SetColor(color) => return self.set_branch_color(color),
             NodeCommand::ToggleNote => return self.toggle_note(),
             NodeCommand::Delete => tree.delete("Delete", selection)?,

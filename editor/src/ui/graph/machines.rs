@@ -43,7 +43,9 @@ pub fn paint_areas(ui: &Ui, scene: &Scene, canvas: &Canvas) {
 fn visible_arrows<'a>(scene: &'a Scene, canvas: &Canvas) -> impl Iterator<Item = &'a Arrow> {
     let (visible, diagram) = (canvas.projection.visible(), &scene.layout.diagram);
     let arrows = if canvas.zoom() < 0.15 { &[][..] } else { &diagram.arrows };
-    arrows.iter().filter(move |arrow| diagram.cards[arrow.machine].extent.intersects(visible))
+    arrows.iter().filter(move |arrow| {
+        diagram.cards[arrow.machine].extent.intersects(visible) && arrow.bounds().intersects(visible)
+    })
 }
 
 pub fn arrow_at<'a>(scene: &'a Scene, canvas: &Canvas, pos: Pos2) -> Option<&'a Arrow> {

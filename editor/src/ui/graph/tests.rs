@@ -8,7 +8,7 @@ use treewright_model::{BranchColor, Json};
 use treewright_project::document::Target;
 
 use crate::command::View::Graph;
-use crate::command::{Command, DebuggerCommand, Pick, ViewCommand};
+use crate::command::{Command, DebuggerCommand, NodeCommand, Pick, ViewCommand};
 use crate::layout::Camera;
 use crate::testing::{Editor, editor_on};
 use crate::ui::nodes::tests::*;
@@ -401,6 +401,21 @@ fn an_arrow_is_aimed_anew_at_either_end_and_deleted_without_its_state() {
     assert!(editor.has("Alert card"));
     editor.press("Ctrl+Z");
     assert!(editor.has("Transition from 'Alert' to 'Calm'"));
+}
+
+#[test]
+fn a_selected_arrow_is_not_taken_for_its_state_nor_the_state_for_the_arrow() {
+    let mut editor = machine_editor();
+    let before = editor.tree_json();
+    editor.click("Transition from 'Calm' to 'Alert'");
+    for command in [NodeCommand::Cut, NodeCommand::Duplicate, NodeCommand::ToggleDisabled] {
+        editor.apply(command);
+        assert_eq!(editor.tree_json(), before);
+    }
+    editor.get_by_label("Calm card").click_secondary();
+    editor.settle();
+    assert!(!editor.has("Delete the transition"));
+    assert_eq!(editor.workbench().selected_transition(), None);
 }
 
 #[test]

@@ -28,6 +28,8 @@ impl Gestures {
         let modifiers: Modifiers = response.ctx.input(|input| input.modifiers);
         let address = || info.address.clone();
         let starts_drag: bool = response.drag_started_by(PointerButton::Primary);
+        // The owner of a selected arrow counts as selected, but the menu and Delete are then the arrow's.
+        let needs_selecting = || !info.is_selected || info.scene.workbench.selected_transition().is_some();
         if response.clicked() {
             commands.push(match self.view {
                 View::Outline if modifiers.shift => ViewCommand::SelectTo(address()).into(),
@@ -35,7 +37,7 @@ impl Gestures {
                 _ => Command::Reveal { file: info.scene.path.to_owned(), address: Some(address()) },
             });
             self.clicked_node = true;
-        } else if (starts_drag || response.secondary_clicked()) && !info.is_selected {
+        } else if (starts_drag || response.secondary_clicked()) && needs_selecting() {
             commands.push(Command::Select(vec![address()]));
         }
         if response.double_clicked() && info.is_selected && modifiers.is_none() {
