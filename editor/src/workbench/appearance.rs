@@ -1,10 +1,7 @@
 //! The selected nodes' colour, and whether their notes show on the graph.
 
-use std::collections::BTreeMap;
-
-use rustc_hash::FxHashSet;
-use treewright_model::{BranchColor, Name, Node};
-use treewright_project::document::{Transaction, edit_nodes};
+use treewright_model::{BranchColor, Node};
+use treewright_project::document::Transaction;
 
 use super::{Outcome, Workbench};
 
@@ -23,13 +20,8 @@ impl Workbench {
         self.edit_selected(if shows { "Show the note" } else { "Hide the note" }, move |node| node.show_note = shows)
     }
 
-    fn edit_selected(&mut self, label: &str, edit: impl Fn(&mut Node) + Copy + Send + Sync + 'static) -> Outcome {
-        let mut ids_by_file: BTreeMap<&str, FxHashSet<Name>> = BTreeMap::new();
-        for located in self.selection().iter().filter_map(|address| self.locate(address)) {
-            ids_by_file.entry(located.file).or_default().insert(located.node.id.clone());
-        }
-        self.commit(ids_by_file.into_iter().fold(Transaction::new(label), |transaction, (file, ids)| {
-            transaction.edit_tree(file, move |tree| edit_nodes(tree, |node| ids.contains(&node.id), &edit))
-        }))
+    fn edit_selected(&mut self, label: &str, edit: impl Fn(&mut Node) + Send + Sync + 'static) -> Outcome {
+        let nodes = self.selection().iter().filter_map(|address| self.locate(address));
+        self.commit(Transaction::new(label).edit_nodes(nodes, edit))
     }
 }

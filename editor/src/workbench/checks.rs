@@ -81,6 +81,19 @@ impl Checks {
         self.findings.iter().filter(move |(_, finding)| finding.uses.contains(path)).map(|(user, _)| user)
     }
 
+    /// `files`, and all that use them however indirectly.
+    pub fn with_users(&self, mut files: BTreeSet<String>) -> BTreeSet<String> {
+        loop {
+            let others = self.findings.iter().filter(|(path, _)| !files.contains(*path));
+            let users = others.filter(|(_, finding)| !finding.uses.is_disjoint(&files));
+            let users: Vec<String> = users.map(|(path, _)| path.clone()).collect();
+            if users.is_empty() {
+                return files;
+            }
+            files.extend(users);
+        }
+    }
+
     pub fn invalidate(&mut self, paths: impl IntoIterator<Item = String>) {
         self.changed.extend(paths);
     }
@@ -167,15 +180,7 @@ impl Checks {
         if affected.iter().any(|path| FileKind::of(path) == Some(FileKind::Catalog)) {
             affected.extend(self.findings.keys().cloned());
         }
-        loop {
-            let unaffected = self.findings.iter().filter(|(path, _)| !affected.contains(*path));
-            let users = unaffected.filter(|(_, finding)| !finding.uses.is_disjoint(&affected));
-            let users: Vec<String> = users.map(|(path, _)| path.clone()).collect();
-            if users.is_empty() {
-                break;
-            }
-            affected.extend(users);
-        }
+        let mut affected = self.with_users(affected);
         let assets = std::mem::take(&mut self.changed_assets);
         let users = self.findings.iter().filter(|(_, finding)| !finding.assets.is_disjoint(&assets));
         affected.extend(users.map(|(path, _)| path.clone()));

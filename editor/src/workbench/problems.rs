@@ -1,5 +1,7 @@
 //! The open project's problems, for the panels.
 
+use std::collections::BTreeSet;
+
 use treewright_model::Diagnostic;
 
 use super::Workbench;
@@ -27,6 +29,11 @@ impl Workbench {
     /// Until it ends, no problem is known.
     pub fn is_first_check_running(&self) -> bool {
         self.project.checks.is_first_running()
+    }
+
+    /// `file`, and all that use it however indirectly, as of the last check.
+    pub fn file_and_users(&self, file: &str) -> BTreeSet<String> {
+        self.project.checks.with_users([file.to_owned()].into())
     }
 
     pub(super) fn refresh_checks(&mut self) {

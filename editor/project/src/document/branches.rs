@@ -13,9 +13,19 @@ use crate::keys::is_computed;
 pub fn replace_nodes(
     tree: &mut Tree,
     chosen: impl Fn(&Node) -> bool,
+    replacement: impl FnMut(Arc<Node>) -> Vec<Arc<Node>>,
+) {
+    replace_nodes_below(tree, |_| true, chosen, replacement);
+}
+
+/// Like [`replace_nodes`], but it looks only below the nodes that are `entered`.
+pub(super) fn replace_nodes_below(
+    tree: &mut Tree,
+    entered: impl Fn(&Node) -> bool,
+    chosen: impl Fn(&Node) -> bool,
     mut replacement: impl FnMut(Arc<Node>) -> Vec<Arc<Node>>,
 ) {
-    if let Some(roots) = replaced(tree.root.as_slice(), &chosen, &mut replacement) {
+    if let Some(roots) = replaced(tree.root.as_slice(), &entered, &chosen, &mut replacement) {
         tree.root = roots.into_iter().next();
     }
 }
@@ -23,12 +33,13 @@ pub fn replace_nodes(
 /// `None` if nothing changed.
 fn replaced(
     siblings: &[Arc<Node>],
+    entered: &impl Fn(&Node) -> bool,
     chosen: &impl Fn(&Node) -> bool,
     replacement: &mut impl FnMut(Arc<Node>) -> Vec<Arc<Node>>,
 ) -> Option<Vec<Arc<Node>>> {
     let mut result: Option<Vec<Arc<Node>>> = None;
     for (at, node) in siblings.iter().enumerate() {
-        let children: Option<Vec<Arc<Node>>> = replaced(&node.children, chosen, replacement);
+        let children = if entered(node) { replaced(&node.children, entered, chosen, replacement) } else { None };
         let is_chosen = chosen(node);
         if children.is_none() && !is_chosen {
             if let Some(result) = &mut result {

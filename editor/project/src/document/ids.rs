@@ -5,22 +5,31 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use treewright_model::{Name, Node, Tree};
 
+use super::index::TreeIndex;
+
 const ID_LENGTH: usize = 6;
 
 /// Makes ids that one tree does not have yet.
-pub struct IdGenerator {
+pub struct IdGenerator<'a> {
+    index: Option<&'a TreeIndex>,
+    /// Besides those in the index.
     taken: FxHashSet<Name>,
 }
 
-impl IdGenerator {
+impl<'a> IdGenerator<'a> {
     pub fn for_tree(tree: &Tree) -> Self {
-        Self { taken: tree.nodes().map(|node| node.id.clone()).collect() }
+        Self { index: None, taken: tree.nodes().map(|node| node.id.clone()).collect() }
+    }
+
+    /// Does not walk the tree.
+    pub fn for_index(index: &'a TreeIndex) -> Self {
+        Self { index: Some(index), taken: FxHashSet::default() }
     }
 
     pub fn fresh(&mut self) -> Name {
         loop {
             let id: Name = std::iter::repeat_with(|| fastrand::digit(36)).take(ID_LENGTH).collect();
-            if self.taken.insert(id.clone()) {
+            if self.claim(&id) {
                 return id;
             }
         }
@@ -28,7 +37,12 @@ impl IdGenerator {
 
     /// Claims `id`, or a fresh one if it is taken.
     pub fn keep_if_free(&mut self, id: &Name) -> Name {
-        if self.taken.insert(id.clone()) { id.clone() } else { self.fresh() }
+        if self.claim(id) { id.clone() } else { self.fresh() }
+    }
+
+    /// Returns whether it was free.
+    fn claim(&mut self, id: &Name) -> bool {
+        self.index.is_none_or(|index| index.node(id).is_none()) && self.taken.insert(id.clone())
     }
 }
 

@@ -1,12 +1,16 @@
 //! Finds a tree's nodes, and their parents, by id.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-use treewright_model::{Name, Node, Tree};
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+use treewright_model::{Node, Tree};
 
 struct Entry {
     node: Arc<Node>,
+    /// Of its id. Keeping it spares a second visit to every node, which is what an index of a large tree costs.
+    hash: u64,
     parent: Option<u32>,
     position: u32,
 }
@@ -16,7 +20,7 @@ struct Entry {
 #[derive(Default)]
 pub struct TreeIndex {
     entries: Vec<Entry>,
-    by_id: FxHashMap<Name, u32>,
+    by_id: HashTable<u32>,
     candidate_count: usize,
 }
 
@@ -26,13 +30,25 @@ impl TreeIndex {
         if let Some(root) = &tree.root {
             index.add(tree, root, None, 0);
         }
-        index.by_id = index.entries.iter().zip(0..).map(|(entry, at)| (entry.node.id.clone(), at)).collect();
+        let Self { entries, by_id, .. } = &mut index;
+        let hash_at = |at: &u32| entries[*at as usize].hash;
+        by_id.reserve(entries.len(), hash_at);
+        for (entry, at) in entries.iter().zip(0..) {
+            let is_same =
+                |other: &u32| hash_at(other) == entry.hash && entries[*other as usize].node.id == entry.node.id;
+            by_id.entry(entry.hash, is_same, hash_at).insert(at);
+        }
         index
     }
 
     fn add(&mut self, tree: &Tree, node: &Arc<Node>, parent: Option<u32>, position: u32) {
         let at = self.entries.len() as u32;
-        self.entries.push(Entry { node: node.clone(), parent, position });
+        self.entries.push(Entry {
+            node: node.clone(),
+            hash: FxBuildHasher.hash_one(node.id.as_str()),
+            parent,
+            position,
+        });
         let candidates: Vec<Arc<Node>> = tree.candidates(node);
         self.candidate_count += candidates.len();
         for (child, position) in node.children.iter().chain(&candidates).zip(0..) {
@@ -69,7 +85,9 @@ impl TreeIndex {
 
     /// Where the node stands in the whole tree, read from the top.
     pub fn order(&self, id: &str) -> Option<usize> {
-        self.by_id.get(id).map(|at| *at as usize)
+        self.by_id
+            .find(FxBuildHasher.hash_one(id), |at| self.entries[*at as usize].node.id == id)
+            .map(|at| *at as usize)
     }
 
     /// From the parent up to the root.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use treewright_model::{BuiltIn, Name, Node};
 
-use super::branches::{edit_nodes, replace_nodes};
+use super::branches::edit_nodes;
 use super::settings::drop_stray_transitions;
 use super::target::{InsertionPoint, SelectedNode};
 use super::{IdGenerator, Outcome, Refusal, WorkingCopy};
@@ -18,14 +18,12 @@ impl WorkingCopy<'_> {
         selected: &[SelectedNode<'a>],
         mut replacement: impl FnMut(&'a str, Arc<Node>) -> Vec<Arc<Node>>,
     ) -> Outcome {
-        let mut ids_by_file: BTreeMap<&str, FxHashSet<&Name>> = BTreeMap::new();
+        let mut ids_by_file: BTreeMap<&str, FxHashSet<Name>> = BTreeMap::new();
         for each in selected {
-            ids_by_file.entry(each.file).or_default().insert(&each.node.id);
+            ids_by_file.entry(each.file).or_default().insert(each.node.id.clone());
         }
         for (file, ids) in ids_by_file {
-            self.edit_tree(file, |tree| {
-                replace_nodes(tree, |node| ids.contains(&node.id), |node| replacement(file, node));
-            })?;
+            self.replace_by_id(file, &ids, |node| replacement(file, node))?;
         }
         Ok(())
     }
@@ -59,18 +57,22 @@ impl WorkingCopy<'_> {
             let position = at.position.min(siblings.len());
             siblings.splice(position..position, branches.iter().cloned());
         };
-        self.edit_tree(at.file, |tree| {
-            if let Some(parent) = at.parent {
-                return edit_nodes(tree, |node| node.id == parent.id, |node| splice(&mut node.children));
-            }
-            let mut children: Vec<Arc<Node>> = tree.root.iter().cloned().collect();
-            splice(&mut children);
-            tree.root = if children.len() > 1 {
-                Some(Arc::new(Node { children, ..Node::new(IdGenerator::for_tree(tree).fresh(), BuiltIn::Sequence) }))
-            } else {
-                children.pop()
-            };
-        })?;
+        if let Some(parent) = at.parent {
+            self.edit_by_id(at.file, &FxHashSet::from_iter([parent.id.clone()]), |node| splice(&mut node.children))?;
+        } else {
+            self.edit_tree(at.file, |tree| {
+                let mut children: Vec<Arc<Node>> = tree.root.iter().cloned().collect();
+                splice(&mut children);
+                tree.root = if children.len() > 1 {
+                    Some(Arc::new(Node {
+                        children,
+                        ..Node::new(IdGenerator::for_tree(tree).fresh(), BuiltIn::Sequence)
+                    }))
+                } else {
+                    children.pop()
+                };
+            })?;
+        }
         Ok(branches.iter().map(|node| at.address_of(&node.id)).collect())
     }
 }

@@ -274,3 +274,19 @@ fn a_new_root_allows_the_warnings_about_keys_that_the_old_one_did() {
     assert_eq!(document.tree(MAIN).unwrap().root.as_ref().unwrap().allow, ["unused-key"]);
     assert_eq!(crate::lint::lint_tree(document.sources(), MAIN, None), []);
 }
+
+#[test]
+fn an_edit_finds_its_node_also_after_the_same_transaction_moved_it() {
+    let mut document = project();
+    let lift_states = |tree: &mut treewright_model::Tree| {
+        let root = std::sync::Arc::make_mut(tree.root.as_mut().unwrap());
+        let states = Node { children: root.children[0].children.clone(), ..Node::new("new", "StateMachine") };
+        root.children = vec![states.into()];
+    };
+    let edit = super::Transaction::new("Edit")
+        .edit_node(MAIN, "a", |node| node.name += "1")
+        .edit_tree(MAIN, lift_states)
+        .edit_node(MAIN, "b", |node| node.name += "2");
+    document.commit(edit).unwrap();
+    assert_eq!(sketch(&document, MAIN), "root(StateMachine(a1>b2>a1 b2>c c>a1))");
+}

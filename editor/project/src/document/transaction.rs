@@ -4,19 +4,22 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use treewright_model::{Name, Node, Tree};
 
 use super::history::{Change, Step};
 use super::line_ids::keep_line_ids;
 use super::paths::{check_folder_case, check_new_path, name_taken};
-use super::{Content, Document, FileKind, Outcome, Refusal, WorkingCopy, branches, display_name};
+use super::{Content, Document, FileKind, Located, Outcome, Refusal, WorkingCopy, display_name};
 
 type TreeEdit = Arc<dyn Fn(&mut Tree) + Send + Sync>;
+type NodeEdit = Arc<dyn Fn(&mut Node) + Send + Sync>;
 
 #[derive(Clone)]
 enum Operation {
     Put(String, Content),
     Edit(String, TreeEdit),
+    EditNodes(String, FxHashSet<Name>, NodeEdit),
     Rename(String, String),
     Delete(String),
 }
@@ -62,8 +65,23 @@ impl Transaction {
         id: impl AsRef<str>,
         edit: impl Fn(&mut Node) + Send + Sync + 'static,
     ) -> Self {
-        let id: Name = id.as_ref().into();
-        self.edit_tree(path, move |tree| branches::edit_nodes(tree, |node| node.id == id, &edit))
+        self.then(Operation::EditNodes(path.into(), FxHashSet::from_iter([Name::from(id.as_ref())]), Arc::new(edit)))
+    }
+
+    /// The same for nodes in any number of files.
+    pub fn edit_nodes<'a>(
+        self,
+        nodes: impl IntoIterator<Item = Located<'a>>,
+        edit: impl Fn(&mut Node) + Send + Sync + 'static,
+    ) -> Self {
+        let mut ids_by_file: BTreeMap<&str, FxHashSet<Name>> = BTreeMap::new();
+        for Located { file, node } in nodes {
+            ids_by_file.entry(file).or_default().insert(node.id.clone());
+        }
+        let edit: NodeEdit = Arc::new(edit);
+        ids_by_file.into_iter().fold(self, |transaction, (file, ids)| {
+            transaction.then(Operation::EditNodes(file.to_owned(), ids, edit.clone()))
+        })
     }
 
     pub fn rename(self, from: impl Into<String>, to: impl Into<String>) -> Self {
@@ -143,6 +161,10 @@ impl Operation {
             Self::Edit(path, edit) => {
                 editable(copy, path)?;
                 copy.edit_tree(path, |tree| edit(tree)).map_err(|_| missing(path))?;
+            }
+            Self::EditNodes(path, ids, edit) => {
+                editable(copy, path)?;
+                copy.edit_by_id(path, ids, &**edit).map_err(|_| missing(path))?;
             }
             Self::Rename(from, to) => {
                 let content = editable(copy, from)?.ok_or_else(|| missing(from))?.clone();

@@ -80,9 +80,9 @@ impl<'a> Structure<'a> {
             branches.extend_from_slice(group);
         }
 
-        let mut ids = IdGenerator::for_tree(&tree);
-        // A state that was cut from this machine gets its id back, and the transitions to it.
         let index = self.index(at.file)?;
+        let mut ids = IdGenerator::for_index(index);
+        // A state that was cut from this machine gets its id back, and the transitions to it.
         let is_back = |way: &&WayIn| {
             way.file == at.file
                 && at.parent.is_some_and(|parent| parent.id == way.machine)

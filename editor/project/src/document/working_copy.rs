@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use treewright_model::named_types::resolve_tree;
-use treewright_model::{Catalog, Node, Sources, Tree, inherit_allowed};
+use treewright_model::{Catalog, Name, Node, Sources, Tree, inherit_allowed};
 
-use super::branches::edit_nodes;
-use super::{Content, Document, Refusal, display_name};
+use super::branches::{edit_nodes, replace_nodes_below};
+use super::{Content, Document, Outcome, Refusal, display_name};
 use crate::scenario::ScenarioFile;
 
 /// A document with some files changed. After a refusal it may hold half an edit, and is to be dropped.
@@ -87,6 +88,34 @@ impl<'a> WorkingCopy<'a> {
         }
         self.put(path, tree);
         Ok(result)
+    }
+
+    /// Puts what `replacement` gives in the place of each of these nodes. The first change to a file goes straight to
+    /// them, by the document's index.
+    pub(super) fn replace_by_id(
+        &mut self,
+        path: &str,
+        ids: &FxHashSet<Name>,
+        replacement: impl FnMut(Arc<Node>) -> Vec<Arc<Node>>,
+    ) -> Outcome {
+        let index = if self.changes.contains_key(path) { None } else { self.document.index(path) };
+        let mut above = FxHashSet::default();
+        for id in ids {
+            for ancestor in index.into_iter().flat_map(|index| index.ancestors(id)) {
+                if !above.insert(&ancestor.id) {
+                    break;
+                }
+            }
+        }
+        let entered = |node: &Node| index.is_none() || above.contains(&node.id);
+        self.edit_tree(path, |tree| replace_nodes_below(tree, entered, |node| ids.contains(&node.id), replacement))
+    }
+
+    pub(super) fn edit_by_id(&mut self, path: &str, ids: &FxHashSet<Name>, edit: impl Fn(&mut Node)) -> Outcome {
+        self.replace_by_id(path, ids, |mut node| {
+            edit(Arc::make_mut(&mut node));
+            vec![node]
+        })
     }
 
     pub fn edit_all_trees(&mut self, mut edit: impl FnMut(&mut Tree)) {

@@ -48,7 +48,7 @@ impl From<Transaction> for FixStep {
 }
 
 /// Makes nodes whose ids are free in a tree.
-pub(super) struct Builder(IdGenerator);
+pub(super) struct Builder(IdGenerator<'static>);
 
 impl Builder {
     pub fn node(&mut self, built_in: BuiltIn, children: impl IntoIterator<Item = impl Into<Arc<Node>>>) -> Node {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use treewright_model::{Kind, Name, Sources};
+use treewright_model::{Kind, Name};
 use treewright_project::search::{PaletteHistory, PaletteItem, TypeEntry, TypeIndex};
 use treewright_project::vocabulary::type_name_from;
 
@@ -37,7 +37,6 @@ pub struct Listing {
     /// The trees that would form a cycle if they were embedded at the selection.
     enclosing: BTreeSet<String>,
     index_stamp: u64,
-    enclosing_stamp: u64,
     lines_stamp: u64,
 }
 
@@ -57,7 +56,10 @@ impl Listing {
     pub fn refresh(&mut self, workbench: &Workbench, pick: &Pick, typed: &str) {
         let (document, history): (_, &PaletteHistory) = (workbench.document(), workbench.palette_history());
         let place = (workbench.active_path(), workbench.primary(), workbench.selection().len(), format!("{pick:?}"));
-        if !is_stale(&mut self.lines_stamp, (document.revision(), place, typed, history, &self.toggled)) {
+        if !is_stale(
+            &mut self.lines_stamp,
+            (document.revision(), workbench.is_checking(), place, typed, history, &self.toggled),
+        ) {
             return;
         }
         let trees = &document.sources().trees;
@@ -67,11 +69,7 @@ impl Listing {
         }
         let file: Option<&str> = workbench.primary().and_then(|address| workbench.locate(address)).map(|at| at.file);
         let file: &str = file.or(workbench.active_path()).unwrap_or_default();
-        let others: Vec<u64> =
-            trees.keys().filter(|path| *path != file).map(|path| document.file_revision(path)).collect();
-        if is_stale(&mut self.enclosing_stamp, (file, others)) {
-            self.enclosing = enclosing_trees(document.sources(), file);
-        }
+        self.enclosing = workbench.file_and_users(file);
         let fitting: Vec<bool> = self.fitting(workbench, pick);
         self.lines = if typed.trim().is_empty() {
             self.browse(&fitting, history)
@@ -144,19 +142,4 @@ impl Listing {
         }
         lines
     }
-}
-
-/// `file`, and every tree that embeds it at any depth.
-fn enclosing_trees(sources: &Sources, file: &str) -> BTreeSet<String> {
-    let mut embedders: FxHashMap<String, Vec<&str>> = FxHashMap::default();
-    for (path, tree) in &sources.trees {
-        tree.all_embedded_paths().for_each(|inner| embedders.entry(inner).or_default().push(path));
-    }
-    let (mut found, mut pending): (BTreeSet<String>, Vec<&str>) = (BTreeSet::new(), vec![file]);
-    while let Some(path) = pending.pop() {
-        if found.insert(path.to_owned()) {
-            pending.extend(embedders.get(path).into_iter().flatten());
-        }
-    }
-    found
 }

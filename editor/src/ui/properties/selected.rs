@@ -1,12 +1,8 @@
 //! The selected nodes, seen as one.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 use egui::Id;
-use rustc_hash::FxHashSet;
-use treewright_model::{Diagnostic, EMBEDDED_TREE, Name, Node, Role, Tree};
-use treewright_project::document::{Located, Transaction, edit_nodes};
+use treewright_model::{Diagnostic, EMBEDDED_TREE, Node, Role, Tree};
+use treewright_project::document::{Located, Transaction};
 use treewright_project::refactor::NodeParam;
 
 use super::slot::Slot;
@@ -89,15 +85,7 @@ impl<'a> Selected<'a> {
 
     /// Changes every node. Changes in a row with one label, as in a drag or while typing, are one undo step.
     pub fn edit(&self, label: &str, edit: impl Fn(&mut Node) + Send + Sync + 'static) -> Transaction {
-        let mut ids_by_file: BTreeMap<&str, FxHashSet<Name>> = BTreeMap::new();
-        for located in &self.nodes {
-            ids_by_file.entry(located.file).or_default().insert(located.node.id.clone());
-        }
-        let edit = Arc::new(edit);
         let start = Transaction::new(label).merging(format!("{label}:{}", self.id.value()));
-        ids_by_file.into_iter().fold(start, |transaction, (file, ids)| {
-            let edit = edit.clone();
-            transaction.edit_tree(file, move |tree| edit_nodes(tree, |node| ids.contains(&node.id), &*edit))
-        })
+        start.edit_nodes(self.nodes.iter().copied(), edit)
     }
 }
