@@ -249,12 +249,17 @@ fn set_extents(rows: &Rows, Parts { cards, areas, .. }: &mut Parts) {
     }
 }
 
-/// A line of a script and a state have no room around them, so only their cards are tinted.
+/// A line of a script and a state have no room around them, so only their cards are tinted. A machine has its own area.
 fn add_colored_areas(rows: &Rows, Parts { cards, areas, .. }: &mut Parts) {
     for (row, card) in cards.iter().enumerate().filter(|(_, card)| card.color.is_some()) {
         let is_state = rows[row].parent.is_some_and(|parent| cards[parent].is_machine);
         let stands_alone = !card.joins[0] && !cards[rows[row].end - 1].joins[1];
-        if rows[row].node.branch_color.is_some() && rows[row].fold == Fold::Open && stands_alone && !is_state {
+        if rows[row].node.branch_color.is_some()
+            && rows[row].fold == Fold::Open
+            && stands_alone
+            && !is_state
+            && !card.is_machine
+        {
             areas.push(Area { kind: AreaKind::Branch, row, rect: card.extent.grown(AREA_PADDING, AREA_PADDING) });
         }
     }

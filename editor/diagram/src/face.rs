@@ -1,12 +1,12 @@
 //! What is written on one card, wrapped to its width. The text decides the card's height.
 
 use treewright_model::format::{caption_within, type_title};
-use treewright_model::{BuiltIn, Catalog, Json, Kind, Node, NodeType};
+use treewright_model::{BuiltIn, Catalog, Json, Kind, Node, NodeType, shortened};
 
 use crate::fonts::{Font, Measure};
 use crate::palette::{Ink, Look};
 use crate::text_flow::{LINE_HEIGHT, MAX_TEXT_CHARS, Text, TextFlow};
-use crate::words::{dialogue, same_letters, value_text};
+use crate::words::{same_letters, spoken, value_text};
 
 /// The side of an icon or a button on a card.
 pub const BADGE: f32 = 18.0;
@@ -16,6 +16,7 @@ const PADDING: f32 = 6.0;
 const DIGIT_WIDTH: f32 = 7.0;
 /// The most lines of dialogue, or values of an embedding, that one card shows.
 const MAX_DETAILS: usize = 30;
+const MAX_SPEAKER_CHARS: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -89,8 +90,12 @@ impl Face {
             flow.add_unsplit(subtitle, Font::DETAIL, Ink::Weak);
         }
         let said = if node.name.is_empty() { Some(&caption) } else { subtitle.as_ref() };
-        let lines = dialogue(node, catalog).into_iter().filter(|line| !said.is_some_and(|said| said.contains(line)));
-        add_details(&mut flow, lines.map(|line| format!("“{line}”")), Ink::Dialogue);
+        let lines = spoken(node, catalog).into_iter().filter(|(_, line)| !said.is_some_and(|said| said.contains(line)));
+        let quoted = |(speaker, line): (Option<&str>, &str)| match speaker.filter(|speaker| !speaker.is_empty()) {
+            Some(speaker) => format!("{}: “{line}”", shortened(speaker, MAX_SPEAKER_CHARS)),
+            None => format!("“{line}”"),
+        };
+        add_details(&mut flow, lines.map(quoted), Ink::Dialogue);
         add_details(&mut flow, given_values(node, node_type), Ink::Weak);
 
         let mut height = flow.gap(margin).max(LINE_HEIGHT + 2.0 * margin);

@@ -8,6 +8,9 @@ use treewright_model::{
 
 use crate::rows::Rows;
 
+/// The parameter or field that names who says a line.
+const SPEAKER: &str = "speaker";
+
 /// What a node is to its parent, such as "Then", "Case calm", "Score 100 - hp" or "×3".
 pub fn role(catalog: &Catalog, parent: &Node, child: &Node) -> Option<String> {
     role_under(catalog.built_in(parent), parent, child)
@@ -119,24 +122,35 @@ pub fn value_text(value: &Json) -> String {
 
 /// The node's multi-line and filled-in texts, inside lists and records too.
 pub fn dialogue<'a>(node: &'a Node, catalog: &Catalog) -> Vec<&'a str> {
-    let mut lines = Vec::new();
+    spoken(node, catalog).into_iter().map(|(_, line)| line).collect()
+}
+
+/// Who says a line, if the node or the record that holds it names a speaker, and the line.
+type Spoken<'a> = (Option<&'a str>, &'a str);
+
+/// The [`dialogue`] with its speakers.
+pub(crate) fn spoken<'a>(node: &'a Node, catalog: &Catalog) -> Vec<Spoken<'a>> {
+    let (mut lines, speaker) = (Vec::new(), node.param(SPEAKER).and_then(Json::as_str));
     for (name, spec) in catalog.nodes.get(&node.type_name).iter().flat_map(|node_type| &node_type.params) {
         if let Some(value) = node.param(name) {
-            collect_dialogue(value, spec, &mut lines);
+            collect_dialogue(value, spec, speaker, &mut lines);
         }
     }
-    lines.retain(|line| !line.is_empty());
+    lines.retain(|(_, line)| !line.is_empty());
     lines
 }
 
-fn collect_dialogue<'a>(value: &'a Json, spec: &ParamSpec, lines: &mut Vec<&'a str>) {
+fn collect_dialogue<'a>(value: &'a Json, spec: &ParamSpec, speaker: Option<&'a str>, lines: &mut Vec<Spoken<'a>>) {
     match (value, &spec.value_type) {
-        _ if let Some(template) = template_text(value) => lines.push(template),
-        (Json::String(text), Type::String) if spec.multiline => lines.push(text),
-        (Json::Array(items), Type::List(item)) => items.iter().for_each(|value| collect_dialogue(value, item, lines)),
+        _ if let Some(template) = template_text(value) => lines.push((speaker, template)),
+        (Json::String(text), Type::String) if spec.multiline => lines.push((speaker, text)),
+        (Json::Array(items), Type::List(item)) => {
+            items.iter().for_each(|value| collect_dialogue(value, item, speaker, lines));
+        }
         (Json::Object(given), Type::Record(fields)) => {
+            let speaker = given.get(SPEAKER).map_or(speaker, Json::as_str);
             for (value, field) in fields.iter().filter_map(|(name, field)| Some((given.get(name.as_str())?, field))) {
-                collect_dialogue(value, field, lines);
+                collect_dialogue(value, field, speaker, lines);
             }
         }
         _ => {}

@@ -252,6 +252,7 @@ fn with_the_panels_hidden_the_sample_mission_fits_with_every_caption_whole_at_11
             assert!(paints(&editor, words), "{words}");
         }
     }
+    assert!(paints(&editor, "Fang: “Nice cargo."));
     editor.press("Space");
     assert!(editor.has("Tree outline"), "the palette brings the panels back");
 }
