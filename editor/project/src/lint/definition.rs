@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
-use treewright_model::format::caption;
+use treewright_model::format::{node_label, state_label};
 use treewright_model::{BuiltIn, Code, Diagnostic, Name, Node, Place, Sources, Tree};
 
 use super::assets::AssetUse;
@@ -75,9 +75,14 @@ pub(super) struct Report<'a> {
 }
 
 impl Report<'_> {
-    /// What a message calls a node.
+    /// What a message calls a node: its name if it has one, as the outline does.
     pub fn caption(&self, node: &Node) -> String {
-        caption(node, &self.file.sources.catalog)
+        node_label(node, &self.file.sources.catalog)
+    }
+
+    /// What a message calls a state, as its transitions do.
+    pub fn state_label(&self, state: &Node) -> String {
+        state_label(state, &self.file.sources.catalog)
     }
 
     /// The lint's fixes get `related` back from [`Fixer::related`].

@@ -42,7 +42,10 @@ impl Fixer<'_> {
                 let tree = Tree { root: Some(Node::new("root", BuiltIn::Sequence).into()), ..Tree::default() };
                 self.offer("Create the tree", Transaction::new("Create the tree").put(path.as_str(), tree));
             }
-            (Code::TypeMismatch, Some(key), Some(slot)) => self.retype_key(key, slot.spec.clone()),
+            (Code::TypeMismatch, Some(key), Some(slot)) => {
+                self.widen_parameter(node, slot, key);
+                self.retype_key(key, slot.spec.clone());
+            }
             (Code::TypeMismatch | Code::BadValue, None, Some(slot)) if !slot.is_argument => self.bad_value(node, slot),
             _ => {}
         }
@@ -179,6 +182,32 @@ impl Fixer<'_> {
             check_expression(text, &keys).is_ok_and(|found| wanted.accepts(&found))
         };
         asked_if_set.into_iter().chain(usual).find(|candidate| makes_sense(candidate)).unwrap_or_default()
+    }
+
+    /// A key has gained choices or trees that the parameter which it is passed to lacks.
+    fn widen_parameter(&mut self, embedding: &Node, slot: &NodeParam, key: &Name) {
+        let Some(given) = self.tree.blackboard.get(key).filter(|_| slot.is_argument) else { return };
+        let has_more = match (&given.value_type, &slot.spec.value_type) {
+            (Type::Enum(more), Type::Enum(fewer)) | (Type::Tree(more), Type::Tree(fewer)) => {
+                fewer.iter().all(|value| more.contains(value))
+            }
+            _ => false,
+        };
+        if !has_more || slot.spec.named.is_some() {
+            return;
+        }
+        let label = format!("Give the parameter the choices of '{key}'");
+        let in_file = |transaction: Transaction, path: &String| {
+            let (name, given) = (slot.name.clone(), given.clone());
+            transaction.edit_tree(path, move |tree| {
+                if let Some(parameter) = tree.blackboard.get_mut(&name) {
+                    (parameter.value_type, parameter.named) = (given.value_type.clone(), given.named.clone());
+                }
+            })
+        };
+        let paths = self.tree.embedded_paths(embedding);
+        let existing = paths.iter().filter(|path| self.document.tree(path).is_some());
+        self.offer(&label, existing.fold(Transaction::new(&label), in_file));
     }
 
     fn retype_key(&mut self, key: &Name, ParamSpec { value_type, named, .. }: ParamSpec) {

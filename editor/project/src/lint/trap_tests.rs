@@ -365,3 +365,27 @@ fn traps_are_found_by_what_states_scores_and_candidates_can_do() {
     let trees = [("main", main), ("inner", tree("FlyTo")), ("second", tree("Sequence[Raise, FlyTo]"))];
     assert_eq!(names(&document(trees)), ["undone-write"]);
 }
+
+#[test]
+fn a_warning_calls_a_node_by_its_name() {
+    let named = |name: &str| json!({ "id": name, "name": name, "type": "Idle" });
+    let wrapped = json!({ "id": "wrapper", "type": "Resume", "children": [named("Warden")] });
+    for (parent, second, said) in [
+        ("Sequence", named("Warden"), "'Warden' can never run, because 'Cell'"),
+        ("StateMachine", wrapped, "the state 'Warden' can never run"),
+    ] {
+        let root = json!({ "id": "root", "type": parent, "children": [named("Cell"), second] });
+        let found = problems(&document([("main", with_keys(root))]));
+        assert!(found.iter().any(|problem| problem.message.starts_with(said)), "{found:?}");
+    }
+}
+
+#[test]
+fn a_parameter_can_take_the_choices_that_its_key_has_gained() {
+    let mut inner = tree("Succeed");
+    inner["blackboard"]["mood"] = json!({ "type": "enum", "values": ["calm", "wild"], "scope": "parameter" });
+    let params = json!({ "tree": "inner.tree.json", "keys": { "mood": { "$key": "mood" } } });
+    let main = with_keys(json!({ "id": "root", "type": "EmbeddedTree", "params": params }));
+    let document = document([("main", main), ("inner", inner)]);
+    assert_eq!(after_fix(document, "Give the parameter the choices of 'mood'"), Ok(Vec::new()));
+}

@@ -36,7 +36,7 @@ fn check(report: &mut Report, branch: &Branch, _: &[&Branch]) {
     // An `Idle` has nothing to finish.
     for state in branch.children.iter().filter(|state| !state.is(BuiltIn::Idle)) {
         if let Some(at) = first_empty(state.node.transitions_out()) {
-            let name = report.caption(state.node);
+            let name = report.state_label(state.node);
             let message = match state.behaviour.may.run {
                 true => format!("transition {} has an empty If, so '{name}' is halted after one tick", at + 1),
                 false => format!("transition {} is never taken, because '{name}' finishes at once", at + 1),

@@ -37,8 +37,8 @@ fn check(report: &mut Report) {
         let mut previous = first;
         for state in others {
             if unreached.contains_key(&*state.node.id) {
-                let name = report.caption(state.node);
-                let cause = match too_quick.get(&state.node.id).map(|from| report.caption(from.node)) {
+                let name = report.state_label(state.node);
+                let cause = match too_quick.get(&state.node.id).map(|from| report.state_label(from.node)) {
                     Some(from) => {
                         format!("'{from}' finishes at once, and then only a transition for its result counts")
                     }
