@@ -227,6 +227,9 @@ impl Explainer<'_> {
         if ranked.len() > MAX_SCORES {
             self.say(&format!(", and {} more", ranked.len() - MAX_SCORES));
         }
+        if matches!(ranked[..], [(_, Some(best)), (_, Some(next)), ..] if best == next && best > 0.0) {
+            self.say(" (a tie goes to the running child, or else the earlier one)");
+        }
         keys
     }
 

@@ -201,6 +201,10 @@ fn it_gives_the_scores_and_the_case_that_decided() {
             (15, "fire", &format!("Running since 1.0 s, when {loaded}.")),
         ],
     );
+    let tied = [scored(leaf("rest", "Follow"), "3"), scored(leaf("fire", "Follow"), "3")];
+    let tie = "Not chosen: at 0.0 s 'best' compared its scores: 'rest' 3, 'fire' 3 (a tie goes to the running child, or \
+               else the earlier one).";
+    assert_says(branch("best", "Utility", &tied), json!({}), &[(5, "fire", tie)]);
     let out = "Failed at 0.0 s, because each of its children has failed or scores 0 or less: 'rest' 0.";
     assert_says(branch("best", "Utility", &[scored(leaf("rest", "Follow"), "0")]), json!({}), &[(1, "best", out)]);
 
