@@ -232,7 +232,7 @@ impl Workbench {
                 !at.node.children.is_empty() && fragment.nodes.iter().any(|copied| is_copy_of(at.node, copied))
             })
         };
-        let target: Target = match self.primary().filter(is_copied) {
+        let target: Target = match self.primary().filter(|at| is_copied(at) || self.are_siblings(&fragment, at)) {
             Some(address) => tree.next_to(address.clone(), count),
             None => tree.default_target(self.primary(), count),
         };
@@ -240,6 +240,19 @@ impl Workbench {
         let last_copy = self.project.last_copy.as_ref().filter(|(copied, _)| copied.lines().eq(text.lines()));
         let origin = last_copy.map_or_else(Origin::default, |(_, origin)| origin.clone());
         self.commit_edit(tree.paste("Paste", fragment, &origin, &target)?)
+    }
+
+    /// Whether the nodes have transitions, a case or a score that count beside the node at `address`, but not inside it.
+    fn are_siblings(&self, fragment: &Fragment, address: &str) -> bool {
+        let reads_settings = |parent: &Node| {
+            let mut settings = fragment.nodes.iter().flat_map(|node| node.as_child.iter());
+            let known = self.document().catalog().nodes.get(&parent.type_name);
+            known.is_some_and(|known| settings.any(|(name, _)| known.child_settings.contains_key(name)))
+        };
+        self.locate(address).is_some_and(|at| {
+            let parent = self.document().index(at.file).and_then(|index| index.parent(&at.node.id));
+            parent.is_some_and(|parent| reads_settings(parent)) && !reads_settings(at.node)
+        })
     }
 }
 

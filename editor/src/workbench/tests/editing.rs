@@ -145,6 +145,21 @@ fn pasting_on_the_copied_branch_puts_the_copy_beside_it() {
 }
 
 #[test]
+fn a_state_that_is_pasted_on_another_becomes_a_state() {
+    let (_folder, mut workbench) = crate::testing::workbench_on(serde_json::json!({
+        "root": { "id": "root", "type": "StateMachine", "children": [
+            { "id": "cell", "type": "Idle", "as_child": { "transitions": [{ "to": "yard", "on": "success" }] } },
+            { "id": "yard", "type": "Sequence", "children": [{ "id": "step", "type": "Beep" }] }] } }));
+    for copied in ["cell", "step"] {
+        with(&mut workbench, copied, Copy).unwrap();
+        with(&mut workbench, "yard", Paste).unwrap();
+    }
+    let states = &workbench.locate("root").unwrap().node.children;
+    assert_eq!(states.iter().map(|state| state.children.len()).collect::<Vec<_>>(), [0, 2, 0]);
+    assert_eq!(states[2].as_child, states[0].as_child);
+}
+
+#[test]
 fn an_embedded_tree_opens_with_a_way_back() {
     let (_folder, mut workbench) = project();
     with(&mut workbench, "patrol", Command::OpenEmbedded(None)).unwrap();
