@@ -15,8 +15,8 @@ use crate::command::{Command, PanelRequest};
 use crate::ui::result_list::{fix_buttons, problem_notice};
 use crate::ui::theme::{ROW_HEIGHT, colors, icon, space};
 use crate::ui::values::{
-    ValueEditor, column, error_label, expression_editor, expression_error, first_field, focus_when_shown, form_label,
-    is_block, label_width, plain,
+    ValueEditor, column, constant, error_label, expression_editor, expression_error, first_field, focus_when_shown,
+    form_label, is_block, label_width, plain,
 };
 use crate::ui::widgets::{icon_button, section_heading_with};
 
@@ -93,7 +93,7 @@ impl<'a> Param<'a> {
         let (current, blank) = (|| self.value.map(plain), |words| if self.is_mixed { MIXED } else { words });
         let edit = if let Some(text) = self.expression() {
             // An emptied field stays a formula where it could be something else.
-            let is_optional = self.spec().role == Role::Expression && !self.is_compound();
+            let is_optional = self.spec().role == Role::Expression && !self.is_compound() && !self.is_choice();
             let typed = expression_editor(ui, self.id, &self.title, &text, keys, &self.expected());
             typed.map(|typed| self.set(if typed.is_empty() && is_optional { Json::Null } else { self.formula(&typed) }))
         } else if self.wants_key() {
@@ -107,7 +107,8 @@ impl<'a> Param<'a> {
             let tag = tag_picker(ui, self.id, &self.title, document.sources(), current(), blank("Choose a tag"));
             tag.map(|tag| self.set(tag.into()))
         } else {
-            self.value_editor().show(ui).map(|value| match value {
+            let chosen = self.chosen();
+            self.value_editor(chosen.as_ref().or(self.value)).show(ui).map(|value| match value {
                 Json::String(text) if self.spec().role == Role::Expression => self.set(quoted(&text).into()),
                 value => self.set(value),
             })
@@ -115,9 +116,9 @@ impl<'a> Param<'a> {
         commands.extend(edit.map(Command::from));
     }
 
-    fn value_editor(&self) -> ValueEditor<'_> {
+    fn value_editor<'e>(&'e self, value: Option<&'e Json>) -> ValueEditor<'e> {
         let spec = self.spec();
-        let mut editor = ValueEditor::new(self.selected.workbench, self.id, &self.title, spec, self.value);
+        let mut editor = ValueEditor::new(self.selected.workbench, self.id, &self.title, spec, value);
         if spec.role != Role::Literal && self.selected.is_in_one_file() {
             editor = editor.filling_in(&self.selected.tree.blackboard);
         }
@@ -139,10 +140,10 @@ impl<'a> Param<'a> {
             Some(value) if let Some(text) = formula_text(value) => {
                 (matches!(role, Role::Value | Role::Expression) && !self.spec().output).then(|| text.to_owned())
             }
-            _ if role != Role::Expression => None,
+            _ if role != Role::Expression || self.chosen().is_some() => None,
             Some(Json::String(text)) => Some(text.clone()),
             Some(value @ Json::Object(_)) => bound_key(value).map(str::to_owned),
-            _ if self.is_compound() => None,
+            _ if self.is_compound() || self.is_choice() => None,
             Some(Json::Array(_)) => None,
             literal => Some(literal.map(plain).unwrap_or_default()),
         }
@@ -150,6 +151,23 @@ impl<'a> Param<'a> {
 
     pub fn is_compound(&self) -> bool {
         matches!(self.spec().value_type, Type::Vec2 | Type::Vec3 | Type::List(_) | Type::Record(_))
+    }
+
+    /// Whether it is an expression whose result can be picked from a list: the value of a `Set` for a choice or a tree.
+    pub fn is_choice(&self) -> bool {
+        self.spec().role == Role::Expression && matches!(self.spec().value_type, Type::Enum(_) | Type::Tree(_))
+    }
+
+    /// The entry of that list, if the expression is just one in quotes.
+    pub fn chosen(&self) -> Option<Json> {
+        let entry = constant(self.value.filter(|_| self.is_choice())?.as_str()?)?;
+        self.spec().value_type.read(&entry).is_ok().then_some(entry)
+    }
+
+    /// Whether it names the key that chooses an embedding's tree, and that key lists none.
+    fn lacks_candidates(&self) -> bool {
+        let key = self.key().and_then(|key| self.selected.tree.blackboard.get(key));
+        self.is_the_tree() && key.is_some_and(|key| key.value_type == Type::any_tree())
     }
 
     /// The checker judges the other types, since it also knows which constants fit them.
@@ -214,6 +232,9 @@ impl<'a> Param<'a> {
                 Code::MissingParam if !self.is_block() => {}
                 Code::MissingParam => error_label(ui, "This is required."),
                 Code::UnknownParam => {}
+                _ if problem.is_error() && self.lacks_candidates() => {
+                    error_label(ui, "Add the trees that this key chooses between.");
+                }
                 Code::UndeclaredKey if is_explained => fix_buttons(ui, self.selected.workbench, problem, commands),
                 _ if is_explained => {}
                 _ => problem_notice(ui, self.selected.workbench, problem, commands),

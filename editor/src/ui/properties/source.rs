@@ -2,13 +2,13 @@
 
 use egui::{Button, Popup, Ui};
 use serde_json::json;
-use treewright_model::expr::{escaped_template, expression_texts, quoted};
+use treewright_model::expr::{escaped_template, quoted};
 use treewright_model::{BuiltIn, Json, Role, Type, formula_text, template_binding, template_text};
 use treewright_project::document::Transaction;
 
 use super::param::Param;
 use crate::ui::theme::{self, icon};
-use crate::ui::values::{focus_when_shown, initial_value, plain};
+use crate::ui::values::{constant, focus_when_shown, initial_value, plain};
 use crate::ui::widgets::{IconButton, named};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -73,7 +73,9 @@ impl Param<'_> {
             _ if spec.output || !self.selected.is_in_one_file() => &[],
             Role::Value if self.is_the_tree() => &[Source::Value, Source::Key],
             Role::Value => &[Source::Value, Source::Key, Source::Formula],
-            Role::Expression if self.is_compound() || self.takes_filled_text() => &[Source::Value, Source::Formula],
+            Role::Expression if self.is_compound() || self.is_choice() || self.takes_filled_text() => {
+                &[Source::Value, Source::Formula]
+            }
             _ => &[],
         }
     }
@@ -107,7 +109,10 @@ impl Param<'_> {
             Source::Value => self.set(self.as_value()),
             Source::Key => self.bind(self.obvious_key()?),
             Source::Formula => {
-                let literal = || spelled(self.value.or(self.spec().default.as_ref())?, &self.spec().value_type);
+                let chosen = self.chosen();
+                let literal = || {
+                    spelled(chosen.as_ref().or(self.value).or(self.spec().default.as_ref())?, &self.spec().value_type)
+                };
                 self.set(self.formula(&self.key().map(str::to_owned).or_else(literal).unwrap_or_default()))
             }
         })
@@ -127,15 +132,17 @@ impl Param<'_> {
                 let text = had.as_ref().map(plain).unwrap_or_default();
                 template_binding(&escaped_template(&text), None)
             }
+            Some(Json::String(entry)) if self.is_choice() => quoted(&entry).into(),
             Some(value) => value,
             None if spec.value_type == Type::Entity => initial_value(spec),
             None => Json::Null,
         }
     }
 
-    /// How this field stores an expression.
+    /// How this field stores an expression. One for a choice is marked, or a quoted entry would show as the list again.
     pub fn formula(&self, text: &str) -> Json {
-        let is_bare = self.spec().role == Role::Expression && self.value.and_then(formula_text).is_none();
+        let is_bare =
+            self.spec().role == Role::Expression && !self.is_choice() && self.value.and_then(formula_text).is_none();
         if is_bare { text.into() } else { json!({ "$expr": text }) }
     }
 }
@@ -155,16 +162,4 @@ fn spelled(value: &Json, value_type: &Type) -> Option<String> {
         (Json::Array(items), Type::List(item)) => Some(format!("[{}]", each(items, &item.value_type)?)),
         _ => None,
     }
-}
-
-/// The literal that an expression spells, if it is one text, a vector, or reads as JSON.
-fn constant(expression: &str) -> Option<Json> {
-    let expression = expression.trim();
-    if let [(span, text)] = &expression_texts(expression)[..]
-        && span.len() == expression.len()
-    {
-        return Some(text.as_str().into());
-    }
-    let axes = ["vec2(", "vec3("].iter().find_map(|call| expression.strip_prefix(call)?.strip_suffix(')'));
-    serde_json::from_str(&axes.map_or(expression.to_owned(), |axes| format!("[{axes}]"))).ok()
 }

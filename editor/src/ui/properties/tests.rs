@@ -365,3 +365,32 @@ fn a_field_of_any_type_takes_filled_in_text() {
     editor.fill("Value", "{left} s");
     assert_eq!(editor.child_json(1)["params"]["value"], json!({ "$text": "{left} s" }));
 }
+
+#[test]
+fn set_picks_a_choice_or_a_tree_from_a_list() {
+    for (key, entry, stored) in [
+        (json!({ "type": "enum", "values": ["calm", "wild"] }), "Wild", "'wild'"),
+        (json!({ "type": "tree", "values": ["helper.tree.json"] }), "helper", "'helper.tree.json'"),
+    ] {
+        let set = json!({ "id": "a", "type": "Set", "params": { "key": "orders" } });
+        let mut editor = editor_on(json!({ "orders": key }), json!([set]));
+        let value = |editor: &Editor| editor.child_json(0)["params"]["value"].take();
+        editor.click("Value");
+        editor.click(entry);
+        assert_eq!(value(&editor), stored);
+        switch(&mut editor, "Value", "A formula");
+        assert_eq!(value(&editor), json!({ "$expr": stored }));
+        assert_eq!(editor.workbench().problems(MAIN).iter().find(|problem| problem.is_error()), None);
+        editor.press("Escape");
+        switch(&mut editor, "Value", "A value");
+        assert_eq!(value(&editor), stored);
+    }
+}
+
+#[test]
+fn a_key_that_lists_no_trees_asks_for_some() {
+    let mut editor = editor_on(json!({}), json!([{ "id": "a", "type": "EmbeddedTree" }]));
+    switch(&mut editor, "Tree", "A key");
+    assert!(editor.has("Add the trees that this key chooses between."));
+    assert!(!editor.has("Edit it"));
+}

@@ -1,6 +1,7 @@
 //! How a literal shows in a field, and what a new one starts as.
 
 use serde_json::json;
+use treewright_model::expr::expression_texts;
 use treewright_model::{Json, ParamSpec, Type, template_text};
 
 /// A literal as a field shows it: text with no quotes, and 3 for 3.0.
@@ -36,4 +37,16 @@ pub fn initial_value(spec: &ParamSpec) -> Json {
             .map(|(name, field)| (name.as_str(), initial_value(field)))
             .collect(),
     })
+}
+
+/// The literal that an expression spells, if it is one text, a vector, or reads as JSON.
+pub fn constant(expression: &str) -> Option<Json> {
+    let expression = expression.trim();
+    if let [(span, text)] = &expression_texts(expression)[..]
+        && span.len() == expression.len()
+    {
+        return Some(text.as_str().into());
+    }
+    let axes = ["vec2(", "vec3("].iter().find_map(|call| expression.strip_prefix(call)?.strip_suffix(')'));
+    serde_json::from_str(&axes.map_or(expression.to_owned(), |axes| format!("[{axes}]"))).ok()
 }

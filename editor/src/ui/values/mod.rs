@@ -31,7 +31,7 @@ pub use expression::{expression_editor, expression_error};
 pub use focus::{claim_focus, focus_when_shown, is_wanted, select};
 pub use form::{column, error_label, field_row, form_label, label_width, sentence};
 pub use list::{ItemChange, add_button, list_items};
-pub use literal::{initial_value, is_block, plain};
+pub use literal::{constant, initial_value, is_block, plain};
 pub use row_ids::row_ids;
 pub use spec_options::{SpecRole, text_row, words_row};
 pub use text::{TextField, name_field};
