@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
+use treewright_model::check::Arg;
 use treewright_model::expr::{Environment, Expression};
 use treewright_model::lines::{
-    Holder, Language, LineFinder, SourceLine, fill_slots, fits_template, marked_texts, slot_expressions,
+    Holder, Language, LineFinder, SourceLine, fill_slots, marked_texts, slot_expressions, values_in,
 };
 use treewright_model::{BuiltIn, Name, Value, named_key};
 
@@ -40,18 +41,17 @@ impl Line {
         &self.text
     }
 
-    /// What stands between the braces of each slot, less any decimals, and its value.
+    /// What stands between the braces of each slot, less any decimals, and the value that it was filled in with.
     pub fn values(&self) -> impl ExactSizeIterator<Item = (&str, &Value)> {
         self.values.iter().map(|(slot, value)| (slot.as_str(), value))
     }
 
     pub(crate) fn text_in(&self, language: Option<&Language>) -> Arc<str> {
-        let value_of = |wanted: &str| self.values().find(|(slot, _)| *slot == wanted).map(|(_, value)| value);
         let filled = |id| {
             let translated = language.and_then(|language| language.text(id, &self.source));
-            fill_slots(translated.as_deref().unwrap_or(&self.source), value_of)
+            fill_slots(translated.as_deref().unwrap_or(&self.source), &self.values)
         };
-        if let Some(Value::Text(text)) = self.id().and_then(filled) { text } else { self.text.clone() }
+        self.id().and_then(filled).unwrap_or_else(|| self.text.clone())
     }
 }
 
@@ -65,8 +65,6 @@ impl From<&str> for Line {
 impl<G: Game> Context<'_, '_, G> {
     /// One [`Line`] for each text in a parameter that is marked [`translate`](crate::Param::translate): one for a
     /// text, and for a list or record as many as it has, in order.
-    ///
-    /// The values of the slots are read now, so ask as the node starts.
     pub fn lines<T>(&self, input: Input<T>) -> Result<Vec<Line>, Failure> {
         let value = self.vm.arguments().get(self.binding_of(input)?)?.to_json();
         let (outline, node): (&Outline, NodeIndex) = (&self.vm.plan.outline, self.node());
@@ -74,41 +72,82 @@ impl<G: Game> Context<'_, '_, G> {
         let table = outline.lines.get_or_init(|| line_table(outline));
         let line = |(pointer, text): (String, &treewright_model::Json)| {
             let text = text.as_str().unwrap_or_default();
-            match table.written.get(&(node, param.clone(), pointer)).or_else(|| stored(outline, table, node, text)) {
-                Some(placed) => Line {
-                    id: Some(placed.id.clone()),
-                    source: placed.source.clone(),
-                    values: self.slot_values(placed),
+            let found = match table.written.get(&(node, param.clone(), pointer)) {
+                Some(placed) => Some(self.fit(placed, text).unwrap_or_else(|| self.as_it_is_now(placed))),
+                None => self.stored(table, &outline.resolved(node).args[input.position as usize], text),
+            };
+            found.map_or_else(
+                || text.into(),
+                |Fit { line, values, .. }| Line {
+                    id: Some(line.id.clone()),
+                    source: line.source.clone(),
+                    values,
                     text: text.into(),
                 },
-                None => text.into(),
-            }
+            )
         };
         Ok(marked_texts(&value, spec).into_iter().map(line).collect())
     }
 
-    fn slot_values(&self, line: &PlacedLine) -> Vec<(Name, Value)> {
+    /// The line that a text came from, if it reached the node through a key.
+    fn stored<'t>(&self, table: &'t LineTable, arg: &Arg, text: &str) -> Option<Fit<'t>> {
+        let outline: &Outline = &self.vm.plan.outline;
+        let slot = |number: &u32| outline.slots(self.node())[*number as usize];
+        let (bound, read): (Option<KeyIndex>, Vec<KeyIndex>) = match arg {
+            Arg::Key(number) => (Some(slot(number)), vec![slot(number)]),
+            Arg::Expression(formula) => (None, formula.keys.iter().map(slot).collect()),
+            _ => return None,
+        };
+        let in_its_keys: Vec<&PlacedLine> =
+            table.stored.iter().filter(|(key, _)| read.contains(key)).map(|(_, line)| line).collect();
+        // A formula can add words to a line, which must not pass for a slot's value.
+        let fits = in_its_keys.iter().filter_map(|line| self.fit(line, text));
+        let best = fits.filter(|fit| bound.is_some() || !fit.has_changed).min_by_key(Fit::doubt);
+        best.or_else(|| match (bound, &in_its_keys[..]) {
+            // It holds its line in the language of an earlier program.
+            (Some(key), [line]) if table.only_given.contains(&key) => Some(self.as_it_is_now(line)),
+            (Some(key), _) if outline.key(key).declaration.external => None,
+            // It was copied from another key.
+            _ => {
+                table.stored.iter().filter(|(_, line)| line.slots.is_empty()).find_map(|(_, line)| self.fit(line, text))
+            }
+        })
+    }
+
+    /// `None` if the line cannot have given this text, in the program's language or as it is written.
+    fn fit<'t>(&self, line: &'t PlacedLine, text: &str) -> Option<Fit<'t>> {
+        let now = self.as_it_is_now(line).values;
+        let translated = values_in(&line.shown, text, &now);
+        let is_untranslated = translated.is_none();
+        let values = translated.or_else(|| values_in(&line.source, text, &now))?;
+        let has_changed = values.iter().any(|value| !now.contains(value));
+        Some(Fit { line, values, has_changed, is_untranslated })
+    }
+
+    fn as_it_is_now<'t>(&self, line: &'t PlacedLine) -> Fit<'t> {
         let read = |number: u32| self.vm.state.owned_value(self.vm.plan, line.keys[number as usize]);
         let value = |(slot, expression): &(String, Expression)| {
             Some((slot.into(), expression.root.evaluate_with(&read, &Environment::default()).ok()?))
         };
-        line.slots.iter().filter_map(value).collect()
+        Fit { line, values: line.slots.iter().filter_map(value).collect(), has_changed: false, is_untranslated: false }
     }
 }
 
-/// The line that a text came from, if it reached the node through a key.
-fn stored<'t>(outline: &Outline, table: &'t LineTable, node: NodeIndex, text: &str) -> Option<&'t PlacedLine> {
-    let keys = outline.keys_read(node);
-    let in_its_keys = || table.stored.iter().filter(|(key, _)| keys.contains(key));
-    let fits = |(_, line): &&(KeyIndex, PlacedLine)| fits_template(&line.shown, text);
-    let is_exact = |each: &&(KeyIndex, PlacedLine)| each.1.slots.is_empty() && fits(each);
-    // A key can still hold its line in the language of an earlier program.
-    let only_one = || {
-        let (first, second) = (in_its_keys().next()?, in_its_keys().nth(1));
-        (second.is_none() && !table.written_otherwise.contains(&first.0)).then_some(first)
-    };
-    let found = in_its_keys().find(is_exact).or_else(|| in_its_keys().find(fits));
-    found.or_else(|| table.stored.iter().find(is_exact)).or_else(only_one).map(|(_, line)| line)
+/// A line, and the values with which it gives some text.
+struct Fit<'t> {
+    line: &'t PlacedLine,
+    values: Vec<(Name, Value)>,
+    /// A slot has another value by now.
+    has_changed: bool,
+    /// The text is not in the program's language.
+    is_untranslated: bool,
+}
+
+impl Fit<'_> {
+    /// Least for the likeliest line. Other things being equal, that is the one that leaves the least to its slots.
+    fn doubt(&self) -> (bool, bool, usize) {
+        (self.has_changed, self.is_untranslated, self.values.iter().map(|(_, value)| value.to_string().len()).sum())
+    }
 }
 
 fn line_table(outline: &Outline) -> LineTable {
@@ -158,15 +197,15 @@ fn line_table(outline: &Outline) -> LineTable {
             }
             table.written.insert((node, param.clone(), line.pointer.clone()), place(line, keys));
         }
-        table.written_otherwise.extend(outline.keys_written(node).into_iter().filter(|_| own.is_empty()));
     }
     for (index, key) in (0..).map(KeyIndex).zip(outline.keys()) {
         let embedding = &outline.embeddings[key.embedding as usize];
         let is_its_default = |line: &&SourceLine| matches!(&line.holder, Holder::KeyDefault(name) if *name == key.name);
         let lines = by_node.get(&(&*embedding.file, None)).filter(|_| !given.contains(&index)).into_iter().flatten();
         table.stored.extend(lines.filter(is_its_default).map(|line| (index, place(line, &embedding.slots))));
-        table.written_otherwise.extend(key.declaration.external.then_some(index));
     }
+    let written: FxHashSet<KeyIndex> = outline.nodes().flat_map(|node| outline.keys_written(node)).collect();
+    table.only_given = &given - &written;
     table
 }
 

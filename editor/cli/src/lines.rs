@@ -6,13 +6,13 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use treewright_import::lines::{self as files, Format, Purpose, ReadError};
-use treewright_model::Name;
 use treewright_model::format::{FileKind, list_files, parse_stored, project_root, read_translations};
 use treewright_model::lines::Language;
 use treewright_model::storage::{Disk, Storage, holds_catalog};
+use treewright_model::{MAX_FILE_BYTES, Name};
 use treewright_project::document::{Document, Transaction};
 use treewright_project::lines::{self, Standing, parse_language};
-use treewright_project::storage::{ProjectDisk, Reading, SavePlan, save, scan};
+use treewright_project::storage::{ProjectDisk, Reading, SavePlan, save, scan, text_of};
 use treewright_project::text;
 
 use super::terminal;
@@ -60,7 +60,7 @@ struct ImportArgs {
     /// Print the report, and change nothing
     #[arg(long)]
     dry_run: bool,
-    /// Exit 1 on stale, missing, draft and unknown lines too
+    /// Exit 1 on replaced, stale, missing, draft and unknown lines too
     #[arg(long)]
     strict: bool,
 }
@@ -175,6 +175,9 @@ impl Project {
         let mut plan = SavePlan { project: self.document.paths().map(str::to_owned).collect(), ..SavePlan::default() };
         for path in self.document.unsaved_paths() {
             let (shown, content) = (terminal::shown_path(&self.root, path), self.document.content(path).cloned());
+            if content.as_ref().and_then(text_of).is_some_and(|text| text.len() as u64 > MAX_FILE_BYTES) {
+                return Err(refuse(format!("{shown} would be larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
+            }
             let file = content.map(|content| (path.clone(), content));
             match self.readings.get(path) {
                 None => plan.created.extend(file),

@@ -1,18 +1,21 @@
 //! `treewright merge`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use treewright_model::Name;
-use treewright_model::format::{project_path, project_root, read_tree, write_tree};
-use treewright_project::merge::{Conflict, conflicts_in, merge, new_errors, unsafe_place};
+use treewright_model::format::{
+    FileKind, project_path, project_root, read_file, read_translations, read_tree, write_translations, write_tree,
+};
+use treewright_model::lines::Translations;
+use treewright_model::{Diagnostic, Name};
+use treewright_project::merge::{Conflict, Wording, conflicts_in, merge, merge_into_drafts, new_errors, unsafe_place};
 use treewright_project::storage::{explain, write_atomically};
 use treewright_project::text;
 
 use super::terminal;
 use super::versions::{VersionError, VersionFile, read_versions, sources_for};
 
-/// Merge two versions of a tree by node, as a git merge driver
+/// Merge two versions of a tree by node, or of a translation file by entry, as a git merge driver
 #[derive(clap::Args)]
 pub struct Args {
     /// The version that both sides began with
@@ -31,6 +34,9 @@ pub fn execute(args: Args) -> ExitCode {
     let name = path.display();
     let refuse =
         |cause: String| terminal::failure(format!("{name}: nothing was merged, and ours is as it was: {cause}"));
+    if FileKind::of(path) == Some(FileKind::Translation) {
+        return merge_translations(&args, path).unwrap_or_else(refuse);
+    }
     let files = [("base", &args.base), ("ours", &args.ours), ("theirs", &args.theirs)];
     let [base, ours, theirs] =
         match read_versions(files.map(|(role, file)| VersionFile { role, file }), args.path.as_deref()) {
@@ -66,9 +72,7 @@ pub fn execute(args: Args) -> ExitCode {
     let tag = |id: Option<&Name>| id.filter(|id| !id.is_empty()).map(|id| format!(" [{id}]")).unwrap_or_default();
     let conflicts = conflicts_in(&merged);
     for (conflict, wording) in conflicts.iter().zip(Conflict::describe(&conflicts, &merged, catalog)) {
-        terminal::print(format!("{prefix}conflict: {}{}", wording.title, tag(conflict.node())));
-        terminal::print(format!("  ours:   {}", wording.ours));
-        terminal::print(format!("  theirs: {}", wording.theirs));
+        print_conflict(&format!("{prefix}conflict: {}{}", wording.title, tag(conflict.node())), &wording);
     }
     if !conflicts.is_empty() {
         let count = text::count(conflicts.len(), "conflict");
@@ -88,4 +92,41 @@ pub fn execute(args: Args) -> ExitCode {
         "{name}: the tree has the changes of both sides, which do not fit together: open it in Treewright to mend it."
     ));
     ExitCode::FAILURE
+}
+
+/// The error says why nothing was merged.
+fn merge_translations(args: &Args, path: &Path) -> Result<ExitCode, String> {
+    let name = path.display().to_string();
+    let read = |role: &str, file: &Path| {
+        let unreadable = |problem: &Diagnostic| format!("{role} cannot be read: {}", problem.message);
+        let bytes = read_file(&name, file).map_err(|problem| unreadable(&problem))?;
+        // Git gives a version that does not exist as an empty file.
+        if bytes.is_empty() {
+            return Ok(Translations::default());
+        }
+        let parsed = read_translations(&name, &bytes);
+        match parsed.problems.iter().find(|problem| problem.is_error()) {
+            Some(error) => Err(unreadable(error)),
+            None => Ok(parsed.value.unwrap_or_default()),
+        }
+    };
+    let (base, ours, theirs) = (read("base", &args.base)?, read("ours", &args.ours)?, read("theirs", &args.theirs)?);
+    let (merged, conflicts) = merge_into_drafts(&base, &ours, &theirs);
+    write_atomically(&args.ours, write_translations(&merged).as_bytes())
+        .map_err(|error| format!("cannot write {}: {}", args.ours.display(), explain(&error)))?;
+    if conflicts.is_empty() {
+        return Ok(ExitCode::SUCCESS);
+    }
+    for wording in &conflicts {
+        print_conflict(&format!("{name}: conflict: {}", wording.title), wording);
+    }
+    let count = text::count(conflicts.len(), "conflict");
+    terminal::print(format!("{name}: {count}. The file keeps both sides: open it in Treewright to choose."));
+    Ok(ExitCode::FAILURE)
+}
+
+fn print_conflict(heading: &str, wording: &Wording) {
+    terminal::print(heading);
+    terminal::print(format!("  ours:   {}", wording.ours));
+    terminal::print(format!("  theirs: {}", wording.theirs));
 }

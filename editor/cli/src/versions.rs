@@ -54,9 +54,9 @@ pub fn read_versions<const N: usize>(
     if !unreadable.is_empty() {
         return Err(VersionError::Unreadable(unreadable));
     }
-    // A catalog or a scenario is known by its fields, since git's temporary files have no endings.
+    // Another kind of file is known by its fields, since git's temporary files have no endings.
     let is_other =
-        |tree: &Tree| ["nodes", "events", "tree"].iter().any(|field| tree.extras.fields.get(field).is_some());
+        |tree: &Tree| ["nodes", "events", "tree", "lines"].iter().any(|field| tree.extras.fields.get(field).is_some());
     match versions.iter().position(|Version { tree, .. }| tree.root.is_none() && is_other(tree)) {
         Some(at) => Err(misuse(format!("{} is not a tree; compare it as text", label(&sources[at])))),
         None => Ok(versions),

@@ -14,8 +14,8 @@ pub(crate) struct LineTable {
     pub written: FxHashMap<(NodeIndex, Name, String), PlacedLine>,
     /// The lines that the tree puts in keys.
     pub stored: Vec<(KeyIndex, PlacedLine)>,
-    /// The keys that can also hold a text that is no line.
-    pub written_otherwise: FxHashSet<KeyIndex>,
+    /// The parameters that are given a line by their embedding, and that no node writes.
+    pub only_given: FxHashSet<KeyIndex>,
 }
 
 /// A line in one embedding of its tree.

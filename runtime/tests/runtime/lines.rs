@@ -172,6 +172,40 @@ fn a_text_that_the_game_wrote_is_not_taken_for_a_line() {
 }
 
 #[test]
+fn a_text_that_only_passes_by_a_line_is_not_taken_for_it() {
+    let mut library = library(json!([
+        embed("formula", json!({ "$expr": "'Made ' + 'up'" })),
+        set("said", line("go", "Go")),
+        node("Say", json!({ "$expr": "said + ', Ada'" })),
+    ]));
+    assert_eq!(play(&mut library, Some("fr")), ["Made up", "Allez, Ada"].map(Line::from));
+}
+
+fn set(key: &str, value: Json) -> Json {
+    json!({ "type": "Set", "params": { "key": key, "value": value } })
+}
+
+#[test]
+fn a_line_has_the_values_that_it_was_filled_in_with() {
+    let mut library = library(json!([
+        set("said", line("short", "{left} left")),
+        set("left", json!("4.5")),
+        set("said", line("time", "{left:1} s left")),
+        set("left", json!("1")),
+        node("Say", json!({ "$key": "said" })),
+        node("Hold", line("renamed", "{left} s")),
+    ]));
+    let mut instance = Instance::new(&compile(&mut library, None), 1);
+    let mut said = tick(&mut instance);
+    instance.set("left", 0.5).unwrap();
+    said.extend(tick(&mut instance));
+    assert_eq!(said[0].values().collect::<Vec<_>>(), [("left", &Value::Float(4.5))]);
+    library.set_language(Some("fr"));
+    let worded: Vec<String> = said.iter().map(|line| library.text_of(line).to_string()).collect();
+    assert_eq!(worded, ["Plus que 4.5 s", "1 sec", "1 sec"]);
+}
+
+#[test]
 fn a_plain_string_has_an_id_and_keeps_its_braces() {
     let mut library = library(json!([node("Say", json!("Press {A}"))]));
     let said = play(&mut library, None).remove(0);

@@ -8,6 +8,8 @@ use super::purpose::{Purpose, ReadError};
 
 /// In a file with this header, each `msgstr` corrects its `msgid`.
 const CORRECTIONS: &str = "X-Treewright-Corrections";
+/// Begins the comment that has the checksum of the translation as exported.
+const CHECKSUM: &str = "Checksum: ";
 const FUZZY: &str = "fuzzy";
 
 pub fn write(project_name: &str, export: &Export) -> String {
@@ -34,7 +36,7 @@ pub fn write(project_name: &str, export: &Export) -> String {
     stringify_po(&file, &SerializeOptions::default())
 }
 
-fn item(ExportedLine { script, translation, standing, translator_note }: &ExportedLine) -> PoItem {
+fn item(ExportedLine { script, translation, standing, translator_note, checksum }: &ExportedLine) -> PoItem {
     let context =
         [("Speaker", &*script.speaker), ("Tree", script.tree()), ("Branch", &script.branch), ("Node", &script.role)];
     let context = context.iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| format!("{name}: {value}"));
@@ -44,12 +46,13 @@ fn item(ExportedLine { script, translation, standing, translator_note }: &Export
     let (source, inner) = (&script.line.text, translation.trim_matches('\n'));
     let edge = |has_break: bool| if has_break && !inner.is_empty() { "\n" } else { "" };
     let is_fuzzy = *standing != Standing::Translated && !inner.is_empty();
+    let notes = script.notes.iter().cloned().chain((!checksum.is_empty()).then(|| format!("{CHECKSUM}{checksum}")));
     PoItem {
         msgctxt: Some(script.line.id.to_string()),
         msgid: source.clone(),
         msgstr: MsgStr::Singular([edge(source.starts_with('\n')), inner, edge(source.ends_with('\n'))].concat()),
         comments: comment_lines(translator_note).into(),
-        extracted_comments: context.chain(script.notes.iter().cloned()).flat_map(|text| comment_lines(&text)).collect(),
+        extracted_comments: context.chain(notes).flat_map(|text| comment_lines(&text)).collect(),
         flags: is_fuzzy.then(|| FUZZY.to_owned()).into_iter().collect(),
         ..PoItem::default()
     }
@@ -78,12 +81,14 @@ pub fn read(bytes: &[u8], purpose: &Purpose) -> Result<Returned, ReadError> {
             Some(_) => Some("it has plural forms, which lines do not"),
             None => (is_correction && is_fuzzy).then_some("the correction is marked as needing work"),
         };
+        let checksum = item.extracted_comments.iter().rev().find_map(|comment| comment.trim().strip_prefix(CHECKSUM));
         ReturnedLine {
             place: if item.msgctxt.is_none() { format!("\"{}\"", item.msgid) } else { String::new() },
             id: item.msgctxt.clone().unwrap_or_default(),
             exported: Some(item.msgid.clone()),
             wording: is_correction.then(|| text.to_owned()),
             translation: if is_correction { String::new() } else { text.to_owned() },
+            checksum: checksum.unwrap_or_default().to_owned(),
             review: if is_fuzzy { Review::Draft } else { Review::Approved },
             note: Some(item.comments.join("\n")),
             fault: fault.map(str::to_owned),

@@ -15,6 +15,8 @@ const STATUS: &str = "Status";
 const COMMENT: &str = "Translator's comment";
 /// A hidden copy of the text. It tells a correction from a line that has been edited in the project since.
 const EXPORTED: &str = "Text as exported";
+/// Hidden too. It is that of the translation as exported.
+const CHECKSUM: &str = "Checksum as exported";
 
 pub fn of(export: &Export) -> Vec<Column> {
     let column = |title: &str, width: u8, cell: fn(&ExportedLine) -> String| Column {
@@ -37,6 +39,7 @@ pub fn of(export: &Export) -> Vec<Column> {
     columns.push(column("Notes", 40, |each| each.script.notes.join("\n")));
     columns.extend(export.language.as_ref().map(|_| column(COMMENT, 30, |each| each.translator_note.clone())));
     columns.push(column(EXPORTED, 0, |each| each.script.line.text.clone()));
+    columns.extend(export.language.as_ref().map(|_| column(CHECKSUM, 0, |each| each.checksum.clone())));
     columns
 }
 
@@ -49,6 +52,7 @@ struct Layout {
     translation: Option<(u32, Name)>,
     status: Option<u32>,
     comment: Option<u32>,
+    checksum: Option<u32>,
 }
 
 impl Layout {
@@ -88,6 +92,7 @@ impl Layout {
             translation,
             status,
             comment,
+            checksum: find(&[CHECKSUM])?,
         }))
     }
 
@@ -115,8 +120,8 @@ impl Layout {
         };
         let held = [self.text, translation_column].into_iter().find_map(|at| row.get(&at?)?.as_ref().err());
         let fault = held.map(|held| format!("the spreadsheet has made {held} of its text; format the cell as text"));
-        let (id, note) = (id.trim().to_owned(), cell(self.comment));
-        Some(ReturnedLine { place, id, exported, wording, translation, review, note, fault })
+        let (id, note, checksum) = (id.trim().to_owned(), cell(self.comment), cell(self.checksum).unwrap_or_default());
+        Some(ReturnedLine { place, id, exported, wording, translation, checksum, review, note, fault })
     }
 }
 

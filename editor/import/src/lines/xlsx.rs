@@ -49,7 +49,7 @@ fn workbook(columns: &[Column]) -> Result<Vec<u8>, XlsxError> {
             sheet.write_string_with_format(row, at, cell, &text)?;
         }
     }
-    // The filter takes in the hidden column too, so that sorting keeps each row whole.
+    // The filter takes in the hidden columns too, so that sorting keeps each row whole.
     let rows = columns.first().map_or(0, |column| column.cells.len());
     sheet.autofilter(0, 0, rows as u32, columns.len().saturating_sub(1) as u16)?;
     workbook.save_to_buffer()
@@ -89,6 +89,8 @@ fn text_of(value: DataRef, formula: Option<String>) -> Result<String, &'static s
         (DataRef::Empty, None) => String::new(),
         (DataRef::String(text), _) => text,
         (DataRef::SharedString(text), _) => text.to_owned(),
+        // Such a line may also have been worked out, or been given a 0 by a tool that works nothing out.
+        (DataRef::Int(_) | DataRef::Float(_) | DataRef::Bool(_), Some(_)) => return Err("a formula"),
         (DataRef::Int(number), _) => number.to_string(),
         (DataRef::Float(number), _) => number.to_string(),
         (DataRef::Bool(flag), _) => flag.to_string().to_uppercase(),

@@ -15,6 +15,15 @@ pub fn fresh_line_id() -> Name {
     line_id(fastrand::u64(..))
 }
 
+/// The branch with the ids of its lines written down, for when it leaves its place.
+pub fn with_line_ids(finder: &mut LineFinder, file: &str, branch: &Arc<Node>) -> Arc<Node> {
+    let lines: Vec<SourceLine> = branch.descendants().flat_map(|node| finder.in_node(file, node)).collect();
+    let unwritten = lines.iter().filter(|line| line.is_id_derived && !line.is_blank());
+    let values: Vec<_> = unwritten.map(|line| (line, template_binding(&line.text, Some(&line.id)))).collect();
+    let tree = Tree { root: Some(branch.clone()), ..Tree::default() };
+    with_values(&tree, &values).root.unwrap_or_else(|| branch.clone())
+}
+
 impl WorkingCopy<'_> {
     /// Writes each line's text and id in its place. Those of the catalog are passed over.
     pub fn write_lines<'l>(&mut self, lines: impl IntoIterator<Item = &'l SourceLine>) {
@@ -110,16 +119,10 @@ const LIKENESSES: [fn(&SourceLine, bool) -> Option<Likeness<'_>>; 4] = [
         let text = line.is_id_derived.then_some(line.text.as_str());
         Some(Likeness::Unmoved(&line.file, &line.holder, &line.pointer, &line.id, text))
     },
-    |line, is_old| (is_old || !line.is_id_derived).then_some(Likeness::Id(&line.id)),
+    |line, is_old| (is_old && !line.is_blank() || !line.is_id_derived).then_some(Likeness::Id(&line.id)),
     |line, is_old| (!line.text.is_empty() && (is_old || line.is_id_derived)).then_some(Likeness::Text(&line.text)),
     // Two people who each add an item to one list must not get one id.
-    |line, is_old| {
-        (!is_old || !line.is_id_derived || !line.text.is_empty()).then_some(Likeness::Place(
-            &line.file,
-            &line.holder,
-            &line.pointer,
-        ))
-    },
+    |line, is_old| (!is_old || !line.is_blank()).then_some(Likeness::Place(&line.file, &line.holder, &line.pointer)),
 ];
 
 /// One for each of `after`.
@@ -149,8 +152,7 @@ fn assign_ids(project: &Sources, before: &[SourceLine], after: &[SourceLine]) ->
     }
     let assigned = |(line, id): (&SourceLine, Option<Name>)| {
         let original = files_by_id.as_ref().and_then(|files| files.get(&line.id)).filter(|_| id.is_none());
-        let is_blank = line.is_id_derived && line.text.is_empty();
-        let id = id.unwrap_or_else(|| if is_blank { line.id.clone() } else { fresh_line_id() });
+        let id = id.unwrap_or_else(|| if line.is_blank() { line.id.clone() } else { fresh_line_id() });
         Assigned { id, is_copy_from_afar: original.is_some_and(|file| *file != line.file) }
     };
     after.iter().zip(ids).map(assigned).collect()

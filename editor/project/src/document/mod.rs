@@ -37,7 +37,7 @@ pub use content::{Content, display_name, list_of_files};
 pub use history::{MAX_UNDO_STEPS, Step};
 pub use ids::{IdGenerator, renumbered};
 pub use index::TreeIndex;
-pub use line_ids::fresh_line_id;
+pub use line_ids::{fresh_line_id, with_line_ids};
 pub use origin::Origin;
 pub use paths::{check_new_path, free_path, is_device_name};
 pub use refusal::{Outcome, Refusal};

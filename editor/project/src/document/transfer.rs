@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use treewright_model::format::Fragment;
+use treewright_model::lines::LineFinder;
 use treewright_model::{Address, KeyDecl, Name, Node, Scope, Tree, renamed_step};
 
 use super::branches::height;
+use super::line_ids::with_line_ids;
 use super::origin::Origin;
 use super::route::{Chain, Route};
 use super::scenario_renames::AddressKind;
@@ -20,9 +22,9 @@ impl<'a> Structure<'a> {
     /// The branches with the keys that they use, and where they come from.
     pub fn copy(&self, addresses: &[Name]) -> Result<(Fragment, Origin), Refusal> {
         let selected = self.branches(addresses)?;
-        let mut fragment = Fragment::default();
+        let (mut fragment, mut finder) = (Fragment::default(), LineFinder::new(self.document.sources()));
         for each in &selected {
-            fragment.nodes.push(each.node.clone());
+            fragment.nodes.push(with_line_ids(&mut finder, each.file, &each.node));
             let Some(declared) = self.document.tree(each.file).map(|tree| &tree.blackboard) else { continue };
             for name in key_usage(each.node.descendants(), declared, self.document.catalog()).into_keys() {
                 fragment.blackboard.extend(declared.get(name).map(|key| (name.into(), key.clone())));

@@ -17,7 +17,7 @@ pub fn set_translation<'l>(
     texts: impl IntoIterator<Item = (&'l SourceLine, String)>,
 ) {
     let mut unnamed = Vec::new();
-    for (line, text) in texts {
+    for (line, text) in texts.into_iter().filter(|(line, _)| !line.is_blank()) {
         let known = language.get(&line.id).cloned().unwrap_or_default();
         language.set(&line.id, Translation { source: line.text.clone(), text, draft: false, ..known });
         unnamed.extend(line.is_id_derived.then_some(line));

@@ -23,6 +23,15 @@ pub struct ExportedLine {
     pub translation: String,
     pub standing: Standing,
     pub translator_note: String,
+    /// It comes back with the line, and tells a translation that nobody touched from new work.
+    pub checksum: String,
+}
+
+/// Of a translation and whether players get it. Files that are out with translators have it, so it must never change.
+pub(super) fn checksum(translation: &str, is_approved: bool) -> String {
+    let text = translation.trim_matches('\n');
+    let letter = if is_approved { 't' } else { 'u' };
+    if text.is_empty() { String::new() } else { format!("{letter}{:08x}", crc32fast::hash(text.as_bytes())) }
 }
 
 /// Every line that is not empty, in story order.
@@ -66,5 +75,6 @@ fn exported(mut script: ScriptLine, files: Option<&LanguageFiles>) -> ExportedLi
         Standing::Translated | Standing::Unusable(Unusable::Missing | Unusable::Draft) => None,
     });
     let translation = files.map(|files| files.text(line)).unwrap_or_default();
-    ExportedLine { script, translation, standing, translator_note: known.note }
+    let checksum = checksum(&translation, standing == Standing::Translated);
+    ExportedLine { script, translation, standing, translator_note: known.note, checksum }
 }

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use treewright_model::lines::{SourceLine, Translation, Unusable, follow_slots, slot_mismatch};
 use treewright_model::{Name, shortened};
 
+use super::export::checksum;
 use super::language_files::{LanguageFiles, Standing, languages};
 use super::script::script;
 use crate::document::{Document, Refusal, Transaction, WorkingCopy};
@@ -30,6 +31,8 @@ pub struct ReturnedLine {
     /// What the file has for the line itself, if that may be a correction.
     pub wording: Option<String>,
     pub translation: String,
+    /// That of the translation which was exported. Empty if there was none, or the file does not tell.
+    pub checksum: String,
     pub review: Review,
     /// `None` if the file has no place for one.
     pub note: Option<String>,
@@ -52,6 +55,8 @@ pub enum FindingKind {
     WrongSlots,
     /// A correction or translation that was left out for another cause.
     Refused,
+    /// It was taken, in place of work that its author may not have seen.
+    Replaced,
     Stale,
     Unknown,
     Draft,
@@ -63,6 +68,7 @@ impl FindingKind {
         match self {
             Self::WrongSlots => "wrong slots",
             Self::Refused => "refused",
+            Self::Replaced => "replaced",
             Self::Stale => "stale",
             Self::Unknown => "unknown",
             Self::Draft => "draft",
@@ -128,7 +134,9 @@ type Remark = (FindingKind, String);
 pub fn import(document: &Document, returned: &Returned) -> Result<(Transaction, ImportReport), Refusal> {
     let mut lines: Vec<SourceLine> = script(document.sources()).into_iter().map(|each| each.line).collect();
     let mut by_id: FxHashMap<Name, Vec<usize>> = FxHashMap::default();
-    lines.iter().enumerate().for_each(|(at, line)| by_id.entry(line.id.clone()).or_default().push(at));
+    for (at, line) in lines.iter().enumerate().filter(|(_, line)| !line.is_blank()) {
+        by_id.entry(line.id.clone()).or_default().push(at);
+    }
     if !returned.lines.iter().any(|row| by_id.contains_key(row.id.as_str())) {
         return Err("None of its lines is in this project.".into());
     }
@@ -191,6 +199,10 @@ impl Importer {
         if let Some(wording) = row.wording.as_ref().map(|text| tidied(text, line)).filter(|text| *text != source) {
             match correction(line, &source, &wording) {
                 Ok(text) => {
+                    if row.exported.is_none() {
+                        let message = "the file does not say what was exported, so check that this was a correction";
+                        self.add(row, Some(line), (FindingKind::Replaced, format!("{message} of \"{}\"", line.text)));
+                    }
                     self.report.corrected += usize::from(text != line.text);
                     (line.text, source) = (text, wording);
                     // What the file says of the translation was about the earlier wording.
@@ -200,22 +212,30 @@ impl Importer {
             }
         }
         let text = if row.translation.trim().is_empty() { String::new() } else { tidied(&row.translation, line) };
-        if let Some(remark) = self.translate(line, source, text, review, row.note.as_ref()) {
+        if let Some(remark) = self.translate(line, source, text, review, row) {
             self.add(row, Some(line), remark);
         }
     }
 
-    /// An empty text takes nothing away, and nor does one that players could not get.
+    /// An empty text takes nothing away. Nor does one that players could not get, or that is as it was exported.
     fn translate(
         &mut self,
         line: &SourceLine,
         source: String,
         text: String,
         review: Review,
-        note: Option<&String>,
+        row: &ReturnedLine,
     ) -> Option<Remark> {
         let files = self.files.as_mut()?;
         let old = files.get(&line.id).cloned().unwrap_or_default();
+        let current = old.followed(&line.text).filter(|text| !text.is_empty());
+        let is_approved = old.text_for(&line.text).is_ok();
+        let unseen = current.as_ref().filter(|text| checksum(text, is_approved) != row.checksum);
+        let is_untouched = match review {
+            Review::Unsaid => [true, false].iter().any(|is_approved| checksum(&text, *is_approved) == row.checksum),
+            said => checksum(&text, said == Review::Approved) == row.checksum,
+        };
+        let note = row.note.as_ref().filter(|note| unseen.is_none() || !note.is_empty());
         let kept = Translation { note: note.unwrap_or(&old.note).clone(), ..old.clone() };
         let new = Translation { source, text, draft: review == Review::Draft, ..kept.clone() };
         let is_same_text =
@@ -223,6 +243,7 @@ impl Importer {
         let (was, would_be) = (old.text_for(&line.text), new.text_for(&line.text));
         let (chosen, remark) = match (&was, &would_be) {
             (_, Err(Unusable::Missing)) => (kept, None),
+            _ if is_untouched && current.is_some() => (kept, None),
             (Err(_), _) if is_same_text && review != Review::Approved => (kept, None),
             (Ok(_), Ok(_) | Err(Unusable::Stale)) if is_same_text => (kept, None),
             _ if let Some(cause) = slot_mismatch(&new.source, &new.text) => {
@@ -235,6 +256,13 @@ impl Importer {
             (Ok(_), Err(_)) if !is_same_text => {
                 (kept, Some((FindingKind::Draft, "it is marked as a draft, so the approved translation stays".into())))
             }
+            _ if let Some(unseen) = unseen.filter(|_| !is_same_text) => (
+                new,
+                Some((
+                    FindingKind::Replaced,
+                    format!("it takes the place of \"{unseen}\", which was not exported with it"),
+                )),
+            ),
             _ => (new, None),
         };
         self.report.translated +=

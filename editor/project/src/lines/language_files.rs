@@ -71,7 +71,7 @@ impl LanguageFiles {
     }
 
     pub fn get(&self, id: &str) -> Option<&Translation> {
-        self.files.iter().find_map(|(_, file)| file.lines.get(id))
+        self.files.iter().find_map(|(_, file)| file.lines.get(id).map(|own| &**own))
     }
 
     /// Its own translation, usable or not, with the slots' present names.
@@ -101,7 +101,7 @@ impl LanguageFiles {
         if translation.text.is_empty() && translation.note.is_empty() {
             lines.remove(id);
         } else {
-            lines.insert(id.clone(), translation);
+            lines.insert(id.clone(), translation.into());
         }
     }
 

@@ -14,7 +14,7 @@ pub fn name_lines(document: &Document, script: &mut [ScriptLine], copy: &mut Wor
     };
     // Of the lines with one id, the one that was translated keeps it, or else the first that has it in writing.
     let mut order: Vec<&mut SourceLine> = script.iter_mut().map(|each| &mut each.line).collect();
-    order.retain(|line| !(line.file.is_empty() || line.is_id_derived && line.text.is_empty()));
+    order.retain(|line| !line.file.is_empty() && !line.is_blank());
     order.sort_by_cached_key(|line| (!is_translated(line), line.is_id_derived));
     let mut texts: FxHashMap<Name, String> = FxHashMap::default();
     let (mut named, mut copies) = (Vec::new(), Vec::new());
@@ -42,7 +42,7 @@ pub fn repeated_ids(sources: &Sources) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     for (path, tree) in &sources.trees {
         let mut found = Vec::new();
-        for SourceLine { id, holder, .. } in finder.in_tree(path) {
+        for SourceLine { id, holder, .. } in finder.in_tree(path).into_iter().filter(|line| !line.is_blank()) {
             let Some(other) = first_files.get(&id) else {
                 first_files.insert(id, display_name(path));
                 continue;

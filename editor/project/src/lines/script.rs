@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use treewright_model::format::type_title;
+use treewright_model::format::{caption, state_label, type_title};
 use treewright_model::lines::{Holder, LineFinder, SourceLine};
-use treewright_model::{Json, Node, Sources, bound_key, formula_text, template_text};
+use treewright_model::{BuiltIn, Catalog, Json, Node, Sources, Type, bound_key, formula_text, template_text};
 
 use crate::document::display_name;
 
@@ -16,7 +16,7 @@ const SPEAKER_NAMES: [&str; 4] = ["speaker", "character", "actor", "who"];
 pub struct ScriptLine {
     pub line: SourceLine,
     pub speaker: String,
-    /// The names that designers gave to its node and to those above it in its tree.
+    /// The names that designers gave to its node and to those above it in its tree, and the cases and states.
     pub branch: Arc<str>,
     /// What it is to its node: `Ask: choices 2 text`.
     pub role: String,
@@ -81,11 +81,7 @@ impl<'a> Reader<'a> {
 
     fn read(&mut self, Pending { file, node, branch, is_disabled }: Pending<'a>) {
         let is_disabled = is_disabled || node.disabled;
-        let branch: Arc<str> = match (&*branch, node.name.as_str()) {
-            (_, "") => branch,
-            ("", name) => name.into(),
-            (above, name) => format!("{above} › {name}").into(),
-        };
+        let branch = extended(&branch, &node.name);
         for line in self.finder.in_node(file, node) {
             let Holder::Param { param, .. } = &line.holder else { continue };
             let spec = self.sources.catalog.nodes.get(&node.type_name).filter(|spec| !spec.is_built_in());
@@ -98,11 +94,38 @@ impl<'a> Reader<'a> {
             let notes = notes([&node.note, help]);
             self.lines.push(ScriptLine { line, speaker, branch: branch.clone(), role, notes, is_disabled });
         }
-        let below = |node: &'a Arc<Node>| Pending { file, node, branch: branch.clone(), is_disabled };
+        let catalog: &Catalog = &self.sources.catalog;
+        let below = |child: &'a Arc<Node>| {
+            let branch = extended(&branch, &choice_label(catalog, node, child).unwrap_or_default());
+            Pending { file, node: child, branch, is_disabled }
+        };
         self.pending.extend(node.children.iter().rev().map(below));
         for inner in self.sources.trees[file].embedded_paths(node).iter().rev() {
             self.enter(inner);
         }
+    }
+}
+
+fn extended(branch: &Arc<str>, name: &str) -> Arc<str> {
+    match (&**branch, name) {
+        (_, "") => branch.clone(),
+        ("", name) => name.into(),
+        (above, name) => format!("{above} › {name}").into(),
+    }
+}
+
+/// What tells a case or a state from its siblings, if it has no name.
+fn choice_label(catalog: &Catalog, parent: &Node, child: &Node) -> Option<String> {
+    match catalog.built_in(parent).filter(|_| child.name.is_empty())? {
+        BuiltIn::Switch => {
+            let case = child.setting("case").map(|case| case.as_str().map_or_else(|| case.to_string(), str::to_owned));
+            let case = case.map_or("Otherwise".to_owned(), |case| format!("Case {case}"));
+            Some(if parent.name.is_empty() { format!("{} › {case}", caption(parent, catalog)) } else { case })
+        }
+        // A decorator is called after the state that it wraps, whose name comes next.
+        BuiltIn::StateMachine => Some(state_label(child, catalog))
+            .filter(|label| child.children.first().is_none_or(|wrapped| wrapped.name != *label)),
+        _ => None,
     }
 }
 
@@ -139,7 +162,12 @@ fn speaker(sources: &Sources, node: &Node, param: &str, pointer: &str) -> Option
     let whole = node.param(param)?;
     let records = pointer.rmatch_indices('/').filter_map(|(end, _)| whole.pointer(&pointer[..end])?.as_object());
     let fields = records.flatten().filter(|(name, _)| is_speaker(name)).map(|(_, value)| value);
-    let params = sources.catalog.nodes.get(&node.type_name)?.params.iter().filter(|(name, _)| is_speaker(name));
+    let declared = &sources.catalog.nodes.get(&node.type_name)?.params;
+    // A list that follows the node's own line holds the answers to it, which its speaker does not say.
+    let mut earlier = declared.iter().take_while(|(name, _)| *name != param);
+    let is_answer = matches!(declared.get(param)?.value_type, Type::List(_))
+        && earlier.any(|(name, spec)| spec.translate && !is_speaker(name));
+    let params = declared.iter().filter(|(name, _)| is_speaker(name) && !is_answer);
     let params = params.filter_map(|(name, spec)| node.param(name).or(spec.default.as_ref()));
     let name = |value: &Json| {
         let written = value.as_str().or(template_text(value)).or(bound_key(value)).or(formula_text(value));

@@ -115,6 +115,20 @@ fn the_script_is_in_story_order_with_each_embedded_tree_once() {
 }
 
 #[test]
+fn a_case_names_its_branch_and_an_answer_is_not_the_asker_s() {
+    let catalog = file_text(json!({ "nodes": { "Ask": { "kind": "action", "params": {
+        "speaker": "string", "text": { "type": "string", "translate": true },
+        "answers": { "type": "list", "item": "string", "translate": true } } } } }));
+    let catalog = read_catalog("", catalog.as_bytes()).into_result().unwrap();
+    let ask = json!({ "type": "Ask", "params": { "speaker": "Guide", "text": "How?", "answers": ["Quietly."] } });
+    let story = tree(json!({ "root": { "type": "Switch", "name": "Way", "children": [ask] } }));
+    let document = Document::new([(MAIN.to_owned(), story), ("game.nodes.json".to_owned(), catalog.into())], 0);
+    let told = |each: &ScriptLine| format!("{}|{}", each.branch, each.speaker);
+    let told: Vec<String> = script(document.sources()).iter().map(told).collect();
+    assert_eq!(told, ["Way › Otherwise|Guide", "Way › Otherwise|"]);
+}
+
+#[test]
 fn ids_survive_moves_extraction_and_renames_whether_written_or_not() {
     let edits: [fn(&mut Document); 4] = [
         |document| _ = refactor(document, |copy| copy.extract(MAIN, "dock", "dock.tree.json")).unwrap(),
@@ -155,7 +169,10 @@ fn an_edit_keeps_the_id_even_if_it_writes_a_plain_string_and_touches_no_other_li
 
 #[test]
 fn a_copy_gets_a_new_id_and_a_cut_line_keeps_its_own_once() {
-    let mut document = named();
+    [mission(), named()].into_iter().for_each(cut_and_paste_twice);
+}
+
+fn cut_and_paste_twice(mut document: Document) {
     let before = ids(&document);
     let (fragment, origin) = structure(&document).copy(&["dock".into()]).unwrap();
     let paste = |document: &mut Document| {
@@ -171,6 +188,33 @@ fn a_copy_gets_a_new_id_and_a_cut_line_keeps_its_own_once() {
     assert_eq!(lines(&document).len(), before.len() + 4);
     assert_eq!(repeated_ids(document.sources()), []);
     assert!(before.iter().all(|line| ids(&document).contains(line)));
+}
+
+#[test]
+fn a_line_stays_one_when_it_is_extracted_from_the_tree_that_shows_its_key() {
+    let mut document = mission();
+    let story = tree(json!({ "blackboard": { "said": "string" }, "root": { "type": "Sequence", "children": [
+        { "id": "set", "type": "Set", "params": { "key": "said", "value": "'Halt'" } },
+        { "type": "Say", "params": { "text": { "$key": "said" } } } ] } }));
+    document.reload(Vec::new(), vec![("story.tree.json".to_owned(), Some(story))]);
+    let before = ids(&document);
+    refactor(&mut document, |copy| copy.extract("story.tree.json", "set", "set.tree.json")).unwrap();
+    assert_eq!(ids(&document), before);
+}
+
+#[test]
+fn a_new_item_does_not_take_the_id_of_the_line_that_it_displaced() {
+    let mut document = named();
+    translate(&mut document, "Yes", "Oui");
+    let add = |node: &mut treewright_model::Node| {
+        node.params.get_mut("choices").unwrap().as_array_mut().unwrap().insert(0, json!({ "text": "", "tag": "m" }));
+    };
+    document.commit(Transaction::new("").edit_node(MAIN, "ask", add)).unwrap();
+    assert_eq!(repeated_ids(document.sources()), []);
+    translate(&mut document, "", "Rien");
+    reword(&mut document, "", "Maybe");
+    assert_ne!(line(&document, "Maybe").id, line(&document, "Yes").id);
+    assert_eq!(in_french(&document, "Yes"), ("Oui".to_owned(), Standing::Translated));
 }
 
 #[test]
@@ -329,6 +373,14 @@ fn a_correction_never_overwrites_a_later_edit_or_changes_the_slots() {
     let texts: Vec<String> = lines(&document).into_iter().map(|line| line.text).collect();
     assert_eq!(texts, ["Press {{A}}", "Aye", "Never", "Come in", "Static", "{left} left", "Over"]);
     assert_eq!(take(&mut document, None, &rows[..1]), "0 corrections");
+}
+
+#[test]
+fn a_correction_is_reported_if_the_file_does_not_say_what_it_corrects() {
+    let mut document = mission();
+    let old = ReturnedLine { exported: None, wording: Some("No".into()), ..row(&document, "No", "", Review::Unsaid) };
+    reword(&mut document, "No", "Never");
+    assert_eq!(take(&mut document, None, &[old]), "1 correction; 1 replaced");
 }
 
 #[test]

@@ -9,5 +9,6 @@ pub const KEEP_LF: &str = "*.json text=auto eol=lf";
 /// Gives a new project its `.gitattributes`, unless the folder has one.
 pub fn write_git_attributes(folder: &Path) -> io::Result<()> {
     let path = folder.join(".gitattributes");
-    if path.exists() { Ok(()) } else { std::fs::write(path, format!("*.tree.json merge=treewright\n{KEEP_LF}\n")) }
+    let text = format!("*.tree.json merge=treewright\n*.translation.json merge=treewright\n{KEEP_LF}\n");
+    if path.exists() { Ok(()) } else { std::fs::write(path, text) }
 }

@@ -1,6 +1,7 @@
 //! Merges lines and their translations.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use treewright_model::expr::escaped_template;
 use treewright_model::lines::{Translation, Translations};
@@ -25,12 +26,33 @@ pub fn merge_translations(files: &Versions<&Translations>, side: Side) -> (Trans
     for id in files.ours.lines.keys().chain(files.theirs.lines.keys()).collect::<BTreeSet<&Name>>() {
         let entries = files.map(|file| file.lines.get(id));
         if entries.agreed().is_none() {
-            let said = |entry: Option<&Translation>| entry.map_or("removed".to_owned(), |entry| entry.text.clone());
+            let said =
+                |entry: Option<&Arc<Translation>>| entry.map_or("removed".to_owned(), |entry| entry.text.clone());
             let source = entries.ours.or(entries.theirs).map_or("", |entry| &entry.source);
             let title = format!("The translation of '{}'", shortened(source, 60));
             conflicts.push(Wording { title, ours: said(entries.ours), theirs: said(entries.theirs) });
         }
         merged.lines.extend(entries.preferring(side).map(|entry| (id.clone(), entry.clone())));
+    }
+    (merged, conflicts)
+}
+
+/// For git, which cannot ask. A line that the sides translated differently becomes a draft, with theirs in its note.
+pub fn merge_into_drafts(
+    base: &Translations,
+    ours: &Translations,
+    theirs: &Translations,
+) -> (Translations, Vec<Wording>) {
+    let files = Versions { base, ours, theirs };
+    let (mut merged, conflicts) = merge_translations(&files, Side::Ours);
+    for (id, other) in merge_translations(&files, Side::Theirs).0.lines {
+        let kept = merged.lines.entry(id).or_insert_with(|| other.clone());
+        if *kept != other {
+            let kept = Arc::make_mut(kept);
+            let their_note = if other.note == kept.note { "" } else { &other.note };
+            let note = format!("{}\nThe other side of a merge had: {}\n{their_note}", kept.note, other.text);
+            (kept.draft, kept.note) = (true, note.trim().to_owned());
+        }
     }
     (merged, conflicts)
 }

@@ -30,6 +30,7 @@ pub use diff::diff;
 pub use files::{Merged, merge_content};
 pub use git::{KEEP_LF, write_git_attributes};
 pub use identity::{Version, may_mistake_nodes, unsafe_place};
+pub use lines::merge_into_drafts;
 pub use resolve::resolve;
 pub use trees::merge;
 pub use versions::Side;

@@ -5,9 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
+use treewright_model::lines::LineFinder;
 use treewright_model::{Address, BuiltIn, Catalog, KeyDecl, Name, Node, Scope, Tree, key_binding, renamed_step};
 
-use crate::document::{AddressKind, IdGenerator, Refusal, WorkingCopy, display_name, may_restart, replace_node};
+use crate::document::{
+    AddressKind, IdGenerator, Refusal, WorkingCopy, display_name, may_restart, replace_node, with_line_ids,
+};
 use crate::keys::{Access, key_usage, set_argument, visit_keys};
 
 impl WorkingCopy<'_> {
@@ -19,6 +22,7 @@ impl WorkingCopy<'_> {
             return Err(format!("There is already a tree '{}'.", display_name(path)).into());
         }
         let (tree, branch): (Arc<Tree>, Arc<Node>) = (self.tree(file)?, self.node(file, id)?);
+        let branch = with_line_ids(&mut LineFinder::new(&self.sources()), file, &branch);
         // What its parent reads of it stays behind, on the embedding.
         let root =
             Arc::new(Node { weight: None, as_child: Default::default(), disabled: false, ..Node::clone(&branch) });

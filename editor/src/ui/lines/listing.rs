@@ -1,9 +1,11 @@
 //! The lines that the Lines view shows, kept from frame to frame.
 
+use std::sync::Arc;
+
 use egui::Id;
 use rustc_hash::FxHashSet;
-use treewright_model::Name;
 use treewright_model::lines::SourceLine;
+use treewright_model::{Name, Sources};
 use treewright_project::document::{Document, Transaction, WorkingCopy};
 use treewright_project::lines::{LanguageFiles, ScriptLine, Search, Standing, script, set_translation};
 use treewright_project::text;
@@ -21,6 +23,7 @@ pub struct Filter {
 #[derive(Default)]
 pub struct Listing {
     made_for: Option<(u64, Option<Name>)>,
+    read_from: Option<Sources>,
     pub lines: Vec<ScriptLine>,
     /// The error says why the language cannot be shown.
     pub language: Option<Result<LanguageFiles, String>>,
@@ -42,17 +45,34 @@ impl Listing {
     pub fn refresh(&mut self, document: &Document, language: Option<&Name>, filter: &Filter) {
         let wanted = Some((document.revision(), language.cloned()));
         if self.made_for != wanted {
-            (self.made_for, self.filtered_by, self.lines) = (wanted, None, script(document.sources()));
+            (self.made_for, self.filtered_by) = (wanted, None);
+            self.read_lines(document.sources());
             self.language = language.map(|tag| LanguageFiles::of(document, tag).map_err(|refusal| refusal.0));
             self.to_do = self.lines.iter().filter(|each| self.is_to_do(&each.line)).count();
-            self.repeated_ids =
-                self.lines.len() - self.lines.iter().map(|each| &each.line.id).collect::<FxHashSet<_>>().len();
         }
         if self.filtered_by.as_ref() != Some(filter) {
             self.shown = (0..self.lines.len()).filter(|at| self.passes(&self.lines[*at], filter)).collect();
             self.matching = self.replaced(&filter.search, "").count();
             self.filtered_by = Some(filter.clone());
         }
+    }
+
+    /// Does nothing after an edit of a translation, which changes no line.
+    fn read_lines(&mut self, sources: &Sources) {
+        let same_trees = |known: &Sources| {
+            known.trees.keys().eq(sources.trees.keys())
+                && known.trees.values().map(Arc::as_ptr).eq(sources.trees.values().map(Arc::as_ptr))
+        };
+        if self
+            .read_from
+            .as_ref()
+            .is_some_and(|known| Arc::ptr_eq(&known.catalog, &sources.catalog) && same_trees(known))
+        {
+            return;
+        }
+        (self.read_from, self.lines) = (Some(sources.clone()), script(sources));
+        let (written, mut seen) = (self.lines.iter().filter(|each| !each.line.is_blank()), FxHashSet::default());
+        self.repeated_ids = written.filter(|each| !seen.insert(&each.line.id)).count();
     }
 
     pub fn files(&self) -> Option<&LanguageFiles> {

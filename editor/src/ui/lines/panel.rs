@@ -9,13 +9,13 @@ use treewright_project::text;
 
 use super::listing::{Filter, Listing, row_id};
 use super::row::{self, Columns};
-use crate::command::{Command, FileCommand, LinesCommand, PanelRequest, Question};
+use crate::command::{Command, FileCommand, LinesCommand, Pane, PanelRequest, Question};
 use crate::ui::language::language_chooser;
 use crate::ui::panel::Panel;
 use crate::ui::theme::{self, ROW_HEIGHT, icon, space};
 use crate::ui::values::{TextField, column, error_label};
 use crate::ui::widgets::{IconButton, empty_hint, icon_button, search_field, tooltip};
-use crate::workbench::Workbench;
+use crate::workbench::{Request, Workbench};
 
 #[derive(Default)]
 pub struct LinesPanel {
@@ -63,7 +63,15 @@ impl LinesPanel {
         }
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = space::S;
+            let focused = ui.memory(|memory| memory.focused());
             commands.extend(column(ui, 104.0, choose_language).map(|tag| LinesCommand::SetLanguage(tag).into()));
+            // Showing a panel focuses its first control, but what is typed then is meant for Find.
+            if workbench.requests().contains(&Request::Focus(Pane::Lines))
+                && ui.memory(|memory| memory.focused()) != focused
+            {
+                let find = ui.id().with("find");
+                ui.memory_mut(|memory| memory.request_focus(find));
+            }
             self.tools(ui, workbench, commands);
         });
         self.listing.refresh(workbench.document(), language, &self.filter);

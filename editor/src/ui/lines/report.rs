@@ -42,7 +42,7 @@ fn row(ui: &mut Ui, finding: &Finding, commands: &mut Vec<Command>) {
     let colors = theme::colors(ui);
     let color = match finding.kind {
         FindingKind::WrongSlots | FindingKind::Refused => colors.error,
-        FindingKind::Stale | FindingKind::Unknown | FindingKind::Draft => colors.warning,
+        FindingKind::Replaced | FindingKind::Stale | FindingKind::Unknown | FindingKind::Draft => colors.warning,
         FindingKind::Missing => colors.text,
     };
     let words = RichText::new(sentence(&finding.to_string()).replace(char::is_control, " ")).color(color);

@@ -4,6 +4,7 @@ use egui::accesskit::Role;
 use egui_kittest::kittest::Queryable;
 use serde_json::json;
 use treewright_project::fixtures::{MAIN, file_text};
+use treewright_project::lines::script;
 
 use crate::command::{Command, DebuggerCommand, FileCommand, LinesCommand, Pane};
 use crate::testing::Editor;
@@ -51,6 +52,14 @@ fn a_line_is_edited_in_place_as_one_undo_step_and_its_place_leads_to_its_node() 
 }
 
 #[test]
+fn typing_in_the_view_that_was_just_shown_finds_lines() {
+    let mut editor = editor();
+    editor.type_text("turn");
+    assert!(editor.has("Line Turn left"));
+    assert!(!editor.has("Line {left} left"));
+}
+
+#[test]
 fn replacing_changes_the_words_and_not_the_slots() {
     let mut editor = editor();
     editor.fill("Find in lines", "LEFT");
@@ -65,14 +74,16 @@ fn a_text_box_grows_with_its_line_which_keeps_its_id_and_its_braces() {
     let mut editor = editor();
     editor.apply(Command::Select(vec!["c".into()]));
     let height = editor.get_by_role_and_label(Role::MultilineTextInput, "Text").rect().height();
+    let id_now = |editor: &Editor| script(editor.workbench().document().sources())[2].line.id.clone();
+    let id = id_now(&editor);
     editor.click("Text");
     editor.press("End");
     editor.type_text(&" and go on".repeat(20));
-    let first = editor.child_json(2)["params"]["text"].take();
     editor.type_text("!");
     assert!(editor.get_by_role_and_label(Role::MultilineTextInput, "Text").rect().height() > 2.0 * height);
     let wanted = format!("Press {{{{A}}}}{}!", " and go on".repeat(20));
-    assert_eq!(editor.child_json(2)["params"]["text"], json!({ "$text": wanted, "id": first["id"].as_str().unwrap() }));
+    assert_eq!(editor.child_json(2)["params"]["text"]["$text"], wanted);
+    assert_eq!(id_now(&editor), id);
 }
 
 #[test]

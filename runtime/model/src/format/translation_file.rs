@@ -18,7 +18,7 @@ pub fn read_translations(file: &str, bytes: &[u8]) -> Parsed<Translations> {
         }
         let mut translations = Translations::default();
         for (id, at) in root.get("lines").map(|lines| reader.entries(lines)).into_iter().flatten() {
-            translations.lines.insert(id.into(), read_line(reader, id, at));
+            translations.lines.insert(id.into(), read_line(reader, id, at).into());
         }
         translations.extras = reader.extras(root, &FILE_FIELDS);
         Some(translations)

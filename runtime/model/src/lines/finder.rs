@@ -164,8 +164,9 @@ impl<'a> LineFinder<'a> {
             }
             // An enum's values are names, and a translation would be none of them.
             found.retain(|(name, spec)| {
+                let shown_as = if spec.value_type == Type::Any { &Type::String } else { &spec.value_type };
                 !shown.contains_key(name)
-                    && tree.blackboard.get(name).is_some_and(|key| key.value_type.accepts(&spec.value_type))
+                    && tree.blackboard.get(name).is_some_and(|key| key.value_type.accepts(shown_as))
             });
             if found.is_empty() {
                 break;

@@ -42,6 +42,13 @@ pub struct SourceLine {
     pub text: String,
 }
 
+impl SourceLine {
+    /// Nothing has been written there yet, so its id is not its own: a line that moved away may have it.
+    pub fn is_blank(&self) -> bool {
+        self.is_id_derived && self.text.is_empty()
+    }
+}
+
 /// The tree with each value in the place of its line. Branches that have none of them stay shared.
 pub fn with_values(tree: &Tree, values: &[(&SourceLine, Json)]) -> Tree {
     let mut tree = tree.clone();

@@ -9,5 +9,5 @@ mod translation;
 pub use finder::{LineFinder, line_id, marked_texts};
 pub use language::{Language, language_of, language_tag};
 pub use line::{Holder, SourceLine, with_values};
-pub use slots::{fill_slots, fits_template, follow_slots, slot_expressions, slot_mismatch, slot_spans, slots_of};
+pub use slots::{fill_slots, follow_slots, slot_expressions, slot_mismatch, slot_spans, slots_of, values_in};
 pub use translation::{Translation, Translations, Unusable};

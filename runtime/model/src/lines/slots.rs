@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::expr::{Expression, KeyTable, Piece, Term, check_length, parse_template, pieces};
 use crate::{KeyDecl, Name, Value};
@@ -67,8 +68,36 @@ pub fn follow_slots(then: &str, now: &str, text: &str) -> Option<String> {
     later.next().is_none().then(|| renamed.collect())
 }
 
-/// Whether filling in `template` could have given `text`.
-pub fn fits_template(template: &str, text: &str) -> bool {
+/// The values with which `template` was filled in to give `text`, or `None` if no values give that.
+///
+/// `now` has each slot's present value. One that has changed since is read back from the text, as the same type.
+pub fn values_in(template: &str, text: &str, now: &[(Name, Value)]) -> Option<Vec<(Name, Value)>> {
+    let gives = |template: &str, values: &[(Name, Value)], wanted: &str| {
+        fill_slots(template, values).is_some_and(|filled| *filled == *wanted)
+    };
+    if gives(template, now, text) {
+        return Some(now.to_vec());
+    }
+    let mut values: Vec<(Name, Value)> = Vec::new();
+    for ((written, slot), shown) in parts(template).filter(|(_, slot)| slot.is_some()).zip(slot_texts(template, text)?)
+    {
+        let (path, _) = slot?;
+        let value = match value_of(now, path) {
+            Some(value) if gives(written, now, shown) => value.clone(),
+            Some(Value::Int(_)) => Value::Int(shown.split('.').next()?.parse().ok()?),
+            Some(Value::Float(_)) => Value::Float(shown.parse().ok().filter(|number: &f64| number.is_finite())?),
+            Some(Value::Bool(_)) => Value::Bool(shown.parse().ok()?),
+            _ => Value::Text(shown.into()),
+        };
+        if value_of(&values, path).is_none() {
+            values.push((path.into(), value));
+        }
+    }
+    gives(template, &values, text).then_some(values)
+}
+
+/// The parts of `text` that lie between the template's own words, one for each slot.
+fn slot_texts<'t>(template: &str, text: &'t str) -> Option<Vec<&'t str>> {
     let mut runs = vec![String::new()];
     for (piece, _) in pieces(template) {
         match (piece, runs.last_mut()) {
@@ -76,9 +105,19 @@ pub fn fits_template(template: &str, text: &str) -> bool {
             _ => runs.push(String::new()),
         }
     }
-    let [first, middle @ .., last] = &runs[..] else { return runs[0] == text };
-    let inside = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
-    inside.and_then(|inside| middle.iter().try_fold(inside, |rest, run| Some(rest.split_once(run)?.1))).is_some()
+    let [first, middle @ .., last] = &runs[..] else { return None };
+    let (mut texts, mut rest) = (Vec::new(), text.strip_prefix(first)?.strip_suffix(last)?);
+    for run in middle {
+        let (shown, later) = rest.split_once(run)?;
+        texts.push(shown);
+        rest = later;
+    }
+    texts.push(rest);
+    Some(texts)
+}
+
+fn value_of<'v>(values: &'v [(Name, Value)], path: &str) -> Option<&'v Value> {
+    values.iter().find(|(slot, _)| slot.as_str() == path).map(|(_, value)| value)
 }
 
 /// What each slot shows, once: its path as written, and how to work that out from a tree's `keys`.
@@ -93,16 +132,17 @@ pub fn slot_expressions(template: &str, keys: &BTreeMap<Name, KeyDecl>) -> Vec<(
 }
 
 /// The template with each slot's value in its place. `None` if one is missing.
-pub fn fill_slots<'v>(template: &str, value_of: impl Fn(&str) -> Option<&'v Value>) -> Option<Value> {
+pub fn fill_slots(template: &str, values: &[(Name, Value)]) -> Option<Arc<str>> {
     let term = |(piece, _)| match piece {
         Piece::Text(plain) => Some((Term::Constant(Value::Text(plain.into())), None)),
         Piece::Slot(path, decimals) => {
             let decimals = decimals.and_then(|digit| digit.trim().parse().ok()).filter(|count| *count <= 9);
-            Some((Term::Constant(value_of(template[path].trim())?.clone()), decimals))
+            Some((Term::Constant(value_of(values, template[path].trim())?.clone()), decimals))
         }
         Piece::LoneBrace => None,
     };
-    Term::Text(pieces(template).map(term).collect::<Option<_>>()?).evaluate(&|_| None).ok()
+    let filled = Term::Text(pieces(template).map(term).collect::<Option<_>>()?).evaluate(&|_| None);
+    if let Ok(Value::Text(text)) = filled { Some(text) } else { None }
 }
 
 #[cfg(test)]
@@ -127,14 +167,17 @@ mod tests {
     }
 
     #[test]
-    fn a_filled_text_fits_its_template() {
+    fn the_values_that_a_text_was_filled_with_are_found_again() {
         let template = "{{{left}}} s, {speed:1}!";
-        let [left, speed] = [Value::Int(3), Value::Float(0.25)];
-        let filled =
-            fill_slots(template, |slot| Some(if slot == "left" { &left } else { &speed })).unwrap().to_string();
-        assert_eq!(filled, "{3} s, 0.3!");
-        assert!(fits_template(template, &filled));
-        assert!(!fits_template(template, "{3} s 0.3!"));
-        assert!(!fits_template("Go", "Go on"));
+        let values = |left, speed| vec![("left".into(), Value::Int(left)), ("speed".into(), Value::Float(speed))];
+        let filled = fill_slots(template, &values(3, 0.25)).unwrap();
+        assert_eq!(&*filled, "{3} s, 0.3!");
+        assert_eq!(values_in(template, &filled, &values(3, 0.25)), Some(values(3, 0.25)));
+        assert_eq!(values_in(template, &filled, &values(2, 0.25)), Some(values(3, 0.25)));
+        assert_eq!(values_in(template, &filled, &values(3, 9.0)), Some(values(3, 0.3)));
+        for other in ["{3} s 0.3!", "{three} s, 0.3!"] {
+            assert_eq!(values_in(template, other, &values(3, 0.25)), None, "{other}");
+        }
+        assert_eq!(values_in("Go", "Go on", &[]), None);
     }
 }

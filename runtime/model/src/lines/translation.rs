@@ -1,6 +1,7 @@
 //! One `*.translation.json` file.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::slots::{follow_slots, slot_mismatch};
 use crate::{Extras, Name};
@@ -8,7 +9,8 @@ use crate::{Extras, Name};
 /// The lines of one language, by id.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Translations {
-    pub lines: BTreeMap<Name, Translation>,
+    /// Versions of a file share their entries, since undo keeps a version for each edit.
+    pub lines: BTreeMap<Name, Arc<Translation>>,
     pub extras: Extras,
 }
 
@@ -38,7 +40,7 @@ pub enum Unusable {
 impl Translation {
     /// Its text with the slots of a line that says `source` now. `None` if it is stale.
     pub fn followed(&self, source: &str) -> Option<String> {
-        follow_slots(&self.source, source, &self.text)
+        if self.source == source { Some(self.text.clone()) } else { follow_slots(&self.source, source, &self.text) }
     }
 
     /// The template to show for a line that says `source` now.
@@ -47,7 +49,8 @@ impl Translation {
             return Err(Unusable::Missing);
         }
         let text = self.followed(source).ok_or(Unusable::Stale)?;
-        match slot_mismatch(&self.source, &self.text).or_else(|| slot_mismatch(source, &text)) {
+        let once_renamed = || (self.source != source).then(|| slot_mismatch(source, &text)).flatten();
+        match slot_mismatch(&self.source, &self.text).or_else(once_renamed) {
             Some(cause) => Err(Unusable::WrongSlots(cause)),
             None if self.draft => Err(Unusable::Draft),
             None => Ok(text),

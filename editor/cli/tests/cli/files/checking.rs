@@ -135,7 +135,10 @@ fn the_headless_program_names_itself_and_needs_a_subcommand() {
 fn fmt_says_when_line_endings_are_the_difference_and_new_prevents_it() {
     let folder = Folder::with(&[]);
     folder.run("new .", 0);
-    assert_eq!(folder.read(".gitattributes"), "*.tree.json merge=treewright\n*.json text=auto eol=lf\n");
+    assert_eq!(
+        folder.read(".gitattributes"),
+        "*.tree.json merge=treewright\n*.translation.json merge=treewright\n*.json text=auto eol=lf\n"
+    );
     folder.write("intro.tree.json", folder.read("intro.tree.json").replace('\n', "\r\n"));
     let printed = folder.run("fmt --check .", 1);
     assert!(printed.starts_with("would rewrite intro.tree.json (only its line endings differ: CRLF"), "{printed}");

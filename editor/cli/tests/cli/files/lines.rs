@@ -28,7 +28,7 @@ fn french(folder: &Folder, id: &str) -> Json {
     serde_json::from_str::<Json>(&folder.read(FRENCH)).unwrap()["lines"][id].take()
 }
 
-/// Rows of text, but for a number, and `true` for a date.
+/// Rows of text, but for a number, `true` for a date and `null` for a formula.
 fn workbook(sheets: &[Json]) -> Vec<u8> {
     let mut workbook = Workbook::new();
     for rows in sheets {
@@ -40,6 +40,7 @@ fn workbook(sheets: &[Json]) -> Vec<u8> {
                 match cell {
                     Json::String(text) => sheet.write_string(row, column, text),
                     Json::Number(number) => sheet.write_number(row, column, number.as_f64().unwrap()),
+                    Json::Null => sheet.write_formula(row, column, "=1+1"),
                     _ => sheet.write_datetime_with_format(row, column, date, &format),
                 }
                 .unwrap();
@@ -68,6 +69,63 @@ fn an_export_that_comes_back_untouched_changes_nothing() {
         assert_eq!(folder.run(&format!("lines import {file} --project game"), 0), "Imported 0 corrections.\n");
     }
     assert_eq!([STORY, FRENCH].map(|path| folder.read(path)), before);
+}
+
+fn translations(entries: &[(&str, &str)]) -> String {
+    let entry = |(id, text): &(&str, &str)| {
+        let (_, source) = LINES.iter().find(|(own, _)| own == id).unwrap();
+        (id.to_string(), json!({ "source": source, "text": text }))
+    };
+    json!({ "format": 1, "lines": entries.iter().map(entry).collect::<serde_json::Map<_, _>>() }).to_string()
+}
+
+#[test]
+fn a_returned_file_does_not_undo_what_was_translated_since_the_export() {
+    let folder = game();
+    folder.write(FRENCH, translations(&[("sum", "Deux"), ("code", "Sept")]));
+    let files = ["fr.po", "fr.xlsx"];
+    for file in files {
+        folder.run(&format!("lines export game --language fr --out {file}"), 0);
+    }
+    folder.write(FRENCH, translations(&[("sum", "Une paire"), ("code", "Sept")]));
+    for file in files {
+        let report = folder.run(&format!("lines import {file} --project game"), 0);
+        assert!(report.ends_with("0 translations (fr); 3 missing.\n"), "{report}");
+    }
+    folder.write("fr.po", folder.read("fr.po").replace("Deux", "Un couple").replace("Sept", "Bond"));
+    let report = folder.run("lines import fr.po --project game", 0);
+    assert!(report.contains("it takes the place of \"Une paire\""), "{report}");
+    assert!(report.ends_with("2 translations (fr); 1 replaced, 3 missing.\n"), "{report}");
+}
+
+#[test]
+fn a_line_that_became_a_formula_is_not_taken_for_its_result() {
+    let folder = game();
+    folder.write("fr.xlsx", workbook(&[json!([["Id", "Translation (fr)"], ["sum", null]])]));
+    assert!(folder.run("lines import fr.xlsx --project game", 1).contains("has made a formula of its text"));
+    assert!(!folder.0.path().join(FRENCH).exists());
+}
+
+#[test]
+fn the_merge_driver_merges_translations_by_entry_and_keeps_both_sides_of_a_conflict() {
+    let folder = game();
+    let merge = format!("merge base {FRENCH} theirs");
+    folder.write("base", "");
+    folder.write(FRENCH, translations(&[("sum", "Deux")]));
+    folder.write("theirs", translations(&[("code", "Sept")]));
+    folder.run(&merge, 0);
+    assert_eq!(["sum", "code"].map(|id| french(&folder, id)["text"].take()), ["Deux", "Sept"]);
+
+    let before = folder.read(FRENCH);
+    folder.write("theirs", "{ cut short");
+    assert!(folder.run(&merge, 1).contains("theirs cannot be read"));
+    assert_eq!(folder.read(FRENCH), before);
+
+    folder.write("theirs", translations(&[("code", "Bond")]));
+    assert!(folder.run(&merge, 1).contains("1 conflict"));
+    let note = "The other side of a merge had: Bond";
+    assert_eq!(french(&folder, "code"), json!({ "source": "007", "text": "Sept", "draft": true, "note": note }));
+    assert!(folder.run("merge base theirs theirs", 2).contains("not a tree"));
 }
 
 #[test]
