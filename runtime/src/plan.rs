@@ -1,7 +1,7 @@
 //! Where each node finds its parameters and its state: the layout that all instances of a program share.
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use treewright_model::expr::Expression;
@@ -42,13 +42,6 @@ pub(crate) struct Plan {
     pub cells: Vec<StateType>,
     /// The nodes that have words of memory.
     pub remembering: Vec<u32>,
-    pub names: OnceLock<Names>,
-}
-
-/// What saves call the nodes and keys, worked out for the first of them.
-pub(crate) struct Names {
-    pub nodes: Vec<Name>,
-    pub keys: Vec<Name>,
 }
 
 pub(crate) struct Step {
@@ -180,16 +173,6 @@ impl Plan {
     /// The child that was written at `position`, unless it is disabled.
     pub fn child_at(&self, node: u32, position: u32) -> Option<u32> {
         self.children(node).iter().copied().find(|child| self.outline.placed(NodeIndex(*child)).position == position)
-    }
-
-    pub fn names(&self) -> &Names {
-        self.names.get_or_init(|| {
-            let outline: &Outline = &self.outline;
-            Names {
-                nodes: outline.nodes().map(|node| outline.address(node).into()).collect(),
-                keys: (0..outline.keys().len() as u32).map(|key| outline.key_address(KeyIndex(key)).into()).collect(),
-            }
-        })
     }
 
     pub fn id(&self, node: u32) -> &Name {

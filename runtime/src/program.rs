@@ -11,6 +11,7 @@ use crate::nodes::{BOOKMARKS, behaviour};
 use crate::outline::Outline;
 use crate::plan::{LeafInfo, Origin, Plan};
 use crate::registry::Registry;
+use crate::save::Labels;
 use crate::state::State;
 use crate::trace::{KeyIndex, NodeIndex};
 use crate::vm::{Context, Executable, Leaf, Trace};
@@ -37,6 +38,8 @@ pub(crate) struct Compiled<G: Game> {
     pub untraced: Executable<G>,
     /// Assembled when first observed.
     traced: OnceLock<Executable<G>>,
+    /// Made for the first save.
+    labels: OnceLock<Labels>,
 }
 
 impl<G: Game> Program<G> {
@@ -59,7 +62,7 @@ impl<G: Game> Program<G> {
         let plan =
             Arc::new(lay_out(&outline, origins, leaves.iter().map(leaf_info).collect(), |origin| behaviour(origin)));
         let untraced: Executable<G> = executable(&plan, &leaves, false);
-        Ok(Self(Arc::new(Compiled { plan, leaves, untraced, traced: OnceLock::new() })))
+        Ok(Self(Arc::new(Compiled { plan, leaves, untraced, traced: OnceLock::new(), labels: OnceLock::new() })))
     }
 
     /// What runs this program on one agent. `elapsed` is in clock units.
@@ -113,6 +116,10 @@ impl<G: Game> Program<G> {
 }
 
 impl<G: Game> Compiled<G> {
+    pub fn labels(&self) -> &Labels {
+        self.labels.get_or_init(|| Labels::of(&self.plan.outline))
+    }
+
     fn traced(&self) -> &Executable<G> {
         self.traced.get_or_init(|| executable(&self.plan, &self.leaves, true))
     }

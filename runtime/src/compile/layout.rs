@@ -1,7 +1,7 @@
 //! Builds a [`Plan`]: binds each node's parameters, and gives it room for its state.
 
 use std::any::TypeId;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use treewright_model::check::{Arg, Resolved, ResolvedTransition};
@@ -58,7 +58,6 @@ pub(crate) fn lay_out(outline: &Arc<Outline>, origins: Vec<Origin>, leaves: Vec<
         first_values: Vec::new(),
         cells: Vec::new(),
         remembering: Vec::new(),
-        names: OnceLock::new(),
     };
     let mut planner = Planner {
         outline,

@@ -1,11 +1,9 @@
 //! Turns an instance's state into a save.
 
-use treewright_model::Name;
-
 use super::Instance;
 use crate::game::Game;
 use crate::nodes::behaviour;
-use crate::save::{Payload, Running, RunningNode, SaveData, SavedEvent, SavedInstance, SavedKey, SavedState};
+use crate::save::{Label, Payload, Running, RunningNode, SaveData, SavedEvent, SavedInstance, SavedKey, SavedState};
 use crate::state::{EventQueue, Events};
 use crate::trace::{KeyIndex, NodeIndex};
 
@@ -22,13 +20,13 @@ impl<G: Game> Instance<G> {
         }
         // The agent's own copies of the group's keys are only as new as its last tick.
         let shared = self.state.membership().map(|membership| membership.key_states()).unwrap_or_default();
-        let keys = self.each_saved_key().map(|(key, name, mut saved)| {
+        let keys = self.each_saved_key().map(|(key, label, mut saved)| {
             if let Ok(position) = shared.binary_search_by_key(&key.0, |(key, ..)| key.0) {
                 let (_, is_written, is_unset) = shared[position];
                 saved.written = is_written || saved.value != plan.outline.key(key).initial;
                 saved.cleared_in_group = is_unset && saved.value.is_some();
             }
-            (name, saved)
+            (label, saved)
         });
         SavedInstance::new(rest, keys, self.saved_nodes(&running, |_| false))
     }
@@ -37,8 +35,8 @@ impl<G: Game> Instance<G> {
     pub(super) fn save_data(&self, is_moved: impl Fn(NodeIndex) -> bool) -> SaveData {
         let running: Vec<NodeIndex> = self.running_nodes();
         SaveData {
-            keys: self.each_saved_key().map(|(_, name, saved)| (name.clone(), saved)).collect(),
-            running: self.saved_nodes(&running, is_moved).map(|(name, saved)| (name.clone(), saved)).collect(),
+            keys: self.each_saved_key().map(|(_, label, saved)| (label.name.clone(), saved)).collect(),
+            running: self.saved_nodes(&running, is_moved).map(|(label, saved)| (label.name.clone(), saved)).collect(),
             ..self.saved_rest(&running)
         }
     }
@@ -46,8 +44,8 @@ impl<G: Game> Instance<G> {
     /// All but the keys and the running nodes.
     fn saved_rest(&self, running: &[NodeIndex]) -> SaveData {
         let (plan, state) = (self.plan(), &self.state);
-        let (outline, names) = (&plan.outline, plan.names());
-        let name = |node: NodeIndex| names.nodes[node.0 as usize].clone();
+        let (outline, labels) = (&plan.outline, self.program.0.labels());
+        let name = |node: NodeIndex| labels.nodes[node.0 as usize].name.clone();
         let mut data = SaveData {
             tree: outline.path().into(),
             clock: state.now,
@@ -78,12 +76,12 @@ impl<G: Game> Instance<G> {
         data
     }
 
-    fn each_saved_key(&self) -> impl ExactSizeIterator<Item = (KeyIndex, &Name, SavedKey)> {
+    fn each_saved_key(&self) -> impl ExactSizeIterator<Item = (KeyIndex, &Label, SavedKey)> {
         let (plan, state) = (self.plan(), &self.state);
-        plan.names().keys.iter().enumerate().map(move |(position, name)| {
+        self.program.0.labels().keys.iter().enumerate().map(move |(position, label)| {
             let key = KeyIndex(position as u32);
             let (written, cleared_in_group) = (state.is_written(plan, key), state.is_cleared_in_group(key));
-            (key, name, SavedKey { value: state.owned_value(plan, key), written, cleared_in_group })
+            (key, label, SavedKey { value: state.owned_value(plan, key), written, cleared_in_group })
         })
     }
 
@@ -91,12 +89,12 @@ impl<G: Game> Instance<G> {
         &'a self,
         running: &'a [NodeIndex],
         is_moved: impl Fn(NodeIndex) -> bool,
-    ) -> impl ExactSizeIterator<Item = (&'a Name, RunningNode)> {
-        let (plan, names) = (self.plan(), self.plan().names());
+    ) -> impl ExactSizeIterator<Item = (&'a Label, RunningNode)> {
+        let (plan, labels) = (self.plan(), self.program.0.labels());
         running.iter().map(move |node| {
             let mut saved = Running::new(plan, &self.state, node.0, running).save(|origin| behaviour(origin));
             saved.state = self.saved_state(*node, &is_moved);
-            (&names.nodes[node.0 as usize], saved)
+            (&labels.nodes[node.0 as usize], saved)
         })
     }
 

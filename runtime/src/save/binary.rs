@@ -5,20 +5,20 @@
 use std::borrow::Borrow;
 use std::sync::Arc;
 
-use treewright_model::{Color, Entity, Name, Value};
+use treewright_model::{Color, Entity, Value};
 
 use super::data::{Memory, Payload, RunningNode, SaveData, SavedEvent, SavedKey, SavedState, is_default};
-use super::wire::{Reader, Wire, put_bytes, put_digits, put_list, put_map, put_text, take_bytes};
+use super::wire::{MapKey, Reader, Wire, put_bytes, put_digits, put_list, put_map, put_text, take_bytes};
 
 /// A damaged save could otherwise overflow the stack.
 const MAX_DEPTH: usize = 128;
 
 /// The keys and the running nodes follow the rest, and come one by one, so that an agent need not collect them first.
-pub(super) fn write<'a>(
+pub(super) fn write(
     out: &mut Vec<u8>,
     rest: &SaveData,
-    keys: impl ExactSizeIterator<Item = (&'a Name, impl Borrow<SavedKey>)>,
-    running: impl ExactSizeIterator<Item = (&'a Name, impl Borrow<RunningNode>)>,
+    keys: impl ExactSizeIterator<Item = (impl MapKey, impl Borrow<SavedKey>)>,
+    running: impl ExactSizeIterator<Item = (impl MapKey, impl Borrow<RunningNode>)>,
 ) {
     rest.put(out);
     put_map(out, keys);

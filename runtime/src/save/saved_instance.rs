@@ -12,6 +12,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use treewright_model::{Json, Name};
 
 use super::data::{RunningNode, SaveData, SavedKey};
+use super::labels::Label;
+use super::wire::MapKey;
 use super::{binary, format_1};
 use crate::error::Error;
 
@@ -67,8 +69,8 @@ impl SavedInstance {
     /// The keys and running nodes of `rest` are left out.
     pub(crate) fn new<'a>(
         rest: SaveData,
-        keys: impl ExactSizeIterator<Item = (&'a Name, SavedKey)>,
-        running: impl ExactSizeIterator<Item = (&'a Name, RunningNode)>,
+        keys: impl ExactSizeIterator<Item = (&'a Label, SavedKey)>,
+        running: impl ExactSizeIterator<Item = (&'a Label, RunningNode)>,
     ) -> Self {
         Self(Form::Written { binary: to_binary(&rest, keys, running), tree: rest.tree })
     }
@@ -159,10 +161,10 @@ fn from_text(json: &Json) -> Result<SaveData, Error> {
     }
 }
 
-fn to_binary<'a>(
+fn to_binary(
     rest: &SaveData,
-    keys: impl ExactSizeIterator<Item = (&'a Name, impl Borrow<SavedKey>)>,
-    running: impl ExactSizeIterator<Item = (&'a Name, impl Borrow<RunningNode>)>,
+    keys: impl ExactSizeIterator<Item = (impl MapKey, impl Borrow<SavedKey>)>,
+    running: impl ExactSizeIterator<Item = (impl MapKey, impl Borrow<RunningNode>)>,
 ) -> String {
     const USUAL_SIZE: usize = 320;
     let mut bytes: Vec<u8> = Vec::with_capacity(USUAL_SIZE);

@@ -205,13 +205,18 @@ impl<T: Wire> Wire for Vec<T> {
     }
 }
 
-pub(super) fn put_map<'a, T: Wire>(
+/// A name, or what stands for one.
+pub(super) trait MapKey {
+    fn put_key(self, out: &mut Vec<u8>);
+}
+
+pub(super) fn put_map<T: Wire>(
     out: &mut Vec<u8>,
-    entries: impl ExactSizeIterator<Item = (&'a Name, impl Borrow<T>)>,
+    entries: impl ExactSizeIterator<Item = (impl MapKey, impl Borrow<T>)>,
 ) {
     (entries.len() as u64).put(out);
     for (name, value) in entries {
-        name.put(out);
+        name.put_key(out);
         value.borrow().put(out);
     }
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 use treewright_model::{BuiltIn, Name};
 
-use super::wire::{Reader, Wire, put_digits, put_text};
+use super::wire::{MapKey, Reader, Wire, put_digits, put_text};
 
 /// What the first digit means. Below this it is the length of the text that follows.
 const LONG_TEXT: u64 = 32;
@@ -77,6 +77,12 @@ fn take_plain(input: &mut Reader<'_>, first: u64) -> Option<Name> {
             let number: u64 = (first - ID) << 28 | input.digits(4)?;
             (0..6).rev().map(|place| char::from_digit((number / 36_u64.pow(place) % 36) as u32, 36)).collect()
         }
+    }
+}
+
+impl MapKey for &Name {
+    fn put_key(self, out: &mut Vec<u8>) {
+        self.put(out);
     }
 }
 

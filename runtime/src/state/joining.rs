@@ -11,6 +11,8 @@ use crate::outline::OutlineKey;
 use crate::plan::Plan;
 use crate::trace::KeyIndex;
 
+type Report<'a> = &'a mut dyn FnMut(KeyIndex, &State);
+
 impl State {
     pub fn membership(&self) -> Option<&Membership> {
         self.cold.as_ref()?.membership.as_ref()
@@ -95,7 +97,7 @@ impl State {
     }
 
     /// Copies what other members have written, and reports each key that changed. With no `report`, the next call does.
-    pub fn sync_group(&mut self, plan: &Plan, report: Option<&mut dyn FnMut(KeyIndex, &Self)>) {
+    pub fn sync_group(&mut self, plan: &Plan, report: Option<Report<'_>>) {
         let Some(cold) = &mut self.cold else { return };
         let Some(mut membership) = cold.membership.take_if(|membership| membership.is_behind()) else { return };
         let entries = membership.group.lock();

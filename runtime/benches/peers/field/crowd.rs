@@ -6,10 +6,10 @@ use treewright_runtime::{Crowd, Entity, Group, Instance, Program};
 
 use super::body::Body;
 use super::game::{Field, compile};
-use crate::measure::{DT, best_of};
+use crate::measure::{DT, RUNS, nanoseconds};
 
 const AGENTS: u64 = 100_000;
-const FRAMES: usize = 200;
+const FRAMES: usize = 60;
 
 /// Each agent wakes every 5 to 60 seconds, and would at once on an alarm.
 const SLEEPER: &str = r#"{ "format": 1, "blackboard": { "alarm": { "type": "bool", "default": false, "scope": "group" } },
@@ -31,10 +31,14 @@ fn crowd(program: &Program<Field>, group_size: Option<u64>) -> Crowd<Field> {
     crowd
 }
 
-/// The mean of frames, each the best of five, after ten seconds of the game's time.
-fn milliseconds(crowd: &mut Crowd<Field>, mut frame: impl FnMut(&mut Crowd<Field>)) -> f64 {
-    (0..10).for_each(|_| crowd.tick(&mut Body::default(), 1.0));
-    (0..FRAMES / 5).map(|_| best_of(5, || frame(crowd))).sum::<f64>() / (FRAMES / 5) as f64 / 1e6
+/// The mean frame of a fresh crowd, after ten seconds of the game's time. Each frame counts with the best of its runs.
+fn milliseconds(crowd: impl Fn() -> Crowd<Field>, mut frame: impl FnMut(&mut Crowd<Field>)) -> f64 {
+    let mut times = [f64::INFINITY; FRAMES];
+    for mut crowd in (0..RUNS).map(|_| crowd()) {
+        (0..10).for_each(|_| crowd.tick(&mut Body::default(), 1.0));
+        times.iter_mut().for_each(|best| *best = best.min(nanoseconds(|| frame(&mut crowd))));
+    }
+    times.iter().sum::<f64>() / FRAMES as f64 / 1e6
 }
 
 pub fn run(boss: &Program<Field>) {
@@ -46,8 +50,8 @@ pub fn run(boss: &Program<Field>) {
         ("waiting, in groups of 10", &sleeper, Some(10)),
         ("all in an action", boss, None),
     ] {
-        let alone: f64 = milliseconds(&mut crowd(program, group_size), |crowd| crowd.tick(&mut worlds[0], DT));
-        let together: f64 = milliseconds(&mut crowd(program, group_size), |crowd| crowd.tick_parallel(&mut worlds, DT));
+        let alone: f64 = milliseconds(|| crowd(program, group_size), |crowd| crowd.tick(&mut worlds[0], DT));
+        let together: f64 = milliseconds(|| crowd(program, group_size), |crowd| crowd.tick_parallel(&mut worlds, DT));
         println!("| {name} | {alone:.2} | {together:.2} |");
     }
 }
