@@ -87,10 +87,12 @@ impl WorkingCopy<'_> {
 
 /// Whether every run of `node` writes `key` before it reads it. `None` if the branch does not name the key.
 fn is_written_first(node: &Node, key: &str, tree: &Tree, catalog: &Catalog) -> Option<bool> {
+    // A node of the game's may succeed and leave its output as it was. A placeholder's stub always writes it.
+    let always_writes = catalog.nodes.get(&node.type_name).is_some_and(|spec| spec.is_built_in() || spec.placeholder);
     let mut only_writes = None;
     visit_keys(node, &tree.blackboard, catalog, |named, access| {
         if named == key {
-            only_writes = Some(only_writes != Some(false) && access == Access::Writes);
+            only_writes = Some(only_writes != Some(false) && access == Access::Writes && always_writes);
         }
     });
     let in_children = || node.children.iter().find_map(|child| is_written_first(child, key, tree, catalog));
@@ -113,11 +115,29 @@ fn as_parameters(tree: &Tree, branch: &Arc<Node>, catalog: &Catalog) -> BTreeMap
 #[cfg(test)]
 mod tests {
     use serde_json::json;
+    use treewright_model::format::read_catalog;
 
     use super::*;
     use crate::document::Transaction;
-    use crate::fixtures::{MAIN, document, refactor};
+    use crate::fixtures::{MAIN, document, file_text, refactor};
     use crate::scenario::ScenarioFile;
+
+    #[test]
+    fn a_key_that_the_game_may_leave_unwritten_lasts_from_round_to_round() {
+        for (is_placeholder, scope) in [(false, Scope::Parameter), (true, Scope::Local)] {
+            let steps = json!([{ "type": "Look", "params": { "found": { "$key": "seen" } } },
+                               { "type": "Check", "params": { "condition": "seen > 0" } }]);
+            let root =
+                json!({ "type": "Repeat", "children": [{ "id": "part", "type": "Sequence", "children": steps }] });
+            let mut project = document([("main", json!({ "blackboard": { "seen": "int" }, "root": root }))]);
+            let params = json!({ "found": { "type": "int", "output": true } });
+            let look = json!({ "kind": "command", "placeholder": is_placeholder, "params": params });
+            let catalog = read_catalog("", file_text(json!({ "nodes": { "Look": look } })).as_bytes());
+            project.commit(Transaction::new("").put("look.nodes.json", catalog.into_result().unwrap())).unwrap();
+            refactor(&mut project, |copy| copy.extract(MAIN, "part", "part.tree.json")).unwrap();
+            assert_eq!(project.tree("part.tree.json").unwrap().blackboard["seen"].scope, scope);
+        }
+    }
 
     #[test]
     fn only_the_keys_that_reach_beyond_the_branch_become_parameters() {
