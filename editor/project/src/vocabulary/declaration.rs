@@ -9,6 +9,7 @@ use treewright_model::{Catalog, Diagnostic, Fields, Json, Name, NodeType, Type};
 use super::catalogs::{PLACEHOLDER_CATALOG, homes};
 use super::declared_types::with_declarations;
 use super::entry::{Entry, EntryKind};
+use super::events::event_references;
 use super::reference::Owner;
 use super::rename_value::ValueRename;
 use super::value_scan::visit_param_values;
@@ -77,6 +78,11 @@ impl WorkingCopy<'_> {
         declaration.check(self.catalog())?;
         let Declaration { was, name, entry, renamed_params, renamed_values } = declaration;
         let (kind, old) = (entry.kind(), was.as_ref().unwrap_or(name));
+        // Trees can use an event that nothing declares, and taking its name would silently make the two into one.
+        let is_used = |event: &str| !event_references(self.document().sources(), event).is_empty();
+        if kind == EntryKind::Event && old != name && is_used(old) && is_used(name) {
+            return Err(format!("The trees already use another event '{name}'.").into());
+        }
         for rename in renamed_values {
             self.rename_value(&Owner::Entry(kind, old.clone()), rename)?;
         }

@@ -161,6 +161,18 @@ fn an_event_and_a_type_are_found_and_renamed_in_every_use() {
 }
 
 #[test]
+fn an_event_cannot_take_the_name_of_one_that_is_used_without_being_declared() {
+    let emit = |event: &str| json!({ "type": "Emit", "params": { "event": event } });
+    let mut document = project(json!({
+        PLACEHOLDER_CATALOG: { "events": { "won": {} } },
+        MAIN: { "root": { "type": "Sequence", "children": [emit("won"), emit("done")] } } }));
+    let renamed =
+        Declaration { name: "done".into(), ..Declaration::edit("won".into(), Entry::Event(EventSpec::default())) };
+    let refusal = refactor(&mut document, |copy| copy.declare(&renamed)).unwrap_err();
+    assert_eq!(refusal.0, "The trees already use another event 'done'.");
+}
+
+#[test]
 fn a_type_and_its_value_are_renamed_together() {
     let mut document = before();
     let entry = Entry::NamedType(ParamSpec::new(Type::Enum(["calm".into(), "angry".into()].into())));
