@@ -11,7 +11,12 @@ use treewright_runtime::{NodeIndex, TraceEvent, Value};
 use super::recording::lifecycle;
 use super::words;
 
-/// Whether a trace has the inputs of nodes of this type: the game's actions and commands.
+/// Whether a test can expect the inputs of nodes of this type: the game's leaves.
+pub fn has_inputs_to_expect(spec: &NodeType) -> bool {
+    !spec.is_built_in() && spec.kind.is_leaf()
+}
+
+/// Whether nodes of this type make the game do something: its actions and commands.
 pub fn is_called(spec: &NodeType) -> bool {
     !spec.is_built_in() && matches!(spec.kind, Kind::Action | Kind::Command)
 }

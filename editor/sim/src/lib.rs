@@ -15,6 +15,7 @@ mod explore;
 #[cfg(feature = "fixtures")]
 pub mod fixtures;
 mod inputs;
+mod kept_steps;
 #[cfg(test)]
 mod language_tests;
 mod messaging;
@@ -50,7 +51,7 @@ pub use compiled_tree::{CompiledTree, default_outcomes, is_stubbed};
 pub use coverage::FileCoverage;
 pub use embedding::EmbeddedTrees;
 pub use explore::{CAVEAT, Exploration, ExploreSettings, Explorer};
-pub use inputs::is_called;
+pub use inputs::has_inputs_to_expect;
 pub use messaging::listened_event;
 pub use ordering::{ComparedStep, Side};
 pub use outcomes::outcome_names;

@@ -3,6 +3,7 @@
 //! What the designer steered is timed from the node that was running. What came of it is expected in order, with no
 //! times, and along one branch of any `Parallel`, since an edit can change the order between branches.
 
+use std::mem::take;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,6 +17,7 @@ use treewright_runtime::{NodeIndex, TraceEvent, Value};
 use super::check::resolve;
 use super::compiled_tree::CompiledTree;
 use super::inputs::is_called;
+use super::kept_steps::with_kept_steps;
 use super::messaging::listened_event;
 use super::ordering::story_step;
 use super::outcomes::outcome_names;
@@ -56,11 +58,11 @@ pub fn record(
 /// A scenario that expects what it does now.
 pub struct Accepted {
     pub scenario: ScenarioFile,
-    /// How many expectations failed that recording does not write, and were removed.
+    /// How many expectations failed and have nothing in their place.
     pub removed: usize,
 }
 
-/// Records the scenario's run again. Its steering stays, and so do the expectations that hold.
+/// Records the scenario's run again. Its steering stays, and so do the expectations and the steps that hold.
 /// Fails with the errors outside its expectations. If it is cancelled, the result is of no use.
 pub fn accept_run(
     compiled: &Arc<CompiledTree>,
@@ -71,19 +73,20 @@ pub fn accept_run(
     let mut scenario = ScenarioFile { expect: Vec::new(), ..old.clone() };
     let (steps, end) = observe(Simulation::of(Arc::clone(compiled), file, &scenario)?, old.max_ticks(), progress);
     let holds = holding(compiled, old, progress);
-    let mut order = (!steps.is_empty()).then_some(Assertion::InOrder(steps));
+    let mut unused_steps = steps;
     let mut removed = 0;
     for (expectation, holds) in old.expect.iter().zip(holds) {
         let assertion = match &expectation.assertion {
             kept if holds => Some(kept.clone()),
             Assertion::Result(_) => ending(&end).next(),
             Assertion::Outcome(_) => ending(&end).nth(1),
-            Assertion::InOrder(_) => order.take(),
-            _ => {
-                removed += 1;
-                None
+            Assertion::InOrder(failed) => {
+                let steps = with_kept_steps(start(compiled, &scenario), failed, &take(&mut unused_steps), progress);
+                (!steps.is_empty()).then_some(Assertion::InOrder(steps))
             }
+            Assertion::Check(_) | Assertion::Node { .. } | Assertion::Emit { .. } => None,
         };
+        removed += usize::from(assertion.is_none());
         let mut extras = expectation.extras.clone();
         // The run's own outcome is added below.
         if !holds && expectation.outcome_beside_result().is_some() && !outcome_names(&compiled.outline).is_empty() {
@@ -92,6 +95,7 @@ pub fn accept_run(
         scenario.expect.extend(assertion.map(|assertion| Expectation { assertion, extras }));
     }
     let has_ended = end.result() != FinalStatus::Running;
+    let order = (!unused_steps.is_empty()).then_some(Assertion::InOrder(unused_steps));
     for assertion in ending(&end).filter(|_| has_ended).chain(order) {
         let is_alike =
             |other: &Expectation| std::mem::discriminant(&other.assertion) == std::mem::discriminant(&assertion);

@@ -9,7 +9,7 @@ use treewright_runtime::{TraceEvent, Value};
 
 use crate::fixtures::*;
 use crate::test_run::run_test;
-use crate::{Failure, Position, Progress, Session, Side, Simulation, accept_run, check_scenario};
+use crate::{CompiledTree, Failure, Position, Progress, Session, Side, Simulation, accept_run, check_scenario};
 
 fn say(id: &str, text: &str) -> Json {
     node(id, "Say", json!({ "text": text }), &[])
@@ -99,6 +99,44 @@ fn a_deleted_step_fails_the_test_and_accepting_the_run_records_it_again() {
 }
 
 #[test]
+fn accepting_a_run_keeps_the_written_steps_that_still_happen_and_counts_all_that_it_removes() {
+    let root = || branch("root", "Sequence", &[say("first", "Halt!"), wait("rest", 0.2), leaf("last", "Walk")]);
+    let start = |node: &str| json!({ "node": node, "event": "start" });
+    let line = json!({ "node": "first", "event": "start", "inputs": { "text": "Halt!" }, "why": "a legal text" });
+    let rested = json!({ "node": "rest", "event": "success" });
+    let read = |expect: Json| read_scenario("", scenario_text(json!({ "expect": expect })).as_bytes()).value.unwrap();
+    let old = read(json!([
+        { "in_order": [line, start("gone"), rested] },
+        { "in_order": [start("last"), start("first")] },
+        { "in_order": [start("gone")] },
+        { "outcome": "won" },
+    ]));
+    let accepted = accept_run(&compiled(root()), "", &old, &Progress::default()).unwrap();
+    let wanted = json!([{ "in_order": [line, rested, start("last")] }, { "in_order": [start("last")] }, { "result": "success" }]);
+    assert_eq!(write_scenario(&accepted.scenario), write_scenario(&read(wanted)));
+    assert_eq!((accepted.removed, failures(root(), &accepted.scenario)), (2, Vec::new()));
+}
+
+#[test]
+fn a_condition_is_expected_with_the_inputs_of_each_time_that_it_is_asked() {
+    let near =
+        r#"{ "format": 1, "nodes": { "Near": { "kind": "condition", "params": { "range": { "type": "int" } } } } }"#;
+    let asks = branch("asks", "AlwaysSucceed", &[node("near", "Near", json!({ "range": { "$key": "ammo" } }), &[])]);
+    let round = branch("round", "Sequence", &[asks, set("fire", "ammo", "ammo - 1")]);
+    let root = node("loop", "Repeat", json!({ "count": 2 }), &[round]);
+    let compiled =
+        CompiledTree::build(&project(&[(TREE, tree(root)), ("near.nodes.json", near.into())]), TREE).unwrap();
+    let given = |event: &str, range: i64| json!({ "node": "near", "event": event, "inputs": { "range": range } });
+    let order = json!({ "in_order": [given("start", 2), given("failure", 1)] });
+    let test = scenario(json!({ "expect": [order, given("start", 1), given("start", 0)] }));
+    let (run, _) = run_test(Simulation::of(compiled, "", &test).unwrap(), &Progress::default()).unwrap();
+    assert_eq!(
+        run.failures.iter().map(|failure| &failure.plain_message).collect::<Vec<_>>(),
+        ["expected 'near' to start with range 0, but it did with range 2 at 0.0 s (tick 1)"]
+    );
+}
+
+#[test]
 fn an_entry_counts_from_the_first_time_and_never_applies_in_that_tick() {
     let root = branch("loop", "Repeat", &[leaf("walk", "Walk")]);
     let entry = |at: f64, event: &str, ammo: i64| json!({ "at": at, "from": { "node": "walk", "event": event }, "set": { "ammo": ammo } });
@@ -137,7 +175,7 @@ fn expected_inputs_are_compared_and_checked() {
     let problem = |fields| check_scenario(&project(&[(TREE, tree(root()))]), "", &scenario(fields)).remove(0).message;
     assert!(problem(expect("line", json!({ "txt": "Go" }))).starts_with("'line' has no input 'txt'"));
     assert!(problem(expect("line", json!({ "text": 4 }))).starts_with("the input 'text' of 'line' must"));
-    assert!(problem(expect("rest", json!({ "seconds": 1 }))).starts_with("only the game's actions and commands"));
+    assert!(problem(expect("rest", json!({ "seconds": 1 }))).starts_with("only the game's actions, commands"));
 }
 
 #[test]

@@ -18,7 +18,7 @@ use treewright_runtime::{KeyIndex, MAX_WAITING_EVENTS, NodeIndex, Value};
 use super::clock::Clock;
 use super::condition::{Condition, Suggest};
 use super::embedding::reachable_trees;
-use super::inputs::is_called;
+use super::inputs::has_inputs_to_expect;
 use super::messaging::listened_events;
 use super::outcomes::outcome_names;
 use super::resolved::{
@@ -383,9 +383,10 @@ impl<'a> Resolver<'a> {
     fn inputs(&mut self, node: Option<NodeIndex>, inputs: &Fields) -> Option<ExpectedInputs> {
         let Some(node) = node.filter(|_| !inputs.is_empty()) else { return Some(Vec::new()) };
         let (spec, title) = (self.outline.node_type(node), words::title(self.outline, node));
-        if !is_called(spec) {
-            let message =
-                format!("only the game's actions and commands have inputs to expect, and '{title}' is not one");
+        if !has_inputs_to_expect(spec) {
+            let message = format!(
+                "only the game's actions, commands and conditions have inputs to expect, and '{title}' is not one"
+            );
             return self.error(Code::BadValue, message);
         }
         let expected = |(name, literal): (&Name, &Json)| {

@@ -1,5 +1,6 @@
 //! One run of a scenario on the real runtime. A clone is a snapshot, with the stubs' and the timeline's state.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -109,6 +110,16 @@ impl Simulation {
         &self.recent_events
     }
 
+    /// The tick in which each thing that the timeline counts from first happened.
+    pub fn anchor_ticks(&self) -> &FxHashMap<(NodeIndex, NodeEvent), u32> {
+        &self.anchor_ticks
+    }
+
+    /// From now on, the start of a game's condition that has parameters is followed by its call, as an action's is.
+    pub fn trace_condition_calls(&mut self) {
+        self.stubs.condition_calls = Some(VecDeque::new());
+    }
+
     /// What `node` will do if it starts in the next tick; `None` for a built-in.
     pub fn next_outcome(mut self, node: NodeIndex) -> Option<ResolvedOutcome> {
         self.apply_timeline(&mut Vec::new());
@@ -123,6 +134,9 @@ impl Simulation {
         let dt: f64 = if self.tick() == 0 { 0.0 } else { self.scenario.clock.dt() };
         self.stubs.tick += 1;
         self.instance.tick_observed(&mut self.stubs, AGENT, dt, events);
+        if let Some(calls) = self.stubs.condition_calls.as_mut().filter(|calls| !calls.is_empty()) {
+            insert_calls(events, calls);
+        }
         self.recent_events.clear();
         for event in events.iter() {
             if let Some(happened) = lifecycle(event).filter(|happened| self.scenario.anchored.contains_key(happened)) {
@@ -240,4 +254,18 @@ impl Simulation {
             .chain(changed.map(|(key, value)| TraceEvent::Write { node: None, key, value }))
             .collect();
     }
+}
+
+/// Moves each of `calls` to after the start that made it.
+fn insert_calls(events: &mut Vec<TraceEvent>, calls: &mut VecDeque<TraceEvent>) {
+    let mut traced = std::mem::take(events).into_iter().peekable();
+    while let Some(event) = traced.next() {
+        // A node that lacks an input fails with a reason, before it is called.
+        let is_refused = matches!(traced.peek(), Some(TraceEvent::Failure { reason: Some(_), .. }));
+        let is_its_call = |call: &TraceEvent| matches!((&event, call), (TraceEvent::Start { node }, TraceEvent::Call { node: called, .. }) if node == called);
+        let at = if is_refused { None } else { calls.iter().position(is_its_call) };
+        events.push(event);
+        events.extend(at.and_then(|at| calls.remove(at)));
+    }
+    calls.clear();
 }

@@ -1,12 +1,13 @@
 //! The game that a simulation runs against. Its leaves are registered as a real game's are, and do what the scenario says.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use treewright_model::{Kind, Name, NodeType, ParamSpec, Type, named_key};
 use treewright_project::scenario::FinalStatus;
 use treewright_runtime::outline::Outline;
-use treewright_runtime::{Action, Context, Failure, Game, NodeIndex, Registry, Status, Value};
+use treewright_runtime::{Action, Context, Failure, Game, NodeIndex, Registry, Status, TraceEvent, Value};
 
 use super::placeholder::placeholder_value;
 use super::resolved::{ResolvedOutcome, StubTarget};
@@ -65,6 +66,8 @@ pub struct StubWorld {
     /// The placeholder entity of each output, by node and position.
     entities: FxHashMap<(NodeIndex, usize), u64>,
     entities_made: u64,
+    /// The calls of conditions in this tick, if they are wanted. The runtime traces only those of other leaves.
+    pub condition_calls: Option<VecDeque<TraceEvent>>,
 }
 
 /// Registers a stub for each of these types of the game's leaves.
@@ -73,7 +76,10 @@ pub fn registry<'a>(leaves: impl Iterator<Item = (&'a Name, &'a NodeType)>) -> R
     for (name, spec) in leaves {
         let declaration = registry.described(name, spec);
         match spec.kind {
-            Kind::Condition => declaration.condition(|cx| Ok(start(cx)? == Status::Success)),
+            Kind::Condition => declaration.condition(|cx| {
+                note_call(cx);
+                Ok(start(cx)? == Status::Success)
+            }),
             Kind::Command => declaration.command(|cx| match start(cx)? {
                 Status::Success => Ok(()),
                 _ => Err(STUB_FAILED.into()),
@@ -91,6 +97,18 @@ pub fn registry<'a>(leaves: impl Iterator<Item = (&'a Name, &'a NodeType)>) -> R
 
 /// The reason that a stubbed command fails with, since a command must give one.
 pub const STUB_FAILED: &str = "its stub says so";
+
+fn note_call(cx: &mut Context<'_, '_, StubGame>) {
+    let Some(mut calls) = cx.world.condition_calls.take() else { return };
+    let (node, params) = (cx.node(), &cx.world.outline.node_type(cx.node()).params);
+    if !params.is_empty() {
+        let inputs = params.iter().enumerate().filter(|(_, (_, param))| !param.output);
+        let inputs =
+            inputs.filter_map(|(at, (name, _))| Some((name.as_str().into(), cx.get_by_position(at)?.into_owned())));
+        calls.push_back(TraceEvent::Call { node, inputs: inputs.collect() });
+    }
+    cx.world.condition_calls = Some(calls);
+}
 
 fn start(cx: &mut Context<'_, '_, StubGame>) -> Result<Status, Failure> {
     let node: NodeIndex = cx.node();
@@ -147,6 +165,7 @@ impl StubWorld {
             running: FxHashMap::default(),
             entities: FxHashMap::default(),
             entities_made: 0,
+            condition_calls: None,
         }
     }
 

@@ -50,6 +50,7 @@ pub fn run_test(mut simulation: Simulation, progress: &Progress) -> Option<(Test
     let mut orders: BTreeMap<usize, OrderMatcher> = orders.collect();
     let mut started = vec![false; outline.nodes().len()];
     let mut events = Vec::new();
+    simulation.trace_condition_calls();
     while !simulation.is_over() {
         simulation.step(&mut events);
         progress.count_tick(simulation.tick());

@@ -7,11 +7,13 @@ use treewright_model::check::{Arg, ResolvedTransition};
 use treewright_model::expr::{Expression, Operator, Term};
 use treewright_model::flow::May;
 use treewright_model::{Address, BuiltIn, Name, Scope, formula_text};
+use treewright_project::scenario::NodeEvent;
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
 
 use crate::embedding::EmbeddedTrees;
 use crate::messaging::{Recipient, listened_events, sent_event};
+use crate::resolved::ResolvedEntry;
 use crate::simulation::Simulation;
 
 /// What a node can do to a wait, beyond what its results say.
@@ -135,7 +137,7 @@ pub struct TimelineFacts {
     pub last_write: FxHashMap<KeyIndex, u32>,
     /// Events of one name queue up, so this allows for the longest possible wait.
     pub last_delivery: FxHashMap<Name, u32>,
-    pub last_new_stub: u32,
+    pub last_new_stub: Option<u32>,
 }
 
 pub struct TreeFacts {
@@ -152,7 +154,8 @@ pub struct TreeFacts {
     pub own_events: FxHashSet<Name>,
     /// For each event that only the tree and the timeline send: all that it can carry, if that is known beforehand.
     pub payloads: FxHashMap<Name, Option<Vec<Option<Value>>>>,
-    pub timeline: TimelineFacts,
+    /// By what the entries count from. `None` is the start of the run.
+    pub timelines: Vec<(Option<(NodeIndex, NodeEvent)>, TimelineFacts)>,
 }
 
 impl TreeFacts {
@@ -184,6 +187,8 @@ impl TreeFacts {
             listened_events(&outline).filter(comes_from_outside).map(Name::from).collect();
         let mut payloads = known_payloads(start, &outline, &nodes);
         payloads.retain(|event, _| !external_events.contains(event));
+        let anchored = start.scenario().anchored.iter().map(|(from, entries)| (Some(*from), entries));
+        let (timelines, total) = (anchored.chain([(None, &start.scenario().timeline)]), entries(start).count());
         Self {
             external_events,
             payloads,
@@ -191,7 +196,7 @@ impl TreeFacts {
             nodes,
             external_keys: keys().filter(is_external).collect(),
             parameters: keys().filter(is_parameter).collect(),
-            timeline: timeline_facts(start),
+            timelines: timelines.map(|(from, entries)| (from, timeline_facts(entries, total))).collect(),
             outline,
         }
     }
@@ -278,7 +283,7 @@ impl TreeFacts {
     pub fn is_never_sent(&self, event: &str) -> bool {
         !self.external_events.contains(event)
             && !self.own_events.contains(event)
-            && !self.timeline.last_delivery.contains_key(event)
+            && self.timelines.iter().all(|(_, timeline)| !timeline.last_delivery.contains_key(event))
     }
 
     /// Whether `child` alone decides the `Parallel` above it; `None` if that has no main child.
@@ -376,7 +381,7 @@ fn known_payloads(
         let payload = given.to_expression().map(|payload| payload.evaluate(&|_| None)).transpose().ok();
         Some((facts.posts.clone()?, payload))
     });
-    let posted = start.scenario().timeline.iter().filter_map(|entry| entry.event.clone());
+    let posted = entries(start).filter_map(|entry| entry.event.clone());
     let mut payloads: FxHashMap<Name, Option<Vec<Option<Value>>>> = FxHashMap::default();
     for (event, payload) in emitted.chain(posted.map(|(event, payload)| (event, Some(payload)))) {
         let known = payloads.entry(event).or_insert(Some(Vec::new()));
@@ -388,20 +393,22 @@ fn known_payloads(
     payloads
 }
 
-fn timeline_facts(start: &Simulation) -> TimelineFacts {
-    let scenario = start.scenario();
-    // An entry with a `from` may come at any time.
-    let anchored = scenario.anchored.values().flatten().map(|entry| (entry, u32::MAX));
-    let entries: Vec<_> = scenario.timeline.iter().map(|entry| (entry, entry.tick)).chain(anchored).collect();
+/// `total` is the number of all the scenario's entries.
+fn timeline_facts(entries: &[ResolvedEntry], total: usize) -> TimelineFacts {
     let mut facts = TimelineFacts::default();
-    for (entry, tick) in entries.iter().copied() {
-        facts.last_write.extend(entry.writes.iter().map(|(key, _)| (*key, tick)));
+    for entry in entries {
+        facts.last_write.extend(entry.writes.iter().map(|(key, _)| (*key, entry.tick)));
         if let Some((event, _)) = &entry.event {
-            facts.last_delivery.insert(event.clone(), tick.saturating_add(entries.len() as u32));
+            facts.last_delivery.insert(event.clone(), entry.tick.saturating_add(total as u32));
         }
         if !entry.stubs.is_empty() {
-            facts.last_new_stub = tick;
+            facts.last_new_stub = Some(entry.tick);
         }
     }
     facts
+}
+
+/// All entries of the timeline, with a `from` or without.
+fn entries(start: &Simulation) -> impl Iterator<Item = &ResolvedEntry> {
+    start.scenario().timeline.iter().chain(start.scenario().anchored.values().flatten())
 }

@@ -71,6 +71,7 @@ pub fn find_lock(facts: &TreeFacts, simulation: &Simulation, last_results: &[Opt
         values: simulation.values(),
         last_results,
         recent_events: simulation.recent_events(),
+        anchor_ticks: simulation.anchor_ticks(),
     };
     // One search for all waiters clears most of them, and only the rest need one of their own.
     let mut shared = Search::new(facts, &state, &waiters);

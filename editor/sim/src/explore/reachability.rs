@@ -13,9 +13,10 @@ use treewright_model::Node;
 use treewright_model::check::ResolvedTransition;
 use treewright_model::expr::Term;
 use treewright_model::flow::{Branch, May};
+use treewright_project::scenario::NodeEvent;
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
 
-use super::facts::{BoundExpression, Role, TreeFacts};
+use super::facts::{BoundExpression, Role, TimelineFacts, TreeFacts};
 use crate::messaging::listened_event;
 
 #[cfg(test)]
@@ -34,6 +35,8 @@ pub struct RunState<'a> {
     pub last_results: &'a [Option<bool>],
     /// The events that may be waiting for delivery.
     pub recent_events: &'a [Arc<str>],
+    /// The tick in which each thing that the timeline counts from first happened.
+    pub anchor_ticks: &'a FxHashMap<(NodeIndex, NodeEvent), u32>,
 }
 
 /// What is assumed to come from outside the tree.
@@ -167,10 +170,19 @@ impl<'a> Reachability<'a> {
         self.reached.get(&self.onwards(node)).is_some_and(|reached| reached.ends_independently)
     }
 
+    /// Whether the timeline may yet do what `last_tick` looks up. What an entry counts from is assumed to happen.
+    fn is_still_to_come(&self, last_tick: impl Fn(&TimelineFacts) -> Option<u32>) -> bool {
+        self.facts.timelines.iter().any(|(from, timeline)| {
+            let first: Option<u32> = from.map_or(Some(0), |from| self.state.anchor_ticks.get(&from).copied());
+            last_tick(timeline)
+                .is_some_and(|tick| first.is_none_or(|first| first.saturating_add(tick) > self.state.tick))
+        })
+    }
+
     pub fn may_change(&self, key: KeyIndex) -> bool {
         self.inputs == Inputs::Everything
             || self.written.contains(&key)
-            || self.facts.timeline.last_write.get(&key).is_some_and(|tick| *tick > self.state.tick)
+            || self.is_still_to_come(|timeline| timeline.last_write.get(&key).copied())
             || (self.inputs == Inputs::Game && self.facts.game_may_write(key))
     }
 
@@ -200,7 +212,7 @@ impl<'a> Reachability<'a> {
     pub fn may_arrive(&self, event: &str) -> bool {
         self.inputs == Inputs::Everything
             || self.posted.contains(event)
-            || self.facts.timeline.last_delivery.get(event).is_some_and(|tick| *tick > self.state.tick)
+            || self.is_still_to_come(|timeline| timeline.last_delivery.get(event).copied())
             || (self.inputs == Inputs::Game && self.facts.external_events.contains(event))
             || (self.facts.own_events.contains(event) && self.state.recent_events.iter().any(|it| **it == *event))
     }
@@ -455,8 +467,9 @@ impl Branch for VisitBranch<'_, '_> {
     }
 
     fn answer(&self) -> Option<bool> {
-        let Reachability { facts, state, inputs, .. } = &*self.analysis;
-        let is_fixed = *inputs == Inputs::Scenario && facts.timeline.last_new_stub <= state.tick;
+        let Reachability { state, inputs, .. } = &*self.analysis;
+        let is_fixed =
+            *inputs == Inputs::Scenario && !self.analysis.is_still_to_come(|timeline| timeline.last_new_stub);
         state.last_results[self.visit.node.0 as usize].filter(|_| is_fixed)
     }
 

@@ -155,12 +155,13 @@ impl<'a> Diagnosis<'a> {
 
     /// Looks for ways to have `parent` start `child`.
     fn start_child(&mut self, parent: Visit, child: NodeIndex) {
+        use BuiltIn::*;
         let (outline, node, visited) = (self.outline, parent.node, self.children(parent));
         if let Some(key) = parent.unset {
             self.meet(&Goal::new(Formula::of_key(key), Wanted::Anything), parent.start);
         }
         match (outline.built_in(node), self.moves_on(node)) {
-            (Some(BuiltIn::RandomSequence | BuiltIn::RandomSelector), Some(on)) => {
+            (Some(RandomSequence | RandomSelector), Some(on)) => {
                 self.offer(DETOUR, Repair::Reseed);
                 self.end_any(visited.last(), on);
             }
@@ -171,16 +172,16 @@ impl<'a> Diagnosis<'a> {
                     self.costing(cost, |this| this.end(visit, on));
                 }
             }
-            (Some(BuiltIn::IfThenElse), _) => self.end_any(visited.first(), outline.position(child) == 1),
-            (Some(BuiltIn::Guard), _) => self.decide(node, true, parent.start),
-            (Some(BuiltIn::Switch), _) => {
+            (Some(IfThenElse), _) => self.end_any(visited.first(), outline.position(child) == 1),
+            (Some(Guard), _) => self.decide(node, true, parent.start),
+            (Some(Switch), _) => {
                 let cases = || outline.children(node).filter_map(|each| case_of(outline, each)).collect();
                 let wanted = case_of(outline, child).map_or_else(|| Wanted::NoneOf(cases()), Wanted::Equal);
                 if let Some(value) = Formula::of(outline, node) {
                     self.meet(&Goal::new(value, wanted), parent.start);
                 }
             }
-            (Some(BuiltIn::Utility), _) => {
+            (Some(Utility), _) => {
                 let score = |each: NodeIndex| {
                     Some(Formula::new(outline, each, outline.resolved(each).settings.first()?.to_expression()?))
                 };
@@ -195,14 +196,14 @@ impl<'a> Diagnosis<'a> {
                 }
                 self.end_any(visited.last(), false);
             }
-            (Some(BuiltIn::StateMachine), _) => self.enter_state(parent, child),
-            (Some(BuiltIn::Finally), _) => self.end_somehow(visited.first()),
-            (Some(BuiltIn::Chance), _) => {
+            (Some(StateMachine), _) => self.enter_state(parent, child),
+            (Some(Finally), _) => self.end_somehow(visited.first()),
+            (Some(Chance), _) => {
                 self.give_something(parent);
                 self.offer(0, Repair::Reseed);
             }
-            (Some(BuiltIn::Delay | BuiltIn::Cooldown), _) => self.wait_out(parent),
-            (Some(BuiltIn::Parallel), _) => {
+            (Some(Delay | Cooldown), _) => self.wait_out(parent),
+            (Some(Parallel), _) => {
                 for settled in visited.iter().rev().filter_map(|visit| Some((*visit, visit.result()?))) {
                     self.end(settled.0, !settled.1);
                 }
@@ -214,7 +215,12 @@ impl<'a> Diagnosis<'a> {
                     self.meet(&Goal::new(Formula::of_key(key), Wanted::Equal(path.clone())), parent.start);
                 }
             }
-            _ => self.give_something(parent),
+            (None | Some(Repeat | Retry | ForEach | Timeout | Once | Limit | Resume | EmbeddedTree), None)
+            | (Some(Inverter | AlwaysSucceed | AlwaysFail), None) => self.give_something(parent),
+            // These move on, or have no children.
+            (Some(Sequence | ReactiveSequence | RandomSequence | Selector | Priority | RandomSelector), None)
+            | (Some(Succeed | Fail | End | Check | WaitUntil | Wait | RandomWait | Idle), None)
+            | (Some(Set | Clear | Reset | Log | OnEvent | WaitForEvent | Emit), None) => {}
         }
     }
 

@@ -6,7 +6,7 @@ use egui::{Id, Response, Ui};
 use treewright_model::format::type_title;
 use treewright_model::{Fields, KeyDecl, Name, NodeType, Type};
 use treewright_project::scenario::{Assertion, Expectation, FinalStatus, NodeEvent, Occurrences, ScenarioPart};
-use treewright_sim::{is_called, outcome_names};
+use treewright_sim::{has_inputs_to_expect, outcome_names};
 
 use super::form::{self, Form, card, name_choice, removable};
 use crate::ui::stub_fields::NumberField;
@@ -106,7 +106,7 @@ fn order(ui: &mut Ui, form: &Form, id: Id, list: &mut Vec<Expectation>) {
 
 /// The type of the node at `address`, if a run tells what it is given.
 fn called_type<'a>(form: &'a Form, address: &str) -> Option<&'a NodeType> {
-    Some(form.outline?.node_type(form.outline?.find(address)?)).filter(|spec| is_called(spec))
+    Some(form.outline?.node_type(form.outline?.find(address)?)).filter(|spec| has_inputs_to_expect(spec))
 }
 
 /// A button that adds an input to expect, if the node has any left. It begins with the value that the tree gives.

@@ -299,8 +299,14 @@ fn searching_for_all_waiters_at_once_finds_the_lock_that_searching_for_each_does
                 let running = simulation.running_nodes();
                 let (tick, values) = (simulation.tick(), simulation.values());
                 let recent_events = simulation.recent_events();
-                let state =
-                    RunState { tick, running: running.iter().copied().collect(), values, last_results, recent_events };
+                let state = RunState {
+                    tick,
+                    running: running.iter().copied().collect(),
+                    values,
+                    last_results,
+                    recent_events,
+                    anchor_ticks: simulation.anchor_ticks(),
+                };
                 let expected =
                     running.iter().rev().copied().find(|node| lock_at(&explorer.facts, &state, *node).is_some());
                 assert_eq!(
@@ -377,4 +383,27 @@ fn an_entry_that_counts_from_a_node_is_a_way_out_of_a_wait() {
     let opens = json!([{ "at": 5, "from": { "node": "door", "event": "start" }, "set": { "open": true } }]);
     assert_eq!(locked(door(), json!({})), ["door"]);
     assert_eq!(locked(door(), json!({ "timeline": opens })), [""; 0]);
+}
+
+#[test]
+fn an_entry_that_counts_from_a_node_is_no_way_out_once_it_has_applied() {
+    let root = || branch("root", "Sequence", &[wait("intro", 1.0), set("shut", "open", "false"), door()]);
+    let opens = |at: f64| json!({ "timeline": [{ "at": at, "from": { "node": "intro", "event": "start" }, "set": { "open": true } }] });
+    assert_eq!(locked(root(), opens(0.5)), ["door"]);
+    assert_eq!(locked(root(), opens(500.0)), [""; 0]);
+}
+
+#[test]
+fn what_an_entry_that_counts_from_a_node_posts_may_pass_a_filter() {
+    let ping = node("ping", "Emit", json!({ "event": "code", "payload": 1, "to": "self" }), &[]);
+    let ear = node(
+        "ear",
+        "WaitForEvent",
+        json!({ "event": "code", "payload": { "$key": "ammo" }, "where": "ammo == 7" }),
+        &[],
+    );
+    let root = || branch("root", "Sequence", &[ping.clone(), ear.clone()]);
+    let posts = json!([{ "at": 500, "from": { "node": "ear", "event": "start" }, "event": "code", "payload": 7 }]);
+    assert_eq!(locked(root(), json!({})), ["ear"]);
+    assert_eq!(locked(root(), json!({ "timeline": posts })), [""; 0]);
 }
