@@ -124,8 +124,8 @@ impl BlackboardPanel {
                 Request::Panel(PanelRequest::NewKey) => {
                     let name: Name = unused_key_name(tree, "new_key");
                     self.wanted = Some((name.clone(), Reveal::EditName));
-                    let declare =
-                        move |tree: &mut Tree| _ = tree.blackboard.insert(name.clone(), KeyDecl::new(Type::Float));
+                    let key = KeyDecl { default: Some(0.into()), ..KeyDecl::new(Type::Float) };
+                    let declare = move |tree: &mut Tree| _ = tree.blackboard.insert(name.clone(), key.clone());
                     commands.push(Transaction::new("New key").edit_tree(file, declare).into());
                 }
                 Request::Panel(PanelRequest::ShowKey(name)) => {

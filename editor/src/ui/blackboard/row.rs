@@ -241,7 +241,15 @@ impl KeyRow<'_> {
         let files: Vec<&str> = trees_sharing(self.workbench.document().sources(), self.file, self.name);
         self.edit("Change the key's type", &files, move |key| {
             let is_same_kind = named.is_none() && key.value_type.word() == value_type.word();
-            key.default = key.default.take().filter(|default| is_same_kind || value_type.read(default).is_ok());
+            // A new key starts as 0, which stands for "nothing yet" in whatever type it is then given.
+            let is_zero =
+                key.default.as_ref().is_some_and(|default| *default == false || default.as_f64() == Some(0.0));
+            key.default = match value_type {
+                Type::Bool if is_zero => Some(false.into()),
+                Type::Int | Type::Float if is_zero => Some(0.into()),
+                Type::Entity if is_zero && !is_same_kind => None,
+                _ => key.default.take().filter(|default| is_same_kind || value_type.read(default).is_ok()),
+            };
             (key.value_type, key.named) = (value_type.clone(), named.clone());
         })
     }

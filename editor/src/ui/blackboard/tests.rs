@@ -31,6 +31,21 @@ fn a_key_is_declared_retyped_scoped_and_deleted() {
 }
 
 #[test]
+fn a_new_key_can_be_read_at_once_as_a_counter_or_a_flag_and_names_no_entity() {
+    let mut editor: Editor = editor_on(json!({}), json!([]));
+    editor.press("Ctrl+K");
+    editor.type_text("kills");
+    editor.press("Enter");
+    let defaults =
+        [("Whole number", json!(0)), ("Yes or no", json!(false)), ("Number", json!(0)), ("Entity", json!(null))];
+    for (words, default) in defaults {
+        editor.click("Type of kills");
+        editor.click(words);
+        assert_eq!(editor.tree_json()["blackboard"]["kills"]["default"], default, "{words}");
+    }
+}
+
+#[test]
 fn renaming_updates_the_uses_and_a_taken_name_is_refused() {
     let keys = json!({ "ammo": { "type": "int", "default": 3 }, "fuel": { "type": "int", "default": 3 } });
     let mut editor: Editor =
