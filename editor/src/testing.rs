@@ -98,6 +98,10 @@ impl Editor {
     pub fn settle(&mut self) {
         self.harness.step();
         self.workbench_mut().finish_loading();
+        while self.workbench().debugger().is_finding_route() {
+            std::thread::sleep(std::time::Duration::from_millis(2));
+            self.workbench_mut().update(0.0);
+        }
         self.harness.run_steps(3);
     }
 

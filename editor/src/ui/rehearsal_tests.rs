@@ -98,6 +98,19 @@ fn play_from_here_says_why_it_cannot_and_leaves_out_a_scenario_that_leads_elsewh
 }
 
 #[test]
+fn the_way_to_a_node_is_looked_for_in_the_background_until_a_stop() {
+    let mut editor = editor(question());
+    select(&mut editor, "intro");
+    editor.workbench_mut().apply(DebuggerCommand::PlayFromHere);
+    assert!(editor.workbench().debugger().is_finding_route());
+    editor.apply(DebuggerCommand::Stop);
+    assert!(editor.workbench().debugger().run().is_none());
+    editor.press("Ctrl+F5");
+    let summary = &editor.workbench().debugger().report().unwrap().summary;
+    assert!(summary.starts_with("Reached 'intro', skipping nothing."), "{summary}");
+}
+
+#[test]
 fn an_answer_is_picked_at_the_node_and_recorded() {
     let mut editor = editor(question());
     select(&mut editor, "ask");

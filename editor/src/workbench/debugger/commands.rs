@@ -108,7 +108,8 @@ impl Debugger {
             Do::BackTick | Do::BackNode | Do::BackChange => {
                 run.is_some_and(|run| run.tick() > run.recording.first_tick())
             }
-            Do::Stop | Do::Seek(_) => self.run.is_some(),
+            Do::Stop => self.run.is_some() || self.is_finding_route(),
+            Do::Seek(_) => self.run.is_some(),
             Do::ToggleBreakpoint => !cx.selection.is_empty(),
             Do::ClearBreakpoints => !self.breakpoints.is_empty(),
             Do::SaveAsScenario => {
@@ -126,7 +127,11 @@ impl Debugger {
     /// Returns how soon it must run again.
     pub fn update(&mut self, cx: EditorContext, effects: &mut Effects, dt: f64) -> Option<Duration> {
         let next_tick = self.play_frame(cx, effects, dt);
-        next_tick.into_iter().chain(self.analysis.update(cx, effects)).min()
+        next_tick
+            .into_iter()
+            .chain(self.follow_route_search(cx, effects, dt))
+            .chain(self.analysis.update(cx, effects))
+            .min()
     }
 
     fn step_to_change(&mut self, cx: EditorContext, effects: &mut Effects) -> Outcome {

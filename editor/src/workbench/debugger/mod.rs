@@ -8,6 +8,7 @@ mod messages;
 mod playing;
 mod remote;
 mod report;
+mod route_search;
 mod routing;
 mod run;
 mod scenarios;

@@ -37,7 +37,10 @@ impl Report {
             (all, 0) => format!("Steered {}, and forced nothing.", count(all, "thing")),
             (all, forced) => format!("Steered {}, and forced {forced} of them.", count(all, "thing")),
         };
-        let skipped = format!("{} and {} of the game's", words::time(route.seconds), count(route.skipped, "step"));
+        let time = (route.seconds > 0.0).then(|| words::time(route.seconds));
+        let steps = (route.skipped > 0).then(|| format!("{} of the game's", count(route.skipped, "step")));
+        let skipped = time.into_iter().chain(steps).reduce(|time, steps| format!("{time} and {steps}"));
+        let skipped = skipped.unwrap_or_else(|| "nothing".to_owned());
         let luck = route.seed.map(|seed| ReportLine {
             words: format!("Used the seed {seed}, so that chance leads here"),
             ..ReportLine::default()

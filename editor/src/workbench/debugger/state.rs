@@ -9,6 +9,7 @@ use treewright_sim::{Breakpoints, SavedGame};
 
 use super::analysis::Analysis;
 use super::report::Report;
+use super::route_search::RouteSearch;
 use super::run::Run;
 use super::view::RunView;
 
@@ -51,6 +52,7 @@ pub struct Debugger {
     pub(super) checkpoints: BTreeMap<String, Checkpoint>,
     /// How the run came to where it began, or why one could not.
     pub(super) report: Option<Report>,
+    pub(super) route_search: Option<RouteSearch>,
     /// Playing holds at an action that has answers to pick.
     pub(super) awaits_answers: bool,
     pub(super) requests: Vec<LiveRequest>,
@@ -133,6 +135,7 @@ impl Debugger {
         self.checkpoints = checkpoints
             .map(|(tree, saved)| (renamed(tree), Checkpoint { scenario: saved.scenario.map(renamed), ..saved }))
             .collect();
+        self.route_search.take_if(|search| search.tree == from || search.scenario.as_deref() == Some(from));
         self.run.take_if(|run| run.session().is_some() && run.outline().path() == from);
         if let Some(run) = &mut self.run {
             run.scenario = run.scenario.take().map(renamed);
@@ -148,7 +151,7 @@ impl Debugger {
         if self.has_game() {
             self.requests.push(LiveRequest::Detach);
         }
-        (self.run, self.report) = (None, None);
+        (self.run, self.report, self.route_search) = (None, None, None);
     }
 
     /// Pauses, and moves the cursor. A connected game keeps running.
