@@ -90,12 +90,10 @@ impl Face {
             flow.add_unsplit(subtitle, Font::DETAIL, Ink::Weak);
         }
         let said = if node.name.is_empty() { Some(&caption) } else { subtitle.as_ref() };
-        let lines = spoken(node, catalog).into_iter().filter(|(_, line)| !said.is_some_and(|said| said.contains(line)));
-        let quoted = |(speaker, line): (Option<&str>, &str)| match speaker.filter(|speaker| !speaker.is_empty()) {
-            Some(speaker) => format!("{}: “{line}”", shortened(speaker, MAX_SPEAKER_CHARS)),
-            None => format!("“{line}”"),
-        };
-        add_details(&mut flow, lines.map(quoted), Ink::Dialogue);
+        let lines = spoken(node, catalog).into_iter().enumerate();
+        // A caption holds at most the first line.
+        let lines = lines.filter_map(|(at, (speaker, line))| dialogue_detail(said.filter(|_| at == 0), speaker, line));
+        add_details(&mut flow, lines, Ink::Dialogue);
         add_details(&mut flow, given_values(node, node_type), Ink::Weak);
 
         let mut height = flow.gap(margin).max(LINE_HEIGHT + 2.0 * margin);
@@ -111,6 +109,19 @@ impl Face {
 
     pub fn form(&self) -> Form {
         self.setting.form
+    }
+}
+
+/// What is left to show of a line and its speaker, once the card has `said` its caption.
+fn dialogue_detail(said: Option<&String>, speaker: Option<&str>, line: &str) -> Option<String> {
+    let flattened = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let is_said = |text: &str| said.is_some_and(|said| flattened(said).contains(&flattened(text)));
+    let speaker = speaker.filter(|speaker| !speaker.is_empty());
+    match speaker.map(|speaker| (shortened(speaker, MAX_SPEAKER_CHARS), is_said(speaker))) {
+        Some((speaker, false)) if is_said(line) => Some(format!("— {speaker}")),
+        _ if is_said(line) => None,
+        Some((speaker, _)) => Some(format!("{speaker}: “{line}”")),
+        None => Some(format!("“{line}”")),
     }
 }
 

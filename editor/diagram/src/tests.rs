@@ -15,10 +15,13 @@ const STYLES: [Style; 3] = [Style::Compact, Style::TopDown, Style::LeftToRight];
 fn project(top: Json, sub: Json) -> Sources {
     let say =
         json!({ "kind": "action", "caption": "Say", "params": { "line": { "type": "string", "multiline": true } } });
+    let params = json!({ "who": { "type": "string" }, "line": { "type": "string", "multiline": true },
+        "answers": { "type": "list", "item": { "type": "string" } } });
+    let ask = json!({ "kind": "action", "caption": "Ask {line}", "params": params });
     let files = [
         (TOP, json!({ "format": 1, "root": top })),
         ("sub.tree.json", json!({ "format": 1, "root": sub })),
-        ("game.nodes.json", json!({ "format": 1, "nodes": { "Say": say } })),
+        ("game.nodes.json", json!({ "format": 1, "nodes": { "Say": say, "Ask": ask } })),
     ];
     load_files(files.map(|(path, file)| (path.to_owned(), file.to_string()))).sources
 }
@@ -216,6 +219,14 @@ fn long_captions_dialogue_values_and_notes_show_whole() {
     assert_eq!(words(3), "Run sub at: (1, 2.5) speed: pace");
     assert_eq!(words(4), "Idle Ask first");
     assert_eq!(words(5).replace(' ', ""), "語".repeat(40));
+}
+
+#[test]
+fn a_line_that_the_caption_holds_shows_once_with_its_speaker_and_answers() {
+    let params =
+        json!({ "who": "Ada", "line": "Left\nor right?", "answers": [{ "$text": "Left" }, { "$text": "Neither" }] });
+    let (_, diagram) = compact(json!({ "type": "Ask", "params": params }));
+    assert_eq!(joined(&diagram.cards[0].face.texts), "Ask Left or right? — Ada “Left” “Neither”");
 }
 
 #[test]

@@ -1,15 +1,13 @@
 //! What the picture says of a node besides its caption.
 
 use treewright_model::format::{canonical_json, caption, state_namesake};
+use treewright_model::lines::is_speaker;
 use treewright_model::{
     BuiltIn, Catalog, Json, Node, NodeType, ParamSpec, Transition, Type, bound_key, formula_text, shortened,
     template_text,
 };
 
 use crate::rows::Rows;
-
-/// The parameter or field that names who says a line.
-const SPEAKER: &str = "speaker";
 
 /// What a node is to its parent, such as "Then", "Case calm", "Score 100 - hp" or "×3".
 pub fn role(catalog: &Catalog, parent: &Node, child: &Node) -> Option<String> {
@@ -130,9 +128,12 @@ type Spoken<'a> = (Option<&'a str>, &'a str);
 
 /// The [`dialogue`] with its speakers.
 pub(crate) fn spoken<'a>(node: &'a Node, catalog: &Catalog) -> Vec<Spoken<'a>> {
-    let (mut lines, speaker) = (Vec::new(), node.param(SPEAKER).and_then(Json::as_str));
+    let speaker = node.params.iter().find(|(name, _)| is_speaker(name)).and_then(|(_, speaker)| speaker.as_str());
+    let mut lines = Vec::new();
     for (name, spec) in catalog.nodes.get(&node.type_name).iter().flat_map(|node_type| &node_type.params) {
         if let Some(value) = node.param(name) {
+            // A list after the node's own line holds the answers to it.
+            let speaker = speaker.filter(|_| lines.is_empty() || !value.is_array());
             collect_dialogue(value, spec, speaker, &mut lines);
         }
     }
@@ -148,7 +149,7 @@ fn collect_dialogue<'a>(value: &'a Json, spec: &ParamSpec, speaker: Option<&'a s
             items.iter().for_each(|value| collect_dialogue(value, item, speaker, lines));
         }
         (Json::Object(given), Type::Record(fields)) => {
-            let speaker = given.get(SPEAKER).map_or(speaker, Json::as_str);
+            let speaker = given.iter().find(|(name, _)| is_speaker(name)).map_or(speaker, |(_, own)| own.as_str());
             for (value, field) in fields.iter().filter_map(|(name, field)| Some((given.get(name.as_str())?, field))) {
                 collect_dialogue(value, field, speaker, lines);
             }

@@ -24,7 +24,7 @@ impl<'a> Structure<'a> {
         let selected = self.branches(addresses)?;
         let (mut fragment, mut finder) = (Fragment::default(), LineFinder::new(self.document.sources()));
         for each in &selected {
-            fragment.nodes.push(with_line_ids(&mut finder, each.file, &each.node));
+            fragment.nodes.push(with_line_ids(&mut finder, each.file, each.node));
             let Some(declared) = self.document.tree(each.file).map(|tree| &tree.blackboard) else { continue };
             for name in key_usage(each.node.descendants(), declared, self.document.catalog()).into_keys() {
                 fragment.blackboard.extend(declared.get(name).map(|key| (name.into(), key.clone())));

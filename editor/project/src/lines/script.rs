@@ -4,13 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use treewright_model::format::{caption, state_label, type_title};
-use treewright_model::lines::{Holder, LineFinder, SourceLine};
+use treewright_model::lines::{Holder, LineFinder, SourceLine, is_speaker};
 use treewright_model::{BuiltIn, Catalog, Json, Node, Sources, Type, bound_key, formula_text, template_text};
 
 use crate::document::display_name;
-
-/// The names of a parameter or field that says who speaks, in lowercase.
-const SPEAKER_NAMES: [&str; 4] = ["speaker", "character", "actor", "who"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ScriptLine {
@@ -154,7 +151,6 @@ fn steps(pointer: &str) -> String {
 
 /// The nearest speaker: in the records around the line, from the inside out, and then among the node's parameters.
 fn speaker(sources: &Sources, node: &Node, param: &str, pointer: &str) -> Option<String> {
-    let is_speaker = |name: &str| SPEAKER_NAMES.iter().any(|known| known.eq_ignore_ascii_case(name));
     // A speaker's name may be a line itself.
     if is_speaker(pointer.rsplit('/').next().filter(|last| !last.is_empty()).unwrap_or(param)) {
         return None;
