@@ -13,6 +13,9 @@ use crate::outline::Outline;
 use crate::slot::Slot;
 use crate::trace::{KeyIndex, NodeIndex};
 
+/// Stands for no node.
+pub(crate) const NO_NODE: u32 = u32::MAX;
+
 pub(crate) struct Plan {
     pub outline: Arc<Outline>,
     /// One for each node of the outline.

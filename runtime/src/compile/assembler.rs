@@ -3,12 +3,12 @@
 use treewright_model::Kind;
 
 use crate::outline::Outline;
-use crate::plan::{Origin, Plan};
+use crate::plan::{NO_NODE, Origin, Plan};
 use crate::state::Strand;
 use crate::status::Failure;
 use crate::trace::{NodeIndex, TraceEvent};
 use crate::vm::Machine;
-use crate::vm::code::{Code, Effect, Entry, ForkOp, HaltHook, Instruction, Label, MicroOp, NO_NODE, Op, Question};
+use crate::vm::code::{Code, Effect, Entry, ForkOp, HaltHook, Instruction, Label, MicroOp, Op, Question};
 
 /// How one type of node is compiled.
 pub(crate) trait Compile: Sync {

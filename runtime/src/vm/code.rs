@@ -12,9 +12,6 @@ use crate::status::{Failure, Status};
 /// The position of an instruction.
 pub(crate) type Label = u32;
 
-/// Stands for no node.
-pub(crate) const NO_NODE: u32 = u32::MAX;
-
 #[derive(Debug)]
 pub(crate) struct Code {
     pub instructions: Vec<Instruction>,
@@ -36,7 +33,7 @@ pub(crate) struct Entry {
     pub resume: Label,
     /// Where a tick begins when this node is the tip: at the outermost watcher of its strand, or else at itself.
     pub first: Label,
-    /// The nearest ancestor in its strand that watches, or [`NO_NODE`].
+    /// The nearest ancestor in its strand that watches, or `NO_NODE`.
     pub watcher: u32,
 }
 

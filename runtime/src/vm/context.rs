@@ -6,7 +6,7 @@ use std::sync::Arc;
 use treewright_model::clock::clock_seconds;
 use treewright_model::{Entity, Value};
 
-use super::code::{Code, NO_NODE};
+use super::code::Code;
 use super::machine::Machine;
 use super::site::{NO_SITE, Site};
 use super::tracer::Trace;
@@ -15,7 +15,7 @@ use crate::action_state::{ActionState, StateType};
 use crate::game::Game;
 use crate::panics::DeferredPanic;
 use crate::param::{Input, Output};
-use crate::plan::Plan;
+use crate::plan::{NO_NODE, Plan};
 use crate::state::{State, Strand};
 use crate::status::{Failure, Status};
 use crate::trace::{NodeIndex, TraceEvent};

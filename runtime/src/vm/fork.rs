@@ -1,11 +1,11 @@
 //! Nodes whose children run side by side: `Parallel`, and a game's own decorators and composites.
 
-use super::code::{ForkOp, NO_NODE, Strands};
+use super::code::{ForkOp, Strands};
 use super::context::Context;
 use super::machine::Machine;
 use super::site::Site;
 use crate::game::Game;
-use crate::plan::Origin;
+use crate::plan::{NO_NODE, Origin};
 use crate::state::Strand;
 use crate::status::Status;
 use crate::trace::NodeIndex;

@@ -1,10 +1,10 @@
 //! Stopping running nodes, children before parents.
 
 use super::Context;
-use super::code::{HaltHook, NO_NODE};
+use super::code::HaltHook;
 use super::machine::Ending;
 use crate::game::Game;
-use crate::plan::{Origin, Step};
+use crate::plan::{NO_NODE, Origin, Step};
 use crate::state::Strand;
 use crate::status::Status;
 use crate::trace::{NodeIndex, TraceEvent};

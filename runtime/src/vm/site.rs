@@ -2,10 +2,9 @@
 
 use std::hint::black_box;
 
-use super::code::NO_NODE;
 use crate::ids::NodeTypeId;
 use crate::param::Input;
-use crate::plan::{Binding, Plan};
+use crate::plan::{Binding, NO_NODE, Plan};
 use crate::slot::{Bits, Place, Repr, UNSET};
 use crate::trace::NodeIndex;
 use crate::typed::FromValue;

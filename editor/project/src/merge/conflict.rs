@@ -10,6 +10,7 @@ use super::difference::{differences, excerpts, listed, summaries, value_differen
 use super::indexed::IndexedTree;
 use super::transition_words::{transition_choices, transition_lists};
 use super::versions::Side;
+use super::wording::Wording;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Conflict {
@@ -99,14 +100,6 @@ pub fn store_conflicts(tree: &mut Tree, conflicts: &[Conflict]) {
     } else if !stored(tree).is_empty() {
         tree.extras.fields.remove(CONFLICTS_FIELD);
     }
-}
-
-/// A conflict in a designer's words.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Wording {
-    pub title: String,
-    pub ours: String,
-    pub theirs: String,
 }
 
 impl Conflict {

@@ -3,13 +3,14 @@
 use treewright_model::format::{Parsed, read_catalog, write_catalog};
 use treewright_model::{Catalog, Tree};
 
-use super::conflict::{Conflict, Wording};
+use super::conflict::Conflict;
 use super::difference::{Difference, differences};
 use super::element::{Element, Shape, merge_file};
 use super::lines::merge_translations;
 use super::resolve::resolve;
 use super::trees::merge_trees;
 use super::versions::{Side, Versions};
+use super::wording::Wording;
 use crate::document::Content;
 use crate::scenario::{ScenarioFile, read_scenario, write_scenario};
 

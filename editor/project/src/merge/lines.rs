@@ -7,8 +7,8 @@ use treewright_model::expr::escaped_template;
 use treewright_model::lines::{Translation, Translations};
 use treewright_model::{Json, Name, shortened, template_binding, template_id, template_text};
 
-use super::conflict::Wording;
 use super::versions::{Side, Versions};
+use super::wording::Wording;
 
 /// Merges a line's text apart from its id, so that giving a line its id never conflicts with rewording it.
 /// `None` unless all three are texts and a side has an id.

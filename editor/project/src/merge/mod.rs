@@ -23,9 +23,10 @@ mod tests;
 mod transition_words;
 mod trees;
 mod versions;
+mod wording;
 
 pub use clashes::new_errors;
-pub use conflict::{Conflict, Wording, conflicts_in};
+pub use conflict::{Conflict, conflicts_in};
 pub use diff::diff;
 pub use files::{Merged, merge_content};
 pub use git::{KEEP_LF, write_git_attributes};
@@ -34,3 +35,4 @@ pub use lines::merge_into_drafts;
 pub use resolve::resolve;
 pub use trees::merge;
 pub use versions::Side;
+pub use wording::Wording;

@@ -4,6 +4,7 @@
 //! the node from starting, mends that with one act of steering, and plays again.
 
 mod diagnosis;
+mod ending;
 mod history;
 mod keys;
 mod search;

@@ -1,58 +1,18 @@
 //! The arrows of state diagrams: drawing them, and selecting, pulling and re-aiming them.
 
-use egui::{Align2, CursorIcon, Id, PointerButton, Pos2, Rect, Response, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType};
+use egui::{Align2, CursorIcon, Id, PointerButton, Pos2, Rect, Response, Ui, Vec2, WidgetInfo, WidgetType};
 use treewright_diagram::{Area, AreaKind, Arrow};
 use treewright_model::format::state_label;
-use treewright_sim::NodeStatus;
 
 use super::GraphPanel;
 use super::canvas::{Canvas, Detail};
 use super::dragging::Drag;
+use super::machine_shapes::{arrow_at, visible_arrows};
 use super::pulling::{End, PulledArrow};
 use crate::command::{Command, TransitionCommand};
 use crate::ui::nodes::{Gestures, NODE_SENSE, Scene};
 use crate::ui::theme::{self, icon};
 use crate::ui::widgets;
-
-/// How near to an arrow's line a click must be, in screen points.
-const REACH: f64 = 5.0;
-
-/// The areas behind the cards, with the current state of each machine lit.
-pub fn paint_areas(ui: &Ui, scene: &Scene, canvas: &Canvas) {
-    let (visible, [min_width, _]) = (canvas.projection.visible(), canvas.grain(8.0));
-    for area in
-        scene.layout.diagram.areas.iter().filter(|area| area.rect.width() > min_width && area.rect.intersects(visible))
-    {
-        canvas.draw(ui.painter(), scene, |pen| pen.area(area));
-        if area.kind == AreaKind::State
-            && scene.run.status(&scene.rows().address(area.row)) == Some(NodeStatus::Running)
-        {
-            let (running, corners) = (scene.colors.running, canvas.corners([11.0; 2]));
-            ui.painter().rect(
-                canvas.rect_of(area.rect),
-                corners,
-                running.gamma_multiply(0.1),
-                (2.0, running),
-                StrokeKind::Middle,
-            );
-        }
-    }
-}
-
-/// The arrows that are in view, and large enough to make out.
-fn visible_arrows<'a>(scene: &'a Scene, canvas: &Canvas) -> impl Iterator<Item = &'a Arrow> {
-    let (visible, diagram) = (canvas.projection.visible(), &scene.layout.diagram);
-    let arrows = if canvas.zoom() < 0.15 { &[][..] } else { &diagram.arrows };
-    arrows.iter().filter(move |arrow| {
-        diagram.cards[arrow.machine].extent.intersects(visible) && arrow.bounds().intersects(visible)
-    })
-}
-
-pub fn arrow_at<'a>(scene: &'a Scene, canvas: &Canvas, pos: Pos2) -> Option<&'a Arrow> {
-    let (point, [reach, _]) = (canvas.point_at(pos), canvas.grain(REACH));
-    let near = visible_arrows(scene, canvas).filter(|arrow| arrow.distance(point) <= reach);
-    near.min_by(|one, other| one.distance(point).total_cmp(&other.distance(point)))
-}
 
 /// The name of a state, or of what a machine's own transitions leave.
 fn source_name(scene: &Scene, row: usize, is_any: bool) -> String {

@@ -7,6 +7,7 @@ mod controls;
 mod corners;
 mod dragging;
 mod drop_spots;
+mod machine_shapes;
 mod machines;
 mod minimap;
 mod overview;
@@ -180,7 +181,7 @@ impl GraphPanel {
         commands: &mut Vec<Command>,
     ) {
         canvas.paint_background(ui.painter(), scene.colors);
-        machines::paint_areas(ui, scene, canvas);
+        machine_shapes::paint_areas(ui, scene, canvas);
         paint_wires(ui, scene, canvas);
         self.show_arrows(ui, scene, canvas, gestures, commands);
         let pointer: Option<Pos2> = ui.input(|input| input.pointer.press_origin().or(input.pointer.latest_pos()));
@@ -201,7 +202,7 @@ impl GraphPanel {
             let info = scene.info(row);
             gestures.on_node(background, &info, commands);
             background.clone().on_hover_ui_at_pointer(|ui| info.tooltip(ui));
-        } else if let Some(arrow) = pointer.and_then(|pointer| machines::arrow_at(scene, canvas, pointer)) {
+        } else if let Some(arrow) = pointer.and_then(|pointer| machine_shapes::arrow_at(scene, canvas, pointer)) {
             self.on_arrow(background, scene, arrow, End::Tip, gestures, commands);
         } else {
             gestures.on_background(background, commands);

@@ -28,7 +28,8 @@ pub fn crowds() {
 pub fn ticks() {
     compare("soldier", &soldier(), &soldier::ByHand);
     compare("boss", &boss(), &boss::ByHand);
-    let wingman = compile("wingman.tree.json", include_str!("../../../../trees/ai/wingman.tree.json"));
+    let sample = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../trees/ai/wingman.tree.json"));
+    let wingman = compile("wingman.tree.json", &sample.expect("the sample project is beside the runtime"));
     compare("wingman", &Escort(wingman, KeyHandle::new("target")), &wingman::ByHand);
 }
 

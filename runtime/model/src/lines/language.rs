@@ -1,12 +1,10 @@
-//! The translations that a player gets, and the trees as that player sees them.
+//! The translations that a player gets.
 
 use std::sync::Arc;
 
-use super::finder::LineFinder;
-use super::line::{Holder, SourceLine, replace, with_values};
 use super::translation::Translations;
 use crate::storage::FileKind;
-use crate::{Json, Name, ProjectPath, Sources, template_binding};
+use crate::{Name, ProjectPath};
 
 /// A tag in its usual spelling: `FR_ca` is `fr-CA`. `None` if it is not shaped like one.
 pub fn language_tag(written: &str) -> Option<Name> {
@@ -59,29 +57,6 @@ impl Language {
     /// The first usable translation of the line `id`, which says `source`.
     pub fn text(&self, id: &str, source: &str) -> Option<String> {
         self.files.iter().find_map(|file| file.lines.get(id)?.text_for(source).ok())
-    }
-
-    fn values<'l>(&self, lines: &'l [SourceLine]) -> Vec<(&'l SourceLine, Json)> {
-        let value = |line: &SourceLine| Some(template_binding(&self.text(&line.id, &line.text)?, Some(&line.id)));
-        lines.iter().filter_map(|line| Some((line, value(line)?))).collect()
-    }
-
-    /// `sources` with translations in place of the lines of the catalog and of the trees at `paths`.
-    pub(crate) fn translate(&self, sources: &Sources, paths: &[String]) -> Sources {
-        let (mut finder, mut translated) = (LineFinder::new(sources), sources.clone());
-        for path in paths {
-            if let Some(tree) = translated.trees.get_mut(path) {
-                *tree = Arc::new(with_values(tree, &self.values(&finder.in_tree(path))));
-            }
-        }
-        for (line, value) in self.values(&finder.in_catalog()) {
-            if let Holder::ParamDefault { node_type, param } = &line.holder
-                && let Some(node_type) = Arc::make_mut(&mut translated.catalog).nodes.get_mut(node_type)
-            {
-                replace(Arc::make_mut(node_type).params[param].default.as_mut(), &line.pointer, &value);
-            }
-        }
-        translated
     }
 }
 

@@ -4,6 +4,7 @@ mod finder;
 mod language;
 mod line;
 mod slots;
+mod translating;
 mod translation;
 
 pub use finder::{LineFinder, line_id, marked_texts};
