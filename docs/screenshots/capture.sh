@@ -2,7 +2,8 @@
 # Regenerates docs/images by driving the real editor in a virtual display.
 #
 # Usage: docs/screenshots/capture.sh [SCENE...]     (default: every file in scenes/)
-# Needs Xvfb, xdotool and ImageMagick. Set TREEWRIGHT to use a binary that is already built.
+# Needs Xvfb, xdotool, ImageMagick and, for the exported page, Chromium.
+# Set TREEWRIGHT to use a binary that is already built.
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -15,22 +16,27 @@ fi
 scratch=$(mktemp -d)
 PROJECT=$scratch/space-game
 editor=
-Xvfb -noreset -displayfd 3 -screen 0 1600x900x24 3>"$scratch/display" 2>/dev/null &
+# The display is larger than the window, since the editor shrinks a window that fills its screen.
+Xvfb -noreset -displayfd 3 -screen 0 1920x1080x24 3>"$scratch/display" 2>/dev/null &
 server=$!
 trap 'close_editor; kill "$server"; rm -rf "$scratch"' EXIT
 until [ -s "$scratch/display" ]; do sleep 0.1; done
 export DISPLAY=":$(cat "$scratch/display")" XDG_CONFIG_HOME=$scratch/user XDG_DATA_HOME=$scratch/user XDG_STATE_HOME=$scratch/user
 unset WAYLAND_DISPLAY
 
-# Opens a path in the project, or with no path the first-start screen, filling the display.
+# Opens a path in the project, or with no path the first-start screen, in a window of 1600x900.
 open_editor() {
     rm -rf "$scratch/user"
     (cd "$PROJECT" && exec "$TREEWRIGHT" "$@") &
     editor=$!
-    local window
     window=$(timeout 60 xdotool search --sync --onlyvisible --pid "$editor" | head -n 1)
-    xdotool windowmove "$window" 0 0 windowsize "$window" 1600 900 windowfocus "$window" mousemove 800 890
-    sleep 2
+    xdotool windowmove "$window" 0 0 windowfocus "$window" mousemove 800 890
+    resize 1600 900
+}
+
+resize() {
+    size=$1x$2
+    xdotool windowsize "$window" "$1" "$2" sleep 2
 }
 
 close_editor() {
@@ -41,10 +47,17 @@ close_editor() {
     editor=
 }
 
+press() { for key in "$@"; do xdotool key "$key" sleep 0.7; done; }
+write() { xdotool type -- "$1"; sleep 0.7; }
+answer() { write "$1"; press Return; }
+click() { xdotool mousemove "$1" "$2" sleep 0.4 click 1 sleep 0.7 mousemove 800 890; }
+find_node() { press ctrl+f; answer "$1"; press Escape; }
+run_command() { press ctrl+p; answer "$1"; }
+
 # shot NAME [WIDTHxHEIGHT+X+Y]
 shot() {
     sleep 1
-    import -window root ${2:+-crop "$2" +repage} -strip -define png:compression-level=9 "$root/docs/images/$1.png"
+    import -window root -crop "${2:-$size+0+0}" +repage -strip -define png:compression-level=9 "$root/docs/images/$1.png"
 }
 
 if [ $# -eq 0 ]; then

@@ -5,4 +5,6 @@ sed -E 's/"range": [0-9.]+/"range": 150/; s/Stay on duty/Keep watch/' "$scratch/
 sed -E 's/"range": [0-9.]+/"range": 260/; s/Stay on duty/Hold the post/' "$scratch/base" >"$scratch/theirs"
 "$TREEWRIGHT" merge "$scratch/base" "$guard" "$scratch/theirs" >/dev/null || true
 open_editor ai/guard.tree.json
+resize 1280 640
+press ctrl+j
 shot conflicts

@@ -1,14 +1,12 @@
 # The pictures of designers-guide.md.
-keys() { for key in "$@"; do xdotool key "$key"; sleep 0.5; done; }
-find_node() { keys ctrl+f; xdotool type "$1"; sleep 0.5; keys Return Escape; }
 
 open_editor
-shot guide-welcome
+shot guide-welcome 680x420+620+100
 close_editor
 
 open_editor intro.tree.json
 find_node alerts
-keys ctrl+5
+press ctrl+5
 shot guide-window
 
 xdotool mousemove 150 124 mousedown 1
@@ -16,27 +14,27 @@ sleep 0.5
 xdotool mousemove 150 170
 sleep 0.5
 xdotool mousemove 150 268
-shot guide-drag 320x400+0+44
-keys Escape
+shot guide-drag 318x424+0+44
+press Escape
 xdotool mouseup 1 mousemove 800 890
 
-keys space
+press space
 xdotool type "camra"
 shot guide-palette 320x372+0+502
-keys Escape Escape
+press Escape Escape
 
-keys ctrl+p
+press ctrl+p
 xdotool type "patrol"
-shot guide-search 506x216+1094+0
-keys Escape
+shot guide-search 482x204+1118+0
+press Escape
 close_editor
 
 open_editor ai/guard.tree.json
-keys ctrl+t
+press ctrl+t
 xdotool type "sequence"
 sleep 0.5
-keys Return Down space
+press Return Down space
 xdotool type "wait"
 sleep 0.5
-keys Return ctrl+6
-shot guide-problems 946x130+320+638
+press Return ctrl+6
+shot guide-problems 946x112+319+640

@@ -6,4 +6,4 @@ close_editor
 
 open_editor scenarios/flagship-is-called-and-crippled.scenario.json
 xdotool key F10 sleep 1 key h sleep 1 key --repeat 36 --delay 150 F10
-shot state-diagram 1080x390+260+46
+shot state-diagram 1040x380+280+46

@@ -2,4 +2,4 @@
 sed -i 's/Fly to the beacon/Fly to the green beacon/' "$PROJECT/convoy-escort.tree.json"
 open_editor translations/fr.translation.json
 xdotool key ctrl+j
-shot lines 1600x620+0+0
+shot lines 1281x680+319+44
