@@ -63,9 +63,13 @@ mod snapshot;
 mod state;
 mod status;
 mod trace;
+#[doc(hidden)]
+pub mod trace_line;
 mod typed;
 mod vm;
 mod wake;
+#[doc(hidden)]
+pub mod words;
 
 pub use crowd::{Crowd, CrowdSnapshot};
 pub use error::Error;

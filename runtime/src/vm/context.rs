@@ -13,6 +13,7 @@ use super::tracer::Trace;
 use super::watch_list::{Probe, Step, WatchList};
 use crate::action_state::{ActionState, StateType};
 use crate::game::Game;
+use crate::outline::Outline;
 use crate::panics::DeferredPanic;
 use crate::param::{Input, Output};
 use crate::plan::{NO_NODE, Plan};
@@ -162,6 +163,10 @@ impl<G: Game> Context<'_, '_, G> {
     /// In clock units.
     pub fn clock(&self) -> u64 {
         self.vm.state.now
+    }
+
+    pub fn outline(&self) -> &Outline {
+        &self.vm.plan.outline
     }
 
     pub fn get_by_position(&self, position: usize) -> Option<Cow<'_, Value>> {
