@@ -147,8 +147,9 @@ impl Group {
         self.0.version.load(Ordering::Acquire)
     }
 
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn change_count(&self) -> u64 {
+    pub fn change_count(&self) -> u64 {
         self.0.change_count.load(Ordering::Acquire)
     }
 

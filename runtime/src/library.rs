@@ -135,6 +135,11 @@ impl Library {
         language.is_none() || self.chosen_language().is_some()
     }
 
+    #[doc(hidden)]
+    pub fn language(&self) -> Option<&str> {
+        self.language.as_deref()
+    }
+
     /// A line in the language that is chosen now, with its slots filled in.
     pub fn text_of(&self, line: &Line) -> Arc<str> {
         line.text_in(self.chosen_language().as_ref())

@@ -95,8 +95,16 @@ pub struct Input<T> {
 }
 
 impl<T> Input<T> {
-    pub(crate) fn new(type_name: &str, position: u32) -> Self {
+    /// For a type that was declared as a catalog describes it. It must have a parameter at `position`.
+    #[doc(hidden)]
+    pub fn new(type_name: &str, position: u32) -> Self {
         Self { owner: NodeTypeId::of(type_name), position, read_as: PhantomData }
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn cast<U>(self) -> Input<U> {
+        Input { owner: self.owner, position: self.position, read_as: PhantomData }
     }
 }
 

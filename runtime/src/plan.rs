@@ -87,6 +87,7 @@ pub(crate) struct LeafInfo {
     pub state: Option<StateType>,
     pub has_prepare: bool,
     pub has_begin: bool,
+    pub is_latent: bool,
 }
 
 /// One parameter of one node.

@@ -130,7 +130,12 @@ fn executable<G: Game>(plan: &Arc<Plan>, leaves: &[Leaf<G>], is_traced: bool) ->
 }
 
 fn leaf_info<G: Game>(leaf: &Leaf<G>) -> LeafInfo {
-    LeafInfo { state: leaf.state, has_prepare: leaf.prepare.is_some(), has_begin: leaf.begin.is_some() }
+    LeafInfo {
+        state: leaf.state,
+        has_prepare: leaf.prepare.is_some(),
+        has_begin: leaf.begin.is_some(),
+        is_latent: leaf.is_latent,
+    }
 }
 
 fn missing_leaf(outline: &Outline, node: NodeIndex) -> Diagnostic {

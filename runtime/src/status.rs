@@ -44,6 +44,12 @@ impl Failure {
         Self(Cause::Unset(key))
     }
 
+    /// The reason, if the game gave it.
+    #[doc(hidden)]
+    pub fn words(&self) -> Option<&str> {
+        if let Cause::Words(words) = &self.0 { Some(words) } else { None }
+    }
+
     pub(crate) fn into_reason(self) -> Reason {
         match self.0 {
             Cause::Unset(key) => Reason::Unset(key),

@@ -227,12 +227,14 @@ impl<G: Game> Instance<G> {
     }
 
     /// In clock units.
-    pub(crate) fn time_to_wake(&self) -> u64 {
+    #[doc(hidden)]
+    pub fn time_to_wake(&self) -> u64 {
         time_to_wake(self.plan(), &self.state, |origin| behaviour(origin))
     }
 
     /// Counts ticks in which nothing would have happened, which took `elapsed` clock units in all.
-    pub(crate) fn skip_ticks(&mut self, ticks: u64, elapsed: u64) {
+    #[doc(hidden)]
+    pub fn skip_ticks(&mut self, ticks: u64, elapsed: u64) {
         self.state.now = self.state.now.saturating_add(elapsed);
         self.state.tick = self.state.tick.wrapping_add(ticks);
         if let Some(cold) = &mut self.state.cold {
@@ -317,6 +319,19 @@ impl<G: Game> Instance<G> {
     /// The group that it has joined.
     pub fn group(&self) -> Option<&Group> {
         self.state.membership().map(|membership| &membership.group)
+    }
+}
+
+/// For bindings, which reach a running node of the game's between its ticks.
+#[doc(hidden)]
+impl<G: Game> Instance<G> {
+    pub fn action_state<S: 'static>(&mut self, node: NodeIndex) -> Option<&mut S> {
+        let cell: u32 = self.plan().step(node.0).cell?;
+        self.state.cells[cell as usize].as_mut()?.downcast_mut()
+    }
+
+    pub fn input_of(&self, node: NodeIndex, position: usize) -> Option<Value> {
+        Some(self.state.read(self.plan(), self.plan().bindings_of(node.0).get(position)?)?.into_owned())
     }
 }
 

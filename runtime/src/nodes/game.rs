@@ -10,7 +10,7 @@ use crate::status::Failure;
 use crate::trace::{NodeIndex, TraceEvent};
 use crate::vm::Machine;
 use crate::vm::code::{Branch, Instruction, Label, Op};
-use crate::wake::Sleep;
+use crate::wake::{Forecast, Sleep};
 
 pub(super) struct GameNode;
 
@@ -115,4 +115,9 @@ impl Persist for GameNode {
     }
 }
 
-impl Sleep for GameNode {}
+impl Sleep for GameNode {
+    fn as_tip(&self, forecast: &mut Forecast<'_>, node: u32) -> Option<()> {
+        let Origin::Game(leaf) = forecast.plan.step(node).origin else { return None };
+        forecast.plan.leaves[leaf as usize].is_latent.then_some(())
+    }
+}

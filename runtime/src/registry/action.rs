@@ -110,6 +110,13 @@ impl<G: Game, S: Default + Clone + Serialize + DeserializeOwned + Send + Sync + 
 }
 
 impl<G: Game, S> Action<G, S> {
+    /// Promises that the tick only waits until the game wakes the agent, which may then sleep. For a leaf only.
+    #[doc(hidden)]
+    pub fn latent(mut self) -> Self {
+        self.leaf.is_latent = true;
+        self
+    }
+
     /// Folds `end` into the hooks that can end the action. A decorator's or composite's children are halted before it.
     pub(super) fn into_leaf(self) -> Leaf<G> {
         let (leaf, Some(end)) = (self.leaf.clone(), self.leaf.end.clone()) else { return self.leaf };

@@ -68,6 +68,12 @@ impl<G: Game> Registry<G> {
         self.catalog.events.insert(name.into(), EventSpec { keep_latest: true, ..event_spec(help, payload) });
     }
 
+    /// Declares an event exactly as a catalog describes it.
+    #[doc(hidden)]
+    pub fn described_event(&mut self, name: &str, event: &EventSpec) {
+        self.catalog.events.insert(name.into(), event.clone());
+    }
+
     /// The contents of the game's `*.nodes.json`, from which the editor learns these node types.
     pub fn catalog_json(&self) -> String {
         write_catalog(&self.catalog)

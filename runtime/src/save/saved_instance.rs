@@ -84,6 +84,12 @@ impl SavedInstance {
         }
     }
 
+    /// Fails as a restore would, if it is damaged or from a later version.
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<(), Error> {
+        if let Form::Unreadable(unreadable) = &self.0 { Err(unreadable.error.clone()) } else { Ok(()) }
+    }
+
     pub(crate) fn data(&self) -> Result<Cow<'_, SaveData>, Error> {
         match &self.0 {
             Form::Written { binary, .. } => from_binary(binary).map(Cow::Owned),

@@ -157,7 +157,7 @@ impl<'t, 'w, G: Game> Context<'t, 'w, G> {
     }
 }
 
-/// For stubs, which learn their parameters from a catalog.
+/// For stubs and bindings, which learn their parameters from a catalog.
 #[doc(hidden)]
 impl<G: Game> Context<'_, '_, G> {
     /// In clock units.
@@ -167,6 +167,10 @@ impl<G: Game> Context<'_, '_, G> {
 
     pub fn outline(&self) -> &Outline {
         &self.vm.plan.outline
+    }
+
+    pub fn key_by_name(&self, name: &str) -> Option<Option<Value>> {
+        Some(self.vm.state.owned_value(self.vm.plan, self.vm.plan.outline.find_key(name)?))
     }
 
     pub fn get_by_position(&self, position: usize) -> Option<Cow<'_, Value>> {
@@ -200,13 +204,24 @@ pub(crate) struct Leaf<G: Game> {
     pub halt: Option<Hook<G>>,
     pub end: Option<Hook<G>>,
     pub state: Option<StateType>,
+    /// Its tick does nothing until the game has woken the agent.
+    pub is_latent: bool,
 }
 
 impl<G: Game> Clone for Leaf<G> {
     fn clone(&self) -> Self {
         let [tick, prepare, begin, halt, end] =
             [&self.tick, &self.prepare, &self.begin, &self.halt, &self.end].map(Option::clone);
-        Self { probe: self.probe.clone(), tick, prepare, begin, halt, end, state: self.state }
+        Self {
+            probe: self.probe.clone(),
+            tick,
+            prepare,
+            begin,
+            halt,
+            end,
+            state: self.state,
+            is_latent: self.is_latent,
+        }
     }
 }
 

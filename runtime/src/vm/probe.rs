@@ -38,6 +38,6 @@ impl<G: Game> Leaf<G> {
                 Answer::EXPECTED
             })
         });
-        Self { probe, tick: None, prepare: None, begin: None, halt: None, end: None, state: None }
+        Self { probe, tick: None, prepare: None, begin: None, halt: None, end: None, state: None, is_latent: false }
     }
 }

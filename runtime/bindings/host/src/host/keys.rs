@@ -1,0 +1,148 @@
+//! Keys, events and groups.
+
+use std::sync::Arc;
+
+use treewright_model::Type;
+use treewright_runtime::{Group, IntoValue, KeyIndex, Value};
+
+use super::state::{Change, Host, Request};
+use crate::error::{Error, Result};
+use crate::handles::{AgentId, EventId, GroupId, KeyId};
+use crate::project::Tree;
+use crate::seats::Agent;
+use crate::watch::Watch;
+
+impl Host {
+    /// Any name has an id. Whether a tree has that key is found when it is used.
+    pub fn key(&self, name: &str) -> KeyId {
+        self.shared.names.borrow_mut().key(name)
+    }
+
+    pub fn key_name(&self, key: KeyId) -> Result<Arc<str>> {
+        self.shared.names.borrow().key_name(key).cloned()
+    }
+
+    pub fn event(&self, name: &str) -> EventId {
+        self.shared.names.borrow_mut().event(name)
+    }
+
+    /// `None` unsets the key.
+    pub fn set(&self, agent: AgentId, key: KeyId, value: Option<Value>) -> Result<()> {
+        match value {
+            Some(Value::Float(number)) => self.set_typed(agent, key, number),
+            Some(Value::Vec2(axes)) => self.set_typed(agent, key, axes),
+            Some(Value::Vec3(axes)) => self.set_typed(agent, key, axes),
+            other => self.set_typed(agent, key, other),
+        }
+    }
+
+    /// A [`set`](Self::set) that makes no [`Value`] of a number or vector.
+    #[inline(always)]
+    pub fn set_typed(&self, agent: AgentId, key: KeyId, value: impl IntoValue) -> Result<()> {
+        let mut seats = self.seats.borrow_mut();
+        let place: usize = seats.place(agent)?;
+        let seat = seats.wake(place);
+        let index: KeyIndex = self.find_key(&seat.identity.tree, key)?;
+        match &mut seat.agent {
+            Some(agent) => agent.instance.set(index, value)?,
+            None => self.enqueue(agent, Change::Set(key, value.into_optional())),
+        }
+        Ok(())
+    }
+
+    pub fn get(&self, agent: AgentId, key: KeyId) -> Result<Option<Value>> {
+        let mut seats = self.seats.borrow_mut();
+        let seat = seats.seat(agent)?;
+        let index: KeyIndex = self.find_key(&seat.identity.tree, key)?;
+        Ok(seat.agent.as_ref().ok_or(Error::InCallback)?.instance.get(index))
+    }
+
+    /// Every key, by the name that finds it.
+    pub fn keys(&self, agent: AgentId) -> Result<Vec<(String, Option<Value>)>> {
+        self.read(agent, |agent| agent.instance.keys().collect())
+    }
+
+    pub fn key_type(&self, agent: AgentId, key: KeyId) -> Result<Type> {
+        let tree: Arc<Tree> = self.identity(agent)?.tree;
+        Ok(tree.program.outline().key(self.find_key(&tree, key)?).declaration.value_type.clone())
+    }
+
+    /// Refuses an event that the game does not declare and no node listens for.
+    pub fn post(&self, agent: AgentId, event: EventId, payload: Option<Value>) -> Result<()> {
+        self.shared.names.borrow().event_handle(event)?;
+        self.change(agent, Change::Post(event, payload))
+    }
+
+    /// Takes an event of any name.
+    pub fn post_named(&self, agent: AgentId, event: &str, payload: Option<Value>) -> Result<()> {
+        self.change(agent, Change::PostNamed(event.to_owned(), payload))
+    }
+
+    pub fn create_group(&self) -> GroupId {
+        self.add_group(Group::new())
+    }
+
+    /// Takes in a group that was read from a save.
+    pub fn add_group(&self, group: Group) -> GroupId {
+        GroupId(self.groups.borrow_mut().insert(group))
+    }
+
+    /// To read, write or save its keys.
+    pub fn group(&self, group: GroupId) -> Result<Group> {
+        self.groups.borrow().get(group.0).cloned().ok_or(Error::Handle("group"))
+    }
+
+    /// Ends the handle. The members go on sharing their keys until they leave.
+    pub fn destroy_group(&self, group: GroupId) -> Result<()> {
+        self.groups.borrow_mut().remove(group.0).map(drop).ok_or(Error::Handle("group"))
+    }
+
+    pub fn join(&self, agent: AgentId, group: GroupId) -> Result<()> {
+        self.change(agent, Change::Join(self.group(group)?))
+    }
+
+    pub fn leave(&self, agent: AgentId) -> Result<()> {
+        self.change(agent, Change::Leave)
+    }
+
+    /// Queued if the game is being called for that agent.
+    pub(super) fn change(&self, id: AgentId, change: Change) -> Result<()> {
+        let mut seats = self.seats.borrow_mut();
+        let place: usize = seats.place(id)?;
+        let seat = seats.wake(place);
+        let Some(Agent { instance, watch }) = &mut seat.agent else {
+            self.enqueue(id, change);
+            return Ok(());
+        };
+        match change {
+            Change::Set(key, value) => instance.set(self.find_key(&seat.identity.tree, key)?, value)?,
+            Change::Post(event, payload) => {
+                instance.post_by_handle(self.shared.names.borrow().event_handle(event)?.1, payload)?;
+            }
+            Change::PostNamed(event, payload) => instance.post(&event, payload)?,
+            Change::Join(group) => instance.join(&group)?,
+            Change::Leave => instance.leave(),
+            Change::Observe(observe) => *watch = Watch::change(watch.take(), observe),
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn enqueue(&self, agent: AgentId, change: Change) {
+        self.queue.borrow_mut().push_back((agent, Request::Change(change)));
+    }
+
+    #[inline(always)]
+    fn find_key(&self, tree: &Tree, key: KeyId) -> Result<KeyIndex> {
+        match tree.keys.get(key) {
+            Some(index) => Ok(index),
+            None => self.find_key_by_name(tree, key),
+        }
+    }
+
+    #[cold]
+    fn find_key_by_name(&self, tree: &Tree, key: KeyId) -> Result<KeyIndex> {
+        let name: Arc<str> = self.key_name(key)?;
+        Ok(tree.program.key(&name).ok_or_else(|| treewright_runtime::Error::UnknownKey(name.to_string()))?)
+    }
+}

@@ -1,0 +1,5 @@
+mod actions;
+mod callbacks;
+mod game;
+mod project;
+mod saves;
