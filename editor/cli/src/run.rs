@@ -4,12 +4,13 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use serde_json::{Map, json};
+use serde_json::json;
 use treewright_model::format::FileKind;
 use treewright_model::{Json, Name};
 use treewright_project::text;
 use treewright_runtime::outline::Outline;
-use treewright_runtime::{NodeIndex, Reason, TraceEvent, Value};
+use treewright_runtime::trace_line::TraceLine;
+use treewright_runtime::{NodeIndex, TraceEvent, Value};
 use treewright_sim::{Progress, Simulation, words};
 
 use super::escape::{escape_control, escape_control_in_json};
@@ -78,8 +79,11 @@ fn play(mut simulation: Simulation, as_json: bool, progress: &Progress) -> io::R
         let (tick, outline): (u32, &Outline) = (simulation.tick(), &simulation.compiled().outline);
         let seconds: f64 = simulation.clock().seconds(tick);
         for line in events.iter().filter_map(|event| TraceLine::of(outline, event)) {
-            let text: String =
-                if as_json { line.json(outline, tick, seconds) } else { line.words(outline, tick, seconds) };
+            let text: String = if as_json {
+                escape_control_in_json(&line.json(outline, tick.into(), seconds))
+            } else {
+                in_words(line, outline, tick, seconds)
+            };
             writeln!(out, "{text}")?;
         }
     }
@@ -99,111 +103,32 @@ fn play(mut simulation: Simulation, as_json: bool, progress: &Progress) -> io::R
     out.flush()
 }
 
-/// One event, with names in place of numbers.
-struct TraceLine {
-    node: Option<NodeIndex>,
-    event: &'static str,
-    details: Vec<(&'static str, Json)>,
-}
-
-impl TraceLine {
-    fn of(outline: &Outline, event: &TraceEvent) -> Option<Self> {
-        let of_node = |node: &NodeIndex, event: &'static str, details| Self { node: Some(*node), event, details };
-        let named = |name: &str, payload: &Option<Value>| {
-            [("name", name.into())]
-                .into_iter()
-                .chain(payload.as_ref().map(|value| ("payload", value.to_json())))
-                .collect()
+fn in_words(line: TraceLine, outline: &Outline, tick: u32, seconds: f64) -> String {
+    let mut text = format!("{tick:>5} {:>9}  {:<7} ", words::time(seconds), line.event);
+    if let Some(node) = line.node {
+        let indent: String = "  ".repeat(outline.depth(node));
+        text += &format!("{indent}{}", named(outline, node));
+    }
+    let node_at = |address: &str| outline.find(address).map_or_else(|| address.to_owned(), |node| named(outline, node));
+    for (name, value) in line.details.iter().filter(|(_, value)| value.as_object().is_none_or(|it| !it.is_empty())) {
+        let shown: String = match (*name, value) {
+            ("by" | "from" | "to" | "owner", Json::String(address)) => node_at(address),
+            ("scores", Json::Object(scores)) => {
+                let score = |(address, score): (&String, &Json)| match score.as_f64() {
+                    Some(score) => format!("{} {}", node_at(address), words::value(Some(&Value::Float(score)))),
+                    None => format!("{} has failed", node_at(address)),
+                };
+                scores.iter().map(score).collect::<Vec<String>>().join(", ")
+            }
+            (_, Json::String(text)) => text.clone(),
+            (_, other) => other.to_string(),
         };
-        Some(match event {
-            TraceEvent::Start { node } => of_node(node, "start", Vec::new()),
-            TraceEvent::Begin { node } => of_node(node, "begin", Vec::new()),
-            TraceEvent::Success { node } => of_node(node, "success", Vec::new()),
-            TraceEvent::Failure { node, reason } => of_node(
-                node,
-                "failure",
-                reason.iter().map(|reason| ("reason", in_words(outline, reason).into())).collect(),
-            ),
-            TraceEvent::Halt { node, by } => {
-                of_node(node, "halt", by.iter().map(|by| ("by", outline.address(*by).into())).collect())
-            }
-            TraceEvent::Call { node, inputs } => of_node(
-                node,
-                "call",
-                vec![("inputs", inputs.iter().map(|(name, value)| (&**name, value.to_json())).collect())],
-            ),
-            TraceEvent::Write { node, key, value } => {
-                let value: Json = value.as_ref().map(Value::to_json).unwrap_or_default();
-                Self {
-                    node: *node,
-                    event: "write",
-                    details: vec![("key", outline.key_address(*key).into()), ("value", value)],
-                }
-            }
-            TraceEvent::Log { node, message } => of_node(node, "log", vec![("message", (**message).into())]),
-            TraceEvent::Emit { node, event, payload } => of_node(node, "emit", named(event, payload)),
-            TraceEvent::Deliver { event, payload } => {
-                Self { node: None, event: "deliver", details: named(event, payload) }
-            }
-            TraceEvent::Scores { node, scores } => {
-                let by_child = outline.children(*node).map(|child| outline.address(child)).zip(scores.iter().copied());
-                of_node(node, "scores", vec![("scores", by_child.collect())])
-            }
-            TraceEvent::Transition { node, from, to, owner, position } => {
-                let nodes = [("from", from), ("to", to), ("owner", owner)];
-                let addresses = nodes.map(|(name, node)| (name, outline.address(*node).into()));
-                of_node(node, "transition", addresses.into_iter().chain([("position", (*position).into())]).collect())
-            }
-            _ => return None,
-        })
+        text += &format!("  {name}: {shown}");
     }
-
-    fn json(self, outline: &Outline, tick: u32, seconds: f64) -> String {
-        let mut object: Map<String, Json> = Map::new();
-        object.insert("tick".to_owned(), tick.into());
-        object.extend(self.node.map(|node| ("node".to_owned(), outline.address(node).into())));
-        object.insert("event".to_owned(), self.event.into());
-        object.insert("time".to_owned(), seconds.into());
-        object.extend(self.details.into_iter().map(|(name, value)| (name.to_owned(), value)));
-        escape_control_in_json(&Json::Object(object).to_string())
-    }
-
-    fn words(self, outline: &Outline, tick: u32, seconds: f64) -> String {
-        let mut text = format!("{tick:>5} {:>9}  {:<7} ", words::time(seconds), self.event);
-        if let Some(node) = self.node {
-            let indent: String = "  ".repeat(outline.depth(node));
-            text += &format!("{indent}{}", named(outline, node));
-        }
-        let node_at =
-            |address: &str| outline.find(address).map_or_else(|| address.to_owned(), |node| named(outline, node));
-        for (name, value) in self.details.iter().filter(|(_, value)| value.as_object().is_none_or(|it| !it.is_empty()))
-        {
-            let shown: String = match (*name, value) {
-                ("by" | "from" | "to" | "owner", Json::String(address)) => node_at(address),
-                ("scores", Json::Object(scores)) => {
-                    let score = |(address, score): (&String, &Json)| match score.as_f64() {
-                        Some(score) => format!("{} {}", node_at(address), words::value(Some(&Value::Float(score)))),
-                        None => format!("{} has failed", node_at(address)),
-                    };
-                    scores.iter().map(score).collect::<Vec<String>>().join(", ")
-                }
-                (_, Json::String(text)) => text.clone(),
-                (_, other) => other.to_string(),
-            };
-            text += &format!("  {name}: {shown}");
-        }
-        escape_control(&text)
-    }
+    escape_control(&text)
 }
 
 /// `Wait 2 s [x7a2]`
 fn named(outline: &Outline, node: NodeIndex) -> String {
     format!("{} [{}]", words::title(outline, node), outline.address(node))
-}
-
-fn in_words(outline: &Outline, reason: &Reason) -> String {
-    match reason {
-        Reason::Unset(key) => format!("'{}' is not set", outline.key_address(*key)),
-        other => words::reason(other),
-    }
 }

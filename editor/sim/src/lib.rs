@@ -59,6 +59,7 @@ pub use placeholder::placeholder_value;
 pub use progress::Progress;
 pub use recorder::{Accepted, accept_run};
 pub use recording::{Activation, Baseline, Ending, LogLine, Moment, NodeStatus, Position, Recording, Span, lifecycle};
+pub use resolved::{ResolvedEntry, ResolvedOutcome, StubTarget};
 pub use resolver::event_names;
 pub use route::{NoRoute, Route, RouteStep};
 pub use session::{SavedGame, Session};

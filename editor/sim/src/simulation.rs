@@ -126,6 +126,12 @@ impl Simulation {
         self.stubs.next_outcome(node)
     }
 
+    /// What the leaf `node` writes to its output at `position` when it succeeds and its stub gives no value.
+    pub fn placeholder(&mut self, node: NodeIndex, position: usize) -> Option<Value> {
+        let (name, param) = self.compiled.outline.node_type(node).params.get_index(position)?;
+        self.stubs.placeholder_for(node, position, name, param)
+    }
+
     /// Runs one tick, and replaces `events` with what happened in it.
     pub fn step(&mut self, events: &mut Vec<TraceEvent>) {
         events.clear();
@@ -153,7 +159,7 @@ impl Simulation {
     }
 
     /// The timeline's entries for the next tick, in the file's order.
-    fn due<'a>(&self, scenario: &'a ResolvedScenario) -> Vec<&'a ResolvedEntry> {
+    pub fn due<'a>(&self, scenario: &'a ResolvedScenario) -> Vec<&'a ResolvedEntry> {
         let at = |entries: &'a [ResolvedEntry], tick: u32| {
             &entries[entries.partition_point(|it| it.tick < tick)..entries.partition_point(|it| it.tick <= tick)]
         };

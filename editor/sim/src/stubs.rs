@@ -225,7 +225,13 @@ impl StubWorld {
     }
 
     /// A value for an output that the stub does not set. It fits the output's key, whose type may be narrower.
-    fn placeholder_for(&mut self, node: NodeIndex, position: usize, name: &str, param: &ParamSpec) -> Option<Value> {
+    pub fn placeholder_for(
+        &mut self,
+        node: NodeIndex,
+        position: usize,
+        name: &str,
+        param: &ParamSpec,
+    ) -> Option<Value> {
         let key = self.outline.key_seen_by(node, named_key(self.outline.source(node).param(name)?)?)?;
         let key_type: &Type = &self.outline.key(key).declaration.value_type;
         let entity: u64 = *self.entities.entry((node, position)).or_insert_with(|| {
