@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use treewright_model::clock::clock_units;
 use treewright_runtime::{Context, Entity, Failure, Game, Instance, Line, NodeIndex, Status, Value};
 
 use crate::error::{Error, Result};
@@ -44,6 +45,8 @@ pub(crate) struct Turn<'w> {
     pub shared: &'w Shared,
     pub agent: AgentId,
     pub entity: Entity,
+    /// The earliest time at which a latent run that has had its turn wants a tick, in the agent's clock units.
+    pub next_tick: u64,
 }
 
 pub(crate) enum Site<'c, 't, 'w: 't> {
@@ -211,6 +214,18 @@ impl<'w> Call<'_, '_, 'w> {
     /// From 0 up to, but not including, 1, by the agent's seed.
     pub fn random(&mut self) -> Result<f64> {
         if let Site::InTree(cx) = &mut self.site { Ok(cx.random()) } else { Err(IN_TREE) }
+    }
+
+    /// Gives a latent action one [`Hook::Tick`], in its first turn that is at least this far on by the agent's clock.
+    ///
+    /// The agent may sleep until then. A save does not hold the request, so ask again in [`Hook::Restore`].
+    pub fn tick_after(&mut self, seconds: f64) -> Result<()> {
+        if self.ticket == Ticket::NONE || self.declared.hooks.has(Hook::Tick) {
+            return Err(Error::WrongHook("in a hook of a latent action"));
+        }
+        let time: u64 = clock_units(self.seconds()).saturating_add(clock_units(seconds));
+        self.turn().shared.runs.borrow_mut().set_next_tick(self.ticket, time);
+        Ok(())
     }
 
     /// The lines in a parameter that is marked `translate`. There are none if it has no value.

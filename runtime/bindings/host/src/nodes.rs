@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use treewright_model::Kind;
+use treewright_model::clock::clock_units;
 use treewright_runtime::{Action, Context, Declaration, Failure, Registry, Status};
 
 use crate::call::{HostGame, Site, call_game};
 use crate::handles::Ticket;
 use crate::node_type::{Declared, Hook, Hooks};
-use crate::runs::{Answer, RunState, Words};
+use crate::runs::{Answer, NEVER, RunState, Words};
 
 type Cx<'t, 'w> = Context<'t, 'w, HostGame>;
 type Outcome = Result<Status, Failure>;
@@ -91,14 +92,35 @@ fn prepare(cx: &mut Cx<'_, '_>, declared: &Declared, run: &mut RunState) -> Outc
 fn tick(cx: &mut Cx<'_, '_>, declared: &Declared, run: &mut RunState) -> Outcome {
     match take_answer(cx, run.ticket)? {
         Status::Running if declared.hooks.has(Hook::Tick) => call_and_take_answer(cx, declared, Hook::Tick, run),
+        Status::Running => tick_if_due(cx, declared, run),
         status => Ok(status),
     }
 }
 
-/// The hook may use its own ticket, which counts at once.
+/// A latent action gets only the ticks that it has asked for.
+fn tick_if_due(cx: &mut Cx<'_, '_>, declared: &Declared, run: &mut RunState) -> Outcome {
+    let runs = &cx.world.shared.runs;
+    if runs.borrow().next_tick(run.ticket) <= clock_units(cx.seconds()) {
+        runs.borrow_mut().set_next_tick(run.ticket, NEVER);
+        let returned: Status = call_game(Site::InTree(cx), declared, Hook::Tick, run.ticket, &mut run.words)?;
+        let status: Status = answer_or(cx, run.ticket, returned)?;
+        if status != Status::Running {
+            return Ok(status);
+        }
+    }
+    cx.world.next_tick = cx.world.next_tick.min(runs.borrow().next_tick(run.ticket));
+    Ok(Status::Running)
+}
+
 fn call_and_take_answer(cx: &mut Cx<'_, '_>, declared: &Declared, hook: Hook, run: &mut RunState) -> Outcome {
     let returned: Status = call_if_wanted(cx, declared, hook, run)?;
-    let answered: Status = take_answer(cx, run.ticket)?;
+    answer_or(cx, run.ticket, returned)
+}
+
+/// A hook may use its own ticket, which counts at once.
+#[inline]
+fn answer_or(cx: &mut Cx<'_, '_>, ticket: Ticket, returned: Status) -> Outcome {
+    let answered: Status = take_answer(cx, ticket)?;
     Ok(if answered == Status::Running { returned } else { answered })
 }
 

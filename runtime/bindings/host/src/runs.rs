@@ -8,6 +8,9 @@ use crate::error::{Error, Result};
 use crate::handles::{AgentId, Table, Ticket};
 use crate::node_type::NodeTypeId;
 
+/// A time that no clock reaches.
+pub(crate) const NEVER: u64 = u64::MAX;
+
 /// The bytes that the game keeps in a run.
 pub(crate) type Words = [u64; 4];
 
@@ -40,6 +43,8 @@ pub(crate) struct Answer {
 pub(crate) struct Run {
     pub agent: AgentId,
     pub node_type: NodeTypeId,
+    /// When a latent run wants a tick, in its agent's clock units.
+    next_tick: u64,
 }
 
 #[derive(Clone, Default)]
@@ -50,12 +55,22 @@ pub(crate) struct Runs {
 
 impl Runs {
     pub fn open(&mut self, agent: AgentId, node_type: NodeTypeId) -> Ticket {
-        Ticket(self.table.insert(Run { agent, node_type }))
+        Ticket(self.table.insert(Run { agent, node_type, next_tick: NEVER }))
     }
 
     pub fn close(&mut self, ticket: Ticket) {
         self.table.remove(ticket.0);
         self.take_answer(ticket);
+    }
+
+    pub fn next_tick(&self, ticket: Ticket) -> u64 {
+        self.table.get(ticket.0).map_or(NEVER, |run| run.next_tick)
+    }
+
+    pub fn set_next_tick(&mut self, ticket: Ticket, time: u64) {
+        if let Some(run) = self.table.get_mut(ticket.0) {
+            run.next_tick = time;
+        }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -5,12 +5,14 @@
 
 use std::sync::Arc;
 
+use treewright_model::clock::clock_units;
 use treewright_runtime::{Entity, Group, Instance};
 
 use crate::call::HostGame;
 use crate::error::{Error, Result};
 use crate::handles::{AgentId, Table};
 use crate::project::Tree;
+use crate::runs::NEVER;
 use crate::watch::Watch;
 
 #[derive(Clone, Copy, Default)]
@@ -212,18 +214,29 @@ impl Seats {
         Some(Due { place, id: *id, entity: *entity, agent: seat.agent.take()?, was_touched })
     }
 
-    /// Seats the agent again after its turn, and sets its alarm.
+    /// Seats the agent again after its turn, and sets its alarm. `next_tick` is by the agent's clock.
     #[inline(always)]
-    pub fn put_back(&mut self, Due { place, agent, was_touched, .. }: Due) {
+    pub fn put_back(&mut self, Due { place, agent, was_touched, .. }: Due, next_tick: u64) {
         let seat: &mut Seat = &mut self.seats[place];
         let instance: &Instance<HostGame> = &seat.agent.insert(agent).instance;
         if was_touched || seat.is_touched || seat.identity.is_paused {
             return;
         }
         let changes: Option<u64> = instance.group().map(Group::change_count);
-        self.alarms[place] = match instance.time_to_wake() {
+        self.alarms[place] = match time_to_wake(instance, next_tick) {
             0 => Alarm::AWAKE,
             sleep => Alarm { at: self.end.now.saturating_add(sleep), group: instance.group().cloned().zip(changes) },
         };
+    }
+}
+
+#[inline(always)]
+fn time_to_wake(instance: &Instance<HostGame>, next_tick: u64) -> u64 {
+    if next_tick == NEVER {
+        return instance.time_to_wake();
+    }
+    match next_tick.saturating_sub(clock_units(instance.seconds())) {
+        0 => 0,
+        asked => asked.min(instance.time_to_wake()),
     }
 }

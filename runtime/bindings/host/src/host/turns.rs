@@ -13,6 +13,7 @@ use crate::handles::AgentId;
 use crate::node_type::Hook;
 use crate::notices::NoticeKind;
 use crate::project::Tree;
+use crate::runs::NEVER;
 use crate::seats::{Agent, Identity};
 
 impl Host {
@@ -23,9 +24,10 @@ impl Host {
             self.seats.borrow_mut().begin_frame(clock_units(dt));
             loop {
                 let Some(mut due) = self.seats.borrow_mut().take_next_due() else { return Ok(()) };
-                let mut turn = Turn { handler, shared: &self.shared, agent: due.id, entity: due.entity };
+                let mut turn =
+                    Turn { handler, shared: &self.shared, agent: due.id, entity: due.entity, next_tick: NEVER };
                 self.tick_in_turn(&mut due.agent, &mut turn, dt);
-                self.seats.borrow_mut().put_back(due);
+                self.seats.borrow_mut().put_back(due, turn.next_tick);
                 self.serve_queue(handler);
             }
         })
@@ -143,7 +145,8 @@ impl Host {
         seats.current(place)?;
         let seat = &mut seats.seats[place];
         let mut agent: Agent = seat.agent.take().ok_or(Error::InCallback)?;
-        let mut turn = Turn { handler, shared: &self.shared, agent: id, entity: seat.identity.entity };
+        let mut turn =
+            Turn { handler, shared: &self.shared, agent: id, entity: seat.identity.entity, next_tick: NEVER };
         drop(seats);
         let result: T = work(&mut agent, &mut turn);
         self.seats.borrow_mut().seats[place].agent = Some(agent);

@@ -23,6 +23,29 @@ fn a_latent_action_costs_no_call_until_it_is_finished() {
 }
 
 #[test]
+fn a_latent_action_gets_just_the_ticks_that_it_asks_for() {
+    let (host, agent) = host(&node("Parallel", "", &[WALK, &node("Walk", r#""to": 0.5"#, &[])]));
+    let ticked = std::cell::RefCell::new(Vec::new());
+    let game = |call: &mut Call| {
+        let Some(Value::Float(to)) = call.input(0) else { return Status::Failure };
+        if call.hook() == Hook::Tick {
+            ticked.borrow_mut().push((to, call.seconds()));
+        }
+        if call.seconds() < 1.0 {
+            call.tick_after(to).unwrap();
+        }
+        Status::Running
+    };
+    for frame in 0..60 {
+        if frame == 15 || frame == 25 {
+            host.set_paused(agent, frame == 15).unwrap();
+        }
+        host.tick(0.1, &game).unwrap();
+    }
+    assert_eq!(ticked.take(), [(0.5, 0.6), (0.5, 1.1), (3.0, 3.1)]);
+}
+
+#[test]
 fn only_a_latent_action_lets_its_agent_sleep() {
     use treewright_host::runtime::{Action, Instance, Library, Registry, Wake};
     struct Quiet;
