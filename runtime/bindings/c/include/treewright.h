@@ -364,6 +364,10 @@ tw_result tw_call_fail(tw_context context, const char *reason);
 // In a callback: a number from 0 up to, but not including, 1. It comes from the agent's seed, so it survives a save.
 tw_result tw_call_random(tw_context context, double *number);
 
+// In a hook of a latent action: asks for one TW_TICK, in its first turn that is at least `seconds` on by the agent's
+// clock. The agent may sleep until then. A save does not hold the request, so ask again in TW_RESTORE.
+tw_result tw_call_tick_after(tw_context context, double seconds);
+
 // In a callback: the lines in a parameter that is marked `translate`.
 tw_result tw_call_lines(tw_context context, uint32_t position, const struct tw_line **lines, size_t *count);
 

@@ -120,6 +120,13 @@ pub unsafe extern "C" fn tw_call_random(context: tw_context, number: *mut f64) -
     })
 }
 
+/// In a hook of a latent action: asks for one TW_TICK, in its first turn that is at least `seconds` on by the agent's
+/// clock. The agent may sleep until then. A save does not hold the request, so ask again in TW_RESTORE.
+#[unsafe(no_mangle)]
+pub extern "C" fn tw_call_tick_after(context: tw_context, seconds: f64) -> tw_result {
+    enter(context, |cx| cx.with_call(|call| call.tick_after(seconds)))
+}
+
 /// In a callback: the lines in a parameter that is marked `translate`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_call_lines(
