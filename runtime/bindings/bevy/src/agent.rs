@@ -12,7 +12,8 @@ use crate::game::{Bevy, handle_of};
 
 /// Runs a tree for its entity. [`Trees`](crate::Trees) makes one.
 ///
-/// Removing it, replacing it or despawning its entity halts the tree.
+/// Removing it, replacing it or despawning its entity halts the tree. Assigning over it halts its tasks before the next
+/// tick, but runs no clean-up.
 #[derive(Component, Debug)]
 #[component(on_discard = halt_discarded)]
 pub struct Agent {

@@ -69,6 +69,14 @@ impl Task {
     }
 }
 
+/// Halts the tasks of agents that were overwritten in place, which no hook hears of.
+pub(crate) fn halt_orphans(mut commands: Commands, tasks: Query<(Entity, &Task)>) {
+    for (entity, _) in tasks.iter().filter(|(_, task)| Arc::strong_count(&task.answer) == 1) {
+        commands.trigger(Halted { entity });
+        commands.entity(entity).try_despawn();
+    }
+}
+
 /// Declares an action that runs as a [`Task`].
 pub trait DeclareTask: Sized {
     /// As the action begins, an entity is spawned with a [`Task`] and the component that `read` makes of its inputs.

@@ -27,6 +27,15 @@ fn an_agent_that_is_despawned_removed_or_replaced_is_halted() {
 }
 
 #[test]
+fn an_agent_that_is_overwritten_leaves_no_task() {
+    let mut test = Test::new(work("dig"));
+    test.frame();
+    *test.agent() = test.trees().agent("other.tree.json", 1).unwrap();
+    assert_eq!(test.frame(), "halt dig, begin other");
+    assert_eq!(test.jobs(), ["other"]);
+}
+
+#[test]
 fn a_node_can_despawn_or_replace_its_own_agent() {
     for (kind, next) in [("Vanish", ""), ("Become", "begin other")] {
         let mut test = with_clean_up(&[json!({ "type": kind }), work("dig")]);
