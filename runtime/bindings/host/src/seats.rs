@@ -218,8 +218,9 @@ impl Seats {
     #[inline(always)]
     pub fn put_back(&mut self, Due { place, agent, was_touched, .. }: Due, next_tick: u64) {
         let seat: &mut Seat = &mut self.seats[place];
-        let instance: &Instance<HostGame> = &seat.agent.insert(agent).instance;
-        if was_touched || seat.is_touched || seat.identity.is_paused {
+        let Agent { instance, watch } = &*seat.agent.insert(agent);
+        // An observed agent stays awake, since its trace has the questions of every tick.
+        if was_touched || seat.is_touched || seat.identity.is_paused || watch.is_some() {
             return;
         }
         let changes: Option<u64> = instance.group().map(Group::change_count);

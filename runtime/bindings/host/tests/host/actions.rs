@@ -112,6 +112,20 @@ fn an_action_can_end_in_any_hook_by_status_or_by_ticket() {
 }
 
 #[test]
+fn the_trace_has_the_ticks_that_an_agent_could_have_slept_through() {
+    let trace_of = |tick: fn(&Host, AgentId, &Game)| {
+        let alarm = node("Guard", r#""condition": "alarm""#, &[&node("Idle", "", &[])]);
+        let ((host, agent), game) = (host(&node("Priority", "", &[&alarm, WALK])), Game::default());
+        host.observe(agent, Observe { monitor: false, trace: true }).unwrap();
+        (0..5).for_each(|_| tick(&host, agent, &game));
+        host.take_trace(agent).unwrap()
+    };
+    let in_frames = trace_of(|host, _, game| host.tick(0.1, game).unwrap());
+    assert!(in_frames.contains(r#""tick":5"#), "{in_frames}");
+    assert_eq!(in_frames, trace_of(|host, agent, game| _ = host.tick_agent(agent, 0.1, game).unwrap()));
+}
+
+#[test]
 fn a_reason_reaches_the_trace() {
     let ((host, agent), game) = (host(WALK), Game::default());
     host.observe(agent, Observe { monitor: true, trace: true }).unwrap();
