@@ -45,7 +45,7 @@ impl<G: Game> Action<G> {
             #[inline(always)]
             move |cx: &mut Context<'_, '_, G>| shared(cx),
         ));
-        let leaf = Leaf::new::<false>(guarded(
+        let leaf = Leaf::lasting(guarded(
             #[inline(always)]
             move |cx: &mut Context<'_, '_, G>| tick(cx),
         ));
@@ -66,7 +66,7 @@ impl<G: Game, S: Default + Clone + Serialize + DeserializeOwned + Send + Sync + 
             #[inline(always)]
             move |cx: &mut Context<'_, '_, G>, state: &mut S| shared(cx, state),
         );
-        let leaf = Leaf::new::<false>(with_its_state(
+        let leaf = Leaf::lasting(with_its_state(
             #[inline(always)]
             move |cx: &mut Context<'_, '_, G>, state: &mut S| tick(cx, state),
         ));
@@ -170,7 +170,7 @@ fn stateful_hook<G: Game, S: Default + 'static>(
     erase(with_its_state(code))
 }
 
-pub(super) fn guarded<G: Game>(
+fn guarded<G: Game>(
     code: impl Fn(&mut Context<'_, '_, G>) -> Result<Status, Failure> + Send + Sync + 'static,
 ) -> impl Fn(&mut Context<'_, '_, G>) -> Status + Send + Sync + 'static {
     #[inline(always)]

@@ -2,7 +2,6 @@
 
 use treewright_model::{Code, Kind, Name, NodeType, ParamSpec};
 
-use super::action::guarded;
 use super::{Action, Registry};
 use crate::game::Game;
 use crate::param::{Input, Output, Param};
@@ -118,22 +117,16 @@ impl<G: Game> Declaration<'_, G> {
 
     /// Registers a condition: it answers at once and changes nothing.
     pub fn condition(self, test: impl Fn(&mut Context<'_, '_, G>) -> Result<bool, Failure> + Send + Sync + 'static) {
-        let answer = guarded(
-            #[inline(always)]
-            move |cx: &mut Context<'_, '_, G>| test(cx).map(Status::from),
-        );
-        self.register(Kind::Condition, Leaf::new::<true>(answer));
+        self.register(Kind::Condition, Leaf::instant(test));
     }
 
     /// Registers a command: it acts and finishes at once.
     pub fn command(self, act: impl Fn(&mut Context<'_, '_, G>) -> Result<(), Failure> + Send + Sync + 'static) {
-        self.register(
-            Kind::Command,
-            Leaf::new::<true>(guarded(
-                #[inline(always)]
-                move |cx: &mut Context<'_, '_, G>| act(cx).map(|()| Status::Success),
-            )),
+        let leaf: Leaf<G> = Leaf::instant(
+            #[inline(always)]
+            move |cx: &mut Context<'_, '_, G>| act(cx).map(|()| true),
         );
+        self.register(Kind::Command, leaf);
     }
 
     /// Registers an action: it can take many ticks, and is told when it is halted.

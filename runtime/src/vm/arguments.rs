@@ -32,6 +32,8 @@ impl<'a> Arguments<'a> {
         Ok(self.plan.step(site.node).args.start + input.position)
     }
 
+    /// Cold, so that the quick way to a plain value is laid out as a straight line.
+    #[cold]
     #[inline(never)]
     pub fn typed<T: FromValue>(self, site: &Site, input: Input<T>) -> Result<T, Failure> {
         let at: u32 = self.position(site, input)?;

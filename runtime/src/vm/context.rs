@@ -72,10 +72,7 @@ impl<'t, 'w, G: Game> Context<'t, 'w, G> {
     pub fn get<T: FromValue>(&self, input: Input<T>) -> Result<T, Failure> {
         let value: T = match self.site.read(input, &self.vm.state.words) {
             Some(value) => value,
-            None => {
-                std::hint::cold_path();
-                self.vm.arguments().typed(self.site, input)?
-            }
+            None => self.vm.arguments().typed(self.site, input)?,
         };
         Ok(value)
     }

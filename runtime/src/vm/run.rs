@@ -129,7 +129,7 @@ impl<G: Game> Context<'_, '_, G> {
     /// Calls a condition or command, and those of its type that follow it.
     #[inline(always)]
     fn call(&mut self, Step { probe, exits }: &Step<G>) -> ControlFlow<Strand, Label> {
-        let (instructions, tracer) = (&self.executable.code.instructions, Some(&mut self.vm.tracer));
+        let (instructions, tracer) = (&self.executable.code.instructions, self.vm.tracer.reborrow());
         match probe(self.world, self.agent, self.elapsed, self.vm.state, tracer).unless_expected() {
             None => Continue(instructions[exits[exits.len() - 1].label as usize].yes),
             Some(answer) => {

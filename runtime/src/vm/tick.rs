@@ -24,13 +24,19 @@ impl<G: Game> Executable<G> {
             return self.tick_in_context(world, agent, elapsed, state);
         }
         let list: &WatchList<G> = &self.watch_lists[position as usize];
-        let leave = |world: &mut G::World<'_>, state: &mut State, step: &Step<G>, answer: Answer| match &list.next {
-            Some(next) if std::ptr::eq(step, &list.turn) && answer.is_success() => {
-                self.tick_next(world, agent, elapsed, state, next)
-            }
-            _ => self.tick_from_step(world, agent, elapsed, state, step, answer),
-        };
-        list.run((world, agent), elapsed, state, Status::Running, leave)
+        list.run(
+            (world, agent),
+            elapsed,
+            state,
+            Status::Running,
+            #[inline(always)]
+            move |world: &mut G::World<'_>, state: &mut State, step: &Step<G>, answer: Answer| match &list.next {
+                Some(next) if std::ptr::eq(step, &list.turn) && answer.is_success() => {
+                    self.tick_next(world, agent, elapsed, state, next)
+                }
+                _ => self.tick_from_step(world, agent, elapsed, state, step, answer),
+            },
+        )
     }
 
     #[inline(never)]

@@ -9,16 +9,15 @@ use std::hint::cold_path;
 use treewright_model::Entity;
 
 use super::code::Label;
-use super::tracer::MaybeTracer;
+use super::tracer::Trace;
 use crate::game::Game;
 use crate::panics::DeferredPanic;
 use crate::state::State;
 use crate::status::Status;
 
-/// One step, given the world, the agent, the elapsed clock units, the state and any tracer: all in registers.
-pub(crate) type Probe<G> = Box<
-    dyn Fn(&mut <G as Game>::World<'_>, Entity, u64, &mut State, Option<&mut MaybeTracer<'_>>) -> Answer + Send + Sync,
->;
+/// One step, given the world, the agent, the elapsed clock units, the state and any tracer: in registers, not in a context.
+pub(crate) type Probe<G> =
+    Box<dyn Fn(&mut <G as Game>::World<'_>, Entity, u64, &mut State, Option<&mut dyn Trace>) -> Answer + Send + Sync>;
 
 /// What a probe found. It fits two registers.
 #[must_use]
