@@ -15,7 +15,7 @@ pub struct Body {
     /// The target or the health differs from the last frame's.
     pub has_news: bool,
     /// A checksum of the leaves' calls.
-    work: u64,
+    pub work: u64,
 }
 
 pub fn distance(from: [f64; 2], to: [f64; 2]) -> f64 {

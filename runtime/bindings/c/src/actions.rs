@@ -44,7 +44,8 @@ pub unsafe extern "C" fn tw_action_input(
     value: *mut tw_value,
 ) -> tw_result {
     enter(context, |cx| {
-        unsafe { output(value, "value") }?.write(cx.give_value(cx.host.input(Ticket(ticket), position as usize)?));
+        unsafe { output(value, "value") }?
+            .write(cx.give_value("tw_action_input", cx.host.input(Ticket(ticket), position as usize)?));
         Ok(())
     })
 }

@@ -26,10 +26,11 @@ pub unsafe extern "C" fn tw_take_notices(
 ) -> tw_result {
     enter(context, |cx| {
         let (out, count) = unsafe { (output(notices, "notices")?, output(count, "count")?) };
-        let (mut taken, mut arena) = (Vec::new(), cx.notices.borrow_mut());
+        let mut taken: Vec<Notice> = Vec::new();
         cx.host.take_notices(&mut taken);
-        arena.reset();
-        out.write(arena.alloc_slice_fill_iter(taken.iter().map(|notice| give_notice(&arena, notice))).as_ptr());
+        out.write(cx.give("tw_take_notices", |arena| {
+            arena.alloc_slice_fill_iter(taken.iter().map(|notice| give_notice(arena, notice))).as_ptr()
+        }));
         count.write(taken.len());
         Ok(())
     })
@@ -151,8 +152,9 @@ pub unsafe extern "C" fn tw_agent_get_info(
     enter(context, |cx| {
         let out = unsafe { output(info, "info") }?;
         let AgentInfo { entity, status, outcome, seconds, ticks, tree } = cx.host.info(AgentId(agent))?;
-        let (tree, outcome) =
-            cx.give(|arena| (give_string(arena, &tree), give_optional_string(arena, outcome.as_deref())));
+        let (tree, outcome) = cx.give("tw_agent_get_info", |arena| {
+            (give_string(arena, &tree), give_optional_string(arena, outcome.as_deref()))
+        });
         out.write(tw_agent_info { entity: entity.0, ticks, seconds, tree, outcome, status: give_status(status) });
         Ok(())
     })
@@ -167,7 +169,7 @@ pub unsafe extern "C" fn tw_agent_node_id(
     id: *mut *const c_char,
 ) -> tw_result {
     enter(context, |cx| {
-        unsafe { output(id, "id") }?.write(cx.give_string(&cx.host.node_id(AgentId(agent), node)?));
+        unsafe { output(id, "id") }?.write(cx.give_string("tw_agent_node_id", &cx.host.node_id(AgentId(agent), node)?));
         Ok(())
     })
 }

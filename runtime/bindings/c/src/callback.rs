@@ -3,6 +3,7 @@
 use std::ffi::{c_char, c_void};
 use std::mem::{ManuallyDrop, MaybeUninit};
 
+use bumpalo::Bump;
 use treewright_host::{Call, Error, Handler, Hook, Hooks, Line, Result, Status};
 
 use crate::context::{Context, enter};
@@ -10,7 +11,7 @@ use crate::pointers::{array, output, string, write_if_wanted};
 use crate::types::*;
 use crate::values::*;
 
-/// The inputs of a node with more are in the context's arena.
+/// The inputs of a node with more are in an arena.
 const STACK_INPUTS: usize = 8;
 
 // The header's numbers are the host's own.
@@ -39,18 +40,6 @@ impl Context {
     }
 }
 
-impl Bridge<'_> {
-    /// For inputs that point to something, or are too many for the stack.
-    #[inline(never)]
-    fn inputs_in_arena(&self, call: &Call<'_, '_, '_>) -> *const tw_value {
-        let mut arena = self.cx.inputs.borrow_mut();
-        if self.cx.call.get().is_null() {
-            arena.reset();
-        }
-        arena.alloc_slice_fill_with(call.param_count(), |at| give_value(&arena, call.input(at).as_ref())).as_ptr()
-    }
-}
-
 #[inline(always)]
 fn inputs_on_stack(call: &Call<'_, '_, '_>, room: &mut [MaybeUninit<tw_value>]) -> Option<*const tw_value> {
     for (position, input) in room.get_mut(..call.param_count())?.iter_mut().enumerate() {
@@ -67,12 +56,33 @@ fn inputs_on_stack(call: &Call<'_, '_, '_>, room: &mut [MaybeUninit<tw_value>]) 
 
 impl Handler for Bridge<'_> {
     fn call(&self, call: &mut Call<'_, '_, '_>) -> Status {
+        let mut room = [MaybeUninit::uninit(); STACK_INPUTS];
+        match inputs_on_stack(call, &mut room) {
+            Some(inputs) => self.call_with(call, inputs),
+            None => self.call_with_arena(call),
+        }
+    }
+}
+
+impl Bridge<'_> {
+    /// For inputs that point to something, or are too many for the stack.
+    #[inline(never)]
+    fn call_with_arena(&self, call: &mut Call<'_, '_, '_>) -> Status {
+        let mut arena: Bump = self.cx.spare_arenas.borrow_mut().pop().unwrap_or_default();
+        let inputs = arena.alloc_slice_fill_with(call.param_count(), |at| give_value(&arena, call.input(at).as_ref()));
+        let status: Status = self.call_with(call, inputs.as_ptr());
+        arena.reset();
+        self.cx.spare_arenas.borrow_mut().push(arena);
+        status
+    }
+
+    #[inline(always)]
+    fn call_with(&self, call: &mut Call<'_, '_, '_>, inputs: *const tw_value) -> Status {
         let Some(callback) = self.callback else {
             return if call.hook() == Hook::Restore { Status::Running } else { call.fail("the game gave no callback") };
         };
-        let mut room = [MaybeUninit::uninit(); STACK_INPUTS];
         let record = tw_call {
-            inputs: inputs_on_stack(call, &mut room).unwrap_or_else(|| self.inputs_in_arena(call)),
+            inputs,
             context: self.cx.handle,
             agent: call.agent().0,
             entity: call.entity().0,
@@ -139,7 +149,7 @@ pub unsafe extern "C" fn tw_call_lines(
         let (out, count) = unsafe { (output(lines, "lines")?, output(count, "count")?) };
         let lines: Vec<Line> = cx.with_call(|call| call.lines(position as usize))?;
         count.write(lines.len());
-        out.write(cx.give(|arena| {
+        out.write(cx.give("tw_call_lines", |arena| {
             let given = lines.iter().map(|line| tw_line {
                 id: give_optional_string(arena, line.id()),
                 text: give_string(arena, line.text()),

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::ffi::{CStr, CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::null_mut;
@@ -32,30 +33,29 @@ pub(crate) struct Context {
     /// The innermost call whose callback is running, or null.
     pub call: Cell<*mut Call<'static, 'static, 'static>>,
     pub snapshots: RefCell<Table<Snapshot>>,
-    /// What the inputs of the running calls point to.
-    pub inputs: RefCell<Bump>,
-    pub notices: RefCell<Bump>,
-    /// What the last results point to.
-    results: RefCell<Bump>,
+    /// Empty arenas. A call takes one for as long as it runs, if its inputs point to something.
+    pub spare_arenas: RefCell<Vec<Bump>>,
+    /// What each function's last results point to.
+    results: RefCell<HashMap<&'static str, Bump>>,
     error: RefCell<CString>,
     has_panicked: Cell<bool>,
 }
 
 impl Context {
-    /// Makes results in place of the last ones, to which the arguments may point. So read those first.
-    pub fn give<T>(&self, make: impl FnOnce(&Bump) -> T) -> T {
-        let mut arena = self.results.borrow_mut();
+    /// Makes results in place of the function's last ones, to which its arguments may point. So read those first.
+    pub fn give<T>(&self, function: &'static str, make: impl FnOnce(&Bump) -> T) -> T {
+        let mut results = self.results.borrow_mut();
+        let arena: &mut Bump = results.entry(function).or_default();
         arena.reset();
-        make(&arena)
+        make(arena)
     }
 
-    pub fn give_string(&self, text: &str) -> *const c_char {
-        self.give(|arena| give_string(arena, text))
+    pub fn give_string(&self, function: &'static str, text: &str) -> *const c_char {
+        self.give(function, |arena| give_string(arena, text))
     }
 
-    /// A number leaves the last results as they are.
-    pub fn give_value(&self, value: Option<Value>) -> tw_value {
-        give_plain(value.as_ref()).unwrap_or_else(|| self.give(|arena| give_value(arena, value.as_ref())))
+    pub fn give_value(&self, function: &'static str, value: Option<Value>) -> tw_value {
+        give_plain(value.as_ref()).unwrap_or_else(|| self.give(function, |arena| give_value(arena, value.as_ref())))
     }
 
     #[cold]

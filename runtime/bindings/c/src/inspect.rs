@@ -38,7 +38,7 @@ pub unsafe extern "C" fn tw_agent_rows(
         let (out, count, agent) = unsafe { (output(rows, "rows")?, output(count, "count")?, AgentId(agent)) };
         let rows: Vec<Row> = if active_only == 0 { cx.host.rows(agent) } else { cx.host.active_rows(agent) }?;
         count.write(rows.len());
-        out.write(cx.give(|arena| {
+        out.write(cx.give("tw_agent_rows", |arena| {
             let given = rows.iter().map(|row| tw_row {
                 caption: give_string(arena, &row.caption),
                 note: give_string(arena, &row.note),
@@ -70,7 +70,8 @@ pub unsafe extern "C" fn tw_agent_take_trace(
     json_lines: *mut *const c_char,
 ) -> tw_result {
     enter(context, |cx| {
-        unsafe { output(json_lines, "json_lines") }?.write(cx.give_string(&cx.host.take_trace(AgentId(agent))?));
+        unsafe { output(json_lines, "json_lines") }?
+            .write(cx.give_string("tw_agent_take_trace", &cx.host.take_trace(AgentId(agent))?));
         Ok(())
     })
 }

@@ -79,7 +79,7 @@ pub unsafe extern "C" fn tw_agent_get(
             Err(Error::InCallback) => cx.with_call(|call| call.key(KeyId(key)))?,
             found => found?,
         };
-        out.write(cx.give_value(value));
+        out.write(cx.give_value("tw_agent_get", value));
         Ok(())
     })
 }
@@ -89,7 +89,9 @@ pub unsafe extern "C" fn tw_agent_get(
 pub unsafe extern "C" fn tw_agent_keys(context: tw_context, agent: tw_agent, record: *mut tw_value) -> tw_result {
     enter(context, |cx| {
         let (out, keys) = (unsafe { output(record, "record") }?, cx.host.keys(AgentId(agent))?);
-        out.write(cx.give(|arena| give_record(arena, keys.iter().map(|(name, value)| (&**name, value.as_ref())))));
+        out.write(cx.give("tw_agent_keys", |arena| {
+            give_record(arena, keys.iter().map(|(name, value)| (&**name, value.as_ref())))
+        }));
         Ok(())
     })
 }
@@ -165,7 +167,7 @@ pub unsafe extern "C" fn tw_group_get(
 ) -> tw_result {
     enter(context, |cx| {
         let out = unsafe { output(value, "value") }?;
-        out.write(cx.give_value(cx.host.group(GroupId(group))?.get(&cx.host.key_name(KeyId(key))?)));
+        out.write(cx.give_value("tw_group_get", cx.host.group(GroupId(group))?.get(&cx.host.key_name(KeyId(key))?)));
         Ok(())
     })
 }

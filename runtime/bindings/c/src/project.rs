@@ -61,7 +61,7 @@ pub unsafe extern "C" fn tw_find_node_type(context: tw_context, name: *const c_c
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_catalog(context: tw_context, json: *mut *const c_char) -> tw_result {
     enter(context, |cx| {
-        unsafe { output(json, "json") }?.write(cx.give_string(&cx.host.catalog_json()));
+        unsafe { output(json, "json") }?.write(cx.give_string("tw_catalog", &cx.host.catalog_json()));
         Ok(())
     })
 }
@@ -90,7 +90,8 @@ pub unsafe extern "C" fn tw_load_file(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_tree_paths(context: tw_context, list: *mut tw_value) -> tw_result {
     enter(context, |cx| {
-        unsafe { output(list, "list") }?.write(cx.give(|arena| give_texts(arena, &cx.host.tree_paths())));
+        unsafe { output(list, "list") }?
+            .write(cx.give("tw_tree_paths", |arena| give_texts(arena, &cx.host.tree_paths())));
         Ok(())
     })
 }
@@ -100,7 +101,7 @@ pub unsafe extern "C" fn tw_tree_paths(context: tw_context, list: *mut tw_value)
 pub unsafe extern "C" fn tw_check(context: tw_context, path: *const c_char, warnings: *mut *const c_char) -> tw_result {
     enter(context, |cx| unsafe {
         let lines: Vec<String> = cx.host.check(string(path, "path")?)?.iter().map(ToString::to_string).collect();
-        write_if_wanted(warnings, || cx.give_string(&lines.join("\n")));
+        write_if_wanted(warnings, || cx.give_string("tw_check", &lines.join("\n")));
         Ok(())
     })
 }
@@ -116,7 +117,7 @@ pub unsafe extern "C" fn tw_reload(
 ) -> tw_result {
     enter(context, |cx| unsafe {
         let text: String = cx.host.reload(&cx.bridge(callback, user))?;
-        write_if_wanted(losses, || cx.give_string(&text));
+        write_if_wanted(losses, || cx.give_string("tw_reload", &text));
         Ok(())
     })
 }
@@ -125,7 +126,8 @@ pub unsafe extern "C" fn tw_reload(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_languages(context: tw_context, list: *mut tw_value) -> tw_result {
     enter(context, |cx| {
-        unsafe { output(list, "list") }?.write(cx.give(|arena| give_texts(arena, &cx.host.languages())));
+        unsafe { output(list, "list") }?
+            .write(cx.give("tw_languages", |arena| give_texts(arena, &cx.host.languages())));
         Ok(())
     })
 }
@@ -156,7 +158,7 @@ pub unsafe extern "C" fn tw_line_text(
         let (saved, out) = unsafe { (string(saved, "saved")?, output(text, "text")?) };
         let line: Line =
             serde_json::from_str(saved).map_err(|error| bad_argument("saved", &format!("is no line: {error}")))?;
-        out.write(cx.give_string(&cx.host.text_of(&line)));
+        out.write(cx.give_string("tw_line_text", &cx.host.text_of(&line)));
         Ok(())
     })
 }

@@ -48,13 +48,14 @@ fn damaged(cause: impl ToString) -> Error {
 
 unsafe fn give_save<T: Serialize>(
     cx: &Context,
+    function: &'static str,
     format: i32,
     (bytes, size): (*mut *const u8, *mut usize),
     save: impl FnOnce() -> Result<T>,
 ) -> Result<()> {
     let (out, size) = unsafe { (output(bytes, "bytes")?, output(size, "size")?) };
     let encoded: Vec<u8> = Format::of(format)?.encode(&save()?)?;
-    out.write(cx.give(|arena| give_bytes(arena, &encoded)));
+    out.write(cx.give(function, |arena| give_bytes(arena, &encoded)));
     size.write(encoded.len());
     Ok(())
 }
@@ -71,7 +72,9 @@ pub unsafe extern "C" fn tw_agent_save(
     size: *mut usize,
 ) -> tw_result {
     enter(context, |cx| unsafe {
-        give_save(cx, format, (bytes, size), || cx.host.save(AgentId(agent), &cx.bridge(callback, user)))
+        give_save(cx, "tw_agent_save", format, (bytes, size), || {
+            cx.host.save(AgentId(agent), &cx.bridge(callback, user))
+        })
     })
 }
 
@@ -95,7 +98,7 @@ pub unsafe extern "C" fn tw_agent_restore(
         let (AgentId(id), fit) = cx.host.restore(&saved, Entity(entity), &cx.bridge(callback, user))?;
         out.write(id);
         write_if_wanted(report, || {
-            cx.give(|arena| tw_report {
+            cx.give("tw_agent_restore", |arena| tw_report {
                 text: give_string(arena, &fit.to_string()),
                 skipped_clean_ups: give_texts(arena, &fit.skipped_clean_ups),
                 is_exact: fit.is_exact().into(),
@@ -113,7 +116,9 @@ pub unsafe extern "C" fn tw_group_save(
     bytes: *mut *const u8,
     size: *mut usize,
 ) -> tw_result {
-    enter(context, |cx| unsafe { give_save(cx, format, (bytes, size), || cx.host.group(GroupId(group))) })
+    enter(context, |cx| unsafe {
+        give_save(cx, "tw_group_save", format, (bytes, size), || cx.host.group(GroupId(group)))
+    })
 }
 
 /// Makes a new group from a save.
@@ -162,7 +167,7 @@ pub unsafe extern "C" fn tw_snapshot_take(
 }
 
 /// Has just the snapshot's agents again, with the handles and tickets that they had. Every run gets TW_FORGET first,
-/// and then those of the snapshot get TW_RESTORE.
+/// and then those of the snapshot get TW_RESTORE. Forget the agents and tickets made since: new ones get those handles.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_snapshot_roll_back(
     context: tw_context,

@@ -223,6 +223,9 @@ impl<'w> Call<'_, '_, 'w> {
         if self.ticket == Ticket::NONE || self.declared.hooks.has(Hook::Tick) {
             return Err(Error::WrongHook("in a hook of a latent action"));
         }
+        if seconds.is_nan() {
+            return Err(Error::Argument("'seconds' is not a number".to_owned()));
+        }
         let time: u64 = clock_units(self.seconds()).saturating_add(clock_units(seconds));
         self.turn().shared.runs.borrow_mut().set_next_tick(self.ticket, time);
         Ok(())

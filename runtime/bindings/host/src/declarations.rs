@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use treewright_model::format::read_catalog;
-use treewright_model::named_types::{Types, resolve_spec, resolve_types};
-use treewright_model::{BuiltIn, Catalog, EventSpec, Json, Name, NodeType, built_ins};
+use treewright_model::named_types::{Types, names_in, resolve_spec, resolve_types};
+use treewright_model::{BuiltIn, Catalog, EventSpec, Json, Name, NodeType, ParamSpec, built_ins};
 use treewright_runtime::Registry;
 
 use crate::call::HostGame;
@@ -26,7 +26,7 @@ pub(crate) struct Declarations {
 
 impl Declarations {
     pub fn add_node(&mut self, name: &str, mut spec: NodeType, hooks: Hooks) -> Result<NodeTypeId> {
-        self.check_node(name, &spec, hooks)?;
+        self.check_node(name, &spec, hooks, &self.catalog.types)?;
         for param in spec.params.values_mut() {
             *param = resolve_spec(param, &self.catalog.types);
         }
@@ -39,7 +39,7 @@ impl Declarations {
         Ok(id)
     }
 
-    fn check_node(&self, name: &str, spec: &NodeType, hooks: Hooks) -> Result<()> {
+    fn check_node(&self, name: &str, spec: &NodeType, hooks: Hooks, types: &Types) -> Result<()> {
         let refuse = |cause: &str| Err(Error::Declaration(format!("the node type '{name}' {cause}")));
         if name.is_empty() {
             return refuse("needs a name");
@@ -54,40 +54,60 @@ impl Declarations {
             return refuse("asks for a hook that cannot be asked for");
         }
         for (param_name, param) in &spec.params {
-            if let Some(Err(cause)) = param.default.as_ref().map(|default| param.read(default)) {
+            check_type_names(&format!("'{param_name}' of '{name}'"), param, types)?;
+            if let Some(Err(cause)) = param.default.as_ref().map(|default| resolve_spec(param, types).read(default)) {
                 return refuse(&format!("has a default for '{param_name}' that {cause}"));
             }
         }
         Ok(())
     }
 
-    pub fn add_event(&mut self, name: &str, mut spec: EventSpec) {
+    pub fn add_event(&mut self, name: &str, mut spec: EventSpec) -> Result<()> {
+        check_event(name, &spec, &self.catalog.types)?;
         spec.payload = spec.payload.map(|payload| resolve_spec(&payload, &self.catalog.types));
         self.registry.described_event(name, &spec);
         self.catalog.events.insert(name.into(), spec);
+        Ok(())
     }
 
     /// Adds all of it or nothing.
     pub fn add_catalog(&mut self, json: &str, hooks: Hooks) -> Result<()> {
         let catalog: Catalog = read("the catalog", json)?;
-        catalog.nodes.iter().try_for_each(|(name, spec)| self.check_node(name, spec, hooks))?;
         let written: Types = self.catalog.types.clone().into_iter().chain(catalog.types).collect();
         let (types, faults) = resolve_types(&written);
         if let Some((name, cause)) = faults.first() {
             return Err(Error::Declaration(format!("the type '{name}' {cause}")));
         }
+        written.iter().try_for_each(|(name, spec)| check_type_names(&format!("the type '{name}'"), spec, &types))?;
+        catalog.nodes.iter().try_for_each(|(name, spec)| self.check_node(name, spec, hooks, &types))?;
+        catalog.events.iter().try_for_each(|(name, spec)| check_event(name, spec, &types))?;
         self.catalog.types = types;
         for (name, spec) in catalog.nodes {
             self.add_node(&name, Arc::unwrap_or_clone(spec), hooks)?;
         }
         for (name, spec) in catalog.events {
-            self.add_event(&name, spec);
+            self.add_event(&name, spec)?;
         }
         Ok(())
     }
 
     pub fn forget(&mut self) {
         *self = Self { all: std::mem::take(&mut self.all), ..Self::default() };
+    }
+}
+
+fn check_event(name: &str, spec: &EventSpec, types: &Types) -> Result<()> {
+    if name.is_empty() {
+        return Err(Error::Declaration("an event needs a name".to_owned()));
+    }
+    spec.payload.iter().try_for_each(|payload| check_type_names(&format!("the payload of '{name}'"), payload, types))
+}
+
+/// A misspelt type reads as a named one, which would stand for `any`.
+fn check_type_names(subject: &str, spec: &ParamSpec, types: &Types) -> Result<()> {
+    match names_in(spec.written_type()).into_iter().find(|name| !types.contains_key(*name)) {
+        Some(name) => Err(Error::Declaration(format!("{subject} has the type '{name}', which has not been declared"))),
+        None => Ok(()),
     }
 }
 

@@ -28,10 +28,7 @@ impl Host {
 
     /// Replaces an earlier event of that name.
     pub fn declare_event(&self, name: &str, spec: EventSpec) -> Result<EventId> {
-        if name.is_empty() {
-            return Err(Error::Declaration("an event needs a name".to_owned()));
-        }
-        self.project.borrow_mut().declarations_mut().add_event(name, spec);
+        self.project.borrow_mut().declarations_mut().add_event(name, spec)?;
         Ok(self.event(name))
     }
 

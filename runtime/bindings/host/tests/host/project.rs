@@ -34,6 +34,7 @@ fn a_bad_declaration_is_refused_with_its_cause() {
         ("Run", "{}", "kind"),
         ("Run", r#"{ "kind": "action", "parms": {} }"#, "parms"),
         ("Run", r#"{ "kind": "action", "params": { "to": { "type": "int", "default": "far" } } }"#, "whole number"),
+        ("Run", r#"{ "kind": "action", "params": { "to": { "type": "list", "item": "flaot" } } }"#, "'flaot'"),
         ("Run", "{", "Run"),
     ] {
         let error = host.declare_json(name, entry, Hooks::NONE).unwrap_err().to_string();
