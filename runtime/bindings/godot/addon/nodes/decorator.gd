@@ -1,0 +1,3 @@
+class_name TreewrightDecorator
+extends TreewrightComposite
+## A [TreewrightComposite] with one child.
