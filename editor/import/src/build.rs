@@ -56,7 +56,7 @@ fn global_keys(imported: &ImportedProject) -> BTreeSet<Name> {
         match given {
             ParamValue::Key(key) => keys.push(key),
             ParamValue::Condition(expression) | ParamValue::Value(expression) => keys.extend(expression.keys()),
-            ParamValue::Literal(_) | ParamValue::Text(_) => {}
+            ParamValue::Literal(_) | ParamValue::Text(_) | ParamValue::Verbatim(_) => {}
         }
     }
     keys.into_iter().filter(|key| key.starts_with('@')).map(|key| key_name(key)).collect()
@@ -75,7 +75,8 @@ impl Builder<'_> {
             let (tree, path): (&ImportedTree, &String) = (&imported.trees[number], &self.paths.of_trees[number]);
             let replaced: Option<&Arc<Tree>> = self.existing.get(path).filter(|old| placeholder_id(old).is_some());
             let mut keys = KeyUses::default();
-            for source in tree.root.descendants() {
+            let declared: Option<&BTreeMap<Name, KeyDecl>> = imported.declared_keys.get(&tree.id);
+            for source in tree.root.descendants().filter(|_| declared.is_none()) {
                 self.collect_keys(source, &mut keys);
             }
             // The placeholder's callers still pass these keys.
@@ -83,7 +84,8 @@ impl Builder<'_> {
                 keys.bind(key, &Type::Any, Access::Read);
             }
             let is_main = tree.is_main && replaced.is_none() && !called.contains(tree.id.as_str());
-            let blackboard: BTreeMap<Name, KeyDecl> = keys.declare(&tree.root, is_main, &globals);
+            let mut blackboard: BTreeMap<Name, KeyDecl> = keys.declare(&tree.root, is_main, &globals);
+            blackboard.extend(declared.cloned().unwrap_or_default());
             let mut root: Node = self.node(&tree.root, &blackboard);
             add_remarks(&mut root, keys.remarks.iter());
             self.written.insert(path.clone(), blackboard.keys().filter(|key| keys.is_written(key)).cloned().collect());
@@ -152,6 +154,8 @@ impl Builder<'_> {
         let notes: Vec<&str> = source.notes.iter().map(String::as_str).filter(|note| !note.is_empty()).collect();
         let mut node = Node::new("", self.type_name(source));
         (node.name, node.note, node.disabled) = (source.name.clone(), notes.join("\n"), source.disabled);
+        (node.show_note, node.weight) = (source.show_note, source.weight.map(Json::from));
+        node.as_child = source.as_child.iter().cloned().collect();
         add_remarks(&mut node, source.remarks.iter());
         if let TypeRef::Subtree { id, .. } = &source.type_ref {
             let remarks: Vec<String> = self.embed(source, id, keys, &mut node);
@@ -175,6 +179,7 @@ impl Builder<'_> {
             target.map(|key| &key.value_type).or(self.spec(source, param).map(|spec| &spec.value_type));
         match (given, given.as_literal(wanted.unwrap_or(&Type::Any))) {
             (ParamValue::Key(key), _) => key_binding(&key_name(key)),
+            (ParamValue::Verbatim(value), _) => value.clone(),
             (ParamValue::Condition(condition), _) => condition.text(keys, ExprContext::Condition).into(),
             (ParamValue::Value(value), _) => value.text(keys, ExprContext::Value).into(),
             (_, Some(text @ Json::String(_))) if target.is_some() => {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use treewright_model::{Json, Kind, Name, NodeType, Type};
+use treewright_model::{Json, KeyDecl, Kind, Name, NodeType, Type};
 
 use super::literals::parse_literal;
 use super::script::Expr;
@@ -25,6 +25,8 @@ pub struct ImportedProject {
     pub declared: BTreeMap<Name, NodeType>,
     /// Remarks on whole files. Those on a node are kept in the node.
     pub remarks: Vec<Remark>,
+    /// By tree id, the keys of the trees whose reader declares them. Those of other trees are inferred.
+    pub declared_keys: BTreeMap<String, BTreeMap<Name, KeyDecl>>,
 }
 
 impl ImportedProject {
@@ -77,6 +79,8 @@ pub enum ParamValue {
     Key(Name),
     Condition(Expr),
     Value(Expr),
+    /// Just what the tree's file is to hold, such as a `$text`. Only for trees whose keys are declared.
+    Verbatim(Json),
 }
 
 /// A node that has no id yet, and whose parameters are not typed.
@@ -88,7 +92,12 @@ pub struct ImportedNode {
     pub notes: Vec<String>,
     /// How it differs from the original. These go into its note and into the report.
     pub remarks: Vec<String>,
+    /// The graph shows its note.
+    pub show_note: bool,
     pub disabled: bool,
+    pub weight: Option<f64>,
+    /// What its parent needs to know of it, such as its `case`.
+    pub as_child: Vec<(Name, Json)>,
     pub params: Vec<(Name, ParamValue)>,
     pub children: Vec<ImportedNode>,
 }
@@ -96,7 +105,8 @@ pub struct ImportedNode {
 impl ImportedNode {
     pub fn new(type_ref: TypeRef, children: Vec<ImportedNode>) -> Self {
         let (notes, remarks, params) = (Vec::new(), Vec::new(), Vec::new());
-        Self { type_ref, name: String::new(), notes, remarks, disabled: false, params, children }
+        let (name, show_note, disabled, weight, as_child) = (String::new(), false, false, None, Vec::new());
+        Self { type_ref, name, notes, remarks, show_note, disabled, weight, as_child, params, children }
     }
 
     pub fn parent(built_in: &'static str, children: Vec<ImportedNode>) -> Self {
@@ -172,6 +182,7 @@ impl ParamValue {
     pub fn as_literal(&self, wanted: &Type) -> Option<Json> {
         match self {
             Self::Literal(literal) => wanted.read(literal).is_ok().then(|| literal.clone()),
+            Self::Verbatim(value) => Some(value.clone()),
             Self::Text(text) => parse_literal(text, wanted),
             _ => None,
         }

@@ -91,7 +91,7 @@ impl KeyUses {
             }
             ParamValue::Condition(condition) => self.read(condition, ExprContext::Condition),
             ParamValue::Value(value) => self.read(value, ExprContext::Value),
-            ParamValue::Literal(_) | ParamValue::Text(_) => {}
+            ParamValue::Literal(_) | ParamValue::Text(_) | ParamValue::Verbatim(_) => {}
         }
         if let Some(ParamValue::Key(key)) = node.param("key").filter(|_| node.is_built_in(&["Set"])) {
             match given {

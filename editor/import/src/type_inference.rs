@@ -202,6 +202,7 @@ impl InferredTypes {
             ParamValue::Key(key) => (vec![key], Hints::new()),
             ParamValue::Value(expression) | ParamValue::Condition(expression) => operands(expression),
             ParamValue::Literal(literal) => (Vec::new(), hints_of(literal).iter().map(|hint| (*hint, true)).collect()),
+            ParamValue::Verbatim(_) => (Vec::new(), Hints::new()),
             ParamValue::Text(text) => {
                 let is_digits = guess_literal(text).is_string() && parse_literal(text, &Type::Float).is_some();
                 let hints: &[Hint] =

@@ -60,6 +60,7 @@ impl Argument {
 
     fn fits(&self, spec: &ParamSpec) -> bool {
         match self {
+            Self::Literal(ParamValue::Verbatim(_)) => !spec.output,
             Self::Literal(given) => {
                 !spec.output && given.as_literal(&spec.value_type).is_some_and(|literal| spec.read(&literal).is_ok())
             }
@@ -151,8 +152,15 @@ impl ResolvedTypes {
             if !(declared.kind == Kind::Action && node_type.kind.is_leaf()) {
                 node_type.kind = declared.kind;
             }
+            node_type.placeholder |= declared.placeholder;
+            node_type.simulate_as = node_type.simulate_as.or_else(|| declared.simulate_as.clone());
+            node_type.stub = node_type.stub.or_else(|| declared.stub.clone());
             node_type.params.extend(declared.params.clone());
-            for (own, new) in [(&mut node_type.help, &declared.help), (&mut node_type.caption, &declared.caption)] {
+            for (own, new) in [
+                (&mut node_type.help, &declared.help),
+                (&mut node_type.caption, &declared.caption),
+                (&mut node_type.icon, &declared.icon),
+            ] {
                 own.push_str(if own.is_empty() { new } else { "" });
             }
         }
