@@ -11,7 +11,7 @@ use super::terminal;
 /// Convert BehaviorTree.CPP XML or behavior3 JSON into a project
 #[derive(clap::Args)]
 pub struct Args {
-    /// The files to convert. They may call each other's trees and declare each other's node types.
+    /// The files to convert, or folders to search for them. They may call each other's trees and declare each other's node types.
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The project folder to write to. It is created if it does not exist.
@@ -25,9 +25,6 @@ pub struct Args {
 pub fn execute(Args { files, out, force }: Args) -> ExitCode {
     if let Some(missing) = files.iter().find(|file| !file.exists()) {
         return terminal::missing(missing);
-    }
-    if let Some(folder) = files.iter().find(|file| file.is_dir()) {
-        return terminal::misuse(format!("{} is a folder; name the files to import", folder.display()));
     }
     let plan: Plan = match treewright_import::plan(&files, &out) {
         Ok(plan) => plan,

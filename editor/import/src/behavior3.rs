@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use treewright_model::format::{JsonDocument, JsonRef, canonical_json, read_json, type_title};
 use treewright_model::{Code, Diagnostic, Json, Kind, MAX_LEVELS, Name, NodeType, ParamSpec, Type};
 
-use super::input::{Input, is_generic_title, problem_at};
+use super::input::{Input, is_generic_title, problem_at, unsupported};
 use super::ir::{ImportedNode, ImportedProject, ImportedTree, ParamValue, Sharing, TypeRef};
+use super::linking::{Definition, Linked, Relation, link};
 use super::literals::type_of;
 
 /// How many bytes of nodes may be copied because several parents share them.
@@ -19,8 +20,8 @@ const NODE_FIELDS: [&str; 10] =
 pub fn read(inputs: &[Input], imported: &mut ImportedProject) -> Result<(), Vec<Diagnostic>> {
     let parse = |input: &Input| read_json(&input.name, &input.bytes).into_result();
     let documents: Vec<JsonDocument> = inputs.iter().map(parse).collect::<Result<_, _>>()?;
-    let mut trees: Vec<(&Input, JsonRef, bool)> = Vec::new();
-    for (input, document) in inputs.iter().zip(&documents) {
+    let mut trees: Vec<(usize, JsonRef, bool)> = Vec::new();
+    for (file, (input, document)) in inputs.iter().zip(&documents).enumerate() {
         let top: JsonRef = document.root().get("data").filter(|data| data.is_object()).unwrap_or(document.root());
         let own: Vec<JsonRef> = match top.get("trees") {
             Some(listed) => listed.items().collect(),
@@ -28,24 +29,28 @@ pub fn read(inputs: &[Input], imported: &mut ImportedProject) -> Result<(), Vec<
         };
         let lists = own.iter().chain([&top]).filter_map(|holder| holder.get("custom_nodes")).chain([top]);
         let custom: Vec<(Name, NodeType)> = lists.flat_map(JsonRef::items).filter_map(custom_node).collect();
-        if own.is_empty() && custom.is_empty() {
-            let cause: &str = match top.get("format") {
-                Some(_) => "this is a Treewright file already: open it, or copy it into the project",
-                None => "this is not a behavior3 file: it has no \"trees\", \"nodes\" or \"custom_nodes\"",
-            };
-            return Err(vec![problem_at(Code::Format, &input.name, top.line(), cause)]);
+        if !own.iter().any(|tree| is_tree(*tree)) && custom.is_empty() {
+            let copy = "this is a Treewright file already: open it, or copy it into the project";
+            let foreign =
+                "this is not a behavior3 file: it has no \"trees\", \"nodes\" or \"custom_nodes\" of that form";
+            return Err(vec![match top.get("format").and_then(JsonRef::as_f64) {
+                Some(_) => problem_at(Code::Format, &input.name, top.line(), copy),
+                None => unsupported(&input.name, top.line(), foreign),
+            }]);
         }
         imported.declared.extend(custom);
-        trees.extend(own.iter().map(|tree| (input, *tree, top.get("trees").is_none())));
+        trees.extend(own.iter().map(|tree| (file, *tree, top.get("trees").is_none())));
     }
     let tree_ids: BTreeSet<&str> = trees.iter().map(|(_, tree, _)| text(*tree, "id")).collect();
-    for (input, tree, is_alone) in trees {
+    let mut read: Vec<ImportedTree> = Vec::new();
+    for (file, tree, is_alone) in trees.iter().copied() {
+        let input: &Input = &inputs[file];
         let root: ImportedNode = TreeReader::new(&input.name, tree, &tree_ids, &imported.declared)
             .read(tree)
             .map_err(|problem| vec![problem])?;
         let title: &str = Some(text(tree, "title")).filter(|title| !is_generic_title(title)).unwrap_or_default();
         let description: [&str; 2] = [if is_alone { title } else { "" }, text(tree, "description")];
-        imported.trees.push(ImportedTree {
+        read.push(ImportedTree {
             id: text(tree, "id").to_owned(),
             title: if is_alone || title.is_empty() { input.stem() } else { title.to_owned() },
             description: description.join("\n").trim().to_owned(),
@@ -53,7 +58,41 @@ pub fn read(inputs: &[Input], imported: &mut ImportedProject) -> Result<(), Vec<
             root,
         });
     }
+    let places: Vec<(usize, bool)> = trees.iter().map(|(file, _, is_alone)| (*file, *is_alone)).collect();
+    add_linked(&read, &places, inputs, imported);
     Ok(())
+}
+
+/// Adds the trees, with each call led to the nearest tree of its id. `places` has the file of each, and whether it is
+/// that file's only tree.
+fn add_linked(trees: &[ImportedTree], places: &[(usize, bool)], inputs: &[Input], imported: &mut ImportedProject) {
+    let definitions = trees.iter().zip(places).map(|(tree, &(file, is_entry))| {
+        let (title, calls) = (tree.title.clone(), tree.called_ids().collect());
+        Definition { id: &tree.id, title, input: &inputs[file], file, is_entry, calls }
+    });
+    let relation = |from: usize, to: usize| if from == to { Relation::Same } else { Relation::None };
+    let content = |at: usize| format!("{:?}", trees[at].root);
+    let linked: Vec<Linked> = link(&definitions.collect::<Vec<Definition>>(), content, relation, imported);
+    for (tree, Linked { id, title, calls, .. }) in trees.iter().zip(linked).filter(|(_, linked)| !linked.is_copy) {
+        let mut root: ImportedNode = tree.root.clone();
+        root.visit_mut(|node| {
+            if let TypeRef::Subtree { id, .. } = &mut node.type_ref
+                && let Some(call) = calls.get(id.as_str())
+            {
+                id.clone_from(&call.id);
+                node.remarks.extend(call.remark.clone());
+            }
+        });
+        imported.trees.push(ImportedTree { id, title, description: tree.description.clone(), is_main: true, root });
+    }
+}
+
+/// Other tools have `"trees"` and `"nodes"` too, but nest their nodes in the root, or give them no `"name"`.
+fn is_tree(tree: JsonRef) -> bool {
+    let nodes = tree.get("nodes").into_iter().flat_map(|all| all.entries().map(|(_, node)| node).chain(all.items()));
+    let mut nodes = nodes.peekable();
+    tree.get("root").is_none_or(|root| !root.is_object())
+        && (nodes.peek().is_none() || nodes.any(|node| node.get("name").is_some()))
 }
 
 fn text<'a>(object: JsonRef<'a>, field: &str) -> &'a str {
@@ -256,7 +295,9 @@ fn foreign(
         "Wait" if !is_custom => {
             node.remark("This Wait has no number of milliseconds, so it is taken for the game's own.")
         }
-        "Limiter" if !is_custom => node.remark("No built-in node does what Limiter does, so the game must provide it."),
+        "Limiter" if !is_custom => {
+            node.remark("This Limiter lacks its number or its child, so the game must provide it.")
+        }
         _ => node,
     }
 }
@@ -284,7 +325,8 @@ fn equivalent(name: &str, given: &mut BTreeMap<Name, Json>, children: &mut Vec<I
         ("Failer", 0) => (ImportedNode::leaf("Fail"), ""),
         ("Runner", 0) => (ImportedNode::leaf("Idle"), ""),
         ("Error", 0) => {
-            (ImportedNode::leaf("Fail").remark("The original gives an error, a result that is a failure here."), "")
+            let remark = "The original gives an error, which ends all above it. This fails, so a Priority goes on.";
+            (ImportedNode::leaf("Fail").remark(remark), "")
         }
         ("Wait", 0) if given.is_empty() => {
             (ImportedNode::leaf("Wait").with("seconds", ParamValue::Literal(0.into())), "")
@@ -296,8 +338,22 @@ fn equivalent(name: &str, given: &mut BTreeMap<Name, Json>, children: &mut Vec<I
             (ImportedNode::looping("Repeat", rounds()?, Vec::new()), "maxLoop")
         }
         ("RepeatUntilSuccess", ..=1) => (ImportedNode::looping("Retry", rounds()?, Vec::new()), "maxLoop"),
+        ("Limiter", 1) => {
+            let limit = ImportedNode::leaf("Limit")
+                .with("times", rounds()??)
+                .with("counting", ParamValue::Literal("starts".into()));
+            let remark = "This counts the child's starts until the tree restarts, but not a condition that fails. The \
+                          original counts its ends, and behavior3js forgets them each time that it starts.";
+            (limit.remark(remark), "maxLoop")
+        }
         _ => return None,
     };
+    if number("maxLoop") == Some(Some(0.0)) && used == "maxLoop" {
+        node = node.remark("A maxLoop of 0 is taken for no limit, as in early versions; the latest runs no round.");
+    }
+    if name == "MaxTime" {
+        node = node.remark("When the time is up the child is halted; the original gives it one more tick first.");
+    }
     given.remove(used);
     node.children = std::mem::take(children);
     if node.children.is_empty() && node.is_built_in(&["Inverter", "Timeout", "Repeat", "Retry"]) {

@@ -3,9 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use treewright_model::{Catalog, EMBEDDED_TREE, Json, KeyDecl, Name, Node, ParamSpec, Scope, Tree, Type, key_binding};
+use serde_json::json;
+use treewright_model::{
+    Catalog, EMBEDDED_TREE, Json, KeyDecl, Name, Node, ParamSpec, Role, Scope, Tree, Type, bound_key, key_binding,
+};
 
-use super::ir::{ImportedNode, ImportedProject, ImportedTree, ParamValue, Sharing, TypeRef};
+use super::ir::{
+    AddedKey, ImportedNode, ImportedProject, ImportedTree, KeyRole, ParamValue, Sharing, TypeRef, tree_order,
+};
 use super::keys::{Access, KeyUses};
 use super::paths::{Paths, placeholder_id};
 use super::script::{Expr, ExprContext, key_name};
@@ -23,55 +28,19 @@ pub struct Builder<'a> {
     pub built: BTreeMap<String, Tree>,
     /// The keys that each built tree writes, itself or through what it embeds.
     pub written: BTreeMap<String, BTreeSet<Name>>,
-}
-
-fn called_ids(tree: &ImportedTree) -> impl Iterator<Item = &str> {
-    tree.root
-        .descendants()
-        .filter_map(|source| if let TypeRef::Subtree { id, .. } = &source.type_ref { Some(id.as_str()) } else { None })
-}
-
-/// The indexes of the imported trees, the embedded ones first.
-fn callees_first(imported: &ImportedProject) -> Vec<usize> {
-    let numbers: BTreeMap<&str, usize> =
-        imported.trees.iter().enumerate().rev().map(|(at, tree)| (&*tree.id, at)).collect();
-    let mut is_seen: Vec<bool> = vec![false; imported.trees.len()];
-    let mut order = Vec::new();
-    let mut pending: Vec<(usize, bool)> = (0..imported.trees.len()).rev().map(|number| (number, false)).collect();
-    while let Some((number, is_ready)) = pending.pop() {
-        if is_ready {
-            order.push(number);
-        } else if !std::mem::replace(&mut is_seen[number], true) {
-            pending.push((number, true));
-            pending.extend(called_ids(&imported.trees[number]).filter_map(|id| Some((*numbers.get(id)?, false))));
-        }
-    }
-    order
-}
-
-/// The keys that any tree uses on the root blackboard, as `@key`.
-fn global_keys(imported: &ImportedProject) -> BTreeSet<Name> {
-    let mut keys: Vec<&Name> = Vec::new();
-    for (_, given) in imported.trees.iter().flat_map(|tree| tree.root.descendants()).flat_map(|source| &source.params) {
-        match given {
-            ParamValue::Key(key) => keys.push(key),
-            ParamValue::Condition(expression) | ParamValue::Value(expression) => keys.extend(expression.keys()),
-            ParamValue::Literal(_) | ParamValue::Text(_) | ParamValue::Verbatim(_) => {}
-        }
-    }
-    keys.into_iter().filter(|key| key.starts_with('@')).map(|key| key_name(key)).collect()
+    /// Those of them whose values the original keeps from one run of the tree to the next, and may need.
+    pub lasting: BTreeMap<String, BTreeSet<Name>>,
 }
 
 impl Builder<'_> {
     pub fn build_all(&mut self, imported: &ImportedProject) {
-        let called: BTreeSet<&str> = imported.trees.iter().flat_map(called_ids).collect();
-        let globals: BTreeSet<Name> = global_keys(imported);
+        let called: BTreeSet<&str> = imported.trees.iter().flat_map(ImportedTree::called_ids).collect();
         self.built.extend(self.paths.missing.clone());
         for path in self.paths.by_id.values().filter(|path| !self.paths.of_trees.contains(*path)) {
             let placeholders = self.existing.get(path).filter(|tree| placeholder_id(tree).is_some());
             self.built.extend(placeholders.map(|tree| (path.clone(), Tree::clone(tree))));
         }
-        for number in callees_first(imported) {
+        for number in tree_order(&imported.trees) {
             let (tree, path): (&ImportedTree, &String) = (&imported.trees[number], &self.paths.of_trees[number]);
             let replaced: Option<&Arc<Tree>> = self.existing.get(path).filter(|old| placeholder_id(old).is_some());
             let mut keys = KeyUses::default();
@@ -83,15 +52,58 @@ impl Builder<'_> {
             for key in replaced.iter().flat_map(|old| old.blackboard.keys()) {
                 keys.bind(key, &Type::Any, Access::Read);
             }
-            let is_main = tree.is_main && replaced.is_none() && !called.contains(tree.id.as_str());
+            let is_top = replaced.is_none() && !called.contains(tree.id.as_str());
+            let is_main = tree.is_main && is_top;
+            let globals: BTreeSet<Name> = if is_top { self.shared_by_earlier_trees(tree) } else { BTreeSet::new() };
             let mut blackboard: BTreeMap<Name, KeyDecl> = keys.declare(&tree.root, is_main, &globals);
             blackboard.extend(declared.cloned().unwrap_or_default());
+            let added: &BTreeMap<Name, AddedKey> =
+                imported.added_keys.get(&tree.id).unwrap_or(const { &BTreeMap::new() });
+            describe_added_keys(added, &mut blackboard);
+            for (name, _) in blackboard.iter().filter(|(_, key)| replaced.is_some() && key.scope == Scope::Shared) {
+                keys.remarks.insert(format!("To share '{name}' with the top tree, import that tree's file again."));
+            }
             let mut root: Node = self.node(&tree.root, &blackboard);
             add_remarks(&mut root, keys.remarks.iter());
             self.written.insert(path.clone(), blackboard.keys().filter(|key| keys.is_written(key)).cloned().collect());
+            let lasts = |key: &&Name| {
+                added.get(*key).is_none_or(|added| added.role == KeyRole::Memory)
+                    && !imported.short_lived_keys.contains(&(tree.id.clone(), (*key).clone()))
+            };
+            self.lasting.insert(path.clone(), self.written[path].iter().filter(lasts).cloned().collect());
             let (description, root) = (tree.description.clone(), Some(Arc::new(root)));
             self.built.insert(path.clone(), Tree { description, blackboard, root, ..Tree::default() });
         }
+    }
+
+    /// The shared keys of the trees below `top` that were in the project before this import.
+    fn shared_by_earlier_trees(&self, top: &ImportedTree) -> BTreeSet<Name> {
+        let mut pending: Vec<String> = top.called_ids().filter_map(|id| self.paths.by_id.get(id).cloned()).collect();
+        let (mut seen, mut shared) = (BTreeSet::new(), BTreeSet::new());
+        while let Some(path) = pending.pop() {
+            let built: Option<&Tree> = self.built.get(&path);
+            let Some(tree) = built.or(self.existing.get(&path).map(Arc::as_ref)).filter(|_| seen.insert(path)) else {
+                continue;
+            };
+            pending.extend(tree.all_embedded_paths());
+            let keys = tree.blackboard.iter().filter(|(_, key)| built.is_none() && key.scope == Scope::Shared);
+            shared.extend(keys.map(|(name, _)| name.clone()));
+        }
+        shared
+    }
+
+    /// The parameters of an embedded tree that it writes, and whose values the original would keep for its next run.
+    fn lasting_keys(&self, path: &str, tree: &Tree) -> BTreeSet<Name> {
+        let outputs = |node: &Arc<Node>| {
+            let is_output =
+                |param: &Name| self.catalog.nodes.get(&node.type_name)?.params.get(param).map(|spec| spec.output);
+            let written = node.params.iter().filter(|(param, _)| is_output(param) == Some(true));
+            written.filter_map(|(_, value)| bound_key(value).map(Name::from)).collect::<Vec<Name>>()
+        };
+        let mut keys: BTreeSet<Name> =
+            self.lasting.get(path).cloned().unwrap_or_else(|| tree.nodes().flat_map(outputs).collect());
+        keys.retain(|key| tree.blackboard.get(key).is_some_and(|key| key.scope == Scope::Parameter));
+        keys
     }
 
     /// The tree with this id, or `None` if calling it would be a cycle.
@@ -156,6 +168,7 @@ impl Builder<'_> {
         (node.name, node.note, node.disabled) = (source.name.clone(), notes.join("\n"), source.disabled);
         (node.show_note, node.weight) = (source.show_note, source.weight.map(Json::from));
         node.as_child = source.as_child.iter().cloned().collect();
+        node.allow = source.allow.clone();
         add_remarks(&mut node, source.remarks.iter());
         if let TypeRef::Subtree { id, .. } = &source.type_ref {
             let remarks: Vec<String> = self.embed(source, id, keys, &mut node);
@@ -181,6 +194,9 @@ impl Builder<'_> {
             (ParamValue::Key(key), _) => key_binding(&key_name(key)),
             (ParamValue::Verbatim(value), _) => value.clone(),
             (ParamValue::Condition(condition), _) => condition.text(keys, ExprContext::Condition).into(),
+            (ParamValue::Value(value), _) if self.spec(source, param).is_some_and(|spec| spec.role == Role::Value) => {
+                json!({ "$expr": value.text(keys, ExprContext::Value) })
+            }
             (ParamValue::Value(value), _) => value.text(keys, ExprContext::Value).into(),
             (_, Some(text @ Json::String(_))) if target.is_some() => {
                 Expr::Constant(text).text(keys, ExprContext::Value).into()
@@ -213,12 +229,10 @@ impl Builder<'_> {
                 if shares_keys { " To share keys with it, import it and then this file again." } else { "" };
             remarks.push(format!("The tree '{id}' was not supplied; {path} is a placeholder that fails.{advice}"));
         }
-        let own = self.written.get(&path).into_iter().flatten().filter(|key| {
-            let is_helper = key.starts_with('_') && key.ends_with("_in_seconds");
-            !is_helper && !arguments.contains_key(*key) && callee.blackboard[*key].scope != Scope::Shared
-        });
-        if let own @ [_, ..] = own.map(Name::as_str).collect::<Vec<&str>>().as_slice() {
-            remarks.push(format!("The tree's own keys ({}) now start unset each time that it runs.", own.join(", ")));
+        let mut own: BTreeSet<Name> = self.lasting_keys(&path, callee);
+        own.retain(|key| !matches!(arguments.get(key), Some(ParamValue::Key(_))));
+        if let own @ [_, ..] = own.iter().map(Name::as_str).collect::<Vec<&str>>().as_slice() {
+            remarks.push(format!("The tree's own keys ({}) now start afresh each time that it runs.", own.join(", ")));
         }
         let mut given: serde_json::Map<String, Json> = serde_json::Map::new();
         for (name, argument) in arguments {
@@ -249,6 +263,20 @@ impl Builder<'_> {
             key.value_type = Type::Any;
         }
         value(key)
+    }
+}
+
+fn describe_added_keys(added: &BTreeMap<Name, AddedKey>, blackboard: &mut BTreeMap<Name, KeyDecl>) {
+    for (name, added) in added {
+        let Some(key) = blackboard.get_mut(name) else { continue };
+        if added.default.as_ref().is_some_and(|default| default.as_literal(&key.value_type).is_none()) {
+            key.value_type = Type::Any;
+        }
+        key.default = added.default.as_ref().and_then(|default| default.as_literal(&key.value_type));
+        (key.help, key.external) = (added.help.clone(), false);
+        if added.role == KeyRole::Scratch {
+            key.scope = Scope::Local;
+        }
     }
 }
 

@@ -20,22 +20,41 @@ pub fn make_explicit(imported: &mut ImportedProject) {
         params.map(|(port, given)| if let ParamValue::Key(key) = given { key } else { port }).cloned().collect();
     for tree in &mut imported.trees {
         let coercer = Coercer { types: &types, tree: &tree.id };
-        let mut pending: Vec<&mut ImportedNode> = vec![&mut tree.root];
-        while let Some(node) = pending.pop() {
+        tree.root.visit_mut(|node| {
             coercer.coerce(node);
             note_enum_values(node, &bound);
-            pending.extend(&mut node.children);
+            note_division(node);
+        });
+        for (key, added) in imported.added_keys.get_mut(&tree.id).into_iter().flatten() {
+            if let Some(ParamValue::Text(text)) = &added.default
+                && let Some(new) = literal(text, coercer.script_type(&Expr::Key(key.clone())))
+            {
+                added.default = Some(new);
+            }
         }
+    }
+}
+
+/// The expression of a `Set`, or of a node with a condition.
+fn expression_of(node: &ImportedNode) -> Option<&Expr> {
+    match node.param("condition").or(node.param("value"))? {
+        ParamValue::Condition(expression) | ParamValue::Value(expression) => Some(expression),
+        _ => None,
+    }
+}
+
+fn note_division(node: &mut ImportedNode) {
+    let is_safe = |divisor: &Expr| matches!(divisor, Expr::Constant(number) if number.as_f64() != Some(0.0));
+    let may_fail = |part: &Expr| matches!(part, Expr::Binary("/", _, divisor) if !is_safe(divisor));
+    if expression_of(node).is_some_and(|expression| expression.parts().any(may_fail)) {
+        node.remarks
+            .push("Dividing by zero fails here; the original goes on with infinity or not-a-number.".to_owned());
     }
 }
 
 /// A name in capitals that only scripts read is most likely a value that the game registers with the library.
 fn note_enum_values(node: &mut ImportedNode, bound: &BTreeSet<Name>) {
-    let Some(ParamValue::Condition(expression) | ParamValue::Value(expression)) =
-        node.param("condition").or(node.param("value"))
-    else {
-        return;
-    };
+    let Some(expression) = expression_of(node) else { return };
     let is_capitals = |name: &&Name| name.contains(char::is_uppercase) && !name.contains(char::is_lowercase);
     let names: BTreeSet<&Name> = expression.keys().filter(is_capitals).filter(|name| !bound.contains(*name)).collect();
     let remark = |name: &&Name| format!("{name} is taken for a key. If it is an enum value, give the key a default.");
@@ -70,6 +89,14 @@ struct Coercer<'a> {
 impl Coercer<'_> {
     fn script_type(&self, expression: &Expr) -> ScriptType {
         self.types.script_type(self.tree, expression)
+    }
+
+    /// Why these expressions cannot be converted, in words that complete "This script…".
+    fn obstacle<'e>(&self, keys: impl IntoIterator<Item = &'e Name>) -> String {
+        match keys.into_iter().find(|key| self.script_type(&Expr::Key((*key).clone())) == ScriptType::Mixed) {
+            Some(key) => format!("uses '{key}', which is given values of several types, such as text and numbers"),
+            None => "joins text, or converts between text, flags and numbers".to_owned(),
+        }
     }
 
     fn coerce(&self, node: &mut ImportedNode) {
@@ -109,10 +136,17 @@ impl Coercer<'_> {
                     if script_type == ScriptType::Number && self.script_type(&value) == ScriptType::Bool =>
                 {
                     let [yes, no] = [1, 0].map(|bit| set(ParamValue::Value(Expr::Constant(bit.into()))));
-                    let check = ImportedNode::leaf("Check").with("condition", ParamValue::Condition(value));
-                    ImportedNode::parent("IfThenElse", vec![check, yes, no])
+                    ImportedNode::parent("IfThenElse", vec![ImportedNode::check(value), yes, no])
                 }
-                _ => ImportedNode::game_script("Script", Kind::Command, &format!("{key} := {}", value.script())),
+                _ => {
+                    let obstacle: String = self.obstacle(value.keys().chain([&key]));
+                    ImportedNode::game_script(
+                        "Script",
+                        Kind::Command,
+                        &format!("{key} := {}", value.script()),
+                        &obstacle,
+                    )
+                }
             },
             _ => return,
         };
@@ -122,10 +156,14 @@ impl Coercer<'_> {
     fn test(&self, condition: Expr, node: &mut ImportedNode) {
         if let Some(condition) = self.condition(&condition) {
             node.params = vec![("condition".into(), ParamValue::Condition(condition))];
-        } else if condition.parts().any(|part| matches!(part, Expr::IsSet(_))) {
-            node.remarks.push("The original converts between text and numbers to compare them; this does not.".into());
+        } else if node.compares_ports {
+            node.remarks.push(format!(
+                "This comparison {}. The original converts values to compare them; here those of two types fail it.",
+                self.obstacle(condition.keys())
+            ));
         } else {
-            let script = ImportedNode::game_script("ScriptCondition", Kind::Condition, &condition.script());
+            let obstacle: String = self.obstacle(condition.keys());
+            let script = ImportedNode::game_script("ScriptCondition", Kind::Condition, &condition.script(), &obstacle);
             let new: ImportedNode = match node.type_ref {
                 TypeRef::BuiltIn("Guard") => ImportedNode::parent(
                     "ReactiveSequence",
@@ -159,7 +197,7 @@ impl Coercer<'_> {
             Expr::Constant(bit) if wanted == ScriptType::Bool && (*bit == 0 || *bit == 1) => {
                 (wanted, Expr::Constant((*bit == 1).into()))
             }
-            Expr::Constant(_) | Expr::Key(_) | Expr::IsSet(_) | Expr::Abs(_) => {
+            Expr::Constant(_) | Expr::Key(_) | Expr::IsSet(_) | Expr::Abs(_) | Expr::If(_) => {
                 (self.script_type(expression), expression.clone())
             }
             Expr::Not(inner) => (ScriptType::Bool, Expr::Not(Box::new(self.condition(inner)?))),

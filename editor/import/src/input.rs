@@ -1,14 +1,20 @@
 //! The files to import.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use treewright_model::format::{FileKind, read_file};
+use treewright_model::format::{FileKind, decode_text, read_file};
 use treewright_model::{Code, Diagnostic, Place};
 
 /// The endings of the files that can be imported.
 pub const ENDINGS: [&str; 4] = ["xml", "btproj", "json", "b3"];
 
+/// Said of any file in another format.
+pub const FORMATS: &str =
+    "The formats that can be imported are BehaviorTree.CPP 3 and 4 (.xml, .btproj) and behavior3 (.json, .b3)";
+
 /// One of the files to import.
+#[derive(Clone)]
 pub struct Input {
     pub path: PathBuf,
     /// The path as diagnostics show it.
@@ -34,10 +40,28 @@ impl Input {
     pub fn is_xml(&self) -> bool {
         self.bytes.iter().find(|byte| b"<{[/".contains(byte)) == Some(&b'<')
     }
+
+    /// Refuses a file that is neither named nor begins like XML or JSON, so that it is not taken for a damaged one.
+    pub fn check_format(&self) -> Result<(), Diagnostic> {
+        let is_named = |ending: &&str| self.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
+        let text: Cow<str> =
+            decode_text(&self.name, &self.bytes).unwrap_or_else(|_| String::from_utf8_lossy(&self.bytes));
+        let start: &str = text.trim_start();
+        let is_list = start.strip_prefix('[').is_some_and(|items| items.trim_start().starts_with('{'));
+        if ["xml", "btproj", "json", "b3"].iter().any(is_named) || start.starts_with(['<', '{']) || is_list {
+            return Ok(());
+        }
+        Err(unsupported(&self.name, 1, "this file's format is not supported"))
+    }
 }
 
 pub fn problem_at(code: Code, file: &str, line: u32, message: impl Into<String>) -> Diagnostic {
     Diagnostic { line: Some(line), ..Diagnostic::error(code, file, Place::File, message) }
+}
+
+/// The problem of a file in a format that cannot be imported.
+pub fn unsupported(file: &str, line: u32, cause: &str) -> Diagnostic {
+    problem_at(Code::Format, file, line, format!("{cause}. {FORMATS}"))
 }
 
 /// Whether a title is an editor's default, such as `MainTree`. Such a tree is named after its file instead.

@@ -54,7 +54,7 @@ fn result_type(expression: &Expr) -> Type {
     match expression {
         Expr::Constant(constant) => constant_type(constant),
         Expr::Key(_) => Type::Any,
-        Expr::Minus(_) | Expr::Abs(_) | Expr::Binary("+" | "-" | "*" | "/", ..) => Type::Float,
+        Expr::Minus(_) | Expr::Abs(_) | Expr::If(_) | Expr::Binary("+" | "-" | "*" | "/", ..) => Type::Float,
         Expr::IsSet(_) | Expr::Not(_) | Expr::Binary(..) => Type::Bool,
     }
 }
@@ -62,9 +62,6 @@ fn result_type(expression: &Expr) -> Type {
 impl KeyUses {
     fn note(&mut self, foreign: &str, evidence: Evidence, value_type: &Type) -> &mut KeyUse {
         let name: Name = key_name(foreign);
-        if name != foreign.trim_start_matches('@') {
-            self.remarks.insert(format!("The key '{foreign}' is called '{name}' here."));
-        }
         let key: &mut KeyUse = self.uses.entry(name).or_default();
         key.is_global |= foreign.starts_with('@');
         if *value_type != Type::Any && evidence > Evidence::Tested {
@@ -131,11 +128,11 @@ impl KeyUses {
         self.uses.get(name).is_some_and(|key| key.is_written)
     }
 
-    /// The keys of a main tree are its own, and those that `globals` names are shared with its subtrees.
-    /// The keys of any other tree are parameters.
+    /// The keys of a main tree are its own, and those of any other tree are parameters. Those that `globals` names are
+    /// shared.
     pub fn declare(&mut self, root: &ImportedNode, is_main: bool, globals: &BTreeSet<Name>) -> BTreeMap<Name, KeyDecl> {
         let declaration = |(name, key): (&Name, &KeyUse)| {
-            let scope: Scope = if key.is_global || is_main && globals.contains(name) {
+            let scope: Scope = if key.is_global || globals.contains(name) {
                 Scope::Shared
             } else if is_main {
                 Scope::Local
@@ -174,6 +171,11 @@ fn mistyped_keys(node: &ImportedNode, keys: &BTreeMap<Name, KeyDecl>) -> Vec<Nam
         && !checked(condition, ExprContext::Condition).is_some_and(|result| Type::Bool.accepts(&result))
     {
         mistyped_keys.extend(condition.keys());
+    }
+    if let Some(ParamValue::Value(seconds)) = node.param("seconds")
+        && checked(seconds, ExprContext::Value).is_none()
+    {
+        mistyped_keys.extend(seconds.keys());
     }
     let stored = |key: &str, value: &str| node.param(key).zip(node.param(value));
     match (stored("key", "value"), stored("item", "list")) {

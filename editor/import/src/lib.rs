@@ -9,14 +9,17 @@ mod behavior3;
 mod btcpp;
 mod build;
 mod coercion;
+mod folder;
 mod input;
 mod ir;
 mod keys;
 pub mod lines;
+mod linking;
 mod literals;
 mod paths;
 mod plan;
 mod script;
+mod stand_ins;
 #[cfg(test)]
 mod tests;
 mod type_inference;

@@ -63,6 +63,30 @@ pub fn assign(imported: &ImportedProject, existing: &BTreeMap<String, Arc<Tree>>
     paths
 }
 
+/// Moves a helper tree to its other title if an earlier import did so, or if it would replace a tree that only other
+/// files' trees use. `is_different` takes a tree's index. Says whether any moved.
+pub fn use_other_titles(
+    imported: &mut ImportedProject,
+    existing: &BTreeMap<String, Arc<Tree>>,
+    is_different: impl Fn(usize) -> bool,
+) -> bool {
+    let paths: IndexSet<String> = assign(imported, existing).of_trees;
+    let embedded_by = |is_imported: bool| -> BTreeSet<String> {
+        let callers = existing.iter().filter(|(path, _)| paths.contains(*path) == is_imported);
+        callers.flat_map(|(_, tree)| tree.all_embedded_paths()).collect()
+    };
+    let (ours, theirs) = (embedded_by(true), embedded_by(false));
+    let before: usize = imported.other_titles.len();
+    for (at, tree) in imported.trees.iter_mut().enumerate() {
+        let Some(other) = imported.other_titles.get(&tree.id) else { continue };
+        let is_theirs = theirs.contains(&paths[at]) && !ours.contains(&paths[at]);
+        if existing.contains_key(&FileNames::default().next(other)) || is_theirs && is_different(at) {
+            tree.title = imported.other_titles.remove(&tree.id).unwrap_or_default();
+        }
+    }
+    imported.other_titles.len() < before
+}
+
 /// Makes names that every system accepts, and that differ by more than letter case.
 #[derive(Default)]
 struct FileNames {

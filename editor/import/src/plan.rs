@@ -1,16 +1,17 @@
 //! Runs the stages of an import, and lists the files that it would write.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use treewright_model::check::check_tree;
 use treewright_model::format::{Loaded, load_folder, node_label, read_file, read_tree, write_catalog, write_tree};
-use treewright_model::{Catalog, Code, Diagnostic, Name, Sources, Tree};
+use treewright_model::{Catalog, Diagnostic, Name, Sources, Tree};
 use treewright_project::storage::{explain, write_atomically};
 
 use crate::build::{Builder, REMARK_PREFIX};
-use crate::input::{Input, problem_at};
+use crate::folder::find_inputs;
+use crate::input::{Input, unsupported};
 use crate::ir::{ImportedProject, Remark};
 use crate::{behavior3, btcpp, coercion, paths, types};
 
@@ -46,21 +47,44 @@ pub struct Plan {
 }
 
 /// Works out the import of `files`, which may call each other's trees and declare each other's types, into `folder`.
+///
+/// A folder among them stands for the trees' files below it. One of those that cannot be read is left out, with a remark.
 pub fn plan(files: &[PathBuf], folder: &Path) -> Result<Plan, Vec<Diagnostic>> {
-    let inputs: Vec<Input> =
-        files.iter().map(|path| Input::read(path)).collect::<Result<_, _>>().map_err(|e| vec![e])?;
-    plan_inputs(inputs, folder)
+    let (mut inputs, mut found): (Vec<Input>, BTreeSet<String>) = (Vec::new(), BTreeSet::new());
+    for path in files {
+        if path.is_dir() {
+            let below: Vec<Input> = find_inputs(path).map_err(|problem| vec![problem])?;
+            found.extend(below.iter().map(|input| input.name.clone()));
+            inputs.extend(below);
+        } else {
+            inputs.push(Input::read(path).map_err(|problem| vec![problem])?);
+        }
+    }
+    let mut left_out: Vec<Remark> = Vec::new();
+    loop {
+        let problems: Vec<Diagnostic> = match plan_inputs(inputs.clone(), folder) {
+            Ok(plan) => return Ok(Plan { remarks: [plan.remarks, left_out].concat(), ..plan }),
+            Err(problems) => problems,
+        };
+        let Some(problem) = problems.iter().find(|problem| inputs.len() > 1 && found.remove(&problem.file)) else {
+            return Err(problems);
+        };
+        inputs.retain(|input| input.name != problem.file);
+        let text = format!("This file is left out. Line {}: {}", problem.line.unwrap_or(1), problem.message);
+        left_out.push(Remark { file: problem.file.clone(), node: None, text });
+    }
 }
 
 pub(crate) fn plan_inputs(inputs: Vec<Input>, folder: &Path) -> Result<Plan, Vec<Diagnostic>> {
     let first: String = inputs.first().map(|input| input.name.clone()).unwrap_or_default();
+    inputs.iter().try_for_each(Input::check_format).map_err(|problem| vec![problem])?;
     let (xml, json): (Vec<Input>, Vec<Input>) = inputs.into_iter().partition(Input::is_xml);
     let mut imported = ImportedProject::default();
     behavior3::read(&json, &mut imported)?;
     btcpp::read(xml, &mut imported).map_err(|problem| vec![problem])?;
     coercion::make_explicit(&mut imported);
     if imported.trees.is_empty() && imported.declared.is_empty() {
-        return Err(vec![problem_at(Code::Format, &first, 1, "the file holds no trees and no node types")]);
+        return Err(vec![unsupported(&first, 1, "the file holds no trees and no node types")]);
     }
     let project: Loaded = load_folder(folder);
     if project.lossy.contains(CATALOG) {
@@ -68,27 +92,43 @@ pub(crate) fn plan_inputs(inputs: Vec<Input>, folder: &Path) -> Result<Plan, Vec
         let own = project.problems.into_iter().filter(|problem| problem.file == CATALOG);
         return Err(own.map(|problem| Diagnostic { file: file.clone(), ..problem }).collect());
     }
-    assemble(imported, &project, folder)
+    let titles: Vec<String> = imported.trees.iter().map(|tree| tree.title.clone()).collect();
+    paths::use_other_titles(&mut imported, &project.sources.trees, |_| false);
+    loop {
+        let mut plan: Plan = assemble(&imported, &project, folder)?;
+        let is_different = |at: usize| plan.files[at].effect == Effect::Replaces;
+        if !paths::use_other_titles(&mut imported, &project.sources.trees, is_different) {
+            let moved =
+                imported.trees.iter().zip(titles).zip(&plan.files).filter(|((tree, old), _)| tree.title != *old);
+            plan.remarks.extend(moved.map(|((_, old), file)| {
+                let text = format!("The project has a different tree called '{old}', so both are kept.");
+                Remark { file: file.path.clone(), node: None, text }
+            }));
+            return Ok(plan);
+        }
+    }
 }
 
-fn assemble(imported: ImportedProject, project: &Loaded, folder: &Path) -> Result<Plan, Vec<Diagnostic>> {
+fn assemble(imported: &ImportedProject, project: &Loaded, folder: &Path) -> Result<Plan, Vec<Diagnostic>> {
     let existing: &BTreeMap<String, Arc<Tree>> = &project.sources.trees;
-    let paths: paths::Paths = paths::assign(&imported, existing);
+    let paths: paths::Paths = paths::assign(imported, existing);
     let kept: Vec<&Arc<Tree>> =
         existing.iter().filter(|(path, _)| !paths.of_trees.contains(*path)).map(|(_, tree)| tree).collect();
     let earlier_types: Catalog =
         project.catalogs.get(CATALOG).map(|earlier| Catalog::clone(earlier)).unwrap_or_default();
-    let types: types::ResolvedTypes = types::resolve(&imported, &project.sources.catalog, earlier_types, &kept);
+    let types: types::ResolvedTypes = types::resolve(imported, &project.sources.catalog, earlier_types, &kept);
     let mut catalog = Catalog::clone(&project.sources.catalog);
     catalog.nodes.extend(types.catalog.nodes.clone());
-    let (built, written) = (BTreeMap::new(), BTreeMap::new());
-    let mut builder = Builder { catalog: &catalog, type_names: &types.names, paths: &paths, existing, built, written };
-    builder.build_all(&imported);
+    let (built, written, lasting) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+    let mut builder =
+        Builder { catalog: &catalog, type_names: &types.names, paths: &paths, existing, built, written, lasting };
+    builder.build_all(imported);
     let mut built: BTreeMap<String, Tree> = builder.built;
     let mut ordered: Vec<(String, Tree)> = paths.of_trees.iter().filter_map(|path| built.remove_entry(path)).collect();
     ordered.extend(built);
 
-    let mut plan = Plan { folder: folder.to_owned(), files: Vec::new(), remarks: imported.remarks, errors: Vec::new() };
+    let mut plan =
+        Plan { folder: folder.to_owned(), files: Vec::new(), remarks: imported.remarks.clone(), errors: Vec::new() };
     let mut sources = Sources { catalog: Arc::new(catalog), trees: existing.clone(), language: None };
     for (path, tree) in ordered {
         // Reading gives the nodes their ids, and enforces the limits.

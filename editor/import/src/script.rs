@@ -24,6 +24,8 @@ pub enum Expr {
     Not(Box<Expr>),
     Minus(Box<Expr>),
     Abs(Box<Expr>),
+    /// A condition and two numbers.
+    If(Box<[Expr; 3]>),
     /// With the operator as our expressions write it.
     Binary(&'static str, Box<Expr>, Box<Expr>),
 }
@@ -69,6 +71,10 @@ impl Expr {
             Self::Not(inner) => *inner,
             Self::Binary("==", left, right) => Self::Binary("!=", left, right),
             Self::Binary("!=", left, right) => Self::Binary("==", left, right),
+            Self::Binary("<", left, right) => Self::Binary(">=", left, right),
+            Self::Binary(">=", left, right) => Self::Binary("<", left, right),
+            Self::Binary(">", left, right) => Self::Binary("<=", left, right),
+            Self::Binary("<=", left, right) => Self::Binary(">", left, right),
             other => Self::Not(Box::new(other)),
         }
     }
@@ -81,6 +87,7 @@ impl Expr {
             match part {
                 Self::Not(inner) | Self::Minus(inner) | Self::Abs(inner) => pending.push(inner),
                 Self::Binary(_, left, right) => pending.extend([&**right, &**left]),
+                Self::If(parts) => pending.extend(parts.iter().rev()),
                 _ => {}
             }
             Some(part)
@@ -89,6 +96,19 @@ impl Expr {
 
     pub fn keys(&self) -> impl Iterator<Item = &Name> {
         self.parts().filter_map(|part| if let Self::Key(key) | Self::IsSet(key) = part { Some(key) } else { None })
+    }
+
+    pub fn rename_keys(&mut self, rename: &impl Fn(&mut Name)) {
+        let mut pending: Vec<&mut Expr> = vec![self];
+        while let Some(part) = pending.pop() {
+            match part {
+                Self::Key(key) | Self::IsSet(key) => rename(key),
+                Self::Not(inner) | Self::Minus(inner) | Self::Abs(inner) => pending.push(inner),
+                Self::Binary(_, left, right) => pending.extend([&mut **left, &mut **right]),
+                Self::If(parts) => pending.extend(parts.iter_mut()),
+                Self::Constant(_) => {}
+            }
+        }
     }
 
     /// The text of the Treewright expression. As a condition, a number is true unless it is 0.
@@ -108,6 +128,9 @@ impl Expr {
             Self::Not(inner) => (3, format!("not {}", inner.text_within(9, keys, ExprContext::Condition))),
             Self::Minus(inner) => (7, format!("-{}", inner.text_within(9, keys, ExprContext::Value))),
             Self::Abs(inner) => (9, format!("abs({})", inner.text(keys, ExprContext::Value))),
+            Self::If(parts) => {
+                (9, format!("if({})", parts.each_ref().map(|part| part.text(keys, ExprContext::Value)).join(", ")))
+            }
             Self::Binary(operator, left, right) => {
                 let own: u8 = precedence(operator);
                 let operands =
@@ -134,7 +157,9 @@ impl Expr {
             Self::Binary(operator, left, right) => {
                 format!("{} {} {}", enclosed(left), operator.replace("and", "&&").replace("or", "||"), enclosed(right))
             }
-            Self::Constant(_) | Self::IsSet(_) | Self::Abs(_) => self.text(&BTreeMap::new(), ExprContext::Value),
+            Self::Constant(_) | Self::IsSet(_) | Self::Abs(_) | Self::If(_) => {
+                self.text(&BTreeMap::new(), ExprContext::Value)
+            }
         }
     }
 
@@ -142,7 +167,7 @@ impl Expr {
         match self {
             Self::Constant(constant) => constant.is_number(),
             Self::Key(key) => keys.get(&key_name(key)).is_some_and(|key| key.value_type.is_number()),
-            Self::Minus(_) | Self::Abs(_) => true,
+            Self::Minus(_) | Self::Abs(_) | Self::If(_) => true,
             Self::Binary(operator, ..) => precedence(operator) > 4,
             Self::IsSet(_) | Self::Not(_) => false,
         }
@@ -173,6 +198,24 @@ pub fn read_assignments(script: &str) -> Option<Vec<Assignment>> {
         while parser.take(";") {}
     }
     Some(assignments)
+}
+
+/// Why a script could not be read, in words that complete "This script…".
+pub fn obstacle(script: &str) -> &'static str {
+    let unquoted: String = script.split(['\'', '"']).step_by(2).collect::<String>().replace("&&", "").replace("||", "");
+    if script.trim_start().starts_with('{') {
+        "is read from a key"
+    } else if unquoted.contains("..") {
+        "joins text"
+    } else if unquoted.contains(['&', '|', '^', '~']) {
+        "uses bitwise operators"
+    } else if Parser::new(script).is_none() {
+        "is too long, or has a sign that scripts do not have"
+    } else if unquoted.contains('?') {
+        "uses ?: for more than a whole assignment"
+    } else {
+        "is not a plain test or a list of assignments, or mixes text with numbers"
+    }
 }
 
 #[derive(PartialEq)]

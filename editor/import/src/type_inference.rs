@@ -87,6 +87,7 @@ fn operands(expression: &Expr) -> (Vec<&Name>, Hints) {
                 hints.extend((*operator == "/").then_some(Hint::Fraction));
                 pending.extend([&**left, &**right]);
             }
+            Expr::If(parts) => pending.extend(&parts[1..]),
             Expr::IsSet(_) | Expr::Not(_) | Expr::Binary(..) => hints.push(Hint::Bool),
         }
     }
@@ -119,6 +120,11 @@ impl InferredTypes {
                 if let TypeRef::Subtree { id, sharing: Sharing::Public | Sharing::Everything, .. } = &node.type_ref {
                     sharers.insert((&tree.id, id));
                 }
+            }
+        }
+        for (tree, keys) in &imported.added_keys {
+            for (key, default) in keys.iter().filter_map(|(key, added)| Some((key, added.default.as_ref()?))) {
+                types.store(address(tree, key), tree, default);
             }
         }
         let mut pending: Vec<KeyAddress> = types.hints.keys().cloned().collect();

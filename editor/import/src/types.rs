@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use treewright_model::format::type_title;
-use treewright_model::{Catalog, Json, Kind, Name, Node, NodeType, ParamSpec, Tree, Type, bound_key};
+use treewright_model::{BuiltIn, Catalog, Json, Kind, Name, Node, NodeType, ParamSpec, Tree, Type, bound_key};
 
 use super::ir::{ImportedNode, ImportedProject, ParamValue, TypeRef};
 use super::literals::{guess_literal, type_of};
+use super::stand_ins::{guess_simulate_as, quick_stub, restarted_actions};
 
 /// How one node uses its type.
 struct Usage<'a> {
@@ -132,7 +133,31 @@ pub fn resolve(
             .remarks
             .push(format!("These are not declared, so their kinds and parameters come from their use: {list}."));
     }
+    types.add_stubs(imported, project);
     types
+}
+
+/// Whether every use of a game's type would be valid as this built-in, which takes the parameters of its own names.
+fn can_stand_in(built_in: &NodeType, own: &NodeType, uses: &[&Usage]) -> bool {
+    let is_passed = |(name, wanted): (&Name, &ParamSpec)| {
+        let spec: Option<&ParamSpec> = own.params.get(name);
+        let fits = |usage: &&Usage| match usage.params.iter().find(|(param, _)| *param == name) {
+            Some((_, Argument::Literal(given))) => spec
+                .and_then(|spec| given.as_literal(&spec.value_type))
+                .is_some_and(|literal| wanted.read(&literal).is_ok()),
+            Some((_, Argument::Key(_))) => spec.is_some_and(|spec| wanted.value_type.accepts(&spec.value_type)),
+            None => spec
+                .and_then(|spec| spec.default.as_ref())
+                .map_or(!wanted.is_required(), |default| wanted.read(default).is_ok()),
+        };
+        uses.iter().all(fits)
+    };
+    // A loop that counts by another parameter would never end.
+    let is_endless =
+        built_in.built_in == Some(BuiltIn::Repeat) && !own.params.is_empty() && !own.params.contains_key("count");
+    !is_endless
+        && uses.iter().all(|usage| built_in.child_count().contains(&usage.children))
+        && built_in.params.iter().all(is_passed)
 }
 
 fn kind_by_use(uses: &[Usage]) -> Kind {
@@ -144,6 +169,28 @@ fn kind_by_use(uses: &[Usage]) -> Kind {
 }
 
 impl ResolvedTypes {
+    fn add_stubs(&mut self, imported: &ImportedProject, project: &Catalog) {
+        let is_action = |foreign: &Name| {
+            let name: &Name = &self.names[foreign];
+            self.catalog.nodes.get(name).or(project.nodes.get(name)).is_some_and(|own| own.kind == Kind::Action)
+        };
+        let mut changed: Vec<&str> = Vec::new();
+        for foreign in restarted_actions(imported, is_action) {
+            let name: &Name = &self.names[foreign];
+            if let Some(own) = self.catalog.nodes.get_mut(name).filter(|own| own.stub.is_none()) {
+                Arc::make_mut(own).stub = Some(quick_stub(imported.declared.contains_key(foreign)));
+                changed.push(name);
+            }
+        }
+        if !changed.is_empty() {
+            self.remarks.push(format!(
+                "These start again on every tick while a later node runs, so in rehearsals they then succeed at once; \
+                 \"stub\" can say otherwise: {}.",
+                changed.join(", ")
+            ));
+        }
+    }
+
     fn declare(&mut self, name: Name, foreign: &str, kind: Kind, declared: Option<&NodeType>, uses: &[&Usage]) {
         let fresh = || NodeType { kind, category: "Imported".to_owned(), ..NodeType::default() };
         let mut node_type: NodeType = self.catalog.nodes.remove(&name).map_or_else(fresh, Arc::unwrap_or_clone);
@@ -190,9 +237,12 @@ impl ResolvedTypes {
             }
         }
         if !node_type.kind.is_leaf() && node_type.simulate_as.is_none() {
-            let built_in: &str = guess_simulate_as(&name, node_type.kind);
+            let built_in: &str =
+                guess_simulate_as(foreign, node_type.kind, |other| can_stand_in(other, &node_type, uses));
             node_type.simulate_as = Some(built_in.into());
-            self.remarks.push(format!("Rehearsals run '{name}' as a {built_in}; \"simulate_as\" can say otherwise."));
+            self.remarks.push(format!(
+                "Rehearsals run '{name}' as the built-in {built_in}; \"simulate_as\" can say otherwise."
+            ));
         }
         self.catalog.nodes.insert(name, Arc::new(node_type));
     }
@@ -229,16 +279,4 @@ fn widen(spec: &mut ParamSpec, given: &[&Argument]) -> Option<String> {
         spec.value_type = Type::Any;
     }
     Some(format!("now takes {}", if spec.value_type == Type::Any { "any value" } else { "any number" }))
-}
-
-/// The built-in that a game's composite most likely resembles. A `Sequence` of one passes its child's result on.
-fn guess_simulate_as(name: &str, kind: Kind) -> &'static str {
-    let mentions = |words: &[&str]| kind == Kind::Composite && words.iter().any(|word| name.contains(word));
-    if mentions(&["Parallel"]) {
-        "Parallel"
-    } else if mentions(&["Fallback", "Selector", "Priority", "Recovery", "RoundRobin", "TryCatch"]) {
-        "Selector"
-    } else {
-        "Sequence"
-    }
 }

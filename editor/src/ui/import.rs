@@ -158,7 +158,7 @@ mod tests {
     use crate::testing::Editor;
 
     const PATROL: &str = r#"<root BTCPP_format="4"><BehaviorTree ID="Patrol">
-        <Fallback><SequenceWithMemory name="Rounds"><Walk speed="2"/></SequenceWithMemory></Fallback></BehaviorTree></root>"#;
+        <Fallback><AsyncSequence name="Rounds"><Walk speed="2"/></AsyncSequence></Fallback></BehaviorTree></root>"#;
 
     fn import_into_open_project(editor: &mut Editor) {
         editor.apply(Command::OpenPath(editor.folder().join("patrol.xml")));
@@ -178,7 +178,7 @@ mod tests {
         assert_eq!(editor.workbench().active_path(), Some("Patrol.tree.json"));
         editor.click("Rounds");
         let selected = editor.workbench().locate(editor.workbench().primary().unwrap()).unwrap();
-        assert!(selected.node.note.contains("resumes at the child that failed"));
+        assert!(selected.node.note.contains("pauses for a tick"));
     }
 
     #[test]

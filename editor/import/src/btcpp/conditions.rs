@@ -1,163 +1,43 @@
-//! Pre- and post-conditions, and the "skipped" result, rewritten with built-in nodes.
+//! The scripts on a node, such as `_skipIf` and `_onSuccess`, rewritten with built-in nodes.
 
-use treewright_model::{Kind, Type};
+use treewright_model::{Kind, Name};
 
-use super::syntax::type_name;
+use super::context::Context;
+use super::helper_keys::HelperKeys;
+use super::routing::Detour;
+use super::skipping::{Outcome, Skip, Test, compare};
+use super::syntax::{has_script, script};
 use super::xml::Element;
 use crate::ir::{ImportedNode, ParamValue};
-use crate::literals::parse_literal;
-use crate::script::{Assignment, Expr, ExprContext, read_assignments, read_condition};
+use crate::script::{Assignment, Expr, obstacle, read_assignments};
 
-pub const SCRIPT_ATTRIBUTES: [&str; 8] =
-    ["_while", "_skipIf", "_successIf", "_failureIf", "_onSuccess", "_onFailure", "_post", "_onHalted"];
-
-/// The result that makes a node's parent pass over it, as it would over a skipped node.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Skip {
-    Succeeds,
-    Fails,
-}
-
-impl Skip {
-    /// For the children of a node of this type.
-    pub fn within(self, parent: &str) -> Self {
-        match (parent, self) {
-            ("Inverter", Self::Succeeds) => Self::Fails,
-            ("Inverter", Self::Fails) => Self::Succeeds,
-            _ if parent.contains("Fallback") => Self::Fails,
-            _ if parent.contains("Sequence") || parent.contains("Parallel") => Self::Succeeds,
-            _ => self,
-        }
-    }
-
-    /// Whether a node of this type gives this result when everything inside it is skipped.
-    pub fn survives(self, type_name: &str, is_subtree: bool) -> bool {
-        match type_name {
-            _ if is_subtree => self == Self::Succeeds,
-            "Inverter" => true,
-            "ForceSuccess" | "Repeat" => self == Self::Succeeds,
-            "ForceFailure" | "RetryUntilSuccessful" => self == Self::Fails,
-            "KeepRunningUntilFailure" | "IfThenElse" | "WhileDoElse" => false,
-            _ => self.within(type_name) == self,
-        }
-    }
-}
-
-/// Whether the node's type, rather than a script on it, can give "skipped".
-pub fn skips_by_type(element: &Element) -> bool {
-    match type_name(element) {
-        "RunOnce" => element.get("then_skip").and_then(|text| parse_literal(text, &Type::Bool)) != Some(false.into()),
-        "Precondition" => element.get("else") == Some("SKIPPED"),
-        _ => false,
-    }
-}
-
-pub fn skips_itself(element: &Element) -> bool {
-    skips_by_type(element) || script(element, "_skipIf").or(script(element, "_while")).is_some()
-}
-
-pub fn has_post_condition(element: &Element) -> bool {
-    ["_onSuccess", "_onFailure", "_post"].iter().any(|attribute| script(element, attribute).is_some())
-}
-
-fn script<'a>(element: &'a Element, attribute: &str) -> Option<&'a str> {
-    element.get(attribute).filter(|code| !code.trim().is_empty())
-}
-
-pub fn check(condition: Expr) -> ImportedNode {
-    ImportedNode::leaf("Check").with("condition", ParamValue::Condition(condition))
-}
-
-/// A leaf that succeeds when the script's answer is `wanted`.
-pub fn test(code: &str, wanted: bool) -> ImportedNode {
-    match read_condition(code) {
-        Some(condition) => check(if wanted { condition } else { condition.negated() }),
-        None if wanted => ImportedNode::game_script("ScriptCondition", Kind::Condition, code),
-        None => ImportedNode::parent("Inverter", vec![test(code, true)]),
-    }
-}
+const POST_CONDITIONS: [&str; 3] = ["_onSuccess", "_onFailure", "_post"];
 
 /// The nodes that do what a script does.
 pub fn statements(code: &str) -> Vec<ImportedNode> {
-    let node = |Assignment { key, value, choice }: Assignment| {
-        let set = |value: Expr| {
-            ImportedNode::leaf("Set").with("key", ParamValue::Key(key.clone())).with("value", ParamValue::Value(value))
-        };
-        match choice {
-            None => set(value),
-            Some((condition, otherwise)) => {
-                ImportedNode::parent("IfThenElse", vec![check(condition), set(value), set(otherwise)])
-            }
-        }
+    let node = |Assignment { key, value, choice }: Assignment| match choice {
+        None => ImportedNode::set(&key, value),
+        Some((condition, otherwise)) => ImportedNode::parent(
+            "IfThenElse",
+            vec![ImportedNode::check(condition), ImportedNode::set(&key, value), ImportedNode::set(&key, otherwise)],
+        ),
     };
     match read_assignments(code) {
         Some(assignments) => assignments.into_iter().map(node).collect(),
-        None => vec![ImportedNode::game_script("Script", Kind::Command, code)],
+        None => vec![ImportedNode::game_script("Script", Kind::Command, code, obstacle(code))],
     }
 }
 
-/// Gives the result `instead`, without starting `node`, if the script answers `answer`.
-pub fn unless(code: &str, answer: bool, instead: Skip, node: ImportedNode) -> ImportedNode {
-    match instead {
-        Skip::Succeeds => ImportedNode::parent("Selector", vec![test(code, answer), node]),
-        Skip::Fails => ImportedNode::parent("Sequence", vec![test(code, !answer), node]),
-    }
+pub fn set_flag(key: &Name, value: bool) -> ImportedNode {
+    ImportedNode::set(key, Expr::Constant(value.into()))
 }
 
-/// Runs `node` while `condition` holds, and otherwise gives the result `instead`.
-pub fn only_while(condition: Expr, instead: Skip, node: ImportedNode) -> ImportedNode {
-    let name = format!("Only while {}", condition.text(&Default::default(), ExprContext::Condition));
-    match instead {
-        Skip::Succeeds => ImportedNode::parent("Priority", vec![check(condition.negated()), node]).named(name),
-        Skip::Fails => ImportedNode::parent("Guard", vec![node]).with("condition", ParamValue::Condition(condition)),
-    }
-}
-
-/// Wraps `node` in what its element's scripts ask for.
-pub fn apply(element: &Element, mut node: ImportedNode, skip: Skip) -> ImportedNode {
-    let has = |attributes: &[&str]| attributes.iter().any(|attribute| script(element, attribute).is_some());
-    if let Some(code) = script(element, "_onHalted") {
-        node = node.remark(format!("Nothing here runs when a node is halted, so _onHalted=\"{code}\" does not run."));
-    }
-    if !has_post_condition(element) {
-        return wrap_result_conditions(element, wrap_skip_conditions(element, node, skip));
-    }
-    // A skipped node runs no post-condition, so skipping has to come first.
-    if has(&["_skipIf", "_while"]) && has(&["_successIf", "_failureIf"]) {
-        node = node.remark("_skipIf and _while are now looked at before _successIf and _failureIf, not after.");
-    }
-    wrap_skip_conditions(element, wrap_post_conditions(element, wrap_result_conditions(element, node)), skip)
-}
-
-fn wrap_skip_conditions(element: &Element, mut node: ImportedNode, skip: Skip) -> ImportedNode {
-    if let Some(code) = script(element, "_while") {
-        node = match (read_condition(code), skip) {
-            (Some(condition), _) => only_while(condition, skip, node),
-            (None, Skip::Succeeds) => ImportedNode::parent("Priority", vec![test(code, false), node]),
-            (None, Skip::Fails) => ImportedNode::parent("ReactiveSequence", vec![test(code, true), node]),
-        };
-    }
-    match script(element, "_skipIf") {
-        Some(code) => unless(code, true, skip, node).named(format!("Skip if {}", code.trim())),
-        None => node,
-    }
-}
-
-fn wrap_result_conditions(element: &Element, mut node: ImportedNode) -> ImportedNode {
-    for (attribute, result, label) in [("_successIf", Skip::Succeeds, "Succeed"), ("_failureIf", Skip::Fails, "Fail")] {
-        if let Some(code) = script(element, attribute) {
-            node = unless(code, true, result, node).named(format!("{label} if {}", code.trim()));
-        }
-    }
-    node
-}
-
-fn wrap_post_conditions(element: &Element, node: ImportedNode) -> ImportedNode {
-    let after = |attribute: &str| -> Vec<ImportedNode> {
-        [attribute, "_post"].into_iter().filter_map(|each| script(element, each)).flat_map(statements).collect()
-    };
-    let (mut on_success, mut on_failure): (Vec<ImportedNode>, Vec<ImportedNode>) =
-        (after("_onSuccess"), after("_onFailure"));
+/// Runs `node`, then the steps for its result, and gives that result.
+pub fn followed_by(
+    node: ImportedNode,
+    mut on_success: Vec<ImportedNode>,
+    mut on_failure: Vec<ImportedNode>,
+) -> ImportedNode {
     if on_failure.is_empty() {
         on_success.insert(0, node);
         return ImportedNode::sequence(on_success);
@@ -170,4 +50,111 @@ fn wrap_post_conditions(element: &Element, node: ImportedNode) -> ImportedNode {
         "IfThenElse",
         vec![node, ImportedNode::sequence(on_success), ImportedNode::sequence(on_failure)],
     )
+}
+
+/// The steps, for when `tally` shows that nothing was skipped.
+pub fn unless_skipped(tally: &Name, steps: Vec<ImportedNode>) -> Vec<ImportedNode> {
+    if steps.is_empty() {
+        return steps;
+    }
+    let skipped = ImportedNode::check(compare(tally, "!=", 0));
+    vec![ImportedNode::parent("Selector", vec![skipped, ImportedNode::sequence(steps)]).named("Unless it was skipped")]
+}
+
+/// Runs `node`, and runs the steps if it is halted.
+pub fn on_halt(node: ImportedNode, steps: Vec<ImportedNode>, keys: &mut HelperKeys) -> ImportedNode {
+    let ended: Name = keys.scratch("ended", "Tells a node's own end from a halt.");
+    let is_leaf = node.children.is_empty() && !node.is_subtree();
+    let node: ImportedNode = followed_by(node, vec![set_flag(&ended, true)], vec![set_flag(&ended, true)]);
+    let clean_up = vec![ImportedNode::check(Expr::Key(ended.clone())), ImportedNode::sequence(steps)];
+    let finally = |body: ImportedNode| {
+        let body = ImportedNode::sequence(vec![set_flag(&ended, false), body]);
+        ImportedNode::parent(
+            "Finally",
+            vec![body, ImportedNode::parent("Selector", clean_up).named("If it was halted")],
+        )
+    };
+    if is_leaf {
+        return finally(node);
+    }
+    // A `Finally` takes over as it starts, so it must not start for a branch that ends at once.
+    ImportedNode::parent("Parallel", vec![node, finally(ImportedNode::leaf("Idle"))])
+        .with("main", ParamValue::Literal("first".into()))
+        .named("With a script for a halt")
+}
+
+/// The scripts of one element.
+pub struct Scripts {
+    /// How the node skips, inside its post-conditions.
+    pub skip: Skip,
+    /// A skipped node runs no post-condition. This is needed where they cannot simply go inside what skips it.
+    detour: Option<Detour>,
+}
+
+impl Scripts {
+    pub fn new(element: &Element, wanted: Skip, context: Context, keys: &mut HelperKeys) -> Self {
+        let is_between =
+            has_script(element, &["_skipIf", "_while"]) && has_script(element, &["_successIf", "_failureIf"]);
+        if !(has_script(element, &POST_CONDITIONS) && (is_between || context.can_skip_inside(element))) {
+            return Self { skip: wanted, detour: None };
+        }
+        let detour = Detour::new(wanted, Outcome::Success, 1, keys);
+        Self { skip: detour.inner(), detour: Some(detour) }
+    }
+
+    /// Wraps `node` in what the scripts ask for.
+    pub fn apply(
+        &self,
+        element: &Element,
+        mut node: ImportedNode,
+        context: Context,
+        keys: &mut HelperKeys,
+    ) -> ImportedNode {
+        if let Some(code) = script(element, "_onHalted") {
+            if context.can_skip_inside(element) {
+                node = node.remark("The original can run _onHalted after all inside it was skipped; this does not.");
+            }
+            node = match context.can_run(element) {
+                true => on_halt(node, statements(code), keys),
+                false => {
+                    node.remark(format!("This ends at once and is never halted, so _onHalted=\"{code}\" is left out."))
+                }
+            };
+        }
+        let after = |attribute: &str| -> Vec<ImportedNode> {
+            [attribute, "_post"].into_iter().filter_map(|each| script(element, each)).flat_map(statements).collect()
+        };
+        let (on_success, on_failure) = (after("_onSuccess"), after("_onFailure"));
+        match &self.detour {
+            Some(detour) => {
+                let node: ImportedNode = with_results(element, self.with_skips(element, node));
+                detour.wrap(followed_by(node, unless_skipped(&detour.tally, on_success), on_failure))
+            }
+            None if has_script(element, &POST_CONDITIONS) => {
+                self.with_skips(element, followed_by(with_results(element, node), on_success, on_failure))
+            }
+            None => with_results(element, self.with_skips(element, node)),
+        }
+    }
+
+    fn with_skips(&self, element: &Element, mut node: ImportedNode) -> ImportedNode {
+        if let Some(code) = script(element, "_while") {
+            node = self.skip.only_while(Test::of(code), node);
+        }
+        match script(element, "_skipIf") {
+            Some(code) => self.skip.when(Test::of(code), node).named(format!("Skip if {}", code.trim())),
+            None => node,
+        }
+    }
+}
+
+fn with_results(element: &Element, mut node: ImportedNode) -> ImportedNode {
+    for (attribute, outcome, label) in
+        [("_successIf", Outcome::Success, "Succeed"), ("_failureIf", Outcome::Failure, "Fail")]
+    {
+        if let Some(code) = script(element, attribute) {
+            node = Skip::from(outcome).when(Test::of(code), node).named(format!("{label} if {}", code.trim()));
+        }
+    }
+    node
 }

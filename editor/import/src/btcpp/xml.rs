@@ -1,6 +1,7 @@
 //! XML as BehaviorTree.CPP accepts it: with raw `&` and `<` in attributes.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
@@ -27,6 +28,21 @@ pub struct Element {
 impl Element {
     pub fn get(&self, attribute: &str) -> Option<&str> {
         self.attributes.iter().find(|(name, _)| name == attribute).map(|(_, value)| value.as_str())
+    }
+
+    /// This element and all below it, parents before children.
+    pub fn descendants(&self) -> impl Iterator<Item = &Element> {
+        let mut pending: Vec<&Element> = vec![self];
+        std::iter::from_fn(move || pending.pop().inspect(|element| pending.extend(element.children.iter().rev())))
+    }
+
+    /// A text that two elements share if they differ only in comments, layout and the order of attributes.
+    pub fn fingerprint(&self) -> String {
+        let own = |element: &Element| {
+            let attributes: BTreeSet<&(String, String)> = element.attributes.iter().collect();
+            format!("{:?}", (&element.tag, attributes, &element.text, element.children.len()))
+        };
+        self.descendants().map(own).collect()
     }
 }
 

@@ -36,6 +36,11 @@ fn odd_graphs_are_kept_with_a_note() {
         (r#""1": {"name": "Inverter"}"#, "Inverter[Fail]", "has no child"),
         (r#""1": {"name": "Wait", "parameters": {"time": 5}}"#, "WaitAction(time=5)", "the game's own"),
         (r#""1": {"name": "Error"}, "2": {"name": "Runner"}"#, "Sequence[Fail #Idle]", "not attached"),
+        (
+            r#""1": {"name": "Limiter", "properties": {"maxLoop": 2}, "child": 2}, "2": {"name": "Go"}"#,
+            "Limit(counting=starts times=2)[Go]",
+            "counts the child's starts",
+        ),
         (r#""1": {"name": "Limiter", "child": 2}, "2": {"name": "Go"}"#, "Limiter[Go]", "game must provide"),
     ] {
         let project = Project::new();

@@ -23,7 +23,7 @@ fn nodes_with_an_exact_equal_carry_no_note() {
             r#"<Timeout msec="1500"><Delay delay_msec="20"><Sleep msec="3000"/></Delay></Timeout>"#,
             "Timeout(seconds=1.5)[Delay(seconds=0.02)[Wait(seconds=3)]]",
         ),
-        (r#"<Sleep msec="{t}"/>"#, "Sequence[Set(key=$_t_in_seconds value=t / 1000) Wait(seconds=$_t_in_seconds)]"),
+        (r#"<Sleep msec="{t}"/>"#, "Wait(seconds={$expr:t / 1000)"),
         (
             r#"<Parallel success_count="-2" failure_count="2"><A/><A/><A/></Parallel>"#,
             "Parallel(failures=2 successes=2)[A A A]",
@@ -38,13 +38,13 @@ fn nodes_with_an_exact_equal_carry_no_note() {
         ),
         (r#"<Script code="on:=false; on:=1"/>"#, "Sequence[Set(key=$on value=false) Set(key=$on value=true)]"),
         (
-            r#"<SetBlackboard output_key="k" value="true" _skipIf="k=='true'"/>"#,
+            r#"<SetBlackboard output_key="k" value="true" _successIf="k=='true'"/>"#,
             "Selector[Check(condition=k == 'true') Set(key=$k value='true')]",
         ),
-        (r#"<SetBlackboard output_key="{k}" value="it's"/>"#, r"Set(key=$k value='it\\'s')"),
+        (r#"<SetBlackboard output_key="k" value="it's"/>"#, r"Set(key=$k value='it\\'s')"),
         (
-            r#"<Sequence><A _skipIf="x"/><A _while="x"/></Sequence>"#,
-            "Sequence[Selector[Check(condition=x) A] Priority[Check(condition=not x) A]]",
+            r#"<Sequence><A _skipIf="x"/><A _while="x"/><A/></Sequence>"#,
+            "Sequence[Selector[Check(condition=x) A] Priority[Check(condition=not x) A] A]",
         ),
         (
             r#"<Fallback><A _skipIf="x"/><A _while="x"/><A/></Fallback>"#,
@@ -67,7 +67,9 @@ fn nodes_with_an_exact_equal_carry_no_note() {
 #[test]
 fn what_differs_is_said_on_the_node_and_in_the_report() {
     for (body, wanted, words) in [
-        ("<SequenceStar><A/></SequenceStar>", "Sequence[A]", "resumes at the child that failed"),
+        ("<AsyncSequence><A/></AsyncSequence>", "Sequence[A]", "pauses for a tick"),
+        (r#"<UnsetBlackboard key="{k}"/>"#, "Clear(key=$k)", "whose name 'k' holds"),
+        (r#"<Script code="a := b | 1"/>"#, "Script(code=a := b | 1)", "uses bitwise operators"),
         (r#"<RetryUntilSuccesful num_attempts="-1"><A/></RetryUntilSuccesful>"#, "Retry[A]", "take a tick each"),
         (r#"<Script code="a := b .. c"/>"#, "Script(code=a := b .. c)", "the game must run it"),
         (
@@ -82,19 +84,10 @@ fn what_differs_is_said_on_the_node_and_in_the_report() {
             "the game must run it",
         ),
         (r#"<Script code="state:=IDLE"/>"#, "Set(key=$state value=IDLE)", "If it is an enum value"),
-        (r#"<A _onHalted="x:=1"/>"#, "A", "_onHalted=\"x:=1\""),
+        (r#"<AlwaysSuccess _onHalted="x:=1"/>"#, "Succeed", "_onHalted=\"x:=1\""),
         (r#"<Inverter colour="red"><A/></Inverter>"#, "Inverter[A]", "colour=\"red\""),
-        (r#"<Fallback><A _while="x"/></Fallback>"#, "Selector[Guard(condition=x)[A]]", "skipped too"),
-        (
-            r#"<Parallel success_count="2"><A/><RunOnce><A/></RunOnce></Parallel>"#,
-            "Parallel[A Once[A]]",
-            "counts as a success",
-        ),
-        (
-            r#"<Sequence _onSuccess="n:=1"><A _skipIf="x"/></Sequence>"#,
-            "Sequence[Sequence[Selector[Check(condition=x) A]] Set(key=$n value=1)]",
-            "runs even when",
-        ),
+        (r#"<A _skipIf="x"/>"#, "Selector[Check(condition=x) A]", "skipped as a whole"),
+        (r#"<Gate><A/><A _skipIf="x"/></Gate>"#, "Gate[A Selector[Check(condition=x) A]]", "no longer sees"),
         (r#"<Timeout msec="soon"><A/></Timeout>"#, "TimeoutDecorator(msec=soon)[A]", "game must provide"),
         (r#"<A to="{arm/pose}"/>"#, "A(to=$arm_pose)", "is called 'arm_pose'"),
         (r#"<SubTree ID="MainTree"/>"#, "#EmbeddedTree(tree=t.tree.json)", "contain itself"),
@@ -106,9 +99,20 @@ fn what_differs_is_said_on_the_node_and_in_the_report() {
 }
 
 #[test]
-fn a_switch_whose_case_changes_its_variable_is_noted() {
-    let (_, plan) = converted(r#"<Switch2 variable="{v}" case_1="a" case_2="b"><A _post="v:='b'"/><B/><C/></Switch2>"#);
-    assert!(mentions(&plan, "If a case changes v and then fails"));
+fn a_file_that_does_not_name_its_version_is_read_by_what_it_shows() {
+    for (sign, is_key, is_noted) in [
+        ("<A/>", true, true),
+        ("<SequenceStar/>", true, false),
+        ("<Sleep msec='1'/>", false, false),
+        ("<SubTree ID='Go' to='{home}'/>", false, false),
+        ("<Action ID='Script' code='n:=1'/>", false, false),
+    ] {
+        let project = Project::new();
+        let text = xml(&format!("<Sequence><SubTree ID='Go' to='home'/>{sign}</Sequence>"));
+        let plan: Plan = project.import("t.xml", &text.replace(" BTCPP_format=\"4\"", ""));
+        assert_eq!(project.sketch("t").starts_with("Sequence[EmbeddedTree(keys={to:$home"), is_key, "{sign}");
+        assert_eq!(mentions(&plan, "does not show its version"), is_noted, "{sign}");
+    }
 }
 
 #[test]

@@ -1,5 +1,7 @@
 mod behavior3;
 mod btcpp;
+mod meaning;
+mod repository;
 
 use std::fs;
 use std::path::PathBuf;
@@ -35,7 +37,11 @@ impl Project {
 
     /// Imports a file, after which the whole project must pass the checker.
     fn import(&self, name: &str, text: &str) -> Plan {
-        let plan: Plan = plan(&[self.write(name, text)], &self.out()).unwrap();
+        self.import_all(&[self.write(name, text)])
+    }
+
+    fn import_all(&self, files: &[PathBuf]) -> Plan {
+        let plan: Plan = plan(files, &self.out()).unwrap();
         plan.apply().unwrap();
         let loaded: Loaded = load_folder(&self.out());
         let problems = loaded.sources.trees.keys().flat_map(|path| check_tree(&loaded.sources, path));
@@ -71,6 +77,14 @@ fn sketch(node: &Node) -> String {
     let params = node.params.iter().map(|(name, value)| format!("{name}={}", plain(value.to_string()))).collect();
     let children: String = enclosed(["[", "]"], node.children.iter().map(|child| sketch(child)).collect());
     format!("{}{}{}{children}", if node.disabled { "#" } else { "" }, node.type_name, enclosed(["(", ")"], params))
+}
+
+fn cases() -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("src/tests/cases")
+}
+
+fn case(path: &str) -> String {
+    fs::read_to_string(cases().join(path)).unwrap()
 }
 
 fn mentions(plan: &Plan, words: &str) -> bool {

@@ -48,3 +48,16 @@ fn scripts_that_mix_flags_and_numbers_give_the_librarys_answer_when_run() {
         assert!(!written.contains("Import:") && printed.contains("succe"), "{written}\n{printed}");
     }
 }
+
+#[test]
+fn actions_that_a_reactive_parent_starts_again_do_not_keep_a_rehearsal_from_ending() {
+    let chest = include_str!("../../../../import/src/tests/cases/b3-never-finishes/chest.json");
+    let door = r#"<root BTCPP_format="4"><BehaviorTree ID="Main"><ReactiveFallback><Inverter><Listen/></Inverter>
+        <ReactiveSequence><SubTree ID="Ready"/><Open/></ReactiveSequence></ReactiveFallback></BehaviorTree>
+        <BehaviorTree ID="Ready"><Sequence><IsNear/><Face/></Sequence></BehaviorTree></root>"#;
+    let folder = Folder::with(&[("repo/chest.json", chest), ("repo/ai/door.xml", door)]);
+    folder.run("import repo --out game", 0);
+    for tree in ["chest", "door"] {
+        assert!(folder.run(&format!("run game/{tree}.tree.json --json"), 0).contains(r#"{"result":"success""#));
+    }
+}
