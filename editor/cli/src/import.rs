@@ -8,7 +8,7 @@ use treewright_project::text;
 
 use super::terminal;
 
-/// Convert BehaviorTree.CPP XML or behavior3 JSON into a project
+/// Convert LimboAI .tres, BehaviorTree.CPP XML or behavior3 JSON into a project
 #[derive(clap::Args)]
 pub struct Args {
     /// The files to convert, or folders to search for them. They may call each other's trees and declare each other's node types.

@@ -7,6 +7,7 @@ use treewright_model::format::decode_text;
 use treewright_model::{Code, Diagnostic, Place};
 
 use super::input::{FORMATS, Input, is_importable};
+use super::limboai;
 
 /// The files below `folder` that hold trees or node types, in the order of their paths. Hidden entries, links to
 /// folders and `node_modules` are passed over.
@@ -44,11 +45,13 @@ pub fn find_inputs(folder: &Path) -> Result<Vec<Input>, Diagnostic> {
     Ok(inputs)
 }
 
-/// Tells a tree's file from a repository's other XML and JSON, even if it is damaged.
+/// Tells a tree's file from a repository's other XML, JSON and Godot resources, even if it is damaged.
 fn holds_trees(input: &Input) -> bool {
     let text = decode_text(&input.name, &input.bytes).unwrap_or_else(|_| String::from_utf8_lossy(&input.bytes));
     let has = |part: &str| text.contains(part);
-    if input.is_xml() {
+    if limboai::is_resource(input) {
+        limboai::is_tree(input)
+    } else if input.is_xml() {
         has("<BehaviorTree") || has("<TreeNodesModel") || has("BTCPP_format")
     } else {
         has("\"custom_nodes\"") || has("\"nodes\"") && has("\"root\"") && has("\"name\"")

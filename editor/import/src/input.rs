@@ -7,11 +7,11 @@ use treewright_model::format::{FileKind, decode_text, read_file};
 use treewright_model::{Code, Diagnostic, Place};
 
 /// The endings of the files that can be imported.
-pub const ENDINGS: [&str; 4] = ["xml", "btproj", "json", "b3"];
+pub const ENDINGS: [&str; 5] = ["xml", "btproj", "json", "b3", "tres"];
 
 /// Said of any file in another format.
-pub const FORMATS: &str =
-    "The formats that can be imported are BehaviorTree.CPP 3 and 4 (.xml, .btproj) and behavior3 (.json, .b3)";
+pub const FORMATS: &str = "The formats that can be imported are BehaviorTree.CPP 3 and 4 (.xml, .btproj), behavior3 \
+    (.json, .b3) and LimboAI (.tres)";
 
 /// One of the files to import.
 #[derive(Clone)]
@@ -43,12 +43,11 @@ impl Input {
 
     /// Refuses a file that is neither named nor begins like XML or JSON, so that it is not taken for a damaged one.
     pub fn check_format(&self) -> Result<(), Diagnostic> {
-        let is_named = |ending: &&str| self.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
         let text: Cow<str> =
             decode_text(&self.name, &self.bytes).unwrap_or_else(|_| String::from_utf8_lossy(&self.bytes));
         let start: &str = text.trim_start();
         let is_list = start.strip_prefix('[').is_some_and(|items| items.trim_start().starts_with('{'));
-        if ["xml", "btproj", "json", "b3"].iter().any(is_named) || start.starts_with(['<', '{']) || is_list {
+        if has_ending(&self.path, &ENDINGS) || start.starts_with(['<', '{']) || is_list {
             return Ok(());
         }
         Err(unsupported(&self.name, 1, "this file's format is not supported"))
@@ -72,6 +71,9 @@ pub fn is_generic_title(title: &str) -> bool {
 
 /// Whether a file's name suggests that it is another tool's.
 pub fn is_importable(path: &Path) -> bool {
-    let has_ending = |ending: &&str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
-    ENDINGS.iter().any(has_ending) && FileKind::of(path).is_none()
+    has_ending(path, &ENDINGS) && FileKind::of(path).is_none()
+}
+
+pub fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
 }

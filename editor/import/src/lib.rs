@@ -13,6 +13,7 @@ mod folder;
 mod input;
 mod ir;
 mod keys;
+mod limboai;
 pub mod lines;
 mod linking;
 mod literals;

@@ -13,7 +13,7 @@ use crate::build::{Builder, REMARK_PREFIX};
 use crate::folder::find_inputs;
 use crate::input::{Input, unsupported};
 use crate::ir::{ImportedProject, Remark};
-use crate::{behavior3, btcpp, coercion, paths, types};
+use crate::{behavior3, btcpp, coercion, limboai, paths, types};
 
 /// The catalog that every import into a folder adds its types to.
 pub const CATALOG: &str = "imported.nodes.json";
@@ -77,16 +77,18 @@ pub fn plan(files: &[PathBuf], folder: &Path) -> Result<Plan, Vec<Diagnostic>> {
 
 pub(crate) fn plan_inputs(inputs: Vec<Input>, folder: &Path) -> Result<Plan, Vec<Diagnostic>> {
     let first: String = inputs.first().map(|input| input.name.clone()).unwrap_or_default();
+    let (resources, inputs): (Vec<Input>, Vec<Input>) = inputs.into_iter().partition(limboai::is_resource);
     inputs.iter().try_for_each(Input::check_format).map_err(|problem| vec![problem])?;
     let (xml, json): (Vec<Input>, Vec<Input>) = inputs.into_iter().partition(Input::is_xml);
     let mut imported = ImportedProject::default();
     behavior3::read(&json, &mut imported)?;
     btcpp::read(xml, &mut imported).map_err(|problem| vec![problem])?;
     coercion::make_explicit(&mut imported);
+    let project: Loaded = load_folder(folder);
+    limboai::read(&resources, &project.sources.trees, &mut imported).map_err(|problem| vec![problem])?;
     if imported.trees.is_empty() && imported.declared.is_empty() {
         return Err(vec![unsupported(&first, 1, "the file holds no trees and no node types")]);
     }
-    let project: Loaded = load_folder(folder);
     if project.lossy.contains(CATALOG) {
         let file = folder.join(CATALOG).display().to_string();
         let own = project.problems.into_iter().filter(|problem| problem.file == CATALOG);

@@ -48,7 +48,7 @@ pub fn welcome(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) 
             PanelRequest::Help("first-mission.md".into()).into(),
         ),
         (icon::FOLDER_OPEN, "Open", "A project or one of its files", ask(Question::Open)),
-        (icon::DOWNLOAD_SIMPLE, "Import", "From BehaviorTree.CPP or behavior3", ask(Question::Import)),
+        (icon::DOWNLOAD_SIMPLE, "Import", "From LimboAI, BT.CPP or behavior3", ask(Question::Import)),
         (icon::FILE_PLUS, "New tree", &in_project, ask(Question::NewTree(String::new()))),
         (icon::COPY, "Copy the samples", "As a project to build on", ask(Question::CopySamples)),
     ];

@@ -1,5 +1,6 @@
 mod behavior3;
 mod btcpp;
+mod limboai;
 mod meaning;
 mod repository;
 

@@ -33,7 +33,7 @@ fn wording(question: &Question) -> (&'static str, &'static str, &'static str) {
         Question::Open => {
             ("Open", "A project's folder, or one of its files. You can also drop one on the window.", "Open")
         }
-        Question::Import => ("Import", "An XML file of BehaviorTree.CPP, or a JSON file of behavior3.", "Next"),
+        Question::Import => ("Import", "LimboAI's .tres, BehaviorTree.CPP's XML or behavior3's JSON.", "Next"),
         Question::Export => ("Export", "A file for people who have no editor, with your unsaved changes.", "Export"),
         Question::ImportLines => ("Import lines", "A .po or .xlsx file with translations or corrections.", "Import"),
         Question::SaveAs => ("Save as", "A name in this project, or a full path.", "Save"),
