@@ -31,7 +31,7 @@ pub fn read_versions<const N: usize>(
 ) -> Result<[Version; N], VersionError> {
     let misuse = |cause: String| VersionError::Misuse(terminal::misuse(cause));
     for VersionFile { file, .. } in &sources {
-        if !file.exists() {
+        if !is_null_device(file) && !file.exists() {
             return Err(VersionError::Misuse(terminal::missing(file)));
         } else if file.is_dir() {
             return Err(misuse(format!("{} is a folder, not a tree file", file.display())));
@@ -63,8 +63,14 @@ pub fn read_versions<const N: usize>(
     }
 }
 
+/// What `git difftool` passes for the missing side of an added or deleted file. On Windows it is no file.
+fn is_null_device(path: &Path) -> bool {
+    path == "/dev/null" || (cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("nul"))
+}
+
 fn read_version(path: &Path, name: &str) -> Result<Version, Vec<Diagnostic>> {
-    let bytes: Vec<u8> = read_file(name, path).map_err(|problem| vec![problem])?;
+    let bytes =
+        if is_null_device(path) { Vec::new() } else { read_file(name, path).map_err(|problem| vec![problem])? };
     if bytes.is_empty() {
         return Ok(Version::default());
     }

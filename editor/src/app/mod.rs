@@ -1,9 +1,11 @@
 //! The application: one frame joins the keyboard, the panels and the workbench.
 
+mod failure;
 #[cfg(test)]
 mod fuzz_tests;
 mod keyboard;
 mod launch;
+mod platform;
 mod process;
 #[cfg(test)]
 mod process_tests;

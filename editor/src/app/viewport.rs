@@ -1,8 +1,7 @@
 //! The native window's size, place and icon.
 
-use egui::{Color32, Context, IconData, Pos2, Rect, Vec2, ViewportBuilder, ViewportCommand, ViewportInfo, pos2, vec2};
+use egui::{Context, IconData, Pos2, Rect, Vec2, ViewportBuilder, ViewportCommand, ViewportInfo, vec2};
 
-use crate::ui::theme::Colors;
 use crate::workbench::WindowLayout;
 
 /// Less than a 1280x720 screen has at 150%.
@@ -37,31 +36,8 @@ pub fn fit_to_screen(ctx: &Context) -> bool {
     true
 }
 
-/// A parent and two children, white on blue.
 fn icon() -> IconData {
-    const SIDE: u32 = 128;
-    // Left, top, right, bottom and corner radius.
-    const TILE: [f32; 5] = [4.0, 4.0, 124.0, 124.0, 26.0];
-    const TREE: [[f32; 5]; 7] = [
-        [44.0, 22.0, 84.0, 48.0, 7.0],
-        [18.0, 80.0, 58.0, 106.0, 7.0],
-        [70.0, 80.0, 110.0, 106.0, 7.0],
-        [61.0, 44.0, 67.0, 66.0, 1.0],
-        [35.0, 61.0, 93.0, 67.0, 3.0],
-        [35.0, 62.0, 41.0, 84.0, 3.0],
-        [87.0, 62.0, 93.0, 84.0, 3.0],
-    ];
-    let pixel = |at: u32| {
-        let centre: Pos2 = pos2((at % SIDE) as f32 + 0.5, (at / SIDE) as f32 + 0.5);
-        let cover = |[left, top, right, bottom, radius]: [f32; 5]| {
-            let core = Rect::from_min_max(pos2(left, top), pos2(right, bottom)).shrink(radius);
-            (radius + 0.5 - core.distance_to_pos(centre)).clamp(0.0, 1.0)
-        };
-        let ink: f32 = TREE.into_iter().map(cover).fold(0.0, f32::max);
-        let [red, green, blue, _] = Colors::of(egui::Theme::Dark).accent.lerp_to_gamma(Color32::WHITE, ink).to_array();
-        [red, green, blue, (cover(TILE) * 255.0) as u8]
-    };
-    IconData { rgba: (0..SIDE * SIDE).flat_map(pixel).collect(), width: SIDE, height: SIDE }
+    eframe::icon_data::from_png_bytes(include_bytes!("../../packaging/icon/treewright.png")).unwrap_or_default()
 }
 
 /// The layout with the window's size and place as they are now, at any interface scale.

@@ -180,9 +180,14 @@ fn debugger_entries() -> Vec<Entry> {
     use DebuggerCommand as Do;
     let entry =
         |command: DebuggerCommand, label: &'static str, group: u8| Entry::new(command, label).menu(Menu::Run, group);
+    // macOS starts VoiceOver on Cmd+F5.
+    let from_here = Entry {
+        shortcuts: cfg!(target_os = "macos").then_some(Shortcut::plain("F5").alt()).into_iter().collect(),
+        ..entry(Do::PlayFromHere, "Play from here", 0)
+    };
     vec![
         entry(Do::PlayPause, "Play or pause", 0).key(Shortcut::plain("F5")),
-        entry(Do::PlayFromHere, "Play from here", 0).key(Shortcut::ctrl("F5")),
+        from_here.key(Shortcut::ctrl("F5")),
         entry(Do::Stop, "Stop", 0).key(Shortcut::plain("F5").shift()),
         entry(Do::Restart, "Restart", 0).key(Shortcut::ctrl("F5").shift()),
         entry(Do::ToggleFollow, "Follow the running node", 0),

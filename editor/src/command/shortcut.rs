@@ -33,7 +33,9 @@ impl Shortcut {
 /// `Ctrl+Shift+Z`, or `Cmd+Shift+Z` on macOS.
 impl fmt::Display for Shortcut {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (ctrl, alt): (&str, &str) = if cfg!(target_os = "macos") { ("Cmd", "Option") } else { ("Ctrl", "Alt") };
+        // Control does what Cmd does, and is the only way with Tab, since macOS switches programs on Cmd+Tab.
+        let ctrl = if cfg!(target_os = "macos") && self.key != "Tab" { "Cmd" } else { "Ctrl" };
+        let alt = if cfg!(target_os = "macos") { "Option" } else { "Alt" };
         for (is_held, name) in [(self.ctrl, ctrl), (self.alt, alt), (self.shift, "Shift")] {
             if is_held {
                 write!(f, "{name}+")?;

@@ -60,5 +60,6 @@ mod why;
 pub mod widgets;
 mod window;
 
+pub use dialogs::FileDialog;
 pub use panel_focus::IS_TABBING;
 pub use window::Window;

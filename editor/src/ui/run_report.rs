@@ -17,8 +17,7 @@ pub struct RunReportPanel {}
 impl Panel for RunReportPanel {
     fn show(&mut self, ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let Some(report) = workbench.debugger().report() else {
-            let hint =
-                "Use Play from here (Ctrl+F5) or load a game. What was skipped, forced or changed is listed here.";
+            let hint = "Use Play from here, in the Run menu, or load a game. What was skipped, forced or changed is listed here.";
             return empty_hint(ui, icon::CLIPBOARD_TEXT, hint);
         };
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {

@@ -1,8 +1,10 @@
 //! Writes that either replace a file whole or leave it as it was.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File, Metadata, Permissions};
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
+
+use super::retry::retry_while_in_use;
 
 const TEMPORARY_PREFIX: &str = ".treewright-";
 const TEMPORARY_SUFFIX: &str = ".tmp";
@@ -21,7 +23,11 @@ pub(super) fn stream_atomically(
 ) -> io::Result<()> {
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
-    let permissions = fs::metadata(&path).ok().map(|existing| existing.permissions());
+    let existing = fs::metadata(&path).ok();
+    if existing.as_ref().is_some_and(Metadata::is_dir) {
+        return Err(ErrorKind::IsADirectory.into());
+    }
+    let permissions = existing.as_ref().map(Metadata::permissions);
     if permissions.as_ref().is_some_and(Permissions::readonly) {
         return Err(ErrorKind::PermissionDenied.into());
     }
@@ -39,13 +45,30 @@ pub(super) fn stream_atomically(
             temporary.as_file().set_permissions(permissions)?;
         }
         flush(temporary.as_file())?;
-        temporary.persist(&path)?;
+        replace(temporary.path(), &path, existing.as_ref())?;
+        temporary.disable_cleanup(true);
         Ok(())
     });
     if written.is_err() {
         remove_empty_folders(new_folders);
     }
     written
+}
+
+/// Renames `temporary` over `path`, which was as `existing` says when the write began.
+///
+/// Not `tempfile`'s `persist`: on Windows that fails even if those who have the file open allow it to be replaced.
+fn replace(temporary: &Path, path: &Path, existing: Option<&Metadata>) -> io::Result<()> {
+    let version = |file: &Metadata| (file.len(), file.modified().ok());
+    let mut has_waited = false;
+    retry_while_in_use(|| {
+        // The program that was waited for may have had the file open to write it.
+        if has_waited && fs::metadata(path).ok().as_ref().map(version) != existing.map(version) {
+            return Err(io::Error::other("another program has just changed it"));
+        }
+        has_waited = true;
+        fs::rename(temporary, path)
+    })
 }
 
 /// Removes folders in turn, until one is not empty.
@@ -71,7 +94,7 @@ pub fn remove_leftovers(folder: &Path) {
 
 /// Removes a file that does no harm if it stays.
 pub(super) fn remove_or_log(path: &Path) {
-    match fs::remove_file(path) {
+    match retry_while_in_use(|| fs::remove_file(path)) {
         Err(error) if error.kind() != ErrorKind::NotFound => log::warn!("cannot remove {}: {error}", path.display()),
         _ => {}
     }

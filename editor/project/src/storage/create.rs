@@ -11,6 +11,7 @@ use treewright_model::{BuiltIn, Catalog, Node, Tree};
 use walkdir::WalkDir;
 
 use super::atomic::{explain, stream_atomically, write_atomically};
+use super::retry::retry_while_in_use;
 use super::save::{SaveError, save_copy};
 use crate::document::{Content, Refusal};
 use crate::vocabulary::PLACEHOLDER_CATALOG;
@@ -134,7 +135,7 @@ fn fill(folder: &Path, write: impl FnOnce() -> Result<(), CreateError>) -> Resul
     write().inspect_err(|_| {
         for entry in WalkDir::new(folder).min_depth(usize::from(existed)).contents_first(true).into_iter().flatten() {
             let remove = if entry.file_type().is_dir() { fs::remove_dir } else { fs::remove_file };
-            if let Err(error) = remove(entry.path()) {
+            if let Err(error) = retry_while_in_use(|| remove(entry.path())) {
                 log::warn!("cannot remove {}: {error}", entry.path().display());
             }
         }

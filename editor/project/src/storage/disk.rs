@@ -8,6 +8,7 @@ use treewright_model::ProjectPath;
 use treewright_model::storage::{Disk, Storage};
 
 use super::atomic::{remove_empty_folders, write_atomically};
+use super::retry::retry_while_in_use;
 
 /// Tells one version of a file from another without reading it. Equal stamps are good evidence, but no proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,7 +75,7 @@ impl ProjectDisk for Disk {
     }
 
     fn rename(&self, from: &str, to: &str) -> io::Result<()> {
-        fs::rename(self.locate(from), self.locate(to))
+        retry_while_in_use(|| fs::rename(self.locate(from), self.locate(to)))
     }
 
     fn remove(&self, path: &str) -> io::Result<()> {
@@ -82,7 +83,7 @@ impl ProjectDisk for Disk {
             return Err(ErrorKind::PermissionDenied.into());
         }
         let file = self.locate(path);
-        fs::remove_file(&file)
+        retry_while_in_use(|| fs::remove_file(&file))
             .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })?;
         remove_empty_folders(file.ancestors().skip(1).take(ProjectPath::new(path).folders().count()));
         Ok(())

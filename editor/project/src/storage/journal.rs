@@ -15,6 +15,7 @@ use super::atomic::{remove_leftovers, remove_or_log};
 use super::browse::is_same_folder;
 use super::home::{read_json, write_json};
 use super::reading::MadeIds;
+use super::retry::retry_while_in_use;
 
 /// What a journal's file holds.
 #[derive(Serialize, Deserialize)]
@@ -112,7 +113,7 @@ impl Orphan {
     /// Keeps the file, under a name that is not offered again. Gives its path.
     pub fn set_aside(self) -> PathBuf {
         let kept = self.journal.path.with_added_extension("kept");
-        if let Err(error) = fs::rename(&self.journal.path, &kept) {
+        if let Err(error) = retry_while_in_use(|| fs::rename(&self.journal.path, &kept)) {
             log::warn!("cannot rename {}: {error}", self.journal.path.display());
             return self.journal.path;
         }

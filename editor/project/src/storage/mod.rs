@@ -11,6 +11,7 @@ mod home;
 mod job;
 mod journal;
 mod reading;
+mod retry;
 mod save;
 mod scan;
 mod size;

@@ -1,10 +1,12 @@
 //! The workbench's modal questions.
 
+mod file_dialog;
 mod parts;
 mod prompt;
 mod shortcuts;
 
 use egui::{Id, Key, Modifiers, Ui};
+pub use file_dialog::{Choose, FileDialog};
 use parts::WIDTH;
 pub(super) use parts::{buttons, heading, modal};
 

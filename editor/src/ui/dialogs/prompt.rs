@@ -1,7 +1,6 @@
 //! Asks for a name or a path. A path can be typed, picked from a list, or chosen in the system's dialog.
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf, is_separator};
-use std::time::{Duration, Instant};
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Button, Id, Key, Modifiers, Response, ScrollArea, TextEdit, Ui};
@@ -10,6 +9,7 @@ use treewright_import::lines;
 use treewright_model::format::FileKind;
 use treewright_project::storage::folder_entries;
 
+use super::file_dialog::{Choose, FileDialog};
 use super::parts::{WIDTH, buttons, heading};
 use crate::command::{Command, FileCommand, Question};
 use crate::ui::theme::{self, ROW_HEIGHT, file_icon, icon, space};
@@ -57,7 +57,7 @@ pub struct Field {
     /// Names in the typed folder, each with its kind; a folder has none.
     listing: Vec<(String, Option<FileKind>)>,
     cursor: Option<usize>,
-    lacks_system_dialog: bool,
+    file_dialog: FileDialog,
 }
 
 impl Field {
@@ -214,37 +214,31 @@ impl Field {
 
     /// Offers the system's own dialog. Gives whether a path was chosen in it.
     fn browse(&mut self, ui: &mut Ui, workbench: &Workbench, question: &Question) -> bool {
-        type Pick = fn(rfd::FileDialog) -> Option<PathBuf>;
-        let picks: &[(&str, Pick)] = match question {
-            Question::Open => {
-                &[("Browse files…", rfd::FileDialog::pick_file), ("Browse folders…", rfd::FileDialog::pick_folder)]
-            }
-            Question::Import | Question::ImportLines => &[("Browse…", rfd::FileDialog::pick_file)],
-            Question::SaveAs | Question::Export => &[("Browse…", rfd::FileDialog::save_file)],
-            _ => &[("Browse…", rfd::FileDialog::pick_folder)],
+        let choices: &[(&str, Choose)] = match question {
+            Question::Open => &[("Browse files…", Choose::File), ("Browse folders…", Choose::Folder)],
+            Question::Import | Question::ImportLines => &[("Browse…", Choose::File)],
+            Question::SaveAs | Question::Export => &[("Browse…", Choose::NewFile)],
+            _ => &[("Browse…", Choose::Folder)],
         };
-        let clicked: Vec<Pick> = ui
-            .horizontal(|ui| {
-                picks.iter().filter(|(label, _)| ui.button(*label).clicked()).map(|(_, pick)| *pick).collect()
-            })
-            .inner;
-        if self.lacks_system_dialog {
-            ui.weak("This system has no file dialog. Type the path instead.");
-        }
-        // Tests click on everything, and must not open the desktop's windows.
-        let Some(pick) = clicked.first().filter(|_| !cfg!(test)) else { return false };
+        ui.horizontal(|ui| {
+            for (label, choose) in choices {
+                if self.file_dialog.button(ui, label) {
+                    self.file_dialog.open(ui.ctx(), *choose, self.system_dialog(workbench, question));
+                }
+            }
+        });
+        self.file_dialog.poll(ui).map(|path| self.text = path.display().to_string()).is_some()
+    }
+
+    fn system_dialog(&self, workbench: &Workbench, question: &Question) -> rfd::AsyncFileDialog {
         let (folder, name): (&str, &str) = self.text.split_at(self.name_start());
-        let dialog = rfd::FileDialog::new().set_directory(workbench.typed_path(folder)).set_file_name(name);
-        let opened = Instant::now();
-        let chosen: Option<PathBuf> = pick(match question {
+        let dialog = rfd::AsyncFileDialog::new().set_directory(workbench.typed_path(folder)).set_file_name(name);
+        match question {
             Question::Import => dialog.add_filter("Other tools' files", &treewright_import::ENDINGS),
             Question::Export => dialog.add_filter("Pages and pictures", &Format::ALL.map(Format::ending)),
             Question::ImportLines => dialog.add_filter("Lines", &lines::Format::ALL.map(lines::Format::ending)),
             _ => dialog.add_filter("Treewright files", &["json"]),
-        });
-        // A missing dialog returns the same as Cancel, but sooner than anyone can click.
-        self.lacks_system_dialog = chosen.is_none() && opened.elapsed() < Duration::from_millis(400);
-        chosen.map(|path| self.text = path.display().to_string()).is_some()
+        }
     }
 }
 

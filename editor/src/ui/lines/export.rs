@@ -7,7 +7,7 @@ use treewright_import::lines::Format;
 use treewright_model::Name;
 
 use crate::command::{Command, LinesCommand, PanelRequest};
-use crate::ui::dialogs::{buttons, heading, modal};
+use crate::ui::dialogs::{Choose, FileDialog, buttons, heading, modal};
 use crate::ui::language::language_chooser;
 use crate::ui::panel::Panel;
 use crate::ui::values::{TextField, drop_down, error_label, field_row, focus_when_shown, sentence};
@@ -22,6 +22,7 @@ pub struct ExportLinesDialog {
 struct Form {
     language: Option<Name>,
     path: String,
+    file_dialog: FileDialog,
 }
 
 fn file_stem(language: Option<&Name>) -> String {
@@ -33,7 +34,11 @@ impl Panel for ExportLinesDialog {
         let id = Id::new("export lines");
         if workbench.requests().contains(&Request::Panel(PanelRequest::ExportLines)) {
             let path = workbench.typed_path(&format!("{}.xlsx", file_stem(workbench.language())));
-            self.form = Some(Form { language: workbench.language().cloned(), path: path.display().to_string() });
+            self.form = Some(Form {
+                language: workbench.language().cloned(),
+                path: path.display().to_string(),
+                file_dialog: FileDialog::default(),
+            });
             focus_when_shown(ui.ctx(), id);
         }
         let Some(form) = &mut self.form else { return };
@@ -74,11 +79,13 @@ impl Form {
         }
         field_row(ui, "File", "", |ui| {
             self.path = TextField::new(id, "File to export to", self.path.as_str()).show(ui).text;
-            // Tests click on everything, and must not open the desktop's windows.
-            if ui.button("Browse…").clicked() && !cfg!(test) {
-                self.browse(&workbench.typed_path(&self.path), current);
+            if self.file_dialog.button(ui, "Browse…") {
+                self.browse(ui, &workbench.typed_path(&self.path), current);
             }
         });
+        if let Some(chosen) = self.file_dialog.poll(ui) {
+            self.path = chosen.display().to_string();
+        }
         let file: PathBuf = workbench.typed_path(&self.path);
         let (is_taken, verdict) = (file.exists(), Format::of(&file));
         match &verdict {
@@ -94,11 +101,11 @@ impl Form {
         is_confirmed || clicked == Some(1)
     }
 
-    fn browse(&mut self, file: &Path, format: Format) {
-        let dialog = rfd::FileDialog::new().set_directory(file.parent().unwrap_or(file));
-        let dialog = dialog.set_file_name(file.file_name().unwrap_or_default().to_string_lossy());
-        if let Some(chosen) = dialog.add_filter("Lines", &[format.ending()]).save_file() {
-            self.path = chosen.display().to_string();
-        }
+    fn browse(&mut self, ui: &Ui, file: &Path, format: Format) {
+        let dialog = rfd::AsyncFileDialog::new()
+            .set_directory(file.parent().unwrap_or(file))
+            .set_file_name(file.file_name().unwrap_or_default().to_string_lossy())
+            .add_filter("Lines", &[format.ending()]);
+        self.file_dialog.open(ui.ctx(), Choose::NewFile, dialog);
     }
 }

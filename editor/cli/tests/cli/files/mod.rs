@@ -6,6 +6,7 @@ mod exporting;
 mod importing;
 mod lines;
 mod teamwork;
+mod under_git;
 
 use std::fs;
 use std::path::{Path, PathBuf};
