@@ -71,6 +71,13 @@ mod wake;
 #[doc(hidden)]
 pub mod words;
 
+/// What a prover needs to steer a tick.
+#[doc(hidden)]
+pub mod steering {
+    pub use crate::nodes::raw_state::{EventState, draws, state_that_draws};
+    pub use crate::vm::steering::{RawState, Steering, Turn};
+}
+
 pub use crowd::{Crowd, CrowdSnapshot};
 pub use error::Error;
 pub use game::Game;

@@ -13,6 +13,15 @@ impl SplitMix64 {
         mixed ^ (mixed >> 31)
     }
 
+    /// The generator whose next [`fraction`](Self::fraction) is this one, rounded down. It undoes `next`.
+    pub fn drawing(fraction: f64) -> Self {
+        let unshift = |mixed: u64, bits: u32| mixed ^ (mixed >> bits) ^ (mixed >> (2 * bits));
+        let output: u64 = ((fraction * (1_u64 << 53) as f64) as u64).min((1 << 53) - 1) << 11;
+        let mixed: u64 = unshift(output, 31).wrapping_mul(0x3196_42b2_d24d_8ec3);
+        let mixed: u64 = unshift(mixed, 27).wrapping_mul(0x96de_1b17_3f11_9089);
+        Self(unshift(mixed, 30).wrapping_sub(0x9e37_79b9_7f4a_7c15))
+    }
+
     /// Uniform from 0 up to, but not including, 1.
     pub fn fraction(&mut self) -> f64 {
         (self.next() >> 11) as f64 / (1_u64 << 53) as f64
@@ -35,5 +44,12 @@ mod tests {
         let mut generator = SplitMix64(1_234_567);
         let expected: [u64; 3] = [6_457_827_717_110_365_317, 3_203_168_211_198_807_973, 9_817_491_932_198_370_423];
         assert_eq!(expected.map(|_| generator.next()), expected);
+    }
+
+    #[test]
+    fn can_be_set_to_draw_a_given_fraction() {
+        for fraction in [0.0, 0.375, 0.9] {
+            assert_eq!(SplitMix64::drawing(fraction).fraction(), fraction);
+        }
     }
 }

@@ -9,6 +9,7 @@ use crate::status::Failure;
 use crate::trace::{NodeIndex, TraceEvent};
 use crate::vm::Machine;
 use crate::vm::code::{Code, Effect, Entry, ForkOp, HaltHook, Instruction, Label, MicroOp, Op, Question};
+use crate::vm::steering::{RawState, Turn};
 
 /// How one type of node is compiled.
 pub(crate) trait Compile: Sync {
@@ -144,12 +145,13 @@ impl Assembler<'_> {
 
     /// Sets where the node goes on when it is the running tip.
     pub fn resume_at(&mut self, node: u32, next: Label) {
+        let next: Label = self.trace(|vm, node| steer(vm, node, Turn::Resume), node, next);
         self.code.entries[node as usize].resume = self.then(Op::Reach, node, next);
     }
 
     /// Sets where a watcher, or a game's action, has its turn while it is running.
     pub fn watch_at(&mut self, node: u32, turn: Label) {
-        self.code.entries[node as usize].resume = turn;
+        self.code.entries[node as usize].resume = self.trace(|vm, node| steer(vm, node, Turn::Resume), node, turn);
     }
 
     /// A node that only passes control on is a tip only after a restore, which says where it continues.
@@ -259,6 +261,14 @@ impl Assembler<'_> {
 
 fn trace_start(vm: &mut Machine<'_>, node: u32) -> Result<(), Failure> {
     vm.tracer.record(|| TraceEvent::Start { node: NodeIndex(node) });
+    steer(vm, node, Turn::Start)
+}
+
+/// Gives a prover its say.
+pub(crate) fn steer(vm: &mut Machine<'_>, node: u32, turn: Turn) -> Result<(), Failure> {
+    if let Some(tracer) = vm.tracer.reborrow() {
+        tracer.steer(NodeIndex(node), turn, &mut RawState { plan: vm.plan, state: vm.state });
+    }
     Ok(())
 }
 

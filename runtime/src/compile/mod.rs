@@ -4,5 +4,5 @@ mod assembler;
 mod layout;
 mod slots;
 
-pub(crate) use assembler::{Assembler, Below, Bookmarks, Compile, Exits, Needs, assemble};
+pub(crate) use assembler::{Assembler, Below, Bookmarks, Compile, Exits, Needs, assemble, steer};
 pub(crate) use layout::lay_out;

@@ -4,6 +4,7 @@ mod reload;
 mod report;
 mod restore;
 mod save;
+mod steered;
 #[cfg(test)]
 mod tests;
 

@@ -24,7 +24,7 @@ const FROM: u32 = 2;
 pub(super) struct Cooldown;
 
 /// Cooldowns with one tag all use the word of the first.
-fn word_of(plan: &Plan, node: u32) -> u32 {
+pub(super) fn word_of(plan: &Plan, node: u32) -> u32 {
     let is_cooldown = |other: &&u32| plan.step(**other).origin == Origin::BuiltIn(BuiltIn::Cooldown);
     plan.step(*plan.tagged(node, TAG).iter().find(is_cooldown).unwrap_or(&node)).memory
 }
@@ -42,6 +42,15 @@ fn ready_at(plan: &Plan, state: &State, node: u32) -> Option<u64> {
     let duration: u64 = duration(plan, state, node)?;
     let time: Option<u64> = state.word(word_of(plan, node)).checked_sub(1);
     Some(time.map_or(0, |time| if keeps_deadline(plan, node) { time } else { time.saturating_add(duration) }))
+}
+
+/// When it is ready again, whether or not it has worked out its formula yet.
+pub(super) fn ends_at(plan: &Plan, state: &State, node: u32) -> u64 {
+    if keeps_deadline(plan, node) {
+        state.word(word_of(plan, node)).saturating_sub(1)
+    } else {
+        ready_at(plan, state, node).unwrap_or(0)
+    }
 }
 
 /// The time never moves earlier.

@@ -13,13 +13,13 @@ use crate::vm::code::Label;
 use crate::wake::Sleep;
 
 /// The parameter that gives the count, the attempts or the list.
-const ROUNDS: u32 = 0;
+pub(super) const ROUNDS: u32 = 0;
 const ITEM: u32 = 1;
 
 /// The word that holds the tick in which the child last started.
 const ROUND_TICK: u32 = 0;
 /// An endless loop does not have this word.
-const ROUNDS_LEFT: u32 = 1;
+pub(super) const ROUNDS_LEFT: u32 = 1;
 
 pub(super) struct Loop {
     pub continues_on: bool,

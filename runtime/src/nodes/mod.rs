@@ -12,6 +12,7 @@ mod if_then_else;
 mod loops;
 mod ordered;
 mod parallel;
+pub(crate) mod raw_state;
 mod reactive;
 mod results;
 mod resume;

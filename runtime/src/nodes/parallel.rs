@@ -17,15 +17,15 @@ use crate::vm::code::{Label, Strands};
 use crate::wake::{Forecast, Sleep};
 
 /// Each of these is a parameter. If either is not a literal, it is also the word that holds its value while the node runs.
-const SUCCESSES: u32 = 0;
-const FAILURES: u32 = 1;
+pub(super) const SUCCESSES: u32 = 0;
+pub(super) const FAILURES: u32 = 1;
 const MAIN: u32 = 2;
 /// With the number that counts when the parameter is left out.
 const THRESHOLDS: [(u32, u64); 2] = [(SUCCESSES, u64::MAX), (FAILURES, 1)];
 
 pub(super) struct Parallel;
 
-fn has_words(plan: &Plan, node: u32) -> bool {
+pub(super) fn has_words(plan: &Plan, node: u32) -> bool {
     plan.step(node).first_strand != Some(plan.step(node).word)
 }
 

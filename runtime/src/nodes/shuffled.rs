@@ -7,7 +7,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use treewright_model::Name;
 
-use crate::compile::{Assembler, Compile, Exits, Needs};
+use crate::compile::{Assembler, Compile, Exits, Needs, steer};
 use crate::outline::Outline;
 use crate::plan::Step;
 use crate::save::{Found, Persist, Restorer, Running, RunningNode};
@@ -15,18 +15,19 @@ use crate::status::Failure;
 use crate::trace::NodeIndex;
 use crate::vm::Machine;
 use crate::vm::code::{Label, Op};
+use crate::vm::steering::Turn;
 use crate::wake::Sleep;
 
 const WEIGHT: u32 = 0;
 
 /// The word that counts the children that have started. The order follows it.
-const STARTED: u32 = 0;
+pub(super) const STARTED: u32 = 0;
 
 pub(super) struct Shuffled {
     pub continues_on: bool,
 }
 
-fn order(step: &Step) -> Range<usize> {
+pub(super) fn order(step: &Step) -> Range<usize> {
     let first = (step.word + STARTED + 1) as usize;
     first..first + step.children.len()
 }
@@ -69,6 +70,7 @@ impl Compile for Shuffled {
 
     fn assemble(&self, asm: &mut Assembler<'_>, node: u32, exits: Exits) -> Label {
         let next: Label = asm.then(Op::Choose(next_child), node, exits.of(self.continues_on));
+        let next: Label = asm.trace(|vm, node| steer(vm, node, Turn::NextChild), node, next);
         for child in asm.plan.children(node) {
             asm.node(*child, Exits::split(self.continues_on, next, exits.of(!self.continues_on)));
         }

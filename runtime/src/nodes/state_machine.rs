@@ -16,9 +16,9 @@ use crate::wake::{Forecast, Sleep, steady};
 const TRANSITIONS: u32 = 0;
 
 /// The word that holds the number of the current state.
-const CURRENT: u32 = 0;
+pub(super) const CURRENT: u32 = 0;
 /// The word that is 1 from a transition until its target starts.
-const IS_STARTING: u32 = 1;
+pub(super) const IS_STARTING: u32 = 1;
 
 pub(super) struct StateMachine;
 

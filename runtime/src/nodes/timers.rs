@@ -19,7 +19,7 @@ const MIN: u32 = 0;
 const MAX: u32 = 1;
 
 /// The word that holds the deadline, in clock units.
-const DEADLINE: u32 = 0;
+pub(super) const DEADLINE: u32 = 0;
 /// The word, in a timer with a `left` key, that holds the number last written there.
 const SHOWN: u32 = 1;
 const NOTHING_SHOWN: u64 = u64::MAX;

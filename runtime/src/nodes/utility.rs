@@ -23,10 +23,10 @@ const HOLD: u32 = 2;
 const SCORE: u32 = 0;
 
 /// The word that holds the number of the chosen child.
-const CURRENT: u32 = 0;
+pub(super) const CURRENT: u32 = 0;
 const NONE: u64 = u64::MAX;
 /// The word that holds the time from which a better child may take over.
-const HELD_UNTIL: u32 = 1;
+pub(super) const HELD_UNTIL: u32 = 1;
 
 /// The strand of a child that is out only for the rest of this turn.
 const RETURNING: Strand = Strand::SUCCEEDED;

@@ -166,6 +166,11 @@ impl Outline {
         std::iter::successors(within(node.0 + 1), move |child| within(self.placed(*child).end))
     }
 
+    /// The indexes of the node and of all below it.
+    pub fn branch(&self, node: NodeIndex) -> std::ops::Range<u32> {
+        node.0..self.placed(node).end
+    }
+
     /// Whether `inner` is `node` or lies below it.
     pub fn contains(&self, node: NodeIndex, inner: NodeIndex) -> bool {
         (node.0..self.placed(node).end).contains(&inner.0)

@@ -3,6 +3,7 @@
 #![allow(missing_docs, reason = "hidden from the documented API")]
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use treewright_model::expr::{Environment, Expression, ExpressionError, Fault, KeyTable, expression_keys};
 use treewright_model::{KeyDecl, Name, Type, Value};
@@ -12,7 +13,7 @@ use crate::trace::{KeyIndex, NodeIndex};
 
 #[derive(Debug)]
 pub struct Watch {
-    expression: Expression,
+    expression: Arc<Expression>,
     keys: Vec<(Name, KeyIndex)>,
     pub result: Type,
 }
@@ -33,12 +34,17 @@ impl Watch {
         let declarations: BTreeMap<Name, KeyDecl> =
             slots.iter().map(|(name, slot)| (name.clone(), KeyDecl::clone(&outline.key(*slot).declaration))).collect();
         let (expression, result) = Expression::parse(text, &KeyTable::new(&declarations))?;
-        Ok(Self { expression, keys: slots.into_iter().collect(), result })
+        Ok(Self { expression: Arc::new(expression), keys: slots.into_iter().collect(), result })
     }
 
     /// The keys that it mentions.
     pub fn keys(&self) -> impl Iterator<Item = KeyIndex> {
         self.expression.keys.iter().map(|number| self.keys[*number as usize].1)
+    }
+
+    /// The expression, and the slot of each key number in it.
+    pub fn bound(&self) -> (Arc<Expression>, Arc<[KeyIndex]>) {
+        (Arc::clone(&self.expression), self.keys.iter().map(|(_, slot)| *slot).collect())
     }
 
     /// The name of the first function in it that draws at random.

@@ -78,7 +78,7 @@ impl EventQueue {
         }
     }
 
-    fn deliver(&mut self, payload: Option<Value>, tick: u64) {
+    pub fn deliver(&mut self, payload: Option<Value>, tick: u64) {
         if let Some(backlog) = &mut self.backlog {
             let room: usize = if self.keeps_latest { 1 } else { MAX_WAITING_EVENTS };
             backlog.drain(..(backlog.len() + 1).saturating_sub(room));
@@ -155,6 +155,22 @@ impl Events {
 
     pub fn queue_mut(&mut self, event: u32) -> Option<&mut EventQueue> {
         Some(&mut self.queues[*self.positions.get(&event)?])
+    }
+
+    /// Adds the queue if there is none.
+    pub fn queue_named(&mut self, plan: &Plan, name: &str) -> &mut EventQueue {
+        if !self.queues.contains_key(name) {
+            self.add(EventQueue::new(plan, name));
+        }
+        &mut self.queues[name]
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(&EventQueue) -> bool) {
+        if !self.queues.values().all(&keep) {
+            for queue in std::mem::take(self).queues.into_values().filter(keep) {
+                self.add(queue);
+            }
+        }
     }
 
     /// Delivers one waiting event of each name.

@@ -15,6 +15,7 @@ mod probe;
 mod run;
 mod site;
 mod steady_path;
+pub(crate) mod steering;
 mod tick;
 mod tracer;
 mod watch_list;

@@ -1,27 +1,40 @@
 //! The engine's side of an observer. Events are built only if someone is listening.
 
+use super::steering::{RawState, Steering, Turn};
 use crate::trace::{NodeIndex, Observer, Reason, TraceEvent};
 
 /// An observer, and the reason for the failure that is about to be recorded.
 pub(crate) struct Tracer<'o> {
     observer: &'o mut dyn Observer,
     reason: Option<Reason>,
+    steering: Option<&'o mut dyn Steering>,
 }
 
 impl<'o> Tracer<'o> {
     pub fn new(observer: &'o mut dyn Observer) -> Self {
-        Self { observer, reason: None }
+        Self { observer, reason: None, steering: None }
+    }
+
+    pub fn steered(observer: &'o mut dyn Observer, steering: &'o mut dyn Steering) -> Self {
+        Self { steering: Some(steering), ..Self::new(observer) }
     }
 }
 
 /// Hides a tracer's lifetime from the context, which would otherwise need a third.
 pub(crate) trait Trace {
     fn parts(&mut self) -> (&mut dyn Observer, &mut Option<Reason>);
+    fn steer(&mut self, node: NodeIndex, turn: Turn, state: &mut RawState<'_>);
 }
 
 impl Trace for Tracer<'_> {
     fn parts(&mut self) -> (&mut dyn Observer, &mut Option<Reason>) {
         (self.observer, &mut self.reason)
+    }
+
+    fn steer(&mut self, node: NodeIndex, turn: Turn, state: &mut RawState<'_>) {
+        if let Some(steering) = &mut self.steering {
+            steering.steer(node, turn, state);
+        }
     }
 }
 
