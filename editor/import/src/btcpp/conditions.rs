@@ -115,7 +115,9 @@ impl Scripts {
                 node = node.remark("The original can run _onHalted after all inside it was skipped; this does not.");
             }
             node = match context.can_run(element) {
-                true => on_halt(node, statements(code), keys),
+                true => on_halt(node, statements(code), keys).remark(
+                    "If another action takes over, _onHalted now runs before its first tick; the original runs it after.",
+                ),
                 false => {
                     node.remark(format!("This ends at once and is never halted, so _onHalted=\"{code}\" is left out."))
                 }

@@ -76,7 +76,8 @@ fn each_case_does_what_the_library_did_or_names_the_difference() {
     }
 }
 
-/// Each line has a seeded random tree, and what the library did when it was ticked with `tickExactlyOnce`.
+/// Each line has a seeded random tree, and what the library did when it was ticked with `tickExactlyOnce`. Trees in
+/// which a noted difference shows are left out.
 #[test]
 fn random_trees_do_what_the_library_did() {
     let mut wrong = Vec::new();

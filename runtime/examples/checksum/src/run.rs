@@ -63,7 +63,8 @@ fn set_keys(agent: &mut Instance<RandomGame>, world: &mut World, scope: Scope) -
         if (declaration.external || declaration.scope == scope && declaration.default.is_none())
             && let Some(value) = world.value(&declaration.value_type)
         {
-            agent.set(name.as_str(), value)?;
+            let is_cleared: bool = declaration.external && declaration.default.is_none() && world.random.bool();
+            agent.set(name.as_str(), (!is_cleared).then_some(value))?;
         }
     }
     Ok(())
@@ -71,7 +72,7 @@ fn set_keys(agent: &mut Instance<RandomGame>, world: &mut World, scope: Scope) -
 
 /// What a game does to an agent between ticks.
 fn disturb(agent: &mut Instance<RandomGame>, world: &mut World, catalog: &Catalog, group: &Group) -> Outcome<()> {
-    if world.one_in(10) {
+    if world.one_in(40) {
         set_keys(agent, world, Scope::Parameter)?;
     }
     for (name, event) in &catalog.events {
