@@ -11,27 +11,32 @@ use crate::folder::Folder;
 
 /// An array can hold itself.
 const MAX_DEPTH: usize = 64;
-/// Godot's instance ids begin here. A smaller entity is a plain number, such as a tree's literal `7`.
-const FIRST_INSTANCE_ID: u64 = 1 << 24;
+/// An object's entity is its instance id with this bit, which Godot leaves clear for its first 2^36 objects. Any other
+/// entity is a plain number, such as a tree's literal `7`.
+const OBJECT: u64 = 1 << 62;
+const OBJECT_MASK: u64 = 7 << 60;
 /// Stands for a node that no longer exists.
-pub const FREED: Entity = Entity(1 << 62);
+pub const FREED: Entity = Entity(OBJECT);
 
 pub fn entity_of(id: InstanceId) -> Entity {
-    Entity(id.to_i64().cast_unsigned())
+    Entity(id.to_i64().cast_unsigned() | OBJECT)
 }
 
 pub fn is_object(entity: Entity) -> bool {
-    entity.0 >= FIRST_INSTANCE_ID
+    entity.0 & OBJECT_MASK == OBJECT
+}
+
+fn instance_id(entity: Entity) -> Option<InstanceId> {
+    InstanceId::try_from_i64((entity.0 & !OBJECT).cast_signed()).filter(|_| is_object(entity))
 }
 
 /// `None` once it has been freed.
 pub fn object_of<T: GodotClass>(entity: Entity) -> Option<Gd<T>> {
-    Gd::try_from_instance_id(InstanceId::try_from_i64(entity.0.cast_signed())?).ok()
+    Gd::try_from_instance_id(instance_id(entity)?).ok()
 }
 
 pub fn is_freed(value: &Value) -> bool {
-    matches!(*value, Value::Entity(entity)
-        if is_object(entity) && !InstanceId::from_i64(entity.0.cast_signed()).lookup_validity())
+    matches!(*value, Value::Entity(entity) if is_object(entity) && !instance_id(entity).is_some_and(InstanceId::lookup_validity))
 }
 
 /// The numbers of `Treewright.Status`.

@@ -93,7 +93,11 @@ func _on_set() -> void:
 
 
 func _on_share() -> void:
-	_agent.group.set_key(_words.word(), _words.value())
+	var key: String = _words.word()
+	var is_vector: bool = _words.peek() == "vec2"
+	var value: Variant = _words.value()
+	# A group does not say which type it expects, so an array would be a list.
+	_agent.group.set_key(key, Vector2(value[0], value[1]) if is_vector else value)
 
 
 func _on_post() -> void:

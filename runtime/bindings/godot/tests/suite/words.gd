@@ -13,6 +13,10 @@ func is_empty() -> bool:
 	return _next == _words.size()
 
 
+func peek() -> String:
+	return _words[_next]
+
+
 func word() -> String:
 	_next += 1
 	return _words[_next - 1]
