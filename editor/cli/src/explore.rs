@@ -1,19 +1,15 @@
 //! `treewright explore`
 
-use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use treewright_model::format::{FileKind, project_root};
-use treewright_project::document::display_name;
-use treewright_project::scenario::{FinalStatus, ScenarioFile, write_scenario};
+use treewright_project::scenario::FinalStatus;
 use treewright_project::text;
 use treewright_sim::{CAVEAT, EmbeddedTrees, Exploration, ExploreSettings, Explorer, Progress, words};
 
-use super::scenario_set::{ScenarioSet, Trees};
-use super::selection::{Selection, select_each};
+use super::scenario_set::ScenarioSet;
+use super::searching::{InFolders, Target, Targets, duration, save_finding};
 use super::{progress, terminal};
 
 /// Run trees many times against a random game, and report soft-locks and nodes never reached
@@ -36,40 +32,17 @@ pub struct Args {
     save: Option<PathBuf>,
 }
 
-fn duration(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|seconds: &f64| *seconds > 0.0 && seconds.is_finite()).ok_or("it must be a number above 0")
-}
-
 pub fn execute(Args { paths, runs, seed, seconds, save }: Args) -> ExitCode {
-    let targets = match targets_in(&paths) {
+    let targets: Targets = match Targets::new(&paths, InFolders::Trees, save.as_deref()) {
         Ok(targets) => targets,
         Err(code) => return code,
     };
-    let mut selection = Selection::new();
-    for (root, file) in &targets {
-        selection.entry(root.clone()).or_default().insert(file.clone());
-    }
-    if let Some(folder) = &save
-        && let Some(root) = selection.keys().find(|root| !is_in_project(folder, root))
-    {
-        let (folder, root) = (folder.display(), root.display());
-        return terminal::misuse(format!(
-            "{folder} is outside the project {root}, so a scenario there would not find its tree"
-        ));
-    }
-    let settings = ExploreSettings { runs, seed, seconds };
-    let is_fine = progress::counted("Exploring", targets.len() as u64 * u64::from(runs), "runs", |progress| {
-        let mut projects = BTreeMap::new();
-        let mut is_fine = true;
-        for (root, file) in &targets {
-            let (set, embedded) = projects.entry(root).or_insert_with(|| {
-                let set = ScenarioSet::load(root, &selection[root], Trees::All);
-                let embedded = EmbeddedTrees::of(&set.loaded.sources);
-                (set, embedded)
-            });
+    let (settings, mut is_fine) = (ExploreSettings { runs, seed, seconds }, true);
+    progress::counted("Exploring", targets.0.len() as u64 * u64::from(runs), "runs", |progress| {
+        targets.for_each(|set, embedded, Target { file, .. }| {
             let Some(report) = explore(set, embedded, file, settings, progress) else {
                 is_fine = false;
-                continue;
+                return;
             };
             print_report(&set.shown(file), &report);
             is_fine &= report.soft_locks.is_empty();
@@ -79,31 +52,10 @@ pub fn execute(Args { paths, runs, seed, seconds, save }: Args) -> ExitCode {
                 terminal::failure(format!("cannot write in {}: {error}", folder.display()));
                 is_fine = false;
             }
-        }
-        is_fine
+        });
     });
     terminal::print(CAVEAT);
     if is_fine { ExitCode::SUCCESS } else { ExitCode::FAILURE }
-}
-
-/// Each tree or scenario to explore, after the root of its project, in the order of `paths`.
-fn targets_in(paths: &[PathBuf]) -> Result<Vec<(PathBuf, String)>, ExitCode> {
-    let mut targets = Vec::new();
-    for (path, selection) in paths.iter().zip(select_each(paths)?) {
-        let (known, is_folder) = (targets.len(), path.is_dir());
-        let is_wanted = |file: &String| match FileKind::of(file) {
-            Some(FileKind::Tree) => true,
-            Some(FileKind::Catalog | FileKind::Translation) => false,
-            Some(FileKind::Scenario) | None => !is_folder,
-        };
-        for (root, files) in selection {
-            targets.extend(files.into_iter().filter(is_wanted).map(|file| (root.clone(), file)));
-        }
-        if targets.len() == known {
-            return Err(terminal::misuse(format!("{} holds no trees", path.display())));
-        }
-    }
-    Ok(targets)
 }
 
 /// `None` after an error, which has been printed.
@@ -155,24 +107,4 @@ fn save_findings(folder: &Path, report: &Exploration) -> io::Result<()> {
         terminal::print(format!("  saved {}", save_finding(folder, kind, &finding.scenario)?.display()));
     }
     Ok(())
-}
-
-/// Whether a file in `folder`, which may not exist yet, would belong to the project at `root`.
-fn is_in_project(folder: &Path, root: &Path) -> bool {
-    project_root(&folder.join("finding.scenario.json")) == root
-}
-
-/// Never replaces a file.
-fn save_finding(folder: &Path, kind: &str, scenario: &ScenarioFile) -> io::Result<PathBuf> {
-    fs::create_dir_all(folder)?;
-    let tree: String = display_name(&scenario.tree_path()).replace('/', "-");
-    let mut number: u32 = 0;
-    loop {
-        number += 1;
-        let path: PathBuf = folder.join(format!("{tree}-{kind}-{number}{}", FileKind::Scenario.ending()));
-        match File::create_new(&path) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-            file => return file?.write_all(write_scenario(scenario).as_bytes()).map(|()| path),
-        }
-    }
 }

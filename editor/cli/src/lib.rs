@@ -12,8 +12,10 @@ mod lines;
 mod merge;
 mod new;
 mod progress;
+mod prove;
 mod run;
 mod scenario_set;
+mod searching;
 mod selection;
 mod status_line;
 mod terminal;
@@ -27,7 +29,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use treewright_model::closest_name;
 
 const EXIT_CODES: &str = "Exit codes: 0 fine; 1 errors in the files, a failed expectation, a conflict or a \
-                          difference; 2 wrong usage or a missing file.";
+                          difference; 2 wrong usage or a missing file; 3 a proof that is undecided.";
 
 /// A behaviour-tree editor and debugger for game designers.
 #[derive(Parser)]
@@ -47,6 +49,7 @@ enum Command {
     Run(run::Args),
     Test(test::Args),
     Explore(explore::Args),
+    Prove(prove::Args),
     Import(import::Args),
     Export(export::Args),
     Lines(lines::Args),
@@ -85,6 +88,7 @@ fn execute(command: Command) -> ExitCode {
         Command::Run(args) => run::execute(args),
         Command::Test(args) => test::execute(args),
         Command::Explore(args) => explore::execute(args),
+        Command::Prove(args) => prove::execute(args),
         Command::Import(args) => progress::timed("Importing", || import::execute(args)),
         Command::Export(args) => progress::timed("Exporting", || export::execute(args)),
         Command::Lines(args) => progress::timed("Exchanging lines", || lines::execute(args)),

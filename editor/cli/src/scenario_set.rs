@@ -1,4 +1,4 @@
-//! What `run`, `test` and `explore` share: reading scenarios with their trees, and reporting their errors.
+//! What `run`, `test`, `explore` and `prove` share: reading scenarios with their trees, and reporting their errors.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use treewright_model::{Diagnostic, ProjectPath};
+use treewright_model::{Diagnostic, Json, ProjectPath};
 
-use super::escape::escape_control;
+use super::escape::{escape_control, escape_control_in_json};
 use super::status_line::StatusLine;
 
 /// Whoever prints holds the lock, so that a line is never mixed with the status.
@@ -30,6 +30,11 @@ pub fn erase_status() {
 /// Prints one line of the command's result, with its control characters escaped.
 pub fn print(line: impl Display) {
     print_to(io::stdout(), line);
+}
+
+/// Prints a value as one line, with its control characters as JSON's escapes.
+pub fn print_json(value: &Json) {
+    print(escape_control_in_json(&value.to_string()));
 }
 
 /// Prints one line to standard error, with its control characters escaped.

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use treewright_model::expr::Expression;
 use treewright_model::{Name, Type};
 use treewright_runtime::outline::{Outline, Watch};
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
+
+use super::words;
 
 /// Whether the error for an unknown name says "did you mean", which has to read all the known names.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,6 +55,27 @@ impl Condition {
 
     pub fn keys(&self) -> Vec<KeyIndex> {
         self.watch.keys().collect()
+    }
+
+    /// The expression, and the slot of each key number in it.
+    pub fn bound(&self) -> (Arc<Expression>, Arc<[KeyIndex]>) {
+        self.watch.bound()
+    }
+
+    /// Why it does not hold: "gold is -5". `None` if it does.
+    pub fn cause(
+        &self,
+        outline: &Outline,
+        seconds: f64,
+        value_of: impl Fn(KeyIndex) -> Option<Value>,
+    ) -> Option<String> {
+        let state = |key: KeyIndex| format!("{} is {}", words::key(outline, key), words::value(value_of(key).as_ref()));
+        Some(match self.holds(seconds, &value_of) {
+            Ok(true) => return None,
+            Ok(false) if self.keys().is_empty() => "it is false".to_owned(),
+            Ok(false) => self.keys().into_iter().map(state).collect::<Vec<String>>().join(" and "),
+            Err(cause) => cause,
+        })
     }
 
     /// At the time `seconds`. The error says why there is no answer.

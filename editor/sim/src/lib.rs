@@ -1,4 +1,4 @@
-//! Running trees without the game: scenarios, stubs, recordings, explanations, coverage and exploration.
+//! Running trees without the game: scenarios, stubs, recordings, explanations, coverage, exploration and proofs.
 //!
 //! A [`CompiledTree`] is ready to run, a [`Simulation`] one run of a scenario on it, and a [`Session`] a run that the
 //! designer can rewind and change. What happened is kept in a [`Recording`], which an [`Explainer`] explains.
@@ -24,6 +24,7 @@ mod ordering;
 mod outcomes;
 mod placeholder;
 mod progress;
+mod prove;
 mod recorder;
 #[cfg(test)]
 mod recorder_tests;
@@ -57,6 +58,7 @@ pub use ordering::{ComparedStep, Side};
 pub use outcomes::outcome_names;
 pub use placeholder::placeholder_value;
 pub use progress::Progress;
+pub use prove::{Fault, Proof, ProofLimits, Prover, Verdict};
 pub use recorder::{Accepted, accept_run};
 pub use recording::{Activation, Baseline, Ending, LogLine, Moment, NodeStatus, Position, Recording, Span, lifecycle};
 pub use resolved::{ResolvedEntry, ResolvedOutcome, StubTarget};

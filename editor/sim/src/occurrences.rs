@@ -136,6 +136,9 @@ impl<'a> OccurrenceCounter<'a> {
                 | ResolvedAssertion::InOrder(_)
                 | ResolvedAssertion::Result(..)
                 | ResolvedAssertion::Outcome(_)
+                | ResolvedAssertion::Always(_)
+                | ResolvedAssertion::CanReach(_)
+                | ResolvedAssertion::NoSoftLock
                 | ResolvedAssertion::Check(_) => continue,
             };
             let opens = when.after.map_or(0, |after| u64::from(clock.ticks_for(after)) + 1);

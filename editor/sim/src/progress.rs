@@ -10,6 +10,7 @@ pub struct Progress {
     /// Scenarios or runs that have finished.
     done: AtomicU32,
     ticks: AtomicU64,
+    states: AtomicU64,
     cancelled: AtomicBool,
 }
 
@@ -32,6 +33,15 @@ impl Progress {
     /// Roughly how many ticks all runs have played. It shows that one long run is getting on.
     pub fn ticks(&self) -> u64 {
         self.ticks.load(Ordering::Relaxed)
+    }
+
+    pub fn count_states(&self, count: u64) {
+        self.states.fetch_add(count, Ordering::Relaxed);
+    }
+
+    /// How many states all searches have found.
+    pub fn states(&self) -> u64 {
+        self.states.load(Ordering::Relaxed)
     }
 
     pub fn cancel(&self) {

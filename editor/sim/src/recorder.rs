@@ -84,6 +84,8 @@ pub fn accept_run(
                 let steps = with_kept_steps(start(compiled, &scenario), failed, &take(&mut unused_steps), progress);
                 (!steps.is_empty()).then_some(Assertion::InOrder(steps))
             }
+            // These say what must hold of any run, so this one cannot overrule them.
+            rule @ (Assertion::Always(_) | Assertion::CanReach(_) | Assertion::NoSoftLock) => Some(rule.clone()),
             Assertion::Check(_) | Assertion::Node { .. } | Assertion::Emit { .. } => None,
         };
         removed += usize::from(assertion.is_none());

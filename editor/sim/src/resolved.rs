@@ -75,6 +75,9 @@ pub enum ResolvedAssertion {
         when: Occurrences,
     },
     InOrder(Vec<ResolvedStep>),
+    Always(Condition),
+    CanReach(Name),
+    NoSoftLock,
 }
 
 #[derive(Clone, Debug)]

@@ -342,12 +342,10 @@ impl<'a> Resolver<'a> {
                 Some(ResolvedAssertion::Result(*result, outcome))
             }
             Assertion::Outcome(outcome) => self.known_outcome(outcome).map(ResolvedAssertion::Outcome),
-            Assertion::Check(text) => match Condition::at_top(self.outline, text, self.suggest()) {
-                Ok(condition) => Some(ResolvedAssertion::Check(condition)),
-                Err(cause) => {
-                    self.error(Code::BadExpression, format!("in the check '{text}': {}", self.check_error(text, cause)))
-                }
-            },
+            Assertion::Check(text) => self.condition("check", text).map(ResolvedAssertion::Check),
+            Assertion::Always(text) => self.condition("rule", text).map(ResolvedAssertion::Always),
+            Assertion::CanReach(outcome) => self.known_outcome(outcome).map(ResolvedAssertion::CanReach),
+            Assertion::NoSoftLock => Some(ResolvedAssertion::NoSoftLock),
             Assertion::Node { node, event, inputs, when } => {
                 let node = self.node(node)?;
                 Some(ResolvedAssertion::Node { node, event: *event, inputs: self.inputs(node, inputs)?, when: *when })
@@ -360,6 +358,15 @@ impl<'a> Resolver<'a> {
             }
             Assertion::Emit { event, when } => {
                 Some(ResolvedAssertion::Emit { event: self.known_event(event)?, when: *when })
+            }
+        }
+    }
+
+    fn condition(&mut self, noun: &str, text: &str) -> Option<Condition> {
+        match Condition::at_top(self.outline, text, self.suggest()) {
+            Ok(condition) => Some(condition),
+            Err(cause) => {
+                self.error(Code::BadExpression, format!("in the {noun} '{text}': {}", self.check_error(text, cause)))
             }
         }
     }

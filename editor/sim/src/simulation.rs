@@ -7,7 +7,9 @@ use rustc_hash::FxHashMap;
 use treewright_model::Diagnostic;
 use treewright_project::scenario::{FinalStatus, NodeEvent, ScenarioFile};
 use treewright_runtime::outline::Outline;
-use treewright_runtime::{Entity, Instance, KeyIndex, NodeIndex, Reason, RestoreReport, Status, TraceEvent, Value};
+use treewright_runtime::{
+    Entity, Instance, KeyIndex, NodeIndex, Reason, RestoreReport, SavedInstance, Status, TraceEvent, Value,
+};
 
 use super::check::resolve;
 use super::clock::Clock;
@@ -26,7 +28,6 @@ pub struct Simulation {
     stubs: StubWorld,
     /// The halts, starts and writes that an edit of the tree caused. They are reported with the next tick.
     reload_events: Vec<TraceEvent>,
-    recent_events: Vec<Arc<str>>,
     /// The tick in which each thing that the timeline counts from first happened.
     anchor_ticks: FxHashMap<(NodeIndex, NodeEvent), u32>,
 }
@@ -50,7 +51,6 @@ impl Simulation {
             instance,
             stubs,
             reload_events: Vec::new(),
-            recent_events: Vec::new(),
             anchor_ticks: FxHashMap::default(),
         };
         simulation.apply(&scenario.initial, &mut Vec::new());
@@ -100,14 +100,13 @@ impl Simulation {
         (0..self.compiled.outline.keys().len() as u32).map(|key| self.value(KeyIndex(key))).collect()
     }
 
+    pub fn save(&self) -> SavedInstance {
+        self.instance.save()
+    }
+
     /// Parents before children.
     pub fn running_nodes(&self) -> Vec<NodeIndex> {
         self.instance.running_nodes()
-    }
-
-    /// The events that were emitted or delivered in the last tick. No others can be waiting for delivery.
-    pub fn recent_events(&self) -> &[Arc<str>] {
-        &self.recent_events
     }
 
     /// The tick in which each thing that the timeline counts from first happened.
@@ -143,17 +142,12 @@ impl Simulation {
         if let Some(calls) = self.stubs.condition_calls.as_mut().filter(|calls| !calls.is_empty()) {
             insert_calls(events, calls);
         }
-        self.recent_events.clear();
         for event in events.iter() {
             if let Some(happened) = lifecycle(event).filter(|happened| self.scenario.anchored.contains_key(happened)) {
                 self.anchor_ticks.entry(happened).or_insert(self.stubs.tick);
             }
-            match event {
-                TraceEvent::Failure { node, reason: Some(Reason::Unset(_)) } => self.stubs.skip_outcome(*node),
-                TraceEvent::Emit { event, .. } | TraceEvent::Deliver { event, .. } => {
-                    self.recent_events.push(Arc::clone(event));
-                }
-                _ => {}
+            if let TraceEvent::Failure { node, reason: Some(Reason::Unset(_)) } = event {
+                self.stubs.skip_outcome(*node);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Runs many scenarios of one project, on every core.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -11,9 +11,10 @@ use treewright_project::scenario::ScenarioFile;
 use super::check::{check_scenario, missing_tree, resolve};
 use super::compiled_tree::CompiledTree;
 use super::coverage::{Coverage, FileCoverage};
+use super::embedding::EmbeddedTrees;
 use super::progress::Progress;
 use super::simulation::Simulation;
-use super::test_run::{TestRun, run_test};
+use super::test_run::{TestRun, run_test_in};
 
 pub struct TestResult {
     /// The errors, if the scenario could not be run.
@@ -43,7 +44,9 @@ impl Suite {
         for (file, scenario) in scenarios {
             by_tree.entry(scenario.tree_path()).or_default().push((file, scenario));
         }
-        let parts = by_tree.par_iter().map(|(tree, scenarios)| Self::of_tree(sources, tree, scenarios, progress));
+        let embedded: OnceLock<EmbeddedTrees> = OnceLock::new();
+        let parts =
+            by_tree.par_iter().map(|(tree, scenarios)| Self::of_tree(sources, &embedded, tree, scenarios, progress));
         let suite = parts.try_reduce(Self::default, |suite, part| Some(suite.merged(part)))?;
         Some(Self { files: suite.coverage.by_file(sources), ..suite })
     }
@@ -51,6 +54,7 @@ impl Suite {
     /// Runs the scenarios of one tree, which is compiled once and then dropped.
     fn of_tree(
         sources: &Sources,
+        embedded: &OnceLock<EmbeddedTrees>,
         tree: &str,
         scenarios: &[(&String, &ScenarioFile)],
         progress: &Progress,
@@ -63,7 +67,8 @@ impl Suite {
             let run = match simulation {
                 Ok(simulation) => {
                     let outline = Arc::clone(&simulation.compiled().outline);
-                    let (run, started) = run_test(simulation, progress)?;
+                    let (run, started) =
+                        run_test_in(simulation, &|| embedded.get_or_init(|| EmbeddedTrees::of(sources)), progress)?;
                     coverage.add(&outline, &started);
                     Ok(run)
                 }

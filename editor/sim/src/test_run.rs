@@ -9,9 +9,11 @@ use treewright_runtime::{NodeIndex, TraceEvent};
 
 use super::compiled_tree::CompiledTree;
 use super::condition::Condition;
+use super::embedding::EmbeddedTrees;
 use super::occurrences::{OccurrenceCounter, Tally};
 use super::ordering::{ComparedStep, OrderMatcher};
 use super::progress::Progress;
+use super::prove::{Lock, LockFinder, is_out_of_reach};
 use super::resolved::ResolvedAssertion;
 use super::simulation::Simulation;
 use super::words;
@@ -40,7 +42,17 @@ pub struct TestRun {
 }
 
 /// Plays `simulation` to its end, and also says by node index which nodes started. `None` if it was cancelled.
-pub fn run_test(mut simulation: Simulation, progress: &Progress) -> Option<(TestRun, Vec<bool>)> {
+pub fn run_test(simulation: Simulation, progress: &Progress) -> Option<(TestRun, Vec<bool>)> {
+    let embedded = EmbeddedTrees::default();
+    run_test_in(simulation, &|| &embedded, progress)
+}
+
+/// A [`run_test`] that knows what the rest of the project can do to the tree. Only a search asks for that.
+pub fn run_test_in<'a>(
+    mut simulation: Simulation,
+    embedded: &dyn Fn() -> &'a EmbeddedTrees,
+    progress: &Progress,
+) -> Option<(TestRun, Vec<bool>)> {
     let (scenario, outline) = (Arc::clone(simulation.scenario()), Arc::clone(&simulation.compiled().outline));
     let mut counter = OccurrenceCounter::new(&scenario.assertions, scenario.clock);
     let orders = scenario.assertions.iter().enumerate().filter_map(|(index, assertion)| match assertion {
@@ -50,6 +62,7 @@ pub fn run_test(mut simulation: Simulation, progress: &Progress) -> Option<(Test
     let mut orders: BTreeMap<usize, OrderMatcher> = orders.collect();
     let mut started = vec![false; outline.nodes().len()];
     let mut events = Vec::new();
+    let mut broken_rules: BTreeMap<usize, Failure> = BTreeMap::new();
     simulation.trace_condition_calls();
     while !simulation.is_over() {
         simulation.step(&mut events);
@@ -63,6 +76,13 @@ pub fn run_test(mut simulation: Simulation, progress: &Progress) -> Option<(Test
                 order.record(simulation.tick(), event);
             }
         }
+        for (index, assertion) in scenario.assertions.iter().enumerate() {
+            if let ResolvedAssertion::Always(rule) = assertion
+                && !broken_rules.contains_key(&index)
+            {
+                broken_rules.extend(broken_rule(&simulation, rule, index).map(|failure| (index, failure)));
+            }
+        }
         if progress.is_cancelled() {
             return None;
         }
@@ -70,6 +90,14 @@ pub fn run_test(mut simulation: Simulation, progress: &Progress) -> Option<(Test
     let running = simulation.running_nodes();
     let run = FinishedRun { simulation: &simulation, started: &started, running: &running, shows_addresses: true };
     let failure = |(expectation, (assertion, tally)): (usize, (&ResolvedAssertion, Tally))| {
+        match assertion {
+            ResolvedAssertion::Always(_) => return broken_rules.remove(&expectation),
+            ResolvedAssertion::CanReach(goal) => {
+                return missed_goal(&simulation, goal, embedded(), expectation, progress);
+            }
+            ResolvedAssertion::NoSoftLock => return soft_lock(&simulation, embedded(), expectation, progress),
+            _ => {}
+        }
         let order = orders.get(&expectation);
         let (message, tick) = run.unmet(assertion, &tally, order)?;
         let (plain_message, _) = FinishedRun { shows_addresses: false, ..run }.unmet(assertion, &tally, order)?;
@@ -82,7 +110,40 @@ pub fn run_test(mut simulation: Simulation, progress: &Progress) -> Option<(Test
         Some(Failure { expectation, message, plain_message, tick, node, comparison })
     };
     let failures = scenario.assertions.iter().zip(counter.finish()).enumerate().filter_map(failure).collect();
-    Some((TestRun { ticks: simulation.tick(), failures }, started))
+    (!progress.is_cancelled()).then_some((TestRun { ticks: simulation.tick(), failures }, started))
+}
+
+impl Failure {
+    /// At the last tick that `simulation` has run.
+    fn now(simulation: &Simulation, expectation: usize, message: String) -> Self {
+        let tick: u32 = simulation.tick();
+        Self { expectation, plain_message: message.clone(), message, tick, node: None, comparison: Vec::new() }
+    }
+}
+
+fn broken_rule(simulation: &Simulation, rule: &Condition, expectation: usize) -> Option<Failure> {
+    let (tick, seconds): (u32, f64) = (simulation.tick(), simulation.clock().seconds(simulation.tick()));
+    let cause: String = rule.cause(&simulation.compiled().outline, seconds, |key| simulation.value(key))?;
+    let message = format!("expected '{}' always, but {cause} at {} (tick {tick})", rule.text(), words::time(seconds));
+    Some(Failure::now(simulation, expectation, message))
+}
+
+fn missed_goal(
+    end: &Simulation,
+    goal: &str,
+    embedded: &EmbeddedTrees,
+    expectation: usize,
+    progress: &Progress,
+) -> Option<Failure> {
+    (end.outcome() != Some(goal) && is_out_of_reach(end, embedded, goal, progress)).then(|| {
+        Failure::now(end, expectation, format!("expected some run to end with the outcome '{goal}', but none can"))
+    })
+}
+
+fn soft_lock(end: &Simulation, embedded: &EmbeddedTrees, expectation: usize, progress: &Progress) -> Option<Failure> {
+    let lock: Lock = LockFinder::new(end, embedded).ok()?.decide(end, progress)?;
+    let failure = Failure::now(end, expectation, format!("expected no soft-lock, but {}", lock.message));
+    Some(Failure { node: Some(end.compiled().outline.address(lock.node).into()), ..failure })
 }
 
 /// Words the expectations that a run did not meet.
@@ -123,6 +184,7 @@ impl FinishedRun<'_> {
                 self.wrong_count(&self.name(*node), verb, when, tally, self.state_of(*node))
             }
             ResolvedAssertion::InOrder(_) => self.wrong_order(order?),
+            ResolvedAssertion::Always(_) | ResolvedAssertion::CanReach(_) | ResolvedAssertion::NoSoftLock => None,
         }
     }
 
@@ -190,17 +252,9 @@ impl FinishedRun<'_> {
     }
 
     fn false_check(&self, condition: &Condition) -> Option<String> {
-        let state = |key| {
-            let value: String = words::value(self.simulation.value(key).as_ref());
-            format!("{} is {value}", words::key(&self.simulation.compiled().outline, key))
-        };
-        let seconds = self.simulation.clock().seconds(self.simulation.tick());
-        let happened: String = match condition.holds(seconds, |key| self.simulation.value(key)) {
-            Ok(true) => return None,
-            Ok(false) if condition.keys().is_empty() => "it is false".to_owned(),
-            Ok(false) => condition.keys().iter().copied().map(state).collect::<Vec<String>>().join(" and "),
-            Err(cause) => cause,
-        };
+        let seconds: f64 = self.simulation.clock().seconds(self.simulation.tick());
+        let happened: String =
+            condition.cause(&self.simulation.compiled().outline, seconds, |key| self.simulation.value(key))?;
         Some(format!("expected '{}' at the end, but {happened}", condition.text()))
     }
 

@@ -6,6 +6,9 @@ use treewright_runtime::outline::Outline;
 pub use treewright_runtime::words::{reason, time, value};
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
 
+/// How many names a sentence lists.
+const MAX_NAMES: usize = 4;
+
 /// What the node's row and card say.
 pub fn title(outline: &Outline, node: NodeIndex) -> String {
     node_label(outline.source(node), &outline.sources().catalog)
@@ -25,4 +28,15 @@ pub fn key(outline: &Outline, key: KeyIndex) -> String {
 pub fn inputs(inputs: &[(Name, Option<Value>)]) -> String {
     let each: Vec<String> = inputs.iter().map(|(name, given)| format!("{name} {}", value(given.as_ref()))).collect();
     if each.is_empty() { String::new() } else { format!(" with {}", each.join(" and ")) }
+}
+
+/// "a, b, c, d and 3 more"
+pub fn listed(names: impl Iterator<Item = String>) -> Option<String> {
+    let mut names: Vec<String> = names.collect();
+    if names.len() > MAX_NAMES + 1 {
+        let more: usize = names.split_off(MAX_NAMES).len();
+        names.push(format!("{more} more"));
+    }
+    let last: String = names.pop()?;
+    Some(if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) })
 }

@@ -11,6 +11,7 @@ pub enum ResultsTab {
     #[default]
     Scenarios,
     Exploration,
+    Proof,
 }
 
 /// An `address` or a `key` is as the tab of `file` sees it; an `id` is of a node in `file` itself.
@@ -113,6 +114,10 @@ pub enum DebuggerCommand {
     ToggleCoverage,
     Explore,
     SetExploreSettings(ExploreSettings),
-    /// Stops running scenarios, or exploring.
+    Prove,
+    SetProofSeconds(f64),
+    /// Plays the fault that the last proof found, up to its moment of no return.
+    ShowFault,
+    /// Stops running scenarios, exploring or proving.
     Cancel,
 }

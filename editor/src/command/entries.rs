@@ -213,6 +213,7 @@ fn debugger_entries() -> Vec<Entry> {
         entry(Do::RunScenarios, "Run all scenarios", 4).key(Shortcut::plain("F6")),
         entry(Do::ToggleCoverage, "Shade what no scenario reaches", 4),
         entry(Do::Explore, "Explore", 4),
+        entry(Do::Prove, "Prove", 4),
     ]
 }
 

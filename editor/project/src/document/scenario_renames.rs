@@ -89,7 +89,7 @@ fn rename_scenario_keys(scenario: &mut ScenarioFile, rename: &impl Fn(&str) -> O
     scenario.blackboard = renamed(&scenario.blackboard);
     scenario.timeline.iter_mut().for_each(|entry| entry.set = renamed(&entry.set));
     for expectation in &mut scenario.expect {
-        if let Assertion::Check(text) = &mut expectation.assertion {
+        if let Assertion::Check(text) | Assertion::Always(text) = &mut expectation.assertion {
             *text = rename_in_expression(text, rename);
         }
     }

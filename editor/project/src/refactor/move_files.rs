@@ -48,7 +48,7 @@ impl WorkingCopy<'_> {
             scenario.blackboard = in_fields(&scenario.blackboard);
             for assertion in scenario.assertions_mut() {
                 match assertion {
-                    Assertion::Check(text) => *text = redirected_expression(text, moves),
+                    Assertion::Check(text) | Assertion::Always(text) => *text = redirected_expression(text, moves),
                     Assertion::Node { inputs, .. } => *inputs = in_fields(inputs),
                     _ => {}
                 }

@@ -55,6 +55,11 @@ impl ScenarioFile {
         })
     }
 
+    /// Whether it states something of every run, for a proof to decide.
+    pub fn has_rules(&self) -> bool {
+        self.expect.iter().any(|it| matches!(it.assertion, Assertion::Always(_) | Assertion::CanReach(_)))
+    }
+
     pub fn dt(&self) -> f64 {
         self.dt.unwrap_or(Self::DEFAULT_DT)
     }
@@ -210,6 +215,12 @@ pub enum Assertion {
     Emit { event: Name, when: Occurrences },
     /// These happen in this order, with anything between. Each is a `Node` or an `Emit` with the default `when`.
     InOrder(Vec<Expectation>),
+    /// A rule: an expression over the tree's keys that is true after every tick.
+    Always(String),
+    /// A rule: some run ends with this outcome.
+    CanReach(Name),
+    /// No wait is locked when the run ends.
+    NoSoftLock,
 }
 
 impl Assertion {

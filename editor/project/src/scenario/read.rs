@@ -14,6 +14,7 @@ pub(super) const OUTCOME_FIELDS: [&str; 4] = ["result", "ticks", "seconds", "set
 pub(super) const FINISH_FIELDS: [&str; 2] = ["result", "set"];
 pub(super) const ANCHOR_FIELDS: [&str; 2] = ["node", "event"];
 const ENTRY_FIELDS: &[&str] = &["from", "at", "set", "event", "payload", "stubs", "finish"];
+const RULE_FORMS: &[&str] = &["always", "can_reach", "soft_lock"];
 const ORDER_FIELDS: &[&str] = &["in_order"];
 const WINDOW_FIELDS: [&str; 4] = ["after", "by", "never", "times"];
 const RESULT_FIELDS: &[&str] = &["result"];
@@ -42,13 +43,17 @@ pub(super) fn assertion_fields(assertion: &Assertion) -> &'static [&'static str]
         Assertion::Node { inputs, .. } => &NODE_FIELDS[usize::from(inputs.is_empty())..],
         Assertion::InOrder(_) => ORDER_FIELDS,
         Assertion::Emit { .. } => EMIT_FIELDS,
+        Assertion::Always(_) => &RULE_FORMS[..1],
+        Assertion::CanReach(_) => &RULE_FORMS[1..2],
+        Assertion::NoSoftLock => &RULE_FORMS[2..],
     }
 }
 
 /// Every name that is a field of some object in a scenario.
 #[cfg(test)]
 pub(crate) fn field_names() -> Vec<&'static str> {
-    let of_expectations = [RESULT_FIELDS, ENDING_FIELDS, CHECK_FIELDS, NODE_FIELDS, EMIT_FIELDS, ORDER_FIELDS].concat();
+    let of_expectations =
+        [RESULT_FIELDS, ENDING_FIELDS, CHECK_FIELDS, NODE_FIELDS, EMIT_FIELDS, ORDER_FIELDS, RULE_FORMS].concat();
     [&SCENARIO_FIELDS[..], &OUTCOME_FIELDS, ENTRY_FIELDS, &of_expectations].concat()
 }
 
@@ -262,8 +267,10 @@ fn expectation(reader: &mut FileReader, at: JsonRef) -> Option<Expectation> {
     // Beside another form, "in_order" stays the unknown field that it was in the first release. So does "outcome",
     // unless that form is a result.
     let first_of = |forms: &[&str]| non_null_fields(at).find(|(name, _)| forms.contains(name));
-    let Some((form, subject)) = first_of(&FORMS).or_else(|| first_of(&["outcome", "in_order"])) else {
-        let needs = "an expectation needs \"result\", \"outcome\", \"check\", \"node\", \"emit\" or \"in_order\"";
+    let later_form = || first_of(&["outcome", "in_order"]).or_else(|| first_of(RULE_FORMS));
+    let Some((form, subject)) = first_of(&FORMS).or_else(later_form) else {
+        let needs = "an expectation needs \"result\", \"outcome\", \"check\", \"node\", \"emit\", \"in_order\", \
+                     \"always\", \"can_reach\" or \"soft_lock\"";
         reader.lose(reader.error(Code::Format, at, needs));
         return None;
     };
@@ -271,6 +278,15 @@ fn expectation(reader: &mut FileReader, at: JsonRef) -> Option<Expectation> {
         "result" => Assertion::Result(reader.choice(subject, &FinalStatus::ALL, FinalStatus::word)?),
         "outcome" => Assertion::Outcome(reader.text(subject).into()),
         "check" => Assertion::Check(reader.text(subject).to_owned()),
+        "always" => Assertion::Always(reader.text(subject).to_owned()),
+        "can_reach" => Assertion::CanReach(reader.text(subject).into()),
+        "soft_lock" => {
+            if reader.flag(subject) {
+                reader.lose(reader.error(Code::Format, subject, "\"soft_lock\" can only be false"));
+                return None;
+            }
+            Assertion::NoSoftLock
+        }
         "in_order" => Assertion::InOrder(reader.items(subject).filter_map(|item| step(reader, item)).collect()),
         "emit" => Assertion::Emit { event: reader.text(subject).into(), when: when(reader, at) },
         _ => {

@@ -114,6 +114,9 @@ fn expectation(writer: &mut JsonWriter, expectation: &Expectation) {
             Assertion::Result(result) => text(writer, "result", result.word()),
             Assertion::Outcome(outcome) => text(writer, "outcome", outcome),
             Assertion::Check(expression) => text(writer, "check", expression),
+            Assertion::Always(expression) => text(writer, "always", expression),
+            Assertion::CanReach(outcome) => text(writer, "can_reach", outcome),
+            Assertion::NoSoftLock => writer.name("soft_lock").literal(&false.into()),
             Assertion::Node { node, event, inputs, when } => {
                 text(writer, "node", node);
                 text(writer, "event", event.word());

@@ -41,7 +41,7 @@ impl Symbol {
             Self::Key { file, key } => {
                 let mut sets = scenario.timeline.iter().map(|entry| &entry.set).chain([&scenario.blackboard]);
                 let is_checked = scenario.expect.iter().any(|expectation| {
-                    matches!(&expectation.assertion, Assertion::Check(text) if expression_keys(text).into_iter().any(|span| text[span] == **key))
+                    matches!(&expectation.assertion, Assertion::Check(text) | Assertion::Always(text) if expression_keys(text).into_iter().any(|span| text[span] == **key))
                 });
                 (is_checked || sets.any(|set| set.get(key).is_some()))
                     && trees_sharing(sources, file, key).contains(&scenario.tree_path().as_str())

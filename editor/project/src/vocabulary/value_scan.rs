@@ -182,7 +182,7 @@ impl FileScan<'_, '_> {
             }
         }
         for expectation in &mut scenario.expect {
-            if let Assertion::Check(text) = &mut expectation.assertion {
+            if let Assertion::Check(text) | Assertion::Always(text) = &mut expectation.assertion {
                 self.scanner.expression(text, &keys, &Type::Bool);
             }
         }

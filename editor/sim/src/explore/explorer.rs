@@ -4,12 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use treewright_model::{Diagnostic, Fields, Name};
-use treewright_project::scenario::{Assertion, FinalStatus, NodeEvent, Occurrences, ScenarioFile};
+use treewright_model::{Diagnostic, Name};
+use treewright_project::scenario::{Assertion, FinalStatus, ScenarioFile};
 use treewright_runtime::{NodeIndex, TraceEvent};
 
-use super::facts::TreeFacts;
-use super::locks::{Lock, find_lock};
 use super::report::{Exploration, Finding, SoftLock};
 use super::settings::ExploreSettings;
 use super::shrink::shrink;
@@ -18,7 +16,7 @@ use crate::check::resolve;
 use crate::compiled_tree::CompiledTree;
 use crate::embedding::EmbeddedTrees;
 use crate::progress::Progress;
-use crate::recording::lifecycle;
+use crate::prove::{Lock, LockFinder};
 use crate::simulation::Simulation;
 use crate::words;
 
@@ -29,8 +27,8 @@ struct TrialResult {
     result: FinalStatus,
     outcome: Option<Name>,
     ticks: u32,
-    /// The first soft-lock, and the tick at which it was seen.
-    lock: Option<(Lock, u32)>,
+    /// The first locked wait, and the run as it stood when that was seen.
+    lock: Option<(NodeIndex, Simulation)>,
 }
 
 /// How many runs did something, and the quickest of them as (ticks, run number).
@@ -75,7 +73,7 @@ pub struct Explorer {
     pub(super) compiled: Arc<CompiledTree>,
     settings: ExploreSettings,
     pub(super) trials: TrialGenerator,
-    pub(super) facts: TreeFacts,
+    pub(super) finder: LockFinder,
 }
 
 impl Explorer {
@@ -88,13 +86,14 @@ impl Explorer {
         settings: ExploreSettings,
     ) -> Result<Self, Vec<Diagnostic>> {
         let start = Simulation::of(Arc::clone(&compiled), file, base)?;
-        let facts = TreeFacts::new(&start, embedded);
-        let trials = TrialGenerator::new(&start, &facts, base, settings);
-        Ok(Self { facts, trials, compiled, settings })
+        let finder = LockFinder::new(&start, embedded)?;
+        let trials = TrialGenerator::new(&start, &finder, base, settings);
+        Ok(Self { finder, trials, compiled, settings })
     }
 
     /// Uses every core. `None` if it was cancelled.
-    pub fn run(&self, progress: &Progress) -> Option<Exploration> {
+    pub fn run(mut self, progress: &Progress) -> Option<Exploration> {
+        self.finder.map(progress);
         let empty = || Totals { counts: BTreeMap::new(), started: vec![false; self.compiled.outline.nodes().len()] };
         let play = |mut totals: Totals, run: u32| {
             let trial_result: TrialResult = self.play(&self.trials.generate(run), &mut totals.started, progress)?;
@@ -103,8 +102,8 @@ impl Explorer {
             if let Some(outcome) = trial_result.outcome {
                 totals.count(FindingKind::Outcome(outcome), count);
             }
-            if let Some((lock, tick)) = trial_result.lock {
-                totals.count(FindingKind::Lock(lock.node), Count { runs: 1, best: (tick, run) });
+            if let Some((wait, seen)) = trial_result.lock {
+                totals.count(FindingKind::Lock(wait), Count { runs: 1, best: (seen.tick(), run) });
             }
             progress.advance();
             Some(totals)
@@ -119,25 +118,31 @@ impl Explorer {
         let (resolved, _) = resolve(&self.compiled.outline, &self.compiled.sources, "", trial);
         let mut simulation = Simulation::new(Arc::clone(&self.compiled), resolved);
         let check_every: u32 = simulation.clock().ticks_for(LOCK_CHECK_SECONDS).max(1);
-        let mut last_results: Vec<Option<bool>> = vec![None; started.len()];
-        let mut lock: Option<(Lock, u32)> = None;
+        let mut lock: Option<(NodeIndex, Simulation)> = None;
+        // The last state that the map said nothing of. A search from each would take too long.
+        let mut unknown: Option<Simulation> = None;
         let mut events: Vec<TraceEvent> = Vec::new();
         while !simulation.is_over() {
             simulation.step(&mut events);
             progress.count_tick(simulation.tick());
-            for (node, event) in events.iter().filter_map(lifecycle) {
-                match event {
-                    NodeEvent::Start => started[node.0 as usize] = true,
-                    ending => last_results[node.0 as usize] = Some(ending == NodeEvent::Success),
+            for event in &events {
+                if let TraceEvent::Start { node } = event {
+                    started[node.0 as usize] = true;
                 }
             }
             if simulation.tick().is_multiple_of(check_every) || simulation.is_over() {
                 if progress.is_cancelled() {
                     return None;
                 }
-                lock = lock.or_else(|| Some((find_lock(&self.facts, &simulation, &last_results)?, simulation.tick())));
+                if lock.is_none() && self.finder.has_wait(&simulation) {
+                    match self.finder.look_up(&simulation) {
+                        Some(wait) => lock = wait.map(|wait| (wait, simulation.clone())),
+                        None => unknown = Some(simulation.clone()),
+                    }
+                }
             }
         }
+        let lock = lock.or_else(|| unknown.and_then(|seen| Some((self.finder.search(&seen, progress)?, seen))));
         Some(TrialResult {
             result: simulation.result(),
             outcome: simulation.outcome().map(Name::from),
@@ -163,8 +168,9 @@ impl Explorer {
             let (scenario, trial_result): (ScenarioFile, TrialResult) = self.reproduce(kind, count.best, progress)?;
             let mut finding = Finding { runs: count.runs, scenario };
             match (kind, trial_result.lock) {
-                (FindingKind::Lock(_), Some((lock, tick))) => {
-                    report.soft_locks.push(self.soft_lock(&lock, tick, finding))
+                (FindingKind::Lock(_), Some((wait, seen))) => {
+                    let lock: Option<Lock> = self.finder.diagnose(&seen, wait, progress);
+                    report.soft_locks.extend(lock.map(|lock| self.soft_lock(lock, seen.tick(), finding)));
                 }
                 (FindingKind::Outcome(outcome), _) => {
                     finding.scenario.description = format!("Found by exploring: a run whose outcome is '{outcome}'.");
@@ -199,7 +205,7 @@ impl Explorer {
             let shows: bool = match kind {
                 FindingKind::Ending(result) => trial_result.result == *result,
                 FindingKind::Outcome(outcome) => trial_result.outcome.as_ref() == Some(outcome),
-                FindingKind::Lock(node) => trial_result.lock.as_ref().is_some_and(|(lock, _)| lock.node == *node),
+                FindingKind::Lock(node) => trial_result.lock.as_ref().is_some_and(|(wait, _)| wait == node),
             };
             shows.then_some(trial_result)
         };
@@ -207,17 +213,14 @@ impl Explorer {
         play(&small).map(|trial_result| (small, trial_result))
     }
 
-    fn soft_lock(&self, lock: &Lock, tick: u32, mut finding: Finding) -> SoftLock {
+    fn soft_lock(&self, Lock { node, message, .. }: Lock, tick: u32, mut finding: Finding) -> SoftLock {
         let clock = self.trials.clock;
-        let message: String = lock.describe(&self.compiled);
         let scenario: &mut ScenarioFile = &mut finding.scenario;
         let seen: f64 = clock.seconds(tick);
         scenario.timeline.retain(|entry| entry.at <= seen);
-        scenario.max_ticks = Some(tick.saturating_add(clock.ticks_for(5.0)));
+        scenario.max_ticks = Some(tick);
         scenario.description = format!("A soft-lock found by exploring. By {}, {message}.", words::time(seen));
-        let when = Occurrences { after: lock.ended_before.then_some(seen), ..Occurrences::default() };
-        let node = self.compiled.outline.address(lock.node).into();
-        scenario.expect = vec![Assertion::Node { node, event: lock.exit, inputs: Fields::default(), when }.into()];
-        SoftLock { node: lock.node, message, finding }
+        scenario.expect = vec![Assertion::NoSoftLock.into()];
+        SoftLock { node, message, finding }
     }
 }

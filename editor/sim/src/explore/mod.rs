@@ -1,9 +1,6 @@
 //! Runs a tree many times against a random game, to find what its scenarios miss. It samples; it does not prove.
 
 mod explorer;
-mod facts;
-mod locks;
-mod reachability;
 mod report;
 mod settings;
 mod shrink;

@@ -3,17 +3,16 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use treewright_model::expr::Term;
-use treewright_model::{Extras, Json, Kind, Name, NodeType, ParamSpec, Type};
+use treewright_model::{BuiltIn, Extras, Json, Kind, Name, NodeType, ParamSpec, Type};
 use treewright_project::scenario::{FinalStatus, Outcome, ScenarioFile, StubDuration, TimelineEntry};
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
 
-use super::facts::TreeFacts;
 use super::settings::ExploreSettings;
 use crate::clock::Clock;
 use crate::compiled_tree::CompiledTree;
 use crate::placeholder::placeholder_value;
+use crate::prove::LockFinder;
 use crate::simulation::Simulation;
 
 /// The limit on random timeline entries in one trial.
@@ -52,18 +51,18 @@ pub struct TrialGenerator {
 }
 
 impl TrialGenerator {
-    pub fn new(start: &Simulation, facts: &TreeFacts, base: &ScenarioFile, settings: ExploreSettings) -> Self {
+    pub fn new(start: &Simulation, finder: &LockFinder, base: &ScenarioFile, settings: ExploreSettings) -> Self {
         let (compiled, clock): (Arc<CompiledTree>, Clock) = (Arc::clone(start.compiled()), start.clock());
         let outline: &Outline = &compiled.outline;
-        let mut inputs: Vec<GameInput> = facts.external_keys.iter().copied().map(GameInput::Key).collect();
-        let heard = compiled.listened_events().into_iter().filter(|event| facts.external_events.contains(event));
-        inputs.extend(heard.map(GameInput::Event));
+        let (keys, parameters) = finder.game_keys();
+        let mut inputs: Vec<GameInput> = keys.iter().copied().map(GameInput::Key).collect();
+        inputs.extend(finder.game_events().cloned().map(GameInput::Event));
         inputs.extend(outline.nodes().filter(|node| compiled.is_stubbed(*node)).map(GameInput::Leaf));
-        let parameters: Vec<KeyIndex> = facts.parameters.clone();
-        let (numbers, texts): (Vec<f64>, Vec<String>) = literals(facts);
+        let parameters: Vec<KeyIndex> = parameters.to_vec();
+        let (numbers, texts): (Vec<f64>, Vec<String>) = finder.literals();
         let max_ticks: Option<u32> = Some(clock.ticks_for(settings.seconds).clamp(1, ScenarioFile::MAX_TICKS));
         let base = ScenarioFile { max_ticks, expect: Vec::new(), extras: Extras::default(), ..base.clone() };
-        let has_scores = outline.nodes().any(|node| facts.node(node).score.is_some());
+        let has_scores = outline.nodes().any(|node| compiled.simulated.built_in(node) == Some(BuiltIn::Utility));
         Self { clock, compiled, base, settings, inputs, parameters, numbers, texts, has_scores }
     }
 
@@ -213,24 +212,4 @@ fn pick(rng: &mut Rng, choices: &[f64]) -> f64 {
 
 fn tenths(seconds: f64) -> f64 {
     (seconds * 10.0).round() / 10.0
-}
-
-/// The numbers and texts that the tree decides by, and a few more.
-fn literals(facts: &TreeFacts) -> (Vec<f64>, Vec<String>) {
-    let (mut numbers, mut texts) = (vec![0.0, 1.0, 5.0, 100.0], vec!["other".to_owned()]);
-    let mut add = |value: &Value| match value {
-        Value::Text(text) => texts.push(text.to_string()),
-        other => numbers.extend(other.as_number()),
-    };
-    for expression in facts.deciding_expressions() {
-        // Any term without keys counts, since `-5` is not a single constant.
-        expression.root.walk(&mut |term: &Term| match term.keys().is_empty().then(|| term.evaluate(&|_| None)) {
-            Some(Ok(Value::List(items))) => items.iter().for_each(&mut add),
-            Some(Ok(value)) => add(&value),
-            Some(Err(_)) | None => {}
-        });
-    }
-    numbers.sort_by(f64::total_cmp);
-    numbers.dedup();
-    (numbers, texts)
 }

@@ -43,10 +43,15 @@ fn assertions(form: &Form) -> Vec<(Assertion, String)> {
         (Assertion::Result(FinalStatus::Success), "How the tree ends".to_owned()),
         (Assertion::Check("true".to_owned()), "The keys at the end".to_owned()),
         (Assertion::InOrder(Vec::new()), "Several things, in order".to_owned()),
+        (Assertion::NoSoftLock, "It does not end stuck".to_owned()),
+        (Assertion::Always("true".to_owned()), "Rule: always true of the keys".to_owned()),
     ];
     let endings =
         outcomes(form).into_iter().map(|(name, words)| (Assertion::Outcome(name), format!("The outcome is {words}")));
-    whole_run.into_iter().chain(endings).chain(steps(form)).collect()
+    let goals = outcomes(form)
+        .into_iter()
+        .map(|(name, words)| (Assertion::CanReach(name), format!("Rule: {words} can be reached")));
+    whole_run.into_iter().chain(endings).chain(goals).chain(steps(form)).collect()
 }
 
 /// What can be expected to happen at some time.
@@ -157,7 +162,12 @@ fn subject<'a>(
     name_width: f32,
     assertion: &'a mut Assertion,
 ) -> Option<&'a mut Occurrences> {
+    let is_rule: bool = matches!(assertion, Assertion::Always(_) | Assertion::CanReach(_));
     match assertion {
+        Assertion::NoSoftLock => {
+            ui.weak("No wait is locked when the run ends");
+            None
+        }
         Assertion::Result(result) => {
             ui.weak("The tree");
             let results: [(FinalStatus, &str); 3] = [
@@ -172,8 +182,8 @@ fn subject<'a>(
             ui.weak("In this order, with anything between:");
             None
         }
-        Assertion::Outcome(outcome) => {
-            ui.weak("The outcome is");
+        Assertion::Outcome(outcome) | Assertion::CanReach(outcome) => {
+            ui.weak(if is_rule { "Some run can end with" } else { "The outcome is" });
             let picked: Option<Name> =
                 name_choice(ui, (id, "Outcome"), name_width, (outcome, Ok(outcome.to_string())), || outcomes(form));
             if let Some(picked) = picked {
@@ -181,8 +191,8 @@ fn subject<'a>(
             }
             None
         }
-        Assertion::Check(text) => {
-            ui.weak("At the end");
+        Assertion::Check(text) | Assertion::Always(text) => {
+            ui.weak(if is_rule { "Always" } else { "At the end" });
             let keys: BTreeMap<Name, KeyDecl> = top_keys(form);
             let typed =
                 column(ui, ui.available_width(), |ui| expression_editor(ui, id, "Check", text, &keys, &Type::Bool));

@@ -1,22 +1,19 @@
 //! What exploring found, with a button to keep each finding as a scenario.
 
-use egui::{Color32, Id, RichText, ScrollArea, TextWrapMode, Ui};
+use egui::{Color32, Id, RichText, TextWrapMode, Ui};
 use treewright_project::document::display_name;
-use treewright_project::scenario::{FinalStatus, ScenarioFile};
+use treewright_project::scenario::FinalStatus;
 use treewright_project::text;
-use treewright_runtime::NodeIndex;
 use treewright_sim::{CAVEAT, Exploration, ExploreSettings};
 
+use super::findings::{keep, report, reveal, unreached};
 use crate::command::{Command, DebuggerCommand};
 use crate::ui::actions::button;
 use crate::ui::explanation::link;
 use crate::ui::stub_fields::NumberField;
 use crate::ui::theme::{self, icon, space};
-use crate::ui::widgets::{empty_hint, named};
+use crate::ui::widgets::empty_hint;
 use crate::workbench::Workbench;
-
-/// More unreached branches than this are only counted.
-const MAX_LISTED: usize = 100;
 
 pub fn tools(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
     button(ui, workbench, commands, "Explore", DebuggerCommand::Explore);
@@ -50,32 +47,11 @@ pub fn show(ui: &mut Ui, workbench: &Workbench, commands: &mut Vec<Command>) {
         let hint = "Explore plays the open tree thousands of times against a random game, and looks for soft-locks.";
         return empty_hint(ui, icon::COMPASS, hint);
     };
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = space::XS;
-        ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
-        match &found.value {
-            Ok(report) => findings(ui, commands, report),
-            Err(problems) => {
-                for problem in problems.iter().take(10) {
-                    let words = format!("Cannot explore '{}': {}", display_name(&problem.file), problem.message);
-                    if link(ui, RichText::new(words).color(theme::colors(ui).error)).clicked() {
-                        commands.push(Command::Reveal {
-                            file: problem.file.clone(),
-                            address: problem.place.node().cloned(),
-                        });
-                    }
-                }
-            }
-        }
-    });
+    report(ui, commands, "explore", &found.value, findings);
 }
 
 fn findings(ui: &mut Ui, commands: &mut Vec<Command>, report: &Exploration) {
     let (colors, outline) = (theme::colors(ui), &report.compiled.outline);
-    let reveal = |node: NodeIndex| Command::Reveal {
-        file: outline.path().to_owned(),
-        address: Some(outline.address(node).into()),
-    };
     ui.horizontal(|ui| {
         ui.label(theme::strong(display_name(outline.path())));
         endings(ui, commands, report);
@@ -95,20 +71,14 @@ fn findings(ui: &mut Ui, commands: &mut Vec<Command>, report: &Exploration) {
                 ui.vertical(|ui| link(ui, RichText::new(words).color(colors.error)))
                     .inner
                     .clicked()
-                    .then(|| reveal(lock.node)),
+                    .then(|| reveal(&report.compiled, lock.node)),
             );
         });
     }
     if report.soft_locks.is_empty() {
         ui.label(RichText::new("No soft-lock found.").color(colors.success));
     }
-    for node in report.unreached.iter().take(MAX_LISTED) {
-        let words = RichText::new(format!("Never reached: '{}'", report.compiled.title(*node))).color(colors.warning);
-        commands.extend(link(ui, words).clicked().then(|| reveal(*node)));
-    }
-    if report.unreached.len() > MAX_LISTED {
-        ui.weak(format!("and {} more", report.unreached.len() - MAX_LISTED));
-    }
+    unreached(ui, commands, &report.compiled, &report.unreached);
     ui.label(theme::detail(CAVEAT));
 }
 
@@ -122,14 +92,5 @@ fn endings(ui: &mut Ui, commands: &mut Vec<Command>, report: &Exploration) {
         if let Some((_, finding)) = report.endings.iter().find(|(ending, _)| *ending == result) {
             keep(ui, commands, "Save one", (result.word(), result.word()), &finding.scenario);
         }
-    }
-}
-
-/// `name` goes into the new file's name, and `words` into the button's.
-fn keep(ui: &mut Ui, commands: &mut Vec<Command>, face: &str, (name, words): (&str, &str), scenario: &ScenarioFile) {
-    let button = named(ui.small_button(face), &format!("Save the {words} as a scenario"));
-    if button.on_hover_text("Adds a small scenario that plays such a run").clicked() {
-        commands
-            .push(DebuggerCommand::AddScenario { name: name.to_owned(), scenario: Box::new(scenario.clone()) }.into());
     }
 }

@@ -90,3 +90,40 @@ fn an_outcome_is_named_by_exploring_the_status_and_the_log_and_can_be_expected()
     editor.click("Log");
     assert!(editor.has("End  The tree fails with the outcome 'died'"));
 }
+
+#[test]
+fn a_proof_opens_its_fault_at_the_moment_of_no_return_and_proves_the_mended_tree() {
+    let door = test("door", "WaitUntil", "open");
+    let mut editor = editor(branch("root", "Sequence", &[wait("intro", 2.0), door]), json!({}));
+    editor.click("Proving");
+    editor.click("Prove");
+    wait_for_the_work(&mut editor);
+    assert!(editor.has("Stuck"));
+    editor.get_by_label_contains("'door' waits for ever: open is false");
+    assert!(editor.has("Paused · tick 21 · 2.0 s"));
+    assert_eq!(editor.workbench().selection(), ["door"]);
+
+    editor.apply(DebuggerCommand::Stop);
+    editor.click("Show the fault in the debugger");
+    assert!(editor.has("Paused · tick 21 · 2.0 s"));
+    editor.press("Delete");
+    assert!(editor.has("(before your last edit)"));
+    editor.click("Save the fault as a scenario");
+    assert!(editor.workbench().document().scenario("scenarios/main-soft-lock.scenario.json").is_some());
+    editor.click("Prove");
+    wait_for_the_work(&mut editor);
+    assert!(editor.has("Proved"));
+    assert!(editor.has("It can end with: success."));
+}
+
+#[test]
+fn a_long_proof_shows_progress_and_can_be_cancelled() {
+    let counts = branch("loop", "Repeat", &[set("count", "ammo", "ammo + 1")]);
+    let mut editor =
+        editor(branch("root", "Parallel", &[counts, test("door", "WaitUntil", "ammo % 7 == 6 and alert")]), json!({}));
+    editor.apply(DebuggerCommand::Prove);
+    editor.get_by_label_contains("states so far");
+    editor.click("Cancel");
+    assert!(editor.has("Prove"));
+    assert!(editor.workbench().debugger().analysis().proof().is_none());
+}

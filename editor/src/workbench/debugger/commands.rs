@@ -86,6 +86,9 @@ impl Debugger {
                 self.analysis.explore(cx, effects, scenario)?;
             }
             Do::SetExploreSettings(settings) => self.analysis.explore_settings = settings,
+            Do::Prove => self.analysis.prove(cx, effects)?,
+            Do::SetProofSeconds(seconds) => self.analysis.set_proof_seconds(seconds),
+            Do::ShowFault => self.show_fault(cx, effects)?,
             Do::Cancel => self.analysis.cancel(),
         }
         Ok(())
@@ -115,7 +118,8 @@ impl Debugger {
             Do::SaveAsScenario => {
                 self.run().is_some_and(|run| run.session().is_some() && run.recording.last_tick() > 0)
             }
-            Do::NewScenario | Do::Explore => has_tree,
+            Do::NewScenario | Do::Explore | Do::Prove => has_tree,
+            Do::ShowFault => !self.has_game(),
             Do::RunScenarios | Do::ToggleCoverage => {
                 cx.document.scenarios().next().is_some() || self.analysis.shows_coverage()
             }
@@ -127,10 +131,11 @@ impl Debugger {
     /// Returns how soon it must run again.
     pub fn update(&mut self, cx: EditorContext, effects: &mut Effects, dt: f64) -> Option<Duration> {
         let next_tick = self.play_frame(cx, effects, dt);
+        let is_free: bool = !self.has_game() && !self.run().is_some_and(Run::is_playing);
         next_tick
             .into_iter()
             .chain(self.follow_route_search(cx, effects, dt))
-            .chain(self.analysis.update(cx, effects))
+            .chain(self.analysis.update(cx, effects, is_free))
             .min()
     }
 

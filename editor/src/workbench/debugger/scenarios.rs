@@ -1,10 +1,14 @@
 //! Choosing, replaying and making scenarios.
 
+use std::sync::Arc;
+
 use treewright_model::format::FileKind;
 use treewright_model::{Name, ProjectPath};
 use treewright_project::document::{Outcome, Transaction, display_name};
 use treewright_project::scenario::ScenarioFile;
+use treewright_sim::{CompiledTree, Session};
 
+use super::messages::cannot_play;
 use super::state::Debugger;
 use crate::command::Command;
 use crate::workbench::context::{EditorContext, Effects};
@@ -46,6 +50,18 @@ impl Debugger {
         self.start_run(cx, effects, &tree, Some(path.clone()))?.skip_to(tick);
         self.chosen.insert(tree.clone(), path);
         effects.apply(Command::Reveal { file: tree, address: node });
+        Ok(())
+    }
+
+    pub(super) fn show_fault(&mut self, cx: EditorContext, effects: &mut Effects) -> Outcome {
+        let (proof, fault) = self.analysis.fault().ok_or("No proof has found a fault.")?;
+        let (tree, tick): (String, u32) = (fault.scenario.tree_path(), fault.tick);
+        let address: Option<Name> = fault.node.map(|node| proof.compiled.outline.address(node).into());
+        let session = CompiledTree::build(&self.sources(cx), &tree)
+            .and_then(|compiled| Session::start(compiled, &tree, Arc::new(fault.scenario.clone())))
+            .map_err(|problems| cannot_play(cx.document, &problems))?;
+        self.replace_run(session, None).skip_to(tick);
+        effects.apply(Command::Reveal { file: tree, address });
         Ok(())
     }
 

@@ -3,8 +3,8 @@
 // - A function gives TW_OK or an error code, and tw_error then gives the cause. On an error no output is written.
 // - Every handle is checked, and 0 is never one. A pointer may be null only where that is said.
 // - Names, paths and JSON are UTF-8 that ends with a 0.
-// - Text and arrays that the library gives last until it next gives any for that context. Notices last until the
-//   next tw_take_notices, and what a tw_call points to lasts until its callback returns.
+// - Text and arrays that a function gives last until it is next called for that context. What a tw_call points to
+//   lasts until its callback returns.
 // - A callback is never stored, and may be null. It must return: no exception or longjmp may leave it.
 // - Use each context on one thread at a time. Contexts share nothing.
 
@@ -534,7 +534,7 @@ tw_result tw_snapshot_create(tw_context context, tw_snapshot *snapshot);
 tw_result tw_snapshot_take(tw_context context, tw_snapshot snapshot, tw_callback callback, void *user);
 
 // Has just the snapshot's agents again, with the handles and tickets that they had. Every run gets TW_FORGET first,
-// and then those of the snapshot get TW_RESTORE.
+// and then those of the snapshot get TW_RESTORE. Forget the agents and tickets made since: new ones get those handles.
 tw_result tw_snapshot_roll_back(tw_context context, tw_snapshot snapshot, tw_callback callback, void *user);
 
 tw_result tw_snapshot_destroy(tw_context context, tw_snapshot snapshot);

@@ -48,7 +48,6 @@ fn endings_transitions_scores_and_own_events_are_ways_on() {
         choice("500", "time()", json!({})),
         beside(test("high", "WaitUntil", "ammo > 2"), later(set("draw", "ammo", "random(2, 3)"))),
         beside(machine(door(), json!({ "to": "next", "event": "ping" })), later(emit("send", "ping", "self"))),
-        machine(leaf("idle", "Idle"), json!({ "to": "next", "on": "success" })),
         beside(choice("3", "ammo", json!({})), later(set("load", "ammo", "9"))),
         beside(choice("3", "ammo", json!({ "hold": 500 })), set("load", "ammo", "9")),
         beside(ear("ping"), later(emit("send", "ping", "self"))),
@@ -93,6 +92,7 @@ fn they_are_not_when_nothing_can_set_them_off() {
         (machine(door(), json!({ "to": "next", "if": "ammo > 5" })), "door"),
         (machine(door(), json!({ "to": "next", "on": "success", "if": "alert" })), "door"),
         (machine(leaf("idle", "Idle"), json!({ "to": "next", "event": "ping" })), "idle"),
+        (machine(leaf("idle", "Idle"), json!({ "to": "next", "on": "success" })), "idle"),
         (disabled, "door"),
         (choice("3", "ammo", json!({})), "door"),
         (beside(choice("3", "ammo", json!({ "interrupt": false })), later(set("load", "ammo", "9"))), "door"),
@@ -125,7 +125,6 @@ fn on_random_missions_a_wait_that_is_called_locked_never_ends_by_itself() {
         let root = random_mission(&mut fastrand::Rng::with_seed(seed), 3);
         let (explorer, mut simulation) = first_trial(&root, ExploreSettings { seed, ..QUICK });
         let outline = &explorer.compiled.outline;
-        let answers = vec![None; outline.nodes().len()];
         let (mut locked, mut events) = (None, Vec::new());
         while !simulation.is_over() {
             simulation.step(&mut events);
@@ -139,7 +138,7 @@ fn on_random_missions_a_wait_that_is_called_locked_never_ends_by_itself() {
                 locked = None;
             }
             if locked.is_none() && simulation.tick() % 4 == 1 {
-                locked = find_lock(&explorer.facts, &simulation, &answers).map(|lock| lock.node);
+                locked = explorer.finder.search(&simulation, &Progress::default());
                 locks += u32::from(locked.is_some());
             }
         }

@@ -7,8 +7,6 @@ use treewright_model::{Json, Node, Sources};
 use treewright_project::scenario::{FinalStatus, NodeEvent, ScenarioFile};
 use treewright_runtime::{NodeIndex, TraceEvent};
 
-use super::locks::{find_lock, lock_at};
-use super::reachability::{RunState, STEPS};
 use super::*;
 use crate::fixtures::*;
 use crate::{CompiledTree, EmbeddedTrees, Progress, Simulation, Suite, lifecycle};
@@ -149,7 +147,6 @@ fn on_random_trees_a_wait_that_is_called_locked_never_ends_by_itself() {
         )
         .unwrap();
         let mut simulation = Simulation::of(Arc::clone(&explorer.compiled), "", &explorer.trials.generate(0)).unwrap();
-        let answers: Vec<Option<bool>> = vec![None; explorer.compiled.outline.nodes().len()];
         let (mut locked, mut events): (Option<NodeIndex>, Vec<TraceEvent>) = (None, Vec::new());
         while !simulation.is_over() {
             simulation.step(&mut events);
@@ -158,7 +155,7 @@ fn on_random_trees_a_wait_that_is_called_locked_never_ends_by_itself() {
                 locked = None;
             }
             if locked.is_none() && simulation.tick() % 8 == 1 {
-                locked = find_lock(&explorer.facts, &simulation, &answers).map(|lock| lock.node);
+                locked = explorer.finder.search(&simulation, &Progress::default());
                 locks += u32::from(locked.is_some());
             }
         }
@@ -282,100 +279,6 @@ fn random_keys_take_the_values_that_conditions_compare_them_with() {
     let root = branch("loop", "Retry", &[branch("pick", "Selector", &options)]);
     let sources = project(&[(TREE, json!({ "format": 1, "blackboard": keys, "root": root }).to_string())]);
     assert_eq!(explore_in(&sources, &ScenarioFile::new(TREE), ExploreSettings { runs: 400, ..QUICK }).unreached, []);
-}
-
-#[test]
-fn searching_for_all_waiters_at_once_finds_the_lock_that_searching_for_each_does() {
-    let mut locks = 0;
-    for seed in 0..300 {
-        let rng = &mut fastrand::Rng::with_seed(seed);
-        let side = |number: u8| branch(&format!("side{number}"), "AlwaysSucceed", &[random_branch(rng, 2)]);
-        let root = branch("root", "Parallel", &(0..3).map(side).collect::<Vec<Json>>());
-        let (explorer, mut simulation) = first_trial(&root, ExploreSettings { seed, seconds: 3.0, ..QUICK });
-        let last_results = &vec![None; explorer.compiled.outline.nodes().len()];
-        while !simulation.is_over() {
-            simulation.step(&mut Vec::new());
-            if simulation.tick() % 10 == 5 {
-                let running = simulation.running_nodes();
-                let (tick, values) = (simulation.tick(), simulation.values());
-                let recent_events = simulation.recent_events();
-                let state = RunState {
-                    tick,
-                    running: running.iter().copied().collect(),
-                    values,
-                    last_results,
-                    recent_events,
-                    anchor_ticks: simulation.anchor_ticks(),
-                };
-                let expected =
-                    running.iter().rev().copied().find(|node| lock_at(&explorer.facts, &state, *node).is_some());
-                assert_eq!(
-                    find_lock(&explorer.facts, &simulation, last_results).map(|lock| lock.node),
-                    expected,
-                    "seed {seed}: {root}"
-                );
-                locks += u32::from(expected.is_some());
-            }
-        }
-    }
-    assert!(locks > 30, "only {locks} locks were tried");
-}
-
-/// Waits for the flag `k{link}`, and then raises the next.
-fn link(link: usize) -> [Json; 2] {
-    [
-        test(&format!("wait{link}"), "WaitUntil", &format!("k{link}")),
-        set(&format!("set{link}"), &format!("k{}", link + 1), "true"),
-    ]
-}
-
-#[test]
-fn the_search_for_locks_grows_with_the_tree() {
-    fn links(count: usize) -> Vec<Json> {
-        (0..count).map(|at| branch(&format!("link{at}"), "Sequence", &link(at))).collect()
-    }
-    fn with_trigger(mut branches: Vec<Json>) -> Json {
-        branches.push(branch("trigger", "Sequence", &[wait("long", 500.0), set("first", "k0", "true")]));
-        branch("root", "Parallel", &branches)
-    }
-    fn handshakes(count: usize) -> Json {
-        let side = |first: usize| (first..count).step_by(2).flat_map(link).collect::<Vec<Json>>();
-        with_trigger(vec![branch("even", "Sequence", &side(0)), branch("odd", "Sequence", &side(1))])
-    }
-    type Shape = fn(usize) -> Json;
-    let shapes: [(&str, Shape); 6] = [
-        ("chain", |count| with_trigger(links(count))),
-        ("reversed chain", |count| with_trigger(links(count).into_iter().rev().collect())),
-        ("nested chain", |count| with_trigger(vec![branch("inner", "Parallel", &links(count))])),
-        ("handshakes", handshakes),
-        ("race", |count| {
-            node("root", "Parallel", json!({ "successes": 1 }), &[links(count), vec![wait("long", 500.0)]].concat())
-        }),
-        ("interruptible", |count| {
-            let checks = (0..count).map(|at| leaf(&format!("sees{at}"), "Sees"));
-            branch(
-                "root",
-                "Priority",
-                &checks.chain([branch("inner", "Parallel", &links(count))]).collect::<Vec<Json>>(),
-            )
-        }),
-    ];
-    for (name, shape) in shapes {
-        let [small, large] = [30, 300].map(|count| {
-            let keys: Json =
-                (0..=count).map(|at| (format!("k{at}"), json!({ "type": "bool", "default": false }))).collect();
-            let sources =
-                project(&[(TREE, json!({ "format": 1, "blackboard": keys, "root": shape(count) }).to_string())]);
-            let mut simulation =
-                Simulation::of(CompiledTree::build(&sources, TREE).unwrap(), "", &ScenarioFile::new(TREE)).unwrap();
-            let facts = super::facts::TreeFacts::new(&simulation, &EmbeddedTrees::default());
-            simulation.step(&mut Vec::new());
-            STEPS.set(0);
-            assert!(find_lock(&facts, &simulation, &vec![None; facts.outline.nodes().len()]).is_none(), "{name}");
-            STEPS.get()
-        });
-        assert!(large <= 12 * small, "{name}: {small} steps, then {large}");
-    }
 }
 
 #[test]
