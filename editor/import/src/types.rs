@@ -8,7 +8,9 @@ use treewright_model::{BuiltIn, Catalog, Json, Kind, Name, Node, NodeType, Param
 
 use super::ir::{ImportedNode, ImportedProject, ParamValue, TypeRef};
 use super::literals::{guess_literal, type_of};
+use super::script::Expr;
 use super::stand_ins::{guess_simulate_as, quick_stub, restarted_actions};
+use super::type_inference::{InferredTypes, ScriptType};
 
 /// How one node uses its type.
 struct Usage<'a> {
@@ -21,11 +23,16 @@ enum Argument {
     Literal(ParamValue),
     /// A key of this type; those that are still to be declared fit anything.
     Key(Type),
+    /// A key that is still to be declared, and in which the trees store numbers or flags.
+    NonTextKey,
 }
 
 impl<'a> Usage<'a> {
-    fn of_imported(node: &'a ImportedNode, kind: Option<Kind>) -> Self {
+    fn of_imported(node: &'a ImportedNode, kind: Option<Kind>, type_of_key: impl Fn(&Name) -> ScriptType) -> Self {
         let argument = |given: &ParamValue| match given {
+            ParamValue::Key(key) if matches!(type_of_key(key), ScriptType::Number | ScriptType::Bool) => {
+                Argument::NonTextKey
+            }
             ParamValue::Key(_) => Argument::Key(Type::Any),
             literal => Argument::Literal(literal.clone()),
         };
@@ -65,6 +72,7 @@ impl Argument {
             Self::Literal(given) => {
                 !spec.output && given.as_literal(&spec.value_type).is_some_and(|literal| spec.read(&literal).is_ok())
             }
+            Self::NonTextKey => true,
             Self::Key(held) if spec.output => held.accepts(&spec.value_type),
             Self::Key(held) => spec.value_type.accepts(held),
         }
@@ -88,9 +96,11 @@ pub fn resolve(
     kept: &[&Arc<Tree>],
 ) -> ResolvedTypes {
     let mut usages: BTreeMap<&Name, Vec<Usage>> = imported.declared.keys().map(|name| (name, Vec::new())).collect();
-    for node in imported.trees.iter().flat_map(|tree| tree.root.descendants()) {
+    let key_types = InferredTypes::of(imported);
+    for (tree, node) in imported.trees.iter().flat_map(|tree| tree.root.descendants().map(move |node| (tree, node))) {
         if let TypeRef::Custom(name, kind) = &node.type_ref {
-            usages.entry(name).or_default().push(Usage::of_imported(node, *kind));
+            let type_of_key = |key: &Name| key_types.script_type(&tree.id, &Expr::Key(key.clone()));
+            usages.entry(name).or_default().push(Usage::of_imported(node, *kind, type_of_key));
         }
     }
     let mut earlier: BTreeMap<&Name, Vec<Usage>> = BTreeMap::new();
@@ -145,7 +155,9 @@ fn can_stand_in(built_in: &NodeType, own: &NodeType, uses: &[&Usage]) -> bool {
             Some((_, Argument::Literal(given))) => spec
                 .and_then(|spec| given.as_literal(&spec.value_type))
                 .is_some_and(|literal| wanted.read(&literal).is_ok()),
-            Some((_, Argument::Key(_))) => spec.is_some_and(|spec| wanted.value_type.accepts(&spec.value_type)),
+            Some((_, Argument::Key(_) | Argument::NonTextKey)) => {
+                spec.is_some_and(|spec| wanted.value_type.accepts(&spec.value_type))
+            }
             None => spec
                 .and_then(|spec| spec.default.as_ref())
                 .map_or(!wanted.is_required(), |default| wanted.read(default).is_ok()),
@@ -252,9 +264,11 @@ impl ResolvedTypes {
 fn inferred_param(given: &[&Argument]) -> ParamSpec {
     let guessed = given.iter().find_map(|argument| match argument {
         Argument::Literal(literal) => literal.as_literal(&Type::Any).as_ref().map(type_of),
-        Argument::Key(_) => None,
+        Argument::Key(_) | Argument::NonTextKey => None,
     });
     let candidates = guessed.into_iter().flat_map(|first| [first, Type::Float, Type::String]);
+    let may_be_text = !given.iter().any(|argument| matches!(argument, Argument::NonTextKey));
+    let candidates = candidates.filter(|candidate| may_be_text || *candidate != Type::String);
     let optional = |value_type: Type| ParamSpec { optional: true, ..ParamSpec::new(value_type) };
     let fitting = candidates.map(optional).find(|spec| {
         given.iter().all(|argument| argument.fits(spec) && argument.ambiguous_text(&spec.value_type).is_none())

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::mem::take;
 
-use treewright_model::{Name, Type};
+use treewright_model::{Json, Name, Type};
 
 use super::conditions::{followed_by, on_halt, set_flag};
 use super::original::Original;
@@ -120,6 +120,14 @@ fn while_do_else(original: &mut Original) -> ImportedNode {
     }
 }
 
+/// Whether a case may be text that reads as a number, or that names an enum value, as one with a capital may.
+fn may_match_by_value(case: &Expr) -> bool {
+    match case {
+        Expr::Constant(Json::String(text)) => text.trim().parse::<f64>().is_ok() || text.contains(char::is_uppercase),
+        other => matches!(other, Expr::Key(_)),
+    }
+}
+
 /// The library's switch looks again on every tick, where a `Switch` decides only as it starts.
 fn switch(original: &mut Original) -> Option<ImportedNode> {
     let ParamValue::Key(key) = original.port("variable")? else { return None };
@@ -131,7 +139,7 @@ fn switch(original: &mut Original) -> Option<ImportedNode> {
     let is_new = |(at, case): (usize, &Expr)| matches!(case, Expr::Constant(_)) && !cases[..at].contains(case);
     let are_distinct = cases.iter().enumerate().all(is_new);
     let equals = |case: &Expr| Expr::binary("==", Expr::Key(key.clone()), case.clone());
-    let node: ImportedNode = if are_distinct
+    let mut node: ImportedNode = if are_distinct
         && !may_change(original, &original.children[..cases.len()], [&key].into_iter())
     {
         let mut conditions: Vec<Expr> = cases.iter().map(equals).collect();
@@ -156,6 +164,13 @@ fn switch(original: &mut Original) -> Option<ImportedNode> {
         let conditions = (1..=cases.len()).chain([0]).map(|number| compare(&chosen, "==", number)).collect();
         ImportedNode::parent("ReactiveSequence", vec![choice, exclusive(conditions, take(original.children))])
     };
+    if original.context.is_version_4() && cases.iter().any(may_match_by_value) {
+        node.remarks.push(
+            "The original also matches text by the number or enum value that it stands for, so \"1.0\" matches \"1\". \
+             Here text matches only the same text."
+                .to_owned(),
+        );
+    }
     let has_flags = cases.iter().any(|case| matches!(case, Expr::Constant(flag) if flag.is_boolean()));
     let remark = "The original compares text, so a flag that a script has set equals 1 or 0, not true or false.";
     Some(if has_flags { node.remark(remark) } else { node }.named(format!("Switch on {key}")))

@@ -57,6 +57,7 @@ pub fn resolve(trees: &mut [ImportedTree], models: &Models, imported: &mut Impor
         let mut summary: Summary = scope.summary;
         tree.root.visit_mut(|node| use_new_names(node, &summaries));
         if called.contains(&tree.id) {
+            note_called_main(tree, &summary);
             part_from_globals(tree, &mut summary);
         } else {
             join_globals(tree, &summary);
@@ -185,6 +186,16 @@ fn rename_keys(tree: &mut ImportedTree, new_names: &BTreeMap<Name, Name>) {
 fn used_both_ways(tree: &ImportedTree, summary: &Summary) -> BTreeSet<Name> {
     let globals = tree.root.used_keys().filter_map(|key| key.strip_prefix('@'));
     globals.filter(|name| summary.keys.contains_key(*name)).map(Name::from).collect()
+}
+
+/// A main tree that another calls is imported as a subtree, though the game may also run it at the top.
+fn note_called_main(tree: &mut ImportedTree, summary: &Summary) {
+    for key in summary.globals.iter().filter(|key| tree.is_main && summary.keys.contains_key(*key)) {
+        tree.root.remarks.push(format!(
+            "Another tree calls this one, so its '{key}' and @{key} are two keys. When it runs at the top, the original \
+             has them as one. For that, import its file without the caller."
+        ));
+    }
 }
 
 /// In a subtree `x` and `@x` are two keys, and one tree cannot have two of a name.

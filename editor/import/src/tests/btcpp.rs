@@ -54,8 +54,8 @@ fn nodes_with_an_exact_equal_carry_no_note() {
         (r#"<A _onFailure="n:=1"/>"#, "IfThenElse[A Succeed Sequence[Set(key=$n value=1) Fail]]"),
         (r#"<Precondition if="x" else="RUNNING"><A/></Precondition>"#, "Sequence[WaitUntil(condition=x) A]"),
         (
-            r#"<Switch2 variable="{v}" case_1="1" case_2="b"><A/><B/><C/></Switch2>"#,
-            "Priority[Guard(condition=v == '1')[A] Guard(condition=v == 'b')[B] Guard(condition=not is_set(v) or v != '1' and v != 'b')[C]]",
+            r#"<Switch2 variable="{v}" case_1="a" case_2="b"><A/><B/><C/></Switch2>"#,
+            "Priority[Guard(condition=v == 'a')[A] Guard(condition=v == 'b')[B] Guard(condition=not is_set(v) or v != 'a' and v != 'b')[C]]",
         ),
     ] {
         let (sketch, plan) = converted(body);
@@ -212,4 +212,25 @@ fn untyped_text_becomes_a_number_only_if_nothing_is_lost() {
     }
     let (sketch, _) = converted(r#"<Sequence><Dial n="7" v="1.9"/><Dial n="+33" v="1.10"/></Sequence>"#);
     assert_eq!(sketch, "Sequence[Dial(n=7 v=1.9) Dial(n=+33 v=1.10)]");
+}
+
+#[test]
+fn a_switch_notes_cases_that_may_match_as_numbers_or_enums() {
+    for (case, is_noted) in [("1", true), ("RED", true), ("{other}", true), ("red", false)] {
+        let switch = format!("<Switch2 variable='{{v}}' case_1='{case}' case_2='x'><A/><B/><C/></Switch2>");
+        assert_eq!(
+            mentions(&Project::new().import("t.xml", &xml(&switch)), "number or enum value"),
+            is_noted,
+            "{case}"
+        );
+    }
+}
+
+#[test]
+fn an_undeclared_port_that_is_given_text_and_a_number_s_key_takes_any_value() {
+    let project = Project::new();
+    let plan = project.import("t.xml", &xml("<Sequence><Script code='a:=0'/><Say m='{a}'/><Say m='yes'/></Sequence>"));
+    assert!(!mentions(&plan, "several types"));
+    assert_eq!(project.sources().catalog.nodes["Say"].params["m"].value_type, Type::Any);
+    assert_eq!(project.tree("t").blackboard["a"].value_type, Type::Float);
 }

@@ -44,7 +44,7 @@ fn registry() -> Registry<Transcript> {
 fn play(text: &str) -> (Json, Vec<String>) {
     let project = Project::new();
     let plan = project.import("t.xml", text);
-    let library = Library::from_folder(&project.out()).unwrap();
+    let library = Library::from_folder(project.out()).unwrap();
     let program = library.compile(&registry(), &plan.files[0].path).unwrap();
     let (mut agent, mut says) = (Instance::new(&program, 1), Vec::new());
     let result = match (0..60).map(|_| agent.tick(&mut says, Entity(0), 0.05)).find(|status| *status != Status::Running)
