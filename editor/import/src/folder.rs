@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use treewright_model::format::decode_text;
 use treewright_model::{Code, Diagnostic, Place};
 
-use super::input::{FORMATS, Input, is_importable};
+use super::input::{FORMATS, Input, has_ending, is_importable};
 use super::limboai;
 
 /// The files below `folder` that hold trees or node types, in the order of their paths. Hidden entries, links to
@@ -24,7 +24,7 @@ pub fn find_inputs(folder: &Path) -> Result<Vec<Input>, Diagnostic> {
             }
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 pending.push(entry.path());
-            } else if is_importable(&entry.path()) && entry.path().is_file() {
+            } else if (is_importable(&entry.path()) || has_ending(&entry.path(), &["tscn"])) && entry.path().is_file() {
                 paths.push(entry.path());
             }
         }
@@ -49,8 +49,11 @@ pub fn find_inputs(folder: &Path) -> Result<Vec<Input>, Diagnostic> {
 fn holds_trees(input: &Input) -> bool {
     let text = decode_text(&input.name, &input.bytes).unwrap_or_else(|_| String::from_utf8_lossy(&input.bytes));
     let has = |part: &str| text.contains(part);
-    if limboai::is_resource(input) {
-        limboai::is_tree(input)
+    if has_ending(&input.path, &["tscn"]) {
+        // A scene cannot be imported, but the report is to say so.
+        has("[sub_resource type=\"BehaviorTree\"")
+    } else if limboai::is_resource(input) {
+        limboai::may_be_tree(&text)
     } else if input.is_xml() {
         has("<BehaviorTree") || has("<TreeNodesModel") || has("BTCPP_format")
     } else {

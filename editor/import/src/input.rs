@@ -54,6 +54,11 @@ impl Input {
     }
 }
 
+/// The one path by which a file is known, however it was reached.
+pub fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
 pub fn problem_at(code: Code, file: &str, line: u32, message: impl Into<String>) -> Diagnostic {
     Diagnostic { line: Some(line), ..Diagnostic::error(code, file, Place::File, message) }
 }

@@ -1,6 +1,7 @@
 //! The intermediate representation that each tool's reader produces, before types, keys and paths are resolved.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use treewright_model::{Json, KeyDecl, Kind, Name, NodeType, Type};
 
@@ -21,6 +22,8 @@ pub struct Remark {
 #[derive(Default)]
 pub struct ImportedProject {
     pub trees: Vec<ImportedTree>,
+    /// The real paths of damaged files. An include or a link does not find them.
+    pub left_out: BTreeSet<PathBuf>,
     /// The node types that the files describe, by the other tool's name.
     pub declared: BTreeMap<Name, NodeType>,
     /// Remarks on whole files. Those on a node are kept in the node.

@@ -100,16 +100,17 @@ fn candidates(
     if all.len() == 1 {
         return all.to_vec();
     }
-    let rank = |number: &usize| {
+    let related = all.iter().map(|number| (relation(from.file, definitions[*number].file), *number));
+    let mut related: Vec<(Relation, usize)> = related.collect();
+    let nearest: Relation = related.iter().map(|(relation, _)| *relation).min().unwrap_or(Relation::None);
+    related.retain(|(relation, _)| *relation <= nearest.max(Relation::LoadedTogether));
+    related.sort_by_cached_key(|(relation, number)| {
         let other: &Definition = &definitions[*number];
         let shared_folders =
             from.input.path.iter().zip(&other.input.path).take_while(|(own, other)| own == other).count();
-        (relation(from.file, other.file), usize::MAX - shared_folders, other.file, usize::MAX - number, *number)
-    };
-    let mut ranked: Vec<_> = all.iter().map(rank).collect();
-    ranked.sort_unstable();
-    let reach: Relation = ranked[0].0.max(Relation::LoadedTogether);
-    ranked.into_iter().filter(|(relation, ..)| *relation <= reach).map(|(.., number)| number).collect()
+        (*relation, usize::MAX - shared_folders, other.file, usize::MAX - number)
+    });
+    related.into_iter().map(|(_, number)| number).collect()
 }
 
 /// Equal items get equal numbers, counted in order of first appearance.

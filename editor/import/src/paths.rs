@@ -80,11 +80,16 @@ pub fn use_other_titles(
     for (at, tree) in imported.trees.iter_mut().enumerate() {
         let Some(other) = imported.other_titles.get(&tree.id) else { continue };
         let is_theirs = theirs.contains(&paths[at]) && !ours.contains(&paths[at]);
-        if existing.contains_key(&FileNames::default().next(other)) || is_theirs && is_different(at) {
+        if existing.contains_key(&file_name(other)) || is_theirs && is_different(at) {
             tree.title = imported.other_titles.remove(&tree.id).unwrap_or_default();
         }
     }
     imported.other_titles.len() < before
+}
+
+/// The file of a tree with this title, if no other tree wants it.
+pub fn file_name(title: &str) -> String {
+    FileNames::default().next(title)
 }
 
 /// Makes names that every system accepts, and that differ by more than letter case.

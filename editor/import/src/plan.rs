@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use treewright_model::check::check_tree;
-use treewright_model::format::{Loaded, load_folder, node_label, read_file, read_tree, write_catalog, write_tree};
+use treewright_model::format::{
+    Loaded, load_folder, node_label, read_file, read_json, read_tree, write_catalog, write_tree,
+};
 use treewright_model::{Catalog, Diagnostic, Name, Sources, Tree};
 use treewright_project::storage::{explain, write_atomically};
 
 use crate::build::{Builder, REMARK_PREFIX};
 use crate::folder::find_inputs;
-use crate::input::{Input, unsupported};
+use crate::input::{Input, real_path, unsupported};
 use crate::ir::{ImportedProject, Remark};
 use crate::{behavior3, btcpp, coercion, limboai, paths, types};
 
@@ -48,39 +50,77 @@ pub struct Plan {
 
 /// Works out the import of `files`, which may call each other's trees and declare each other's types, into `folder`.
 ///
-/// A folder among them stands for the trees' files below it. One of those that cannot be read is left out, with a remark.
+/// A folder among them stands for the trees' files below it. Then a file that cannot be read is left out, with a
+/// remark, unless it was named itself.
 pub fn plan(files: &[PathBuf], folder: &Path) -> Result<Plan, Vec<Diagnostic>> {
-    let (mut inputs, mut found): (Vec<Input>, BTreeSet<String>) = (Vec::new(), BTreeSet::new());
+    let (mut inputs, mut named): (Vec<Input>, BTreeSet<PathBuf>) = (Vec::new(), BTreeSet::new());
+    let mut damaged: Vec<Diagnostic> = Vec::new();
     for path in files {
         if path.is_dir() {
-            let below: Vec<Input> = find_inputs(path).map_err(|problem| vec![problem])?;
-            found.extend(below.iter().map(|input| input.name.clone()));
-            inputs.extend(below);
+            // Most damage shows in a file by itself, which saves starting the whole import again for each.
+            for input in find_inputs(path).map_err(|problem| vec![problem])? {
+                match check_syntax(&input) {
+                    Ok(()) => inputs.push(input),
+                    Err(problem) => damaged.push(problem),
+                }
+            }
         } else {
             inputs.push(Input::read(path).map_err(|problem| vec![problem])?);
+            named.insert(real_path(path));
         }
     }
-    let mut left_out: Vec<Remark> = Vec::new();
-    loop {
-        let problems: Vec<Diagnostic> = match plan_inputs(inputs.clone(), folder) {
-            Ok(plan) => return Ok(Plan { remarks: [plan.remarks, left_out].concat(), ..plan }),
+    let file_of = |problem: &Diagnostic| real_path(Path::new(&problem.file));
+    let mut left_out: BTreeSet<PathBuf> = damaged.iter().map(file_of).collect();
+    let has_folder: bool = files.iter().any(|path| path.is_dir());
+    while !inputs.is_empty() || damaged.is_empty() {
+        let problems: Vec<Diagnostic> = match plan_inputs(inputs.clone(), &left_out, folder) {
+            Ok(mut plan) => {
+                plan.remarks.extend(damaged.into_iter().map(left_out_remark));
+                return Ok(plan);
+            }
             Err(problems) => problems,
         };
-        let Some(problem) = problems.iter().find(|problem| inputs.len() > 1 && found.remove(&problem.file)) else {
-            return Err(problems);
+        let can_leave_out = |problem: &&Diagnostic| {
+            let file: PathBuf = file_of(problem);
+            let is_foreign = file.is_file() && !problem.file.ends_with(CATALOG);
+            has_folder && is_foreign && !named.contains(&file) && !left_out.contains(&file)
         };
-        inputs.retain(|input| input.name != problem.file);
-        let text = format!("This file is left out. Line {}: {}", problem.line.unwrap_or(1), problem.message);
-        left_out.push(Remark { file: problem.file.clone(), node: None, text });
+        let Some(problem) = problems.iter().find(can_leave_out) else { return Err(problems) };
+        let file: PathBuf = file_of(problem);
+        inputs.retain(|input| real_path(&input.path) != file);
+        left_out.insert(file);
+        damaged.push(problem.clone());
+    }
+    Err(damaged)
+}
+
+fn check_syntax(input: &Input) -> Result<(), Diagnostic> {
+    if limboai::is_resource(input) {
+        limboai::check_syntax(input)
+    } else if input.is_xml() {
+        btcpp::check_syntax(input)
+    } else {
+        let problems: Vec<Diagnostic> = read_json(&input.name, &input.bytes).into_result().err().unwrap_or_default();
+        problems.into_iter().next().map_or(Ok(()), Err)
     }
 }
 
-pub(crate) fn plan_inputs(inputs: Vec<Input>, folder: &Path) -> Result<Plan, Vec<Diagnostic>> {
+fn left_out_remark(problem: Diagnostic) -> Remark {
+    let text = format!("This file is left out. Line {}: {}", problem.line.unwrap_or(1), problem.message);
+    Remark { file: problem.file, node: None, text }
+}
+
+/// `left_out` has the real paths of the files that are not to be read.
+pub(crate) fn plan_inputs(
+    inputs: Vec<Input>,
+    left_out: &BTreeSet<PathBuf>,
+    folder: &Path,
+) -> Result<Plan, Vec<Diagnostic>> {
     let first: String = inputs.first().map(|input| input.name.clone()).unwrap_or_default();
     let (resources, inputs): (Vec<Input>, Vec<Input>) = inputs.into_iter().partition(limboai::is_resource);
     inputs.iter().try_for_each(Input::check_format).map_err(|problem| vec![problem])?;
     let (xml, json): (Vec<Input>, Vec<Input>) = inputs.into_iter().partition(Input::is_xml);
-    let mut imported = ImportedProject::default();
+    let mut imported = ImportedProject { left_out: left_out.clone(), ..ImportedProject::default() };
     behavior3::read(&json, &mut imported)?;
     btcpp::read(xml, &mut imported).map_err(|problem| vec![problem])?;
     coercion::make_explicit(&mut imported);

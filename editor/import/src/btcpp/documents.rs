@@ -7,7 +7,7 @@ use treewright_model::{Code, Diagnostic};
 
 use super::version::Version;
 use super::xml::{Element, read_xml};
-use crate::input::{Input, problem_at, unsupported};
+use crate::input::{Input, problem_at, real_path, unsupported};
 use crate::ir::ImportedProject;
 use crate::linking::Relation;
 
@@ -17,6 +17,8 @@ pub struct Document {
     pub version: Version,
     /// The indexes of the documents that loading this one loads, its own too.
     loads: BTreeSet<usize>,
+    /// The indexes of the documents that load this one, its own too.
+    loaded_by: BTreeSet<usize>,
 }
 
 impl Document {
@@ -35,7 +37,7 @@ impl Document {
             }
             None => Version::shown_by(&top),
         };
-        Ok(Self { input, top, version, loads: BTreeSet::new() })
+        Ok(Self { input, top, version, loads: BTreeSet::new(), loaded_by: BTreeSet::new() })
     }
 
     /// A Groot project keeps everything one level down.
@@ -58,7 +60,7 @@ pub fn relation(documents: &[Document], from: usize, to: usize) -> Relation {
         Relation::Same
     } else if documents[from].loads.contains(&to) {
         Relation::Includes
-    } else if documents.iter().any(|other| other.loads.contains(&from) && other.loads.contains(&to)) {
+    } else if !documents[from].loaded_by.is_disjoint(&documents[to].loaded_by) {
         Relation::LoadedTogether
     } else {
         Relation::None
@@ -70,7 +72,7 @@ pub fn read_documents(inputs: Vec<Input>, imported: &mut ImportedProject) -> Res
     // A file's index, and whether it is new.
     let mut number = |path: &Path| {
         let next: usize = numbers.len();
-        let number: usize = *numbers.entry(path.canonicalize().unwrap_or_else(|_| path.to_owned())).or_insert(next);
+        let number: usize = *numbers.entry(real_path(path)).or_insert(next);
         (number, number == next)
     };
     let mut pending: VecDeque<Input> = inputs.into_iter().filter(|input| number(&input.path).1).collect();
@@ -85,6 +87,9 @@ pub fn read_documents(inputs: Vec<Input>, imported: &mut ImportedProject) -> Res
                 _ if part.tag != "include" => {
                     imported.remark(file, format!("<{}> on line {line} is left out.", part.tag))
                 }
+                _ if imported.left_out.contains(&real_path(&path)) => {
+                    imported.remark(file, format!("The included file {written} could not be read."))
+                }
                 _ if path.is_file() => {
                     let (other, is_new) = number(&path);
                     included.push(other);
@@ -97,10 +102,11 @@ pub fn read_documents(inputs: Vec<Input>, imported: &mut ImportedProject) -> Res
         documents.push(document);
         includes.push(included);
     }
-    for (number, document) in documents.iter_mut().enumerate() {
+    for number in 0..documents.len() {
         let mut pending: Vec<usize> = vec![number];
         while let Some(next) = pending.pop() {
-            if document.loads.insert(next) {
+            if documents[number].loads.insert(next) {
+                documents[next].loaded_by.insert(number);
                 pending.extend(&includes[next]);
             }
         }

@@ -60,6 +60,11 @@ pub fn read(inputs: Vec<Input>, imported: &mut ImportedProject) -> Result<(), Di
     Ok(())
 }
 
+/// Finds the damage that shows in a file by itself.
+pub fn check_syntax(input: &Input) -> Result<(), Diagnostic> {
+    Document::read(input.clone()).map(drop)
+}
+
 /// A `<BehaviorTree>`, and the file that holds it.
 struct Source<'a> {
     tree: &'a Element,

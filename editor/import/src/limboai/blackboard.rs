@@ -30,6 +30,8 @@ pub struct Variable {
     pub first_use: Option<Access>,
     pub is_read: bool,
     pub is_written: bool,
+    /// Some task names it, if only a disabled one.
+    is_mentioned: bool,
     /// The types of what is stored in it.
     stored: Vec<Type>,
     /// The types that it is read as, which count if nothing is known to be stored.
@@ -52,6 +54,16 @@ impl Variable {
         }
     }
 
+    /// Whether it is known to hold values that no one type covers.
+    pub fn is_mixed(&self) -> bool {
+        !self.stored.is_empty() && self.value_type() == Type::Any
+    }
+
+    /// Whether it is known to hold a list whose items can be of any type.
+    pub fn has_mixed_items(&self) -> bool {
+        self.is_mixed() || !self.stored.is_empty() && self.value_type() == Type::list_of(Type::Any)
+    }
+
     pub fn may_be_unset(&self) -> bool {
         self.planned.as_ref().is_none_or(|planned| planned.value.json.is_none())
     }
@@ -64,6 +76,10 @@ pub struct Blackboard {
     pub cooldowns: BTreeMap<String, f64>,
     /// The tree has no plan, which LimboAI's editor has given every tree since 1.0.
     pub may_be_old: bool,
+    /// The task being converted never runs, so it needs its keys but neither reads nor writes them.
+    pub is_in_disabled_branch: bool,
+    /// A script that was not found may read any variable.
+    pub has_unknown_readers: bool,
     keys: BTreeSet<Name>,
     /// How many variables of each name this pass has added.
     added: BTreeMap<String, usize>,
@@ -100,14 +116,27 @@ impl Blackboard {
 
     /// Records a use of a variable as this type, and gives its key.
     pub fn access(&mut self, name: &str, access: Access, value_type: &Type) -> Name {
+        let can_run: bool = !self.is_in_disabled_branch;
         let variable: &mut Variable = self.variable(name);
-        variable.first_use.get_or_insert(access);
-        variable.is_read |= access == Access::Read;
-        variable.is_written |= access == Access::Write;
+        variable.is_mentioned = true;
+        if can_run {
+            variable.first_use.get_or_insert(access);
+            variable.is_read |= access == Access::Read;
+            variable.is_written |= access == Access::Write;
+        }
         let known = if access == Access::Read { &mut variable.expected } else { &mut variable.stored };
         let (is_new, key) = (learn(known, value_type), variable.key.clone());
         self.has_learnt |= is_new;
         key
+    }
+
+    /// Records that a value of any type can be stored in a variable. To `access`, `any` is a type not known yet.
+    pub fn widen(&mut self, name: &str) {
+        let stored: &mut Vec<Type> = &mut self.variable(name).stored;
+        if stored.last() != Some(&Type::Any) {
+            stored.push(Type::Any);
+            self.has_learnt = true;
+        }
     }
 
     /// What is known so far of a variable.
@@ -146,6 +175,7 @@ impl Blackboard {
         self.added.clear();
         for variable in self.variables.values_mut() {
             (variable.first_use, variable.is_read, variable.is_written) = (None, false, false);
+            variable.is_mentioned = false;
         }
         true
     }
@@ -164,7 +194,7 @@ impl Blackboard {
     /// The variables that become keys.
     pub fn used(&self) -> impl Iterator<Item = (&String, &Variable)> {
         self.variables.iter().filter(|(name, variable)| {
-            variable.first_use.is_some() || variable.planned.is_some() && !self.cooldowns.contains_key(*name)
+            variable.is_mentioned || variable.planned.is_some() && !self.cooldowns.contains_key(*name)
         })
     }
 

@@ -80,8 +80,8 @@ fn parallel(task: &Resource, children: Vec<ImportedNode>) -> Result<ImportedNode
     }
     if count > 1 {
         remarks.push(
-            "Once its result is settled, it halts the other children. LimboAI gives them their turn in that tick, \
-             and then leaves them unfinished.",
+            "Once its result is settled, it halts the other children. So if a child settles it in the first tick, \
+             those after it never run. LimboAI gives every child its turn in that tick, and then leaves them unfinished.",
         );
     }
     let mut node = ImportedNode::parent("Parallel", children);

@@ -1,17 +1,19 @@
 //! Walks a tree's tasks, and hands each to the module that knows its class.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
 
 use treewright_model::{Diagnostic, Kind, shortened};
 
+use super::bbcode::plain_text;
 use super::blackboard::Blackboard;
 use super::blackboard_plan::BlackboardPlan;
 use super::game_types::GameTypes;
 use super::locator::Locator;
 use super::nodes::{disabled, failing, incomplete, succeeding};
 use super::script_tasks::Scripts;
+use super::titles::{Titles, name_of, origin_of, with_origin};
 use super::variant::{Link, Resource, Variant};
 use super::{composites, decorators, engine_tasks, scopes, utility_tasks, variable_tasks};
 use crate::ir::{ImportedNode, Sharing, TypeRef};
@@ -41,18 +43,14 @@ pub struct Converter {
     pub types: GameTypes,
     pub scripts: Scripts,
     pub locator: Locator,
+    pub titles: Titles,
     indexes: BTreeMap<*const Resource, usize>,
-    titles: BTreeSet<String>,
 }
 
 /// The tree that is being converted.
 struct Context {
     title: String,
     blackboard: Blackboard,
-}
-
-fn name_of(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn is_leaf_class(class: &str) -> bool {
@@ -81,7 +79,15 @@ impl Converter {
         if let Some(index) = self.indexes.get(&Rc::as_ptr(source)) {
             return Ok(*index);
         }
-        let mut context = Context { title: self.title(source, outer_title), blackboard: Blackboard::default() };
+        let origin: Option<String> = source.is_file_tree().then(|| origin_of(Path::new(&*source.file)));
+        let title: String = match &origin {
+            Some(origin) => self.titles.of_file(origin),
+            None => {
+                let part: &str = if source.class == "BehaviorTree" { "subtree" } else { "scope" };
+                self.titles.of_part(&format!("{}_{part}", shortened(outer_title, 60)))
+            }
+        };
+        let mut context = Context { title, blackboard: Blackboard::default() };
         context.blackboard.may_be_old = source.is_main && source.get("blackboard_plan").is_none();
         for (name, planned) in BlackboardPlan::of(source)?.variables {
             context.blackboard.plan(&name, planned);
@@ -95,7 +101,10 @@ impl Converter {
                 root = self.root(source, &mut context)?;
             }
         }
-        let (Context { title, blackboard }, description) = (context, source.text("description")?.to_owned());
+        let (Context { title, blackboard }, mut description) = (context, plain_text(source.text("description")?));
+        if let Some(origin) = &origin {
+            description = with_origin(&description, origin);
+        }
         self.indexes.insert(Rc::as_ptr(source), self.trees.len());
         self.trees.push(ConvertedTree {
             title,
@@ -106,21 +115,6 @@ impl Converter {
             source: Rc::clone(source),
         });
         Ok(self.trees.len() - 1)
-    }
-
-    /// A file's name, with its folder's or a number if another tree has that.
-    fn title(&mut self, source: &Resource, outer_title: &str) -> String {
-        let file = Path::new(&*source.file);
-        let stem: String = match source.class.as_str() {
-            "BehaviorTree" if source.is_main => name_of(file),
-            "BehaviorTree" => format!("{}_subtree", shortened(outer_title, 60)),
-            _ => format!("{}_scope", shortened(outer_title, 60)),
-        };
-        let folder: Option<String> = file.parent().map(name_of).filter(|folder| source.is_main && !folder.is_empty());
-        let numbered = (2..).map(|number: usize| format!("{stem}_{number}"));
-        let mut titles =
-            [stem.clone()].into_iter().chain(folder.map(|folder| format!("{folder}_{stem}"))).chain(numbered);
-        titles.find(|title| self.titles.insert(title.to_lowercase())).unwrap_or_default()
     }
 
     fn root(&mut self, source: &Resource, context: &mut Context) -> Result<ImportedNode, Diagnostic> {
@@ -151,7 +145,9 @@ impl Converter {
                 Variant::Null => continue,
                 Variant::Link(link) => missing_task(link),
                 Variant::Resource(task) if task.class == "BTComment" => {
+                    let was_disabled: bool = std::mem::replace(&mut context.blackboard.is_in_disabled_branch, true);
                     let inner: Children = self.children(task, task.items("children")?, context)?;
+                    context.blackboard.is_in_disabled_branch = was_disabled;
                     children.comments.push(task.text("custom_name")?.to_owned());
                     children.comments.extend(inner.comments);
                     if inner.nodes.is_empty() {
@@ -160,7 +156,10 @@ impl Converter {
                     disabled(ImportedNode::sequence(inner.nodes))
                 }
                 Variant::Resource(task) if is_task(task) => {
+                    let was_disabled: bool = context.blackboard.is_in_disabled_branch;
+                    context.blackboard.is_in_disabled_branch |= !task.flag("_enabled", true)?;
                     let mut node: ImportedNode = self.task(task, context)?;
+                    context.blackboard.is_in_disabled_branch = was_disabled;
                     node.weight = if parent.class == "BTProbabilitySelector" { weight(task)? } else { None };
                     node
                 }
@@ -278,7 +277,7 @@ impl Converter {
             Some(Variant::Resource(tree)) if tree.class == "BehaviorTree" => tree,
             Some(Variant::Link(link)) if link.is_cycle => return Ok(missing_task(link)),
             Some(Variant::Link(link)) => {
-                let title: String = name_of(Path::new(&link.path));
+                let title: String = self.titles.of_missing(&link.path);
                 let mut node: ImportedNode = embedding(&title).remark(format!(
                     "{} was not found as a .tres file. Import the two together, so that it gets this tree's variables \
                      and does not repeat forever, as a main tree does.",
@@ -292,6 +291,7 @@ impl Converter {
         let index: usize = self.tree(source, &context.title)?;
         let inner: &mut ConvertedTree = &mut self.trees[index];
         inner.is_embedded = true;
+        context.blackboard.has_unknown_readers |= inner.blackboard.has_unknown_readers;
         let mut node: ImportedNode = embedding(&inner.title);
         scopes::connect(&mut node, &inner.title, &inner.blackboard, &plan, &mut context.blackboard);
         Ok(node)

@@ -86,6 +86,9 @@ pub fn item_key(task: &Resource, blackboard: &mut Blackboard) -> Result<Option<N
         Type::List(item) => item.value_type.clone(),
         _ => Type::Any,
     };
+    if blackboard.known(list).has_mixed_items() {
+        blackboard.widen(item);
+    }
     Ok(Some(blackboard.access(item, Access::Write, &item_type)))
 }
 

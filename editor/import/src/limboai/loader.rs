@@ -1,6 +1,7 @@
 //! Reads a `.tres` file together with the trees, tasks and plans that it links to.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -10,7 +11,7 @@ use treewright_model::{Code, Diagnostic};
 use super::locator::Locator;
 use super::sections::{read_header, read_resource};
 use super::variant::{Link, Resource, Variant};
-use crate::input::{Input, problem_at};
+use crate::input::{Input, problem_at, real_path};
 
 /// How long a chain of files that link to each other may be.
 const MAX_CHAIN: usize = 50;
@@ -18,19 +19,33 @@ const MAX_CHAIN: usize = 50;
 pub struct Loader<'a> {
     /// The files that were named, which need not lie where `res://` says.
     inputs: &'a [Input],
+    left_out: &'a BTreeSet<PathBuf>,
     locator: &'a mut Locator,
     /// By real path. `None` while a file is being read.
     loaded: BTreeMap<PathBuf, Option<Rc<Resource>>>,
     chain: usize,
 }
 
-fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+/// The text of a resource, or what the file is instead.
+fn resource_text(input: &Input) -> Result<Cow<'_, str>, Diagnostic> {
+    let cause: &str = if input.bytes.starts_with(b"RSRC") || input.bytes.starts_with(b"RSCC") {
+        "this is a binary Godot resource; if it is a behaviour tree, save it as text, and import that"
+    } else if input.bytes.starts_with(b"version https://git-lfs") {
+        "this is a Git LFS pointer; 'git lfs pull' fetches the file itself"
+    } else {
+        return decode_text(&input.name, &input.bytes);
+    };
+    Err(problem_at(Code::Format, &input.name, 1, cause))
+}
+
+/// Finds the damage that shows in a file by itself.
+pub fn check_syntax(input: &Input) -> Result<(), Diagnostic> {
+    read_resource(&input.name, &resource_text(input)?, &mut |link| Ok(Variant::Link(Rc::new(link)))).map(drop)
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(inputs: &'a [Input], locator: &'a mut Locator) -> Self {
-        Self { inputs, locator, loaded: BTreeMap::new(), chain: 0 }
+    pub fn new(inputs: &'a [Input], left_out: &'a BTreeSet<PathBuf>, locator: &'a mut Locator) -> Self {
+        Self { inputs, left_out, locator, loaded: BTreeMap::new(), chain: 0 }
     }
 
     pub fn load(&mut self, input: &Input) -> Result<Rc<Resource>, Diagnostic> {
@@ -42,7 +57,7 @@ impl<'a> Loader<'a> {
             let cause = format!("this file is at the end of a chain of more than {MAX_CHAIN} linked files");
             return Err(problem_at(Code::Format, &input.name, 1, cause));
         }
-        let text = decode_text(&input.name, &input.bytes)?;
+        let text: Cow<str> = resource_text(input)?;
         self.loaded.insert(path.clone(), None);
         self.chain += 1;
         let resource = Rc::new(read_resource(&input.name, &text, &mut |link| self.follow(&input.path, link))?);
@@ -62,6 +77,7 @@ impl<'a> Loader<'a> {
             }
             () => None,
         };
+        let file: Option<PathBuf> = file.filter(|file| !self.left_out.contains(&real_path(file)));
         let Some(tres) = file.as_deref().filter(|_| is_limboai) else {
             return Ok(Variant::Link(Rc::new(Link { file, ..link })));
         };
@@ -72,15 +88,17 @@ impl<'a> Loader<'a> {
         })
     }
 
-    /// The named file with the link's uid, or else the only one with its file name.
+    /// The named file with the link's uid, or else the only one with its file name, unless that has another uid.
     fn among_inputs(&self, link: &Link) -> Option<PathBuf> {
-        let has_uid = |input: &&Input| {
+        let uid = |input: &Input| {
             let header = decode_text("", &input.bytes).ok().and_then(|text| read_header(&text));
-            !link.uid.is_empty() && header.is_some_and(|header| header.field("uid") == link.uid)
+            header.map(|header| header.field("uid")).unwrap_or_default()
         };
+        let has_uid = |input: &&Input| !link.uid.is_empty() && uid(input) == link.uid;
         let mut namesakes =
             self.inputs.iter().filter(|input| input.path.file_name() == Path::new(&link.path).file_name());
-        let namesake: Option<&Input> = namesakes.next().filter(|_| namesakes.next().is_none());
+        let namesake: Option<&Input> =
+            namesakes.next().filter(|only| namesakes.next().is_none() && (link.uid.is_empty() || uid(only).is_empty()));
         self.inputs.iter().find(has_uid).or(namesake).map(|input| input.path.clone())
     }
 }

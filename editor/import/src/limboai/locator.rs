@@ -23,7 +23,7 @@ pub struct Locator {
     indexes: BTreeMap<PathBuf, BTreeMap<String, PathBuf>>,
 }
 
-fn godot_project(file: &Path) -> Option<&Path> {
+pub fn godot_project(file: &Path) -> Option<&Path> {
     file.ancestors().skip(1).find(|folder| folder.join("project.godot").is_file())
 }
 

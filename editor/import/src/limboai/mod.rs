@@ -3,6 +3,7 @@
 //! `loader` gives a graph of resources, and `convert` walks its tasks. Unlike the other readers, this one declares each
 //! tree's keys itself, since a blackboard plan gives their types.
 
+mod bbcode;
 mod blackboard;
 mod blackboard_plan;
 mod composites;
@@ -21,35 +22,42 @@ mod sections;
 mod syntax;
 #[cfg(test)]
 mod syntax_tests;
+mod titles;
 mod utility_tasks;
 mod values;
 mod variable_tasks;
 mod variant;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use treewright_model::format::{FileKind, decode_text};
+use treewright_model::format::decode_text;
 use treewright_model::{Diagnostic, KeyDecl, MAX_LEVELS, Name, Tree, Type};
 
 use self::convert::{ConvertedTree, Converter, tree_id};
 use self::loader::Loader;
-use self::nodes::{looping, wrap};
+pub use self::loader::check_syntax;
+use self::nodes::wrap;
 use self::sections::read_header;
+use self::titles::{Titles, name_of};
 use self::values::Literal;
 use self::variant::Resource;
 use crate::input::{Input, has_ending, unsupported};
 use crate::ir::{ImportedNode, ImportedProject, ImportedTree, ParamValue, TypeRef};
+use crate::paths::file_name;
+use crate::plan::CATALOG;
 
 /// Whether a file is one of Godot's, by its ending or its first tag.
 pub fn is_resource(input: &Input) -> bool {
     has_ending(&input.path, &["tres"]) || header(input).is_some_and(|(name, _)| name.starts_with("gd_"))
 }
 
-/// Whether a file says that it is a behaviour tree.
-pub fn is_tree(input: &Input) -> bool {
-    header(input).is_some_and(|(name, class)| name == "gd_resource" && class == "BehaviorTree")
+/// Whether a resource says that it is a behaviour tree, or is too damaged to say what it is.
+pub fn may_be_tree(text: &str) -> bool {
+    let header = text.find("[gd_resource").and_then(|start| read_header(&text[start..]));
+    header.is_none_or(|header| header.field("type") == "BehaviorTree")
 }
 
 /// The name and the `type` of a file's first tag.
@@ -65,7 +73,8 @@ pub fn read(
     imported: &mut ImportedProject,
 ) -> Result<(), Diagnostic> {
     let mut converter = Converter::default();
-    let mut loader = Loader::new(inputs, &mut converter.locator);
+    converter.titles = Titles::new(existing);
+    let mut loader = Loader::new(inputs, &imported.left_out, &mut converter.locator);
     let resources: Vec<Rc<Resource>> = inputs.iter().map(|input| loader.load(input)).collect::<Result<_, _>>()?;
     let mut named: Vec<usize> = Vec::new();
     for resource in &resources {
@@ -75,19 +84,24 @@ pub fn read(
         }
         named.push(converter.tree(resource, "")?);
     }
-    for (file, scripts) in converter.scripts.missing {
-        let list: String = scripts.into_iter().collect::<Vec<String>>().join(", ");
+    if !converter.scripts.missing.is_empty() {
+        let list: String = converter.scripts.missing.into_iter().collect::<Vec<String>>().join(", ");
         let text = format!(
             "These scripts were not found, so their nodes lack the parameters that Godot left out for having their \
              default values, and it is a guess which variables they write: {list}."
         );
-        imported.remark(&file, text);
+        imported.remark(CATALOG, text);
     }
     imported.declared.extend(converter.types);
     let called: BTreeSet<String> = existing.values().flat_map(|tree| tree.all_embedded_paths()).collect();
     let mut trees: Vec<(usize, ImportedTree)> = Vec::new();
     for (index, tree) in converter.trees.into_iter().enumerate() {
-        let is_main = !tree.is_embedded && !called.contains(&format!("{}{}", tree.title, FileKind::Tree.ending()));
+        let is_main = !tree.is_embedded && !called.contains(&file_name(&tree.title));
+        let stem: String = name_of(Path::new(&*tree.source.file));
+        if tree.source.is_file_tree() && tree.title != stem {
+            let text = format!("Another tree is called '{stem}', so this one is kept as '{}'.", tree.title);
+            imported.remark(&tree.source.file, text);
+        }
         trees.push((index, finish(tree, is_main, imported)?));
     }
     for (_, tree) in trees.iter().rev() {
@@ -103,12 +117,15 @@ fn finish(tree: ConvertedTree, is_main: bool, imported: &mut ImportedProject) ->
     let ConvertedTree { title, description, mut root, blackboard, source, .. } = tree;
     if is_main {
         // A restart by the game would not do: limits and cooldowns would forget, and keys would be reset.
-        root = looping("Repeat", wrap("AlwaysSucceed", root)).named("Start again whenever it ends");
+        root = wrap("Repeat", wrap("AlwaysSucceed", root)).named("Start again whenever it ends");
     }
     if levels(&root) > MAX_LEVELS {
         return Err(
             source.problem("root_task", format!("once converted, this tree is more than {MAX_LEVELS} levels deep"))
         );
+    }
+    if blackboard.has_unknown_readers && blackboard.used().any(|(_, variable)| variable.first_use.is_none()) {
+        root.allow.push("unused-key".into());
     }
     let id: String = tree_id(&title);
     imported.declared_keys.insert(id.clone(), blackboard.declare(is_main, &mut root.remarks));

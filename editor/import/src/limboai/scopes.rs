@@ -38,9 +38,10 @@ pub fn connect(
             }
             alias(name, variable, outer)
         } else if must_last || planned.as_ref().is_some_and(|planned| planned.source.is_some()) {
-            if planned.is_none() && outer.used().any(|(own, _)| own == name) {
-                node.remarks
-                    .push(format!("It has its own '{name}'. Until it writes that, LimboAI shows it this tree's."));
+            if planned.is_none() {
+                node.remarks.push(format!(
+                    "It has its own '{name}'. Until it writes that, LimboAI shows it any '{name}' of the trees around it."
+                ));
             }
             let holder: String = outer.add(&format!("{title}_{}", variable.key));
             let help = format!("Keeps '{}' of {title} from one run to the next.", variable.key);
@@ -68,6 +69,9 @@ fn alias(name: &str, inner: &Variable, outer: &mut Blackboard) -> ParamValue {
     let mut key = Name::default();
     for access in uses.into_iter().flatten() {
         key = outer.access(name, access, &value_type);
+    }
+    if inner.is_written && inner.is_mixed() {
+        outer.widen(name);
     }
     ParamValue::Key(key)
 }

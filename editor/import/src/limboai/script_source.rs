@@ -22,6 +22,8 @@ pub struct ScriptSource {
     pub accesses: Vec<VariableAccess>,
     /// Whether its `_tick`, if it has one, can give `RUNNING`.
     pub may_run: Option<bool>,
+    /// `RUNNING` is somewhere in its code.
+    pub names_running: bool,
 }
 
 #[derive(Clone)]
@@ -30,6 +32,8 @@ pub struct Export {
     pub spec: ParamSpec,
     /// The number of each of an enum's values.
     pub enum_numbers: Vec<i64>,
+    /// The code of a default whose value could not be worked out.
+    pub unknown_default: Option<String>,
 }
 
 /// A call such as `blackboard.get_var(speed_var, 10.0)`.
@@ -44,6 +48,9 @@ pub struct VariableAccess {
 }
 
 type Enums<'a> = BTreeMap<&'a str, Vec<(&'a str, i64)>>;
+
+/// The code of each constant's value, by its name.
+type Constants<'a> = BTreeMap<&'a str, &'a str>;
 
 /// Splits off the name at the start of `text`.
 fn identifier(text: &str) -> (&str, &str) {
@@ -112,6 +119,29 @@ fn enums(code: &str) -> Enums<'_> {
     found
 }
 
+/// The constants that are declared on one line.
+fn constants<'a>(lines: &[&'a str], is_csharp: bool) -> Constants<'a> {
+    let mut found = Constants::new();
+    for line in lines {
+        let declared: Option<Declaration> = match is_csharp {
+            true if line.contains("const ") || line.contains("readonly ") => Declaration::in_csharp(line),
+            true => None,
+            false => line.trim_start().strip_prefix("const ").and_then(Declaration::after_keyword),
+        };
+        if let Some(Declaration { name, initial, .. }) =
+            declared.filter(|it| !it.name.is_empty() && !it.initial.is_empty())
+        {
+            found.insert(name, resolved(initial, &found));
+        }
+    }
+    found
+}
+
+/// The value of the constant that `code` names, or else `code` itself.
+fn resolved<'a>(code: &'a str, constants: &Constants<'a>) -> &'a str {
+    constants.get(code).copied().unwrap_or(code)
+}
+
 /// Names, each with the number that follows its `separator`, or else the one after its predecessor's.
 fn numbered<'a>(entries: impl Iterator<Item = &'a str>, separator: char) -> Vec<(&'a str, i64)> {
     let mut values: Vec<(&str, i64)> = Vec::new();
@@ -148,7 +178,12 @@ struct Declaration<'a> {
 impl<'a> Declaration<'a> {
     /// `var name: Type = initial`
     fn in_gdscript(line: &'a str) -> Option<Self> {
-        let (name, rest) = identifier(line.trim_start().strip_prefix("var ")?);
+        Self::after_keyword(line.trim_start().strip_prefix("var ")?)
+    }
+
+    /// `name: Type = initial`
+    fn after_keyword(text: &'a str) -> Option<Self> {
+        let (name, rest) = identifier(text);
         let (typed, initial) = split_outside(rest, &["="]);
         let type_name: &str = typed.trim().trim_matches(':').split(':').next()?.trim();
         Some(Self { name, type_name, initial: split_outside(initial, &[":", " setget "]).0.trim() })
@@ -234,7 +269,14 @@ fn export<'a>(
         }
     }
     spec.optional = spec.default.is_none();
-    Export { name: declared.name.to_owned(), spec, enum_numbers: values.iter().map(|value| value.1).collect() }
+    let unknown_default =
+        (spec.optional && !["", "null"].contains(&declared.initial)).then(|| declared.initial.to_owned());
+    Export {
+        name: declared.name.to_owned(),
+        spec,
+        unknown_default,
+        enum_numbers: values.iter().map(|value| value.1).collect(),
+    }
 }
 
 impl ScriptSource {
@@ -243,6 +285,7 @@ impl ScriptSource {
         let lines: Vec<&str> = source.lines().map(|line| without_comment(line, comment).trim_end()).collect();
         let code: String = lines.join("\n");
         let enums: Enums = enums(&code);
+        let constants: Constants = constants(&lines, is_csharp);
         let mut script = Self::default();
         let (mut docs, mut exported): (Vec<&str>, Option<Annotation>) = (Vec::new(), None);
         let mut has_members = false;
@@ -267,6 +310,7 @@ impl ScriptSource {
             let help: String = plain_help(&std::mem::take(&mut docs));
             let declared = if is_csharp { Declaration::in_csharp(rest) } else { Declaration::in_gdscript(rest) };
             if let Some((annotation, declared)) = exported.take().zip(declared) {
+                let declared = Declaration { initial: resolved(declared.initial, &constants), ..declared };
                 script.exports.push(export(declared, &annotation, &enums, help));
                 has_members = true;
             } else if !has_members && (script.read_heading(rest, is_csharp) || rest.is_empty()) {
@@ -275,7 +319,8 @@ impl ScriptSource {
                 has_members |= !is_csharp;
             }
         }
-        script.accesses = accesses(&lines, is_csharp);
+        script.accesses = accesses(&lines, &constants, is_csharp);
+        script.names_running = code.contains(if is_csharp { "Status.Running" } else { "RUNNING" });
         script.may_run = may_run(&lines, is_csharp);
         script
     }
@@ -304,7 +349,7 @@ fn without_comment<'a>(line: &'a str, marker: &str) -> &'a str {
     &line[..line.match_indices(marker).take(8).find(is_outside_quotes).map_or(line.len(), |(at, _)| at)]
 }
 
-fn accesses(lines: &[&str], is_csharp: bool) -> Vec<VariableAccess> {
+fn accesses(lines: &[&str], constants: &Constants, is_csharp: bool) -> Vec<VariableAccess> {
     const CALLS: [(&str, Access); 8] = [
         (".get_var(", Access::Read),
         (".has_var(", Access::Read),
@@ -326,6 +371,7 @@ fn accesses(lines: &[&str], is_csharp: bool) -> Vec<VariableAccess> {
                 let (Some(first), second) = (given.first(), given.get(1).copied().unwrap_or_default()) else {
                     continue;
                 };
+                let (first, second) = (resolved(first, constants), resolved(second, constants));
                 let fallback: Literal = constant(second).map(|value| Literal::of(&value)).unwrap_or_default();
                 let is_whole_initial = declared
                     .initial
@@ -357,9 +403,13 @@ fn may_run(lines: &[&str], is_csharp: bool) -> Option<bool> {
         lines.iter().position(|line| line.contains(if is_csharp { "Status _Tick(" } else { "func _tick(" }))?;
     let is_inside = |line: &&&str| matches!(line.trim(), "" | "{") || indent(line) > indent(lines[start]);
     let body = lines[start..=start].iter().chain(lines[start + 1..].iter().take_while(is_inside));
-    let results: Vec<String> = body.filter_map(|line| Some(line.split_once("return ")?.1.to_uppercase())).collect();
+    let returned = |line: &&str| Some(line.split_once("return ").or(line.split_once("return("))?.1.to_uppercase());
+    let results: Vec<String> = body.filter_map(returned).collect();
     let is_final = |result: &str| {
         let result: &str = result.trim().trim_end_matches(';');
+        // The bracket that ends a call, as in `pick(SUCCESS)`, stays.
+        let is_enclosed = !result.trim_start_matches('(').contains('(');
+        let result: &str = if is_enclosed { result.trim_end_matches([')', ' ']) } else { result };
         result.ends_with("SUCCESS") || result.ends_with("FAILURE")
     };
     let is_settled = |result: &String| {

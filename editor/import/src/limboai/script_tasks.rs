@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use treewright_model::format::type_title;
-use treewright_model::{Diagnostic, Json, Kind, ParamSpec, Type};
+use treewright_model::{Diagnostic, Json, Kind, ParamSpec, Type, shortened};
 
 use super::blackboard::{Access, Blackboard};
 use super::engine_tasks::TYPE_NAMES;
@@ -13,6 +13,7 @@ use super::locator::{Locator, read_text};
 use super::script_source::{Export, ScriptSource, VariableAccess};
 use super::values::{Argument, Literal};
 use super::variant::{Resource, Variant};
+use crate::input::real_path;
 use crate::ir::{ImportedNode, ParamValue};
 
 /// How many scripts that extend each other are followed.
@@ -21,17 +22,21 @@ const MAX_BASES: usize = 16;
 /// A script or an unknown class, and the type that stands for it.
 struct ScriptType {
     name: String,
+    /// The name that it would have, if no other type had it.
+    wanted_name: String,
+    /// The script as the tree's file names it, or the class.
+    origin: String,
     /// With what it inherits. `None` if the script was not found.
     source: Option<ScriptSource>,
 }
 
 #[derive(Default)]
 pub struct Scripts {
-    /// By the script's path, or by the class.
+    /// By the script's real path, or by the class.
     known: BTreeMap<String, ScriptType>,
     names: BTreeSet<String>,
-    /// The scripts that were not found, by the file that names them.
-    pub missing: BTreeMap<String, BTreeSet<String>>,
+    /// The scripts that were not found.
+    pub missing: BTreeSet<String>,
 }
 
 /// `select_target.gd` gives `SelectTarget`.
@@ -61,6 +66,7 @@ fn read_script(file: &Path, locator: &mut Locator) -> Option<ScriptSource> {
         script.exports.splice(..0, base.exports);
         script.accesses.splice(..0, base.accesses);
         (script.base, script.may_run) = (base.base, script.may_run.or(base.may_run));
+        script.names_running |= base.names_running;
         seen.push(file);
     }
     Some(script)
@@ -74,7 +80,7 @@ impl Scripts {
             None => (task.class.clone(), task.class.trim_start_matches("BT")),
             Some(Variant::Link(link)) => {
                 if link.file.is_none() {
-                    self.missing.entry(task.file.to_string()).or_default().insert(link.path.clone());
+                    self.missing.insert(link.path.clone());
                 }
                 (
                     link.path.clone(),
@@ -87,7 +93,12 @@ impl Scripts {
             }
             Some(_) => return Err(task.mismatch("script", "a script")),
         };
-        if !self.known.contains_key(&origin) {
+        let key: String = match script {
+            Some(Variant::Link(link)) if let Some(file) = &link.file => real_path(file).display().to_string(),
+            Some(Variant::Resource(inner)) => format!("{}:{}", inner.file, inner.line),
+            _ => origin.clone(),
+        };
+        if !self.known.contains_key(&key) {
             let source: Option<ScriptSource> = match script {
                 Some(Variant::Link(link)) => link.file.as_deref().and_then(|file| read_script(file, locator)),
                 Some(Variant::Resource(inner)) => Some(ScriptSource::read(inner.text("script/source")?, false)),
@@ -103,9 +114,9 @@ impl Scripts {
                 }
                 name = format!("{stem}{number}");
             }
-            self.known.insert(origin.clone(), ScriptType { name, source });
+            self.known.insert(key.clone(), ScriptType { name, wanted_name: stem, origin, source });
         }
-        Ok(origin)
+        Ok(key)
     }
 
     /// The node for `task`, without its children. `shape` is its kind if it has children.
@@ -117,10 +128,14 @@ impl Scripts {
         types: &mut GameTypes,
         blackboard: &mut Blackboard,
     ) -> Result<ImportedNode, Diagnostic> {
-        let origin: String = self.look_up(task, locator)?;
-        let ScriptType { name, source } = &self.known[&origin];
+        let key: String = self.look_up(task, locator)?;
+        let ScriptType { name, wanted_name, origin, source } = &self.known[&key];
+        blackboard.has_unknown_readers |= source.is_none();
         let kind: Kind = shape.unwrap_or_else(|| leaf_kind(&task.class, source.as_ref()));
         let mut node = GameNode::new(name, kind, types, blackboard);
+        if name != wanted_name {
+            node.node.remarks.push(format!("Another type is called {wanted_name}, so {name} stands for {origin}."));
+        }
         if let Some(source) = source {
             declared_params(task, source, &mut node)?;
         }
@@ -150,6 +165,7 @@ fn leaf_kind(class: &str, source: Option<&ScriptSource>) -> Kind {
     let may_run: Option<bool> = source.and_then(|source| source.may_run);
     let writes = source.is_some_and(|source| source.accesses.iter().any(|each| each.access == Access::Write));
     match (class == "BTCondition", may_run) {
+        (true, Some(true)) if source.is_some_and(|source| source.names_running) => Kind::Action,
         (true, _) if writes => Kind::Command,
         (true, _) => Kind::Condition,
         (false, Some(false)) => Kind::Command,
@@ -176,7 +192,7 @@ fn names_variable(property: &str) -> bool {
 }
 
 /// `target_var` becomes `target`, unless another property has that name.
-fn param_name<'a>(property: &'a str, is_taken: impl Fn(&str) -> bool) -> &'a str {
+fn param_name(property: &str, is_taken: impl Fn(&str) -> bool) -> &str {
     let short: Option<&str> = property.strip_suffix("_var").or(property.strip_suffix("Var"));
     short.filter(|short| !short.is_empty() && !is_taken(short)).unwrap_or(property)
 }
@@ -188,6 +204,12 @@ fn declared_params(task: &Resource, source: &ScriptSource, node: &mut GameNode) 
     };
     let mut taken: BTreeSet<&str> = source.exports.iter().map(|export| export.name.as_str()).collect();
     for export in &source.exports {
+        if let Some(code) = export.unknown_default.as_ref().filter(|_| task.get(&export.name).is_none()) {
+            let (name, code) = (&export.name, shortened(code, 80));
+            node.node
+                .remarks
+                .push(format!("'{name}' is left unset. The game must supply its script's default, {code}."));
+        }
         let accesses: Vec<&VariableAccess> = uses(&export.name, false);
         if export.spec.value_type == Type::String && (names_variable(&export.name) || !accesses.is_empty()) {
             let default: &str = export.spec.default.as_ref().and_then(Json::as_str).unwrap_or_default();

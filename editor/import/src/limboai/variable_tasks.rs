@@ -93,7 +93,22 @@ impl Statement<'_> {
         check_expression(expression, &self.keys).ok()
     }
 
+    /// Ends the cooldowns whose tag is the variable.
+    fn reset(&self, cooling_until: f64) -> ImportedNode {
+        let node: ImportedNode = ImportedNode::leaf("Reset").with("tag", value(self.variable));
+        if cooling_until == 0.0 {
+            return node;
+        }
+        node.remark(format!(
+            "In LimboAI this also ends the {cooling_until} s of cooling that the agent starts with. Here it does not."
+        ))
+    }
+
     fn trigger(&mut self) -> ImportedNode {
+        if let Some(&cooling_until) = self.blackboard.cooldowns.get(self.variable) {
+            let steps = vec![cooldown_check(self.variable, cooling_until, true), self.reset(cooling_until)];
+            return ImportedNode::sequence(steps).named(format!("Take the trigger {}", self.variable));
+        }
         let flag: Operand = self.read(self.variable, &Type::Bool);
         let key: Name = self.blackboard.access(self.variable, Access::Write, &Type::Bool);
         let is_flag = self.type_of(&flag.text) == Some(Type::Bool);
@@ -145,9 +160,11 @@ impl Statement<'_> {
     }
 
     fn assignment(&mut self, argument: Argument) -> ImportedNode {
-        if self.blackboard.cooldowns.contains_key(self.variable) && self.operator == "=" {
+        if let Some(&cooling_until) = self.blackboard.cooldowns.get(self.variable)
+            && self.operator == "="
+        {
             if flag_of(&argument) == Some(false) {
-                return ImportedNode::leaf("Reset").with("tag", value(self.variable));
+                return self.reset(cooling_until);
             }
             let remark =
                 format!("In LimboAI this also holds back the cooldowns of '{}'. Here it does not.", self.variable);
@@ -164,6 +181,9 @@ impl Statement<'_> {
             return self.left_to_game("Calculate", argument);
         };
         let node: ImportedNode = set(&self.blackboard.access(self.variable, Access::Write, &result), formula);
+        if self.operator == "/=" && matches!(result, Type::Vec2 | Type::Vec3) && right.sure_type != Type::Float {
+            return node.remark("If it is a Vector2i or a Vector3i, LimboAI drops the fractions. This keeps them.");
+        }
         let may_be_whole = |side: &Operand| matches!(side.sure_type, Type::Int | Type::Any);
         let is_doubtful = may_be_whole(&left) && may_be_whole(&right) && !are_whole(&left, &right);
         let remark: &str = "If both are whole numbers, LimboAI drops the fraction. This keeps it.";
@@ -177,6 +197,9 @@ impl Statement<'_> {
             (_, source) => source.as_ref().and_then(|source| self.type_of(&source.text)).unwrap_or_default(),
         };
         let key: Name = self.blackboard.access(self.variable, Access::Write, &stored);
+        if matches!(argument, Argument::Variable(name, _) if self.blackboard.known(name).is_mixed()) {
+            self.blackboard.widen(self.variable);
+        }
         let clear: ImportedNode = ImportedNode::leaf("Clear").with("key", ParamValue::Key(key.clone()));
         match source {
             None => clear,
@@ -202,11 +225,13 @@ impl Statement<'_> {
         node.input("left", optional(Type::Any), Some(Argument::Variable(self.variable.to_owned(), Type::Any)));
         choose(&mut node, "operator", choices, self.operator);
         node.input("right", optional(Type::Any), Some(argument));
+        let mut remark =
+            format!("Expressions have no '{}' for these values, so the game must work it out.", self.operator);
         if !is_check {
             node.output("result", ParamSpec::default(), self.variable);
+            remark += &format!(" A rehearsal does not: it sets '{}' to zero.", self.variable);
         }
-        node.node
-            .remark(format!("Expressions have no '{}' for these values, so the game must work it out.", self.operator))
+        node.node.remark(remark)
     }
 }
 

@@ -117,6 +117,11 @@ impl fmt::Display for Variant {
 
 /// Godot leaves out a property that has its default value, so each getter takes that.
 impl Resource {
+    /// Whether it is a tree that has a file of its own.
+    pub fn is_file_tree(&self) -> bool {
+        self.is_main && self.class == "BehaviorTree"
+    }
+
     pub fn get(&self, name: &str) -> Option<&Variant> {
         let property: &Property = self.properties.get(name)?;
         property.is_read.set(true);

@@ -4,6 +4,7 @@ mod limboai;
 mod meaning;
 mod repository;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -145,7 +146,11 @@ fn fuzzing_finds_no_panic_and_no_invalid_tree() {
     let rounds: u64 = std::env::var("TREEWRIGHT_FUZZ_ROUNDS").map_or(200, |rounds| rounds.parse().unwrap());
     for (seed, original) in (0..rounds).zip([btcpp::EVERYTHING, behavior3::PROJECT].iter().cycle()) {
         let text: String = mutated(original, &mut fastrand::Rng::with_seed(seed));
-        match plan_inputs(vec![Input::new(&folder.path().join("fuzzed"), text.clone().into_bytes())], folder.path()) {
+        match plan_inputs(
+            vec![Input::new(&folder.path().join("fuzzed"), text.clone().into_bytes())],
+            &BTreeSet::new(),
+            folder.path(),
+        ) {
             Ok(plan) => {
                 assert_eq!(plan.errors, [], "seed {seed}: {text}");
                 let catalog: &PlannedFile = plan.files.last().unwrap();

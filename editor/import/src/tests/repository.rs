@@ -163,3 +163,38 @@ fn stand_ins_follow_the_name_where_the_nodes_would_be_valid() {
         assert_eq!(catalog.nodes[name].simulate_as.as_deref(), Some(built_in), "{name}");
     }
 }
+
+#[test]
+fn a_damaged_file_is_left_out_even_if_another_includes_it() {
+    let project = Project::new();
+    project.write("repo/parts/bad.xml", &xml("<Walk"));
+    project.write("repo/ai/a.xml", &xml("<Run/>").replace("</root>", "<include path='../parts/bad.xml'/></root>"));
+    for folder in ["repo", "repo/ai"] {
+        let plan = project.import_all(&[project.0.path().join(folder)]);
+        assert_eq!(tree_paths(&plan), ["a"]);
+        assert!(mentions(&plan, "This file is left out"));
+        assert!(mentions(&plan, "bad.xml could not be read"));
+    }
+}
+
+#[test]
+fn hundreds_of_files_share_one_helper_beside_as_many_damaged_ones() {
+    let project = Project::new();
+    for number in 0..200 {
+        project.write(&format!("all/a{number}.xml"), &with_helpers(&[("Go", "<Walk/>")]));
+        project.write(&format!("all/z{number}.xml"), &xml("<Walk"));
+    }
+    let plan = plan(&[project.0.path().join("all")], &project.out()).unwrap();
+    assert_eq!(tree_paths(&plan).len(), 201);
+    assert_eq!(plan.remarks.iter().filter(|remark| remark.text.contains("left out")).count(), 200);
+}
+
+#[test]
+fn a_main_tree_that_another_file_calls_notes_its_global_keys() {
+    let project = Project::new();
+    let a = "<root BTCPP_format='4' main_tree_to_execute='Go'><BehaviorTree ID='Go'><Sequence><Script code='x:=5'/>\
+        <SubTree ID='H'/></Sequence></BehaviorTree><BehaviorTree ID='H'><Walk to='{@x}'/></BehaviorTree></root>";
+    let files = [project.write("a.xml", a), project.write("b.xml", &with_helpers(&[]))];
+    assert!(mentions(&project.import_all(&files), "its 'x' and @x are two keys"));
+    assert!(!mentions(&project.import_all(&files[..1]), "two keys"));
+}

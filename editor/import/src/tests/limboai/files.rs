@@ -195,7 +195,7 @@ fn a_file_that_is_cut_anywhere_is_refused_with_a_line() {
     let project = Project::new();
     for length in 0..GODOT_3.trim_end().len() {
         let input = Input::new(&project.0.path().join("t.tres"), GODOT_3[..length].into());
-        let problems = plan_inputs(vec![input], &project.out()).expect_err(&GODOT_3[..length]);
+        let problems = plan_inputs(vec![input], &BTreeSet::new(), &project.out()).expect_err(&GODOT_3[..length]);
         assert!(problems[0].line.is_some());
         assert!(length == 0 || problems[0].message.contains("cut short"), "{length}: {}", problems[0].message);
     }
@@ -260,4 +260,131 @@ fn damaged_trees_and_scripts_are_refused_or_pass_the_checker() {
             Err(problems) => assert!(problems[0].line.is_some(), "seed {seed}: {}", files[at]),
         }
     }
+}
+
+fn calling(path: &str) -> String {
+    file(&[path], variables(&[]), subtree(path, variables(&[])))
+}
+
+fn scripted(path: &str, class: &str) -> String {
+    file(&[path], variables(&[("spare", 2, "0")]), leaf(class, &format!("script = ExtResource(\"{path}\")")))
+}
+
+#[test]
+fn a_folder_names_each_tree_that_it_cannot_read_even_a_linked_one() {
+    let project = Project::new();
+    project.write("game/main.tres", &calling("cut.tres"));
+    project.write("game/cut.tres", "[gd_resource type=\"BehaviorTree\" load_st");
+    project.write("game/conflict.tres", &format!("<<<<<<< HEAD\n{}", plain(wait())));
+    project.write("game/lfs.tres", "version https://git-lfs.github.com/spec/v1\n");
+    project.write("game/binary.tres", "RSRC\0\0");
+    project.write("game/scene.tscn", "[gd_scene format=3]\n[sub_resource type=\"BehaviorTree\" id=\"a\"]\n");
+    project.write("game/other.tscn", "[gd_scene format=3]\n");
+    project.write("game/theme.tres", "[gd_resource type=\"Theme\" format=3]\n[resource]\n");
+    fs::write(project.0.path().join("game/latin.tres"), [plain(wait()).as_bytes(), b"description = \"\xe9\""].concat())
+        .unwrap();
+    let plan = project.import_all(&[project.0.path().join("game")]);
+    assert_eq!(plan.remarks.iter().filter(|remark| remark.text.contains("is left out")).count(), 6);
+    for words in ["Git LFS", "binary Godot resource", "Godot scene", "conflict marker"] {
+        assert!(mentions(&plan, words), "{words}");
+    }
+    assert_eq!(project.sketch("cut"), "Fail");
+}
+
+#[test]
+fn a_write_that_may_not_run_has_a_note_and_a_disabled_one_hides_nothing() {
+    for (write, is_shared) in
+        [(set_var("x", 0, saved("1")), false), (set_var("x", 0, saved("1")).and("_enabled = false"), true)]
+    {
+        let project = Project::new();
+        let steps = [task("BTSelector", "", [wait(), write]), check_var("x", 0, saved("5"))];
+        project.write("sub.tres", &plain(task("BTSequence", "", steps)));
+        let plan = project.import("main.tres", &calling("sub.tres"));
+        assert_eq!(mentions(&plan, "It has its own 'x'"), !is_shared);
+        assert_eq!(project.tree("main").blackboard.contains_key("x"), is_shared);
+    }
+}
+
+#[test]
+fn a_missing_subtree_is_not_taken_for_a_namesake_with_another_uid() {
+    let project = Project::new();
+    project.write("project.godot", "");
+    let main = project.write("main.tres", &calling("b/patrol.tres").replace(" path=", " uid=\"uid://b\" path="));
+    let other = project.write("a/patrol.tres", &plain(wait()).replace("format=3", "format=3 uid=\"uid://a\""));
+    project.import_all(&[other, main]);
+    assert_eq!(project.body("main"), "EmbeddedTree(tree=b_patrol.tree.json)");
+    assert_eq!(project.sketch("b_patrol"), "Fail");
+    assert_eq!(project.import("b/patrol.tres", &patrol()).files[0].effect, Effect::Updates);
+}
+
+#[test]
+fn a_subtree_whose_file_name_changes_stays_a_subtree() {
+    let project = Project::new();
+    project.import("main.tres", &calling("my sub.tres"));
+    project.import("my sub.tres", &plain(wait()));
+    assert_eq!(project.sketch("my_sub"), "Wait(seconds=1)");
+}
+
+#[test]
+fn trees_of_one_name_are_both_kept_and_each_is_known_again() {
+    let project = Project::new();
+    project.write("project.godot", "");
+    project.write("elf/ai.tres", &plain(wait()));
+    project.write("orc/ai.tres", &plain(leaf("BTFail", "")));
+    project.import("x.tres", &calling("elf/ai.tres"));
+    let plan = project.import("y.tres", &calling("orc/ai.tres"));
+    assert_eq!(plan.replaced().count(), 0);
+    assert!(mentions(&plan, "kept as 'orc_ai'"));
+    assert_eq!(project.body("y"), "EmbeddedTree(tree=orc_ai.tree.json)");
+    let plan = project.import("orc/ai.tres", &patrol());
+    assert_eq!(plan.replaced().collect::<Vec<_>>(), ["orc_ai.tree.json"]);
+    assert_eq!(project.sketch("ai"), "Wait(seconds=1)");
+}
+
+#[test]
+fn scripts_of_one_written_path_are_told_apart_with_a_note() {
+    let project = Project::new();
+    for (folder, export) in [("one", "speed"), ("two", "radius")] {
+        project.write(&format!("all/{folder}/move.gd"), &format!("extends BTAction\n@export var {export} := 1"));
+        project.write(&format!("all/{folder}/{folder}.tres"), &scripted("move.gd", "BTAction"));
+    }
+    assert!(mentions(&project.import_all(&[project.0.path().join("all")]), "Move2 stands for res://move.gd"));
+    assert!(project.sources().catalog.nodes["Move2"].params.contains_key("radius"));
+}
+
+#[test]
+fn constants_are_resolved_and_other_defaults_are_noted() {
+    let project = Project::new();
+    let source = "extends BTAction\nconst FOE := &\"foe\"\nconst FAR: float = 30.0\n@export var seen_var: StringName = FOE\n\
+        @export var reach: float = FAR\n@export var angle: float = PI / 2\nfunc _enter():\n\tblackboard.get_var(FOE)\n";
+    project.write("hit.gd", source);
+    let plan = project.import("t.tres", &scripted("hit.gd", "BTAction"));
+    assert_eq!(project.body("t"), "Hit(foe=$foe seen=$foe)");
+    assert_eq!(project.sources().catalog.nodes["Hit"].params["reach"].default, Some(json!(30)));
+    assert_eq!(plan.remarks.len(), 1);
+    assert!(mentions(&plan, "its script's default, PI / 2"));
+}
+
+#[test]
+fn a_script_that_can_return_running_is_an_action() {
+    for (class, body, kind) in [
+        ("BTAction", "if d:\n\t\treturn(RUNNING)\n\treturn SUCCESS", Kind::Action),
+        ("BTAction", "return(SUCCESS)", Kind::Command),
+        ("BTAction", "return pick(SUCCESS)", Kind::Action),
+        ("BTCondition", "return RUNNING", Kind::Action),
+        ("BTCondition", "return look()", Kind::Condition),
+    ] {
+        let project = Project::new();
+        project.write("go.gd", &format!("extends {class}\nfunc _tick(d):\n\t{body}\n"));
+        project.import("t.tres", &scripted("go.gd", class));
+        assert_eq!(project.sources().catalog.nodes["Go"].kind, kind, "{body}");
+    }
+}
+
+#[test]
+fn missing_scripts_are_listed_once_and_may_use_any_key() {
+    let project = Project::new();
+    let files = ["a.tres", "b.tres"].map(|name| project.write(name, &scripted("go.gd", "BTAction")));
+    assert_eq!(project.import_all(&files).remarks.len(), 1);
+    assert_eq!(project.tree("a").root.as_ref().unwrap().allow, ["unused-key"]);
 }

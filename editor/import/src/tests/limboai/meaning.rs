@@ -287,12 +287,8 @@ fn random_trees_do_what_they_did_in_limboai() {
         let text = file(&["ask.gd", "act.gd"], variables(&[("n", 2, "0"), ("armed", 1, "false")]), reference.written());
         let plan = crate::plan(&[project.write("t.tres", &text)], &project.out()).unwrap();
         assert_eq!(plan.errors, [], "seed {seed}: {text}");
-        // Notes on timing excuse a tree, apart from the root's, which the loop below follows.
-        let differs = |remark: &crate::Remark| {
-            remark.text.contains("tick")
-                && remark.node.as_ref().is_some_and(|(_, label)| !label.starts_with("Start again"))
-        };
-        if plan.remarks.iter().any(differs) {
+        // Notes on timing excuse a tree. The root's own restart has none, and the loop below follows it.
+        if plan.remarks.iter().any(|remark| remark.text.contains("tick") && remark.node.is_some()) {
             continue;
         }
         compared += 1;

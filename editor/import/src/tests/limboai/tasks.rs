@@ -161,6 +161,7 @@ fn names_comments_and_disabled_tasks_are_kept() {
         comment("Last"),
     ];
     let project = Project::new();
+    project.write("project.godot", "");
     project.import(
         "t.tres",
         &plain(task("BTSequence", "custom_name = \"Rest\"", children))
@@ -171,7 +172,7 @@ fn names_comments_and_disabled_tasks_are_kept() {
     let shown: Vec<&str> = tree.nodes().filter(|node| node.show_note).map(|node| node.note.as_str()).collect();
     assert_eq!(shown, ["First\nInside", "Last"]);
     assert!(tree.nodes().any(|node| node.name == "Rest"));
-    assert_eq!(tree.description, "A\nguard");
+    assert_eq!(tree.description, "A\nguard\nImported from res://t.tres");
 }
 
 #[test]
@@ -225,4 +226,46 @@ fn engine_tasks_become_placeholders() {
             ),
         ],
     );
+}
+
+#[test]
+fn a_trigger_follows_a_cooldown_s_tag_and_a_reset_notes_the_first_cooling() {
+    let cooldown = task("BTCooldown", "cooldown_state_var = &\"rest\"", [wait()]);
+    let project = Project::new();
+    let root = task("BTSequence", "", [cooldown.clone(), leaf("BTCheckTrigger", "variable = &\"rest\"")]);
+    assert!(!mentions(&project.import("t.tres", &plain(root)), "starts with"));
+    assert!(project.body("t").ends_with("Sequence[Inverter[Cooldown(seconds=0 tag=rest)[Succeed]] Reset(tag=rest)]]"));
+    let root = task("BTSequence", "", [set_var("rest", 0, saved("false")), cooldown.and("start_cooled = true")]);
+    assert!(mentions(&project.import("t.tres", &plain(root)), "10 s of cooling that the agent starts with"));
+}
+
+#[test]
+fn a_key_widens_for_a_value_of_a_mixed_list_or_key() {
+    let plan = variables(&[("list", 28, "[1, \"a\"]"), ("item", 2, "0"), ("copy", 2, "0"), ("count", 2, "0")]);
+    let each = task("BTForEach", "array_var = &\"list\"; save_var = &\"item\"", [set_var("count", 1, saved("1"))]);
+    let project = Project::new();
+    project.import("t.tres", &file(&[], plan, task("BTSequence", "", [set_var("copy", 0, variable("item")), each])));
+    let types = ["item", "copy", "count"].map(|key| project.tree("t").blackboard[key].value_type.clone());
+    assert_eq!(types, [Type::Any, Type::Any, Type::Int]);
+}
+
+#[test]
+fn operations_and_parallels_name_what_they_lose() {
+    for (root, words) in [
+        (set_var("v", 4, saved("2")), "Vector3i, LimboAI drops the fractions"),
+        (set_var("v", 3, saved("Vector2(1, 2)")), "it sets 'v' to zero"),
+        (task("BTParallel", "", [leaf("BTFail", ""), wait()]), "those after it never run"),
+    ] {
+        let plan = Project::new().import("t.tres", &file(&[], variables(&[("v", 6, "Vector2i(7, 3)")]), root));
+        assert!(mentions(&plan, words), "{words}: {:?}", plan.remarks);
+    }
+}
+
+#[test]
+fn a_plain_tree_has_no_notes_and_its_description_no_bbcode() {
+    let project = Project::new();
+    project.write("project.godot", "");
+    let text = plain(wait()) + "description = \"[b]Wait[/b] for [color=cyan]a[0][/color].[br][SUCCESS]\"";
+    assert_eq!(project.import("t.tres", &text).remarks, []);
+    assert_eq!(project.tree("t").description, "Wait for a[0].\nSUCCESS\nImported from res://t.tres");
 }
