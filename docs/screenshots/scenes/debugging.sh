@@ -63,3 +63,6 @@ resize 1600 700
 run_command "Explore"
 sleep 20
 shot debug-explore 946x628+319+44
+run_command "Prove"
+sleep 3
+shot debug-prove

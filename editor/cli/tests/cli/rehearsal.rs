@@ -1,4 +1,4 @@
-//! `run`, `test` and `explore`.
+//! `run`, `test`, `explore` and `prove`.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -152,7 +152,7 @@ fn explore_finds_a_soft_lock_and_saves_a_scenario_that_fails_until_it_is_mended(
     let printed: String = run(&folder, "explore guard.tree.json --runs 60 --seconds 20 --save found", 1);
     assert!(printed.contains("soft-lock at node door"), "{printed}");
     assert!(printed.contains("cannot prove"), "{printed}");
-    assert!(run(&folder, "test found", 1).contains("it was still running at the end"));
+    assert!(run(&folder, "test found", 1).contains("expected no soft-lock, but"));
 
     let path = folder.path().join("guard.tree.json");
     fs::write(&path, fs::read_to_string(&path).unwrap().replace(r#""default": false"#, r#""default": true"#)).unwrap();
@@ -160,6 +160,26 @@ fn explore_finds_a_soft_lock_and_saves_a_scenario_that_fails_until_it_is_mended(
     assert!(run(&folder, "explore . --runs 60 --seconds 20", 0).contains("no soft-lock found"));
     run(&folder, "explore . --runs 0", 2);
     assert!(run(&folder, "explore . --save ../elsewhere", 2).contains("outside the project"));
+}
+
+#[test]
+fn prove_gives_three_answers_and_saves_a_scenario_that_fails_until_it_is_mended() {
+    let folder = project();
+    let printed = run(&folder, "prove guard.tree.json --save found", 1);
+    assert!(printed.contains("guard.tree.json: stuck") && printed.contains("open is false"), "{printed}");
+    let line: Value = serde_json::from_str(&run(&folder, "prove . --json", 1)).unwrap();
+    assert_eq!((&line["answer"], &line["node"], &line["tick"]), (&json!("stuck"), &json!("door"), &json!(1)));
+    run(&folder, "test found", 1);
+
+    let path = folder.path().join("guard.tree.json");
+    fs::write(&path, fs::read_to_string(&path).unwrap().replace(r#""default": false"#, r#""default": true"#)).unwrap();
+    run(&folder, "test found", 0);
+    assert!(run(&folder, "prove .", 0).contains("It can end with: success."));
+    assert!(run(&folder, "prove . --time-limit 1e-12", 3).contains("the time limit"));
+    scenario(&folder, "rule", json!({ "expect": [{ "always": "not open" }] }));
+    assert!(run(&folder, "prove .", 1).contains("rule.scenario.json: stuck"));
+    run(&folder, "prove . --time-limit 0", 2);
+    assert!(run(&folder, "prove . --save ../elsewhere", 2).contains("outside the project"));
 }
 
 #[test]
