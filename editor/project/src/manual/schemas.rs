@@ -183,6 +183,7 @@ fn the_scenario_schema_and_its_reader_agree() {
         { "tree": "t", "timeline": [{ "at": 0, "stubs": { "x": { "result": "success", "seconds": 1 } } }] },
         { "tree": "t", "timeline": [{ "at": 0, "event": "e", "payload": 1, "finish": { "x": "success" } }] },
         { "tree": "t", "expect": [{ "result": "success" }, { "check": "true" }, { "outcome": "died" }] },
+        { "tree": "t", "expect": [{ "always": "true" }, { "can_reach": "won" }, { "soft_lock": false }] },
         { "tree": "t", "expect": [{ "result": "failure", "outcome": "died" }] },
         { "tree": "t", "expect": [{ "emit": "e", "never": true }, { "emit": "e", "times": 2 }] },
         { "tree": "t", "expect": [{ "node": "n", "event": "start", "never": true }] },

@@ -29,7 +29,8 @@ pub struct Agent {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum AgentError {
-    /// One of the agent's own nodes made the call, or an observer that the node set off.
+    /// One of the agent's own nodes made the call, or an observer that the node set off. Or the agent has been taken
+    /// off its entity, which halts it for good.
     #[error(
         "the agent is in the middle of its turn: use the node's inputs and outputs, or wait until the turn is over"
     )]

@@ -9,7 +9,7 @@ use crate::agent::{Agent, Trace, take_turn};
 use crate::game::{Bevy, handle_of};
 #[cfg(feature = "link")]
 use crate::link::{LiveLink, not_paused, sync_link};
-use crate::task::halt_orphans;
+use crate::task::{halt_orphans, mirror_disabled};
 use crate::trees::Trees;
 
 /// Ticks every [`Agent`] once in each run of a schedule, while the [`Trees`] resource is there.
@@ -37,10 +37,15 @@ impl Plugin for TreewrightPlugin {
             tick_agents(world, dt);
         };
         #[cfg(not(feature = "link"))]
-        let systems = (halt_orphans, reload_agents, tick);
+        let systems = (mirror_disabled, halt_orphans, reload_agents, tick);
         #[cfg(feature = "link")]
-        let systems =
-            (halt_orphans, sync_link.run_if(resource_exists::<LiveLink>), reload_agents, tick.run_if(not_paused));
+        let systems = (
+            mirror_disabled,
+            halt_orphans,
+            sync_link.run_if(resource_exists::<LiveLink>),
+            reload_agents,
+            tick.run_if(not_paused),
+        );
         app.add_systems(self.schedule, systems.chain().in_set(TickAgents).run_if(resource_exists::<Trees>));
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use bevy_ecs::component::Mutable;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use treewright_runtime::{Action, Context, Declaration, Failure, IntoValue, Status, Value};
@@ -74,6 +75,23 @@ pub(crate) fn halt_orphans(mut commands: Commands, tasks: Query<(Entity, &Task)>
     for (entity, _) in tasks.iter().filter(|(_, task)| Arc::strong_count(&task.answer) == 1) {
         commands.trigger(Halted { entity });
         commands.entity(entity).try_despawn();
+    }
+}
+
+/// The tasks of a disabled agent stand still with it.
+pub(crate) fn mirror_disabled(
+    mut commands: Commands,
+    disabled: Query<(), With<Disabled>>,
+    active: Query<(Entity, &Task)>,
+    resting: Query<(Entity, &Task), With<Disabled>>,
+) {
+    if !disabled.is_empty() {
+        for (entity, _) in active.iter().filter(|(_, task)| disabled.contains(task.agent)) {
+            commands.entity(entity).try_insert(Disabled);
+        }
+    }
+    for (entity, _) in resting.iter().filter(|(_, task)| !disabled.contains(task.agent)) {
+        commands.entity(entity).try_remove::<Disabled>();
     }
 }
 

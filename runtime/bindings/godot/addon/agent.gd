@@ -95,7 +95,8 @@ func save() -> String:
 	return TreewrightHost.save(_id) if _id else ""
 
 
-## Goes on from what [method save] gave, in place of the present state, whose nodes are halted.
+## Goes on from what [method save] gave, in place of the present state. That is dropped with no clean-ups,
+## since they would undo what the game has just loaded.
 ## Call it once the scene is in the scene tree. Text that cannot be restored changes nothing.
 ## [br]Returns [code]ok[/code], [code]exact[/code], a [code]report[/code] in words, and
 ## [code]skipped_clean_ups[/code].

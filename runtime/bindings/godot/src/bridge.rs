@@ -211,7 +211,7 @@ impl Bridge {
         let (id, report) = restored?;
         self.host.set_name(id, &name_of(agent))?;
         if self.host.contains(old) {
-            self.run(|host, scripts| host.destroy(old, scripts))?;
+            self.run(|host, scripts| host.discard(old, scripts))?;
         }
         let mut losses: Vec<String> = missing.iter().map(|path| format!("there is no node at {path}")).collect();
         losses.extend((!report.is_exact()).then(|| report.to_string()));

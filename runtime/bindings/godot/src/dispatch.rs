@@ -146,10 +146,20 @@ impl Dispatcher {
     fn answer(&self, call: &mut Call<'_, '_, '_>) -> Outcome {
         let script_type: Rc<ScriptType> = self.type_of(call);
         let mut node: Gd<Node> = self.shared_instance(&script_type)?;
-        self.introduce(&mut node, call)?;
+        let mut agent: Gd<Node> = self.introduce(&mut node, call)?;
         script_type.assign(&node, call, None)?;
         let method = if script_type.spec.kind == Kind::Condition { &self.members.check } else { &self.members.run };
-        self.ask(call, &node.to_variant(), method, &[])
+        if node.is_inside_tree() {
+            return self.ask(call, &node.to_variant(), method, &[]);
+        }
+        // The owner joins the scene tree only at the end of the first frame.
+        self.owner.clone().remove_child(&node);
+        agent.add_child(&node);
+        let outcome: Outcome = self.ask(call, &node.to_variant(), method, &[]);
+        if node.is_instance_valid() {
+            node.reparent(&self.owner);
+        }
+        outcome
     }
 
     fn shared_instance(&self, script_type: &ScriptType) -> Result<Gd<Node>, String> {

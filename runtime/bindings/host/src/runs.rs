@@ -27,16 +27,25 @@ pub(crate) struct RunState {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct SavedRun {
     pub bytes: Vec<u8>,
-    pub answer: Option<Answer>,
+    /// Its outputs go by name, since an update of the game may move them.
+    pub answer: Option<Answer<String>>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Answer {
-    /// By position, in the order given.
-    pub outputs: Vec<(usize, Option<Value>)>,
+pub(crate) struct Answer<Param = usize> {
+    /// In the order given.
+    pub outputs: Vec<(Param, Option<Value>)>,
     /// `None` while it has only written outputs.
     pub succeeded: Option<bool>,
     pub reason: Option<String>,
+}
+
+impl<Param> Answer<Param> {
+    /// Drops the outputs that `convert` does not know.
+    pub fn with_params<New>(self, convert: impl Fn(Param) -> Option<New>) -> Answer<New> {
+        let outputs = self.outputs.into_iter().filter_map(|(param, value)| Some((convert(param)?, value)));
+        Answer { outputs: outputs.collect(), succeeded: self.succeeded, reason: self.reason }
+    }
 }
 
 #[derive(Clone, Copy)]

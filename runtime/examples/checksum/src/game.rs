@@ -37,7 +37,8 @@ impl World {
         Some(match value_type {
             Type::Vec2 => Value::Vec2([coordinate(), coordinate()]),
             Type::Vec3 => Value::Vec3([coordinate(), coordinate(), coordinate()]),
-            Type::Float => Value::Float(coordinate().abs()),
+            // Shares and distances alike.
+            Type::Float => Value::Float(coordinate().abs() * if self.random.bool() { 0.02 } else { 6.0 }),
             Type::Bool => Value::Bool(self.random.bool()),
             Type::Int => Value::Int(self.random.i64(0..4)),
             Type::Entity => Value::Entity(Entity(self.random.u64(..8))),

@@ -76,7 +76,7 @@ fn disturb(agent: &mut Instance<RandomGame>, world: &mut World, catalog: &Catalo
         set_keys(agent, world, Scope::Parameter)?;
     }
     for (name, event) in &catalog.events {
-        if world.one_in(1_500) {
+        if world.one_in(1_000) {
             agent.post(name, event.payload.as_ref().map(|_| Value::Entity(Entity(world.random.u64(..8)))))?;
         }
     }

@@ -107,6 +107,7 @@ fn a_disabled_agent_stands_still_and_then_catches_up_with_a_reload() {
     assert!(test.trees().reload(|library| library.insert(PATH, tree(work("sing")))).is_empty());
     assert_eq!(test.frame(), "");
     assert_eq!(test.agent().instance().unwrap().seconds(), 0.5);
+    assert_eq!(test.jobs(), [""; 0]);
     test.app.world_mut().entity_mut(test.agent).remove::<Disabled>();
     assert_eq!(test.frame(), "halt dig, emit tidied, begin sing");
 }

@@ -9,6 +9,10 @@ const _StoredState := preload("../internal/stored_state.gd")
 
 var _is_awaiting: bool = false
 var _has_answered: bool = false
+var _is_restored: bool = false
+## What this run was last told, for when it asks again after a restore, which is outside the tree's turn.
+@export_storage var _known_lines: Dictionary = {}
+@export_storage var _known_id: String = ""
 
 
 ## Runs first, while the action that this would replace still runs, so it must disturb nothing.
@@ -38,6 +42,23 @@ func _end() -> void:
 	pass
 
 
+func get_node_id() -> String:
+	if not _is_restored or _known_id.is_empty():
+		_known_id = super()
+	return _known_id
+
+
+func _lines_of(parameter: StringName) -> Array:
+	if _is_restored and parameter in _known_lines:
+		return _known_lines[parameter].map(_reworded)
+	_known_lines[parameter] = super(parameter)
+	return _known_lines[parameter]
+
+
+static func _reworded(line: Dictionary) -> Dictionary:
+	return line.merged({"text": Treewright.text_of(line)}, true)
+
+
 func _await_run() -> void:
 	if _has_answered:
 		return
@@ -57,5 +78,6 @@ func _unpack_state(bytes: PackedByteArray) -> bool:
 	if saved is not Array or saved.map(func(part: Variant) -> int: return typeof(part)) != [TYPE_BOOL, TYPE_DICTIONARY]:
 		return false
 	_has_answered = saved[0]
+	_is_restored = true
 	_StoredState.apply(saved[1], self)
 	return true

@@ -36,10 +36,14 @@ func set_output(parameter: StringName, value: Variant) -> void:
 ## [code]values[/code] of its slots. Call it before any [code]await[/code].
 func get_lines(parameter: StringName) -> Array[Dictionary]:
 	var lines: Array[Dictionary] = []
-	lines.assign(TreewrightHost.lines(_ticket, parameter))
+	lines.assign(_lines_of(parameter))
 	return lines
 
 
 ## This node's id in the tree, after those of the nodes that embed it. Call it before any [code]await[/code].
 func get_node_id() -> String:
 	return TreewrightHost.node_id(_ticket)
+
+
+func _lines_of(parameter: StringName) -> Array:
+	return TreewrightHost.lines(_ticket, parameter)

@@ -55,14 +55,14 @@ func test_an_action_that_had_answered_does_not_run_again():
 	expect_journal(["a ended", "done"])
 
 
-func test_restoring_halts_what_runs_and_takes_the_saved_tree():
+func test_restoring_drops_what_runs_and_takes_the_saved_tree():
 	write_tree(node("AwaitBell", {"tag": "b"}), {}, "other.tree.json")
 	var first := start(node("AwaitBell"))
 	var second := spawn("other.tree.json")
 	await steps()
 	journal.clear()
 	second.agent.restore(first.agent.save())
-	expect_journal(["b halted", "b ended", "a began"])
+	expect_journal(["a began"])
 	same(second.agent.tree, first.agent.tree)
 
 
@@ -101,3 +101,21 @@ func test_a_restored_group_keeps_its_members():
 	group.set_key(&"leader", self)
 	await steps()
 	same(actor.agent.get_key(&"leader"), self)
+
+
+class Speak:
+	extends TreewrightAction
+	const CATALOG := {"params": {"text": {"translate": true}}}
+	@export var text: String
+
+	func _run() -> Status:
+		actor.note("%s: %s" % [get_node_id(), get_lines(&"text")[0].id])
+		return RUNNING
+
+
+func test_a_restored_run_still_has_its_id_and_its_lines():
+	var speak := node("Speak", {"text": {"$text": "Hello", "id": "hello"}}).merged({"id": "greet"}, true)
+	var actor := start(speak, {&"Speak": Speak})
+	await steps()
+	actor.agent.restore(actor.agent.save())
+	expect_journal(["greet: hello", "greet: hello"])

@@ -44,8 +44,8 @@ impl Host {
         let seat = seats.wake(place);
         let index: KeyIndex = self.find_key(&seat.identity.tree, key)?;
         match &mut seat.agent {
-            Some(agent) => agent.instance.set(index, value)?,
-            None => self.enqueue(agent, Change::Set(key, value.into_optional())),
+            Some(seated) if !self.awaits_restart(agent) => seated.instance.set(index, value)?,
+            _ => self.enqueue(agent, Change::Set(key, value.into_optional())),
         }
         Ok(())
     }
@@ -105,8 +105,23 @@ impl Host {
         self.change(agent, Change::Leave)
     }
 
-    /// Queued if the game is being called for that agent.
+    /// A change that is made at once would be undone by that restart.
+    #[inline(always)]
+    fn awaits_restart(&self, agent: AgentId) -> bool {
+        self.is_busy.get()
+            && self.queue.borrow().iter().any(|(id, request)| *id == agent && matches!(request, Request::Restart))
+    }
+
     pub(super) fn change(&self, id: AgentId, change: Change) -> Result<()> {
+        if self.awaits_restart(id) {
+            self.enqueue(id, change);
+            return Ok(());
+        }
+        self.apply(id, change)
+    }
+
+    /// Queued if the game is being called for that agent.
+    pub(super) fn apply(&self, id: AgentId, change: Change) -> Result<()> {
         let mut seats = self.seats.borrow_mut();
         let place: usize = seats.place(id)?;
         let seat = seats.wake(place);

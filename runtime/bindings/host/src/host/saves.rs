@@ -30,11 +30,12 @@ impl Default for Snapshot {
 }
 
 impl Host {
-    /// It holds what each run gives its [`Hook::Save`], and the answers that the tree has yet to see.
+    /// It holds what each run gives its [`Hook::Save`], and the answers that the tree has yet to see. It fails if
+    /// one of those hooks fails with a reason.
     pub fn save(&self, agent: AgentId, handler: &dyn Handler) -> Result<SavedInstance> {
         self.run_hooks(|| {
-            self.visit_runs(agent, Hook::Save, handler)?;
-            let saved = self.read(agent, |agent| agent.instance.save());
+            let visited: Result<()> = self.visit_runs(agent, Hook::Save, handler);
+            let saved = visited.and_then(|()| self.read(agent, |agent| agent.instance.save()));
             self.serve_queue(handler);
             saved
         })
@@ -61,7 +62,7 @@ impl Host {
     /// Copies every agent over what `snapshot` holds.
     pub fn take_snapshot(&self, snapshot: &mut Snapshot, handler: &dyn Handler) -> Result<()> {
         self.run_hooks(|| {
-            self.visit_all_runs(Hook::Save, handler);
+            self.visit_all_runs(Hook::Save, handler).inspect_err(|_| self.serve_queue(handler))?;
             let (mut seats, Snapshot { instances, identities, places, runs }) = (self.seats.borrow_mut(), snapshot);
             identities.clear();
             instances.retake(seats.all().map(|(identity, agent)| {
@@ -84,10 +85,10 @@ impl Host {
             if !snapshot.places.is_related(&self.seats.borrow().places) {
                 return Err(Error::Argument("the snapshot has not been taken, or is of another context".to_owned()));
             }
-            self.visit_all_runs(Hook::Forget, handler);
+            self.visit_all_runs(Hook::Forget, handler)?;
             self.queue.borrow_mut().clear();
             self.replace_agents(snapshot);
-            self.visit_all_runs(Hook::Restore, handler);
+            self.visit_all_runs(Hook::Restore, handler)?;
             self.serve_queue(handler);
             Ok(())
         })
@@ -113,13 +114,12 @@ impl Host {
         }
     }
 
-    fn visit_all_runs(&self, hook: Hook, handler: &dyn Handler) {
-        if !self.shared.runs.borrow().is_empty() {
-            for agent in self.agents() {
-                // No agent is removed until the queue is served.
-                let _ = self.visit_runs(agent, hook, handler);
-            }
+    fn visit_all_runs(&self, hook: Hook, handler: &dyn Handler) -> Result<()> {
+        if self.shared.runs.borrow().is_empty() {
+            return Ok(());
         }
+        // No agent is removed until the queue is served.
+        self.agents().into_iter().try_for_each(|agent| self.visit_runs(agent, hook, handler))
     }
 
     /// Gives `Save`, `Restore` or `Forget` to each of an agent's runs that has a ticket, parents first.
@@ -131,12 +131,14 @@ impl Host {
                     continue;
                 };
                 let Some(mut run) = instance.action_state::<RunState>(node).map(std::mem::take) else { continue };
-                Visit { turn: *turn, instance, node, declared }.give(hook, &mut run);
+                let given: Result<()> = Visit { turn: *turn, instance, node, declared }.give(hook, &mut run);
                 if let Some(state) = instance.action_state(node) {
                     *state = run;
                 }
+                given?;
             }
-        })
+            Ok(())
+        })?
     }
 }
 
@@ -149,24 +151,29 @@ struct Visit<'a> {
 }
 
 impl Visit<'_> {
-    fn give(&self, hook: Hook, run: &mut RunState) {
+    fn give(&self, hook: Hook, run: &mut RunState) -> Result<()> {
         match hook {
-            Hook::Save => self.save(run),
+            Hook::Save => self.save(run)?,
             Hook::Restore => self.restore(run),
             _ => {
                 self.call(hook, run, &mut Vec::new());
                 self.turn.shared.runs.borrow_mut().close(run.ticket);
             }
         }
+        Ok(())
     }
 
-    fn save(&self, run: &mut RunState) {
+    fn save(&self, run: &mut RunState) -> Result<()> {
         let mut bytes: Vec<u8> = Vec::new();
-        if self.declared.hooks.has(Hook::Save) {
-            self.call(Hook::Save, run, &mut bytes);
+        if self.declared.hooks.has(Hook::Save)
+            && let (_, Some(reason)) = self.call(Hook::Save, run, &mut bytes)
+        {
+            return Err(Error::Argument(format!("'{}' could not be saved: {reason}", self.declared.name)));
         }
-        let answer = self.turn.shared.runs.borrow().answers.get(&run.ticket).cloned();
+        let name = |position: usize| Some(self.declared.spec.params.get_index(position)?.0.to_string());
+        let answer = self.turn.shared.runs.borrow().answers.get(&run.ticket).map(|it| it.clone().with_params(name));
         run.saved = (!bytes.is_empty() || answer.is_some()).then(|| Box::new(SavedRun { bytes, answer }));
+        Ok(())
     }
 
     fn restore(&self, run: &mut RunState) {
@@ -175,7 +182,9 @@ impl Visit<'_> {
         if run.ticket == Ticket::NONE {
             let mut runs = self.turn.shared.runs.borrow_mut();
             run.ticket = runs.open(self.turn.agent, self.declared.id);
-            runs.answers.extend(answer.map(|answer| (run.ticket, answer)));
+            let position =
+                |name: String| Some(self.declared.spec.params.get_full(name.as_str()).filter(|it| it.2.output)?.0);
+            runs.answers.extend(answer.map(|answer| (run.ticket, answer.with_params(position))));
         }
         let (status, reason) = self.call(Hook::Restore, run, &mut bytes);
         self.turn.shared.runs.borrow_mut().finish(run.ticket, status, reason.as_deref());

@@ -247,7 +247,7 @@ impl Host {
     fn serve(&self, id: AgentId, request: Request, handler: &dyn Handler) -> Result<()> {
         let removes: bool = matches!(request, Request::Destroy | Request::Discard);
         match request {
-            Request::Change(change) => self.change(id, change)?,
+            Request::Change(change) => self.apply(id, change)?,
             Request::Discard => self.visit_runs(id, Hook::Forget, handler)?,
             Request::Halt | Request::Destroy | Request::Restart => self.lend_awake(id, handler, |agent, turn| {
                 self.between_ticks(agent, turn, |instance, turn, events| match request {

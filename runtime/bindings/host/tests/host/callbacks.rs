@@ -101,3 +101,16 @@ fn handles_of_another_host_or_kind_are_refused() {
     fn is_send(_: impl Send) {}
     is_send(host);
 }
+
+#[test]
+fn a_key_that_is_set_after_a_queued_restart_outlasts_it() {
+    let (host, agent) = host(&node("Act", "", &[]));
+    let (other, goal) = (host.create(PATH, Entity(8), 0).unwrap(), host.key("goal"));
+    let game = |_: &mut Call| {
+        host.restart(other, &Game::default()).unwrap();
+        host.set(other, goal, Some(Value::Int(7))).unwrap();
+        Status::Success
+    };
+    host.tick_agent(agent, 0.1, &game).unwrap();
+    assert_eq!(host.get(other, goal).unwrap(), Some(Value::Int(7)));
+}

@@ -55,3 +55,28 @@ fn a_rollback_brings_back_handles_and_tickets() {
     host.tick(0.1, &game).unwrap();
     assert_eq!((status(&host, agent), host.info(agent).unwrap().ticks), (Status::Success, 2));
 }
+
+#[test]
+fn a_saved_answer_finds_its_output_after_the_parameters_have_moved() {
+    let ((old, agent), game) = (host(WALK), Game::default());
+    old.tick(0.1, &game).unwrap();
+    old.set_output(game.ticket(), 1, Some(Value::Float(2.0))).unwrap();
+    old.finish(game.ticket(), Status::Success, None).unwrap();
+    let (new, quiet) = (Host::new(), |_: &mut Call| Status::Running);
+    let walk = r#"{ "kind": "action", "params": { "reached": { "type": "float", "output": true }, "to": "float" } }"#;
+    new.declare_json("Walk", walk, Hooks::BEGIN).unwrap();
+    new.load_file(PATH, tree(WALK).as_bytes());
+    let (restored, _) = new.restore(&through_json(old.save(agent, &game).unwrap()), Entity(8), &quiet).unwrap();
+    assert_eq!(new.tick_agent(restored, 0.1, &quiet).unwrap(), Status::Success);
+    assert_eq!(new.get(restored, new.key("reached")).unwrap(), Some(Value::Float(2.0)));
+}
+
+#[test]
+fn a_save_hook_that_fails_gives_no_save() {
+    let (host, agent) = host(WALK);
+    host.tick(0.1, &Game::default()).unwrap();
+    let game = |call: &mut Call| call.fail("no room");
+    assert_eq!(host.save(agent, &game).unwrap_err().to_string(), "'Walk' could not be saved: no room");
+    assert!(host.take_snapshot(&mut Snapshot::default(), &game).is_err());
+    assert!(host.save(agent, &Game::default()).is_ok());
+}

@@ -25,13 +25,14 @@ namespace Treewright
         public UnityEvent<Status, string> finished = new UnityEvent<Status, string>();
 
         private Agent agent;
+        private bool isStopping;
 
         /// <summary>The agent, for its keys, events, group and saves. It is made when it is first needed.</summary>
         public Agent Agent
         {
             get
             {
-                if (agent is { IsAlive: true }) return agent;
+                if (isStopping || agent is { IsAlive: true }) return agent;
                 if (tree == null) throw new InvalidOperationException($"The Tree Agent of {name} has no tree");
                 Adopt(Runner.Host.CreateAgent(Runner.PathOf(tree), new Entity(entity != 0 ? entity : ++lastEntity), this));
                 return agent;
@@ -64,8 +65,16 @@ namespace Treewright
 
         private void Start() => Agent.SetPaused(false);
 
-        private void OnDisable() => agent?.Dispose();
+        private void OnDisable() => Stop();
 
-        private void OnDestroy() => agent?.Dispose();
+        private void OnDestroy() => Stop();
+
+        // A clean-up that reads Agent must not make a new one.
+        private void Stop()
+        {
+            isStopping = true;
+            try { agent?.Dispose(); }
+            finally { isStopping = false; }
+        }
     }
 }
