@@ -9,6 +9,8 @@ use super::dataflow::{Dataflow, Sink, Use, Variable, calls};
 
 /// The most combinations of the other keys' values that are tried.
 const MAX_SETTINGS: usize = 1024;
+/// How many floats on each side of a root are tried for one that meets it exactly.
+const NEARBY_FLOATS: usize = 8;
 
 /// The number that moves.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,7 +43,12 @@ fn settings(flow: &Dataflow, subject: Subject, terms: &[(&Use, &Term)]) -> Optio
         (settings.len() * values.len() <= MAX_SETTINGS).then_some(())?;
         if !values.is_empty() {
             let with = |setting: &Setting, value: &Value| [&setting[..], &[(other, value.clone())]].concat();
-            settings = settings.iter().flat_map(|setting| values.iter().map(|value| with(setting, value))).collect();
+            let unset = settings.iter().filter(|_| flow.may_be_unset(other)).cloned();
+            settings = settings
+                .iter()
+                .flat_map(|setting| values.iter().map(|value| with(setting, value)))
+                .chain(unset)
+                .collect();
         }
     }
     Some(settings)
@@ -243,8 +250,16 @@ pub fn gaps(cuts: &[f64]) -> impl Iterator<Item = (f64, f64)> {
 fn roots(bends: &[f64], line: impl Fn(f64) -> Option<f64>) -> Vec<f64> {
     let root = |(at, (first, second)): (usize, (f64, f64))| {
         let (start, end) = (line(first)?, line(second)?);
-        // Twelve digits leave out the rounding of this very calculation.
-        let root: f64 = format!("{:.11e}", first - start * (second - first) / (end - start)).parse().ok()?;
+        let slope: f64 = (end - start) / (second - first);
+        let mut root: f64 = first - start / slope;
+        for _ in 0..3 {
+            root -= line(root).map_or(0.0, |miss| miss / slope);
+        }
+        // The number that a designer would write comes first, and then the floats nearby.
+        let written: f64 = format!("{root:.11e}").parse().ok()?;
+        let above = std::iter::successors(Some(root), |x| Some(x.next_up())).take(NEARBY_FLOATS);
+        let below = std::iter::successors(Some(root), |x| Some(x.next_down())).take(NEARBY_FLOATS);
+        let root: f64 = [written].into_iter().chain(above).chain(below).find(|x| line(*x) == Some(0.0)).unwrap_or(root);
         let is_inside: bool = (at == 0 || bends[at - 1] < root) && bends.get(at).is_none_or(|high| root < *high);
         (root.is_finite() && is_inside).then_some(root)
     };

@@ -151,11 +151,13 @@ impl Dataflow {
         }
         for event in &events {
             types.push(payload(event).map_or(Type::Any, |spec| spec.value_type));
-            let posted = freedom
-                .events
-                .contains(event)
-                .then(|| payload(event).map_or(Source::Constant(None), |spec| Source::Free(spec.into())));
-            sources.push(posted.into_iter().collect());
+            let is_declared: bool = outline.sources().catalog.events.contains_key(event);
+            sources.push(match payload(event) {
+                _ if !freedom.events.contains(event) => Vec::new(),
+                Some(spec) => vec![Source::Free(spec.into())],
+                None if is_declared => vec![Source::Constant(None)],
+                None => vec![Source::Constant(None), Source::Free(ParamSpec::new(Type::Any).into())],
+            });
         }
         let (relevance, readers) = (vec![Relevance::None; types.len()], vec![Vec::new(); types.len()]);
         let game_keys = freedom.external_keys.iter().chain(&freedom.parameters).map(|key| key.0 as usize).collect();
@@ -196,6 +198,7 @@ impl Dataflow {
                 flow.add_use(None, expression, &slots, Sink::Decision);
             }
         }
+        flow.allow_unsetting();
         flow.settle_relevance();
         flow
     }
@@ -308,6 +311,40 @@ impl Dataflow {
         }
     }
 
+    /// The game may unset a key that has a default, if the tree asks whether it is set.
+    fn allow_unsetting(&mut self) {
+        for key in self.game_keys.clone() {
+            let mut is_asked = false;
+            for each in self.readers[key].iter().map(|at| &self.uses[*at]) {
+                each.expression.root.walk(&mut |term| {
+                    is_asked |= matches!(term, Term::Call(function, arguments) if function.name == "is_set" && each.bare(&arguments[0]) == Some(key));
+                });
+            }
+            self.sources[key].extend(is_asked.then_some(Source::Constant(None)));
+        }
+    }
+
+    /// Whether a use multiplies its own earlier result, or adds it up twice, and so may soon overflow.
+    fn may_explode(&self, each: &Use) -> bool {
+        let Sink::Store(target) = each.sink else { return false };
+        let (mut read, mut scales): (Vec<Variable>, bool) = (Vec::new(), false);
+        each.expression.root.walk(&mut |term| {
+            read.extend(each.bare(term));
+            scales |= matches!(term, Term::Chain(_, steps) if steps.iter().any(|it| matches!(it.0, Operator::Multiply | Operator::Divide)));
+        });
+        if read.len() + usize::from(scales) < 2 {
+            return false;
+        }
+        let (mut fed, mut pending): (BTreeSet<Variable>, Vec<Variable>) = (BTreeSet::new(), vec![target]);
+        while let Some(variable) = pending.pop() {
+            if fed.insert(variable) {
+                let sinks = self.readers[variable].iter().map(|at| &self.uses[*at].sink);
+                pending.extend(sinks.filter_map(|sink| if let Sink::Store(next) = sink { Some(*next) } else { None }));
+            }
+        }
+        read.iter().filter(|variable| fed.contains(variable)).count() > usize::from(!scales)
+    }
+
     fn settle_relevance(&mut self) {
         let is_total: Vec<bool> = self.uses.iter().map(|each| self.is_total(each)).collect();
         let mut has_changed = true;
@@ -367,13 +404,14 @@ impl Dataflow {
         });
         let are_set: bool = each.variables().all(|variable| !self.may_be_unset(variable));
         let is_fixed = |terms: &[Term]| terms.iter().all(|term| constant(term).is_some());
-        let mut is_total: bool = fits && each.variables().all(|variable| self.types[variable] != Type::Any);
+        let mut is_total: bool =
+            fits && !self.may_explode(each) && each.variables().all(|variable| self.types[variable] != Type::Any);
         each.expression.root.walk(&mut |term| {
             is_total &= match term {
                 Term::Logic { .. } => are_set,
                 Term::Chain(_, steps) => steps.iter().all(|(operator, right)| match operator {
                     Operator::Divide | Operator::Remainder => constant(right).is_some(),
-                    Operator::Multiply => !feeds_itself,
+
                     other => !matches!(other, Operator::Index | Operator::Field),
                 }),
                 Term::Call(function, arguments) => match function.name {

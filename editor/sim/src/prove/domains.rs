@@ -92,6 +92,17 @@ impl<'a> Domains<'a> {
             return Domain { values: values.into_iter().collect(), is_partial: false };
         }
         let family: Vec<Variable> = self.family(variable);
+        let mut narrower = family.iter().map(|member| &self.flow.types[*member]).filter(|it| **it != Type::Any);
+        if *value_type == Type::Any
+            && let Some(first) = narrower.next()
+        {
+            // It goes to a key with a type: the values of that type, and one that does not fit.
+            let Domain { mut values, is_partial } = self.of(variable, &ParamSpec::new(first.clone()));
+            values.push(if *first == Type::Bool { Value::Int(0) } else { Value::Bool(true) });
+            let is_read_raw: bool =
+                self.decisions(&family).iter().any(|(member, _)| self.flow.types[*member] == Type::Any);
+            return Domain { values, is_partial: is_partial || is_read_raw || narrower.any(|other| other != first) };
+        }
         let complete: Option<Vec<Value>> = all_values(value_type).or_else(|| match value_type {
             Type::Int | Type::Float => self.numbers(&family, &spec),
             Type::Vec2 | Type::Vec3 => self.positions(&family, value_type),
@@ -172,9 +183,12 @@ impl<'a> Domains<'a> {
                 Source::Constant(value) => named.extend(value.clone()),
                 Source::Formula(at) if self.flow.uses[*at].copy().is_none() => return None,
                 Source::Engine => return None,
+                Source::Free(given) => named.extend(all_values(&given.value_type).into_iter().flatten()),
                 _ => {}
             }
         }
+        let enums = || family.iter().filter_map(|member| all_values(&self.flow.types[*member]));
+        named.extend(enums().flatten());
         let mut values: Vec<Value> = Vec::new();
         for value in named.into_iter().filter_map(|value| spec.value_type.admit(value)) {
             if !values.contains(&value) {
@@ -186,7 +200,9 @@ impl<'a> Domains<'a> {
             Type::String | Type::Asset | Type::Tree(_) => Some(Value::Text(format!("other {number}").into())),
             _ => None,
         };
-        if self.decisions(family).iter().all(|(_, each)| atoms(&each.expression.root).is_empty()) {
+        if enums().next().is_none()
+            && self.decisions(family).iter().all(|(_, each)| atoms(&each.expression.root).is_empty())
+        {
             return Some(placeholder_value(spec, 1).into_iter().collect());
         }
         other(1)?;
@@ -197,6 +213,7 @@ impl<'a> Domains<'a> {
     /// Points on a line, for a position that counts only by its distance from one other.
     fn positions(&self, family: &[Variable], value_type: &Type) -> Option<Vec<Value>> {
         let [variable] = *family else { return None };
+        let mut is_exact = false;
         let is_game_key = |key: Variable| self.flow.is_free(key) && self.links[key].is_empty();
         let (mut cuts, mut others): (Vec<f64>, Vec<Result<Value, Variable>>) = (vec![0.0], Vec::new());
         for (_, each) in self.decisions(family) {
@@ -212,6 +229,7 @@ impl<'a> Domains<'a> {
                 let values = |term: &Term| {
                     each.bare(term).map_or_else(|| Some(vec![constant(term)?]), |key| self.flow.known_values(key))
                 };
+                is_exact |= equality(atom).is_some();
                 cuts.extend(values(limit)?.iter().filter_map(Value::as_number));
                 let other: &Term = &arguments[1 - arguments.iter().position(|it| each.bare(it) == Some(variable))?];
                 others.push(match values(other).as_deref() {
@@ -229,6 +247,8 @@ impl<'a> Domains<'a> {
             [] => [0.0; 3],
             _ => return None,
         };
+        // Adding to the origin rounds, so the point may miss a distance that must be met exactly.
+        (!is_exact || origin == [0.0; 3]).then_some(())?;
         let distances = split(cuts, &ParamSpec { min: Some(0.0), ..ParamSpec::new(Type::Float) });
         Some(
             distances
@@ -289,10 +309,16 @@ impl<'a> Domains<'a> {
         }
         // Only one draw can be set, so states are tried until each combination has come up.
         let mut found: Vec<Option<u64>> = vec![None; total];
-        for state in 0..total as u64 * 256 {
+        let mut missing: usize = total;
+        for state in 0..total as u64 * 32 {
             let cell =
                 |number: usize, draw: f64| number * (cuts.len() - 1) + cuts.partition_point(|cut| *cut <= draw) - 1;
-            found[draws(state, calls_made.len()).fold(0, cell)].get_or_insert(state);
+            let place: &mut Option<u64> = &mut found[draws(state, calls_made.len()).fold(0, cell)];
+            missing -= usize::from(place.is_none());
+            place.get_or_insert(state);
+            if missing == 0 {
+                break;
+            }
         }
         Domain { is_partial: found.contains(&None), values: found.into_iter().flatten().collect() }
     }

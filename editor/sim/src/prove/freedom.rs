@@ -110,8 +110,9 @@ impl Freedom {
         Some(stub.iter().filter_map(given).collect::<Vec<Value>>()).filter(|values| is_settled && !values.is_empty())
     }
 
-    pub fn writes_on_failure(&self, node: NodeIndex) -> bool {
-        self.stubs[node.0 as usize].iter().any(|it| it.result == FinalStatus::Failure && !it.outputs.is_empty())
+    /// The only outcomes that a leaf can have. Empty if it is free.
+    pub fn outcomes(&self, node: NodeIndex) -> &[ResolvedOutcome] {
+        &self.stubs[node.0 as usize]
     }
 
     /// Whether an action's stub, or with none its `defaults`, may keep it running for ever.

@@ -71,7 +71,7 @@ impl LockFinder {
     pub fn map(&mut self, progress: &Progress) {
         if !self.model.waits.is_empty() {
             let mut search = Search::new(&self.model, self.precision.clone(), State::initial(&self.model, 0));
-            self.is_whole = search.run(budget(MAX_MAPPED, progress)).is_ok();
+            self.is_whole = search.run(budget(MAX_MAPPED, progress)).is_ok() && search.partial.is_none();
             let locks: Locks = find_locks(&search.graph, Certainty::Certain);
             self.map = Some((search.graph, locks));
         }

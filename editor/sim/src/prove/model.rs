@@ -42,6 +42,8 @@ pub enum Counting {
 pub struct Output {
     /// Its position among the node's parameters.
     pub position: usize,
+    pub name: Name,
+    /// For a success whose stub does not say.
     pub domain: Domain<Value>,
 }
 
@@ -65,7 +67,6 @@ pub struct NodeModel {
     pub is_partial: bool,
     pub results: Vec<FinalStatus>,
     pub outputs: Vec<Output>,
-    pub writes_on_failure: bool,
     /// An action that the catalog or the scenario lets run for ever.
     pub may_last: bool,
     /// An action that keeps running while any of these branches does, since the order makes no difference.
@@ -246,6 +247,11 @@ impl Model {
         let Domain { values, mut is_partial } = domains.of(variable, spec);
         let mut values: Vec<Option<Value>> = values.into_iter().map(Some).collect();
         if is_event {
+            values.extend(
+                (flow.relevance[variable] != Relevance::None
+                    && flow.sources[variable].iter().any(|it| matches!(it, Source::Constant(None))))
+                .then_some(None),
+            );
             // The order of the game's payloads among the tree's own is not followed.
             is_partial |= flow.relevance[variable] == Relevance::Value
                 && self.is_self_sent(&flow.events[variable - flow.key_count]);
@@ -307,7 +313,10 @@ impl Model {
     fn key_models(&self) -> Vec<KeyModel> {
         let (flow, outline): (&Dataflow, &Outline) = (&self.flow, &self.outline);
         let mut owners: Vec<Option<NodeIndex>> = vec![None; flow.key_count];
-        for node in outline.nodes() {
+        // A `Resume` keeps an embedded tree's keys while that is halted.
+        let is_resumed =
+            |node: NodeIndex| outline.ancestry(node).any(|it| outline.built_in(it) == Some(BuiltIn::Resume));
+        for node in outline.nodes().filter(|node| !outline.keys_reset(*node).is_empty() && !is_resumed(*node)) {
             for key in outline.keys_reset(node) {
                 owners[key.0 as usize] = Some(node);
             }
@@ -359,7 +368,7 @@ impl Model {
             let key = bound_key(outline, node, name).filter(|_| param.output && built_in.is_none())?.0 as usize;
             let given = self.freedom.outputs(node, name).map(|values| Domain { values, is_partial: false });
             let domain: Domain<Value> = given.unwrap_or_else(|| domains.of(key, param));
-            Some(Output { position, domain }).filter(|output| !output.domain.values.is_empty())
+            Some(Output { position, name: name.clone(), domain }).filter(|output| !output.domain.values.is_empty())
         };
         let is_step = |each: &Use, counter: &Counter| {
             let key: Variable = counter.key.0 as usize;
@@ -378,7 +387,7 @@ impl Model {
             is_partial: false,
             results: if is_stubbed(spec) { self.freedom.results(node, spec.kind) } else { Vec::new() },
             outputs: spec.params.iter().enumerate().filter_map(output).collect(),
-            writes_on_failure: self.freedom.writes_on_failure(node),
+
             may_last: self.freedom.may_last(node, self.compiled.default_outcomes(node)),
             after: Vec::new(),
             is_random: false,

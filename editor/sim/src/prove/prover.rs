@@ -158,8 +158,7 @@ impl<'a> Prover<'a> {
             if progress == Err(Spent::Cancelled) {
                 return Err(Spent::Cancelled.into());
             }
-            // A fault that the search has found is worth the little time that it takes to play it.
-            self.find_fault(search, Budget { deadline: None, ..budget })?;
+            self.find_fault(search, budget.with_grace())?;
             let has_goals = || self.goals().all(|goal| search.endings().keys().any(|it| it.1.as_ref() == Some(goal)));
             match progress {
                 Ok(()) => break search.partial.is_none(),
@@ -183,10 +182,15 @@ impl<'a> Prover<'a> {
     fn conclude(&self, search: &Search<'_>, is_whole: bool, budget: Budget<'_>) -> Result<Proof, Obstacle> {
         let mut proof: Proof = self.proof(search, Verdict::Proved);
         let mut doubts: BTreeMap<Name, Doubt> = BTreeMap::new();
+        let budget: Budget<'_> = budget.with_grace();
         for (ending, targets) in search.endings() {
-            match find_witness(search, &targets, Budget { deadline: None, ..budget })? {
-                Ok(_) => proof.endings.push(ending),
-                Err(doubt) => {
+            match find_witness(search, &targets, budget) {
+                Ok(Ok(_)) => proof.endings.push(ending),
+                Err(Spent::Time) if !self.goals().any(|goal| ending.1.as_ref() == Some(goal)) => {
+                    proof.doubtful_endings.push(ending)
+                }
+                Err(spent) => return Err(spent.into()),
+                Ok(Err(doubt)) => {
                     doubts.extend(ending.1.clone().map(|outcome| (outcome, doubt)));
                     proof.doubtful_endings.push(ending);
                 }
@@ -226,7 +230,10 @@ impl<'a> Prover<'a> {
         let mut confirm = |targets: Vec<VertexId>, what: String, fault: &dyn Fn(&Witness) -> Option<Fault>| {
             match find_witness(search, &targets, budget)?.map(|witness| fault(&witness)) {
                 Ok(Some(fault)) => return Err(Obstacle::Fault(Box::new(fault))),
-                Ok(None) => _ = doubted.get_or_insert(Obstacle::Doubt(what, Doubt::default())),
+                Ok(None) => {
+                    budget.check_time()?;
+                    doubted.get_or_insert(Obstacle::Doubt(what, Doubt::default()));
+                }
                 Err(doubt) => _ = doubted.get_or_insert(Obstacle::Doubt(what, doubt)),
             }
             Ok(())
@@ -234,7 +241,7 @@ impl<'a> Prover<'a> {
         for id in graph.ids() {
             if let Kind::Broken(rule) = graph.vertex(id).kind {
                 let what = format!("The rule '{}' may be broken.", model.rules[rule as usize].text());
-                confirm(vec![id], what, &|witness| self.broken_rule(witness, rule as usize))?;
+                confirm(vec![id], what, &|witness| self.broken_rule(witness, rule as usize, budget))?;
             }
         }
         let locks: Locks = find_locks(graph, Certainty::Certain);
@@ -252,11 +259,7 @@ impl<'a> Prover<'a> {
                 let locked =
                     locks.iter().filter(|(_, at)| at.binary_search(&witness.target).is_ok()).map(|(wait, _)| *wait);
                 let wait: NodeIndex = model.waits.most_telling(&model.outline, locked)?;
-                self.soft_lock(
-                    witness,
-                    diagnose(model, &search.precision, &witness.state, wait, budget),
-                    budget.progress,
-                )
+                self.soft_lock(witness, diagnose(model, &search.precision, &witness.state, wait, budget), budget)
             };
             confirm(targets, format!("'{}' may wait for ever.", model.compiled.title(wait)), &fault)?;
         }
@@ -268,27 +271,29 @@ impl<'a> Prover<'a> {
         &self,
         scenario: &ScenarioFile,
         witness: &Witness,
+        budget: Budget<'_>,
         mut hear: impl FnMut(&TraceEvent),
     ) -> Option<Simulation> {
         let mut simulation = Simulation::of(Arc::clone(&self.model.compiled), "", scenario).ok()?;
         let mut events: Vec<TraceEvent> = Vec::new();
         while !simulation.is_over() {
+            budget.check_time().ok()?;
             simulation.step(&mut events);
             events.iter().for_each(&mut hear);
         }
         (simulation.running_nodes() == witness.state.running).then_some(simulation)
     }
 
-    fn soft_lock(&self, witness: &Witness, lock: Lock, progress: &Progress) -> Option<Fault> {
+    fn soft_lock(&self, witness: &Witness, lock: Lock, budget: Budget<'_>) -> Option<Fault> {
         let mut scenario: ScenarioFile = script(&self.model, self.base, witness);
-        let end: Simulation = self.replay(&scenario, witness, |_| {})?;
+        let end: Simulation = self.replay(&scenario, witness, budget, |_| {})?;
         let tick: u32 = end.tick();
         let (clock, message) = (self.model.scenario.clock, format!("{}.", lock.message));
         scenario.description =
             format!("A soft-lock found by proving. From {} on, {message}", words::time(clock.seconds(tick)));
         scenario.expect = vec![Assertion::NoSoftLock.into()];
         // That expectation frees the game again, so it may not see a lock that needs what the scenario pins down.
-        if LockFinder::new(&end, self.embedded).ok()?.decide(&end, progress).is_none() {
+        if LockFinder::new(&end, self.embedded).ok()?.decide(&end, budget.progress).is_none() {
             let when = Occurrences { after: Some(clock.seconds(tick + 1)), ..Occurrences::default() };
             let node: Name = self.model.outline.address(lock.node).into();
             scenario.expect = vec![Assertion::Node { node, event: lock.exit, inputs: Fields::default(), when }.into()];
@@ -297,11 +302,11 @@ impl<'a> Prover<'a> {
         Some(Fault { node: Some(lock.node), message, scenario, tick })
     }
 
-    fn broken_rule(&self, witness: &Witness, rule: usize) -> Option<Fault> {
+    fn broken_rule(&self, witness: &Witness, rule: usize, budget: Budget<'_>) -> Option<Fault> {
         let (rule, outline) = (&self.model.rules[rule], &self.model.outline);
         let mut scenario: ScenarioFile = script(&self.model, self.base, witness);
         let mut writer: Option<NodeIndex> = None;
-        let end: Simulation = self.replay(&scenario, witness, |event| match event {
+        let end: Simulation = self.replay(&scenario, witness, budget, |event| match event {
             TraceEvent::Write { node, key, .. } if rule.keys().contains(key) => writer = *node,
             _ => {}
         })?;

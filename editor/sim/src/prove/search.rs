@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use treewright_model::Name;
@@ -23,6 +23,7 @@ const MIN_SHARE: usize = 16;
 /// may turn up.
 const MAX_DEPTH: usize = 24;
 const MAX_SAMPLES: usize = 1024;
+const GRACE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy)]
 pub struct Budget<'a> {
@@ -42,6 +43,11 @@ pub enum Spent {
 }
 
 impl Budget<'_> {
+    /// What a search has found is worth a little more time to play it.
+    pub fn with_grace(self) -> Self {
+        Self { deadline: self.deadline.map(|deadline| deadline.max(Instant::now() + GRACE)), ..self }
+    }
+
     pub fn check_time(&self) -> Result<(), Spent> {
         match self.deadline {
             _ if self.progress.is_cancelled() => Err(Spent::Cancelled),

@@ -12,7 +12,7 @@ use super::free_game::Director;
 use super::graph::Chooser;
 use super::model::{Model, NodeModel, TimerId};
 use super::tick::{Move, Question, Tick, Topic};
-use crate::resolved::ResolvedEntry;
+use crate::resolved::{ResolvedEntry, ResolvedOutcome};
 
 impl Tick<'_> {
     /// Advances the clock, and does what comes before the tree's turn.
@@ -176,20 +176,27 @@ impl Tick<'_> {
 
     fn outputs(&mut self, state: &RawState<'_>, node: NodeIndex, result: FinalStatus) -> Vec<(usize, Value)> {
         let own: &NodeModel = self.model.node(node);
-        // A failure has one more answer, the first, which leaves the key as it is.
-        let skipped: usize = match result {
-            FinalStatus::Success => 0,
-            FinalStatus::Failure if own.writes_on_failure => 1,
-            _ => return Vec::new(),
-        };
-        let mut outputs: Vec<(usize, Value)> = Vec::new();
+        if own.outputs.is_empty() || result == FinalStatus::Running {
+            return Vec::new();
+        }
         self.pending.push(result as u64);
+        let listed: Vec<&ResolvedOutcome> =
+            self.model.freedom.outcomes(node).iter().filter(|it| it.result == result).collect();
+        let chosen: Option<usize> = self.ask(state, Question::new(Topic::Output, Chooser::Game, listed.len()));
+        self.pending.push(chosen.unwrap_or(0) as u64);
+        let mut outputs: Vec<(usize, Value)> = Vec::new();
         for output in &own.outputs {
-            let question = Question::new(Topic::Output, Chooser::Game, output.domain.values.len() + skipped);
-            let answer: usize =
-                self.ask(state, Question { is_partial: output.domain.is_partial, ..question }).unwrap_or(0);
-            self.pending.push(answer as u64);
-            outputs.extend(answer.checked_sub(skipped).map(|at| (output.position, output.domain.values[at].clone())));
+            if let Some((_, value)) =
+                chosen.and_then(|at| listed[at].outputs.iter().find(|(name, _)| *name == output.name))
+            {
+                outputs.push((output.position, value.clone()));
+            } else if result == FinalStatus::Success {
+                let question = Question::new(Topic::Output, Chooser::Game, output.domain.values.len());
+                let answer: usize =
+                    self.ask(state, Question { is_partial: output.domain.is_partial, ..question }).unwrap_or(0);
+                self.pending.push(answer as u64);
+                outputs.push((output.position, output.domain.values[answer].clone()));
+            }
         }
         outputs
     }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use treewright_model::check::ResolvedTransition;
 use treewright_model::flow::{Branch, May, may_fault};
-use treewright_model::{BuiltIn, Node};
+use treewright_model::{BuiltIn, Kind, Node};
 use treewright_project::scenario::NodeEvent;
 use treewright_runtime::NodeIndex;
 use treewright_runtime::outline::Outline;
@@ -114,12 +114,14 @@ impl Waits {
     fn classify(&self, outline: &Outline, node: NodeIndex) -> Option<WaitKind> {
         use BuiltIn::{Check, Guard, Idle, Limit, OnEvent, Once, Parallel, Priority, ReactiveSequence, Repeat, Retry};
         use BuiltIn::{Selector, Sequence, StateMachine, Switch, Timeout, Utility, WaitForEvent, WaitUntil};
-        let asks = |inner: u32| {
-            let built_in: Option<BuiltIn> = outline.built_in(NodeIndex(inner));
-            matches!(
-                built_in,
-                Some(Check | Guard | WaitUntil | WaitForEvent | OnEvent | Limit | Once | Switch | Utility)
-            )
+        let asks = |inner: u32| match outline.built_in(NodeIndex(inner)) {
+            Some(it) => {
+                matches!(it, Check | Guard | WaitUntil | WaitForEvent | OnEvent | Limit | Once | Switch | Utility)
+            }
+            None => {
+                outline.node_type(NodeIndex(inner)).kind == Kind::Condition
+                    || !outline.keys_read(NodeIndex(inner)).is_empty()
+            }
         };
         let blocks_later_step = || {
             path_up(outline, node).take_while(|(above, _)| outline.built_in(*above) != Some(Parallel)).any(

@@ -83,6 +83,7 @@ pub fn find_witness(
     for (attempt, seed) in (0..).zip(seeds) {
         let mut dawdling: Option<Rng> =
             (attempt % 4 == 3 || (attempt > 0 && !has_draws)).then(|| Rng::with_seed(attempt));
+        budget.check_time()?;
         if let Some(witness) = play(search, &distances, seed, dawdling.as_mut(), &mut ticks_left, budget)? {
             return Ok(Ok(witness));
         }

@@ -15,6 +15,7 @@ use crate::{CompiledTree, EmbeddedTrees, Progress, Suite};
 mod brute_force;
 mod properties;
 mod rules;
+mod values;
 
 fn prove_within(sources: &Sources, base: &ScenarioFile, limits: ProofLimits) -> Proof {
     let (compiled, embedded) = (CompiledTree::build(sources, &base.tree).unwrap(), EmbeddedTrees::of(sources));
