@@ -2,7 +2,7 @@
 # Regenerates docs/images by driving the real editor in a virtual display.
 #
 # Usage: docs/screenshots/capture.sh [SCENE...]     (default: every file in scenes/)
-# Needs Xvfb, xdotool, ImageMagick and, for the exported page, Chromium.
+# Needs Xvfb, xdotool, ImageMagick, Godot and, for the exported page, Chromium.
 # Set TREEWRIGHT to use a binary that is already built.
 set -euo pipefail
 

@@ -61,7 +61,8 @@ pub fn untried_values(model: &Model, node: NodeIndex) -> String {
     {
         Some(key) => format!(
             "Only some values of {} were tried at '{title}', since it is not just compared with fixed values. \
-             Compare it with those only, give it a \"min\" and a \"max\", or pin it down in a scenario.",
+             Compare it with those only, or pin it down in a scenario. If a node's output writes it, a \"min\" and a \
+             \"max\" on that output help too.",
             words::key(&model.outline, KeyIndex(key as u32))
         ),
         None => format!(

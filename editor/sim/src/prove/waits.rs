@@ -170,12 +170,30 @@ impl Waits {
                     path_up(outline, wait).any(|(above, branch)| above == by && !self.may[branch.0 as usize].succeed);
                 is_passive || has_succeeded || watches || outline.source(by).param("main").is_some()
             }
-            Some(BuiltIn::StateMachine) => transition.is_none_or(|(from, to)| {
-                !self.defeats.contains(&(from, to)) || (is_passive && self.doomed.contains(&from))
-            }),
+            Some(BuiltIn::StateMachine) => {
+                transition.is_none_or(|(from, to)| match self.defeats.contains(&(from, to)) {
+                    true => is_passive && self.doomed.contains(&from),
+                    false => is_passive || !self.only_restarts(outline, from, to),
+                })
+            }
             Some(BuiltIn::Utility) => true,
             _ => is_passive,
         }
+    }
+
+    /// Whether a transition leads straight back to its state, or to a pause that changes nothing and can only return.
+    fn only_restarts(&self, outline: &Outline, from: NodeIndex, to: NodeIndex) -> bool {
+        let leads_back = |it: &ResolvedTransition| it.to as usize == outline.position(from);
+        let is_inert = |node: NodeIndex| {
+            outline.keys_written(node).is_empty()
+                && !matches!(outline.built_in(node), Some(BuiltIn::End | BuiltIn::Emit))
+        };
+        let ways_out: &[ResolvedTransition] = transitions_in(&outline.resolved(to).settings);
+        let may: May = self.may[to.0 as usize];
+        from == to
+            || (!may.succeed && !may.fail && !ways_out.is_empty())
+                && ways_out.iter().all(leads_back)
+                && outline.branch(to).map(NodeIndex).all(is_inert)
     }
 
     /// A defeat is a state from which nothing leads back or to a success, and from which the machine can fail or the

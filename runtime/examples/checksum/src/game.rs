@@ -1,7 +1,7 @@
 //! A game whose every answer is a seeded draw.
 
 use fastrand::Rng;
-use treewright_model::{Catalog, Kind, ParamSpec, Type};
+use treewright_model::{Catalog, Json, Kind, ParamSpec, Type};
 use treewright_runtime::{Action, Context, Entity, Failure, Game, Registry, Status, Typed, Value};
 
 pub struct RandomGame;
@@ -25,6 +25,12 @@ impl World {
         for byte in bytes {
             self.checksum = (self.checksum ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3);
         }
+    }
+
+    /// Fields are sorted, since their order depends on whether any crate of the build asks for `preserve_order`.
+    pub fn note_json(&mut self, mut json: Json) {
+        json.sort_all_objects();
+        self.note(json.to_string().as_bytes());
     }
 
     pub fn one_in(&mut self, count: u32) -> bool {
@@ -56,8 +62,8 @@ fn call(cx: &mut Context<'_, '_, RandomGame>, params: &[ParamSpec]) -> Result<()
         if param.output {
             let value: Option<Value> = cx.world.value(&param.value_type);
             cx.set_by_position(position, value)?;
-        } else if let Some(text) = cx.get_by_position(position).map(|value| value.to_json().to_string()) {
-            cx.world.note(text.as_bytes());
+        } else if let Some(json) = cx.get_by_position(position).map(|value| value.to_json()) {
+            cx.world.note_json(json);
         }
     }
     Ok(())

@@ -82,7 +82,7 @@ fn disturb(agent: &mut Instance<RandomGame>, world: &mut World, catalog: &Catalo
     }
     if world.one_in(500) {
         let (text, bytes) = (serde_json::to_vec(&agent.save())?, postcard::to_allocvec(&agent.save())?);
-        world.note(&text);
+        world.note_json(serde_json::from_slice(&text)?);
         world.note(&bytes);
         let saved: SavedInstance =
             if world.random.bool() { serde_json::from_slice(&text)? } else { postcard::from_bytes(&bytes)? };

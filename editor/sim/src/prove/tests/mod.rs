@@ -336,3 +336,23 @@ fn a_parallel_keeps_its_result_while_a_clean_up_asks_the_game() {
     let proof = prove(&race(&[leaf("walk", "Walk"), tidies]), json!({}));
     assert_eq!(proof.endings, [(FinalStatus::Success, None), (FinalStatus::Failure, None)]);
 }
+
+#[test]
+fn a_transition_that_only_starts_a_wait_again_is_no_release() {
+    let state = |id: &str, child: Json, to: &str| {
+        let mut state = steps(id, &[child]);
+        state["as_child"] = json!({ "transitions": [{ "to": to, "event": "lever" }] });
+        state
+    };
+    let answer_of = |states: &[Json]| {
+        let catalog = json!({ "format": 1, "events": { "lever": {} } }).to_string();
+        let sources =
+            project(&[(TREE, tree(branch("machine", "StateMachine", states))), ("lever.nodes.json", catalog)]);
+        answer(&prove_in(&sources, &scenario(json!({}))))
+    };
+    let (stuck, idle) = (|to| state("a", until("ammo == 77"), to), leaf("idle", "Idle"));
+    assert_eq!(answer_of(&[stuck("a")]), "door");
+    assert_eq!(answer_of(&[stuck("pause"), state("pause", idle.clone(), "a")]), "door");
+    assert_eq!(answer_of(&[stuck("on"), state("on", leaf("walk", "Walk"), "a")]), "proved");
+    assert_eq!(answer_of(&[state("a", idle, "a")]), "proved");
+}
