@@ -6,6 +6,7 @@
 
 #include <deque>
 #include <functional>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -21,7 +22,9 @@ struct Result {
     T value{};
 
     explicit operator bool() const { return code == TW_OK; }
-    const T &operator*() const { return value; }
+    const T &operator*() const & { return value; }
+    // By value, so that `for (auto &notice : *cx.take_notices())` outlives the result.
+    T operator*() && { return std::move(value); }
     const T *operator->() const { return &value; }
 };
 
@@ -49,6 +52,7 @@ struct Value : tw_value {
     Value(const tw_value &value) : tw_value(value) {}
     Value(const char *utf8) : tw_value(tw_text(utf8)) {}
     Value(std::string_view utf8) : tw_value{TW_TEXT, static_cast<uint32_t>(utf8.size()), 0, 0, 0, 0, utf8.data(), nullptr} {}
+    Value(const std::string &utf8) : Value(std::string_view(utf8)) {}
 
     // A template, so that a pointer never becomes a bool.
     template <typename T, std::enable_if_t<std::is_arithmetic_v<T>, int> = 0>

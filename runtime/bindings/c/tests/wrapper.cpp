@@ -24,6 +24,8 @@ static void values_take_their_kind_from_their_type() {
         return *agent.get(cx.key("thing"));
     };
     EXPECT(through({}).kind == TW_UNSET);
+    EXPECT(through(std::string("owned")).as_text() == "owned");
+    static_assert(!std::is_reference_v<decltype(*cx.take_notices())>, "a loop over it would outlive it");
     EXPECT(through(true).kind == TW_BOOL);
     EXPECT(through(0).kind == TW_INT);
     EXPECT(through(size_t{5}).integer == 5);

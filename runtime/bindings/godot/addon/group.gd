@@ -4,8 +4,8 @@ class_name TreewrightGroup
 extends Resource
 ## The keys of [code]group[/code] scope that several agents share.
 ##
-## Give one group to each [member TreewrightAgent.group]. With [member Resource.resource_local_to_scene], each
-## instance of a scene has a group of its own.
+## Give one group to each [member TreewrightAgent.group]. Leave [member Resource.resource_local_to_scene] off if the
+## agents are in scenes of their own, since Godot would give each of them a copy.
 
 signal _restored
 

@@ -28,7 +28,7 @@ var _was_paused: bool = false
 
 ## Reads the project's files again, and moves running agents to the trees that changed.
 ## A game that runs from Godot's editor does so by itself.
-static func reload() -> void:
+static func reload_trees() -> void:
 	_get_instance()._reload(false)
 
 

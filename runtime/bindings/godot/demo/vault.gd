@@ -15,6 +15,11 @@ const ENDINGS: Dictionary[StringName, String] = {
 @onready var speech: Label = $Hud/Speech
 
 
+func _ready() -> void:
+	# The group outlasts the scene, so it remembers the last game.
+	watch.set_key(&"last_seen", null)
+
+
 func _physics_process(_delta: float) -> void:
 	var thief: Vector2 = $Thief.position
 	if $Gem.visible and thief.distance_to($Gem.position) < REACH:

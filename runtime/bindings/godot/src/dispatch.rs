@@ -136,6 +136,7 @@ impl Dispatcher {
             (Some(Status::Failure), Some(reason)) => Err(reason),
             (Some(status), _) => Ok(status),
             (None, _) if returned.get_type() == VariantType::OBJECT => {
+                godot_error!("Treewright: a node's script awaits, which only an action's _run() may do");
                 Err("its script awaits, which only an action's _run() may do".to_owned())
             }
             (None, _) => Err("its script returned no status, or stopped at an error".to_owned()),

@@ -329,7 +329,13 @@ impl TreewrightHost {
 
     #[func]
     fn restore_group(saved: String, root: Gd<Node>) -> i64 {
-        attempt(0, |bridge| Ok(bridge.host.add_group(saves::read::<Group>(&saved, &root)?.0).0.cast_signed()))
+        attempt(0, |bridge| {
+            let (group, missing): (Group, Vec<String>) = saves::read(&saved, &root)?;
+            for path in missing {
+                godot_warn!("Treewright: a group's key is unset, since there is no node at {path}");
+            }
+            Ok(bridge.host.add_group(group).0.cast_signed())
+        })
     }
 }
 

@@ -14,11 +14,14 @@ pub fn write(saved: &impl Serialize) -> Result<String, String> {
     let mut json: Json = serde_json::to_value(saved).map_err(|error| error.to_string())?;
     replace(&mut json, &mut |name, value| {
         let entity = Entity(value.as_u64().filter(|_| name == "entity")?);
-        let node: Option<Gd<Node>> = object_of(Some(entity).filter(|entity| is_object(*entity))?);
-        Some(match node.filter(|node| node.is_inside_tree()) {
-            Some(node) => json!({ NODE: node.get_path().to_string() }),
-            None => json!({ "entity": FREED.0 }),
-        })
+        let object: Option<Gd<Object>> = object_of(Some(entity).filter(|entity| is_object(*entity))?);
+        if let Some(object) = object {
+            match object.clone().try_cast::<Node>() {
+                Ok(node) if node.is_inside_tree() => return Some(json!({ NODE: node.get_path().to_string() })),
+                _ => godot_warn!("Treewright: {object} has no path, so it is not saved"),
+            }
+        }
+        Some(json!({ "entity": FREED.0 }))
     });
     Ok(json.to_string())
 }

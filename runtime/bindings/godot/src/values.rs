@@ -175,6 +175,9 @@ fn from_items(
 fn from_dictionary(given: &AnyDictionary, expected: &Type, folder: &Folder, depth: usize) -> Result<Value, String> {
     let mut fields: Vec<(Arc<str>, Value)> = Vec::new();
     for (name, field) in given.iter_shared() {
+        if !matches!(name.get_type(), VariantType::STRING | VariantType::STRING_NAME) {
+            return Err(format!("a record's fields have text for names, which {name} is not"));
+        }
         let name: String = name.stringify().to_string();
         let declared = if let Type::Record(declared) = expected { declared.get(name.as_str()) } else { None };
         let field_type: &Type = declared.map_or(&Type::Any, |declared| &declared.value_type);

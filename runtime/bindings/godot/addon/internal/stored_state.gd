@@ -50,6 +50,6 @@ static func _map(value: Variant, change: Callable) -> Variant:
 	if value is Dictionary:
 		var changed: Dictionary = {}
 		for key: Variant in value:
-			changed[key] = change.call(value[key])
+			changed[change.call(key)] = change.call(value[key])
 		return changed
 	return value

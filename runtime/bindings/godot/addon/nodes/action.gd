@@ -63,8 +63,16 @@ func _await_run() -> void:
 	if _has_answered:
 		return
 	_is_awaiting = true
-	@warning_ignore("redundant_await")
-	var status: Variant = await _run()
+	# Not `await _run()`: Godot leaks a function that awaits another when their node is freed. Only
+	# native code, such as `map`, may take a coroutine's state without awaiting it.
+	var returned: Variant = [&"_run"].map(call)[0]
+	if returned is Object and returned.has_signal(&"completed"):
+		returned.completed.connect(_answer)
+	else:
+		_answer(returned)
+
+
+func _answer(status: Variant) -> void:
 	_is_awaiting = false
 	_has_answered = TreewrightHost.finish(_ticket, status)
 

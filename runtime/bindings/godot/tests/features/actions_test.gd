@@ -193,9 +193,20 @@ func test_a_script_error_fails_its_node():
 		expect_error("null value")
 
 
+func test_halting_an_action_that_awaits_leaks_nothing():
+	var actor := start(node("AwaitBell"))
+	var counts := []
+	for _each in 4:
+		await steps(2)
+		counts.append(Performance.get_monitor(Performance.OBJECT_COUNT))
+		actor.agent.halt()
+	same(counts[3], counts[1])
+
+
 func test_a_command_that_awaits_fails_and_says_why():
 	var actor := start(node("Slow"), {&"Slow": SlowCommand})
 	same(await reasons_of(actor.agent), ["its script awaits, which only an action's _run() may do"])
+	expect_error("script awaits")
 
 
 func test_a_ticking_action_follows_its_key_and_fails_when_that_node_is_freed():

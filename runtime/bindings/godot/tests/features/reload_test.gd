@@ -49,6 +49,16 @@ func test_a_saved_tree_reloads_and_its_awaiting_action_goes_on():
 	expect_journal(["a began", "a heard", "a ended", "new"])
 
 
+func test_the_game_can_reload_without_the_watcher():
+	start(bell_then("old"))
+	await steps()
+	write_tree(bell_then("new"))
+	Treewright.reload_trees()
+	bell.emit()
+	await steps()
+	expect_journal(["a began", "a heard", "a ended", "new"])
+
+
 func test_a_reload_halts_the_action_that_it_drops():
 	start(bell_then("old"))
 	await steps()

@@ -7,14 +7,16 @@ class Knock:
 	extends TreewrightAction
 	@export_storage var knocks := 0
 	@export_storage var doors: Array[Node] = []
+	@export_storage var answers: Dictionary[Node, int] = {}
 
 	func _run() -> Status:
 		if knocks == 0:
 			doors.append(actor.case)
+			answers[actor.case] = 1
 		while knocks < 2:
 			await actor.case.bell
 			knocks += 1
-			actor.note("knock %d at %d door" % [knocks, doors.count(actor.case)])
+			actor.note("knock %d at %d door" % [knocks, doors.count(actor.case) * answers[actor.case]])
 		return SUCCESS
 
 
@@ -74,6 +76,23 @@ func test_a_node_that_is_missing_is_reported():
 	var result := actor.agent.restore(saved)
 	same([result.ok, result.exact, result.report], [true, false, "there is no node at %s/Friend" % get_path()])
 	same(actor.agent.get_key(&"friend"), null)
+
+
+func test_what_a_save_or_a_key_cannot_hold_is_reported():
+	var actor := start(node("Idle"), {}, {"thing": {"type": "any", "external": true}})
+	actor.agent.set_key(&"thing", {101: 3})
+	expect_error("which 101 is not")
+	var item := RefCounted.new()
+	actor.agent.set_key(&"thing", item)
+	actor.agent.save()
+	expect_error("has no path")
+
+	var group := TreewrightGroup.new()
+	group.set_key(&"boss", add_friend())
+	var saved := group.save()
+	$Friend.free()
+	same(group.restore(saved), true)
+	expect_error("there is no node at")
 
 
 func test_a_damaged_save_changes_nothing():
