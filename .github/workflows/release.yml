@@ -19,8 +19,12 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      - name: The tag names the workspace's version
-        run: grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
+      - name: The tag names every package's version
+        run: |
+          for file in Cargo.toml runtime/bindings/{bevy,godot}/Cargo.{toml,lock} \
+            runtime/bindings/godot/addon/plugin.cfg runtime/bindings/csharp/package/package.json; do
+            grep -qF "\"${GITHUB_REF_NAME#v}\"" "$file" || { echo "$file has another version"; exit 1; }
+          done
 
   # Linux builds use an old Ubuntu, since a program needs at least the C library that it was built with.
   editor:

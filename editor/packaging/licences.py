@@ -62,6 +62,9 @@ def notices(crate: Path, target: str, rust_docs: Path) -> str:
     for package in linked_packages(crate, target):
         if package["name"] == "treewright-diagram":
             add(REPOSITORY / "editor/diagram/assets/fonts/OFL.txt", "The Inter font")
+        if package["name"] == "egui-phosphor":
+            # The crate has only its own licence, and not that of the font in it.
+            listing.append("The Phosphor icon font: MIT\n    Copyright (c) Phosphor Icons\n    https://phosphoricons.com")
         if package["source"] is None:
             continue
         name, licence = f"{package['name']} {package['version']}", package["license"] or "see its licence file"

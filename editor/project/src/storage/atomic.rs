@@ -4,7 +4,7 @@ use std::fs::{self, File, Metadata, Permissions};
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
-use super::retry::retry_while_in_use;
+use super::retry::{retry_if_unchanged, retry_while_in_use};
 
 const TEMPORARY_PREFIX: &str = ".treewright-";
 const TEMPORARY_SUFFIX: &str = ".tmp";
@@ -45,7 +45,8 @@ pub(super) fn stream_atomically(
             temporary.as_file().set_permissions(permissions)?;
         }
         flush(temporary.as_file())?;
-        replace(temporary.path(), &path, existing.as_ref())?;
+        // Not `persist`: on Windows that fails even if those who have the file open allow it to be replaced.
+        retry_if_unchanged(&path, existing.as_ref(), || fs::rename(temporary.path(), &path))?;
         temporary.disable_cleanup(true);
         Ok(())
     });
@@ -53,22 +54,6 @@ pub(super) fn stream_atomically(
         remove_empty_folders(new_folders);
     }
     written
-}
-
-/// Renames `temporary` over `path`, which was as `existing` says when the write began.
-///
-/// Not `tempfile`'s `persist`: on Windows that fails even if those who have the file open allow it to be replaced.
-fn replace(temporary: &Path, path: &Path, existing: Option<&Metadata>) -> io::Result<()> {
-    let version = |file: &Metadata| (file.len(), file.modified().ok());
-    let mut has_waited = false;
-    retry_while_in_use(|| {
-        // The program that was waited for may have had the file open to write it.
-        if has_waited && fs::metadata(path).ok().as_ref().map(version) != existing.map(version) {
-            return Err(io::Error::other("another program has just changed it"));
-        }
-        has_waited = true;
-        fs::rename(temporary, path)
-    })
 }
 
 /// Removes folders in turn, until one is not empty.
@@ -130,11 +115,24 @@ mod tests {
     }
 
     #[test]
+    fn a_file_that_changes_before_it_is_replaced_or_removed_is_left() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a");
+        fs::write(&path, "old").unwrap();
+        let seen = fs::metadata(&path).ok();
+        fs::write(&path, "theirs").unwrap();
+        let removed = retry_if_unchanged(&path, seen.as_ref(), || fs::remove_file(&path));
+        assert_eq!(explain(&removed.unwrap_err()), "another program has just changed it");
+        assert_eq!(fs::read_to_string(&path).unwrap(), "theirs");
+    }
+
+    #[test]
     fn only_our_own_abandoned_temporary_files_are_removed() {
         let folder = tempfile::tempdir().unwrap();
         let files = [".treewright-dead.tmp", ".treewright-busy.tmp", ".tmpOther"].map(|name| folder.path().join(name));
-        let handles = files.each_ref().map(|file| File::create(file).unwrap());
-        handles[1].lock().unwrap();
+        let [dead, busy, _other] = files.each_ref().map(|file| File::create(file).unwrap());
+        drop(dead);
+        busy.lock().unwrap();
         remove_leftovers(folder.path());
         assert_eq!(files.map(|file| file.exists()), [false, true, true]);
     }

@@ -8,7 +8,7 @@ use treewright_model::ProjectPath;
 use treewright_model::storage::{Disk, Storage};
 
 use super::atomic::{remove_empty_folders, write_atomically};
-use super::retry::retry_while_in_use;
+use super::retry::{retry_if_unchanged, retry_while_in_use};
 
 /// Tells one version of a file from another without reading it. Equal stamps are good evidence, but no proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,7 +75,17 @@ impl ProjectDisk for Disk {
     }
 
     fn rename(&self, from: &str, to: &str) -> io::Result<()> {
-        retry_while_in_use(|| fs::rename(self.locate(from), self.locate(to)))
+        let rename = |from: &str, to: &str| retry_while_in_use(|| fs::rename(self.locate(from), self.locate(to)));
+        if from.to_lowercase() != to.to_lowercase() {
+            return rename(from, to);
+        }
+        // Some disks that ignore letter case take the two names for one, and do nothing.
+        let between = format!("{to}.renaming");
+        if self.locate(&between).exists() {
+            return Err(io::Error::other(format!("'{between}' is in the way")));
+        }
+        rename(from, &between)?;
+        rename(&between, to).inspect_err(|_| _ = rename(&between, from))
     }
 
     fn remove(&self, path: &str) -> io::Result<()> {
@@ -83,7 +93,7 @@ impl ProjectDisk for Disk {
             return Err(ErrorKind::PermissionDenied.into());
         }
         let file = self.locate(path);
-        retry_while_in_use(|| fs::remove_file(&file))
+        retry_if_unchanged(&file, file.metadata().ok().as_ref(), || fs::remove_file(&file))
             .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })?;
         remove_empty_folders(file.ancestors().skip(1).take(ProjectPath::new(path).folders().count()));
         Ok(())

@@ -3,6 +3,8 @@
 //! Windows will not replace, rename or remove a file that is open elsewhere. Virus scanners, indexers, sync clients
 //! and game engines all open a file for a moment after it changes.
 
+use std::fs::{self, Metadata};
+use std::path::Path;
 use std::time::Duration;
 use std::{io, thread};
 
@@ -14,7 +16,7 @@ const ERROR_SHARING_VIOLATION: i32 = 32;
 const ERROR_LOCK_VIOLATION: i32 = 33;
 
 /// Runs `change`, and again after each pause while the file is in use.
-pub(super) fn retry_while_in_use(mut change: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+pub(super) fn retry_while_in_use<T>(mut change: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     let mut pauses = PAUSES_MS.into_iter();
     loop {
         let result = change();
@@ -28,12 +30,26 @@ pub(super) fn retry_while_in_use(mut change: impl FnMut() -> io::Result<()>) -> 
     }
 }
 
+/// Replaces or removes the file at `path`, unless it is no longer as `seen`: whoever has it open may be writing to it.
+pub(super) fn retry_if_unchanged(
+    path: &Path,
+    seen: Option<&Metadata>,
+    mut change: impl FnMut() -> io::Result<()>,
+) -> io::Result<()> {
+    let version = |file: &Metadata| (file.len(), file.modified().ok());
+    retry_while_in_use(|| {
+        if fs::metadata(path).is_ok_and(|now| Some(version(&now)) != seen.map(version)) {
+            return Err(io::Error::other("another program has just changed it"));
+        }
+        change()
+    })
+}
+
 #[cfg(all(test, windows))]
 mod tests {
-    use std::fs::{self, File};
+    use std::fs::File;
     use std::io::Write;
     use std::os::windows::fs::OpenOptionsExt;
-    use std::path::Path;
 
     use treewright_model::storage::Disk;
 

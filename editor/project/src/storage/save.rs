@@ -9,6 +9,7 @@ use treewright_model::ProjectPath;
 use super::atomic::{explain, write_atomically};
 use super::disk::ProjectDisk;
 use super::reading::{Fingerprint, ReadReport, Reading, hash_of, parse, text_of};
+use super::retry::retry_while_in_use;
 use crate::document::Content;
 
 /// Each reads as the end of "Could not save the file: …".
@@ -180,12 +181,12 @@ impl Saver<'_> {
     /// Refuses a file that has changed since the save began, unless it has become what is about to be written.
     /// Saving many files takes a while, and one of them may be a link to another.
     fn prepare_to_replace(&mut self, path: &str, new_hash: Option<u64>) -> Result<(), SaveError> {
-        if let Some(expected) = self.plan.hashes.get(path)
-            && let Ok(found) = self.disk.read(path).map(|bytes| hash_of(&bytes))
-            && found != *expected
-            && Some(found) != new_hash
-        {
-            return Err(SaveError::JustChanged);
+        if let Some(expected) = self.plan.hashes.get(path) {
+            match retry_while_in_use(|| self.disk.read(path)).map(|bytes| hash_of(&bytes)) {
+                Ok(found) if found != *expected && Some(found) != new_hash => return Err(SaveError::JustChanged),
+                Err(error) if self.disk.stamp(path).is_some() => return Err(error.into()),
+                _ => {}
+            }
         }
         Ok(self.back_up_if_damaged(path)?)
     }

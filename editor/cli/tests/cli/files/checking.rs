@@ -210,8 +210,8 @@ fn check_and_the_game_agree_on_which_trees_can_be_embedded() {
         let made = std::os::unix::fs::symlink(target, folder.0.path().join(link));
         #[cfg(windows)]
         let made = std::os::windows::fs::symlink_dir(target, folder.0.path().join(link));
-        // Windows lets only some users make links.
-        if cfg!(unix) || made.is_ok() {
+        // Windows lets only some users make links, and Wine only says that it has.
+        if cfg!(unix) || (made.is_ok() && folder.0.path().join(link).exists()) {
             cases.push((path, cause));
         }
     }

@@ -40,7 +40,9 @@ fn such_a_rename_by_another_program_leaves_no_phantom_and_takes_unsaved_edits_al
     let project = Project::ignoring_case();
     let mut editor = project.open();
     editor.set_note(PATROL, "x", "mine");
-    fs::rename(project.root().join("ai"), project.root().join("AI")).unwrap();
+    for (from, to) in [("ai", "between"), ("between", "AI")] {
+        fs::rename(project.root().join(from), project.root().join(to)).unwrap();
+    }
     editor.save_all();
     assert_in_step(&project, &mut editor, "AI/patrol.tree.json");
     assert_eq!(project.open().note("AI/patrol.tree.json", "x"), "mine");
