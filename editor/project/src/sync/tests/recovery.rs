@@ -7,8 +7,8 @@ use serde_json::json;
 use treewright_model::MAX_FILE_BYTES;
 
 use super::editor::{Editor, IDLE, MAIN, PATROL, Project};
-use crate::storage::{Orphan, SaveError, Waker, check_size, save_copy};
-use crate::sync::{DiskSync, Keep, SyncEvent};
+use crate::storage::{Orphan, SaveError, check_size, save_copy};
+use crate::sync::{Keep, SyncEvent};
 
 #[cfg(unix)]
 #[test]
@@ -20,7 +20,7 @@ fn work_is_offered_whatever_link_the_project_is_opened_through() {
     drop(editor);
     let link = project.root().with_file_name("link");
     std::os::unix::fs::symlink(project.root(), &link).unwrap();
-    let (mut sync, _) = DiskSync::open(&link, Some(project.journals()), Waker::default());
+    let (mut sync, _) = crate::sync::DiskSync::open(&link, Some(project.journals()), crate::storage::Waker::default());
     assert_eq!(sync.find_orphan().unwrap(), [MAIN]);
 }
 
