@@ -4,7 +4,7 @@ use treewright_model::Type;
 use treewright_model::expr::{Operator, Term};
 use treewright_runtime::{KeyIndex, Value};
 
-use super::cuts::{Subject, atom_cuts, atoms, for_each_curve, is_comparison, mentions};
+use super::cuts::{Subject, atom_cuts, atoms, comparison, for_each_curve, mentions};
 use super::dataflow::{Dataflow, Relevance, Sink, Source, Use, Variable, calls, constant};
 
 /// Stands for a counter that is past its limit. Sums with it are exact, in floats too.
@@ -36,9 +36,7 @@ impl Counter {
 
 pub fn counters(flow: &Dataflow) -> Vec<Counter> {
     let is_candidate = |key: &Variable| {
-        matches!(flow.types[*key], Type::Int | Type::Float)
-            && flow.relevance[*key] == Relevance::Value
-            && !flow.game_keys.contains(key)
+        flow.types[*key].is_number() && flow.relevance[*key] == Relevance::Value && !flow.game_keys.contains(key)
     };
     let keys = (0..flow.key_count).filter(is_candidate);
     keys.flat_map(|key| [1.0, -1.0].map(|sign| counter(flow, key, sign))).flatten().collect()
@@ -89,13 +87,9 @@ fn constants(flow: &Dataflow, key: Variable) -> impl Iterator<Item = f64> {
 
 /// For `a + b >= 3` and its like: the value of `key` past which the answer is settled, however low the others are.
 fn sum_cut(flow: &Dataflow, key: Variable, each: &Use, atom: &Term) -> Option<f64> {
-    let Term::Chain(first, steps) = atom else { return None };
-    let [(operator, second)] = &steps[..] else { return None };
-    is_comparison(*operator).then_some(())?;
-    let (sum, goal) =
-        if mentions(each, Subject::Variable(key), first) { (&**first, second) } else { (second, &**first) };
-    let goals: Vec<Value> =
-        each.bare(goal).map_or_else(|| Some(vec![constant(goal)?]), |goal| flow.known_values(goal))?;
+    let (first, second) = comparison(atom)?;
+    let (sum, goal) = if mentions(each, Subject::Variable(key), first) { (first, second) } else { (second, first) };
+    let goals: Vec<Value> = flow.values_of(each, goal)?;
     let Term::Chain(first, steps) = sum else { return None };
     steps.iter().all(|(operator, _)| *operator == Operator::Add).then_some(())?;
     let least = |term: &Term| match each.bare(term) {

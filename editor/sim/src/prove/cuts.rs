@@ -224,7 +224,14 @@ impl Curve<'_> {
     }
 }
 
-pub fn is_comparison(operator: Operator) -> bool {
+/// The two sides of a comparison.
+pub fn comparison(atom: &Term) -> Option<(&Term, &Term)> {
+    let Term::Chain(left, steps) = atom else { return None };
+    let [(operator, right)] = &steps[..] else { return None };
+    is_comparison(*operator).then_some((left, right))
+}
+
+fn is_comparison(operator: Operator) -> bool {
     use Operator::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
     matches!(operator, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)
 }

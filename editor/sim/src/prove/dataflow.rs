@@ -117,6 +117,12 @@ pub fn bound_key(outline: &Outline, node: NodeIndex, name: &str) -> Option<KeyIn
     }
 }
 
+/// The keys that a transition's condition reads.
+pub fn keys_of(outline: &Outline, owner: NodeIndex, transition: &ResolvedTransition) -> Vec<Variable> {
+    let numbers = transition.condition.iter().flat_map(|condition| &condition.keys);
+    numbers.map(|number| outline.slots(owner)[*number as usize].0 as usize).collect()
+}
+
 pub fn transitions_in(args: &[Arg]) -> &[ResolvedTransition] {
     args.iter()
         .find_map(|arg| if let Arg::Transitions(list) = arg { Some(&list[..]) } else { None })
@@ -432,6 +438,11 @@ impl Dataflow {
 
     pub fn is_free(&self, variable: Variable) -> bool {
         self.sources[variable].iter().any(|source| matches!(source, Source::Free(_)))
+    }
+
+    /// Every value of a term that is a constant, or a key whose values are known.
+    pub fn values_of(&self, each: &Use, term: &Term) -> Option<Vec<Value>> {
+        each.bare(term).map_or_else(|| Some(vec![constant(term)?]), |key| self.known_values(key))
     }
 
     /// Every value that the variable can hold, if the tree names them all.

@@ -6,7 +6,7 @@ use treewright_project::scenario::NodeEvent;
 use treewright_runtime::outline::Outline;
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
 
-use super::dataflow::{Use, Variable, transitions_in};
+use super::dataflow::{Use, Variable, keys_of, transitions_in};
 use super::encoding::Future;
 use super::model::Model;
 use super::precision::Precision;
@@ -93,8 +93,7 @@ fn awaited<'a>(model: &'a Model, state: &State, wait: NodeIndex) -> (Vec<Variabl
     for (owner, transition) in
         transitions.into_iter().filter(|(owner, it)| it.on.is_none() && state.running.contains(owner))
     {
-        let numbers = transition.condition.iter().flat_map(|condition| &condition.keys);
-        keys.extend(numbers.map(|number| outline.slots(owner)[*number as usize].0 as usize));
+        keys.extend(keys_of(outline, owner, transition));
         events.extend(transition.event.as_deref().map(|event| (event, false)));
     }
     (keys, events)

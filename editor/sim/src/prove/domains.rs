@@ -5,7 +5,7 @@ use treewright_model::{ParamSpec, Type};
 use treewright_runtime::steering::{draws, state_that_draws};
 use treewright_runtime::{Entity, Value};
 
-use super::cuts::{Subject, atom_cuts, atoms, gaps, is_comparison, mentions, sorted, use_cuts};
+use super::cuts::{Subject, atom_cuts, atoms, comparison, gaps, mentions, sorted, use_cuts};
 use super::dataflow::{Dataflow, Relevance, Sink, Source, Use, Variable, all_values, calls, constant};
 use crate::placeholder::placeholder_value;
 
@@ -34,7 +34,7 @@ impl<'a> Domains<'a> {
             pairs.extend(each.copy());
             let equated = atoms(&each.expression.root).into_iter().filter_map(|atom| {
                 let (left, right) = equality(atom)?;
-                Some((each.bare(left)?, each.bare(right)?)).filter(|(left, _)| !is_number(&flow.types[*left]))
+                Some((each.bare(left)?, each.bare(right)?)).filter(|(left, _)| !flow.types[*left].is_number())
             });
             pairs.extend(equated);
         }
@@ -220,15 +220,11 @@ impl<'a> Domains<'a> {
             for atom in
                 atoms(&each.expression.root).into_iter().filter(|it| mentions(each, Subject::Variable(variable), it))
             {
-                let Term::Chain(first, steps) = atom else { return None };
-                let [(operator, second)] = &steps[..] else { return None };
-                let (side, limit) =
-                    if matches!(**first, Term::Call(..)) { (&**first, second) } else { (second, &**first) };
+                let (first, second) = comparison(atom)?;
+                let (side, limit) = if matches!(first, Term::Call(..)) { (first, second) } else { (second, first) };
                 let Term::Call(function, arguments) = side else { return None };
-                (is_comparison(*operator) && function.name == "distance").then_some(())?;
-                let values = |term: &Term| {
-                    each.bare(term).map_or_else(|| Some(vec![constant(term)?]), |key| self.flow.known_values(key))
-                };
+                (function.name == "distance").then_some(())?;
+                let values = |term: &Term| self.flow.values_of(each, term);
                 is_exact |= equality(atom).is_some();
                 cuts.extend(values(limit)?.iter().filter_map(Value::as_number));
                 let other: &Term = &arguments[1 - arguments.iter().position(|it| each.bare(it) == Some(variable))?];
@@ -326,9 +322,7 @@ impl<'a> Domains<'a> {
     /// The fractions at which a call of `random` or `pick` comes to mean something else.
     fn draw_cuts(&self, each: &Use, call: &Term, calls_made: usize) -> Option<Vec<f64>> {
         let Term::Call(_, arguments) = call else { return None };
-        let values = |term: &Term| {
-            each.bare(term).map_or_else(|| Some(vec![constant(term)?]), |key| self.flow.known_values(key))
-        };
+        let values = |term: &Term| self.flow.values_of(each, term);
         let (lows, highs): (Vec<Value>, Vec<Value>) = (values(&arguments[0])?, values(arguments.last()?)?);
         let mut cuts: Vec<f64> = Vec::new();
         for pair in lows.iter().flat_map(|low| highs.iter().map(move |high| (low, high))) {
@@ -341,7 +335,7 @@ impl<'a> Domains<'a> {
                 _ if calls_made > 1 || calls(&each.expression.root, &["time"]) => return None,
                 _ => {
                     let sink: Sink = match each.sink {
-                        Sink::Store(target) if is_number(&self.flow.types[target]) => {
+                        Sink::Store(target) if self.flow.types[target].is_number() => {
                             Sink::Cases(self.cuts(&self.family(target))?.into_iter().map(Value::Float).collect())
                         }
                         ref other => other.clone(),
@@ -356,20 +350,10 @@ impl<'a> Domains<'a> {
     }
 }
 
-fn is_number(value_type: &Type) -> bool {
-    matches!(value_type, Type::Int | Type::Float)
-}
-
 fn equality(atom: &Term) -> Option<(&Term, &Term)> {
     let Term::Chain(left, steps) = atom else { return None };
     let [(Operator::Equal | Operator::NotEqual, right)] = &steps[..] else { return None };
     Some((left, right))
-}
-
-fn comparison(atom: &Term) -> Option<(&Term, &Term)> {
-    let Term::Chain(left, steps) = atom else { return None };
-    let [(operator, right)] = &steps[..] else { return None };
-    is_comparison(*operator).then_some((left, right))
 }
 
 fn point(value_type: &Type, [x, y, z]: [f64; 3]) -> Value {

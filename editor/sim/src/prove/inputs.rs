@@ -7,7 +7,7 @@ use treewright_runtime::outline::Outline;
 use treewright_runtime::steering::RawState;
 use treewright_runtime::{KeyIndex, NodeIndex, Value};
 
-use super::dataflow::{Relevance, Variable, transitions_in};
+use super::dataflow::{Relevance, Variable, keys_of, transitions_in};
 use super::graph::Chooser;
 use super::model::Model;
 use super::tick::{Move, Question, Tick, Topic};
@@ -108,9 +108,4 @@ impl Tick<'_> {
 
 fn is_delivered(state: &RawState<'_>, event: &str) -> bool {
     state.events().any(|(name, held)| held.is_delivered && name == event)
-}
-
-fn keys_of(outline: &Outline, owner: NodeIndex, transition: &ResolvedTransition) -> Vec<Variable> {
-    let numbers = transition.condition.iter().flat_map(|condition| &condition.keys);
-    numbers.map(|number| outline.slots(owner)[*number as usize].0 as usize).collect()
 }

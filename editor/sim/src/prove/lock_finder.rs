@@ -9,7 +9,7 @@ use treewright_runtime::{KeyIndex, NodeIndex};
 use super::diagnosis::{Lock, diagnose};
 use super::freedom::Freedom;
 use super::graph::Graph;
-use super::locks::{Certainty, Locks, find_locks, releases_first_waits};
+use super::locks::{Certainty, Locks, find_locks, locked_at, releases_first_waits};
 use super::model::Model;
 use super::precision::Precision;
 use super::search::{Budget, Search, Spent};
@@ -84,7 +84,7 @@ impl LockFinder {
             return Some(None);
         }
         let id = graph.find(&State::of(&self.model, simulation)?.encode(&self.model, &self.precision).bytes)?;
-        let wait: Option<NodeIndex> = self.locked_at(locks, id);
+        let wait: Option<NodeIndex> = locked_at(&self.model, locks, id);
         (wait.is_some() || self.is_whole).then_some(wait)
     }
 
@@ -101,7 +101,7 @@ impl LockFinder {
         while search.run(budget(size, progress)).is_err() && size < MAX_QUICK && !releases_first_waits(&search.graph) {
             size *= 4;
         }
-        let wait: Option<NodeIndex> = self.locked_at(&find_locks(&search.graph, Certainty::Certain), 0);
+        let wait: Option<NodeIndex> = locked_at(&self.model, &find_locks(&search.graph, Certainty::Certain), 0);
         known().insert(key, wait);
         wait
     }
@@ -115,7 +115,7 @@ impl LockFinder {
             let mut size: usize = MAX_QUICK;
             loop {
                 let result: Result<(), Spent> = search.run(budget(size, progress));
-                if let Some(wait) = self.locked_at(&find_locks(&search.graph, Certainty::Certain), 0) {
+                if let Some(wait) = locked_at(&self.model, &find_locks(&search.graph, Certainty::Certain), 0) {
                     return Some(diagnose(&self.model, &precision, &state, wait, budget(size, progress)));
                 }
                 match result {
@@ -124,7 +124,7 @@ impl LockFinder {
                     Err(_) => return None,
                 }
             }
-            self.locked_at(&find_locks(&search.graph, Certainty::Possible), 0)?;
+            locked_at(&self.model, &find_locks(&search.graph, Certainty::Possible), 0)?;
             precision = precision.refined(&self.model, &search.graph.doubt(search.graph.ids()))?;
         }
     }
@@ -132,11 +132,6 @@ impl LockFinder {
     /// `wait` is locked where the rehearsal stands.
     pub fn diagnose(&self, simulation: &Simulation, wait: NodeIndex, progress: &Progress) -> Option<Lock> {
         Some(diagnose(&self.model, &self.precision, &State::of(&self.model, simulation)?, wait, budget(0, progress)))
-    }
-
-    fn locked_at(&self, locks: &Locks, id: u32) -> Option<NodeIndex> {
-        let locked = locks.iter().filter(|(_, vertices)| vertices.binary_search(&id).is_ok()).map(|(wait, _)| *wait);
-        self.model.waits.most_telling(&self.model.outline, locked)
     }
 }
 

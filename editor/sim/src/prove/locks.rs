@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use treewright_runtime::NodeIndex;
 
 use super::graph::{Chooser, Exit, Graph, Kind, VertexId};
+use super::model::Model;
 use super::region::{INTERRUPTED, OUTSIDE, RELEASED, Region};
 
 /// What is assumed of the timers and counts that the search has left open.
@@ -32,6 +33,12 @@ pub fn find_locks(graph: &Graph, certainty: Certainty) -> Locks {
         Some((wait, vertices.iter().zip(locked).filter_map(|(id, is_locked)| is_locked.then_some(*id)).collect()))
     };
     running(graph).into_par_iter().filter_map(locked).collect()
+}
+
+/// Of the waits that are locked at a vertex, the one to tell of.
+pub fn locked_at(model: &Model, locks: &Locks, id: VertexId) -> Option<NodeIndex> {
+    let locked = locks.iter().filter(|(_, vertices)| vertices.binary_search(&id).is_ok()).map(|(wait, _)| *wait);
+    model.waits.most_telling(&model.outline, locked)
 }
 
 /// Whether the graph already has a path from its start to a release, for each wait that is running there.

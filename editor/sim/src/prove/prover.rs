@@ -13,7 +13,7 @@ use super::freedom::Freedom;
 use super::graph::{Graph, Kind, VertexId};
 use super::growth::{largest_part, unsettled, untried_values};
 use super::lock_finder::LockFinder;
-use super::locks::{Certainty, Locks, find_locks, running};
+use super::locks::{Certainty, Locks, find_locks, locked_at, running};
 use super::model::Model;
 use super::precision::{Doubt, Precision};
 use super::report::{Fault, NOT_ALL_TRIED, Proof, TIMERS_NOT_COUNTED, Verdict};
@@ -256,9 +256,7 @@ impl<'a> Prover<'a> {
         }
         for (wait, targets) in by_rank.into_values().rev() {
             let fault = |witness: &Witness| {
-                let locked =
-                    locks.iter().filter(|(_, at)| at.binary_search(&witness.target).is_ok()).map(|(wait, _)| *wait);
-                let wait: NodeIndex = model.waits.most_telling(&model.outline, locked)?;
+                let wait: NodeIndex = locked_at(model, &locks, witness.target)?;
                 self.soft_lock(witness, diagnose(model, &search.precision, &witness.state, wait, budget), budget)
             };
             confirm(targets, format!("'{}' may wait for ever.", model.compiled.title(wait)), &fault)?;
