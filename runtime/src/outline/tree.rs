@@ -173,7 +173,7 @@ impl Outline {
 
     /// Whether `inner` is `node` or lies below it.
     pub fn contains(&self, node: NodeIndex, inner: NodeIndex) -> bool {
-        (node.0..self.placed(node).end).contains(&inner.0)
+        self.branch(node).contains(&inner.0)
     }
 
     /// The node's id, after those of the nodes that embed it: `m2d8/inner`.

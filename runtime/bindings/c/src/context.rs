@@ -2,13 +2,13 @@
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
 use std::ffi::{CStr, CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicPtr, AtomicU64, Ordering};
 
 use bumpalo::Bump;
+use rustc_hash::FxHashMap;
 use treewright_host::{Call, Error, Host, Result, Snapshot, Table, Value, runtime};
 
 use crate::pointers::output;
@@ -36,7 +36,7 @@ pub(crate) struct Context {
     /// Empty arenas. A call takes one for as long as it runs, if its inputs point to something.
     pub spare_arenas: RefCell<Vec<Bump>>,
     /// What each function's last results point to.
-    results: RefCell<HashMap<&'static str, Bump>>,
+    results: RefCell<FxHashMap<&'static str, Bump>>,
     error: RefCell<CString>,
     has_panicked: Cell<bool>,
 }

@@ -123,7 +123,7 @@ impl Input {
         };
         let plain: Variant = to_variant(value);
         let variant: Variant =
-            self.convert.as_ref().map_or(plain.clone(), |convert| convert.call(std::slice::from_ref(&plain)));
+            self.convert.as_ref().map_or_else(|| plain.clone(), |convert| convert.call(std::slice::from_ref(&plain)));
         if !variant.is_nil() {
             node.set(&self.variable, &variant);
         }

@@ -81,7 +81,8 @@ fn disturb(agent: &mut Instance<RandomGame>, world: &mut World, catalog: &Catalo
         }
     }
     if world.one_in(500) {
-        let (text, bytes) = (serde_json::to_vec(&agent.save())?, postcard::to_allocvec(&agent.save())?);
+        let save: SavedInstance = agent.save();
+        let (text, bytes) = (serde_json::to_vec(&save)?, postcard::to_allocvec(&save)?);
         world.note_json(serde_json::from_slice(&text)?);
         world.note(&bytes);
         let saved: SavedInstance =
