@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use treewright_runtime::{Action, Entity, Error, Group, Instance, SavedInstance, Status, Value};
+use treewright_runtime::{Action, Entity, Error, Group, Instance, Library, SavedInstance, Status, Value};
 
 use crate::harness::{Agent, Scripted, branch, leaf, library, registry, tree};
 use crate::saves::thorough;
@@ -93,16 +93,54 @@ fn assert_whole(game: SavedGame) {
 }
 
 /// Never regenerate the fixtures: players hold saves like them.
+fn frozen(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/runtime/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
 #[test]
-fn format_1_saves_open_whole_in_text_and_binary_formats() {
-    let read = |ending: &str| {
-        std::fs::read(format!("{}/tests/runtime/fixtures/format-1.squad.{ending}", env!("CARGO_MANIFEST_DIR"))).unwrap()
-    };
-    assert_whole(serde_json::from_slice(&read("json")).unwrap());
-    assert_whole(postcard::from_bytes(&read("postcard")).unwrap());
-    assert_whole(bincode::deserialize(&read("bincode")).unwrap());
-    assert_whole(rmp_serde::from_slice(&read("msgpack")).unwrap());
-    assert_whole(cbor4ii::serde::from_slice(&read("cbor")).unwrap());
+fn released_saves_open_whole_in_text_and_binary_formats() {
+    for format in [1, 2] {
+        let read = |ending: &str| frozen(&format!("format-{format}.squad.{ending}"));
+        assert_whole(serde_json::from_slice(&read("json")).unwrap());
+        assert_whole(postcard::from_bytes(&read("postcard")).unwrap());
+        assert_whole(bincode::deserialize(&read("bincode")).unwrap());
+        assert_whole(rmp_serde::from_slice(&read("msgpack")).unwrap());
+        assert_whole(cbor4ii::serde::from_slice(&read("cbor")).unwrap());
+    }
+    assert_whole(toml::from_slice(&frozen("format-2.squad.toml")).unwrap());
+}
+
+/// An agent in the middle of the nodes that format 1 lacks.
+fn veteran() -> Agent {
+    let library = Library::from_files([
+        ("main.tree.json", frozen("format-2.veteran.tree.json")),
+        ("leg.tree.json", br#"{ "format": 1, "root": { "id": "walk", "type": "Hold" } }"#.to_vec()),
+    ]);
+    let mut agent = Agent::of(&library.compile(&registry(), "main.tree.json").unwrap(), 5);
+    for tick in 0..4 {
+        agent.instance.set("alarm", tick == 3).unwrap();
+        agent.instance.post("order", Some(Value::Int(tick))).unwrap();
+        agent.tick();
+    }
+    agent
+}
+
+#[test]
+fn format_2_saves_keep_states_bookmarks_counts_and_backlogs() {
+    let from_text: SavedInstance = serde_json::from_slice(&frozen("format-2.veteran.json")).unwrap();
+    for saved in [from_text, postcard::from_bytes(&frozen("format-2.veteran.postcard")).unwrap()] {
+        let mut original = veteran();
+        let (instance, report) = Instance::restore(original.instance.program(), &saved).unwrap();
+        assert!(report.is_exact(), "{report}");
+        assert_eq!(instance.save(), original.instance.save());
+        let mut restored = Agent { instance, ..original.clone() };
+        for _ in 0..30 {
+            original.instance.set("alarm", false).unwrap();
+            restored.instance.set("alarm", false).unwrap();
+            assert_eq!(restored.tick(), original.tick());
+            assert_eq!(restored.trace, original.trace);
+        }
+    }
 }
 
 #[test]
