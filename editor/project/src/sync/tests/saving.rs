@@ -20,6 +20,8 @@ struct Quirks {
     racing_write: Mutex<Option<(&'static str, String)>>,
     /// A file that another program holds open, so that the next read of it fails.
     busy_file: Mutex<Option<&'static str>>,
+    /// The program of the racing write holds its file open afterwards.
+    racer_holds_on: bool,
 }
 
 struct QuirkyDisk(Disk, Quirks);
@@ -54,7 +56,11 @@ impl ProjectDisk for QuirkyDisk {
 
     fn write(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
         self.0.write(path, bytes)?;
-        self.1.racing_write.lock().unwrap().take().map_or(Ok(()), |(path, text)| self.0.write(path, text.as_bytes()))
+        let Some((raced, text)) = self.1.racing_write.lock().unwrap().take() else { return Ok(()) };
+        if self.1.racer_holds_on {
+            *self.1.busy_file.lock().unwrap() = Some(raced);
+        }
+        self.0.write(raced, text.as_bytes())
     }
 
     fn rename(&self, from: &str, to: &str) -> io::Result<()> {
@@ -93,6 +99,20 @@ fn a_file_that_changes_while_others_are_being_saved_is_not_overwritten() {
     let failures = editor.save().unwrap().failures;
     assert!(project.read(MAIN).contains(r#""seconds": 7"#));
     assert_eq!(Vec::from_iter(failures.keys()), [MAIN]);
+    editor.save_all();
+    assert!(project.read(MAIN).contains(r#""seconds": 7"#));
+    assert!(project.read(MAIN).contains("mine"));
+}
+
+#[test]
+fn a_file_that_cannot_be_read_just_before_it_is_replaced_is_not_overwritten() {
+    let project = Project::new();
+    let text = project.read(MAIN).replacen(r#""seconds": 1"#, r#""seconds": 7"#, 1);
+    let quirks = Quirks { racing_write: Some((MAIN, text)).into(), racer_holds_on: true, ..Quirks::default() };
+    let mut editor = open_with(&project, quirks);
+    editor.set_note(IDLE, "i", "written first");
+    editor.set_note(MAIN, "b", "mine");
+    assert_eq!(Vec::from_iter(editor.save().unwrap().failures.keys()), [MAIN]);
     editor.save_all();
     assert!(project.read(MAIN).contains(r#""seconds": 7"#));
     assert!(project.read(MAIN).contains("mine"));
