@@ -110,6 +110,11 @@ impl<G: Game> Program<G> {
         Self::build(sources, registry, path)
     }
 
+    /// The events that some node listens for.
+    pub fn listened_events(&self) -> impl Iterator<Item = &str> {
+        self.0.plan.events.keys().map(|name| &**name)
+    }
+
     pub fn outline(&self) -> &Arc<Outline> {
         &self.0.plan.outline
     }

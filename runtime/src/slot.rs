@@ -2,7 +2,6 @@
 //!
 //! A key's type is known when its tree loads, so a number, vector, entity, colour or choice needs no tag and no box.
 
-use std::hint::select_unpredictable;
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
@@ -141,14 +140,20 @@ impl Bits {
 /// Returns whether that changed anything, or `None` if a number is not finite.
 #[inline(always)]
 fn put_floats<const N: usize>(words: &mut [u64], at: u32, bits: [u64; 3]) -> Option<bool> {
+    const SIGN_BIT: u64 = 1 << 63;
     let held: &mut [u64; N] = words.get_mut(at as usize..at as usize + N)?.try_into().ok()?;
     let new: [f64; N] = std::array::from_fn(|axis| f64::from_bits(bits[axis]));
     (!new.iter().map(|number| number * 0.0).sum::<f64>().is_nan()).then_some(())?;
-    let old: [f64; N] = held.map(f64::from_bits);
-    // An equal number is no change, so 0 does not turn into -0. A branch on that would often be mispredicted.
-    let changes: bool = old.iter().zip(new).fold(false, |any, (old, new)| any | (*old != new));
-    *held = std::array::from_fn(|axis| select_unpredictable(changes, new[axis].to_bits(), held[axis]));
-    Some(changes)
+    let mut flipped: u64 = 0;
+    for axis in 0..N {
+        flipped |= held[axis] ^ bits[axis];
+    }
+    // An equal number is no change, so 0 does not turn into -0. A branch on any change would often be mispredicted.
+    if flipped == SIGN_BIT && held.map(f64::from_bits) == new {
+        return Some(false);
+    }
+    *held = new.map(f64::to_bits);
+    Some(flipped != 0)
 }
 
 impl Slot {

@@ -59,6 +59,7 @@ impl Kind {
         }
     }
 
+    #[inline]
     pub fn is_leaf(self) -> bool {
         !matches!(self, Self::Composite | Self::Decorator)
     }

@@ -262,10 +262,14 @@ impl<G: Game> Instance<G> {
     #[inline(always)]
     pub fn set(&mut self, key: impl Key, value: impl IntoValue) -> Result<(), Error> {
         let key: KeyIndex = key.find(&self.plan().outline)?;
-        match value.optional_slot_bits().and_then(|bits| self.state.write_plain(&self.program.0.plan, key, bits)) {
-            Some(_) => Ok(()),
-            None => self.set_checked(key, value),
-        }
+        if self.set_plain(key, &value) { Ok(()) } else { self.set_checked(key, value) }
+    }
+
+    /// The quick part of `set`. False, with nothing written, if the value needs converting or the key is watched.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn set_plain(&mut self, key: KeyIndex, value: &impl IntoValue) -> bool {
+        value.optional_slot_bits().and_then(|bits| self.state.write_plain(&self.program.0.plan, key, bits)).is_some()
     }
 
     #[inline(never)]

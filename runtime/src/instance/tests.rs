@@ -42,3 +42,12 @@ fn a_guard_over_unchanged_keys_is_not_evaluated_again() {
     ["go", "stop"].into_iter().for_each(|word| instance.set("word", word).unwrap());
     assert_eq!(instance.tick(&mut (), Entity(0), 0.1), Status::Failure);
 }
+
+#[test]
+fn only_a_different_number_changes_a_key() {
+    let program = compile(r#""at": { "type": "vec2", "default": [0, 1] }"#, r#"{ "type": "Idle" }"#);
+    let (mut agent, key) = (Instance::new(&program, 0), program.key("at").unwrap());
+    let mut write = |axes| agent.state.write_own(&program.0.plan, key, Some(Value::Vec2(axes)));
+    let writes = [[0.0, 1.0], [-0.0, 1.0], [0.0, -1.0], [-0.0, 1.0], [0.0, 1.0], [0.5, 1.0]];
+    assert_eq!(writes.map(&mut write), [false, false, true, true, false, true]);
+}

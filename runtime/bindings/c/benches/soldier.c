@@ -1,5 +1,6 @@
 // The soldier of runtime/benches/peers/field, with its leaves in C and timed in the same way.
-// Usage: soldier FOLDER. Prints the nanoseconds for one agent in one frame, and a checksum of the leaves' work.
+// Usage: soldier FOLDER tw_agent_set|tw_set_many
+// Prints the nanoseconds for one agent in one frame, and a checksum of the leaves' work.
 
 #define _POSIX_C_SOURCE 200809L
 
@@ -12,7 +13,7 @@
 
 #include "../tests/expect.h"
 
-enum { AGENTS = 10000, FRAMES = 600, RUNS = 5 };
+enum { AGENTS = 10000, FRAMES = 600, RUNS = 5, BATCH = 50 };
 enum { MOVE_TO, AIM, ANIMATE, BARK, FIRE };
 static const double DT = 1.0 / 60.0;
 
@@ -24,6 +25,7 @@ typedef struct {
 
 static Body bodies[AGENTS];
 static tw_agent agents[AGENTS];
+static tw_key here, threat, suspicion, target, health;
 
 static double distance(const double from[2], double x, double y) {
     return sqrt((from[0] - x) * (from[0] - x) + (from[1] - y) * (from[1] - y));
@@ -88,8 +90,41 @@ static double nanoseconds(void) {
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
+static void tell_one_by_one(tw_context cx, uint32_t frame) {
+    for (uint32_t number = 0; number < AGENTS; number++) {
+        Body *body = &bodies[number];
+        perceive(body, frame, number);
+        OK(set(cx, agents[number], here, tw_vec2(body->here[0], body->here[1])));
+        OK(set(cx, agents[number], threat, tw_vec2(body->threat[0], body->threat[1])));
+        OK(set(cx, agents[number], suspicion, tw_float(body->suspicion)));
+        if (body->has_news) {
+            OK(set(cx, agents[number], target, body->has_target ? tw_entity(7) : tw_unset()));
+            OK(set(cx, agents[number], health, tw_float(body->health)));
+        }
+    }
+}
+
+static void tell_in_batches(tw_context cx, uint32_t frame) {
+    tw_write writes[5 * BATCH], *next = writes;
+    for (uint32_t number = 0; number < AGENTS; number++) {
+        Body *body = &bodies[number];
+        perceive(body, frame, number);
+        *next++ = (tw_write){agents[number], here, tw_vec2(body->here[0], body->here[1])};
+        *next++ = (tw_write){agents[number], threat, tw_vec2(body->threat[0], body->threat[1])};
+        *next++ = (tw_write){agents[number], suspicion, tw_float(body->suspicion)};
+        if (body->has_news) {
+            *next++ = (tw_write){agents[number], target, body->has_target ? tw_entity(7) : tw_unset()};
+            *next++ = (tw_write){agents[number], health, tw_float(body->health)};
+        }
+        if ((number + 1) % BATCH == 0) {
+            OK(tw_set_many(cx, writes, (size_t)(next - writes)));
+            next = writes;
+        }
+    }
+}
+
 // Keeps each frame's best time.
-static void run(const char *folder, double best[FRAMES]) {
+static void run(const char *folder, bool is_batched, double best[FRAMES]) {
     tw_context cx = 0;
     OK(tw_context_create(&cx));
     declare(cx, "MoveTo", "action", TW_TICK, TW_JSON({"to": "vec2", "speed": "float"}));
@@ -98,8 +133,8 @@ static void run(const char *folder, double best[FRAMES]) {
     declare(cx, "Bark", "command", 0, TW_JSON({"line": "int"}));
     declare(cx, "Fire", "command", 0, TW_JSON({"at": "entity", "damage": "int"}));
     OK(tw_load_folder(cx, folder));
-    tw_key here = key(cx, "here"), threat = key(cx, "threat"), suspicion = key(cx, "suspicion");
-    tw_key target = key(cx, "target"), health = key(cx, "health");
+    here = key(cx, "here"), threat = key(cx, "threat"), suspicion = key(cx, "suspicion");
+    target = key(cx, "target"), health = key(cx, "health");
     memset(bodies, 0, sizeof bodies);
     for (uint32_t number = 0; number < AGENTS; number++) {
         OK(tw_agent_create(cx, "soldier.tree.json", number, 1, &agents[number]));
@@ -107,17 +142,7 @@ static void run(const char *folder, double best[FRAMES]) {
 
     for (uint32_t frame = 0; frame < FRAMES; frame++) {
         double start = nanoseconds();
-        for (uint32_t number = 0; number < AGENTS; number++) {
-            Body *body = &bodies[number];
-            perceive(body, frame, number);
-            OK(set(cx, agents[number], here, tw_vec2(body->here[0], body->here[1])));
-            OK(set(cx, agents[number], threat, tw_vec2(body->threat[0], body->threat[1])));
-            OK(set(cx, agents[number], suspicion, tw_float(body->suspicion)));
-            if (body->has_news) {
-                OK(set(cx, agents[number], target, body->has_target ? tw_entity(7) : tw_unset()));
-                OK(set(cx, agents[number], health, tw_float(body->health)));
-            }
-        }
+        (is_batched ? tell_in_batches : tell_one_by_one)(cx, frame);
         OK(tw_tick(cx, DT, run_node, bodies));
         best[frame] = fmin(best[frame], nanoseconds() - start);
     }
@@ -125,10 +150,10 @@ static void run(const char *folder, double best[FRAMES]) {
 }
 
 int main(int argc, char **argv) {
-    EXPECT(argc == 2);
+    EXPECT(argc == 3);
     double best[FRAMES], total = 0.0;
     for (int frame = 0; frame < FRAMES; frame++) best[frame] = INFINITY;
-    for (int count = 0; count < RUNS; count++) run(argv[1], best);
+    for (int count = 0; count < RUNS; count++) run(argv[1], strcmp(argv[2], "tw_set_many") == 0, best);
     for (int frame = 0; frame < FRAMES; frame++) total += best[frame];
 
     uint64_t checksum = 0;

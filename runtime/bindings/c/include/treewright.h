@@ -427,7 +427,8 @@ tw_result tw_find_event(tw_context context, const char *name, tw_event *event);
 // posting, joining and leaving.
 tw_result tw_agent_set(tw_context context, tw_agent agent, tw_key key, const struct tw_value *value);
 
-// Sets keys in order, in one call. One that fails does not stop the rest, and the first error is given.
+// Sets keys in order, in one call. One that fails does not stop the rest, and the first error is given. It is quickest
+// when an agent's writes are neighbours.
 tw_result tw_set_many(tw_context context, const struct tw_write *writes, size_t count);
 
 tw_result tw_agent_get(tw_context context, tw_agent agent, tw_key key, struct tw_value *value);

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use treewright_host::{AgentId, Entity, Error, EventId, GroupId, Host, KeyId, Result, Value};
+use treewright_host::{AgentId, Entity, Error, EventId, GroupId, Host, KeyId, PlainKeys, Result, Value};
 
 use crate::context::enter;
 use crate::pointers::{array, output, string};
@@ -28,16 +28,21 @@ pub unsafe extern "C" fn tw_find_event(context: tw_context, name: *const c_char,
 }
 
 #[inline(always)]
-unsafe fn set(host: &Host, agent: AgentId, key: KeyId, value: *const tw_value) -> Result<()> {
-    match unsafe { value.as_ref() } {
-        Some(&tw_value { kind: TW_FLOAT, x, .. }) => host.set_typed(agent, key, x),
-        Some(&tw_value { kind: TW_VEC2, x, y, .. }) => host.set_typed(agent, key, [x, y]),
-        Some(&tw_value { kind: TW_VEC3, x, y, z, .. }) => host.set_typed(agent, key, [x, y, z]),
-        Some(&tw_value { kind: TW_BOOL, integer, .. }) => host.set_typed(agent, key, integer != 0),
-        Some(&tw_value { kind: TW_INT, integer, .. }) => host.set_typed(agent, key, integer),
-        Some(&tw_value { kind: TW_ENTITY, integer, .. }) => host.set_typed(agent, key, Entity(integer as u64)),
-        _ => host.set(agent, key, unsafe { take_value(value) }?),
+fn set_plain(keys: &mut PlainKeys<'_>, key: KeyId, value: &tw_value) -> bool {
+    match value.kind {
+        TW_FLOAT => keys.set(key, &value.x),
+        TW_VEC2 => keys.set(key, &[value.x, value.y]),
+        TW_VEC3 => keys.set(key, &[value.x, value.y, value.z]),
+        TW_BOOL => keys.set(key, &(value.integer != 0)),
+        TW_INT => keys.set(key, &value.integer),
+        TW_ENTITY => keys.set(key, &Entity(value.integer as u64)),
+        _ => false,
     }
+}
+
+#[inline(never)]
+unsafe fn set_any(host: &Host, agent: AgentId, key: KeyId, value: *const tw_value) -> Result<()> {
+    host.set(agent, key, unsafe { take_value(value) }?)
 }
 
 /// A null `value` unsets the key. From a callback for that same agent, it is queued until the turn ends, and so are
@@ -49,18 +54,43 @@ pub unsafe extern "C" fn tw_agent_set(
     key: tw_key,
     value: *const tw_value,
 ) -> tw_result {
-    enter(context, |cx| unsafe { set(&cx.host, AgentId(agent), KeyId(key), value) })
+    let (agent, key) = (AgentId(agent), KeyId(key));
+    enter(context, |cx| match unsafe { value.as_ref() } {
+        Some(value)
+            if cx.host.with_plain_keys(
+                agent,
+                #[inline(always)]
+                |keys| set_plain(keys, key, value),
+            ) == Some(true) =>
+        {
+            Ok(())
+        }
+        _ => unsafe { set_any(&cx.host, agent, key, value) },
+    })
 }
 
-/// Sets keys in order, in one call. One that fails does not stop the rest, and the first error is given.
+/// Sets keys in order, in one call. One that fails does not stop the rest, and the first error is given. It is quickest
+/// when an agent's writes are neighbours.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tw_set_many(context: tw_context, writes: *const tw_write, count: usize) -> tw_result {
     enter(context, |cx| {
         let mut first_error: Option<Error> = None;
-        for write in unsafe { array(writes, count, "writes") }? {
-            if let Err(error) = unsafe { set(&cx.host, AgentId(write.agent), KeyId(write.key), &write.value) } {
+        let mut rest: &[tw_write] = unsafe { array(writes, count, "writes") }?;
+        while let [first, others @ ..] = rest {
+            // An agent is found once for a run of writes to it.
+            let agent = AgentId(first.agent);
+            let done: Option<usize> = cx.host.with_plain_keys(agent, |keys| {
+                let run = rest.iter().take_while(|write| write.agent == first.agent);
+                run.take_while(|write| set_plain(keys, KeyId(write.key), &write.value)).count()
+            });
+            if let Some(done @ 1..) = done {
+                rest = &rest[done..];
+                continue;
+            }
+            if let Err(error) = unsafe { set_any(&cx.host, agent, KeyId(first.key), &first.value) } {
                 first_error.get_or_insert(error);
             }
+            rest = others;
         }
         first_error.map_or(Ok(()), Err)
     })

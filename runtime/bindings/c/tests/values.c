@@ -70,6 +70,19 @@ static void one_bad_write_of_many_does_not_stop_the_rest(tw_context cx) {
     OK(tw_set_many(cx, NULL, 0));
 }
 
+static void many_writes_reach_their_own_agents_in_order(tw_context cx) {
+    tw_agent first = start(cx, ACT_NODE), second = start(cx, ACT_NODE);
+    tw_key goal = key(cx, "goal"), reached = key(cx, "reached"), thing = key(cx, "thing");
+    tw_write writes[] = {
+        {first, goal, tw_int(1)},  {first, thing, tw_text("a")},   {first, goal, tw_int(2)},     {second, goal, tw_int(7)},
+        {second, goal, tw_int(8)}, {first, reached, tw_float(.5)}, {second, reached, tw_int(9)},
+    };
+    OK(tw_set_many(cx, writes, sizeof writes / sizeof *writes));
+    EXPECT(get(cx, first, "goal").integer == 2 && get(cx, first, "reached").x == .5);
+    EXPECT(get(cx, first, "thing").kind == TW_TEXT && get(cx, second, "thing").kind == TW_UNSET);
+    EXPECT(get(cx, second, "goal").integer == 8 && get(cx, second, "reached").x == 9.0);
+}
+
 static void results_outlast_calls_of_other_functions(tw_context cx) {
     tw_agent agent = start(cx, ACT_NODE);
     tw_value record;
@@ -109,6 +122,7 @@ void test_values(void) {
     run(every_kind_passes_through_a_node_unchanged);
     run(a_faulty_value_is_refused_and_changes_nothing);
     run(one_bad_write_of_many_does_not_stop_the_rest);
+    run(many_writes_reach_their_own_agents_in_order);
     run(results_outlast_calls_of_other_functions);
     run(a_node_may_have_many_inputs);
 }

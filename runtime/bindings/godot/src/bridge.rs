@@ -32,12 +32,14 @@ pub struct Bridge {
     catalogs: RefCell<BTreeMap<String, Catalog>>,
     /// The trees whose warnings have been printed since the last change to a file.
     warned: RefCell<FxHashSet<String>>,
+    /// Each undeclared event that has been posted, after the tree that it was posted to.
+    checked_events: RefCell<FxHashSet<(String, String)>>,
 }
 
 impl Bridge {
     pub fn new(folder: Folder, scripts: Dispatcher) -> Self {
-        let (vocabulary, keys, catalogs, warned) = Default::default();
-        Self { host: Host::new(), scripts, folder, vocabulary, keys, catalogs, warned }
+        let (vocabulary, keys, catalogs, warned, checked_events) = Default::default();
+        Self { host: Host::new(), scripts, folder, vocabulary, keys, catalogs, warned, checked_events }
     }
 
     pub fn declare(&self, described: &VarDictionary) -> Outcome {
@@ -145,7 +147,19 @@ impl Bridge {
 
     pub fn post(&self, agent: AgentId, event: &str, payload: &Variant) -> Outcome {
         let payload: Option<Value> = to_value(payload, &self.payload_type(event), &self.folder)?;
+        self.warn_if_misspelt(agent, event)?;
         Ok(self.host.post_named(agent, event, payload)?)
+    }
+
+    /// Any name may be posted to any agent, so only a near miss is worth a word.
+    fn warn_if_misspelt(&self, agent: AgentId, event: &str) -> Outcome {
+        if !self.vocabulary.borrow().events.contains_key(event)
+            && self.checked_events.borrow_mut().insert((self.host.info(agent)?.path.to_string(), event.to_owned()))
+            && let Some(meant) = self.host.meant_event(agent, event)?
+        {
+            godot_warn!("Treewright: the event '{event}' is not declared; did you mean '{meant}'?");
+        }
+        Ok(())
     }
 
     fn payload_type(&self, event: &str) -> Type {

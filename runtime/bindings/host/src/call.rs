@@ -244,10 +244,13 @@ impl<'w> Call<'_, '_, 'w> {
     }
 
     /// How many enabled children the node has.
-    #[inline]
+    #[inline(always)]
     pub fn child_count(&self) -> usize {
+        if self.declared.spec.kind.is_leaf() { 0 } else { self.count_children() }
+    }
+
+    fn count_children(&self) -> usize {
         match &self.site {
-            _ if self.declared.spec.kind.is_leaf() => 0,
             Site::InTree(cx) => cx.child_count(),
             Site::BetweenTicks { instance, node, .. } => instance.program().outline().children(*node).count(),
         }

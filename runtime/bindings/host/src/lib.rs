@@ -39,7 +39,7 @@ mod watch;
 pub use call::{Call, Handler};
 pub use error::{Error, Result};
 pub use handles::{AgentId, EventId, GroupId, KeyId, Table, Ticket};
-pub use host::{AgentInfo, Host, Snapshot};
+pub use host::{AgentInfo, Host, PlainKeys, Snapshot};
 pub use node_type::{Hook, Hooks, NodeTypeId};
 pub use notices::{MAX_NOTICES, Notice, NoticeKind};
 pub use treewright_model as model;

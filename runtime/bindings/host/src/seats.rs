@@ -59,8 +59,8 @@ pub(crate) struct Identity {
 
 pub(crate) struct Seat {
     pub identity: Identity,
-    /// `None` while the game is being called for it.
-    pub agent: Option<Agent>,
+    /// `None` while the game is being called for it. Boxed, so that leaving the seat moves one word.
+    pub agent: Option<Box<Agent>>,
     /// The time that the agent has been brought up to.
     time: Time,
     /// The game has changed it since its last tick. One that is told something on every frame is not asked whether it
@@ -88,7 +88,7 @@ pub(crate) struct Due {
     pub place: usize,
     pub id: AgentId,
     pub entity: Entity,
-    pub agent: Agent,
+    pub agent: Box<Agent>,
     pub was_touched: bool,
 }
 
@@ -111,12 +111,12 @@ impl Seats {
         let id = AgentId(self.places.insert(self.seats.len() as u32));
         self.serials = self.serials.wrapping_add(1);
         let identity = Identity { id, entity, tree, name: None, serial: self.serials, is_paused: false };
-        self.push(identity, Agent { instance, watch: None });
+        self.push(identity, Box::new(Agent { instance, watch: None }));
         id
     }
 
     /// Its handle must be in `places`.
-    pub fn push(&mut self, identity: Identity, agent: Agent) {
+    pub fn push(&mut self, identity: Identity, agent: Box<Agent>) {
         if let Some(place) = self.places.get_mut(identity.id.0) {
             *place = self.seats.len() as u32;
         }
@@ -131,7 +131,7 @@ impl Seats {
     }
 
     /// Takes every agent out, and leaves `places` as it is.
-    pub fn drain(&mut self) -> impl Iterator<Item = (AgentId, Agent)> {
+    pub fn drain(&mut self) -> impl Iterator<Item = (AgentId, Box<Agent>)> {
         self.alarms.clear();
         self.seats.drain(..).filter_map(|seat| Some((seat.identity.id, seat.agent?)))
     }
@@ -169,7 +169,7 @@ impl Seats {
     pub fn all(&mut self) -> impl Iterator<Item = (&Identity, &mut Agent)> {
         self.seats.iter_mut().filter_map(|seat| {
             seat.catch_up(self.end);
-            Some((&seat.identity, seat.agent.as_mut()?))
+            Some((&seat.identity, seat.agent.as_deref_mut()?))
         })
     }
 
@@ -218,7 +218,7 @@ impl Seats {
     #[inline(always)]
     pub fn put_back(&mut self, Due { place, agent, was_touched, .. }: Due, next_tick: u64) {
         let seat: &mut Seat = &mut self.seats[place];
-        let Agent { instance, watch } = &*seat.agent.insert(agent);
+        let Agent { instance, watch } = &**seat.agent.insert(agent);
         // An observed agent stays awake, since its trace has the questions of every tick.
         if was_touched || seat.is_touched || seat.identity.is_paused || watch.is_some() {
             return;

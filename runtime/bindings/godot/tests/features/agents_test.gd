@@ -43,6 +43,15 @@ func test_keys_and_events_may_come_before_the_agent_starts():
 	expect_journal(["early"])
 
 
+func test_a_misspelt_event_is_reported_once_and_another_trees_event_is_not():
+	write("events.nodes.json", {"events": {"alarm": {}}})
+	var actor := start(node("WaitForEvent", {"event": "alarm"}))
+	await steps()
+	for event in [&"alram", &"alram", &"sunrise", &"alarm"]:
+		actor.agent.post(event)
+	expect_error("the event 'alram' is not declared; did you mean 'alarm'?")
+
+
 func test_a_pause_stops_the_clock_of_those_it_pauses():
 	var paused := start(branch("Sequence", [node("Wait", {"seconds": 0.1}), note(key("word"))]), {}, WORD)
 	var disabled := spawn()

@@ -2,15 +2,31 @@
 
 use std::sync::Arc;
 
-use treewright_model::Type;
-use treewright_runtime::{Group, IntoValue, KeyIndex, Value};
+use treewright_model::{Type, closest_name};
+use treewright_runtime::{Group, Instance, IntoValue, KeyIndex, Value};
 
 use super::state::{Change, Host, Request};
+use crate::call::HostGame;
 use crate::error::{Error, Result};
 use crate::handles::{AgentId, EventId, GroupId, KeyId};
+use crate::names::KeyTable;
 use crate::project::Tree;
-use crate::seats::Agent;
+use crate::seats::{Agent, Seat};
 use crate::watch::Watch;
+
+/// One agent's keys, for writes that are a few stores.
+pub struct PlainKeys<'a> {
+    table: &'a KeyTable,
+    instance: &'a mut Instance<HostGame>,
+}
+
+impl PlainKeys<'_> {
+    /// If it gives false, nothing is written, and the write needs [`Host::set`].
+    #[inline(always)]
+    pub fn set(&mut self, key: KeyId, value: &impl IntoValue) -> bool {
+        if let Some(index) = self.table.get(key) { self.instance.set_plain(index, value) } else { false }
+    }
+}
 
 impl Host {
     /// Any name has an id. Whether a tree has that key is found when it is used.
@@ -28,26 +44,28 @@ impl Host {
 
     /// `None` unsets the key.
     pub fn set(&self, agent: AgentId, key: KeyId, value: Option<Value>) -> Result<()> {
-        match value {
-            Some(Value::Float(number)) => self.set_typed(agent, key, number),
-            Some(Value::Vec2(axes)) => self.set_typed(agent, key, axes),
-            Some(Value::Vec3(axes)) => self.set_typed(agent, key, axes),
-            other => self.set_typed(agent, key, other),
+        let is_done: Option<bool> = self.with_plain_keys(agent, |keys| match &value {
+            Some(Value::Float(number)) => keys.set(key, number),
+            Some(Value::Vec2(axes)) => keys.set(key, axes),
+            Some(Value::Vec3(axes)) => keys.set(key, axes),
+            _ => false,
+        });
+        if is_done == Some(true) {
+            return Ok(());
         }
+        // A key that the tree lacks is refused now, even if the change is queued.
+        self.find_key(&self.seats.borrow_mut().seat(agent)?.identity.tree, key)?;
+        self.change(agent, Change::Set(key, value))
     }
 
-    /// A [`set`](Self::set) that makes no [`Value`] of a number or vector.
+    /// For the usual cases of [`set`](Self::set). `None` if the agent is missing, or a change might have to be queued.
     #[inline(always)]
-    pub fn set_typed(&self, agent: AgentId, key: KeyId, value: impl IntoValue) -> Result<()> {
+    pub fn with_plain_keys<T>(&self, agent: AgentId, work: impl FnOnce(&mut PlainKeys<'_>) -> T) -> Option<T> {
         let mut seats = self.seats.borrow_mut();
-        let place: usize = seats.place(agent)?;
-        let seat = seats.wake(place);
-        let index: KeyIndex = self.find_key(&seat.identity.tree, key)?;
-        match &mut seat.agent {
-            Some(seated) if !self.awaits_restart(agent) => seated.instance.set(index, value)?,
-            _ => self.enqueue(agent, Change::Set(key, value.into_optional())),
-        }
-        Ok(())
+        let place: u32 = *seats.places.get(agent.0)?;
+        let Seat { identity, agent, .. } = seats.wake(place as usize);
+        (!self.is_busy.get() || self.queue.borrow().is_empty()).then_some(())?;
+        Some(work(&mut PlainKeys { table: &identity.tree.keys, instance: &mut agent.as_mut()?.instance }))
     }
 
     pub fn get(&self, agent: AgentId, key: KeyId) -> Result<Option<Value>> {
@@ -76,6 +94,14 @@ impl Host {
     /// Takes an event of any name.
     pub fn post_named(&self, agent: AgentId, event: &str, payload: Option<Value>) -> Result<()> {
         self.change(agent, Change::PostNamed(event.to_owned(), payload))
+    }
+
+    /// The event that `name` looks like a slip for, if it is neither declared nor listened for.
+    pub fn meant_event(&self, agent: AgentId, name: &str) -> Result<Option<String>> {
+        let program = &self.identity(agent)?.tree.program;
+        let declared = program.outline().sources().catalog.events.keys().map(|known| known.as_str());
+        let known: Vec<&str> = declared.chain(program.listened_events()).collect();
+        Ok(closest_name(name, known.iter().copied()).filter(|_| !known.contains(&name)).map(str::to_owned))
     }
 
     pub fn create_group(&self) -> GroupId {
@@ -125,7 +151,7 @@ impl Host {
         let mut seats = self.seats.borrow_mut();
         let place: usize = seats.place(id)?;
         let seat = seats.wake(place);
-        let Some(Agent { instance, watch }) = &mut seat.agent else {
+        let Some(Agent { instance, watch }) = seat.agent.as_deref_mut() else {
             self.enqueue(id, change);
             return Ok(());
         };

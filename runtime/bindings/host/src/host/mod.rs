@@ -10,5 +10,6 @@ mod state;
 mod turns;
 
 pub use agents::AgentInfo;
+pub use keys::PlainKeys;
 pub use saves::Snapshot;
 pub use state::Host;

@@ -96,11 +96,11 @@ impl Host {
 
     fn replace_agents(&self, snapshot: &Snapshot) {
         let mut seats = self.seats.borrow_mut();
-        let mut old: FxHashMap<AgentId, Agent> = seats.drain().collect();
+        let mut old: FxHashMap<AgentId, Box<Agent>> = seats.drain().collect();
         seats.places.clone_from(&snapshot.places);
         self.shared.runs.borrow_mut().clone_from(&snapshot.runs);
         for (instance, identity) in snapshot.instances.roll_back().iter().zip(&snapshot.identities) {
-            let agent: Agent = match old.remove(&identity.id) {
+            let agent: Box<Agent> = match old.remove(&identity.id) {
                 Some(mut agent) => {
                     agent.instance.clone_from(instance);
                     if let Some(watch) = &mut agent.watch {
@@ -108,7 +108,7 @@ impl Host {
                     }
                     agent
                 }
-                None => Agent { instance: instance.clone(), watch: None },
+                None => Box::new(Agent { instance: instance.clone(), watch: None }),
             };
             seats.push(identity.clone(), agent);
         }

@@ -144,7 +144,7 @@ impl Host {
         let place: usize = seats.place(id)?;
         seats.current(place)?;
         let seat = &mut seats.seats[place];
-        let mut agent: Agent = seat.agent.take().ok_or(Error::InCallback)?;
+        let mut agent: Box<Agent> = seat.agent.take().ok_or(Error::InCallback)?;
         let mut turn =
             Turn { handler, shared: &self.shared, agent: id, entity: seat.identity.entity, next_tick: NEVER };
         drop(seats);

@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Generic;
 using Treewright.Interop;
 
 namespace Treewright
@@ -9,7 +8,9 @@ namespace Treewright
     {
         private readonly Func<TreeAction> create;
         private readonly RunTable runs;
-        private readonly Stack<TreeAction> idle = new Stack<TreeAction>();
+
+        /// <summary>The first of a linked list, so that ending a run never allocates.</summary>
+        private TreeAction? idle;
 
         /// <summary>Those that the runtime must call.</summary>
         internal readonly uint Hooks = Native.TW_PREPARE | Native.TW_HALT | Native.TW_END | Native.TW_SAVE;
@@ -18,8 +19,8 @@ namespace Treewright
         internal ActionPool(Func<TreeAction> create, RunTable runs, bool takesOver)
         {
             (this.create, this.runs) = (create ?? throw new ArgumentNullException(nameof(create)), runs);
-            idle.Push(Create());
-            if (idle.Peek() is TickedAction) Hooks |= Native.TW_TICK;
+            idle = Create();
+            if (idle is TickedAction) Hooks |= Native.TW_TICK;
             if (takesOver) Hooks |= Native.TW_BEGIN;
         }
 
@@ -27,7 +28,7 @@ namespace Treewright
         {
             uint hook = call.Raw->hook;
             ulong ticket = call.Raw->ticket;
-            if (hook == Native.TW_PREPARE || hook == Native.TW_RESTORE) runs[ticket] = idle.Count > 0 ? idle.Pop() : Create();
+            if (hook == Native.TW_PREPARE || hook == Native.TW_RESTORE) runs[ticket] = Take();
             // There is none if the game's constructor threw.
             if (runs[ticket] is not TreeAction action) return Status.Failure;
 
@@ -73,13 +74,20 @@ namespace Treewright
             return action.Begin(call);
         }
 
+        private TreeAction Take()
+        {
+            TreeAction action = idle ?? Create();
+            (idle, action.NextIdle) = (action.NextIdle, null);
+            return action;
+        }
+
         private TreeAction Create() => create() ?? throw new InvalidOperationException("The function that makes an action returned null");
 
         private void Release(TreeAction action, ulong ticket)
         {
             runs[ticket] = null;
             action.Release();
-            idle.Push(action);
+            (action.NextIdle, idle) = (idle, action);
         }
     }
 }

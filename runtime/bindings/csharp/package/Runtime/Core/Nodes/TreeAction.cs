@@ -11,6 +11,7 @@ namespace Treewright
     public abstract class TreeAction
     {
         internal ActionPhase Phase;
+        internal TreeAction? NextIdle;
 
         /// <summary>Runs first, while the action that this would replace still runs. Success or failure ends this one, and halts nothing.</summary>
         public virtual Status Prepare(Call call) => Status.Running;
