@@ -104,3 +104,9 @@ need_csharp() {
         add_command mono "exec '$TOOLS/mono/bin/mono'"
     fi
 }
+
+# Debian's is too old to sort functions by name.
+need_binaryen() {
+    [ -d "$TOOLS/binaryen" ] || from_conda_forge binaryen binaryen=121
+    add_command wasm-opt "exec '$TOOLS/binaryen/bin/wasm-opt'"
+}

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use treewright_model::check::{check_with_embedded, embedded_trees};
+use treewright_model::compact::{inserted, sort_by};
 use treewright_model::format::{
     FileKind, Parsed, merge_catalogs, parse_stored, read_catalog, read_translations, read_tree,
 };
@@ -48,9 +49,17 @@ pub struct Library {
     types: BTreeMap<String, Arc<Catalog>>,
     /// Each translation file, and what is wrong with it.
     translations: BTreeMap<String, (Arc<Translations>, Vec<Diagnostic>)>,
-    language: Option<Name>,
+    language: Option<Choice>,
     /// Says why a file in the folder is not among `files`.
     listing: Arc<Listing>,
+}
+
+/// The language that the game chose.
+#[derive(Clone, Debug)]
+struct Choice {
+    tag: Name,
+    /// A pointer, so that a game that never chooses is linked without the code that translates.
+    find: fn(&Library, &str) -> Option<Language>,
 }
 
 #[derive(Debug)]
@@ -131,13 +140,13 @@ impl Library {
     ///
     /// A line with no usable translation in `fr-CA` takes the one in `fr`, or else stays as it is written.
     pub fn set_language(&mut self, language: Option<&str>) -> bool {
-        self.language = language.map(Name::from);
+        self.language = language.map(|tag| Choice { tag: tag.into(), find: Self::find_language });
         language.is_none() || self.chosen_language().is_some()
     }
 
     #[doc(hidden)]
     pub fn language(&self) -> Option<&str> {
-        self.language.as_deref()
+        self.language.as_ref().map(|choice| choice.tag.as_str())
     }
 
     /// A line in the language that is chosen now, with its slots filled in.
@@ -146,7 +155,11 @@ impl Library {
     }
 
     fn chosen_language(&self) -> Option<Language> {
-        Language::new(self.language.as_ref()?, self.translations.iter().map(|(path, (file, _))| (path.as_str(), file)))
+        self.language.as_ref().and_then(|choice| (choice.find)(self, &choice.tag))
+    }
+
+    fn find_language(&self, tag: &str) -> Option<Language> {
+        Language::new(tag, self.translations.iter().map(|(path, (file, _))| (path.as_str(), file)))
     }
 
     /// The game's node types and events come from its registry, whatever a catalog says.
@@ -210,7 +223,7 @@ impl Library {
 
     /// With the problems of the named types.
     fn sources<G: Game>(&self, registry: &Registry<G>) -> (Sources, Vec<Diagnostic>) {
-        let trees = self.files.iter().filter_map(|(path, file)| Some((path.clone(), file.tree.clone()?))).collect();
+        let trees = inserted(self.files.iter().filter_map(|(path, file)| Some((path.clone(), file.tree.clone()?))));
         let (named, problems) = merge_catalogs(self.types.iter().map(|(path, catalog)| (path.as_str(), &**catalog)));
         let mut sources = Sources {
             catalog: Arc::new(Catalog { types: named.types, ..registry.full_catalog() }),
@@ -237,7 +250,7 @@ impl Library {
 
 fn in_file_order(problems: impl IntoIterator<Item = Diagnostic>) -> Vec<Problem> {
     let mut problems: Vec<Problem> = problems.into_iter().map(Problem).collect();
-    problems.sort_by(|left, right| (left.file(), left.line()).cmp(&(right.file(), right.line())));
+    sort_by(&mut problems, |left, right| (left.file(), left.line()).cmp(&(right.file(), right.line())));
     problems.dedup();
     problems
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::Name;
+use crate::compact::lowercase;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Severity {
@@ -146,7 +147,7 @@ impl Diagnostic {
     /// Records the name that was not found, and adds "did you mean" when there is a `suggestion`.
     pub fn about(mut self, subject: &str, suggestion: Option<&str>) -> Self {
         if let Some(meant) = suggestion {
-            let differs_in_case = meant.to_lowercase() == subject.to_lowercase();
+            let differs_in_case = lowercase(meant) == lowercase(subject);
             let remark: &str = if differs_in_case { " (letter case matters)" } else { "" };
             self.message += &format!("; did you mean '{meant}'?{remark}");
         }

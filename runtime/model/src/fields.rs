@@ -1,6 +1,7 @@
 //! Small name-to-JSON maps, and what a file holds beyond the format.
 
 use super::{Json, Name};
+use crate::compact::sort_by;
 
 /// Named JSON values in name order. A sorted list, because most nodes have only one or two.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -48,7 +49,7 @@ impl Fields {
 impl<N: Into<Name>> FromIterator<(N, Json)> for Fields {
     fn from_iter<I: IntoIterator<Item = (N, Json)>>(fields: I) -> Self {
         let mut sorted: Vec<(Name, Json)> = fields.into_iter().map(|(name, value)| (name.into(), value)).collect();
-        sorted.sort_by(|(left, _), (right, _)| left.cmp(right));
+        sort_by(&mut sorted, |(left, _), (right, _)| left.cmp(right));
         sorted.dedup_by(|(left, _), (right, _)| left == right);
         sorted.shrink_to_fit();
         Self(sorted)

@@ -11,6 +11,7 @@ mod candidates;
 mod catalog;
 pub mod check;
 pub mod clock;
+pub mod compact;
 mod diagnostic;
 pub mod expr;
 mod fields;

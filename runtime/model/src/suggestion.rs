@@ -5,6 +5,8 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ops::Bound;
 
+use crate::compact::{lowercase, sort_by, uppercase};
+
 /// The most suggestions in one file, and the most searches of all of a project's names in one check of it.
 const MAX_SEARCHES: usize = 100;
 /// A narrow search compares this many names on each side of where the wanted one would be sorted.
@@ -13,16 +15,19 @@ const NEIGHBOURS: usize = 16;
 /// The candidate that `name` is most likely a slip for, if any is close. It compares every candidate, so use a
 /// [`Suggester`] where both the slips and the candidates can be many.
 pub fn closest_name<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    closest(name, &mut candidates.into_iter())
+}
+
+fn closest<'a>(name: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     const MAX_NAME_BYTES: usize = 200;
     if name.len() > MAX_NAME_BYTES {
         return None;
     }
-    let wanted = name.to_lowercase();
+    let wanted = lowercase(name);
     let allowed = (wanted.chars().count() / 3).clamp(1, 3);
     candidates
-        .into_iter()
         .filter(|candidate| candidate.len().abs_diff(name.len()) <= allowed * 4)
-        .map(|candidate| (strsim::osa_distance(&wanted, &candidate.to_lowercase()), candidate))
+        .map(|candidate| (strsim::osa_distance(&wanted, &lowercase(candidate)), candidate))
         .filter(|(distance, _)| *distance <= allowed)
         .min()
         .map(|(_, candidate)| candidate)
@@ -55,8 +60,8 @@ impl Suggester {
             return self.among(name, names.keys().map(K::borrow));
         }
         let (first, rest) = name.split_at(name.chars().next().map_or(0, char::len_utf8));
-        let mut spellings = vec![name.to_owned(), name.to_lowercase(), first.to_uppercase() + rest];
-        spellings.sort();
+        let mut spellings = vec![name.to_owned(), lowercase(name), uppercase(first) + rest];
+        sort_by(&mut spellings, String::cmp);
         spellings.dedup();
         let neighbours = |spelling: &String| {
             let before = names.range::<str, _>((Bound::Unbounded, Bound::Excluded(spelling.as_str())));

@@ -1,6 +1,7 @@
 //! The form `{ "$text": "{left} s left" }`: text with slots that are filled in as its node starts.
 
 use crate::Json;
+use crate::compact::inserted;
 
 const TEXT: &str = "$text";
 const ID: &str = "id";
@@ -19,7 +20,8 @@ pub fn template_id(value: &Json) -> Option<&str> {
 
 /// The value `{ "$text": text, "id": id }`.
 pub fn template_binding(text: &str, id: Option<&str>) -> Json {
-    [(TEXT, text)].into_iter().chain(id.map(|id| (ID, id))).collect()
+    let fields = [(TEXT, text)].into_iter().chain(id.map(|id| (ID, id)));
+    Json::Object(inserted(fields.map(|(name, value)| (name.to_owned(), Json::from(value)))))
 }
 
 /// Every template in a value, inside its lists and records too.

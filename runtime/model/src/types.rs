@@ -10,6 +10,7 @@ use super::{
     Color, Entity, Extras, Json, Name, ProjectPath, Value, closest_name, is_same_path, shortened, template_id,
     template_text,
 };
+use crate::compact::sort_by_key;
 
 /// The most values of an enum that a message names.
 pub(crate) const MAX_LISTED_VALUES: usize = 30;
@@ -291,7 +292,7 @@ fn read_record(fields: &IndexMap<Name, ParamSpec>, given: &serde_json::Map<Strin
         for (name, literal) in given {
             values.push((name, Type::Any.read(literal).map_err(|cause| in_field(name, cause))?));
         }
-        values.sort_by_key(|(name, _)| *name);
+        sort_by_key(&mut values, |(name, _)| *name);
     } else if let Some(stray) = given.keys().find(|name| !fields.contains_key(name.as_str())) {
         let known: Vec<&str> = fields.keys().map(Name::as_str).collect();
         return Err(format!("has no field '{stray}'; its fields are {}", known.join(", ")));

@@ -8,6 +8,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Json;
+use crate::compact::inserted;
 
 /// The game's handle for a thing in its world. Trees only store and compare it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -154,7 +155,9 @@ impl Value {
             Self::Entity(entity) => Json::from(entity.0),
             Self::Color(color) => Json::from(color.to_string()),
             Self::List(items) => items.iter().map(Self::to_json).collect(),
-            Self::Record(fields) => fields.iter().map(|(name, value)| (&**name, value.to_json())).collect(),
+            Self::Record(fields) => {
+                Json::Object(inserted(fields.iter().map(|(name, value)| (name.to_string(), value.to_json()))))
+            }
         }
     }
 }

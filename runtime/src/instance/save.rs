@@ -1,5 +1,7 @@
 //! Turns an instance's state into a save.
 
+use treewright_model::compact::inserted;
+
 use super::Instance;
 use crate::game::Game;
 use crate::nodes::behaviour;
@@ -35,8 +37,8 @@ impl<G: Game> Instance<G> {
     pub(super) fn save_data(&self, is_moved: impl Fn(NodeIndex) -> bool) -> SaveData {
         let running: Vec<NodeIndex> = self.running_nodes();
         SaveData {
-            keys: self.each_saved_key().map(|(_, label, saved)| (label.name.clone(), saved)).collect(),
-            running: self.saved_nodes(&running, is_moved).map(|(label, saved)| (label.name.clone(), saved)).collect(),
+            keys: inserted(self.each_saved_key().map(|(_, label, saved)| (label.name.clone(), saved))),
+            running: inserted(self.saved_nodes(&running, is_moved).map(|(label, saved)| (label.name.clone(), saved))),
             ..self.saved_rest(&running)
         }
     }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use treewright_model::compact::IS_WEB;
+
 use crate::slot::{floats, word};
 
 /// What a kernel reads.
@@ -65,7 +67,7 @@ impl<T: Scalar> Operand<T> {
     pub fn map<R: Scalar>(self, apply: impl Fn(T) -> Option<R> + Send + Sync + 'static) -> Operand<R> {
         match self {
             Self::Constant(value) if let Some(result) = apply(value) => Operand::Constant(result),
-            Self::Word(at) => Operand::computed(move |inputs| apply(T::load(inputs.words, at)?)),
+            Self::Word(at) if !IS_WEB => Operand::computed(move |inputs| apply(T::load(inputs.words, at)?)),
             _ => Operand::computed(move |inputs| apply(self.get(inputs)?)),
         }
     }
@@ -76,8 +78,8 @@ impl<T: Scalar> Operand<T> {
         apply: impl Fn(T, U) -> Option<R> + Send + Sync + 'static,
     ) -> Operand<R> {
         match (&self, &other) {
-            (_, &Operand::Constant(right)) => self.map(move |left| apply(left, right)),
-            (&Self::Word(left), &Operand::Word(right)) => {
+            (_, &Operand::Constant(right)) if !IS_WEB => self.map(move |left| apply(left, right)),
+            (&Self::Word(left), &Operand::Word(right)) if !IS_WEB => {
                 Operand::computed(move |inputs| apply(T::load(inputs.words, left)?, U::load(inputs.words, right)?))
             }
             _ => Operand::computed(move |inputs| apply(self.get(inputs)?, other.get(inputs)?)),

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use treewright_model::Name;
+use treewright_model::compact::sort_by;
 
 use crate::compile::{Assembler, Compile, Exits, Needs, steer};
 use crate::outline::Outline;
@@ -86,7 +87,7 @@ impl Persist for Shuffled {
         let (before, after) = running.state.words[order(running.plan.step(running.node))].split_at(done);
         saved.finished = before.iter().map(|word| (id(word), self.continues_on)).collect();
         // A restore does not keep the order in which they finished, and must save to the same bytes again.
-        saved.finished.sort_unstable();
+        sort_by(&mut saved.finished, Ord::cmp);
         saved.upcoming = after.iter().map(id).collect();
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use treewright_model::check::{Arg, File, Resolved, resolve_with_embedded};
+use treewright_model::compact::inserted;
 use treewright_model::{Diagnostic, KeyDecl, Kind, Name, Scope, Sources, Value};
 
 use super::tree::{Embedding, Outline, OutlineKey, Placed};
@@ -35,10 +36,10 @@ fn flatten(sources: &Sources, path: &str) -> Result<Outline, Vec<Diagnostic>> {
     if !problems.is_empty() {
         return Err(problems);
     }
-    let trees = files.iter().map(|(path, file)| (path.clone(), file.tree.clone())).collect();
+    let trees = inserted(files.iter().map(|(path, file)| (path.clone(), file.tree.clone())));
     let sources = Sources { catalog: sources.catalog.clone(), trees, language: sources.language.clone() };
     let templates: BTreeMap<String, Template> =
-        files.into_iter().map(|(path, file)| (path.clone(), Template::new(&path, file))).collect();
+        inserted(files.into_iter().map(|(path, file)| (path.clone(), Template::new(&path, file))));
     let mut flattener = Flattener { templates: &templates, outline: Outline { sources, ..Outline::default() } };
     let top: &Template = &templates[path];
     flattener.embed(top, None, &BTreeMap::new());

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use treewright_model::Json;
+use treewright_model::compact::inserted;
 
 use super::data::{SaveData, SavedState};
 
@@ -71,8 +72,9 @@ pub(super) fn upgrade(mut save: Json) -> Json {
     }
     if let (Some(results), Some(times)) = (save["results"].as_object(), save["cooldowns"].as_object()) {
         let results = results.iter().map(|(node, result)| (node.clone(), json!({ "result": result })));
-        save["memories"] =
-            results.chain(times.iter().map(|(node, time)| (node.clone(), json!({ "since": time })))).collect();
+        save["memories"] = Json::Object(inserted(
+            results.chain(times.iter().map(|(node, time)| (node.clone(), json!({ "since": time })))),
+        ));
     }
     for event in items(save.get_mut("events")) {
         for payload in items(event.get_mut("waiting")) {

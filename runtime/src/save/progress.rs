@@ -1,9 +1,8 @@
 //! Saves where the running nodes stand, and fits that onto a tree that may have been patched since.
 
-use std::collections::BTreeSet;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 use treewright_model::Name;
+use treewright_model::compact::inserted;
 
 use super::data::{Memory, RunningNode};
 use crate::plan::{Origin, Plan, Step};
@@ -68,7 +67,7 @@ impl<'a> Running<'a> {
             Some((params.get_index(position)?.0.clone(), self.state.owned_value(self.plan, slot)?))
         };
         let mut saved = RunningNode {
-            inputs: self.plan.captures(self.node).filter_map(input).collect(),
+            inputs: inserted(self.plan.captures(self.node).filter_map(input)),
             type_name: self.plan.outline.source(NodeIndex(self.node)).type_name.clone(),
             upcoming: self.next_child.iter().map(|child| self.plan.id(*child).clone()).collect(),
             ..RunningNode::default()
@@ -173,7 +172,7 @@ impl<'a> Restorer<'a> {
     pub fn restore_or_continue(&mut self, found: Found<'_>) -> Option<u32> {
         self.restore_child(found).or_else(|| {
             let (plan, children): (&Plan, &[u32]) = (self.plan, self.plan.children(found.node));
-            let finished: BTreeSet<&Name> = found.saved?.finished.iter().map(|(id, _)| id).collect();
+            let finished: FxHashSet<&Name> = found.saved?.finished.iter().map(|(id, _)| id).collect();
             let done: usize =
                 children.iter().rposition(|child| finished.contains(plan.id(*child))).map_or(0, |at| at + 1);
             Some(self.continue_at(found.node, self.interrupted_child(found).or(children.get(done).copied())))

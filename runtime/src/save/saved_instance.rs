@@ -161,7 +161,7 @@ fn to_text(data: &SaveData) -> serde_json::Result<Json> {
 
 fn from_text(json: &Json) -> Result<SaveData, Error> {
     match json["format"].as_u64() {
-        Some(1) => SaveData::deserialize(format_1::upgrade(json.clone())).map_err(damaged),
+        Some(1) => SaveData::deserialize(&format_1::upgrade(json.clone())).map_err(damaged),
         Some(format) if format == u64::from(FORMAT) => SaveData::deserialize(json).map_err(damaged),
         format => Err(unknown_format(format)),
     }

@@ -7,6 +7,7 @@ use std::borrow::Borrow;
 use std::collections::BTreeMap;
 
 use treewright_model::Name;
+use treewright_model::compact::inserted;
 
 /// A type with a binary form.
 pub(super) trait Wire: Sized {
@@ -227,6 +228,6 @@ impl<T: Wire> Wire for BTreeMap<Name, T> {
     }
 
     fn take(input: &mut Reader<'_>) -> Option<Self> {
-        Vec::take(input).map(Self::from_iter)
+        Vec::take(input).map(inserted)
     }
 }

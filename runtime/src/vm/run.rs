@@ -37,7 +37,7 @@ impl Machine<'_> {
             Op::Await(question) => question(self, node).map(|yes| if yes { Status::Success } else { Status::Running }),
             Op::Micro(MicroOp::Ask(question)) => question(self, node).map(Status::from),
             Op::Micro(MicroOp::Do(effect)) => effect(self, node).map(|()| Status::Success),
-            op => unreachable!("the loop runs {op:?} itself"),
+            _ => unreachable!("the loop runs the other operations itself"),
         };
         status.unwrap_or_else(|failure| self.fail(failure))
     }

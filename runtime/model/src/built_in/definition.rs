@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::compact::IS_WEB;
 use crate::flow::{Branch, May};
 use crate::{Catalog, Json, KeyDecl, Kind, Name, Node, ParamSpec, Role, Type, named_key};
 
@@ -63,17 +64,29 @@ impl Definition {
             flow,
         }
     }
+
+    /// As it is compiled for this target.
+    pub const fn trimmed(self) -> Self {
+        if IS_WEB { Self { category: "", icon: "", help: "", keywords: &[], ..self } } else { self }
+    }
 }
 
 /// A named [`ParamSpec`], built up in one expression.
 pub struct Param(pub &'static str, pub ParamSpec);
 
 impl Param {
+    /// It is inlined so that the linker can drop `help`.
+    #[inline(always)]
     pub fn new(name: &'static str, value_type: Type, help: &str) -> Self {
+        Self::with_help(name, value_type, if IS_WEB { "" } else { help })
+    }
+
+    fn with_help(name: &'static str, value_type: Type, help: &str) -> Self {
         Self(name, ParamSpec { help: help.to_owned(), ..ParamSpec::new(value_type) })
     }
 
     /// One of a few words, which shapes the compiled tree.
+    #[inline(always)]
     pub fn choice(name: &'static str, words: &[&str], help: &str) -> Self {
         Self::new(name, Type::Enum(words.iter().map(Name::new).collect()), help).role(Role::Literal)
     }

@@ -18,6 +18,7 @@ use std::sync::Arc;
 use nodes::Output;
 pub use resolved::{Arg, File, Resolved, ResolvedTransition};
 
+use crate::compact::inserted;
 use crate::{Diagnostic, Node, Sources};
 
 /// The problems of one tree file, with those that its embeddings cause: cycles, limits and clashing shared keys.
@@ -35,7 +36,7 @@ pub fn check_with_embedded(sources: &Sources, path: &str) -> Vec<Diagnostic> {
 /// `path` and every tree that it embeds in an enabled branch, however indirectly, that `sources` has.
 pub fn embedded_trees(sources: &Sources, path: &str) -> Vec<String> {
     let mut found = vec![path.to_owned()];
-    let mut seen: BTreeSet<String> = found.iter().cloned().collect();
+    let mut seen: BTreeSet<String> = inserted(found.clone());
     let mut next: usize = 0;
     while let Some(file) = found.get(next) {
         let tree = sources.trees.get(file);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::nodes::Checker;
 use super::resolved::Arg;
+use crate::compact::inserted;
 use crate::expr::{Expression, ExpressionError, ExpressionFault, expression_keys};
 use crate::types::MAX_LISTED_VALUES;
 use crate::{
@@ -239,7 +240,7 @@ impl<'a> Checker<'a> {
         keys: impl Iterator<Item = &'t str>,
     ) {
         // The parser stops at the first undeclared key; a designer wants to hear of them all.
-        let names: BTreeSet<&str> = keys.filter(|_| error.fault == ExpressionFault::Type).collect();
+        let names: BTreeSet<&str> = inserted(keys.filter(|_| error.fault == ExpressionFault::Type));
         let mut are_all_declared = true;
         for name in names {
             are_all_declared &= self.declared(site, name).is_some();

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::nodes::Checker;
 use super::params::Site;
 use super::resolved::Arg;
+use crate::compact::sort_by_key;
 use crate::expr::{Expression, Term, parse_template, template_keys};
 use crate::{Code, Json, ParamSpec, Type, has_template, shortened, template_text};
 
@@ -54,7 +55,7 @@ impl Checker<'_> {
             (Type::Any | Type::Record(_), Json::Object(fields)) => {
                 let mut given: Vec<_> =
                     fields.iter().map(|(field, value)| (field.as_str(), value, &anything)).collect();
-                given.sort_by_key(|(field, ..)| *field);
+                sort_by_key(&mut given, |(field, ..)| *field);
                 return self.fields(site, name, given);
             }
             (wanted, Json::Array(_)) => format!("must be {}, not a list with text in it", wanted.in_words()),

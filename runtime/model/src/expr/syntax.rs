@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::functions::{Function, Signature};
 use crate::Value;
+use crate::compact::sort_by;
 
 /// A checked expression. Its keys are numbers in its file's key table, so embeddings share it.
 #[derive(Debug)]
@@ -114,7 +115,7 @@ impl Term {
                 keys.push(*number);
             }
         });
-        keys.sort_unstable();
+        sort_by(&mut keys, Ord::cmp);
         keys.dedup();
         keys
     }

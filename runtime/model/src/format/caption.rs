@@ -1,6 +1,7 @@
 //! What a node says about itself: "Time out after 8 s".
 
 use super::writer::canonical_json;
+use crate::compact::{lowercase, uppercase};
 use crate::{
     Catalog, Json, Kind, Node, NodeType, ParamSpec, ProjectPath, Type, bound_key, formula_text, shortened,
     template_text,
@@ -103,8 +104,8 @@ pub fn type_title(name: &str) -> String {
         }
         match letter {
             _ if is_gap => {}
-            _ if title.is_empty() => title.extend(letter.to_uppercase()),
-            _ if opens_word => title.extend(letter.to_lowercase()),
+            _ if title.is_empty() => title += &uppercase(letter.encode_utf8(&mut [0; 4])),
+            _ if opens_word => title += &lowercase(letter.encode_utf8(&mut [0; 4])),
             _ => title.push(letter),
         }
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::json::{JsonDocument, JsonRef};
 use super::parsed::{Parsed, SourceMap};
 use super::syntax::{MAX_PROBLEMS, read_json};
+use crate::compact::{inserted, sort_by_key};
 use crate::{Code, Diagnostic, Extras, FORMAT_VERSION, Json, Name, Place, Type, closest_name, shortened};
 
 /// The deepest nesting of lists and records in a value or a type.
@@ -35,13 +36,13 @@ pub(super) fn read_document<T>(
     read: impl FnOnce(&mut FileReader, JsonRef) -> Option<T>,
 ) -> Parsed<T> {
     let Some(mut document) = value else { return Parsed::refused(problems) };
-    let comments = (0..).zip(document.comments.drain(..)).map(|(order, (slot, line))| ((slot, order), line)).collect();
+    let comments = inserted((0..).zip(document.comments.drain(..)).map(|(order, (slot, line))| ((slot, order), line)));
     let mut reader =
         FileReader { file: file.to_owned(), place: Place::File, problems, lines, lossy, comments, literal_parts: 0 };
     let value: Option<T> = reader.object(document.root()).and_then(|root| read(&mut reader, root));
     let value: Option<T> = value.filter(|_| reader.literal_parts <= MAX_LITERAL_PARTS);
     let FileReader { mut problems, lines, lossy, comments, .. } = reader;
-    problems.sort_by_key(|problem| problem.line);
+    sort_by_key(&mut problems, |problem| problem.line);
     Parsed { lossy: lossy || value.is_none() || !comments.is_empty(), value, problems, lines }
 }
 
@@ -214,7 +215,7 @@ impl FileReader {
         }
         let inside = (at.span().start, 0)..(at.span().end, 0);
         let mut taken: Vec<((u32, u32), String)> = self.comments.extract_if(inside, |_, _| true).collect();
-        taken.sort_by_key(|((_, order), _)| *order);
+        sort_by_key(&mut taken, |((_, order), _)| *order);
         taken.into_iter().map(|(_, line)| line).collect()
     }
 }

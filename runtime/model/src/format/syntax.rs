@@ -9,6 +9,7 @@ use jsonc_parser::{ParseStringErrorKind, Scanner, ScannerOptions};
 use super::json::{JsonDocument, Shape, Slot};
 use super::parsed::{Parsed, SourceMap};
 use super::text::{count_newlines, decode_text, error_at};
+use crate::compact::sort_by_key;
 use crate::{Code, Diagnostic, MAX_LEVELS, MAX_NODES, shortened};
 
 /// Two for each level of the deepest tree, and room for a parameter's value.
@@ -224,7 +225,7 @@ impl Parser<'_> {
 
     fn report_duplicates(&mut self, first_name: usize) {
         let (document, names): (&JsonDocument, &mut [Slot]) = (&self.document, &mut self.names[first_name..]);
-        names.sort_by_key(|name| document.text(*name));
+        sort_by_key(names, |name| document.text(*name));
         for pair in names.windows(2) {
             if document.text(pair[0]) == document.text(pair[1]) && self.problems.len() < MAX_PROBLEMS {
                 let (name, first_line) = (shortened(document.text(pair[0]), 60), pair[0].line);

@@ -1,5 +1,6 @@
 //! Canonical JSON text. The layout never depends on how long a value is, so one edit changes one line.
 
+use crate::compact::{inserted, sort_by_key};
 use crate::{Extras, Json, bound_key};
 
 /// `3.0` as `3`, where nothing is lost by it.
@@ -13,7 +14,9 @@ pub fn canonical_json(value: &Json) -> Json {
     match value {
         Json::Number(number) if number.is_f64() => number.as_f64().map_or(Json::Null, canonical_number),
         Json::Array(items) => items.iter().map(canonical_json).collect(),
-        Json::Object(fields) => fields.iter().map(|(name, field)| (name.as_str(), canonical_json(field))).collect(),
+        Json::Object(fields) => {
+            Json::Object(inserted(fields.iter().map(|(name, field)| (name.clone(), canonical_json(field)))))
+        }
         other => other.clone(),
     }
 }
@@ -131,7 +134,7 @@ impl JsonWriter {
             }),
             Json::Object(fields) => self.object(bound_key(value).is_some(), |writer| {
                 let mut ordered: Vec<(&String, &Json)> = fields.iter().collect();
-                ordered.sort_by_key(|(name, _)| sorted.then_some(*name));
+                sort_by_key(&mut ordered, |(name, _)| sorted.then_some(*name));
                 ordered.into_iter().for_each(|(name, field)| writer.name(name).value(field, sorted));
             }),
             Json::Number(_) => self.scalar(&canonical_json(value)),

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::line::{Holder, SourceLine};
+use crate::compact::{inserted, sort_by_key};
 use crate::expr::{escaped_template, expression_texts};
 use crate::{
     BuiltIn, Json, MAX_LEVELS, Name, Node, ParamSpec, Role, Scope, Sources, Type, bound_key, formula_text, named_key,
@@ -139,7 +140,7 @@ impl<'a> LineFinder<'a> {
         let sources = self.sources;
         let Some(tree) = sources.trees.get(path).filter(|_| self.depth <= MAX_LEVELS) else { return ShownKeys::new() };
         let declared = tree.blackboard.iter().map(|(name, key)| (name.clone(), ParamSpec::new(key.value_type.clone())));
-        let mut shown: ShownKeys = declared.filter(|(_, spec)| has_marks(spec)).collect();
+        let mut shown: ShownKeys = inserted(declared.filter(|(_, spec)| has_marks(spec)));
         if !self.catalog_has_marks || tree.blackboard.is_empty() {
             return shown;
         }
@@ -310,7 +311,9 @@ fn walk<'v>(value: &'v Json, pointer: String, own: &Type, is_marked: bool, found
             }
         }
         (Json::Object(fields), _) => {
-            fields.iter().collect::<BTreeMap<_, _>>().into_iter().for_each(|(name, part)| enter(name, part, None));
+            let mut fields: Vec<(&String, &Json)> = fields.iter().collect();
+            sort_by_key(&mut fields, |(name, _)| *name);
+            fields.into_iter().for_each(|(name, part)| enter(name, part, None));
         }
         _ => {}
     }

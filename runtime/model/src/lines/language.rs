@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use super::translating::translated;
 use super::translation::Translations;
+use crate::Sources;
+use crate::compact::sort_by_key;
 use crate::storage::FileKind;
 use crate::{Name, ProjectPath};
 
@@ -33,6 +36,8 @@ pub fn language_of(path: &str) -> Option<Name> {
 #[derive(Clone, Debug)]
 pub struct Language {
     files: Vec<Arc<Translations>>,
+    /// A pointer, so that a game that never makes a `Language` is linked without the code.
+    pub(super) translator: fn(&Self, &Sources, &[String]) -> Sources,
 }
 
 /// Equal if made of the very same files.
@@ -50,8 +55,9 @@ impl Language {
             language_of(path).filter(|own| wanted.starts_with(&format!("{own}-"))).map(|own| (own.len(), file.clone()))
         };
         let mut files: Vec<_> = files.into_iter().filter_map(serving).collect();
-        files.sort_by_key(|(length, _)| std::cmp::Reverse(*length));
-        (!files.is_empty()).then(|| Self { files: files.into_iter().map(|(_, file)| file).collect() })
+        sort_by_key(&mut files, |(length, _)| std::cmp::Reverse(*length));
+        (!files.is_empty())
+            .then(|| Self { files: files.into_iter().map(|(_, file)| file).collect(), translator: translated })
     }
 
     /// The first usable translation of the line `id`, which says `source`.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::compact::inserted;
 use crate::expr::{Expression, KeyTable, Piece, Term, check_length, parse_template, pieces};
 use crate::{KeyDecl, Name, Value};
 
@@ -38,7 +39,7 @@ pub fn slot_mismatch(source: &str, text: &str) -> Option<String> {
         return Some(format!("has a '{0}' with no partner; write '{0}{0}' to show a brace", &text[span]));
     }
     let [wanted, given] = [source, text].map(|template| {
-        parts(template).filter_map(|(written, slot)| Some((slot?, written))).collect::<BTreeMap<_, _>>()
+        inserted::<BTreeMap<_, _>, _>(parts(template).filter_map(|(written, slot)| Some((slot?, written))))
     });
     let faults = [("lacks", &wanted, &given), ("should not have", &given, &wanted)].map(|(verb, these, others)| {
         let listed: Vec<&str> =

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::kind::FileKind;
+use crate::compact::lowercase;
 use crate::{Code, Diagnostic, ProjectPath};
 
 /// What a project's folder holds, by project path.
@@ -41,7 +42,7 @@ impl Listing {
         if self.files.contains(path) {
             return (FileKind::of(path) != Some(FileKind::Tree)).then_some(&Exclusion::NotATree);
         }
-        let lowercase = path.to_lowercase();
+        let lowercase: String = lowercase(path);
         let key = ProjectPath::new(&lowercase);
         let excluded = key.folders().chain([key]).find_map(|prefix| self.excluded.get(prefix.as_str()));
         excluded.or(self.assets.contains(path).then_some(&Exclusion::NotATree))

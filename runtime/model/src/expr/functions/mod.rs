@@ -12,7 +12,9 @@ pub use function::{Environment, Function};
 pub use numbers::remap;
 pub use vectors::distance;
 
-pub static FUNCTIONS: &[Function] = &[
+use crate::compact::IS_WEB;
+
+pub static FUNCTIONS: &[Function] = &trimmed([
     keys::IS_SET,
     vectors::DISTANCE,
     lists::LEN,
@@ -36,4 +38,14 @@ pub static FUNCTIONS: &[Function] = &[
     control::TIME,
     control::RANDOM,
     control::PICK,
-];
+]);
+
+/// As they are compiled for this target.
+const fn trimmed<const N: usize>(mut functions: [Function; N]) -> [Function; N] {
+    let mut at: usize = 0;
+    while IS_WEB && at < N {
+        functions[at].help = "";
+        at += 1;
+    }
+    functions
+}
