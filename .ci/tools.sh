@@ -107,6 +107,8 @@ need_csharp() {
 
 # Debian's is too old to sort functions by name.
 need_binaryen() {
-    [ -d "$TOOLS/binaryen" ] || from_conda_forge binaryen binaryen=121
+    if [[ $(wasm-opt --help 2>&1) == *--reorder-functions-by-name* ]]; then return; fi
+    from_conda_forge binaryen binaryen=121
     add_command wasm-opt "exec '$TOOLS/binaryen/bin/wasm-opt'"
+    hash -r
 }

@@ -9,6 +9,7 @@ use treewright_runtime::{self as runtime, FromValue, Instance, IntoValue, Key, S
 
 use crate::events::{Emitted, Finished};
 use crate::game::{Bevy, handle_of};
+use crate::task::despawn_tasks;
 
 /// Runs a tree for its entity. [`Trees`](crate::Trees) makes one.
 ///
@@ -83,6 +84,16 @@ pub fn restart(entity: EntityWorldMut<'_>) -> Result {
     entity.get::<Agent>().ok_or("only an entity with an Agent can be restarted")?.instance()?;
     let id = entity.id();
     take_turn(entity.into_world_mut(), id, |instance, world| instance.restart(world, handle_of(id)));
+    Ok(())
+}
+
+/// Removes an agent and despawns its tasks, with no halt or clean-up, as before a saved game is loaded:
+/// `commands.entity(guard).queue(discard).insert(restored)`. An entity with no agent stays as it is.
+pub fn discard(mut entity: EntityWorldMut<'_>) -> Result {
+    let Some(mut agent) = entity.get_mut::<Agent>() else { return Ok(()) };
+    let mut instance: Instance<Bevy> = agent.instance.take().ok_or(AgentError::InTurn)?;
+    entity.remove::<Agent>();
+    despawn_tasks(entity.into_world_mut(), &mut instance);
     Ok(())
 }
 

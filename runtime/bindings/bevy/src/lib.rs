@@ -15,7 +15,7 @@ mod plugin;
 mod task;
 mod trees;
 
-pub use agent::{Agent, AgentError, Trace, restart};
+pub use agent::{Agent, AgentError, Trace, discard, restart};
 pub use events::{Emitted, Finished, Halted};
 pub use game::{AgentContext, Bevy, entity_of, handle_of};
 #[cfg(feature = "link")]

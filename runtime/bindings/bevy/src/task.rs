@@ -6,7 +6,7 @@ use bevy_ecs::component::Mutable;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
-use treewright_runtime::{Action, Context, Declaration, Failure, IntoValue, Status, Value};
+use treewright_runtime::{Action, Context, Declaration, Failure, Instance, IntoValue, Status, Value};
 
 use crate::events::Halted;
 use crate::game::{Bevy, entity_of};
@@ -41,7 +41,7 @@ impl Task {
 
     /// Gives an output its value, before the answer. It is written when the tree sees the answer.
     ///
-    /// The action fails with a reason if it has no such output, or if the value does not fit.
+    /// The action fails, and a warning is logged, if it has no such output, or if the value does not fit.
     pub fn set(&mut self, output: &str, value: impl IntoValue) {
         self.outputs.retain(|(name, _)| name != output);
         self.outputs.push((output.to_owned(), value.into_optional()));
@@ -130,16 +130,12 @@ impl DeclareTask for Declaration<'_, Bevy> {
         })
         .prepare(move |cx, _| prepare(cx))
         .halt(|cx, run| {
-            if let Some(entity) = run.task.filter(|task| cx.world.entities().contains_spawned(*task)) {
+            if let Some(task) = run.enabled_task(cx.world) {
+                let entity: Entity = task.id();
                 cx.world.trigger(Halted { entity });
             }
         })
-        .end(|cx, run| {
-            if let Some(task) = run.task {
-                // The game may have despawned it already.
-                _ = cx.world.try_despawn(task);
-            }
-        });
+        .end(|cx, run| run.despawn_task(cx.world));
         self.action(action);
     }
 }
@@ -152,7 +148,28 @@ struct Run {
     answer: Arc<OnceLock<Answer>>,
 }
 
+pub(crate) fn despawn_tasks(world: &mut World, instance: &mut Instance<Bevy>) {
+    for node in instance.running_nodes() {
+        if let Some(run) = instance.action_state::<Run>(node) {
+            run.despawn_task(world);
+        }
+    }
+}
+
 impl Run {
+    /// Enabled, so that observers' queries find it. `None` if the game has despawned it.
+    fn enabled_task<'w>(&self, world: &'w mut World) -> Option<EntityWorldMut<'w>> {
+        let mut task = world.get_entity_mut(self.task?).ok()?;
+        task.remove::<Disabled>();
+        Some(task)
+    }
+
+    fn despawn_task(&self, world: &mut World) {
+        if let Some(task) = self.enabled_task(world) {
+            task.despawn();
+        }
+    }
+
     /// Spawns the task, or brings its component up to date.
     fn update<C: Component<Mutability = Mutable> + PartialEq>(
         &mut self,
@@ -160,6 +177,7 @@ impl Run {
         component: C,
     ) -> Result<(), Failure> {
         match self.task {
+            Some(_) if Arc::strong_count(&self.answer) == 1 => return Err("its task was despawned".into()),
             Some(task) => _ = cx.world.get_mut::<C>(task).ok_or("its task was despawned")?.set_if_neq(component),
             None => {
                 let task = Task { agent: entity_of(cx.agent)?, outputs: Vec::new(), answer: Arc::clone(&self.answer) };
@@ -188,7 +206,13 @@ impl Answer {
         for (name, value) in &self.outputs {
             let param = cx.outline().node_type(cx.node()).params.get_full(name.as_str());
             let position = param.filter(|(_, _, spec)| spec.output).map(|(position, ..)| position);
-            cx.set_by_position(position.ok_or_else(|| format!("it has no output '{name}'"))?, value.clone())?;
+            let written = position.ok_or_else(|| format!("it has no output '{name}'").into());
+            if let Err(failure) = written.and_then(|position| cx.set_by_position(position, value.clone())) {
+                // It is a programmer's mistake, and they may not be watching the tree.
+                let node_type = &cx.outline().source(cx.node()).type_name;
+                log::warn!("'{node_type}' failed, since its output '{name}' is unknown or cannot take that value");
+                return Err(failure);
+            }
         }
         self.reason.clone().map_or(Ok(self.succeeded.into()), |reason| Err(reason.into()))
     }

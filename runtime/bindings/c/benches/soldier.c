@@ -25,7 +25,9 @@ typedef struct {
 
 static Body bodies[AGENTS];
 static tw_agent agents[AGENTS];
-static tw_key here, threat, suspicion, target, health;
+static struct {
+    tw_key here, threat, suspicion, target, health;
+} keys;
 
 static double distance(const double from[2], double x, double y) {
     return sqrt((from[0] - x) * (from[0] - x) + (from[1] - y) * (from[1] - y));
@@ -94,12 +96,12 @@ static void tell_one_by_one(tw_context cx, uint32_t frame) {
     for (uint32_t number = 0; number < AGENTS; number++) {
         Body *body = &bodies[number];
         perceive(body, frame, number);
-        OK(set(cx, agents[number], here, tw_vec2(body->here[0], body->here[1])));
-        OK(set(cx, agents[number], threat, tw_vec2(body->threat[0], body->threat[1])));
-        OK(set(cx, agents[number], suspicion, tw_float(body->suspicion)));
+        OK(set(cx, agents[number], keys.here, tw_vec2(body->here[0], body->here[1])));
+        OK(set(cx, agents[number], keys.threat, tw_vec2(body->threat[0], body->threat[1])));
+        OK(set(cx, agents[number], keys.suspicion, tw_float(body->suspicion)));
         if (body->has_news) {
-            OK(set(cx, agents[number], target, body->has_target ? tw_entity(7) : tw_unset()));
-            OK(set(cx, agents[number], health, tw_float(body->health)));
+            OK(set(cx, agents[number], keys.target, body->has_target ? tw_entity(7) : tw_unset()));
+            OK(set(cx, agents[number], keys.health, tw_float(body->health)));
         }
     }
 }
@@ -109,12 +111,12 @@ static void tell_in_batches(tw_context cx, uint32_t frame) {
     for (uint32_t number = 0; number < AGENTS; number++) {
         Body *body = &bodies[number];
         perceive(body, frame, number);
-        *next++ = (tw_write){agents[number], here, tw_vec2(body->here[0], body->here[1])};
-        *next++ = (tw_write){agents[number], threat, tw_vec2(body->threat[0], body->threat[1])};
-        *next++ = (tw_write){agents[number], suspicion, tw_float(body->suspicion)};
+        *next++ = (tw_write){agents[number], keys.here, tw_vec2(body->here[0], body->here[1])};
+        *next++ = (tw_write){agents[number], keys.threat, tw_vec2(body->threat[0], body->threat[1])};
+        *next++ = (tw_write){agents[number], keys.suspicion, tw_float(body->suspicion)};
         if (body->has_news) {
-            *next++ = (tw_write){agents[number], target, body->has_target ? tw_entity(7) : tw_unset()};
-            *next++ = (tw_write){agents[number], health, tw_float(body->health)};
+            *next++ = (tw_write){agents[number], keys.target, body->has_target ? tw_entity(7) : tw_unset()};
+            *next++ = (tw_write){agents[number], keys.health, tw_float(body->health)};
         }
         if ((number + 1) % BATCH == 0) {
             OK(tw_set_many(cx, writes, (size_t)(next - writes)));
@@ -133,8 +135,8 @@ static void run(const char *folder, bool is_batched, double best[FRAMES]) {
     declare(cx, "Bark", "command", 0, TW_JSON({"line": "int"}));
     declare(cx, "Fire", "command", 0, TW_JSON({"at": "entity", "damage": "int"}));
     OK(tw_load_folder(cx, folder));
-    here = key(cx, "here"), threat = key(cx, "threat"), suspicion = key(cx, "suspicion");
-    target = key(cx, "target"), health = key(cx, "health");
+    keys.here = key(cx, "here"), keys.threat = key(cx, "threat"), keys.suspicion = key(cx, "suspicion");
+    keys.target = key(cx, "target"), keys.health = key(cx, "health");
     memset(bodies, 0, sizeof bodies);
     for (uint32_t number = 0; number < AGENTS; number++) {
         OK(tw_agent_create(cx, "soldier.tree.json", number, 1, &agents[number]));

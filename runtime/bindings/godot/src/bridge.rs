@@ -32,8 +32,8 @@ pub struct Bridge {
     catalogs: RefCell<BTreeMap<String, Catalog>>,
     /// The trees whose warnings have been printed since the last change to a file.
     warned: RefCell<FxHashSet<String>>,
-    /// Each undeclared event that has been posted, after the tree that it was posted to.
-    checked_events: RefCell<FxHashSet<(String, String)>>,
+    /// The undeclared events that have been posted since then.
+    checked_events: RefCell<FxHashSet<String>>,
 }
 
 impl Bridge {
@@ -58,6 +58,7 @@ impl Bridge {
         let path: &str = self.folder.inside(path)?;
         self.host.load_file(path, bytes);
         self.warned.borrow_mut().clear();
+        self.checked_events.borrow_mut().clear();
         if FileKind::of(path) == Some(FileKind::Catalog) {
             let parsed = read_catalog(path, bytes);
             self.catalogs.borrow_mut().extend(parsed.value.map(|catalog| (path.to_owned(), catalog)));
@@ -147,19 +148,25 @@ impl Bridge {
 
     pub fn post(&self, agent: AgentId, event: &str, payload: &Variant) -> Outcome {
         let payload: Option<Value> = to_value(payload, &self.payload_type(event), &self.folder)?;
-        self.warn_if_misspelt(agent, event)?;
+        self.warn_if_misspelt(agent, event);
         Ok(self.host.post_named(agent, event, payload)?)
     }
 
     /// Any name may be posted to any agent, so only a near miss is worth a word.
-    fn warn_if_misspelt(&self, agent: AgentId, event: &str) -> Outcome {
-        if !self.vocabulary.borrow().events.contains_key(event)
-            && self.checked_events.borrow_mut().insert((self.host.info(agent)?.path.to_string(), event.to_owned()))
-            && let Some(meant) = self.host.meant_event(agent, event)?
+    fn warn_if_misspelt(&self, agent: AgentId, event: &str) {
+        const MAX_CHECKED: usize = 1000;
+        let mut checked = self.checked_events.borrow_mut();
+        if checked.len() >= MAX_CHECKED
+            || checked.contains(event)
+            || self.vocabulary.borrow().events.contains_key(event)
         {
+            return;
+        }
+        checked.insert(event.to_owned());
+        drop(checked);
+        if let Ok(Some(meant)) = self.host.meant_event(agent, event) {
             godot_warn!("Treewright: the event '{event}' is not declared; did you mean '{meant}'?");
         }
-        Ok(())
     }
 
     fn payload_type(&self, event: &str) -> Type {

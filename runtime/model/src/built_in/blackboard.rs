@@ -37,7 +37,7 @@ pub const CLEAR: Definition = Definition {
 pub const LOG: Definition = Definition {
     category: "Blackboard",
     icon: "note-pencil",
-    help: "Writes a line to the log, and succeeds.",
+    help: "Writes a line to the log, and succeeds. You see it in a rehearsal or when attached; the game prints nothing.",
     caption: "Log {message}",
     keywords: &["print", "debug", "message", "trace"],
     params: || vec![Param::new("message", Type::String, "The text to write.")],

@@ -4,9 +4,9 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use serde_json::{Value as Json, json};
 use treewright_bevy::prelude::*;
-use treewright_bevy::{AgentError, entity_of, handle_of, restart, runtime};
+use treewright_bevy::{AgentError, discard, entity_of, handle_of, restart, runtime};
 
-use crate::harness::{PATH, Test, emit, node, tree, work};
+use crate::harness::{Log, PATH, Test, Work, emit, node, tree, work};
 
 fn with_clean_up(body: &[Json]) -> Test {
     Test::new(node("Finally", &[node("Sequence", body), emit("tidied")]))
@@ -16,11 +16,11 @@ fn with_clean_up(body: &[Json]) -> Test {
 fn an_agent_that_is_despawned_removed_or_replaced_is_halted() {
     let ways: [fn(EntityWorldMut<'_>, Agent); 3] =
         [|it, _| it.despawn(), |mut it, _| _ = it.remove::<Agent>(), |mut it, other| _ = it.insert(other)];
-    for discard in ways {
+    for remove in ways {
         let mut test = with_clean_up(&[emit("started"), work("dig")]);
         assert_eq!(test.frame(), "begin dig, emit started");
         let other = test.trees().agent("other.tree.json", 1).unwrap();
-        discard(test.app.world_mut().entity_mut(test.agent), other);
+        remove(test.app.world_mut().entity_mut(test.agent), other);
         assert_eq!(test.log(), "halt dig, emit tidied");
         assert!(test.jobs().is_empty());
     }
@@ -118,4 +118,29 @@ fn an_agent_outlasts_a_panic_of_its_node() {
     assert!(catch_unwind(AssertUnwindSafe(|| test.app.update())).is_err());
     assert_eq!(test.agent().instance().unwrap().status(), Status::Running);
     assert_eq!(test.jobs(), ["dig"]);
+}
+
+#[test]
+fn a_quick_load_runs_no_clean_up_of_the_agent_that_it_discards() {
+    let mut test = with_clean_up(&[work("dig")]);
+    test.frame();
+    let saved = test.agent().instance().unwrap().save();
+    let (restored, _) = test.trees().restore(&saved).unwrap();
+    test.app.world_mut().commands().entity(test.agent).queue(discard).insert(restored);
+    test.world().flush();
+    assert_eq!((test.log(), test.jobs()), (String::new(), Vec::new()));
+    assert_eq!(test.frame(), "begin dig");
+}
+
+#[test]
+fn observers_find_the_task_of_a_disabled_agent_as_it_ends() {
+    let mut test = Test::new(work("dig"));
+    test.app.add_observer(|on: On<Remove<Work>>, tasks: Query<&Task>, mut log: ResMut<Log>| {
+        log.0.push(format!("found {}", tasks.contains(on.entity)));
+    });
+    test.frame();
+    test.app.world_mut().entity_mut(test.agent).insert(Disabled);
+    test.frame();
+    test.app.world_mut().despawn(test.agent);
+    assert_eq!(test.log(), "halt dig, found true");
 }

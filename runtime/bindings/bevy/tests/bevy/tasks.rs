@@ -133,3 +133,13 @@ fn a_reload_keeps_the_tasks_that_go_on_and_halts_the_rest() {
     assert_eq!(test.frame(), "");
     assert_eq!(test.jobs(), ["dig deeper", "hum"]);
 }
+
+#[test]
+fn an_action_whose_task_component_is_removed_fails_and_leaves_no_entity() {
+    let mut test = Test::new(work("dig"));
+    test.frame();
+    let task = test.task_entity("dig");
+    test.world().entity_mut(task).remove::<Task>();
+    assert_eq!(test.frame(), "Failure None");
+    assert!(test.jobs().is_empty());
+}

@@ -34,14 +34,15 @@ impl Host {
     /// one of those hooks fails with a reason.
     pub fn save(&self, agent: AgentId, handler: &dyn Handler) -> Result<SavedInstance> {
         self.run_hooks(|| {
-            let visited: Result<()> = self.visit_runs(agent, Hook::Save, handler);
-            let saved = visited.and_then(|()| self.read(agent, |agent| agent.instance.save()));
+            let visited: Result<Vec<NodeIndex>> = self.visit_runs(agent, Hook::Save, handler);
+            let saved = visited.and_then(|_| self.read(agent, |agent| agent.instance.save()));
             self.serve_queue(handler);
             saved
         })
     }
 
     /// A new agent that goes on from a save. Each of its runs gets [`Hook::Restore`], with a new ticket.
+    /// One whose hook fails is reported as dropped, and fails in its next turn.
     pub fn restore(
         &self,
         saved: &SavedInstance,
@@ -51,9 +52,13 @@ impl Host {
         self.run_hooks(|| {
             saved.check()?;
             let tree: Arc<Tree> = self.tree(saved.path())?;
-            let (instance, report) = Instance::restore(&tree.program, saved)?;
-            let agent: AgentId = self.seats.borrow_mut().add(instance, tree, entity);
-            self.visit_runs(agent, Hook::Restore, handler)?;
+            let (instance, mut report) = Instance::restore(&tree.program, saved)?;
+            let agent: AgentId = self.seats.borrow_mut().add(instance, tree.clone(), entity);
+            for node in self.visit_runs(agent, Hook::Restore, handler)? {
+                let address: String = tree.program.outline().address(node);
+                report.kept.retain(|kept| *kept != address);
+                report.dropped.push(address);
+            }
             self.serve_queue(handler);
             Ok((agent, report))
         })
@@ -119,25 +124,27 @@ impl Host {
             return Ok(());
         }
         // No agent is removed until the queue is served.
-        self.agents().into_iter().try_for_each(|agent| self.visit_runs(agent, hook, handler))
+        self.agents().into_iter().try_for_each(|agent| self.visit_runs(agent, hook, handler).map(drop))
     }
 
     /// Gives `Save`, `Restore` or `Forget` to each of an agent's runs that has a ticket, parents first.
-    pub(super) fn visit_runs(&self, agent: AgentId, hook: Hook, handler: &dyn Handler) -> Result<()> {
+    /// Returns the nodes whose `Restore` failed.
+    pub(super) fn visit_runs(&self, agent: AgentId, hook: Hook, handler: &dyn Handler) -> Result<Vec<NodeIndex>> {
         let tree: Arc<Tree> = self.identity(agent)?.tree;
         self.lend(agent, handler, |Agent { instance, .. }, turn| {
+            let mut failed: Vec<NodeIndex> = Vec::new();
             for node in instance.running_nodes() {
                 let Some(declared) = tree.node_types.get(&tree.program.outline().source(node).type_name) else {
                     continue;
                 };
                 let Some(mut run) = instance.action_state::<RunState>(node).map(std::mem::take) else { continue };
-                let given: Result<()> = Visit { turn: *turn, instance, node, declared }.give(hook, &mut run);
+                let given: Result<Status> = Visit { turn: *turn, instance, node, declared }.give(hook, &mut run);
                 if let Some(state) = instance.action_state(node) {
                     *state = run;
                 }
-                given?;
+                failed.extend((given? == Status::Failure).then_some(node));
             }
-            Ok(())
+            Ok(failed)
         })?
     }
 }
@@ -151,16 +158,16 @@ struct Visit<'a> {
 }
 
 impl Visit<'_> {
-    fn give(&self, hook: Hook, run: &mut RunState) -> Result<()> {
+    fn give(&self, hook: Hook, run: &mut RunState) -> Result<Status> {
         match hook {
             Hook::Save => self.save(run)?,
-            Hook::Restore => self.restore(run),
+            Hook::Restore => return Ok(self.restore(run)),
             _ => {
                 self.call(hook, run, &mut Vec::new());
                 self.turn.shared.runs.borrow_mut().close(run.ticket);
             }
         }
-        Ok(())
+        Ok(Status::Running)
     }
 
     fn save(&self, run: &mut RunState) -> Result<()> {
@@ -176,7 +183,7 @@ impl Visit<'_> {
         Ok(())
     }
 
-    fn restore(&self, run: &mut RunState) {
+    fn restore(&self, run: &mut RunState) -> Status {
         let SavedRun { mut bytes, answer } = run.saved.take().map(|saved| *saved).unwrap_or_default();
         // A snapshot has kept the ticket and the answer.
         if run.ticket == Ticket::NONE {
@@ -188,6 +195,7 @@ impl Visit<'_> {
         }
         let (status, reason) = self.call(Hook::Restore, run, &mut bytes);
         self.turn.shared.runs.borrow_mut().finish(run.ticket, status, reason.as_deref());
+        status
     }
 
     fn call(&self, hook: Hook, run: &mut RunState, saved: &mut Vec<u8>) -> (Status, Option<String>) {

@@ -248,7 +248,7 @@ impl Host {
         let removes: bool = matches!(request, Request::Destroy | Request::Discard);
         match request {
             Request::Change(change) => self.apply(id, change)?,
-            Request::Discard => self.visit_runs(id, Hook::Forget, handler)?,
+            Request::Discard => drop(self.visit_runs(id, Hook::Forget, handler)?),
             Request::Halt | Request::Destroy | Request::Restart => self.lend_awake(id, handler, |agent, turn| {
                 self.between_ticks(agent, turn, |instance, turn, events| match request {
                     Request::Restart => instance.restart_observed(turn, turn.entity, events),

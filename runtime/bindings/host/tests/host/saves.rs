@@ -80,3 +80,13 @@ fn a_save_hook_that_fails_gives_no_save() {
     assert!(host.take_snapshot(&mut Snapshot::default(), &game).is_err());
     assert!(host.save(agent, &Game::default()).is_ok());
 }
+
+#[test]
+fn a_run_that_the_game_cannot_restore_is_reported() {
+    let ((host, agent), game) = (host(WALK), Game::default());
+    host.tick(0.1, &game).unwrap();
+    let refuse = |call: &mut Call<'_, '_, '_>| call.fail("its bytes are cut short");
+    let (restored, report) = host.restore(&host.save(agent, &game).unwrap(), Entity(8), &refuse).unwrap();
+    assert_eq!(report.to_string(), "0 running nodes go on; dropped: walk");
+    assert_eq!(host.tick_agent(restored, 0.1, &game).unwrap(), Status::Failure);
+}
