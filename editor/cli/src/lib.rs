@@ -70,14 +70,14 @@ pub fn run(open_editor: fn(Option<PathBuf>) -> ExitCode) -> ExitCode {
     if let Some(code) = std::env::args_os().nth(1).and_then(|first| refuse_unknown(Path::new(&first))) {
         return code;
     }
-    let Arguments { path, command } = Arguments::parse();
+    let Arguments { path, command } = Arguments::parse_from(wild::args_os());
     command.map_or_else(|| open_editor(path), execute)
 }
 
 /// Runs the `treewright-cli` program, which needs a subcommand.
 pub fn run_headless() -> ExitCode {
     let unknown = std::env::args_os().nth(1).and_then(|first| refuse_unknown(Path::new(&first)));
-    unknown.unwrap_or_else(|| execute(HeadlessArguments::parse().command))
+    unknown.unwrap_or_else(|| execute(HeadlessArguments::parse_from(wild::args_os()).command))
 }
 
 fn execute(command: Command) -> ExitCode {

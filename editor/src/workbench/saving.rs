@@ -45,10 +45,15 @@ impl Workbench {
             failures.iter().take(MAX_LISTED).map(|(path, error)| format!("{path}: {error}.\n")).collect();
         log::warn!("could not save {}", causes.trim_end());
         self.ask(
-            Choice::new("Could not save", format!("{causes}\nYour work is still here, and the old files are whole."))
-                .option("Try again", [FileCommand::Save.into()])
-                .option("Save elsewhere…", [FileCommand::Ask(Question::CopyProject).into()])
-                .option("Close", []),
+            Choice::new(
+                "Could not save",
+                format!(
+                    "{causes}\nYour work is still here, and those files are as they were. Any others were written."
+                ),
+            )
+            .option("Try again", [FileCommand::Save.into()])
+            .option("Save elsewhere…", [FileCommand::Ask(Question::CopyProject).into()])
+            .option("Close", []),
         );
     }
 

@@ -25,6 +25,8 @@ pub enum SaveError {
     NameTaken,
     #[error("it uses {0}, which could not be saved")]
     NeedsUnsaved(String),
+    #[error("{0} names it, and is read-only")]
+    NamedByReadOnly(String),
     #[error("another program has just changed it; save again to merge that")]
     JustChanged,
     #[error("another program keeps changing it")]
@@ -172,6 +174,14 @@ impl Saver<'_> {
         };
         if !self.plan.deleted.iter().any(has_old_spelling) || self.plan.project.iter().any(has_old_spelling) {
             return Err(SaveError::Spelling(folder.join(actual)));
+        }
+        // This takes the old spelling away at once, so the files that change with it must be able to.
+        let is_stuck = |(path, content): &(&String, &Content)| {
+            disk.stamp(path).is_some_and(|stamp| stamp.is_read_only)
+                && content.named_trees().iter().any(|tree| ProjectPath::new(tree).starts_with(wanted))
+        };
+        if let Some((path, _)) = self.plan.changed.iter().find(is_stuck) {
+            return Err(SaveError::NamedByReadOnly(path.clone()));
         }
         disk.rename(&folder.join(actual), wanted.as_str())?;
         name.clone_into(actual);

@@ -55,7 +55,8 @@ pub fn scan(disk: &dyn ProjectDisk, known: &BTreeMap<String, Fingerprint>, verif
 fn read(disk: &dyn ProjectDisk, path: &str, stamp: Stamp, known: Option<&Fingerprint>) -> Found {
     let bytes = read_stored(disk, path);
     let hash = bytes.as_deref().ok().map(hash_of);
-    if known.is_some_and(|known| known.hash == hash) {
+    // A file that is only held open has not changed. A save that needs it says that it is in use.
+    if known.is_some_and(|known| known.hash == hash || hash.is_none() && known.stamp == stamp) {
         return Found::Same(stamp);
     }
     let (content, report) = match bytes {

@@ -22,6 +22,8 @@ use crate::storage::{
 
 /// Lets a program that writes in several steps finish first.
 const SECONDS_TO_SETTLE: f64 = 0.2;
+/// No watcher hears of a program letting go of a file.
+const SECONDS_TO_READ_AGAIN: f64 = 1.0;
 /// How often a save merges what it finds on disk and starts again.
 const MAX_SAVE_ATTEMPTS: u32 = 4;
 
@@ -64,6 +66,12 @@ struct Incoming {
     conflicts: Vec<FileConflict>,
     /// The document's revision that `conflicts` holds for.
     revision: u64,
+}
+
+impl Incoming {
+    fn has_unread_file(&self) -> bool {
+        self.changes.values().flatten().any(|reading| reading.fingerprint.hash.is_none())
+    }
 }
 
 impl DiskSync {
@@ -118,6 +126,8 @@ impl DiskSync {
                 self.job = Job::start(self.waker.clone(), move || (scan(&*disk, &known, &BTreeSet::new()), None));
             } else if self.watcher.as_ref().is_some_and(Watcher::take_change) || is_outdated {
                 self.rescan();
+            } else if self.incoming.as_ref().is_some_and(Incoming::has_unread_file) {
+                self.scan_delay.start(SECONDS_TO_READ_AGAIN);
             }
         }
         if self.journal.is_due(document, dt) {

@@ -1,6 +1,7 @@
 //! Finds the project that a path on disk belongs to.
 
-use std::path::{Component, Path, PathBuf};
+use std::ffi::{OsStr, OsString};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use crate::ProjectPath;
 use crate::storage::{Disk, Storage, holds_catalog, list_all_projects, list_project};
@@ -18,7 +19,28 @@ fn plain_absolute(path: &Path) -> PathBuf {
             plain.push(step);
         }
     }
-    plain
+    if cfg!(any(windows, target_os = "macos")) { with_true_case(&plain) } else { plain }
+}
+
+/// With its names spelt as the disk has them, up to the last link. The link itself is not followed.
+fn with_true_case(path: &Path) -> PathBuf {
+    let Some((existing, real)) = path.ancestors().find_map(|each| Some((each, each.canonicalize().ok()?))) else {
+        return path.to_owned();
+    };
+    let mut steps: Vec<OsString> = path.iter().map(OsStr::to_owned).collect();
+    let lowercase = |name: &OsStr| name.to_string_lossy().to_lowercase();
+    for (step, name) in steps[..existing.iter().count()].iter_mut().rev().zip(real.iter().rev()) {
+        if lowercase(step) != lowercase(name) {
+            break;
+        }
+        *step = name.to_owned();
+    }
+    if let Some(Component::Prefix(prefix)) = path.components().next()
+        && matches!(prefix.kind(), Prefix::Disk(_))
+    {
+        steps[0].make_ascii_uppercase();
+    }
+    steps.iter().collect()
 }
 
 /// The nearest folder at or above `path` that holds a catalog, or else its own folder. The result is absolute.

@@ -86,3 +86,22 @@ fn a_link_to_a_folder_of_the_project_makes_no_phantom_either() {
     editor.commit(Transaction::new("Create").put("link/patrol.tree.json", Tree::default()));
     assert!(matches!(editor.save().unwrap().failures["link/patrol.tree.json"], SaveError::NameTaken));
 }
+
+#[test]
+fn a_rename_by_letter_case_waits_for_a_read_only_file_that_names_the_tree() {
+    for (from, to) in [("ai", "AI"), (PATROL, "ai/Patrol.tree.json")] {
+        let project = Project::ignoring_case();
+        let (mut editor, files) = (project.open(), project.files());
+        let writable = fs::metadata(project.root().join(MAIN)).unwrap().permissions();
+        let mut read_only = writable.clone();
+        read_only.set_readonly(true);
+        fs::set_permissions(project.root().join(MAIN), read_only).unwrap();
+        editor.rename(from, to).unwrap();
+        let failures = editor.save().unwrap().failures;
+        assert!(failures.values().any(|error| matches!(error, SaveError::NamedByReadOnly(path) if path == MAIN)));
+        assert_eq!(project.files(), files);
+        fs::set_permissions(project.root().join(MAIN), writable).unwrap();
+        editor.save_all();
+        assert!(project.read(MAIN).contains(to));
+    }
+}

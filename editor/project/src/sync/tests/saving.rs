@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::{fs, io};
 
@@ -20,6 +21,8 @@ struct Quirks {
     racing_write: Mutex<Option<(&'static str, String)>>,
     /// A file that another program holds open, so that the next read of it fails.
     busy_file: Mutex<Option<&'static str>>,
+    /// While it is true, no file can be read.
+    is_locked: Arc<AtomicBool>,
     /// The program of the racing write holds its file open afterwards.
     racer_holds_on: bool,
 }
@@ -38,6 +41,9 @@ impl Storage for QuirkyDisk {
     }
 
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        if self.1.is_locked.load(Ordering::SeqCst) {
+            return Err(io::ErrorKind::ResourceBusy.into());
+        }
         match self.1.busy_file.lock().unwrap().take_if(|busy| *busy == path) {
             Some(_) => Err(io::ErrorKind::ResourceBusy.into()),
             None => self.0.read(path),
@@ -153,6 +159,37 @@ fn a_file_that_was_busy_is_read_again_though_its_stamp_is_the_same() {
     assert_eq!(editor.document.content(MAIN), Some(&Content::Unreadable));
     editor.rescan();
     assert!(editor.document.tree(MAIN).is_some());
+}
+
+#[test]
+fn a_file_that_is_only_locked_fails_to_save_and_is_no_conflict() {
+    let (project, is_locked) = (Project::new(), Arc::new(AtomicBool::new(false)));
+    let mut editor = open_with(&project, Quirks { is_locked: is_locked.clone(), ..Quirks::default() });
+    editor.set_note(MAIN, "b", "mine");
+    is_locked.store(true, Ordering::SeqCst);
+    assert!(matches!(editor.save().unwrap().failures[MAIN], SaveError::Io(_)));
+    is_locked.store(false, Ordering::SeqCst);
+    editor.save_all();
+    assert!(project.read(MAIN).contains("mine"));
+}
+
+#[test]
+fn a_conflict_with_a_changed_and_locked_file_ends_by_itself_once_that_can_be_read() {
+    let (project, is_locked) = (Project::new(), Arc::new(AtomicBool::new(false)));
+    let mut editor = open_with(&project, Quirks { is_locked: is_locked.clone(), ..Quirks::default() });
+    editor.set_note(MAIN, "b", "mine");
+    project.replace(MAIN, r#""seconds": 1"#, r#""seconds": 77"#);
+    is_locked.store(true, Ordering::SeqCst);
+    assert!(editor.save().is_none());
+    is_locked.store(false, Ordering::SeqCst);
+    let settles = (0..5000).any(|_| {
+        editor.sync.update(&mut editor.document, 0.5);
+        std::thread::sleep(std::time::Duration::from_millis(1));
+        editor.sync.conflicts().is_empty()
+    });
+    assert!(settles);
+    editor.save_all();
+    assert!(project.read(MAIN).contains("77") && project.read(MAIN).contains("mine"));
 }
 
 #[test]

@@ -49,3 +49,14 @@ fn loading_one_tree_reads_only_what_it_needs_and_stays_inside() {
     let loaded: Loaded = load_trees(&folder.path().join("p"), ["t.tree.json"]);
     assert_eq!(loaded.lines.keys().collect::<Vec<&String>>(), ["a.nodes.json", "t.tree.json", "used.tree.json"]);
 }
+
+#[cfg(windows)]
+#[test]
+fn a_path_in_another_letter_case_names_the_same_project_and_file() {
+    let folder: TempDir = folder(&["Forêt/a.nodes.json", "Forêt/ai/b.tree.json"]);
+    let root: PathBuf = project_root(&folder.path().join("Forêt"));
+    let typed = PathBuf::from(root.to_str().unwrap().to_lowercase()).join("../FORÊT/AI/B.tree.json");
+    assert_eq!(project_root(&typed).to_str(), root.to_str());
+    assert_eq!(project_path(&root, &typed).unwrap(), "ai/b.tree.json");
+    assert_eq!(project_path(&root, &typed.with_file_name("New.tree.json")).unwrap(), "ai/New.tree.json");
+}
