@@ -41,19 +41,17 @@ impl Workbench {
         if failures.is_empty() {
             return self.notify(planned.report());
         }
-        let causes: String =
+        let mut causes: String =
             failures.iter().take(MAX_LISTED).map(|(path, error)| format!("{path}: {error}.\n")).collect();
+        if failures.len() > MAX_LISTED {
+            causes += &format!("And {} more.\n", failures.len() - MAX_LISTED);
+        }
         log::warn!("could not save {}", causes.trim_end());
         self.ask(
-            Choice::new(
-                "Could not save",
-                format!(
-                    "{causes}\nYour work is still here, and those files are as they were. Any others were written."
-                ),
-            )
-            .option("Try again", [FileCommand::Save.into()])
-            .option("Save elsewhere…", [FileCommand::Ask(Question::CopyProject).into()])
-            .option("Close", []),
+            Choice::new("Could not save", format!("{causes}\nYour work is still here, and no file is half written."))
+                .option("Try again", [FileCommand::Save.into()])
+                .option("Save elsewhere…", [FileCommand::Ask(Question::CopyProject).into()])
+                .option("Close", []),
         );
     }
 

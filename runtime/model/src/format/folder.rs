@@ -22,18 +22,20 @@ fn plain_absolute(path: &Path) -> PathBuf {
     if cfg!(any(windows, target_os = "macos")) { with_true_case(&plain) } else { plain }
 }
 
-/// With its names spelt as the disk has them, up to the last link. The link itself is not followed.
+/// With its names spelt as the disk has them. A link is not followed, and keeps the spelling that it is given.
 fn with_true_case(path: &Path) -> PathBuf {
-    let Some((existing, real)) = path.ancestors().find_map(|each| Some((each, each.canonicalize().ok()?))) else {
-        return path.to_owned();
-    };
-    let mut steps: Vec<OsString> = path.iter().map(OsStr::to_owned).collect();
+    let real: PathBuf = path.canonicalize().unwrap_or_default();
+    let mut real_names = real.iter().rev();
     let lowercase = |name: &OsStr| name.to_string_lossy().to_lowercase();
-    for (step, name) in steps[..existing.iter().count()].iter_mut().rev().zip(real.iter().rev()) {
-        if lowercase(step) != lowercase(name) {
-            break;
+    let mut steps: Vec<OsString> = path.iter().map(OsStr::to_owned).collect();
+    for (step, so_far) in steps.iter_mut().rev().zip(path.ancestors()) {
+        if real_names.next() != Some(step.as_os_str())
+            && !so_far.is_symlink()
+            && let Ok(own) = so_far.canonicalize()
+            && let Some(name) = own.file_name().filter(|name| lowercase(name) == lowercase(step))
+        {
+            *step = name.to_owned();
         }
-        *step = name.to_owned();
     }
     if let Some(Component::Prefix(prefix)) = path.components().next()
         && matches!(prefix.kind(), Prefix::Disk(_))
