@@ -1,4 +1,4 @@
-// The soldier of runtime/benches/peers/field, with its leaves in C and timed in the same way.
+// The soldier of runtime/benches/peers/field, with its leaves in C. Its best times are of whole frames, not of parts.
 // Usage: soldier FOLDER tw_agent_set|tw_set_many
 // Prints the nanoseconds for one agent in one frame, and a checksum of the leaves' work.
 

@@ -55,17 +55,16 @@ pub unsafe extern "C" fn tw_agent_set(
     value: *const tw_value,
 ) -> tw_result {
     let (agent, key) = (AgentId(agent), KeyId(key));
-    enter(context, |cx| match unsafe { value.as_ref() } {
-        Some(value)
-            if cx.host.with_plain_keys(
-                agent,
-                #[inline(always)]
-                |keys| set_plain(keys, key, value),
-            ) == Some(true) =>
-        {
-            Ok(())
-        }
-        _ => unsafe { set_any(&cx.host, agent, key, value) },
+    enter(context, |cx| {
+        let is_done: bool = cx.host.with_plain_keys(
+            agent,
+            #[inline(always)]
+            |keys| match unsafe { value.as_ref() } {
+                Some(value) => set_plain(keys, key, value),
+                None => false,
+            },
+        );
+        if is_done { Ok(()) } else { unsafe { set_any(&cx.host, agent, key, value) } }
     })
 }
 
@@ -76,21 +75,19 @@ pub unsafe extern "C" fn tw_set_many(context: tw_context, writes: *const tw_writ
     enter(context, |cx| {
         let mut first_error: Option<Error> = None;
         let mut rest: &[tw_write] = unsafe { array(writes, count, "writes") }?;
-        while let [first, others @ ..] = rest {
+        while let Some(first) = rest.first() {
             // An agent is found once for a run of writes to it.
             let agent = AgentId(first.agent);
-            let done: Option<usize> = cx.host.with_plain_keys(agent, |keys| {
+            let done: usize = cx.host.with_plain_keys(agent, |keys| {
                 let run = rest.iter().take_while(|write| write.agent == first.agent);
                 run.take_while(|write| set_plain(keys, KeyId(write.key), &write.value)).count()
             });
-            if let Some(done @ 1..) = done {
-                rest = &rest[done..];
-                continue;
-            }
-            if let Err(error) = unsafe { set_any(&cx.host, agent, KeyId(first.key), &first.value) } {
+            if done == 0
+                && let Err(error) = unsafe { set_any(&cx.host, agent, KeyId(first.key), &first.value) }
+            {
                 first_error.get_or_insert(error);
             }
-            rest = others;
+            rest = &rest[done.max(1)..];
         }
         first_error.map_or(Ok(()), Err)
     })

@@ -44,28 +44,29 @@ impl Host {
 
     /// `None` unsets the key.
     pub fn set(&self, agent: AgentId, key: KeyId, value: Option<Value>) -> Result<()> {
-        let is_done: Option<bool> = self.with_plain_keys(agent, |keys| match &value {
-            Some(Value::Float(number)) => keys.set(key, number),
-            Some(Value::Vec2(axes)) => keys.set(key, axes),
-            Some(Value::Vec3(axes)) => keys.set(key, axes),
-            _ => false,
-        });
-        if is_done == Some(true) {
-            return Ok(());
+        let mut seats = self.seats.borrow_mut();
+        let place: usize = seats.place(agent)?;
+        let seat = seats.wake(place);
+        let index: KeyIndex = self.find_key(&seat.identity.tree, key)?;
+        match &mut seat.agent {
+            Some(seated) if !self.awaits_restart(agent) => seated.instance.set(index, value)?,
+            _ => self.enqueue(agent, Change::Set(key, value)),
         }
-        // A key that the tree lacks is refused now, even if the change is queued.
-        self.find_key(&self.seats.borrow_mut().seat(agent)?.identity.tree, key)?;
-        self.change(agent, Change::Set(key, value))
+        Ok(())
     }
 
-    /// For the usual cases of [`set`](Self::set). `None` if the agent is missing, or a change might have to be queued.
+    /// For the usual cases of [`set`](Self::set), with no [`Value`]. It gives the default, without `work`, if the agent
+    /// is missing or a change might have to be queued.
     #[inline(always)]
-    pub fn with_plain_keys<T>(&self, agent: AgentId, work: impl FnOnce(&mut PlainKeys<'_>) -> T) -> Option<T> {
+    pub fn with_plain_keys<T: Default>(&self, agent: AgentId, work: impl FnOnce(&mut PlainKeys<'_>) -> T) -> T {
         let mut seats = self.seats.borrow_mut();
-        let place: u32 = *seats.places.get(agent.0)?;
-        let Seat { identity, agent, .. } = seats.wake(place as usize);
-        (!self.is_busy.get() || self.queue.borrow().is_empty()).then_some(())?;
-        Some(work(&mut PlainKeys { table: &identity.tree.keys, instance: &mut agent.as_mut()?.instance }))
+        let Some(&place) = seats.places.get(agent.0) else { return T::default() };
+        match seats.wake(place as usize) {
+            Seat { identity, agent: Some(seated), .. } if !self.is_busy.get() || self.queue.borrow().is_empty() => {
+                work(&mut PlainKeys { table: &identity.tree.keys, instance: &mut seated.instance })
+            }
+            _ => T::default(),
+        }
     }
 
     pub fn get(&self, agent: AgentId, key: KeyId) -> Result<Option<Value>> {
